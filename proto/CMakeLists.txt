@@ -1,0 +1,23 @@
+# skulk::messages holds the messages; skulk::stubs adds the service, which is slow to compile against.
+set(topics corridor environment geometry observer path revision scenario service tick visibility)
+set(out ${CMAKE_CURRENT_BINARY_DIR})
+list(TRANSFORM topics REPLACE "(.+)" "${CMAKE_CURRENT_SOURCE_DIR}/skulk/v1/\\1.proto"
+     OUTPUT_VARIABLE protos)
+list(TRANSFORM topics REPLACE "(.+)" "${out}/skulk/v1/\\1.pb.cc" OUTPUT_VARIABLE messages)
+set(stubs ${out}/skulk/v1/service.grpc.pb.cc)
+
+add_custom_command(
+  OUTPUT ${messages} ${stubs}
+  COMMAND protobuf::protoc -I ${CMAKE_CURRENT_SOURCE_DIR} --cpp_out ${out} --grpc_out ${out}
+          --plugin=protoc-gen-grpc=$<TARGET_FILE:gRPC::grpc_cpp_plugin> ${protos}
+  DEPENDS ${protos}
+  VERBATIM)
+
+add_library(skulk_messages STATIC ${messages})
+add_library(skulk::messages ALIAS skulk_messages)
+target_include_directories(skulk_messages SYSTEM PUBLIC ${out})
+target_link_libraries(skulk_messages PUBLIC protobuf::libprotobuf)
+
+add_library(skulk_stubs STATIC ${stubs})
+add_library(skulk::stubs ALIAS skulk_stubs)
+target_link_libraries(skulk_stubs PUBLIC skulk::messages gRPC::grpc++)

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <functional>
+
+#include "server/engine/core/error.hpp"
+
+namespace skulk {
+
+/// Polled by long work, from any thread; true stops it. An empty one never does.
+using CancelCheck = std::function<bool()>;
+
+inline void throw_if_cancelled(const CancelCheck& cancelled) {
+  if (cancelled && cancelled()) throw Cancelled();
+}
+
+}  // namespace skulk

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <stdexcept>
+
+namespace skulk {
+
+/// The root of all that Skulk throws. A message names the field, then the cause.
+class Error : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// A value that can never be right.
+class InvalidInput : public Error {
+ public:
+  using Error::Error;
+};
+
+/// An id that names nothing.
+class NotFound : public Error {
+ public:
+  using Error::Error;
+};
+
+/// An id that is taken.
+class AlreadyExists : public Error {
+ public:
+  using Error::Error;
+};
+
+/// The caller believes in another life of the environment.
+class StaleEpoch : public Error {
+ public:
+  using Error::Error;
+};
+
+/// Input past a stated limit.
+class LimitExceeded : public Error {
+ public:
+  using Error::Error;
+};
+
+/// The caller no longer wants the answer.
+class Cancelled : public Error {
+ public:
+  Cancelled() : Error("cancelled") {}
+};
+
+/// OpenGL is missing or has failed.
+class GpuError : public Error {
+ public:
+  using Error::Error;
+};
+
+}  // namespace skulk

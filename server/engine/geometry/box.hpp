@@ -1,0 +1,44 @@
+#pragma once
+
+#include <algorithm>
+#include <span>
+
+#include "server/engine/geometry/vec2.hpp"
+
+namespace skulk {
+
+/// A rectangle with sides along the axes. The default one is empty.
+struct Box {
+  Vec2 min{kInfinity, kInfinity};
+  Vec2 max{-kInfinity, -kInfinity};
+
+  [[nodiscard]] static Box around(std::span<const Vec2> points) {
+    Box box;
+    for (const Vec2 point : points) box.add(point);
+    return box;
+  }
+
+  void add(Vec2 point) {
+    min = {std::min(min.x, point.x), std::min(min.y, point.y)};
+    max = {std::max(max.x, point.x), std::max(max.y, point.y)};
+  }
+
+  [[nodiscard]] Vec2 size() const { return max - min; }
+  [[nodiscard]] double longer_side() const { return std::max(size().x, size().y); }
+  [[nodiscard]] Box grown(double by) const { return {min - Vec2{by, by}, max + Vec2{by, by}}; }
+
+  [[nodiscard]] bool meets(const Box& other) const {
+    return min.x <= other.max.x && other.min.x <= max.x && min.y <= other.max.y &&
+           other.min.y <= max.y;
+  }
+
+  [[nodiscard]] bool contains(Vec2 point) const { return meets({point, point}); }
+
+  [[nodiscard]] Vec2 nearest(Vec2 point) const {
+    return {std::clamp(point.x, min.x, max.x), std::clamp(point.y, min.y, max.y)};
+  }
+
+  friend bool operator==(const Box&, const Box&) = default;
+};
+
+}  // namespace skulk

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <algorithm>
+
+#include "server/engine/geometry/vec2.hpp"
+
+namespace skulk {
+
+struct Segment {
+  Vec2 from, to;
+
+  /// How far along the segment, from 0 to 1, its nearest point to `point` lies.
+  [[nodiscard]] double share_nearest(Vec2 point) const {
+    const Vec2 along = to - from;
+    const double reach = dot(point - from, along);
+    if (reach <= 0) return 0;
+    return reach >= squared(along) ? 1 : reach / squared(along);
+  }
+
+  [[nodiscard]] Vec2 nearest(Vec2 point) const { return lerp(from, to, share_nearest(point)); }
+
+  [[nodiscard]] double squared_distance(Vec2 point) const {
+    return squared(nearest(point) - point);
+  }
+
+  [[nodiscard]] bool crosses(const Segment& other) const {
+    return side(from, to, other.from) * side(from, to, other.to) < 0 &&
+           side(other.from, other.to, from) * side(other.from, other.to, to) < 0;
+  }
+
+  [[nodiscard]] double squared_distance(const Segment& other) const {
+    if (crosses(other)) return 0;
+    return std::min({squared_distance(other.from), squared_distance(other.to),
+                     other.squared_distance(from), other.squared_distance(to)});
+  }
+};
+
+}  // namespace skulk

@@ -1,0 +1,5 @@
+#pragma once
+#include "server/engine/visibility/visibility_map.hpp"
+namespace skulk {
+class Lighting { public: const VisibilityMap& map() const; };
+}

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "server/engine/geometry/box.hpp"
+#include "server/engine/visibility/observer.hpp"
+#include "server/engine/visibility/visibility_map.hpp"
+
+namespace skulk {
+
+/// One observer's view, ready to draw. Lengths are in cells: the centre of cell (column, row) is
+/// at (column + 0.5, row + 0.5).
+struct Fan {
+  Vec2 eye;
+  /// Anticlockwise. Each two neighbours make a triangle with the eye; a full turn ends where it
+  /// began. It keeps to the field of view, and may overshoot the range a little.
+  Polyline rim;
+  Box box;                  ///< Round the eye and the rim.
+  Vec2 heading;             ///< A unit vector.
+  float cos_half_fov = -1;  ///< -1 for a full turn.
+  float inverse_range = 0;  ///< 0 for no limit.
+  float strength = 0;       ///< The intensity, in the map's quanta.
+  Falloff falloff = Falloff::kNone;
+  float sign = 1;  ///< -1 takes back a fan that was drawn before.
+};
+
+/// A back end that draws views into a visibility map. Any thread may call it, several at once.
+class Renderer {
+ public:
+  virtual ~Renderer() = default;
+
+  /// Adds sign * ceil(strength * (1 - distance / range)^falloff) to each cell whose centre a fan
+  /// covers within its range and field of view. A fan adds the same whole numbers whenever it is
+  /// drawn, and sums stay below 2^24, so taking it back is exact and order does not matter.
+  /// Only tiles that change need be opened for writing.
+  virtual void draw(std::span<const Fan> fans, MapCanvas& canvas) = 0;
+
+  /// For logs: "cpu (AVX2)", "gl (the renderer's name)".
+  [[nodiscard]] virtual std::string description() const = 0;
+};
+
+}  // namespace skulk

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "server/engine/geometry/grid.hpp"
+#include "server/engine/geometry/segment.hpp"
+
+namespace skulk {
+
+/// V at the centre of each cell of a grid. Immutable; copies share their tiles.
+///
+/// A cell holds a whole number of quanta, so that views can be added and taken back exactly.
+/// A cell inside a wall holds NaN: it has no V, and must not pass for a shadow.
+class VisibilityMap {
+ public:
+  static constexpr int kTileSide = 32;
+  /// Cells row by row. A tile at the map's edge is whole; its cells past the edge are walls.
+  using Tile = std::array<float, std::size_t{kTileSide} * kTileSide>;
+
+  /// A dark map. `outlines` bound the areas that can be seen, by the even-odd rule.
+  VisibilityMap(const Grid& grid, std::span<const Segment> outlines);
+
+  [[nodiscard]] const Grid& grid() const { return grid_; }
+  /// The grid whose cells are this map's tiles.
+  [[nodiscard]] const Grid& tile_grid() const { return tile_grid_; }
+  /// The V that one step of a cell's value stands for.
+  [[nodiscard]] double quantum() const { return quantum_; }
+
+  /// V at a cell's centre; 0 in a wall.
+  [[nodiscard]] float at(int column, int row) const;
+
+  /// The integral of V from `a` to `b`, by bilinear samples at most `step` apart.
+  /// Both ends lie within the grid.
+  [[nodiscard]] double exposure(Vec2 a, Vec2 b, double step) const;
+
+  /// False only if no sample within `box` can be above 0.
+  [[nodiscard]] bool may_be_lit(const Box& box) const;
+
+ private:
+  friend class MapCanvas;
+
+  [[nodiscard]] float quanta(int column, int row) const;
+  [[nodiscard]] float sample(float x, float y) const;
+
+  Grid grid_, tile_grid_;
+  double quantum_ = 1;
+  std::vector<std::shared_ptr<const Tile>> tiles_;
+  std::vector<std::uint8_t> lit_;  ///< For each tile: has any view been drawn on it?
+};
+
+/// The next version of a map while it is drawn. It copies a tile when that is first written.
+class MapCanvas {
+ public:
+  /// `quantum` is the map's own, unless the map is dark.
+  MapCanvas(VisibilityMap map, double quantum);
+
+  [[nodiscard]] const Grid& grid() const { return map_.grid_; }
+  [[nodiscard]] const Grid& tile_grid() const { return map_.tile_grid_; }
+
+  /// Opens a tile for writing. Threads may open different tiles at once.
+  [[nodiscard]] VisibilityMap::Tile& tile(int tile_column, int tile_row);
+
+  /// The indices, in the tile grid, of the tiles that were opened.
+  [[nodiscard]] std::vector<int> opened_tiles() const;
+
+  [[nodiscard]] VisibilityMap finish() && { return std::move(map_); }
+
+ private:
+  VisibilityMap map_;
+  std::vector<VisibilityMap::Tile*> opened_;
+};
+
+}  // namespace skulk

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstddef>
+
+/// Input past these is refused before any work is done on it.
+namespace skulk::limits {
+
+inline constexpr double kCoordinate = 1e12;  ///< Also lengths. World units, either sign.
+inline constexpr double kLeastSide = 1e-6;   ///< Of the bounds.
+inline constexpr double kIntensity = 1e6;
+inline constexpr double kStealthWeight = 1e6;
+inline constexpr std::size_t kObstaclePoints = 2'000'000;
+inline constexpr std::size_t kMapCells = std::size_t{4096} * 4096;
+inline constexpr std::size_t kMapSide = 8192;         ///< Cells.
+inline constexpr std::size_t kGraphNodes = 1'000'000;  ///< As the bounds' area / graph_spacing^2.
+inline constexpr std::size_t kObservers = 65'536;
+inline constexpr std::size_t kIdBytes = 128;  ///< Of an observer or a query.
+inline constexpr std::size_t kEnvironmentIdBytes = 63;
+
+}  // namespace skulk::limits

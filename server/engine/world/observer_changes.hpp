@@ -1,0 +1,32 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "server/engine/visibility/observer.hpp"
+
+namespace skulk {
+
+/// A new pose for an observer. What is unset stays.
+struct ObserverMove {
+  std::string id;
+  std::optional<Vec2> position;
+  std::optional<double> heading_degrees;
+};
+
+/// Changes that take effect at one revision. An id may appear once in all.
+struct ObserverChanges {
+  std::vector<Observer> set;  ///< Added, or replaced whole.
+  std::vector<ObserverMove> move;
+  std::vector<std::string> remove;
+  bool clear = false;  ///< Every observer is removed first.
+};
+
+/// An item of ObserverChanges that was left out.
+struct RefusedChange {
+  std::string id;
+  std::string message;  ///< As in "move[2].id: no observer 'ghost'".
+};
+
+}  // namespace skulk

@@ -1,0 +1,24 @@
+find_package(GTest CONFIG REQUIRED)
+include(GoogleTest)
+
+# skulk_test(name SOURCES ... LIBRARIES ... [LABEL label]) makes the program <name>_test.
+function(skulk_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "LABEL" "SOURCES;LIBRARIES")
+  add_executable(${name}_test ${arg_SOURCES})
+  target_link_libraries(${name}_test PRIVATE skulk_options GTest::gmock_main ${arg_LIBRARIES})
+  set_target_properties(${name}_test PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+  if(NOT arg_LABEL)
+    set(arg_LABEL ${name})
+  endif()
+  gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST
+    PROPERTIES LABELS ${arg_LABEL} TIMEOUT 300)
+endfunction()
+
+add_subdirectory(engine)
+add_subdirectory(gpu)
+if(SKULK_SERVICE)
+  add_subdirectory(service)
+  add_subdirectory(client)
+  add_subdirectory(e2e)
+endif()
