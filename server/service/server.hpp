@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <string>
+
+#include "server/gpu/backend.hpp"
+
+namespace grpc {
+class Channel;
+}
+
+namespace skulk {
+
+struct ServerOptions {
+  std::string listen;  ///< HOST:PORT; port 0 picks a free one. Empty: no port.
+  Backend backend = Backend::kAuto;
+  std::size_t threads = 0;  ///< The most that one batch or update uses. 0: all cores.
+};
+
+/// A running Skulk service, with health and reflection. It logs through spdlog's default logger.
+class Server {
+ public:
+  /// Serves from the moment it returns. Throws InvalidInput for a malformed address, GpuError if
+  /// the back end cannot be had, and Error if the address cannot be bound.
+  explicit Server(const ServerOptions& options);
+  ~Server();
+
+  /// A channel that needs no port, and takes replies of any size that the server sends.
+  [[nodiscard]] std::shared_ptr<grpc::Channel> in_process_channel();
+
+  /// The port that was bound; 0 if there is none.
+  [[nodiscard]] int port() const;
+
+  /// Ends every call and open stream, and waits for their handlers. A second call does nothing.
+  void shutdown();
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace skulk
