@@ -1,0 +1,42 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+namespace skulk::gl {
+
+/// Which devices will do.
+enum class Devices {
+  kHardware,
+  kAny,  ///< Hardware if there is some, and a software renderer otherwise.
+};
+
+/// A headless OpenGL 4.5 core context. It is current on the thread that makes it, where it must
+/// also be used and destroyed: GL calls from another thread silently do nothing.
+class Context {
+ public:
+  /// Throws GpuError saying why each device would not do.
+  explicit Context(Devices devices);
+
+  /// The driver's name for the device.
+  [[nodiscard]] const std::string& renderer() const { return renderer_; }
+  [[nodiscard]] bool is_hardware() const;
+
+ private:
+  /// Releases and destroys an EGL context.
+  struct Close {
+    void* display;
+    void operator()(void* context) const;
+  };
+
+  void open(void* device);
+
+  std::unique_ptr<void, Close> context_;
+  std::string renderer_;
+};
+
+/// Throws GpuError, naming `action`, if a call has failed since the last check.
+void check_errors(std::string_view action);
+
+}  // namespace skulk::gl

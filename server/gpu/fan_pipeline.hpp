@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "server/engine/visibility/renderer.hpp"
+#include "server/gl/handles.hpp"
+
+namespace skulk {
+
+/// A rectangle of cells.
+struct CellRect {
+  int column = 0, row = 0, columns = 0, rows = 0;
+};
+
+/// The shaders, buffers and target that draw fans. They are kept between calls, and grow to the
+/// largest map seen. It has a context to itself, and lives on its thread. All throws GpuError.
+class FanPipeline {
+ public:
+  FanPipeline();
+
+  /// Sums the signed fans in one draw. `map` is the whole map, and the sums are good only within
+  /// `window`. A fan gives the same numbers on the same map, whatever the window and other fans.
+  void draw(std::span<const Fan> fans, CellRect map, CellRect window);
+
+  /// Lends `use` the sums in `rects`: one rectangle after another, each row by row.
+  void read(std::span<const CellRect> rects, const std::function<void(const float*)>& use);
+
+ private:
+  /// The inputs of fan.vert.
+  struct Corner {
+    float x, y;
+    std::uint32_t fan_index;
+  };
+
+  /// `Fan` in fan.vert, in the std430 layout.
+  struct ShaderFan {
+    float eye_x, eye_y, heading_x, heading_y, cos_half_fov, inverse_range, strength;
+    std::int32_t falloff;
+  };
+
+  /// A buffer whose storage is replaced only to grow.
+  struct GrowingBuffer {
+    void reserve(std::size_t bytes, GLenum usage);
+
+    template <typename Item>
+    void upload(const std::vector<Item>& items);
+
+    gl::Buffer buffer;
+    std::size_t capacity = 0;
+  };
+
+  void fit_target(CellRect map);
+  void upload(std::span<const Fan> fans);
+
+  gl::Program program_;
+  gl::VertexArray vertex_array_;
+  gl::Framebuffer target_;
+  gl::Renderbuffer sums_, depths_;
+  CellRect target_size_;
+  GrowingBuffer corner_buffer_, index_buffer_, fan_buffer_, read_buffer_;
+  std::vector<Corner> corners_;
+  std::vector<std::uint32_t> indices_;
+  std::vector<ShaderFan> fans_;
+};
+
+}  // namespace skulk

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "server/engine/visibility/renderer.hpp"
+#include "server/gl/context.hpp"
+#include "server/gpu/gl_thread.hpp"
+
+namespace skulk {
+
+/// Draws with OpenGL, on a thread of its own; calls from several threads take turns. It keeps no
+/// map: a call draws only its own fans, and adds the tiles that they touch to the canvas.
+class GlRenderer final : public Renderer {
+ public:
+  /// Throws GpuError if none of `devices` is usable.
+  explicit GlRenderer(gl::Devices devices);
+  ~GlRenderer() override;
+
+  /// Throws GpuError, and then has not touched the canvas.
+  void draw(std::span<const Fan> fans, MapCanvas& canvas) override;
+  [[nodiscard]] std::string description() const override;
+
+ private:
+  struct Device;
+
+  GlThread thread_;
+  std::unique_ptr<Device> device_;  ///< Made, used and destroyed on the thread.
+};
+
+}  // namespace skulk
