@@ -1,0 +1,18 @@
+# gRPC serves Health itself, but reflection can describe it only if its messages are linked in.
+find_path(GRPC_PROTO_DIR grpc/health/v1/health.proto PATH_SUFFIXES share/grpc-proto REQUIRED)
+set(health ${CMAKE_CURRENT_BINARY_DIR}/grpc/health/v1/health.pb.cc)
+add_custom_command(
+  OUTPUT ${health}
+  COMMAND protobuf::protoc -I ${GRPC_PROTO_DIR} --cpp_out ${CMAKE_CURRENT_BINARY_DIR}
+          grpc/health/v1/health.proto
+  VERBATIM)
+add_library(skulk_health STATIC ${health})
+target_include_directories(skulk_health SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(skulk_health PUBLIC protobuf::libprotobuf)
+
+skulk_library(service
+  SOURCES batch.cpp call.cpp convert_environment.cpp convert_observer.cpp convert_path.cpp
+          convert_visibility.cpp deferred_planner.cpp parts.cpp server.cpp service.cpp
+          tick_session.cpp
+  PUBLIC skulk::gpu
+  PRIVATE skulk::world skulk::stubs skulk_health gRPC::grpc++_reflection spdlog::spdlog)

@@ -1,0 +1,67 @@
+#include "server/service/batch.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <string>
+#include <vector>
+
+#include "server/engine/core/parallel.hpp"
+#include "server/service/convert_path.hpp"
+
+namespace skulk::service {
+namespace {
+
+/// A batch's budget while it is being spent.
+class SharedBudget {
+ public:
+  SharedBudget(Budget budget, std::size_t queries) : budget_(budget) {
+    if (queries > 0 && budget.max_expansions != Budget().max_expansions) {
+      budget_.max_expansions /= queries;
+    }
+  }
+
+  /// For a query that begins now. It always gets an instant, so that it is still checked.
+  [[nodiscard]] Budget share() const {
+    constexpr double kInstant = 1e-9;
+    const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - start_;
+    return {std::max(budget_.max_seconds - spent.count(), kInstant), budget_.max_expansions};
+  }
+
+ private:
+  Budget budget_;
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
+
+}  // namespace
+
+void plan_item(const Snapshot& snapshot, const v1::PathQuery& message, Place place,
+               const Budget& share, const CancelCheck& cancelled, v1::Path* out) {
+  throw_if_cancelled(cancelled);
+  try {
+    PathQuery query = from_proto(message);
+    query.budget = {std::min(query.budget.max_seconds, share.max_seconds),
+                    std::min(query.budget.max_expansions, share.max_expansions)};
+    write(message.id(), snapshot.plan(query, cancelled), out);
+  } catch (const InvalidInput& error) {
+    write_refusal(message.id(), place.locate(error), out);
+  }
+}
+
+void plan_batch(const Snapshot& snapshot, const Repeated<v1::PathQuery>& queries,
+                const Budget& budget, const CancelCheck& cancelled,
+                google::protobuf::Message* reply, int paths_field) {
+  const SharedBudget shared(budget, queries.size());
+  google::protobuf::UnknownFieldSet* fields = reply->GetReflection()->MutableUnknownFields(reply);
+  std::vector<std::string*> encoded(queries.size());
+  for (std::string*& bytes : encoded) bytes = fields->AddLengthDelimited(paths_field);
+
+  parallel_for(encoded.size(), [&](std::size_t item) {
+    thread_local v1::Path path;  // Cleared, it keeps the memory of its points.
+    path.Clear();
+    const int i = static_cast<int>(item);
+    plan_item(snapshot, queries[i], {"queries", i}, shared.share(), cancelled, &path);
+    path.SerializeToString(encoded[item]);
+  });
+}
+
+}  // namespace skulk::service

@@ -1,0 +1,89 @@
+#include "server/service/convert_path.hpp"
+
+#include <utility>
+
+#include "server/engine/world/limits.hpp"
+#include "server/service/convert_geometry.hpp"
+#include "server/service/fields.hpp"
+
+namespace skulk::service {
+namespace {
+
+v1::PathStatus to_proto(PathStatus status) {
+  switch (status) {
+    case PathStatus::kFound:
+      return v1::PATH_STATUS_FOUND;
+    case PathStatus::kPartial:
+      return v1::PATH_STATUS_PARTIAL;
+    case PathStatus::kUnreachable:
+      return v1::PATH_STATUS_UNREACHABLE;
+    case PathStatus::kStartBlocked:
+      return v1::PATH_STATUS_START_BLOCKED;
+    case PathStatus::kGoalBlocked:
+      return v1::PATH_STATUS_GOAL_BLOCKED;
+    case PathStatus::kOutOfBudget:
+      return v1::PATH_STATUS_OUT_OF_BUDGET;
+  }
+  return v1::PATH_STATUS_UNSPECIFIED;
+}
+
+}  // namespace
+
+Budget from_proto(const v1::Budget& message) {
+  Budget budget;
+  if (message.has_max_expansions()) budget.max_expansions = message.max_expansions();
+  if (message.has_max_seconds()) budget.max_seconds = finite(message.max_seconds(), "max_seconds");
+  // Checked here because the engine never sees a batch's budget as it was given.
+  if (budget.max_seconds <= 0) {
+    throw InvalidInput(fmt::format("max_seconds: must be above 0, is {}", budget.max_seconds));
+  }
+  return budget;
+}
+
+PathQuery from_proto(const v1::PathQuery& message) {
+  require(message.has_start(), "start");
+  require(message.has_goal(), "goal");
+  if (message.id().size() > limits::kIdBytes) {
+    throw InvalidInput(
+        fmt::format("id: has {} bytes, the limit is {}", message.id().size(), limits::kIdBytes));
+  }
+  PathQuery query{.start = from_proto(message.start()),
+                  .goal = from_proto(message.goal()),
+                  .radius = message.radius(),
+                  .allow_partial = message.allow_partial(),
+                  .preferred_clearance = message.preferred_clearance(),
+                  .include_corridor = message.include_corridor(),
+                  .budget = within({"budget"}, [&] { return from_proto(message.budget()); })};
+  if (message.has_stealth_weight()) query.stealth_weight = message.stealth_weight();
+  if (message.has_snap_distance()) query.snap_distance = message.snap_distance();
+  return query;
+}
+
+void write(const std::string& id, const Path& path, v1::Path* out) {
+  out->set_status(to_proto(path.status));
+  write(path.points, out->mutable_points());
+  out->set_length(path.length);
+  out->set_exposure(path.exposure);
+  out->set_cost(path.cost);
+  out->set_least_clearance(path.least_clearance);
+  out->set_start_snapped(path.start_snapped);
+  out->set_goal_snapped(path.goal_snapped);
+  for (const Sighting& sighting : path.sightings) {
+    v1::Sighting* message = out->add_sightings();
+    message->set_observer_id(sighting.observer_id);
+    message->set_from_distance(sighting.from_distance);
+    message->set_to_distance(sighting.to_distance);
+    message->set_exposure(sighting.exposure);
+  }
+  write(path.corridor, out->mutable_corridor());
+  out->set_cut_short(path.cut_short);
+  out->set_id(id);
+}
+
+void write_refusal(const std::string& id, std::string error, v1::Path* out) {
+  out->set_status(v1::PATH_STATUS_INVALID_QUERY);
+  out->set_id(id);
+  out->set_error(std::move(error));
+}
+
+}  // namespace skulk::service

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+
+#include "server/engine/planning/path.hpp"
+#include "server/engine/planning/query.hpp"
+#include "skulk/v1/path.pb.h"
+
+namespace skulk::service {
+
+/// Each throws InvalidInput.
+[[nodiscard]] Budget from_proto(const v1::Budget& message);
+[[nodiscard]] PathQuery from_proto(const v1::PathQuery& message);
+
+/// `id` is the query's.
+void write(const std::string& id, const Path& path, v1::Path* out);
+void write_refusal(const std::string& id, std::string error, v1::Path* out);
+
+}  // namespace skulk::service

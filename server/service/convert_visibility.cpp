@@ -1,0 +1,47 @@
+#include "server/service/convert_visibility.hpp"
+
+#include <vector>
+
+#include "server/engine/world/limits.hpp"
+#include "server/service/fields.hpp"
+
+namespace skulk::service {
+namespace {
+
+std::vector<PlacedObserver> named(const Snapshot& snapshot, const Repeated<std::string>& ids) {
+  check_count(ids.size(), limits::kObservers, "observer_ids");
+  std::vector<PlacedObserver> observers;
+  for (int i = 0; i < ids.size(); ++i) {
+    try {
+      observers.push_back(snapshot.observer(ids[i]));
+    } catch (const NotFound&) {
+      throw NotFound(fmt::format("observer_ids[{}]: no observer '{}'", i, ids[i]));
+    }
+  }
+  return observers;
+}
+
+}  // namespace
+
+void write(std::span<const Watcher> watchers, v1::PointVisibility* out) {
+  for (const Watcher& watcher : watchers) {
+    v1::Watcher* message = out->add_watchers();
+    message->set_observer_id(watcher.observer_id);
+    message->set_visibility(watcher.visibility);
+    out->set_visibility(out->visibility() + watcher.visibility);
+  }
+}
+
+void write_polygons(const Snapshot& snapshot, const Repeated<std::string>& observer_ids,
+                    const CancelCheck& cancelled, Repeated<v1::VisibilityPolygon>* out) {
+  for (const PlacedObserver& placed :
+       observer_ids.empty() ? snapshot.observers() : named(snapshot, observer_ids)) {
+    throw_if_cancelled(cancelled);
+    v1::VisibilityPolygon* polygon = out->Add();
+    polygon->set_observer_id(placed.observer.id);
+    write(placed.eye, polygon->mutable_eye());
+    write(snapshot.visibility_polygon(placed.observer.id), polygon->mutable_outline());
+  }
+}
+
+}  // namespace skulk::service

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "server/engine/world/snapshot.hpp"
+#include "server/service/convert_geometry.hpp"
+#include "skulk/v1/visibility.pb.h"
+
+namespace skulk::service {
+
+void write(std::span<const Watcher> watchers, v1::PointVisibility* out);
+
+/// The polygons of the observers named, or of all if none is. Throws NotFound and Cancelled.
+void write_polygons(const Snapshot& snapshot, const Repeated<std::string>& observer_ids,
+                    const CancelCheck& cancelled, Repeated<v1::VisibilityPolygon>* out);
+
+}  // namespace skulk::service

@@ -1,0 +1,121 @@
+#include "server/service/parts.hpp"
+
+#include <algorithm>
+
+#include "server/service/convert_environment.hpp"
+#include "server/service/convert_geometry.hpp"
+#include "server/service/fields.hpp"
+
+namespace skulk::service {
+namespace {
+
+constexpr int kPartSide = 256;       ///< Cells; 256 KiB a part.
+constexpr int kPartPoints = 16'384;  ///< About 1 MiB of axis points.
+
+/// The columns or rows from `begin` up to, and without, `end`.
+struct Cells {
+  int begin = 0;
+  int end = 0;
+};
+
+/// Those of `count` cells that meet the interval from `low` to `high`, given in cells.
+Cells cells_meeting(double low, double high, int count) {
+  if (high < 0 || low > count) return {};
+  return {static_cast<int>(std::clamp(low, 0.0, count - 1.0)),
+          static_cast<int>(std::clamp(high, 0.0, count - 1.0)) + 1};
+}
+
+Box region_from_proto(const v1::Box& message) {
+  const Box box{{finite(message.min().x(), "min.x"), finite(message.min().y(), "min.y")},
+                {finite(message.max().x(), "max.x"), finite(message.max().y(), "max.y")}};
+  if (box.max.x < box.min.x || box.max.y < box.min.y) {
+    throw InvalidInput("max: must be at least min, in x and in y");
+  }
+  return box;
+}
+
+void write_grid(const Grid& grid, v1::MapGrid* out) {
+  write(grid.origin, out->mutable_origin());
+  out->set_cell_size(grid.cell_size);
+  out->set_columns(grid.columns);
+  out->set_rows(grid.rows);
+}
+
+void write_tile(const VisibilityMap& map, Cells columns, Cells rows, v1::MapTile* out) {
+  out->Clear();
+  out->set_column(columns.begin);
+  out->set_row(rows.begin);
+  out->set_columns(columns.end - columns.begin);
+  out->set_rows(rows.end - rows.begin);
+  for (int row = rows.begin; row < rows.end; ++row) {
+    for (int column = columns.begin; column < columns.end; ++column) {
+      out->add_values(map.at(column, row));
+    }
+  }
+}
+
+/// Sends `count` edges, each filled by `write_edge(index, edge)`.
+template <typename Part, typename WriteEdge>
+void send_edges(const Snapshot& snapshot, std::size_t count, const Send<Part>& send,
+                const WriteEdge& write_edge) {
+  Part part;
+  write(snapshot.revision(), part.mutable_revision());
+  std::size_t index = 0;
+  do {
+    part.clear_edges();
+    for (int points = 0; index < count && points < kPartPoints; ++index) {
+      auto* edge = part.add_edges();
+      write_edge(index, edge);
+      points += edge->points_size();
+    }
+    send(part);
+  } while (index < count);
+}
+
+}  // namespace
+
+void send_map(const Snapshot& snapshot, const v1::GetVisibilityMapRequest& request,
+              const Send<v1::GetVisibilityMapResponse>& send) {
+  const Grid& grid = snapshot.level().summary().map_grid;
+  Cells columns{0, grid.columns};
+  Cells rows{0, grid.rows};
+  if (request.has_region()) {
+    const Box region = within({"region"}, [&] { return region_from_proto(request.region()); });
+    const Vec2 low = grid.to_cells(region.min);
+    const Vec2 high = grid.to_cells(region.max);
+    columns = cells_meeting(low.x, high.x, grid.columns);
+    rows = cells_meeting(low.y, high.y, grid.rows);
+  }
+
+  v1::GetVisibilityMapResponse part;
+  write(snapshot.revision(), part.mutable_revision());
+  write_grid(grid, part.mutable_grid());
+  for (int row = rows.begin; row < rows.end; row += kPartSide) {
+    for (int column = columns.begin; column < columns.end; column += kPartSide) {
+      write_tile(snapshot.map(), {column, std::min(column + kPartSide, columns.end)},
+                 {row, std::min(row + kPartSide, rows.end)}, part.mutable_tile());
+      send(part);
+    }
+  }
+  if (!part.has_tile()) send(part);
+}
+
+void send_corridor_map(const Snapshot& snapshot, const Send<v1::GetCorridorMapResponse>& send) {
+  const Level& level = snapshot.level();
+  send_edges(snapshot, level.summary().axis_edge_count, send,
+             [&](std::size_t i, v1::AxisEdge* out) {
+               write(level.axis_edge_shape(i), out->mutable_points());
+             });
+}
+
+void send_graph(const Snapshot& snapshot, const Send<v1::GetGraphResponse>& send) {
+  const Level& level = snapshot.level();
+  send_edges(snapshot, level.summary().graph_edge_count, send,
+             [&](std::size_t i, v1::GraphEdge* out) {
+               const GraphEdgeShape shape = level.graph_edge_shape(i);
+               write(shape.points, out->mutable_points());
+               out->set_clearance(shape.clearance);
+             });
+}
+
+}  // namespace skulk::service

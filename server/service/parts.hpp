@@ -1,0 +1,25 @@
+#pragma once
+
+#include <functional>
+
+#include "server/engine/world/snapshot.hpp"
+#include "skulk/v1/corridor.pb.h"
+#include "skulk/v1/visibility.pb.h"
+
+/// Replies that outgrow one message. Each function sends at least one part, and keeps every part
+/// well under the 4 MiB that a gRPC client takes by default.
+namespace skulk::service {
+
+/// Waits until the client has room for a part. Throws Cancelled if the client has gone.
+template <typename Part>
+using Send = std::function<void(const Part&)>;
+
+/// Throws InvalidInput for a bad region, before anything is sent.
+void send_map(const Snapshot& snapshot, const v1::GetVisibilityMapRequest& request,
+              const Send<v1::GetVisibilityMapResponse>& send);
+
+void send_corridor_map(const Snapshot& snapshot, const Send<v1::GetCorridorMapResponse>& send);
+
+void send_graph(const Snapshot& snapshot, const Send<v1::GetGraphResponse>& send);
+
+}  // namespace skulk::service

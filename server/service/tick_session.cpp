@@ -1,0 +1,104 @@
+#include "server/service/tick_session.hpp"
+
+#include <utility>
+#include <vector>
+
+#include "server/service/batch.hpp"
+#include "server/service/convert_environment.hpp"
+#include "server/service/convert_observer.hpp"
+#include "server/service/convert_path.hpp"
+#include "server/service/convert_visibility.hpp"
+#include "server/service/limits.hpp"
+
+namespace skulk::service {
+namespace {
+
+void report(const std::string& id, std::string message, v1::TickResponse* reply) {
+  v1::ItemError* error = reply->add_errors();
+  error->set_id(id);
+  error->set_message(std::move(message));
+}
+
+SnapshotPtr apply_changes(const v1::TickRequest& frame, Environment& environment,
+                          const CancelCheck& cancelled, v1::TickResponse* reply) {
+  std::vector<RefusedChange> refused;
+  SnapshotPtr snapshot = within({"observer_changes"}, [&] {
+    return apply(frame.observer_changes(), environment, cancelled, reply->mutable_moved_eyes(),
+                 &refused);
+  });
+  for (const RefusedChange& change : refused) {
+    report(change.id, "observer_changes." + change.message, reply);
+  }
+  return snapshot;
+}
+
+/// A bad budget is left out, like any other item.
+Budget budget_of(const v1::TickRequest& frame, v1::TickResponse* reply) {
+  try {
+    return from_proto(frame.budget());
+  } catch (const InvalidInput& error) {
+    report("", Place{"budget"}.locate(error), reply);
+    return {};
+  }
+}
+
+void look_at_points(const v1::TickRequest& frame, const Snapshot& snapshot,
+                    const CancelCheck& cancelled, v1::TickResponse* reply) {
+  for (int i = 0; i < frame.visibility_points_size(); ++i) {
+    throw_if_cancelled(cancelled);
+    v1::PointVisibility* visibility = reply->add_visibility();
+    try {
+      write(snapshot.watchers(from_proto(frame.visibility_points(i))), visibility);
+    } catch (const InvalidInput& error) {
+      report("", Place{"visibility_points", i}.locate(error), reply);
+    }
+  }
+}
+
+}  // namespace
+
+void TickSession::answer(const v1::TickRequest& frame, v1::TickResponse* reply) {
+  const std::shared_ptr<Environment> environment = environment_of(frame);
+  check_count(frame.queries_size(), limits::kQueries, "queries");
+  check_count(frame.deferrable_queries_size(), limits::kQueries, "deferrable_queries");
+  check_count(frame.visibility_points_size(), limits::kPoints, "visibility_points");
+
+  const SnapshotPtr snapshot = apply_changes(frame, *environment, cancelled_, reply);
+  revision_ = snapshot->revision();
+  frame_ = frame.frame();
+  write(revision_, reply->mutable_revision());
+  reply->set_frame(frame_);
+
+  plan_batch(*snapshot, frame.queries(), budget_of(frame, reply), cancelled_, reply,
+             v1::TickResponse::kPathsFieldNumber);
+  look_at_points(frame, *snapshot, cancelled_, reply);
+  deferred_.collect(reply->mutable_deferred_paths());
+  deferred_.add(snapshot, frame.deferrable_queries());
+}
+
+bool TickSession::flush(v1::TickResponse* reply) {
+  deferred_.wait(cancelled_);
+  deferred_.collect(reply->mutable_deferred_paths());
+  write(revision_, reply->mutable_revision());
+  reply->set_frame(frame_);
+  return !reply->deferred_paths().empty();
+}
+
+std::shared_ptr<Environment> TickSession::environment_of(const v1::TickRequest& frame) {
+  if (environment_id_.empty()) {
+    require(!frame.environment_id().empty(), "environment_id");
+    environment_id_ = frame.environment_id();
+  } else if (!frame.environment_id().empty() && frame.environment_id() != environment_id_) {
+    throw InvalidInput(
+        fmt::format("environment_id: must be unset or '{}', as in the stream's first message",
+                    environment_id_));
+  }
+  // Found anew for each frame, so that a stream never goes on in a world that is gone. The
+  // stream's epoch and the frame's must both be the environment's.
+  std::shared_ptr<Environment> environment = world_.find(environment_id_, revision_.epoch);
+  if (frame.epoch() == 0 || frame.epoch() == environment->epoch()) return environment;
+  throw StaleEpoch(fmt::format("epoch: is {}, but environment '{}' is in epoch {}", frame.epoch(),
+                               environment_id_, environment->epoch()));
+}
+
+}  // namespace skulk::service
