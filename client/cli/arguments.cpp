@@ -1,0 +1,203 @@
+#include "client/cli/arguments.hpp"
+
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+#include <string>
+
+#include "client/cli/examples.hpp"
+#include "client/cli/flags.hpp"
+#include "client/levels/bad_input.hpp"
+
+namespace skulk::cli {
+namespace {
+
+class Parser {
+ public:
+  explicit Parser(Options& options) : options_(options) {
+    app_.fallthrough()->require_subcommand(0, 1);
+    app_.set_version_flag("--version", "skulk " SKULK_VERSION);
+    add_common_flags();
+    add_plan();
+    add_visibility();
+    add_import();
+    add_env();
+    add_observers();
+    app_.footer("Examples (env, observers and --env need --server or SKULK_SERVER):\n" + examples_ +
+                "\nExit status: 0 if every query got an answer, 2 for bad input or usage, else 1.");
+  }
+
+  Command parse(int argc, const char* const* argv) {
+    try {
+      app_.parse(argc, argv);
+    } catch (const CLI::Success& success) {
+      app_.exit(success);
+      return nullptr;
+    } catch (const CLI::ParseError& error) {
+      throw BadInput(fmt::format("{} (see --help)", error.what()));
+    }
+    if (command_ == nullptr) throw BadInput("a command is required (see --help)");
+    return command_;
+  }
+
+ private:
+  static std::string footer(const std::string& examples) {
+    return "Examples:\n" + examples +
+           "\nskulk --help has the flags of every command, such as --server and --json.";
+  }
+
+  CLI::App& add_command(CLI::App& parent, const std::string& name, const std::string& help,
+                        Command command, const std::string& examples) {
+    examples_ += examples;
+    CLI::App& app = *parent.add_subcommand(name, help)->footer(footer(examples));
+    return *app.callback([this, command] { command_ = command; });
+  }
+
+  void add_common_flags() {
+    auto* server = app_.add_option("--server", options_.server,
+                                   "The skulkd to use; without one, the service runs in-process")
+                       ->envname("SKULK_SERVER")
+                       ->type_name("HOST:PORT");
+    one_of<Backend>(app_.add_option("--backend", options_.backend,
+                                    "What draws the in-process visibility map (default auto)"),
+                    {{"auto", Backend::kAuto}, {"gl", Backend::kGl}, {"cpu", Backend::kCpu}})
+        ->excludes(server);
+    app_.add_option("--threads", options_.threads, "In-process threads (default 0: all cores)")
+        ->check(CLI::Range(0, 1024))
+        ->excludes(server);
+    app_.add_option("--timeout", options_.timeout, "Seconds to wait for each call (default 600)")
+        ->check(CLI::Range(1e-3, 1e6));
+    app_.add_flag("--json", options_.json, "Print JSON, not a table");
+  }
+
+  CLI::Option* add_environment_flag(CLI::App& app) {
+    return app.add_option("--env", options_.environment_id, "An environment on the server")
+        ->type_name("ID");
+  }
+
+  /// The flags of a command that looks at a scenario or an environment, and can draw it.
+  void add_scene_flags(CLI::App& app) {
+    add_environment_flag(app)->excludes(app.add_option("SCENARIO", options_.input, "A JSON file"));
+    auto* image =
+        app.add_option("--image", options_.image, "Draw a picture")->type_name("FILE.png");
+    picture::Options& picture = options_.picture;
+    app.add_flag("--axis", picture.axis, "Also draw the medial axis")->needs(image);
+    app.add_flag("--graph", picture.graph, "Also draw the search graph")->needs(image);
+    app.add_flag("--y-down", picture.y_down, "Draw +y downwards, as tile maps do")->needs(image);
+    app.add_option("--size", picture.size, "Pixels along the level's longer side (default 1400)")
+        ->check(CLI::Range(200, 8000))
+        ->needs(image);
+  }
+
+  void add_plan() {
+    CLI::App& app = add_command(app_, "plan", "Find stealthy paths", plan, examples::kPlan);
+    add_scene_flags(app);
+    using Query = v1::PathQuery;
+    MessageFlags query(app, options_.query);
+    auto* from = query.point("--from", "Ask one query, from here", &Query::mutable_start);
+    from->needs(query.point("--to", "Its goal", &Query::mutable_goal)->needs(from));
+    query.number("--radius", "The agent's radius (default 0)", &Query::set_radius)->needs(from);
+    query.number("--weight", "Its stealth_weight (default 10)", &Query::set_stealth_weight)
+        ->needs(from);
+    query.number("--snap", "Its snap_distance (default 2 * radius)", &Query::set_snap_distance)
+        ->needs(from);
+    query.number("--clearance", "Its preferred_clearance", &Query::set_preferred_clearance)
+        ->needs(from);
+    query.flag("--partial", "Go as near to the goal as can be", &Query::set_allow_partial)
+        ->needs(from);
+    app.add_option("--queries", options_.lines, "Answer JSON lines as they arrive; - for stdin")
+        ->type_name("FILE")
+        ->excludes(from);
+  }
+
+  void add_visibility() {
+    CLI::App& app = add_command(app_, "visibility", "Say how well points, or a level, are seen",
+                                visibility, examples::kVisibility);
+    add_scene_flags(app);
+    const auto take = [this](const std::vector<std::string>& texts) {
+      for (const std::string& text : texts) options_.points.push_back(parse_point("--at", text));
+    };
+    app.add_option_function<std::vector<std::string>>("--at", take, "A point; may be repeated")
+        ->type_name("X,Y")
+        ->allow_extra_args(false);
+  }
+
+  void add_import() {
+    CLI::App& app = add_command(app_, "import", "Convert a level to a scenario", import_file,
+                                examples::kImport);
+    app.add_option("LEVEL", options_.input, "A Moving AI .map file")->required();
+    app.add_option("--out", options_.out, "The file to write")->type_name("SCENARIO")->required();
+  }
+
+  void add_env() {
+    const std::size_t first_example = examples_.size();
+    CLI::App& env = *app_.add_subcommand("env", "Manage a server's environments");
+    CLI::App& create = add_command(env, "create", "Load a scenario's level and observers",
+                                   create_environment, examples::kEnvCreate);
+    create.add_option("SCENARIO", options_.input, "A JSON file")->required();
+    create.add_option("--id", options_.environment_id, "Use this id, not the scenario's");
+    add_command(env, "list", "Describe every environment", list_environments, examples::kEnvList);
+    CLI::App& get =
+        add_command(env, "get", "Describe one environment", get_environment, examples::kEnvGet);
+    get.add_option("ID", options_.environment_id, "Its id")->required();
+    get.add_option("--out", options_.out, "Also save it with its observers")->type_name("SCENARIO");
+    add_command(env, "delete", "Forget an environment", delete_environment, examples::kEnvDelete)
+        .add_option("ID", options_.environment_id, "Its id")
+        ->required();
+    env.footer(footer(examples_.substr(first_example)));
+  }
+
+  void add_observers() {
+    const std::size_t first_example = examples_.size();
+    CLI::App& observers = *app_.add_subcommand("observers", "Manage an environment's observers");
+    add_environment_flag(observers)->required();
+    add_command(observers, "list", "List the observers of --env ID", list_observers,
+                examples::kObserversList);
+    add_observer_flags(add_command(observers, "set", "Add or replace observers in --env ID",
+                                   set_observers, examples::kObserversSet));
+    CLI::App& remove = add_command(observers, "remove", "Remove observers from --env ID",
+                                   remove_observers, examples::kObserversRemove);
+    remove.add_flag("--all", options_.clear_observers, "Remove every observer")
+        ->excludes(remove.add_option("NAME", options_.observer_ids, "The observers' ids"));
+    observers.footer(footer(examples_.substr(first_example)));
+  }
+
+  void add_observer_flags(CLI::App& app) {
+    using Observer = v1::Observer;
+    MessageFlags observer(app, options_.observer);
+    auto* name =
+        observer.add<std::string>("NAME", "The id of one observer",
+                                  [](Observer& to, const std::string& id) { to.set_id(id); });
+    name->needs(observer.point("--at", "Its eye", &Observer::mutable_position)->needs(name));
+    observer.number("--heading", "Degrees from +x towards +y", &Observer::set_heading_degrees)
+        ->needs(name);
+    observer.number("--fov", "Degrees of view (default 360)", &Observer::set_fov_degrees)
+        ->needs(name);
+    observer.number("--range", "How far it sees (default no limit)", &Observer::set_range)
+        ->needs(name);
+    observer.number("--intensity", "How well it sees (default 1)", &Observer::set_intensity)
+        ->needs(name);
+    one_of<v1::Falloff>(
+        observer.add<v1::Falloff>("--falloff", "How its sight fades", &Observer::set_falloff),
+        {{"none", v1::FALLOFF_NONE},
+         {"linear", v1::FALLOFF_LINEAR},
+         {"quadratic", v1::FALLOFF_QUADRATIC}})
+        ->needs(name);
+    app.add_option("--file", options_.lines, "Observers as JSON lines; - for stdin")
+        ->type_name("FILE");
+    app.add_flag("--replace", options_.clear_observers, "Remove all the others");
+  }
+
+  CLI::App app_{"Skulk plans paths that stay out of sight.", "skulk"};
+  Options& options_;
+  Command command_ = nullptr;
+  std::string examples_;
+};
+
+}  // namespace
+
+Command parse_arguments(int argc, const char* const* argv, Options& options) {
+  return Parser(options).parse(argc, argv);
+}
+
+}  // namespace skulk::cli

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "client/cli/options.hpp"
+
+/// Each command prints its result, and reports failure by throwing.
+namespace skulk::cli {
+
+using Command = void (*)(const Options&);
+
+void plan(const Options& options);
+void visibility(const Options& options);
+void import_file(const Options& options);
+
+void create_environment(const Options& options);
+void list_environments(const Options& options);
+void get_environment(const Options& options);
+void delete_environment(const Options& options);
+
+void list_observers(const Options& options);
+void set_observers(const Options& options);
+void remove_observers(const Options& options);
+
+}  // namespace skulk::cli

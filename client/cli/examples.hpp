@@ -1,0 +1,26 @@
+#pragma once
+
+/// What `--help` shows for each command.
+namespace skulk::cli::examples {
+
+inline constexpr const char* kPlan =
+    "  skulk plan scenarios/heist.json --image heist.png\n"
+    "  skulk plan --env heist --from 3,3 --to 53,33 --radius 0.4 --json\n"
+    "  skulk plan --env heist --queries - < queries.jsonl\n";
+inline constexpr const char* kVisibility =
+    "  skulk visibility scenarios/heist.json --at 20,6 --at 3,3\n"
+    "  skulk visibility --env heist --image seen.png\n";
+inline constexpr const char* kImport = "  skulk import arena.map --out arena.json\n";
+
+inline constexpr const char* kEnvCreate = "  skulk env create scenarios/heist.json\n";
+inline constexpr const char* kEnvList = "  skulk env list\n";
+inline constexpr const char* kEnvGet = "  skulk env get heist --out saved.json\n";
+inline constexpr const char* kEnvDelete = "  skulk env delete heist\n";
+
+inline constexpr const char* kObserversList = "  skulk observers list --env heist\n";
+inline constexpr const char* kObserversSet =
+    "  skulk observers set --env heist dog --at 8,20 --heading 90 --fov 120 --range 10\n"
+    "  skulk observers set --env heist --replace --file guards.jsonl\n";
+inline constexpr const char* kObserversRemove = "  skulk observers remove --env heist dog\n";
+
+}  // namespace skulk::cli::examples

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <stop_token>
+
+namespace skulk::cli {
+
+/// Lets the program tidy up when it is cut short. SIGINT and SIGTERM run the stop callbacks of
+/// interruption() before they end the process, and a closed pipe becomes a failed write.
+/// Call it before any thread starts, since threads inherit its signal mask.
+void watch_for_interrupts();
+
+[[nodiscard]] std::stop_token interruption();
+
+}  // namespace skulk::cli

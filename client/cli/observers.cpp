@@ -1,0 +1,73 @@
+#include <fmt/core.h>
+
+#include "client/cli/commands.hpp"
+#include "client/cli/json_lines.hpp"
+#include "client/cli/output.hpp"
+#include "client/cli/session.hpp"
+#include "client/levels/bad_input.hpp"
+
+namespace skulk::cli {
+namespace {
+
+std::string falloff_of(const v1::Observer& observer) {
+  switch (observer.falloff()) {
+    case v1::FALLOFF_LINEAR:
+      return "linear";
+    case v1::FALLOFF_QUADRATIC:
+      return "quadratic";
+    default:
+      return "none";
+  }
+}
+
+void update(const v1::ObserverChanges& changes, const std::string& what, const Options& options) {
+  const v1::UpdateObserversResponse response =
+      connect(options).open_environment(options.environment_id).update_observers(changes);
+  warn_of(response.moved_eyes());
+  if (options.json) return print_json(response);
+  print_line(fmt::format("{} at change {}", what, response.revision().change()));
+}
+
+}  // namespace
+
+void list_observers(const Options& options) {
+  const v1::ListObserversResponse response =
+      connect(options).open_environment(options.environment_id).list_observers();
+  warn_of(response.moved_eyes());
+  if (options.json) return print_json(response);
+
+  Table table({"ID", "POSITION", ">HEADING", ">FOV", ">RANGE", ">INTENSITY", "FALLOFF"});
+  const auto number = [](double value) { return fmt::format("{:g}", value); };
+  for (const v1::Observer& observer : response.observers()) {
+    table.add({observer.id(), to_text(observer.position()), number(observer.heading_degrees()),
+               number(observer.has_fov_degrees() ? observer.fov_degrees() : 360),
+               observer.has_range() ? number(observer.range()) : "no limit",
+               number(observer.has_intensity() ? observer.intensity() : 1), falloff_of(observer)});
+  }
+  table.print();
+}
+
+void set_observers(const Options& options) {
+  if (!options.observer && options.lines.empty()) {
+    throw BadInput("give a NAME with --at X,Y, or --file FILE (see --help)");
+  }
+  v1::ObserverChanges changes;
+  changes.set_clear(options.clear_observers);
+  if (!options.lines.empty()) {
+    for (JsonLines lines(options.lines); lines.next();) lines.parse(*changes.add_set());
+  }
+  if (options.observer) *changes.add_set() = *options.observer;
+  update(changes, "set " + counted(changes.set_size(), "observer"), options);
+}
+
+void remove_observers(const Options& options) {
+  const auto& ids = options.observer_ids;
+  if (ids.empty() && !options.clear_observers) throw BadInput("give a NAME or --all (see --help)");
+  v1::ObserverChanges changes;
+  changes.set_clear(options.clear_observers);
+  changes.mutable_remove()->Assign(ids.begin(), ids.end());
+  update(changes, "removed " + (ids.empty() ? "every observer" : counted(ids.size(), "observer")),
+         options);
+}
+
+}  // namespace skulk::cli

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "client/picture/picture_options.hpp"
+#include "server/gpu/backend.hpp"
+#include "skulk/v1/observer.pb.h"
+#include "skulk/v1/path.pb.h"
+
+namespace skulk::cli {
+
+/// What the command line said. An empty string was not given.
+struct Options {
+  std::string server;
+  Backend backend = Backend::kAuto;
+  std::size_t threads = 0;
+  double timeout = 600;  ///< Seconds for each call.
+  bool json = false;
+
+  std::string input;  ///< The scenario or level file.
+  std::string environment_id;
+  std::string lines;  ///< A file of JSON lines; "-" is standard input.
+  std::string out;
+
+  std::optional<v1::PathQuery> query;
+  std::vector<v1::Point> points;
+  std::optional<v1::Observer> observer;
+  std::vector<std::string> observer_ids;
+  bool clear_observers = false;
+
+  std::string image;
+  picture::Options picture;
+};
+
+}  // namespace skulk::cli

@@ -1,0 +1,81 @@
+#include "client/cli/output.hpp"
+
+#include <fmt/format.h>
+#include <spdlog/spdlog.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <iostream>
+#include <locale>
+#include <system_error>
+#include <utility>
+
+#include "client/levels/json.hpp"
+
+namespace skulk::cli {
+namespace {
+
+/// Of UTF-8 text.
+std::size_t characters(std::string_view text) {
+  return std::ranges::count_if(text, [](char byte) { return (byte & 0xC0) != 0x80; });
+}
+
+bool is_control(char byte) { return std::iscntrl(byte, std::locale::classic()); }
+
+}  // namespace
+
+void print_line(std::string_view line) {
+  if (!(std::cout << line << '\n' << std::flush)) {
+    throw std::system_error(errno, std::generic_category(), "cannot write to standard output");
+  }
+}
+
+void print_json(const google::protobuf::Message& message) { print_line(to_json(message)); }
+
+Table::Table(std::vector<std::string> headings) {
+  for (std::string& heading : headings) {
+    to_the_right_.push_back(heading.starts_with('>'));
+    if (to_the_right_.back()) heading.erase(0, 1);
+  }
+  rows_.push_back(std::move(headings));
+}
+
+void Table::add(std::vector<std::string> row) {
+  for (std::string& cell : row) {
+    if (std::ranges::any_of(cell, is_control)) cell = fmt::format("{:?}", cell);
+  }
+  rows_.push_back(std::move(row));
+}
+
+void Table::print() const {
+  std::vector<std::size_t> widths(to_the_right_.size());
+  for (const auto& row : rows_) {
+    for (std::size_t i = 0; i < row.size(); ++i)
+      widths[i] = std::max(widths[i], characters(row[i]));
+  }
+  for (const auto& row : rows_) {
+    std::string line;
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      const std::string padding(widths[i] - characters(row[i]), ' ');
+      line += (to_the_right_[i] ? padding + row[i] : row[i] + padding) + "  ";
+    }
+    print_line(line.erase(line.find_last_not_of(' ') + 1));
+  }
+}
+
+std::string to_text(const v1::Point& point) {
+  return fmt::format("{:.10g},{:.10g}", point.x(), point.y());
+}
+
+std::string counted(std::size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+void warn_of(const google::protobuf::RepeatedPtrField<v1::MovedEye>& moved_eyes) {
+  for (const v1::MovedEye& moved : moved_eyes) {
+    spdlog::warn("observer {:?} is at a wall or out of bounds, and sees from {}",
+                 moved.observer_id(), to_text(moved.eye()));
+  }
+}
+
+}  // namespace skulk::cli

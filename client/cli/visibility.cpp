@@ -1,0 +1,71 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <vector>
+
+#include "client/cli/commands.hpp"
+#include "client/cli/output.hpp"
+#include "client/cli/session.hpp"
+#include "client/levels/file.hpp"
+#include "client/picture/picture.hpp"
+
+namespace skulk::cli {
+namespace {
+
+void print_points(const Session& session, const Options& options) {
+  v1::GetVisibilityRequest request;
+  request.mutable_points()->Assign(options.points.begin(), options.points.end());
+  const v1::GetVisibilityResponse response = session.environment().get_visibility(request);
+  if (options.json) return print_json(session.for_output(response));
+
+  Table table({"POINT", ">VISIBILITY", "SEEN BY"});
+  for (int i = 0; i < response.points_size(); ++i) {
+    const v1::PointVisibility& point = response.points(i);
+    std::vector<std::string> watchers;
+    for (const v1::Watcher& watcher : point.watchers()) {
+      watchers.push_back(fmt::format("{} ({:.3g})", watcher.observer_id(), watcher.visibility()));
+    }
+    table.add({to_text(request.points(i)), fmt::format("{:.4g}", point.visibility()),
+               watchers.empty() ? "no one" : fmt::to_string(fmt::join(watchers, ", "))});
+  }
+  table.print();
+}
+
+void print_map(const Session& session, const Options& options) {
+  const sdk::VisibilityMap map = session.environment().get_visibility_map();
+  if (options.json) {
+    v1::GetVisibilityMapResponse whole;
+    *whole.mutable_revision() = map.revision();
+    *whole.mutable_grid() = map.grid();
+    *whole.mutable_tile() = map.cells();
+    return print_json(session.for_output(whole));
+  }
+  float peak = 0;
+  double seen_cells = 0;
+  for (const float value : map.cells().values()) {
+    peak = std::max(peak, value);
+    if (value > 0) ++seen_cells;
+  }
+  const double side = map.grid().cell_size();
+  Table table({"CELLS", ">CELL SIZE", ">SEEN AREA", ">PEAK VISIBILITY"});
+  table.add({fmt::format("{} x {}", map.grid().columns(), map.grid().rows()),
+             fmt::format("{:.6g}", side), fmt::format("{:.6g}", seen_cells * side * side),
+             fmt::format("{:.4g}", peak)});
+  table.print();
+}
+
+}  // namespace
+
+void visibility(const Options& options) {
+  const Session session(options);
+  if (options.points.empty()) {
+    print_map(session, options);
+  } else {
+    print_points(session, options);
+  }
+  if (!options.image.empty()) {
+    write_file(options.image, picture::draw_png(session.environment(), {}, options.picture));
+  }
+}
+
+}  // namespace skulk::cli

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "skulk/v1/environment.pb.h"
+
+namespace skulk {
+
+/// The most outline points that tracing makes; the service takes no more.
+inline constexpr std::size_t kMaxTracedPoints = 2'000'000;
+
+/// A level of square cells. Cell (x, y) covers [x, x + 1] x [y, y + 1].
+struct CellMask {
+  int width = 0;
+  int height = 0;
+  std::vector<bool> blocked;  ///< Row by row, from y = 0.
+};
+
+/// The mask's bounds, and one wall for each group of blocked cells that are joined by their sides.
+/// Rings have points only at corners and never touch themselves. Where two cells meet at a corner
+/// alone, two rings share that point, so the pinch stays shut.
+///
+/// Throws BadInput past kMaxTracedPoints. Cost: linear in the cells.
+[[nodiscard]] v1::Environment trace_walls(const CellMask& mask);
+
+}  // namespace skulk

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <filesystem>
+
+#include "client/levels/bad_input.hpp"
+#include "skulk/v1/scenario.pb.h"
+
+namespace skulk {
+
+/// Reads a Scenario in proto3 JSON, which may hold comments and a byte-order mark. Checks its form;
+/// whether its values make sense is for the service to say.
+/// Throws BadInput with the file, the line or the field's path, and the cause.
+[[nodiscard]] v1::Scenario read_scenario(const std::filesystem::path& file);
+
+/// Writes what read_scenario reads, with a line for each obstacle, observer and query. The file is
+/// replaced whole or not at all. Throws std::system_error.
+void write_scenario(const std::filesystem::path& file, const v1::Scenario& scenario);
+
+}  // namespace skulk

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <algorithm>
+
+#include "client/picture/canvas.hpp"
+#include "skulk/v1/geometry.pb.h"
+
+namespace skulk::picture {
+
+inline constexpr double kLevelSide = 1000;  ///< Page units along the level's longer side.
+inline constexpr double kMargin = 16;       ///< Page units round the level.
+
+/// Where a level lies on the page.
+class Frame {
+ public:
+  Frame(const v1::Box& bounds, bool y_down)
+      : left_(bounds.min().x()), top_(y_down ? bounds.min().y() : bounds.max().y()) {
+    const double width = bounds.max().x() - bounds.min().x();
+    const double height = bounds.max().y() - bounds.min().y();
+    scale_ = kLevelSide / std::max(width, height);
+    y_scale_ = y_down ? scale_ : -scale_;
+    end_ = {kMargin + width * scale_, kMargin + height * scale_};
+  }
+
+  /// Page units for each world unit.
+  [[nodiscard]] double scale() const { return scale_; }
+
+  /// The level's bottom right corner.
+  [[nodiscard]] Spot end() const { return end_; }
+
+  [[nodiscard]] Line border() const { return rectangle({kMargin, kMargin}, end_); }
+
+  [[nodiscard]] Spot spot(double x, double y) const {
+    // Cairo's coordinates are fixed-point, and wrap round far off the page.
+    constexpr double kFarthest = 2e5;
+    return {std::clamp(kMargin + (x - left_) * scale_, -kFarthest, kFarthest),
+            std::clamp(kMargin + (y - top_) * y_scale_, -kFarthest, kFarthest)};
+  }
+
+  [[nodiscard]] Spot spot(const v1::Point& point) const { return spot(point.x(), point.y()); }
+
+  [[nodiscard]] Line line(const google::protobuf::RepeatedPtrField<v1::Point>& points) const {
+    Line line;
+    line.reserve(points.size());
+    for (const v1::Point& point : points) line.push_back(spot(point));
+    return line;
+  }
+
+ private:
+  double left_;
+  double top_;
+  double scale_ = 1;
+  double y_scale_ = 1;
+  Spot end_;
+};
+
+}  // namespace skulk::picture

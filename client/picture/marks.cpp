@@ -1,0 +1,82 @@
+#include "client/picture/marks.hpp"
+
+#include <cmath>
+#include <vector>
+
+namespace skulk::picture {
+
+std::uint32_t sight_pixel(double share) {
+  if (share <= 0) return 0;
+  const auto channel = [&](double faint, double strong) {
+    return static_cast<std::uint32_t>(std::lround(std::lerp(faint, strong, share)));
+  };
+  return 0xFF000000 | channel(255, 240) << 16 | channel(236, 140) << 8 | channel(180, 20);
+}
+
+void mark_obstacle(Canvas& canvas, std::span<const Line> rings, v1::ObstacleKind kind) {
+  switch (kind) {
+    case v1::OBSTACLE_KIND_LOW:
+      canvas.fill(rings, {0xB9BFC8});
+      canvas.hatch(rings, {{0x566070}, 1}, 6);
+      canvas.outline(rings, {{0x566070}, 1.2});
+      break;
+    case v1::OBSTACLE_KIND_GLASS:
+      canvas.fill(rings, {0xB5E2FA});
+      canvas.outline(rings, {{0x3C93C4}, 1.2});
+      break;
+    case v1::OBSTACLE_KIND_SCREEN:
+      canvas.fill(rings, {0x009E73, 0.35});
+      canvas.hatch(rings, {{0x00664B}, 2.2, 0, 6}, 8.5);
+      break;
+    case v1::OBSTACLE_KIND_OVERHEAD:
+      canvas.fill(rings, {0x566070, 0.1});
+      canvas.outline(rings, {{0x566070}, 1.2, 5, 5});
+      break;
+    default:
+      canvas.fill(rings, {0x39424F});
+      // Hides the seam that smoothing leaves between walls that touch.
+      canvas.outline(rings, {{0x39424F}, 0.6});
+  }
+}
+
+void mark_path(Canvas& canvas, const Line& line) {
+  canvas.stroke({&line, 1}, {kHalo, 5});
+  canvas.stroke({&line, 1}, {kPathBlue, 2.8});
+}
+
+void mark_seen_stretch(Canvas& canvas, const Line& line) {
+  canvas.stroke({&line, 1}, {{0x8E0B3C}, 6.5});
+  canvas.stroke({&line, 1}, {kWhite, 2.4, 0, 7});
+}
+
+void mark_observer(Canvas& canvas, Spot eye) {
+  canvas.disc(eye, 7, kSightBrown);
+  canvas.disc(eye, 5, kWhite);
+  canvas.disc(eye, 2.8, kInk);
+}
+
+void mark_start(Canvas& canvas, Spot spot) {
+  canvas.disc(spot, 7.2, kWhite);
+  canvas.disc(spot, 5.7, kPathBlue);
+}
+
+void mark_goal(Canvas& canvas, Spot spot) {
+  const auto diamond = [&](double reach) -> std::vector<Line> {
+    return {{{spot.x - reach, spot.y},
+             {spot.x, spot.y - reach},
+             {spot.x + reach, spot.y},
+             {spot.x, spot.y + reach}}};
+  };
+  canvas.fill(diamond(10.5), kWhite);
+  canvas.fill(diamond(8.5), kPathBlue);
+  canvas.fill(diamond(3.5), kWhite);
+}
+
+void mark_unreached(Canvas& canvas, Spot spot) {
+  const Line box = rectangle({spot.x - 5, spot.y - 5}, {spot.x + 5, spot.y + 5});
+  const std::vector<Line> cross{{box[0], box[2]}, {box[1], box[3]}};
+  canvas.stroke(cross, {kWhite, 5.5});
+  canvas.stroke(cross, {kInk, 2.5});
+}
+
+}  // namespace skulk::picture

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+
+#include "client/sdk/error.hpp"
+#include "client/sdk/options.hpp"
+#include "client/sdk/tick_stream.hpp"
+#include "client/sdk/visibility_map.hpp"
+#include "skulk/v1/corridor.pb.h"
+#include "skulk/v1/environment.pb.h"
+#include "skulk/v1/observer.pb.h"
+#include "skulk/v1/path.pb.h"
+#include "skulk/v1/visibility.pb.h"
+
+namespace skulk::sdk {
+
+class Connection;
+
+/// A handle to one life of an environment. Cheap to copy, safe to use from many threads at once,
+/// and free to outlive its Client.
+///
+/// Each method is the RPC of the same name, with the request's `environment_id` and `epoch` filled
+/// in. So once the environment has been made anew, and has forgotten its observers, every call
+/// throws an Error with FAILED_PRECONDITION.
+class Environment {
+ public:
+  [[nodiscard]] const std::string& id() const;
+  [[nodiscard]] std::uint64_t epoch() const;
+
+  [[nodiscard]] v1::GetEnvironmentResponse get(v1::GetEnvironmentRequest request = {},
+                                               const CallOptions& options = {}) const;
+
+  /// DeleteEnvironment.
+  v1::DeleteEnvironmentResponse destroy(v1::DeleteEnvironmentRequest request = {},
+                                        const CallOptions& options = {}) const;
+
+  v1::UpdateObserversResponse update_observers(v1::UpdateObserversRequest request,
+                                               const CallOptions& options = {}) const;
+  v1::UpdateObserversResponse update_observers(v1::ObserverChanges changes,
+                                               const CallOptions& options = {}) const;
+
+  [[nodiscard]] v1::ListObserversResponse list_observers(v1::ListObserversRequest request = {},
+                                                         const CallOptions& options = {}) const;
+
+  /// A bad query throws.
+  [[nodiscard]] v1::PlanPathResponse plan_path(v1::PlanPathRequest request,
+                                               const CallOptions& options = {}) const;
+  [[nodiscard]] v1::PlanPathResponse plan_path(v1::PathQuery query,
+                                               const CallOptions& options = {}) const;
+
+  /// A bad query gets PATH_STATUS_INVALID_QUERY, and the others their answers.
+  [[nodiscard]] v1::PlanPathsResponse plan_paths(v1::PlanPathsRequest request,
+                                                 const CallOptions& options = {}) const;
+
+  /// Opens a Tick stream. The timeout limits each wait on it, and not its life.
+  [[nodiscard]] TickStream open_ticks(const CallOptions& options = {}) const;
+
+  [[nodiscard]] v1::GetVisibilityResponse get_visibility(v1::GetVisibilityRequest request,
+                                                         const CallOptions& options = {}) const;
+
+  [[nodiscard]] v1::GetVisibilityPolygonsResponse get_visibility_polygons(
+      v1::GetVisibilityPolygonsRequest request = {}, const CallOptions& options = {}) const;
+
+  /// The stream's tiles, put together.
+  [[nodiscard]] VisibilityMap get_visibility_map(v1::GetVisibilityMapRequest request = {},
+                                                 const CallOptions& options = {}) const;
+
+  /// The stream's parts, merged into one.
+  [[nodiscard]] v1::GetCorridorMapResponse get_corridor_map(v1::GetCorridorMapRequest request = {},
+                                                            const CallOptions& options = {}) const;
+
+  /// The stream's parts, merged into one.
+  [[nodiscard]] v1::GetGraphResponse get_graph(v1::GetGraphRequest request = {},
+                                               const CallOptions& options = {}) const;
+
+ private:
+  friend class Client;
+  struct State;
+
+  Environment(std::shared_ptr<const Connection> connection, std::string id, std::uint64_t epoch);
+
+  std::shared_ptr<State> state_;
+};
+
+}  // namespace skulk::sdk

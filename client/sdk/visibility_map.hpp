@@ -1,0 +1,35 @@
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "skulk/v1/visibility.pb.h"
+
+namespace skulk::sdk {
+
+/// The visibility map of one revision, or the region of it that was asked for.
+class VisibilityMap {
+ public:
+  /// Puts the parts of a GetVisibilityMap stream together. Throws an Error with DATA_LOSS unless
+  /// their tiles fill a rectangle of the grid.
+  explicit VisibilityMap(std::span<const v1::GetVisibilityMapResponse> parts);
+
+  [[nodiscard]] const v1::Revision& revision() const { return revision_; }
+
+  /// The whole map's cells, even if only a region is held.
+  [[nodiscard]] const v1::MapGrid& grid() const { return grid_; }
+
+  /// The cells that are held, as one tile.
+  [[nodiscard]] const v1::MapTile& cells() const { return cells_; }
+
+  /// The visibility of the cell that holds a point in world units. For a cell that is not held the
+  /// answer is nullopt rather than 0, which would mean unseen.
+  [[nodiscard]] std::optional<float> at(double x, double y) const;
+
+ private:
+  v1::Revision revision_;
+  v1::MapGrid grid_;
+  v1::MapTile cells_;
+};
+
+}  // namespace skulk::sdk
