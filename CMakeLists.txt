@@ -18,9 +18,9 @@ if(CCACHE)
   set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
 endif()
 
-# No fused multiply-add, so that answers do not depend on the processor. The other two let square
+# No fused multiply-add, so that answers do not depend on the processor. The others let square
 # roots and comparisons become vector instructions, and change no result.
-add_compile_options(-ffp-contract=off -fno-math-errno -fno-trapping-math)
+add_compile_options(-ffp-contract=off -fno-math-errno -fno-trapping-math -fopenmp-simd)
 if(SKULK_SANITIZE)
   add_compile_options(-fsanitize=${SKULK_SANITIZE} -fno-sanitize-recover=all
                       -fno-omit-frame-pointer)

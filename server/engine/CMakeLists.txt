@@ -1,4 +1,35 @@
+# Each folder is a target, so that the linker holds the order of dependencies.
+find_package(Boost CONFIG REQUIRED)
+find_package(PkgConfig REQUIRED)
 find_package(TBB CONFIG REQUIRED)
+pkg_check_modules(GEOS REQUIRED IMPORTED_TARGET geos)
+
 skulk_library(core SOURCES core/parallel.cpp PUBLIC fmt::fmt PRIVATE TBB::tbb)
-skulk_library(visibility SOURCES core/parallel.cpp PUBLIC skulk::core)
-skulk_library(world SOURCES core/parallel.cpp PUBLIC skulk::visibility)
+
+skulk_library(geometry
+  SOURCES geometry/geos.cpp geometry/outlines.cpp
+  PUBLIC skulk::core
+  PRIVATE PkgConfig::GEOS)
+
+skulk_library(corridor
+  SOURCES corridor/axis_walk.cpp corridor/connectivity.cpp corridor/corridor_map.cpp
+          corridor/funnel.cpp corridor/medial_axis.cpp corridor/sight_cells.cpp
+          corridor/voronoi.cpp corridor/wall_index.cpp
+  PUBLIC skulk::geometry
+  PRIVATE Boost::headers)
+
+skulk_library(visibility
+  SOURCES visibility/cone.cpp visibility/cpu_renderer.cpp visibility/lighting.cpp
+          visibility/view.cpp visibility/visibility_map.cpp
+  PUBLIC skulk::geometry)
+
+skulk_library(planning
+  SOURCES planning/edge_exposures.cpp planning/follow.cpp planning/graph.cpp
+          planning/graph_layout.cpp planning/landmarks.cpp planning/links.cpp planning/measure.cpp
+          planning/planner.cpp planning/refine.cpp planning/search.cpp
+  PUBLIC skulk::corridor skulk::visibility)
+
+skulk_library(world
+  SOURCES world/environment.cpp world/level.cpp world/roster.cpp world/sight.cpp world/snapshot.cpp
+          world/validate.cpp world/world.cpp
+  PUBLIC skulk::planning)

@@ -44,12 +44,14 @@ class VisibilityMap {
   friend class MapCanvas;
 
   [[nodiscard]] float quanta(int column, int row) const;
+  /// In quanta, at a place counted in cells from the first cell's centre.
   [[nodiscard]] float sample(float x, float y) const;
+  [[nodiscard]] float sample_beside_wall(float x, float y) const;
 
   Grid grid_, tile_grid_;
   double quantum_ = 1;
   std::vector<std::shared_ptr<const Tile>> tiles_;
-  std::vector<std::uint8_t> lit_;  ///< For each tile: has any view been drawn on it?
+  std::vector<std::uint8_t> lit_;  ///< For each tile: is any cell above 0?
 };
 
 /// The next version of a map while it is drawn. It copies a tile when that is first written.
@@ -67,7 +69,7 @@ class MapCanvas {
   /// The indices, in the tile grid, of the tiles that were opened.
   [[nodiscard]] std::vector<int> opened_tiles() const;
 
-  [[nodiscard]] VisibilityMap finish() && { return std::move(map_); }
+  [[nodiscard]] VisibilityMap finish() &&;
 
  private:
   VisibilityMap map_;

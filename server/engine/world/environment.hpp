@@ -34,6 +34,9 @@ class Environment {
                      std::vector<RefusedChange>* refused = nullptr);
 
  private:
+  [[nodiscard]] SnapshotPtr next_snapshot(const Snapshot& last, Views views,
+                                          Revision revision) const;
+
   std::string id_;
   std::uint64_t epoch_;
   std::shared_ptr<Renderer> renderer_;

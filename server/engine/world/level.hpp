@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <vector>
 
@@ -12,6 +13,8 @@ namespace skulk {
 
 class CorridorMap;
 class Graph;
+class Landmarks;
+class Sight;
 class VisibilityMap;
 class View;
 struct Observer;
@@ -54,6 +57,7 @@ class Level {
   [[nodiscard]] Vec2 origin() const { return origin_; }
   [[nodiscard]] const CorridorMap& corridors() const { return *corridors_; }
   [[nodiscard]] const Graph& graph() const { return *graph_; }
+  [[nodiscard]] const Landmarks& landmarks() const { return *landmarks_; }
   [[nodiscard]] const VisibilityMap& dark_map() const { return *dark_map_; }
 
   /// What an observer given in the world's frame sees, in the local frame.
@@ -64,9 +68,10 @@ class Level {
   LevelSummary summary_;
   Vec2 origin_;
   std::shared_ptr<const CorridorMap> corridors_;  ///< Where agents walk.
-  std::shared_ptr<const CorridorMap> open_air_;   ///< Where sight carries; often the same map.
-  std::shared_ptr<const CorridorMap> screens_;    ///< The insides of screens.
+  std::shared_ptr<const Sight> sight_;
   std::shared_ptr<const Graph> graph_;
+  std::shared_ptr<const Landmarks> landmarks_;
+  std::vector<std::uint32_t> edge_arcs_;  ///< One of the two arcs of each edge of the graph.
   std::shared_ptr<const VisibilityMap> dark_map_;
 };
 

@@ -43,6 +43,7 @@ class Snapshot {
 
   [[nodiscard]] const Revision& revision() const { return revision_; }
   [[nodiscard]] const Level& level() const { return *level_; }
+  [[nodiscard]] const std::shared_ptr<const Level>& shared_level() const { return level_; }
 
   /// One snapshot and one query always give the same path, unless a time budget cuts in.
   /// Throws InvalidInput naming the query's field ("radius: ..."), and Cancelled.

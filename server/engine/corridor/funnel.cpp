@@ -1,0 +1,160 @@
+#include "server/engine/corridor/funnel.hpp"
+
+#include <algorithm>
+
+#include "server/engine/geometry/polyline.hpp"
+
+namespace skulk {
+namespace {
+
+/// A chord of the free space that is left when the walls have grown by the body's radius.
+struct Portal {
+  Vec2 left, right;
+  double margin = 0;  ///< From both ends to their walls.
+};
+
+/// Cuts a corridor into convex pieces that a body's centre may cross in any straight line.
+class PortalCutter {
+ public:
+  PortalCutter(const MedialAxis& axis, const Location& start, const Location& end, const Body& body,
+               double preferred_clearance, std::vector<Portal>& portals)
+      : axis_(axis),
+        start_(start),
+        end_(end),
+        least_(body.least),
+        wanted_(std::max(body.radius, preferred_clearance)),
+        // A polygon with such corners lies outside the circle of the wanted radius.
+        margin_(wanted_ / std::cos(kMaxTurn / 2)),
+        portals_(portals) {}
+
+  void add_edge(EdgeId edge, double from, double to) {
+    const AxisPoint first = axis_.point_at(edge, from);
+    portals_.push_back(portal_at(first));
+    add_rest(edge, from, first, to, axis_.point_at(edge, to), kMaxHalvings);
+  }
+
+ private:
+  static constexpr int kMaxHalvings = 24;
+
+  /// An end nearer to the wall than the margin joins it along a tangent, and not by a side step.
+  [[nodiscard]] double margin_near(const Location& end, const AxisPoint& point) const {
+    double margin = margin_;
+    for (const Vec2 wall : {point.left, point.right}) {
+      if (squared(end.point - wall) >= squared(2 * margin_)) continue;
+      const Vec2 level = wall + unit(point.center - wall) * end.clearance;
+      margin = std::min(margin, std::sqrt(squared(end.clearance) + squared(level - end.point)));
+    }
+    return margin;
+  }
+
+  [[nodiscard]] Portal portal_at(const AxisPoint& point) const {
+    const double margin = std::min(margin_near(start_, point), margin_near(end_, point));
+    if (point.clearance <= margin) return {point.center, point.center, point.clearance};
+    const double share = margin / point.clearance;
+    return {lerp(point.left, point.center, share), lerp(point.right, point.center, share), margin};
+  }
+
+  /// Whether the straight line between two portals' ends stays out of their corner's way.
+  [[nodiscard]] bool rounds(Vec2 corner, const Segment& line, double margin) const {
+    const double kept = std::max(least_, margin * (wanted_ / margin_) * (1 - 1e-9));
+    return line.squared_distance(corner) >= squared(kept);
+  }
+
+  void add_rest(EdgeId edge, double from, const AxisPoint& a, double to, const AxisPoint& b,
+                int halvings) {
+    const Portal last = portals_.back();
+    const Portal next = portal_at(b);
+    const double margin = std::min(last.margin, next.margin);
+    if (halvings == 0 ||
+        ((a.left != b.left || rounds(a.left, {last.left, next.left}, margin)) &&
+         (a.right != b.right || rounds(a.right, {last.right, next.right}, margin)))) {
+      portals_.push_back(next);
+      return;
+    }
+    // Near the share whose spoke halves the angle at the corner.
+    const double between = std::lerp(from, to, a.clearance / (a.clearance + b.clearance));
+    const AxisPoint middle = axis_.point_at(edge, between);
+    add_rest(edge, from, a, between, middle, halvings - 1);
+    add_rest(edge, between, middle, to, b, halvings - 1);
+  }
+
+  const MedialAxis& axis_;
+  const Location& start_;
+  const Location& end_;
+  double least_, wanted_, margin_;
+  std::vector<Portal>& portals_;
+};
+
+/// The shortest line between a left and a right boundary that arrive point by point.
+class Funnel {
+ public:
+  /// `chain` is scratch for two chains of at most `count` points.
+  Funnel(Vec2 start, std::size_t count, double same, Polyline& chain) : same_(same), line_{start} {
+    chain.resize(std::max(chain.size(), 2 * count + 1));
+    left_ = apex_ = right_ = &chain[count];
+    *apex_ = start;
+  }
+
+  void add_left(Vec2 point) { add<-1>(point, left_, right_); }
+  void add_right(Vec2 point) { add<1>(point, right_, left_); }
+
+  Polyline finish(Vec2 end) && {
+    add_left(end);
+    while (apex_ != left_) line_.push_back(*--apex_);
+    if (line_.size() > 1) line_.pop_back();
+    extend(line_, end);
+    return std::move(line_);
+  }
+
+ private:
+  /// Each chain runs from the apex to its tip: the right one upwards in memory.
+  template <int kOutwards>
+  void add(Vec2 point, Vec2*& tip, const Vec2* other_tip) {
+    if (squared(point - *tip) < squared(same_)) return;
+    while (tip != apex_ && kOutwards * side(tip[-kOutwards], *tip, point) >= 0) tip -= kOutwards;
+    while (tip == apex_ && apex_ != other_tip &&
+           kOutwards * side(*apex_, apex_[-kOutwards], point) > 0) {
+      tip = apex_ -= kOutwards;
+      line_.push_back(*apex_);
+    }
+    if (squared(point - *tip) >= squared(same_)) *(tip += kOutwards) = point;
+  }
+
+  double same_;  ///< Points nearer than this have no direction between them.
+  Polyline line_;
+  Vec2 *left_, *apex_, *right_;
+};
+
+}  // namespace
+
+Polyline pull_taut(const MedialAxis& axis, const Corridor& corridor, const Location& start,
+                   const Location& end, const Body& body, double preferred_clearance) {
+  thread_local std::vector<Portal> portals;
+  thread_local Polyline chain;
+  portals.clear();
+  PortalCutter cutter(axis, start, end, body, preferred_clearance, portals);
+  for (std::size_t i = 0; i < corridor.edges.size(); ++i) {
+    cutter.add_edge(corridor.edges[i], i == 0 ? corridor.first_share : 0,
+                    i + 1 == corridor.edges.size() ? corridor.last_share : 1);
+  }
+
+  // An end lies on a spoke, so it may be past the chords nearest to its retraction.
+  const double same = axis.step() / 64;
+  const auto past = [&](const Portal& portal, Vec2 point, double onwards) {
+    const double width = distance(portal.left, portal.right);
+    return width < same ? distance(portal.left, point) < same
+                        : onwards * side(portal.left, portal.right, point) > -same * width;
+  };
+  std::span<const Portal> ahead = portals;
+  while (!ahead.empty() && past(ahead.front(), start.point, 1)) ahead = ahead.subspan(1);
+  while (!ahead.empty() && past(ahead.back(), end.point, -1)) ahead = ahead.first(ahead.size() - 1);
+
+  Funnel funnel(start.point, ahead.size() + 1, same, chain);
+  for (const Portal& portal : ahead) {
+    funnel.add_left(portal.left);
+    funnel.add_right(portal.right);
+  }
+  return std::move(funnel).finish(end.point);
+}
+
+}  // namespace skulk

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <span>
+
+#include "server/engine/core/buckets.hpp"
+#include "server/engine/corridor/medial_axis.hpp"
+#include "server/engine/geometry/grid.hpp"
+
+namespace skulk {
+
+/// A grid that lists, for each cell, the half-cells that meet it and their walls. So a cell knows
+/// the nearest wall of each of its free points, however far away that is.
+class WallIndex {
+ public:
+  explicit WallIndex(const MedialAxis& axis);
+
+  [[nodiscard]] const Grid& grid() const { return grid_; }
+  [[nodiscard]] std::span<const EdgeId> half_cells(int cell) const { return half_cells_[cell]; }
+
+  /// The distance from a segment to the nearest wall, or `enough` if that is less. Exact if any
+  /// point of the segment is free. The smaller `enough` is, the less it costs.
+  [[nodiscard]] double clearance(Vec2 a, Vec2 b, double enough = kInfinity) const;
+
+  /// Whether a segment with a free point keeps `least`, which is above 0, from every wall.
+  [[nodiscard]] bool clear(Vec2 a, Vec2 b, double least) const;
+
+ private:
+  struct NearWall {
+    float distance = 0;  ///< No point of the cell is nearer to the wall.
+    std::uint32_t wall = 0;
+  };
+
+  Walls walls_;
+  Grid grid_;
+  Buckets<EdgeId> half_cells_;
+  Buckets<NearWall> near_walls_;  ///< Nearest first.
+};
+
+}  // namespace skulk

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "server/engine/geometry/segment.hpp"
+
+namespace skulk {
+
+/// A side of a convex cell, with the cell on its left.
+struct CellSide {
+  static constexpr std::uint32_t kSolid = ~0U;
+
+  Segment segment;
+  std::uint32_t next = 0;       ///< Anticlockwise round the cell.
+  std::uint32_t twin = kSolid;  ///< The same side of the neighbouring cell, if one can see into it.
+  std::uint32_t line = 0;       ///< Equal for sides that are parts of one straight wall.
+};
+
+/// An area cut into convex cells, whose corners all lie on its walls.
+using CellMesh = std::vector<CellSide>;
+
+}  // namespace skulk

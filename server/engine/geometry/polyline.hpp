@@ -1,0 +1,24 @@
+#pragma once
+
+#include <span>
+
+#include "server/engine/geometry/vec2.hpp"
+
+namespace skulk {
+
+/// The sum of `measure(a, b)` over the legs of a line.
+template <typename Measure>
+double sum_over_legs(std::span<const Vec2> line, const Measure& measure) {
+  double sum = 0;
+  for (std::size_t i = 1; i < line.size(); ++i) sum += measure(line[i - 1], line[i]);
+  return sum;
+}
+
+inline double length(std::span<const Vec2> line) { return sum_over_legs(line, distance); }
+
+/// Adds a point, unless the line already ends there.
+inline void extend(Polyline& line, Vec2 point) {
+  if (line.empty() || line.back() != point) line.push_back(point);
+}
+
+}  // namespace skulk

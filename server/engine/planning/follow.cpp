@@ -1,0 +1,75 @@
+#include "server/engine/planning/follow.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "server/engine/corridor/funnel.hpp"
+#include "server/engine/geometry/polyline.hpp"
+
+namespace skulk {
+namespace {
+
+/// The funnel's own turns pass, with room for rounding.
+const double kCosSharp = std::cos(kMaxTurn * 1.1);
+constexpr int kMaxHalvings = 40;
+/// What a curve may cost beyond the corner that it replaces, for each unit of its look-ahead.
+constexpr double kCostTolerance = 0.01;
+
+/// The tangents of the parabola from `corner - in` to `corner + out`, which are equally long.
+/// The line turns by the same angle at each of the points where they meet.
+void trace_curve(Vec2 corner, Vec2 in, Vec2 out, Polyline& curve) {
+  const double turn = std::min(std::abs(angle_between(in, out)), radians(179.9));
+  const int steps = static_cast<int>(std::ceil(turn / kMaxTurn));
+  const double spread = 2 * std::tan(turn / 2);
+  curve.clear();
+  double before = 0;
+  for (int step = 1; step <= steps; ++step) {
+    const double time =
+        step < steps ? 0.5 + std::tan(turn * (double(step) / steps - 0.5)) / spread : 1;
+    const Vec2 body = corner - in * (1 - before);
+    const Vec2 attraction = corner + out * before;
+    curve.push_back(lerp(body, attraction, time));
+    before = time;
+  }
+}
+
+bool is_clear(const Polyline& curve, const CostField& field) {
+  for (std::size_t i = 1; i < curve.size(); ++i) {
+    if (!field.clear(curve[i - 1], curve[i])) return false;
+  }
+  return true;
+}
+
+bool costs_no_more(const Polyline& curve, Vec2 corner, double lookahead, const CostField& field) {
+  if (lookahead < field.cell() / 2 || !field.may_cost_extra(Box::around(curve))) return true;
+  const auto cost = [&](Vec2 a, Vec2 b) { return field.cost(a, b, field.cell()); };
+  return sum_over_legs(curve, cost) <=
+         cost(curve.front(), corner) + cost(corner, curve.back()) + kCostTolerance * lookahead;
+}
+
+}  // namespace
+
+Polyline follow(std::span<const Vec2> route, const CostField& field, double lookahead) {
+  Polyline path{route.front()};
+  Polyline curve;
+  for (std::size_t i = 1; i + 1 < route.size(); ++i) {
+    const Vec2 corner = route[i];
+    const double before = distance(route[i - 1], corner);
+    const double after = distance(corner, route[i + 1]);
+    const Vec2 in = (corner - route[i - 1]) / before;
+    const Vec2 out = (route[i + 1] - corner) / after;
+    curve.assign(1, corner);
+    double ahead = std::min({lookahead, before / 2, after / 2});
+    for (int halvings = 0; dot(in, out) < kCosSharp; ++halvings, ahead /= 2) {
+      trace_curve(corner, in * ahead, out * ahead, curve);
+      if (is_clear(curve, field) && costs_no_more(curve, corner, ahead, field)) break;
+      curve.assign(1, corner);
+      if (halvings == kMaxHalvings) break;
+    }
+    for (const Vec2 point : curve) extend(path, point);
+  }
+  extend(path, route.back());
+  return path;
+}
+
+}  // namespace skulk

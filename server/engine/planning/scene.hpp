@@ -1,0 +1,60 @@
+#pragma once
+
+#include <chrono>
+
+#include "server/engine/core/cancel.hpp"
+#include "server/engine/corridor/corridor_map.hpp"
+#include "server/engine/planning/edge_exposures.hpp"
+#include "server/engine/planning/graph.hpp"
+#include "server/engine/planning/landmarks.hpp"
+#include "server/engine/planning/query.hpp"
+#include "server/engine/visibility/lighting.hpp"
+
+namespace skulk {
+
+/// All that planning reads, at one revision.
+struct Scene {
+  const CorridorMap& corridors;
+  const Graph& graph;
+  const Landmarks& landmarks;
+  const Lighting& lighting;
+  const EdgeExposures& exposures;
+};
+
+/// One agent's part in a query: its size and its taste.
+struct Traveller {
+  Body body;
+  double stealth_weight = 0;
+  double preferred_clearance = 0;
+};
+
+/// What is left of a query's budget.
+class Allowance {
+ public:
+  Allowance(const Budget& budget, const CancelCheck& cancelled)
+      : budget_(budget), cancelled_(cancelled) {}
+
+  [[nodiscard]] std::uint32_t max_expansions() const { return budget_.max_expansions; }
+
+  /// Ask before each piece of work that can be left out. Throws Cancelled.
+  [[nodiscard]] bool has_time() {
+    throw_if_cancelled(cancelled_);
+    if (budget_.max_seconds == kInfinity) return true;
+    const std::chrono::duration<double> spent = Clock::now() - began_;
+    if (spent.count() >= budget_.max_seconds) run_out();
+    return spent.count() < budget_.max_seconds;
+  }
+
+  void run_out() { ran_out_ = true; }
+  [[nodiscard]] bool ran_out() const { return ran_out_; }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  Budget budget_;
+  const CancelCheck& cancelled_;
+  Clock::time_point began_ = Clock::now();
+  bool ran_out_ = false;
+};
+
+}  // namespace skulk

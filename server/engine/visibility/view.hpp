@@ -1,0 +1,61 @@
+#pragma once
+
+#include <vector>
+
+#include "server/engine/geometry/box.hpp"
+#include "server/engine/geometry/cell_mesh.hpp"
+#include "server/engine/geometry/segment.hpp"
+#include "server/engine/visibility/cone.hpp"
+#include "server/engine/visibility/observer.hpp"
+
+namespace skulk {
+
+/// A part of a segment, as shares of its length.
+struct Stretch {
+  double from = 0;
+  double to = 0;
+};
+
+/// Exactly what one observer sees. Immutable. Places are in the frame of the mesh.
+class View {
+ public:
+  /// `eye` lies inside the cell that has `cell_side`.
+  View(Observer observer, const CellMesh& mesh, Vec2 eye, std::uint32_t cell_side, bool eye_moved);
+
+  /// As it was given.
+  [[nodiscard]] const Observer& observer() const { return observer_; }
+  [[nodiscard]] Vec2 eye() const { return eye_; }
+  [[nodiscard]] bool eye_moved() const { return eye_moved_; }
+  [[nodiscard]] bool full_turn() const { return observer_.fov_degrees >= 360; }
+  /// Round all that is seen.
+  [[nodiscard]] const Box& box() const { return box_; }
+
+  /// How well a point is seen; 0 if it is not. Cost: O(log wedges).
+  [[nodiscard]] double visibility(Vec2 point) const;
+
+  /// Replaces `seen` with the parts of a segment that are in view, in order.
+  void find_seen(const Segment& segment, std::vector<Stretch>& seen) const;
+
+  /// The integral of visibility over a stretch that is in view.
+  [[nodiscard]] double exposure(const Segment& segment, Stretch stretch) const;
+
+  /// The far edge of the view from right to left, with a point at least every `arc_step` radians
+  /// where it is cut off at `reach`. A full turn ends where it began.
+  [[nodiscard]] Polyline rim(double reach, double arc_step) const;
+
+ private:
+  /// Grows with the angle from the view's right edge, from 0 to 4 in a full turn.
+  [[nodiscard]] double bearing(Vec2 ray) const;
+  [[nodiscard]] std::size_t wedge_at(double ray_bearing) const;
+  void find_seen_leftwards(Vec2 a, Vec2 b, Stretch within, std::vector<Stretch>& seen) const;
+
+  Observer observer_;
+  Vec2 eye_;
+  bool eye_moved_;
+  Vec2 right_edge_;
+  std::vector<Wedge> wedges_;
+  std::vector<double> bearings_;  ///< Of each wedge's left ray.
+  Box box_;
+};
+
+}  // namespace skulk
