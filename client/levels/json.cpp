@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "client/levels/text.hpp"
+#include "skulk/v1/geometry.pb.h"
 
 namespace skulk {
 namespace {
@@ -48,7 +49,13 @@ class SchemaCheck final : public Json::json_sax_t {
  public:
   SchemaCheck(const pb::Descriptor& root, std::string_view text) : root_(root), text_(text) {}
 
-  bool null() override { return (!open_.empty() && !open_.back().in_list) || value("null"); }
+  /// Null means unset. But JavaScript writes NaN as null, and a coordinate must not become 0.
+  bool null() override {
+    const bool may_be_unset =
+        !open_.empty() && !open_.back().in_list && open_.back().type != v1::Point::descriptor();
+    return may_be_unset || value("null");
+  }
+
   bool boolean(bool) override { return value(kBoolean); }
   bool number_integer(number_integer_t) override { return value(kNumber); }
   bool number_unsigned(number_unsigned_t) override { return value(kNumber); }

@@ -127,27 +127,30 @@ void Layers::observers(const v1::GetVisibilityPolygonsResponse& sight) {
 void Layers::names(const v1::GetVisibilityPolygonsResponse& sight, std::span<const Trip> trips) {
   if (static_cast<std::size_t>(sight.polygons_size()) <= kMostNames) {
     for (const v1::VisibilityPolygon& polygon : sight.polygons()) {
-      name(frame_.spot(polygon.eye()), polygon.observer_id(), kSightBrown);
+      name(frame_.spot(polygon.eye()), false, polygon.observer_id(), kSightBrown);
     }
   }
   if (trips.size() > kMostNames) return;
   for (const Trip& trip : trips) {
-    // Halfway along, since paths often share their ends.
+    // Halfway along, since paths often share their ends, and on the side that the path slopes from.
     const double half = trip.path.length() / 2 * frame_.scale();
-    const Line middle = part_of(frame_.line(trip.path.points()), half, half);
-    name(middle.empty() ? frame_.spot(trip.query.start()) : middle[0], trip.query.id(), kPathBlue);
+    Line middle = part_of(frame_.line(trip.path.points()), half, half + 1);
+    if (middle.empty()) middle.push_back(frame_.spot(trip.query.start()));
+    const bool rises = (middle.back().x - middle[0].x) * (middle.back().y - middle[0].y) < 0;
+    name(middle[0], rises, trip.query.id(), kPathBlue);
   }
 }
 
-void Layers::name(Spot beside, const std::string& text, Colour colour) {
+void Layers::name(Spot beside, bool on_the_left, const std::string& text, Colour colour) {
   constexpr double kAside = 10;
   constexpr double kAbove = 14;
   const double width = canvas_.text_width(text);
-  const bool fits_right = beside.x + kAside + width < frame_.end().x;
+  const double left = beside.x - kAside - width;
+  const double right = beside.x + kAside;
+  const bool goes_left = on_the_left ? left > kMargin : right + width > frame_.end().x;
   const bool fits_above = beside.y - 2 * kAbove > kMargin;
-  canvas_.text({fits_right ? beside.x + kAside : beside.x - kAside - width,
-                fits_above ? beside.y - kAbove : beside.y + kAbove},
-               text, colour, kHalo);
+  canvas_.text({goes_left ? left : right, fits_above ? beside.y - kAbove : beside.y + kAbove}, text,
+               colour, kHalo);
 }
 
 }  // namespace skulk::picture

@@ -26,7 +26,8 @@ class Layers {
   void names(const v1::GetVisibilityPolygonsResponse& sight, std::span<const Trip> trips);
 
  private:
-  void name(Spot beside, const std::string& text, Colour colour);
+  /// Above and to one side of a spot, unless the picture's edge is in the way.
+  void name(Spot beside, bool on_the_left, const std::string& text, Colour colour);
 
   Canvas& canvas_;
   const Frame& frame_;

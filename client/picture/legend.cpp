@@ -12,9 +12,9 @@ namespace {
 
 constexpr double kRowHeight = 26;
 constexpr double kSampleHeight = 14;
-constexpr double kBeforeName = 7;
-constexpr double kAfterName = 22;
-constexpr double kLongestBar = 100;
+constexpr double kBeforeName = 6;
+constexpr double kAfterName = 16;
+constexpr double kLongestBar = 80;
 
 }  // namespace
 

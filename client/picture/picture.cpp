@@ -63,7 +63,7 @@ void add_sight(Legend& legend, double peak) {
     }
     canvas.image(pixels, pixels.size(), low, high);
   };
-  if (peak > 0) legend.add(fmt::format("visibility, up to {:.3g}", peak), ramp, 56);
+  if (peak > 0) legend.add(fmt::format("visibility, up to {:.3g}", peak), ramp, 40);
 }
 
 void add_trips(Legend& legend, std::span<const Trip> trips) {
@@ -114,8 +114,8 @@ std::string draw_png(const sdk::Environment& environment, std::span<const Trip> 
   }
   canvas.unclip();
   canvas.outline({&border, 1}, {kInk, 1.5});
-  layers.observers(sight);
   layers.paths(trips);
+  layers.observers(sight);
   layers.names(sight, trips);
   legend.draw(canvas, {kMargin, frame.end().y + kMargin / 2});
   return canvas.png();

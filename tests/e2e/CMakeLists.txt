@@ -1,0 +1,8 @@
+skulk_test(e2e
+  SOURCES plan_test.cpp process.cpp refusal_test.cpp server_test.cpp tools_test.cpp
+  LIBRARIES skulk::levels PkgConfig::cairo)
+target_compile_definitions(e2e_test PRIVATE
+  SKULK="$<TARGET_FILE:skulk>"
+  SKULKD="$<TARGET_FILE:skulkd>"
+  SCENARIOS="${PROJECT_SOURCE_DIR}/scenarios/")
+add_dependencies(e2e_test skulk skulkd)

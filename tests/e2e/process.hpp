@@ -1,0 +1,71 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace skulk::test {
+
+using Words = std::vector<std::string>;
+
+struct Outcome {
+  int status = 0;  ///< The exit status, or 128 plus the signal that ended it.
+  std::string out;
+  std::string err;
+};
+
+/// A child process on pipes, killed if it outlives this object. It never sees the SKULK_SERVER of
+/// whoever runs the tests.
+class Process {
+ public:
+  /// As in a shell, NAME=VALUE words may come before the program.
+  explicit Process(const Words& command);
+  Process(const Process&) = delete;
+  Process& operator=(const Process&) = delete;
+  ~Process();
+
+  void write(std::string_view text) const;
+  void signal(int number) const;
+
+  /// Each waits for a whole line; empty at the end of the stream.
+  [[nodiscard]] std::string read_line() const;
+  [[nodiscard]] std::string read_error_line() const;
+
+  /// Closes the pipe from its standard output, as `head` does.
+  void stop_reading();
+
+  /// Waits for its end, with what it wrote that has not been read yet.
+  Outcome wait();
+
+  /// Ends its input first.
+  Outcome finish();
+
+ private:
+  pid_t id_ = 0;
+  int in_ = -1;
+  int out_ = -1;
+  int err_ = -1;
+};
+
+/// Runs `skulk` to its end.
+Outcome skulk(Words arguments, std::string_view input = "");
+
+/// A `skulkd` on a free loopback port.
+class Daemon {
+ public:
+  explicit Daemon(const std::string& backend = "cpu");
+
+  [[nodiscard]] const std::string& address() const { return address_; }
+  [[nodiscard]] Process& process() { return process_; }
+
+  /// Runs `skulk` with this as its --server.
+  Outcome skulk(Words arguments, std::string_view input = "") const;
+
+ private:
+  Process process_;
+  std::string address_;
+};
+
+}  // namespace skulk::test

@@ -1,0 +1,150 @@
+#include <cairo.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <memory>
+
+#include "client/levels/file.hpp"
+#include "skulk/v1/visibility.pb.h"
+#include "tests/e2e/outcomes.hpp"
+
+namespace skulk::test {
+namespace {
+
+using testing::ContainsRegex;
+using Visibility = WithRoom;
+using ImportCommand = WithRoom;
+
+/// Two rooms that meet only at the point (2, 2).
+const std::string kPinch =
+    "type octile\r\nheight 4\r\nwidth 4\r\nmap\r\n"
+    "..@@\r\n"
+    "..@@\r\n"
+    "@@..\r\n"
+    "@@..";
+
+TEST_F(Visibility, SaysWhoSeesEachPoint) {
+  EXPECT_THAT(skulk({"visibility", "--at", "2,5", "--at", "9,5", room}).out,
+              ContainsRegex("\n2,5 +1 +guard \\(1\\)\n9,5 +0 +no one\n"));
+}
+
+TEST_F(Visibility, PrintsTheWholeMapFromEitherBackend) {
+  const std::string coarse =
+      scratch.write("coarse.json", replaced(kRoom, R"("room")", R"("room", "cell_size": 0.1)"));
+  for (const std::string backend : {"cpu", "gl"}) {
+    const auto map = reply<v1::GetVisibilityMapResponse>(
+        skulk({"visibility", coarse, "--json", "--backend", backend}));
+
+    ASSERT_EQ(map.tile().values_size(), 100 * 100);
+    // The pillar and its shadow make a trapezium 6 long, with ends of 2 and 6.
+    EXPECT_NEAR(std::ranges::count(map.tile().values(), 0.0F) * 0.01, 24, 0.5) << backend;
+  }
+  EXPECT_THAT(skulk({"visibility", coarse}).out, ContainsRegex("100 x 100 +0.1 +7[56]"));
+}
+
+TEST_F(ImportCommand, WritesAScenarioWhosePinchPointIsShut) {
+  const std::string out = scratch.path("pinch.json");
+
+  EXPECT_THAT(skulk({"import", scratch.write("Pinch.MAP", kPinch), "--out", out}),
+              prints("pinch: from 0,0 to 4,4, 2 obstacles with 8 points"));
+
+  EXPECT_THAT(skulk({"plan", out, "--from", "0.5,0.5", "--to", "1.5,1.5"}), prints("found"));
+  EXPECT_THAT(skulk({"plan", out, "--from", "0.5,0.5", "--to", "3.5,3.5"}), prints("unreachable"));
+}
+
+TEST_F(ImportCommand, OverwritesNothingWhenItFails) {
+  const std::string level = scratch.write("pinch.map", kPinch);
+  const std::string cut = scratch.write("cut.map", kPinch.substr(0, kPinch.size() - 1));
+
+  EXPECT_THAT(skulk({"import", cut, "--out", room}), fails(2, "cut.map: line 8"));
+  EXPECT_THAT(skulk({"import", level, "--out", level}), fails(2, "overwrite"));
+  EXPECT_THAT(skulk({"import", level, "--out", scratch.path("no/such.json")}),
+              fails(1, "cannot write"));
+  EXPECT_EQ(read_file(room), kRoom);
+  EXPECT_EQ(read_file(level), kPinch);
+}
+
+struct Rgb {
+  int red = 0;
+  int green = 0;
+  int blue = 0;
+};
+
+class Image : public WithRoom {
+ protected:
+  /// Draws kRoom with 100 pixels to the unit.
+  void draw(const std::string& command, Words flags = {}) {
+    const std::string file = scratch.path("room.png");
+    flags.insert(flags.begin(), {command, room, "--image", file, "--size", "1000"});
+    ASSERT_EQ(skulk(flags).status, 0);
+    png_.reset(cairo_image_surface_create_from_png(file.c_str()));
+    ASSERT_EQ(cairo_image_surface_get_width(png_.get()), 1000 + 2 * kMargin);
+  }
+
+  [[nodiscard]] Rgb at(double x, double y) const {
+    const std::ptrdiff_t column = kMargin + std::lround(x * 100);
+    const std::ptrdiff_t row = kMargin + std::lround((10 - y) * 100);
+    int pixel = 0;
+    std::memcpy(&pixel,
+                cairo_image_surface_get_data(png_.get()) +
+                    row * cairo_image_surface_get_stride(png_.get()) + column * 4,
+                4);
+    return {pixel >> 16 & 0xFF, pixel >> 8 & 0xFF, pixel & 0xFF};
+  }
+
+ private:
+  static constexpr int kMargin = 16;
+  std::unique_ptr<cairo_surface_t, decltype(&cairo_surface_destroy)> png_{nullptr,
+                                                                          cairo_surface_destroy};
+};
+
+TEST_F(Image, ShowsWallsSightAndPathsWhereTheyAre) {
+  ASSERT_NO_FATAL_FAILURE(draw("plan"));
+
+  EXPECT_LT(at(5, 5).green, 100) << "the pillar is dark";
+  EXPECT_GT(at(2, 8).red - at(2, 8).blue, 150) << "what is seen is orange";
+  EXPECT_GT(at(9, 4).blue, 220) << "the shadow is pale";
+  EXPECT_GT(at(7.5, 5).blue - at(7.5, 5).red, 150) << "an unseen stretch is blue";
+  EXPECT_LT(at(3, 1.02).green, 60) << "a seen stretch is dark red";
+  EXPECT_GT(at(3, 1.02).red, 120);
+}
+
+TEST_F(Image, PutsYDownwardsOnRequest) {
+  ASSERT_NO_FATAL_FAILURE(draw("plan", {"--y-down"}));
+  EXPECT_LT(at(3, 10 - 1.02).green, 60);
+  EXPECT_GT(at(3, 1.02).green, 100);
+}
+
+TEST_F(Image, AddsTheAxisAndTheGraphOnRequest) {
+  ASSERT_NO_FATAL_FAILURE(draw("visibility"));
+  const int plain = at(8, 5).red;
+
+  ASSERT_NO_FATAL_FAILURE(draw("visibility", {"--axis"}));
+  EXPECT_LT(at(8, 5).red, plain - 50) << "halfway between the pillar and the east wall";
+  ASSERT_NO_FATAL_FAILURE(draw("visibility", {"--graph"}));
+  EXPECT_LT(at(8, 5).red, plain);
+}
+
+TEST(Help, HasAnExampleOfEachCommand) {
+  const Outcome overview = skulk({"--help"});
+  for (Words command : std::vector<Words>{{"plan"},
+                                          {"visibility"},
+                                          {"import"},
+                                          {"env", "create"},
+                                          {"env", "list"},
+                                          {"env", "get"},
+                                          {"env", "delete"},
+                                          {"observers", "list"},
+                                          {"observers", "set"},
+                                          {"observers", "remove"}}) {
+    std::string example = "\n  skulk";
+    for (const std::string& word : command) example += " " + word;
+    command.emplace_back("--help");
+    EXPECT_THAT(overview, prints(example));
+    EXPECT_THAT(skulk(command), prints(example));
+  }
+}
+
+}  // namespace
+}  // namespace skulk::test
