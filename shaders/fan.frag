@@ -13,6 +13,7 @@ struct Fan {
 };
 
 flat in Fan fan;
+flat in float depth;
 
 layout(location = 0) out float quanta;
 
@@ -25,4 +26,6 @@ void main() {
   float left = range_left(offset, fan.inverse_range);
   bool seen = left >= 0.0 && in_field_of_view(offset, fan.heading, fan.cos_half_fov);
   quanta = seen ? sign(fan.strength) * intensity(abs(fan.strength), left, fan.falloff) : 0.0;
+  // Set here because a depth that is interpolated over a triangle of no area can be anything.
+  gl_FragDepth = depth;
 }

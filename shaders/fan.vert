@@ -18,11 +18,12 @@ layout(location = 0) in vec2 corner;
 layout(location = 1) in uint fan_index;
 
 flat out Fan fan;
+flat out float depth;
 
 void main() {
   fan = fans[fan_index];
   // Snapping to the raster can fold a thin triangle over its neighbours. Each fan lies deeper than
   // the one before, so the depth test lets it through to a cell once and no more.
-  float depth = float(fan_index + 1u) / 1048576.0;
-  gl_Position = vec4(corner / viewport * 2.0 - 1.0, depth, 1.0);
+  depth = float(fan_index + 1u) / 1048576.0;
+  gl_Position = vec4(corner / viewport * 2.0 - 1.0, 0.0, 1.0);
 }

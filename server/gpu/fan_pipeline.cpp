@@ -65,7 +65,6 @@ FanPipeline::FanPipeline()
   glEnable(GL_DEPTH_TEST);  // fan.vert says why.
   glDepthFunc(GL_GREATER);
   glClearDepth(0);
-  glClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
   gl::check_errors("set up drawing");
 }
 

@@ -1,0 +1,137 @@
+#include "server/gpu/gl_renderer.hpp"
+
+#include <gmock/gmock.h>
+
+#include <cmath>
+#include <random>
+#include <vector>
+
+namespace skulk {
+namespace {
+
+/// Not a whole number of tiles either way. A cell is one unit, and a quantum is 1.
+constexpr Grid kGrid{.columns = 250, .rows = 200};
+
+MapCanvas dark_canvas() {
+  const Vec2 far{kGrid.columns, kGrid.rows};
+  const std::vector<Segment> outline{
+      {{}, {far.x, 0}}, {{far.x, 0}, far}, {far, {0, far.y}}, {{0, far.y}, {}}};
+  return {VisibilityMap(kGrid, outline), 1};
+}
+
+/// A full turn round `eye`.
+Fan fan_of(Vec2 eye, Polyline rim) {
+  rim.push_back(rim.front());
+  return {.eye = eye, .rim = rim, .box = Box::around(rim), .heading = {1, 0}, .strength = 1000};
+}
+
+Fan square_fan(Vec2 eye, double reach) {
+  return fan_of(eye, {eye + Vec2{reach, reach}, eye + Vec2{-reach, reach},
+                      eye + Vec2{-reach, -reach}, eye + Vec2{reach, -reach}});
+}
+
+/// Many shadow edges, each a triangle of no area that the raster may fold either way.
+Fan ragged_fan(std::mt19937& random, Vec2 eye, double least, double most) {
+  constexpr int kSteps = 720;
+  std::uniform_real_distribution<double> reach(least, most);
+  Polyline rim;
+  for (int step = 0; step < kSteps; ++step) {
+    const Vec2 ray = direction(radians(360.0 * step / kSteps));
+    rim.push_back(eye + ray * reach(random));
+    rim.push_back(eye + ray * reach(random));
+  }
+  return fan_of(eye, rim);
+}
+
+class GlDrawing : public testing::Test {
+ protected:
+  /// Calls `check(offset from the eye, value)` for each cell, until the test fails.
+  template <typename Check>
+  void draw_and_check(const Fan& fan, const Check& check) {
+    MapCanvas canvas = dark_canvas();
+    renderer.draw({&fan, 1}, canvas);
+    const VisibilityMap map = std::move(canvas).finish();
+    for (int cell = 0; cell < kGrid.size() && !HasFailure(); ++cell) {
+      check(kGrid.center(cell) - fan.eye, map.at(cell % kGrid.columns, cell / kGrid.columns));
+    }
+  }
+
+  GlRenderer renderer{gl::Devices::kAny};
+};
+
+TEST_F(GlDrawing, CoversEachCellOfAFanExactlyOnce) {
+  std::mt19937 random(1);
+  // On a cell's centre, on a corner, in general position, and so near the edge as to be clipped.
+  for (const Vec2 eye : {Vec2{120.5, 100.5}, {120, 100}, {111.37, 95.81}, {20.3, 190.6}}) {
+    draw_and_check(ragged_fan(random, eye, 40, 90), [&](Vec2 offset, float value) {
+      if (length(offset) < 39.9) {
+        EXPECT_EQ(value, 1000) << "at " << offset.x << ", " << offset.y;
+      } else {
+        EXPECT_EQ(value, value > 0 && length(offset) < 90.1 ? 1000 : 0);
+      }
+    });
+  }
+}
+
+TEST_F(GlDrawing, ShadesByFieldOfViewRangeAndFalloff) {
+  for (const Falloff falloff : {Falloff::kNone, Falloff::kLinear, Falloff::kQuadratic}) {
+    Fan fan = square_fan({120.2, 90.7}, 80);
+    fan.heading = direction(radians(30));
+    fan.cos_half_fov = static_cast<float>(std::cos(radians(110)));
+    fan.inverse_range = 1.0F / 60;
+    fan.falloff = falloff;
+
+    draw_and_check(fan, [&](Vec2 offset, float value) {
+      const double left = 1 - length(offset) / 60;
+      const double turn_left = radians(110) - std::abs(angle_between(fan.heading, offset));
+      if (std::abs(left) < 1e-5 || std::abs(turn_left) < 1e-5) return;
+      if (left < 0 || turn_left < 0) {
+        EXPECT_EQ(value, 0);
+      } else {
+        EXPECT_NEAR(value, 1000 * std::pow(left, static_cast<int>(falloff)) + 0.5, 0.51);
+        EXPECT_EQ(value, std::ceil(value));
+      }
+    });
+  }
+}
+
+TEST_F(GlDrawing, OpensOnlyTheTilesThatChange) {
+  Fan dot = square_fan({80, 48}, 40);
+  dot.inverse_range = 1.0F / 5;
+  Fan taken_back = square_fan({200, 150}, 30);
+  taken_back.sign = -1;
+  MapCanvas canvas = dark_canvas();
+
+  renderer.draw({}, canvas);
+  renderer.draw(std::vector{square_fan({200, 150}, 30), dot, Fan{}, taken_back}, canvas);
+
+  EXPECT_THAT(canvas.opened_tiles(), testing::ElementsAre(canvas.tile_grid().index(2, 1)));
+}
+
+TEST_F(GlDrawing, TakesFansBackExactlyInAnyCompany) {
+  std::mt19937 random(2);
+  std::uniform_real_distribution<double> place(0, 200);
+  std::vector<Fan> fans;
+  for (int i = 0; i < 40; ++i) {
+    Fan& fan = fans.emplace_back(ragged_fan(random, {place(random), place(random)}, 5, 70));
+    fan.inverse_range = 1.0F / 65;
+    fan.falloff = Falloff::kQuadratic;
+    fan.strength = 65'535.7F;
+  }
+  MapCanvas canvas = dark_canvas();
+  renderer.draw(fans, canvas);
+  ASSERT_GT(canvas.opened_tiles().size(), 40U);
+
+  for (Fan& fan : fans) {
+    fan.sign = -1;
+    renderer.draw({&fan, 1}, canvas);
+  }
+
+  const VisibilityMap map = std::move(canvas).finish();
+  for (int cell = 0; cell < kGrid.size(); ++cell) {
+    ASSERT_EQ(map.at(cell % kGrid.columns, cell / kGrid.columns), 0);
+  }
+}
+
+}  // namespace
+}  // namespace skulk
