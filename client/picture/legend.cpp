@@ -14,7 +14,7 @@ constexpr double kRowHeight = 26;
 constexpr double kSampleHeight = 14;
 constexpr double kBeforeName = 6;
 constexpr double kAfterName = 16;
-constexpr double kLongestBar = 80;
+constexpr double kLongestBar = 100;
 
 }  // namespace
 

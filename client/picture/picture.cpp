@@ -63,7 +63,7 @@ void add_sight(Legend& legend, double peak) {
     }
     canvas.image(pixels, pixels.size(), low, high);
   };
-  if (peak > 0) legend.add(fmt::format("visibility, up to {:.3g}", peak), ramp, 40);
+  if (peak > 0) legend.add(fmt::format("visibility to {:.2g}", peak), ramp, 40);
 }
 
 void add_trips(Legend& legend, std::span<const Trip> trips) {
