@@ -16,13 +16,13 @@ struct Portal {
 /// Cuts a corridor into convex pieces that a body's centre may cross in any straight line.
 class PortalCutter {
  public:
-  PortalCutter(const MedialAxis& axis, const Location& start, const Location& end, const Body& body,
-               double preferred_clearance, std::vector<Portal>& portals)
+  PortalCutter(const MedialAxis& axis, const Location& start, const Location& end, double least,
+               double wanted, std::vector<Portal>& portals)
       : axis_(axis),
         start_(start),
         end_(end),
-        least_(body.least),
-        wanted_(std::max(body.radius, preferred_clearance)),
+        least_(least),
+        wanted_(wanted),
         // A polygon with such corners lies outside the circle of the wanted radius.
         margin_(wanted_ / std::cos(kMaxTurn / 2)),
         portals_(portals) {}
@@ -128,11 +128,11 @@ class Funnel {
 }  // namespace
 
 Polyline pull_taut(const MedialAxis& axis, const Corridor& corridor, const Location& start,
-                   const Location& end, const Body& body, double preferred_clearance) {
+                   const Location& end, double least, double wanted) {
   thread_local std::vector<Portal> portals;
   thread_local Polyline chain;
   portals.clear();
-  PortalCutter cutter(axis, start, end, body, preferred_clearance, portals);
+  PortalCutter cutter(axis, start, end, least, wanted, portals);
   for (std::size_t i = 0; i < corridor.edges.size(); ++i) {
     cutter.add_edge(corridor.edges[i], i == 0 ? corridor.first_share : 0,
                     i + 1 == corridor.edges.size() ? corridor.last_share : 1);

@@ -100,8 +100,8 @@ double MedialAxis::share_with_clearance(EdgeId edge, double clearance) const {
   const AxisEdge& right = edges_[twin(edge)];
   const double first = vertices_[left.from].clearance;
   const double last = vertices_[right.from].clearance;
-  if (clearance <= std::min(first, last)) return first < last ? 0 : 1;
-  if (clearance >= std::max(first, last)) return first < last ? 1 : 0;
+  if (clearance <= std::min(first, last)) return first <= last ? 0 : 1;
+  if (clearance >= std::max(first, last)) return first <= last ? 1 : 0;
 
   // A measure of clearance that is linear in the share.
   const Vec2 across = right.left_from - left.left_from;
@@ -123,7 +123,7 @@ Location MedialAxis::on_spoke(EdgeId edge, double share, double clearance) const
 }
 
 Location MedialAxis::nearest_with_clearance(EdgeId edge, Vec2 point, double clearance) const {
-  const double limit = share_with_clearance(edge, clearance);
+  const double limit = share_with_clearance(edge, clearance - 0.75 * step_);
   const bool widens = wider_end(edge) == to(edge);
   const Location first = on_spoke(edge, widens ? limit : 0, clearance);
   const Location last = on_spoke(edge, widens ? 1 : limit, clearance);

@@ -99,7 +99,8 @@ class MedialAxis {
   /// The point of a spoke that lies `clearance` from the wall, or the axis if that is nearer.
   [[nodiscard]] Location on_spoke(EdgeId edge, double share, double clearance) const;
 
-  /// The nearest place to `point` of those in the half-cell that lie `clearance` from the wall.
+  /// The nearest place to `point` of those in the half-cell that lie `clearance` from the wall,
+  /// or on the axis where it lacks less than a lattice step of that.
   [[nodiscard]] Location nearest_with_clearance(EdgeId edge, Vec2 point, double clearance) const;
 
  private:

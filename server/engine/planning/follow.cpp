@@ -11,7 +11,7 @@ namespace {
 
 /// The funnel's own turns pass, with room for rounding.
 const double kCosSharp = std::cos(kMaxTurn * 1.1);
-constexpr int kMaxHalvings = 40;
+const double kCosHairpin = std::cos(radians(175));
 /// What a curve may cost beyond the corner that it replaces, for each unit of its look-ahead.
 constexpr double kCostTolerance = 0.01;
 
@@ -47,9 +47,28 @@ bool costs_no_more(const Polyline& curve, Vec2 corner, double lookahead, const C
          cost(curve.front(), corner) + cost(corner, curve.back()) + kCostTolerance * lookahead;
 }
 
+/// Drops the points that give no direction, and the tips where the route doubles back on itself.
+Polyline without_snags(std::span<const Vec2> route, const CostField& field, double speck) {
+  Polyline kept{route.front()};
+  for (const Vec2 point : route.subspan(1)) {
+    while (kept.size() > 1 &&
+           (squared(point - kept.back()) < squared(speck) ||
+            (dot(kept.back() - kept.end()[-2], point - kept.back()) < 0 &&
+             dot(unit(kept.back() - kept.end()[-2]), unit(point - kept.back())) < kCosHairpin &&
+             field.clear(kept.end()[-2], point)))) {
+      kept.pop_back();
+    }
+    if (squared(point - kept.back()) >= squared(speck)) kept.push_back(point);
+  }
+  return kept;
+}
+
 }  // namespace
 
-Polyline follow(std::span<const Vec2> route, const CostField& field, double lookahead) {
+Polyline follow(std::span<const Vec2> rough_route, const CostField& field, double lookahead) {
+  const Body& body = field.traveller().body;
+  const double speck = (body.radius - body.least) / 8;
+  const Polyline route = without_snags(rough_route, field, speck);
   Polyline path{route.front()};
   Polyline curve;
   for (std::size_t i = 1; i + 1 < route.size(); ++i) {
@@ -60,11 +79,10 @@ Polyline follow(std::span<const Vec2> route, const CostField& field, double look
     const Vec2 out = (route[i + 1] - corner) / after;
     curve.assign(1, corner);
     double ahead = std::min({lookahead, before / 2, after / 2});
-    for (int halvings = 0; dot(in, out) < kCosSharp; ++halvings, ahead /= 2) {
+    for (; dot(in, out) < kCosSharp && ahead > speck / 4; ahead /= 2) {
       trace_curve(corner, in * ahead, out * ahead, curve);
       if (is_clear(curve, field) && costs_no_more(curve, corner, ahead, field)) break;
       curve.assign(1, corner);
-      if (halvings == kMaxHalvings) break;
     }
     for (const Vec2 point : curve) extend(path, point);
   }

@@ -13,7 +13,7 @@ namespace skulk {
 /// Round a corner that motion is a parabola, tangent to both legs, so the path is C1. It is
 /// returned as a line that turns at most about kMaxTurn at a point. Only a body of radius 0 turns
 /// on the spot, at a wall's corner.
-[[nodiscard]] Polyline follow(std::span<const Vec2> route, const CostField& field,
+[[nodiscard]] Polyline follow(std::span<const Vec2> rough_route, const CostField& field,
                               double lookahead);
 
 }  // namespace skulk
