@@ -16,3 +16,7 @@ skulk_library(service
           tick_session.cpp
   PUBLIC skulk::gpu
   PRIVATE skulk::world skulk::stubs skulk_health gRPC::grpc++_reflection spdlog::spdlog)
+
+# service.proto has no messages, so nothing else makes the linker keep its description.
+target_link_options(skulk_service INTERFACE
+  LINKER:--undefined=descriptor_table_skulk_2fv1_2fservice_2eproto)

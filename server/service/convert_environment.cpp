@@ -41,8 +41,9 @@ v1::ObstacleKind to_proto(ObstacleKind kind) {
 }
 
 Obstacle obstacle_from_proto(const v1::Obstacle& message) {
-  Obstacle obstacle{.shape = {.outline = from_proto(message.outline())},
-                    .kind = kind_from_proto(message.kind())};
+  // Not one initialiser: g++ 12 destroys a nested aggregate twice if a later member throws.
+  Obstacle obstacle{.kind = kind_from_proto(message.kind())};
+  obstacle.shape.outline = from_proto(message.outline());
   for (const v1::Ring& hole : message.holes()) {
     obstacle.shape.holes.push_back(from_proto(hole.points()));
   }
