@@ -27,6 +27,7 @@ class Server {
   ~Server();
 
   /// A channel that needs no port, and takes replies of any size that the server sends.
+  /// Start no call on it after `shutdown`: gRPC 1.51 crashes on that.
   [[nodiscard]] std::shared_ptr<grpc::Channel> in_process_channel();
 
   /// The port that was bound; 0 if there is none.
