@@ -2,8 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(skulk VERSION 0.1.0 LANGUAGES C CXX)
 
 option(SKULK_SERVICE "Build the gRPC service and its clients; off leaves the engine and GL" ON)
-option(SKULK_TESTS "Build the tests" ON)
-option(SKULK_BENCH "Build skulk-bench, which needs Recast/Detour and CGAL" OFF)
+option(SKULK_TESTS "Build the tests and benchmarks" ON)
 option(SKULK_WERROR "Treat compiler warnings as errors" OFF)
 set(SKULK_SANITIZE "" CACHE STRING "A value for -fsanitize=, such as address,undefined")
 

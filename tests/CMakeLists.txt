@@ -15,6 +15,7 @@ function(skulk_test name)
     PROPERTIES LABELS ${arg_LABEL} TIMEOUT 300)
 endfunction()
 
+add_subdirectory(bench)
 add_subdirectory(engine)
 add_subdirectory(gpu)
 if(SKULK_SERVICE)

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "server/engine/visibility/visibility_map.hpp"
@@ -39,6 +40,12 @@ class BandMask {
       first_ = std::min(first_, column / kSide);
       last_ = std::max(last_, column / kSide);
     }
+  }
+
+  void add_fan(Vec2 eye, const Polyline& rim) {
+    Vec2 previous = eye;
+    for (const Vec2 point : rim) add_edge(std::exchange(previous, point), point);
+    add_edge(previous, eye);
   }
 
   /// Calls `visit(tile_column, mask)` for each tile with a cell inside, and forgets the outline.

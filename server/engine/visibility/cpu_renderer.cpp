@@ -1,7 +1,6 @@
 #include "server/engine/visibility/cpu_renderer.hpp"
 
 #include <cmath>
-#include <utility>
 
 #include "server/engine/core/parallel.hpp"
 #include "server/engine/core/processor.hpp"
@@ -52,9 +51,7 @@ template <Falloff kFalloff>
   BandMask band(row, canvas.grid(), canvas.tile_grid());
   for (const Fan& fan : fans) {
     if (!band.meets(fan.box.min.y, fan.box.max.y)) continue;
-    Vec2 previous = fan.eye;
-    for (const Vec2 point : fan.rim) band.add_edge(std::exchange(previous, point), point);
-    band.add_edge(previous, fan.eye);
+    band.add_fan(fan.eye, fan.rim);
     band.drain([&](int column, const BandMask::TileMask& mask) {
       const Vec2 corner = Vec2{column * kSide + 0.5, row * kSide + 0.5} - fan.eye;
       float* cells = canvas.tile(column, row).data();

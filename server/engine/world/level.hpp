@@ -56,6 +56,7 @@ class Level {
   /// Where the local frame's origin lies in the world.
   [[nodiscard]] Vec2 origin() const { return origin_; }
   [[nodiscard]] const CorridorMap& corridors() const { return *corridors_; }
+  [[nodiscard]] const Sight& sight() const { return *sight_; }
   [[nodiscard]] const Graph& graph() const { return *graph_; }
   [[nodiscard]] const Landmarks& landmarks() const { return *landmarks_; }
   [[nodiscard]] const VisibilityMap& dark_map() const { return *dark_map_; }

@@ -60,6 +60,8 @@ class Snapshot {
   /// Who sees a point, in order of id; V is their sum. Exact. Throws InvalidInput ("x: ...").
   [[nodiscard]] std::vector<Watcher> watchers(Vec2 point) const;
 
+  /// In the level's local frame.
+  [[nodiscard]] const Lighting& lighting() const { return lighting_; }
   /// The rendered map. Its cells are those of `level().summary().map_grid`.
   [[nodiscard]] const VisibilityMap& map() const { return lighting_.map(); }
 

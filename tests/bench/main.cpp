@@ -1,0 +1,86 @@
+#include <spdlog/spdlog.h>
+
+#include <CLI/CLI.hpp>
+#include <functional>
+
+#include "client/levels/scenario_file.hpp"
+#include "server/service/convert_environment.hpp"
+#include "server/service/convert_observer.hpp"
+#include "server/service/convert_path.hpp"
+#include "tests/bench/parts.hpp"
+
+namespace skulk::bench {
+namespace {
+
+Workload workload_of(const v1::Scenario& scenario, int rounds) {
+  Workload workload{std::make_shared<const Level>(service::from_proto(scenario.environment())),
+                    service::from_proto(scenario.observers(), "observers"),
+                    {},
+                    rounds};
+  for (const v1::PathQuery& query : scenario.queries())
+    workload.queries.push_back(service::from_proto(query));
+  if (workload.queries.empty()) throw InvalidInput("queries: the benchmark needs at least one");
+  return workload;
+}
+
+int run(int argc, char** argv) {
+  v1::Scenario scenario;
+  const std::vector<std::pair<std::string, std::function<void(const Workload&, Report&)>>> parts{
+      {"stealth", measure_stealth},
+      {"shortest", measure_shortest},
+      {"polygons", measure_polygons},
+      {"ticks", measure_ticks},
+      {"gl", measure_gl_ticks},
+      {"serving", [&](const Workload& workload,
+                      Report& report) { measure_serving(workload, scenario, report); }},
+      {"memory", measure_memory},
+      {"scaling", measure_scaling}};
+
+  CLI::App app(
+      "Runs Skulk beside its peers on one scenario, and checks the answers that it times.");
+  Report report;
+  std::vector<std::string> only;
+  app.add_option("scenario", report.workload, "A scenario file with queries")->required();
+  app.add_option("--only", only, "The parts to run; default: all")
+      ->delimiter(',')
+      ->check(CLI::IsMember(parts));
+  bool json = false;
+  bool quick = false;
+  app.add_flag("--json", json, "Print JSON, not a table");
+  app.add_flag("--quick", quick, "Measure once, not five times");
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : 2;
+  }
+
+  spdlog::set_level(spdlog::level::off);
+  scenario = read_scenario(report.workload);
+  const Workload workload = workload_of(scenario, quick ? 1 : 5);
+  for (const auto& [name, measure] : parts) {
+    if (!only.empty() && std::ranges::find(only, name) == only.end()) continue;
+    fmt::print(stderr, "measuring {}\n", name);
+    measure(workload, report);
+  }
+  report.print(json);
+  return 0;
+}
+
+}  // namespace
+}  // namespace skulk::bench
+
+int main(int argc, char** argv) {
+  const auto fail = [](const std::exception& error, int status) {
+    std::fprintf(stderr, "skulk-bench: %s\n", error.what());
+    return status;
+  };
+  try {
+    return skulk::bench::run(argc, argv);
+  } catch (const skulk::BadInput& error) {
+    return fail(error, 2);
+  } catch (const skulk::InvalidInput& error) {
+    return fail(error, 2);
+  } catch (const std::exception& error) {
+    return fail(error, 1);
+  }
+}

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "tests/bench/report.hpp"
+#include "tests/bench/workload.hpp"
+
+namespace skulk::v1 {
+class Scenario;
+}
+
+/// The parts of the benchmark. Each adds its rows, and runs on one thread unless a row says more.
+namespace skulk::bench {
+
+/// Stealth queries beside grid A*.
+void measure_stealth(const Workload& workload, Report& report);
+/// Building the level, and queries of weight 0, beside Recast and Detour.
+void measure_shortest(const Workload& workload, Report& report);
+/// Visibility polygons beside CGAL.
+void measure_polygons(const Workload& workload, Report& report);
+/// Moving observers on the CPU back end, beside a scalar rasteriser.
+void measure_ticks(const Workload& workload, Report& report);
+/// Moving observers on the GL back end, beside the CPU one.
+void measure_gl_ticks(const Workload& workload, Report& report);
+/// Batches and many clients, through gRPC on loopback.
+void measure_serving(const Workload& workload, const v1::Scenario& scenario, Report& report);
+/// What a level and a further environment take.
+void measure_memory(const Workload& workload, Report& report);
+/// Ten times the walls, observers and queries.
+void measure_scaling(const Workload& workload, Report& report);
+
+}  // namespace skulk::bench

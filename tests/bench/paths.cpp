@@ -1,0 +1,103 @@
+#include <fmt/format.h>
+
+#include "server/engine/core/parallel.hpp"
+#include "server/engine/geometry/polyline.hpp"
+#include "server/engine/planning/measure.hpp"
+#include "tests/bench/detour.hpp"
+#include "tests/bench/grid_astar.hpp"
+#include "tests/bench/parts.hpp"
+
+namespace skulk::bench {
+namespace {
+
+/// The peers are set up for one radius and weight: those of the first query.
+std::vector<PathQuery> alike(const Workload& workload, double stealth_weight) {
+  std::vector<PathQuery> queries;
+  for (const PathQuery& query : workload.queries) {
+    queries.push_back({query.start, query.goal, workload.queries[0].radius, stealth_weight});
+  }
+  return queries;
+}
+
+/// Times both planners on every query, in turns, and returns the mean of `ratio(path, peer's line)`
+/// over the queries that both answer.
+template <typename Peer, typename Ratio>
+double race(const Snapshot& snapshot, Peer& peer, const std::vector<PathQuery>& queries, int rounds,
+            Row& row, const Ratio& ratio) {
+  std::vector<Path> paths(queries.size());
+  std::vector<Polyline> lines(queries.size());
+  for (int round = 0; round < rounds; ++round) {
+    for (std::size_t i = 0; i < queries.size(); ++i) {
+      row.ours.time([&] { paths[i] = snapshot.plan(queries[i]); });
+    }
+    for (std::size_t i = 0; i < queries.size(); ++i) {
+      row.theirs.time([&] { lines[i] = peer.plan(queries[i].start, queries[i].goal); });
+    }
+  }
+  Samples ratios;
+  const double rounding = 1e-7 * snapshot.level().spec().bounds.longer_side();
+  for (std::size_t i = 0; i < queries.size(); ++i) {
+    if (paths[i].status != PathStatus::kFound) continue;
+    check(paths[i].least_clearance >= queries[i].radius - rounding, "a path is too near a wall");
+    if (lines[i].size() < 2) continue;
+    lines[i].front() = paths[i].points.front();
+    lines[i].back() = paths[i].points.back();
+    ratios.values.push_back(ratio(paths[i], lines[i]));
+  }
+  check(!ratios.values.empty(), "no query has a path from both planners");
+  row.note = fmt::format("both answer {} of {} queries; ", ratios.values.size(), queries.size());
+  return ratios.mean();
+}
+
+}  // namespace
+
+void measure_stealth(const Workload& workload, Report& report) {
+  const ThreadLimit one(1);
+  const SnapshotPtr snapshot = workload.environment(workload.observers)->snapshot();
+  const double weight = workload.queries[0].stealth_weight;
+  const std::vector<PathQuery> queries = alike(workload, weight);
+  GridAStar grid(*snapshot, cell_clearances(*workload.level), queries[0].radius, weight);
+
+  Row row{.what = "stealth query", .peer = "grid A*"};
+  const double cost =
+      race(*snapshot, grid, queries, workload.rounds, row, [&](const Path& path, Polyline line) {
+        for (Vec2& point : line) point = point - workload.level->origin();
+        double theirs = length(line);
+        for (const Sighting& seen : find_sightings(snapshot->lighting(), line))
+          theirs += weight * seen.exposure;
+        return path.cost / theirs;
+      });
+  check(cost < 1.02, "paths cost more than the grid's");
+  row.note += fmt::format("Skulk's paths cost {:.3f} times the grid's", cost);
+
+  Row cold{.what = "stealth query, first after a tick", .peer = row.peer, .theirs = row.theirs};
+  for (const PathQuery& query : queries) {
+    const SnapshotPtr fresh = workload.environment(workload.observers)->snapshot();
+    cold.ours.time([&] { static_cast<void>(fresh->plan(query)); });
+  }
+  report.rows.insert(report.rows.end(), {row, cold});
+}
+
+void measure_shortest(const Workload& workload, Report& report) {
+  const ThreadLimit one(1);
+  const Grid& grid = workload.level->summary().map_grid;
+  const std::vector<float> clearances = cell_clearances(*workload.level);
+  const std::vector<PathQuery> queries = alike(workload, 0);
+  Row build{.what = "building the level", .peer = "Recast"};
+  for (int round = 0; round < workload.rounds; ++round) {
+    build.ours.time([&] { Level(workload.level->spec()); });
+    build.theirs.time([&] { Detour(grid, clearances, queries[0].radius); });
+  }
+
+  Detour detour(grid, clearances, queries[0].radius);
+  const SnapshotPtr snapshot = workload.environment(workload.observers)->snapshot();
+  Row row{.what = "query with weight 0", .peer = "Detour"};
+  const double size =
+      race(*snapshot, detour, queries, 4 * workload.rounds, row,
+           [](const Path& path, const Polyline& line) { return path.length / length(line); });
+  check(size < 1.02, "paths are longer than Detour's");
+  row.note += fmt::format("Skulk's paths are {:.3f} times as long as Detour's", size);
+  report.rows.insert(report.rows.end(), {build, row});
+}
+
+}  // namespace skulk::bench

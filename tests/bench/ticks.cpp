@@ -1,0 +1,147 @@
+#include <fmt/format.h>
+
+#include <bit>
+
+#include "server/engine/core/parallel.hpp"
+#include "server/engine/visibility/band_mask.hpp"
+#include "server/gpu/gl_renderer.hpp"
+#include "tests/bench/parts.hpp"
+
+namespace skulk::bench {
+namespace {
+
+constexpr int kFramesPerRound = 6;
+
+/// The CPU back end's scan conversion, with one cell shaded at a time.
+class ScalarRenderer final : public Renderer {
+ public:
+  void draw(std::span<const Fan> fans, MapCanvas& canvas) override {
+    for (int row = 0; row < canvas.tile_grid().rows; ++row) {
+      BandMask band(row, canvas.grid(), canvas.tile_grid());
+      for (const Fan& fan : fans) {
+        if (!band.meets(fan.box.min.y, fan.box.max.y)) continue;
+        band.add_fan(fan.eye, fan.rim);
+        band.drain([&](int column, const BandMask::TileMask& mask) {
+          const Vec2 corner = Vec2{column * kSide + 0.5, row * kSide + 0.5} - fan.eye;
+          shade(fan, corner, mask, canvas.tile(column, row));
+        });
+      }
+    }
+  }
+
+  [[nodiscard]] std::string description() const override { return "scalar"; }
+
+ private:
+  static constexpr int kSide = BandMask::kSide;
+
+  static void shade(const Fan& fan, Vec2 corner, const BandMask::TileMask& mask,
+                    VisibilityMap::Tile& tile) {
+    const float scale = fan.inverse_range;
+    const float strength = fan.strength;
+    const float sign = fan.sign;
+    const Falloff falloff = fan.falloff;
+    for (int row = 0; row < kSide; ++row) {
+      const float y = (static_cast<float>(corner.y) + row) * scale;
+      for (std::uint32_t bits = mask[row]; bits != 0; bits &= bits - 1) {
+        const int column = std::countr_zero(bits);
+        const float x = (static_cast<float>(corner.x) + column) * scale;
+        if (x * x + y * y > 1) continue;
+        const float fade = falloff == Falloff::kNone ? 1 : 1 - std::sqrt(x * x + y * y);
+        const float value = strength * (falloff == Falloff::kQuadratic ? fade * fade : fade);
+        const auto whole = static_cast<float>(static_cast<int>(value));
+        tile[row * kSide + column] += sign * (whole + static_cast<float>(whole < value));
+      }
+    }
+  }
+};
+
+/// The share of cells in which two environments' maps differ by more than `tolerance`.
+double difference(const Environment& a, const Environment& b, double tolerance) {
+  const VisibilityMap& first = a.snapshot()->map();
+  const VisibilityMap& second = b.snapshot()->map();
+  const Grid& grid = first.grid();
+  int differing = 0;
+  for (int row = 0; row < grid.rows; ++row) {
+    for (int column = 0; column < grid.columns; ++column) {
+      differing += std::abs(first.at(column, row) - second.at(column, row)) > tolerance ? 1 : 0;
+    }
+  }
+  return static_cast<double>(differing) / grid.size();
+}
+
+/// Times the frames in which the first `moving` observers move, until queries see it.
+void run_frames(Environment& environment, const std::vector<Observer>& observers,
+                std::size_t moving, int round, Samples& times) {
+  for (int frame = 1; frame <= kFramesPerRound; ++frame) {
+    const ObserverChanges changes = patrol(observers, moving, round * kFramesPerRound + frame);
+    times.time([&] { environment.update(changes); });
+  }
+}
+
+/// `renderer` beside `peer`; null is the CPU back end.
+Row race(const Workload& workload, std::size_t count, const std::shared_ptr<Renderer>& renderer,
+         const std::shared_ptr<Renderer>& peer, Row row) {
+  const std::vector<Observer> observers = guards(*workload.level, count);
+  const auto ours = workload.environment(observers, renderer);
+  const auto theirs = workload.environment(observers, peer);
+  for (int round = 0; round < workload.rounds; ++round) {
+    run_frames(*ours, observers, count, round, row.ours);
+    run_frames(*theirs, observers, count, round, row.theirs);
+  }
+  check(renderer ? difference(*ours, *theirs, 0.02) < 0.02 : difference(*ours, *theirs, 0) == 0,
+        "two back ends drew different maps");
+  return row;
+}
+
+Row move_one_of_many(const Workload& workload) {
+  const std::vector<Observer> observers = guards(*workload.level, 1024);
+  const auto environment = workload.environment(observers);
+  Row row{.what = "tick, 1 of 1024 observers moves", .peer = "all move"};
+  for (int round = 0; round < workload.rounds; ++round) {
+    run_frames(*environment, observers, observers.size(), round, row.theirs);
+    for (std::size_t i = 0; i < 20; ++i) {
+      const ObserverChanges changes = patrol({observers[20 * round % 1000 + i]}, 1, -1);
+      row.ours.time([&] { environment->update(changes); });
+    }
+  }
+  std::vector<Observer> now;
+  for (const PlacedObserver& placed : environment->snapshot()->observers())
+    now.push_back(placed.observer);
+  check(difference(*environment, *workload.environment(now), 0) == 0,
+        "a map is not that of a full redraw");
+  return row;
+}
+
+}  // namespace
+
+void measure_ticks(const Workload& workload, Report& report) {
+  const ThreadLimit one(1);
+  for (const std::size_t count : {8, 32, 128, 512, 1024}) {
+    report.rows.push_back(
+        race(workload, count, nullptr, std::make_shared<ScalarRenderer>(),
+             {.what = fmt::format("tick, {} observers, CPU", count), .peer = "scalar"}));
+  }
+  report.rows.push_back(move_one_of_many(workload));
+}
+
+void measure_gl_ticks(const Workload& workload, Report& report) {
+  std::shared_ptr<Renderer> gl;
+  try {
+    gl = std::make_shared<GlRenderer>(gl::Devices::kAny);
+  } catch (const GpuError& error) {
+    report.gl_renderer = fmt::format("none: {}", error.what());
+    return;
+  }
+  report.gl_renderer = gl->description();
+  const Row row{.peer = "CPU back end", .note = "on all threads, with " + report.gl_renderer};
+  report.rows.push_back(race(workload, 128, gl, nullptr, row));
+  report.rows.back().what = "tick, 128 observers, GL";
+
+  LevelSpec spec = workload.level->spec();
+  spec.cell_size = spec.bounds.longer_side() / 2048;
+  const Workload fine{.level = std::make_shared<const Level>(spec), .rounds = workload.rounds};
+  report.rows.push_back(race(fine, 1024, gl, nullptr, row));
+  report.rows.back().what = "tick, 1024 observers, 2048 map, GL";
+}
+
+}  // namespace skulk::bench
