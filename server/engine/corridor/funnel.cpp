@@ -1,16 +1,16 @@
 #include "server/engine/corridor/funnel.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "server/engine/geometry/polyline.hpp"
 
 namespace skulk {
 namespace {
 
-/// A chord of the free space that is left when the walls have grown by the body's radius.
+/// A chord of the free space that is left when the walls have grown by a margin.
 struct Portal {
   Vec2 left, right;
-  double margin = 0;  ///< From both ends to their walls.
 };
 
 /// Cuts a corridor into convex pieces that a body's centre may cross in any straight line.
@@ -19,69 +19,76 @@ class PortalCutter {
   PortalCutter(const MedialAxis& axis, const Location& start, const Location& end, double least,
                double wanted, std::vector<Portal>& portals)
       : axis_(axis),
-        start_(start),
-        end_(end),
         least_(least),
         wanted_(wanted),
         // A polygon with such corners lies outside the circle of the wanted radius.
-        margin_(wanted_ / std::cos(kMaxTurn / 2)),
-        portals_(portals) {}
+        margin_(wanted / std::cos(kMaxTurn / 2)),
+        longest_side_(2 * wanted * std::tan(kMaxTurn / 2)),
+        portals_(portals) {
+    for (const Location* place : {&start, &end}) {
+      if (place->clearance < margin_) cramped_ends_[cramped_count_++] = place;
+    }
+  }
 
   void add_edge(EdgeId edge, double from, double to) {
-    const AxisPoint first = axis_.point_at(edge, from);
+    const AxisPoint first = from == 0 ? axis_.start_of(edge) : axis_.point_at(edge, from);
+    const AxisPoint last = to == 1 ? axis_.end_of(edge) : axis_.point_at(edge, to);
     portals_.push_back(portal_at(first));
-    add_rest(edge, from, first, to, axis_.point_at(edge, to), kMaxHalvings);
+    add_rest(edge, from, first, to, last, portal_at(last), kMaxHalvings);
   }
 
  private:
   static constexpr int kMaxHalvings = 24;
 
   /// An end nearer to the wall than the margin joins it along a tangent, and not by a side step.
-  [[nodiscard]] double margin_near(const Location& end, const AxisPoint& point) const {
-    double margin = margin_;
-    for (const Vec2 wall : {point.left, point.right}) {
-      if (squared(end.point - wall) >= squared(2 * margin_)) continue;
-      const Vec2 level = wall + unit(point.center - wall) * end.clearance;
-      margin = std::min(margin, std::sqrt(squared(end.clearance) + squared(level - end.point)));
+  /// The result depends on the spoke alone, so that a boundary never steps back along one.
+  [[nodiscard]] Vec2 eased(Vec2 wall, const AxisPoint& point, Vec2 inset) const {
+    for (const Location* end : std::span(cramped_ends_).first(cramped_count_)) {
+      if (squared(end->point - wall) >= squared(2 * margin_)) continue;
+      const Vec2 spoke = unit(point.center - wall);
+      const Vec2 level = wall + spoke * end->clearance;
+      const double margin = squared(end->clearance) + squared(level - end->point);
+      if (margin < squared(inset - wall)) inset = wall + spoke * std::sqrt(margin);
     }
-    return margin;
+    return inset;
   }
 
   [[nodiscard]] Portal portal_at(const AxisPoint& point) const {
-    const double margin = std::min(margin_near(start_, point), margin_near(end_, point));
-    if (point.clearance <= margin) return {point.center, point.center, point.clearance};
-    const double share = margin / point.clearance;
-    return {lerp(point.left, point.center, share), lerp(point.right, point.center, share), margin};
+    const double share = std::min(1.0, margin_ / point.clearance);
+    const Portal portal{lerp(point.left, point.center, share),
+                        lerp(point.right, point.center, share)};
+    if (cramped_count_ == 0) return portal;
+    return {eased(point.left, point, portal.left), eased(point.right, point, portal.right)};
   }
 
   /// Whether the straight line between two portals' ends stays out of their corner's way.
-  [[nodiscard]] bool rounds(Vec2 corner, const Segment& line, double margin) const {
-    const double kept = std::max(least_, margin * (wanted_ / margin_) * (1 - 1e-9));
-    return line.squared_distance(corner) >= squared(kept);
+  [[nodiscard]] bool rounds(Vec2 corner, Vec2 a, Vec2 b) const {
+    if (squared(b - a) > squared(longest_side_)) return false;
+    const double margin = std::min(squared(a - corner), squared(b - corner));
+    return margin >= squared(margin_) * (1 - 1e-9) ||
+           Segment{a, b}.squared_distance(corner) >=
+               std::max(squared(least_), margin * squared(wanted_ / margin_));
   }
 
   void add_rest(EdgeId edge, double from, const AxisPoint& a, double to, const AxisPoint& b,
-                int halvings) {
-    const Portal last = portals_.back();
-    const Portal next = portal_at(b);
-    const double margin = std::min(last.margin, next.margin);
-    if (halvings == 0 ||
-        ((a.left != b.left || rounds(a.left, {last.left, next.left}, margin)) &&
-         (a.right != b.right || rounds(a.right, {last.right, next.right}, margin)))) {
+                const Portal& next, int halvings) {
+    const Portal& last = portals_.back();
+    if (halvings == 0 || ((a.left != b.left || rounds(a.left, last.left, next.left)) &&
+                          (a.right != b.right || rounds(a.right, last.right, next.right)))) {
       portals_.push_back(next);
       return;
     }
     // Near the share whose spoke halves the angle at the corner.
-    const double between = std::lerp(from, to, a.clearance / (a.clearance + b.clearance));
+    const double between = from + (to - from) * a.clearance / (a.clearance + b.clearance);
     const AxisPoint middle = axis_.point_at(edge, between);
-    add_rest(edge, from, a, between, middle, halvings - 1);
-    add_rest(edge, between, middle, to, b, halvings - 1);
+    add_rest(edge, from, a, between, middle, portal_at(middle), halvings - 1);
+    add_rest(edge, between, middle, to, b, next, halvings - 1);
   }
 
   const MedialAxis& axis_;
-  const Location& start_;
-  const Location& end_;
-  double least_, wanted_, margin_;
+  double least_, wanted_, margin_, longest_side_;
+  std::array<const Location*, 2> cramped_ends_{};
+  std::size_t cramped_count_ = 0;
   std::vector<Portal>& portals_;
 };
 

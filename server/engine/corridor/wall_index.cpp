@@ -1,6 +1,7 @@
 #include "server/engine/corridor/wall_index.hpp"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 namespace skulk {
@@ -38,17 +39,6 @@ void visit_polygon(const Grid& grid, std::span<const Vec2> corners, double margi
     }
     grid.visit_box({{slice.min.x - margin, middle}, {slice.max.x + margin, middle}}, visit);
   }
-}
-
-/// The squared distance between two segments, or at least `enough` if it is not below that.
-double squared_gap(const Segment& wall, const Segment& line, double enough) {
-  const Vec2 along = line.to - line.from;
-  const double first = cross(along, wall.from - line.from);
-  const double second = cross(along, wall.to - line.from);
-  if (first * second > 0 && std::min(squared(first), squared(second)) >= enough * squared(along)) {
-    return enough;
-  }
-  return line.squared_distance(wall);
 }
 
 }  // namespace
@@ -97,6 +87,27 @@ double WallIndex::clearance(Vec2 a, Vec2 b, double enough) const {
     return enough > 0;
   });
   return enough;
+}
+
+double WallIndex::gather(Vec2 a, Vec2 b, double least, double shift, Walls& found) const {
+  found.clear();
+  const double reach = least + shift;
+  double nearest = squared(reach + shift);
+  Box box{a, a};
+  box.add(b);
+  std::array<std::uint32_t, 32> seen;  // A wall lies in several cells.
+  seen.fill(~0U);
+  grid_.visit_box(box.grown(shift), [&](int cell) {
+    for (const NearWall& near : near_walls_[cell]) {
+      if (near.distance >= reach + shift) break;
+      if (std::exchange(seen[near.wall % seen.size()], near.wall) == near.wall) continue;
+      const double gap = squared_gap(walls_[near.wall], {a, b}, std::max(nearest, squared(reach)));
+      nearest = std::min(nearest, gap);
+      if (gap < squared(reach)) found.push_back(walls_[near.wall]);
+    }
+    return true;
+  });
+  return std::sqrt(nearest);
 }
 
 bool WallIndex::clear(Vec2 a, Vec2 b, double least) const {

@@ -24,6 +24,11 @@ class WallIndex {
   /// Whether a segment with a free point keeps `least`, which is above 0, from every wall.
   [[nodiscard]] bool clear(Vec2 a, Vec2 b, double least) const;
 
+  /// Replaces `found` with the walls that are nearest to some free point within `shift` of a
+  /// segment, and come within `least + shift` of the segment. Returns the distance to the nearest
+  /// wall, or `least + 2 * shift` if that is less.
+  double gather(Vec2 a, Vec2 b, double least, double shift, Walls& found) const;
+
  private:
   struct NearWall {
     float distance = 0;  ///< No point of the cell is nearer to the wall.

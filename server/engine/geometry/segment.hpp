@@ -35,4 +35,15 @@ struct Segment {
   }
 };
 
+/// The squared distance between two segments, or at least `enough` if it is not below that.
+inline double squared_gap(const Segment& wall, const Segment& line, double enough) {
+  const Vec2 along = line.to - line.from;
+  const double first = cross(along, wall.from - line.from);
+  const double second = cross(along, wall.to - line.from);
+  if (first * second > 0 && std::min(squared(first), squared(second)) >= enough * squared(along)) {
+    return enough;
+  }
+  return line.squared_distance(wall);
+}
+
 }  // namespace skulk

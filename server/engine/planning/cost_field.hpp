@@ -34,6 +34,14 @@ class CostField {
            (wants_room() ? crowding(a, b) : 0);
   }
 
+  /// The same for each unit of its length, split between its ends.
+  [[nodiscard]] VisibilityMap::Trend extra_rate(Vec2 a, Vec2 b, int samples) const {
+    const VisibilityMap::Trend seen = map_.trend(a, b, samples);
+    const double cramped = wants_room() && a != b ? crowding(a, b) / (2 * distance(a, b)) : 0;
+    return {traveller_.stealth_weight * seen.early + cramped,
+            traveller_.stealth_weight * seen.late + cramped};
+  }
+
   [[nodiscard]] double cost(Vec2 a, Vec2 b, double step) const {
     return distance(a, b) + extra(a, b, step);
   }

@@ -1,7 +1,8 @@
 #include "server/engine/planning/edge_exposures.hpp"
 
 #include <algorithm>
-#include <utility>
+
+#include "server/engine/geometry/polyline.hpp"
 
 namespace skulk {
 namespace {
@@ -9,6 +10,10 @@ namespace {
 constexpr double kCellsPerSample = 2;
 
 }  // namespace
+
+EdgeExposures::Page::~Page() {
+  for (const std::atomic<float*>& slots : values) delete[] slots.load();
+}
 
 EdgeExposures::EdgeExposures(const Graph& graph) : graph_(&graph) {
   std::vector<Box> boxes((graph.node_count() + kPageNodes - 1) / kPageNodes);
@@ -20,14 +25,11 @@ EdgeExposures::EdgeExposures(const Graph& graph) : graph_(&graph) {
       for (const Vec2 point : graph.via(arc)) box.add(point);
     }
   }
-  for (NodeId page = 0; page < boxes.size(); ++page) pages_.push_back(blank_page(page));
+  for (Box& box : boxes) {
+    box = box.grown(graph.spacing());  // Nodes slide less than that.
+    pages_.push_back(std::make_shared<Page>());
+  }
   page_boxes_ = std::make_shared<const std::vector<Box>>(std::move(boxes));
-}
-
-EdgeExposures::Page EdgeExposures::blank_page(NodeId page) const {
-  const NodeId end = std::min<NodeId>((page + 1) * kPageNodes, graph_->node_count());
-  const ArcId count = graph_->first_arc(end) - graph_->first_arc(page * kPageNodes);
-  return std::make_shared<std::vector<float>>(count, kUnknown);
 }
 
 EdgeExposures EdgeExposures::after(const Lighting& lighting) const {
@@ -37,17 +39,30 @@ EdgeExposures EdgeExposures::after(const Lighting& lighting) const {
     const bool unchanged =
         map.tile_grid().visit_box((*page_boxes_)[page].grown(map.grid().cell_size),
                                   [&](int tile) { return !lighting.changed_tiles()[tile]; });
-    if (!unchanged) next.pages_[page] = blank_page(page);
+    if (!unchanged) next.pages_[page] = std::make_shared<Page>();
   }
   return next;
 }
 
-float EdgeExposures::measure(const VisibilityMap& map, NodeId from, ArcId arc) const {
+float* EdgeExposures::open(int size_class, NodeId page) const {
+  const NodeId end = std::min<NodeId>((page + 1) * kPageNodes, graph_->node_count());
+  const ArcId count = graph_->first_arc(end) - graph_->first_arc(page * kPageNodes);
+  auto* mine = new float[count];
+  std::fill_n(mine, count, kUnknown);
+  float* theirs = nullptr;
+  if (pages_[page]->values[size_class].compare_exchange_strong(theirs, mine)) return mine;
+  delete[] mine;
+  return theirs;
+}
+
+float EdgeExposures::measure(const VisibilityMap& map, const FittedGraph& graph, NodeId from,
+                             ArcId arc) {
+  thread_local Polyline line;
+  line.clear();
+  graph.append_line(from, arc, line);
   const double step = kCellsPerSample * map.grid().cell_size;
-  double sum = 0;
-  Vec2 at = graph_->point(from);
-  for (const Vec2 next : graph_->via(arc)) sum += map.exposure(std::exchange(at, next), next, step);
-  return static_cast<float>(sum + map.exposure(at, graph_->point(graph_->arcs()[arc].to), step));
+  return static_cast<float>(
+      sum_over_legs(line, [&](Vec2 a, Vec2 b) { return map.exposure(a, b, step); }));
 }
 
 }  // namespace skulk

@@ -1,19 +1,24 @@
 #pragma once
 
+#include <array>
+#include <atomic>
 #include <memory>
 #include <vector>
 
-#include "server/engine/planning/graph.hpp"
+#include "server/engine/planning/fitted_graph.hpp"
 #include "server/engine/visibility/lighting.hpp"
 
 namespace skulk {
 
-/// The exposure of each arc of a graph under one map, worked out when a search first asks.
-/// Any thread may fill it in, since all would write the same value. Arcs are kept in pages, and the
-/// next revision shares those that no changed tile is near.
+/// The exposure of each arc of a graph under one map, for each size class, worked out when a
+/// search first asks.
+///
+/// Any thread may fill it in, since all would write the same value. Arcs are kept in pages, and
+/// the next revision shares those that no changed tile is near.
 class EdgeExposures {
  public:
-  static constexpr float kUnknown = -1;
+  /// It has its sign bit set, and serves as a lower bound in sums.
+  static constexpr float kUnknown = -0.0F;
 
   /// Nothing is known.
   explicit EdgeExposures(const Graph& graph);
@@ -22,23 +27,31 @@ class EdgeExposures {
   [[nodiscard]] EdgeExposures after(const Lighting& lighting) const;
 
   /// The slots of a node's arcs, in their order. Read and write them through std::atomic_ref.
-  [[nodiscard]] float* slots(NodeId node) const {
+  [[nodiscard]] float* slots(int size_class, NodeId node) const {
     const NodeId page = node / kPageNodes;
-    return pages_[page]->data() + (graph_->first_arc(node) - graph_->first_arc(page * kPageNodes));
+    float* values = pages_[page]->values[size_class].load(std::memory_order_acquire);
+    if (values == nullptr) values = open(size_class, page);
+    return values + (graph_->first_arc(node) - graph_->first_arc(page * kPageNodes));
   }
 
   /// What belongs in an arc's slot.
-  [[nodiscard]] float measure(const VisibilityMap& map, NodeId from, ArcId arc) const;
+  [[nodiscard]] static float measure(const VisibilityMap& map, const FittedGraph& graph,
+                                     NodeId from, ArcId arc);
 
  private:
-  using Page = std::shared_ptr<std::vector<float>>;
   static constexpr NodeId kPageNodes = 64;
 
-  [[nodiscard]] Page blank_page(NodeId page) const;
+  struct Page {
+    ~Page();
+    std::array<std::atomic<float*>, FittedGraph::kSizeClasses>
+        values{};  ///< Owned; null until first asked for.
+  };
+
+  [[nodiscard]] float* open(int size_class, NodeId page) const;
 
   const Graph* graph_;
   std::shared_ptr<const std::vector<Box>> page_boxes_;
-  std::vector<Page> pages_;
+  std::vector<std::shared_ptr<Page>> pages_;
 };
 
 }  // namespace skulk

@@ -37,6 +37,7 @@ Graph::Graph(const CorridorMap& corridors, double spacing, const CancelCheck& ca
   for (NodeId node = 0; node < points_.size(); ++node) {
     new_ids[blocks.items()[node]] = node;
     points_[node] = layout.nodes[blocks.items()[node]].point;
+    feet_.push_back(layout.nodes[blocks.items()[node]].foot);
   }
   vertex_nodes_ = std::move(layout.vertex_nodes);
   for (NodeId& node : vertex_nodes_) node = node == kNoNode ? kNoNode : new_ids[node];

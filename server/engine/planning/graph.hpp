@@ -27,6 +27,8 @@ class Graph {
   [[nodiscard]] double spacing() const { return spacing_; }
   [[nodiscard]] std::size_t node_count() const { return points_.size(); }
   [[nodiscard]] Vec2 point(NodeId node) const { return points_[node]; }
+  /// The nearest wall point.
+  [[nodiscard]] Vec2 foot(NodeId node) const { return feet_[node]; }
   /// kNoNode if the vertex of the medial axis is not a node.
   [[nodiscard]] NodeId node_of(VertexId vertex) const { return vertex_nodes_[vertex]; }
 
@@ -51,7 +53,7 @@ class Graph {
 
  private:
   double spacing_;
-  std::vector<Vec2> points_;
+  std::vector<Vec2> points_, feet_;
   std::vector<NodeId> vertex_nodes_;
   Buckets<Arc> arcs_;
   std::vector<std::uint32_t> via_ids_;  ///< For each arc; 0 for the empty list.

@@ -10,10 +10,14 @@ namespace skulk {
 namespace {
 
 // In spacings.
-constexpr double kWallRow = 0.25;    ///< From a wall to the first row of nodes.
+constexpr double kWallRow = 0.3;     ///< From a wall to the first row of nodes.
 constexpr double kNodeGap = 0.85;    ///< No node is added this near to one that it can see.
 constexpr double kCornerGap = 0.55;  ///< The same for a node at a corner, where paths turn.
 constexpr double kTryEvery = 0.25;   ///< Between the places that are tried along a row.
+constexpr double kEdgeReach = 2.3;   ///< The longest straight edge off the backbone.
+
+/// An edge is left out if a way through another node is at most this many times as long.
+constexpr double kDetour = 1.06;
 
 class LayoutBuilder {
  public:
@@ -59,9 +63,9 @@ class LayoutBuilder {
     return edge;
   }
 
-  NodeId add_node(Vec2 point, double clearance) {
+  NodeId add_node(Vec2 point, double clearance, Vec2 foot) {
     const NodeId node = layout_.nodes.size();
-    layout_.nodes.push_back({point, clearance});
+    layout_.nodes.push_back({point, clearance, foot});
     previous_in_cell_.push_back(std::exchange(last_in_cell_[grid_.index_at(point)], node));
     return node;
   }
@@ -69,7 +73,8 @@ class LayoutBuilder {
   NodeId node_at(VertexId vertex) {
     NodeId& node = layout_.vertex_nodes[vertex];
     const AxisVertex& place = axis_.vertices()[vertex];
-    if (node == kNoNode) node = add_node(place.center, place.clearance);
+    if (node == kNoNode)
+      node = add_node(place.center, place.clearance, axis_.start_of(place.first_edge).left);
     return node;
   }
 
@@ -143,7 +148,7 @@ class LayoutBuilder {
       return squared(node.point - place.point) > squared(node.clearance + place.clearance) &&
              !walls_.clear(node.point, place.point, axis_.step());
     });
-    if (alone) add_node(place.point, place.clearance);
+    if (alone) add_node(place.point, place.clearance, axis_.point_at(place.edge, place.share).left);
   }
 
   /// In the direction that halves each corner's outer angle.
@@ -189,20 +194,44 @@ class LayoutBuilder {
     offer_between(middle, b);
   }
 
+  struct Neighbour {
+    NodeId node;
+    double away;
+  };
+
+  /// Whether a way through a nearer node is hardly longer, and has as much room.
+  [[nodiscard]] bool has_stopover(const GraphLayout::Node& from, const Neighbour& to,
+                                  const std::vector<Neighbour>& near) const {
+    const GraphLayout::Node& end = layout_.nodes[to.node];
+    const double room = 0.9 * std::min(from.clearance, end.clearance);
+    return std::ranges::any_of(near, [&](const Neighbour& other) {
+      const GraphLayout::Node& middle = layout_.nodes[other.node];
+      const double rest = std::min(kDetour * to.away - other.away, 0.9 * to.away);
+      return other.away < 0.9 * to.away && squared(end.point - middle.point) < squared(rest) &&
+             middle.clearance >= room;
+    });
+  }
+
   void add_straight_edges(const CancelCheck& cancelled) {
     std::ranges::sort(straight_);
+    std::vector<Neighbour> near;
     for (NodeId from = 0; from < layout_.nodes.size(); ++from) {
       if (from % 1024 == 0) throw_if_cancelled(cancelled);
-      const bool on_backbone = !straight_.empty() && from <= straight_.back().first;
-      visit_nodes_near(layout_.nodes[from].point, kEdgeReach * spacing_, [&](NodeId to) {
-        if (to <= from ||
-            (on_backbone && std::ranges::binary_search(straight_, std::pair{from, to}))) {
-          return true;
-        }
-        const double clearance = clearance_between(layout_.nodes[from], layout_.nodes[to]);
-        if (clearance >= axis_.step()) layout_.edges.push_back({from, to, clearance});
+      const GraphLayout::Node& node = layout_.nodes[from];
+      near.clear();
+      visit_nodes_near(node.point, kEdgeReach * spacing_, [&](NodeId to) {
+        near.push_back({to, distance(node.point, layout_.nodes[to].point)});
         return true;
       });
+      const bool on_backbone = !straight_.empty() && from <= straight_.back().first;
+      for (const Neighbour& to : near) {
+        if (to.node <= from || has_stopover(node, to, near) ||
+            (on_backbone && std::ranges::binary_search(straight_, std::pair{from, to.node}))) {
+          continue;
+        }
+        const double clearance = clearance_between(node, layout_.nodes[to.node]);
+        if (clearance >= axis_.step()) layout_.edges.push_back({from, to.node, clearance});
+      }
     }
   }
 

@@ -16,6 +16,7 @@ struct GraphLayout {
   struct Node {
     Vec2 point;
     double clearance = 0;
+    Vec2 foot;  ///< The nearest wall point.
   };
   struct Edge {
     NodeId from = 0;
@@ -28,9 +29,6 @@ struct GraphLayout {
   std::vector<Edge> edges;
   std::vector<NodeId> vertex_nodes;  ///< For each vertex of the axis, its node or kNoNode.
 };
-
-/// How far apart two nodes may be for a straight edge, in spacings.
-inline constexpr double kEdgeReach = 2.05;
 
 /// Lays a graph over a corridor map, the same for every radius.
 ///

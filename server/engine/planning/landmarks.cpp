@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <utility>
 
 #include "server/engine/planning/open_list.hpp"
 
@@ -10,20 +11,23 @@ namespace {
 
 constexpr float kFar = std::numeric_limits<float>::infinity();
 
-/// Lowers `distances` to those from `source`, and returns the nodes that changed, nearest first.
-std::vector<NodeId> spread(const Graph& graph, NodeId source, std::vector<float>& distances) {
-  std::vector<NodeId> reached;
-  OpenList open;
+/// Lowers `distances` to those from `source`, and returns the nodes that had none, nearest first.
+/// `expanded` holds the distance at which each node was last expanded.
+std::vector<NodeId> spread(const Graph& graph, NodeId source, std::vector<float>& distances,
+                           std::vector<float>& expanded) {
+  std::vector<NodeId> reached{source};
+  thread_local OpenList open;
+  open.reset(static_cast<float>(graph.spacing()));
   open.push(distances[source] = 0, source);
-  while (!open.empty()) {
-    const auto [so_far, node] = open.pop();
-    if (so_far > distances[node]) continue;
-    reached.push_back(node);
-    for (ArcId id = graph.first_arc(node); id < graph.first_arc(node + 1); ++id) {
+  for (NodeId node = 0; open.pop(kFar, node);) {
+    const float so_far = distances[node];
+    if (std::exchange(expanded[node], so_far) == so_far) continue;
+    for (ArcId id = graph.first_arc(node), end = graph.first_arc(node + 1); id < end; ++id) {
       const Arc& arc = graph.arcs()[id];
-      if (so_far + arc.length < distances[arc.to]) {
-        open.push(distances[arc.to] = so_far + arc.length, arc.to);
-      }
+      const float cost = so_far + arc.length;
+      if (cost >= distances[arc.to]) continue;
+      if (distances[arc.to] == kFar) reached.push_back(arc.to);
+      open.push(distances[arc.to] = cost, arc.to);
     }
   }
   return reached;
@@ -34,10 +38,11 @@ std::vector<NodeId> spread(const Graph& graph, NodeId source, std::vector<float>
 Landmarks::Landmarks(const Graph& graph, const CancelCheck& cancelled)
     : distances_(graph.node_count()) {
   std::vector<float> distances(graph.node_count(), kFar);
+  std::vector<float> expanded = distances;
   std::vector<NodeId> largest;
   for (NodeId node = 0; node < graph.node_count(); ++node) {
     if (distances[node] < kFar) continue;
-    std::vector<NodeId> part = spread(graph, node, distances);
+    std::vector<NodeId> part = spread(graph, node, distances, expanded);
     if (part.size() > largest.size()) largest = std::move(part);
   }
   if (largest.empty()) return;
@@ -48,7 +53,8 @@ Landmarks::Landmarks(const Graph& graph, const CancelCheck& cancelled)
   for (int i = 0; i < kCount; ++i) {
     throw_if_cancelled(cancelled);
     std::ranges::fill(distances, kFar);
-    for (const NodeId node : spread(graph, landmark, distances)) {
+    expanded = distances;
+    for (const NodeId node : spread(graph, landmark, distances, expanded)) {
       distances_[node][i] = distances[node];
       to_nearest[node] = std::min(to_nearest[node], distances[node]);
     }

@@ -60,8 +60,8 @@ class AxisTree {
 
 }  // namespace
 
-std::vector<Link> link_to_graph(const Scene& scene, const Traveller& traveller,
-                                const Location& end) {
+std::vector<Link> link_to_graph(const Scene& scene, const FittedGraph& fitted,
+                                const Traveller& traveller, const Location& end) {
   const Traveller in_search{traveller.body, traveller.stealth_weight};
   const CostField field(scene, in_search);
   std::vector<Link> links;
@@ -70,7 +70,7 @@ std::vector<Link> link_to_graph(const Scene& scene, const Traveller& traveller,
     double extra = 0;
     Vec2 at = end.point;
     for (std::size_t i = 0; i <= via.size(); ++i) {
-      const Vec2 next = i < via.size() ? via[i] : scene.graph.point(node);
+      const Vec2 next = i < via.size() ? via[i] : fitted.point(node);
       size += distance(at, next);
       extra += field.extra(std::exchange(at, next), next, kCellsPerSample * field.cell());
     }
@@ -80,7 +80,7 @@ std::vector<Link> link_to_graph(const Scene& scene, const Traveller& traveller,
 
   const double open = end.clearance - traveller.body.least;
   scene.graph.visit_nodes_near(end.point, kLinkReach * scene.graph.spacing(), [&](NodeId node) {
-    const Vec2 point = scene.graph.point(node);
+    const Vec2 point = fitted.point(node);
     if (distance(end.point, point) < open || field.clear(end.point, point)) add(node, {});
   });
   const AxisTree tree(scene, traveller.body, end);

@@ -17,8 +17,8 @@ struct Link {
 
 /// Straight links to the nodes near an end, and links along the medial axis to the nearest nodes
 /// of the backbone, which a body that can reach the backbone at all can always take.
-[[nodiscard]] std::vector<Link> link_to_graph(const Scene& scene, const Traveller& traveller,
-                                              const Location& end);
+[[nodiscard]] std::vector<Link> link_to_graph(const Scene& scene, const FittedGraph& fitted,
+                                              const Traveller& traveller, const Location& end);
 
 /// A line by way of the medial axis between two places that the body can get between without
 /// passing a node.

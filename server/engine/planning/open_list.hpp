@@ -3,38 +3,75 @@
 #include <algorithm>
 #include <bit>
 #include <cstdint>
-#include <functional>
 #include <vector>
 
 #include "server/engine/planning/graph_layout.hpp"
 
 namespace skulk {
 
-/// Nodes in order of a cost that is not negative; ties go to the lower id.
+/// Nodes in order of a priority that is not negative, in constant time. Priorities within about
+/// 0.4% of each other may share a bucket, where the first in is the first out.
 class OpenList {
  public:
-  struct Entry {
-    float cost;
-    NodeId node;
-  };
-
-  void clear() { heap_.clear(); }
-  [[nodiscard]] bool empty() const { return heap_.empty(); }
-
-  void push(float cost, NodeId node) {
-    heap_.push_back(std::uint64_t{std::bit_cast<std::uint32_t>(cost)} << 32U | node);
-    std::ranges::push_heap(heap_, std::greater{});
+  /// Whether a node that is in the list with the second priority would come earlier with the first.
+  [[nodiscard]] static bool comes_before(float priority, float other) {
+    return rank(priority) < rank(other);
   }
 
-  Entry pop() {
-    std::ranges::pop_heap(heap_, std::greater{});
-    const std::uint64_t key = heap_.back();
-    heap_.pop_back();
-    return {std::bit_cast<float>(static_cast<std::uint32_t>(key >> 32U)), static_cast<NodeId>(key)};
+  /// Empties the list. Priorities below `least` will count as that.
+  void reset(float least) {
+    if (first_ <= last_) std::fill(&buckets_[first_], &buckets_[last_] + 1, Bucket{});
+    entries_.resize(1);
+    base_ = rank(least);
+    first_ = ~0U;
+    last_ = 0;
+  }
+
+  void push(float priority, NodeId node) {
+    const std::uint32_t index = std::max(rank(priority), base_) - base_;
+    if (index >= buckets_.size()) buckets_.resize(index + 1);
+    first_ = std::min(first_, index);
+    last_ = std::max(last_, index);
+    Bucket& bucket = buckets_[index];
+    const auto id = static_cast<std::uint32_t>(entries_.size());
+    entries_.push_back({node});
+    entries_[bucket.tail].next = id;
+    bucket.head = bucket.tail == 0 ? id : bucket.head;
+    bucket.tail = id;
+  }
+
+  /// Takes the next entry. False if there is none in the bucket of `limit` or before it.
+  bool pop(float limit, NodeId& node) {
+    while (first_ <= last_ && buckets_[first_].tail == 0) ++first_;
+    if (first_ > last_ || first_ + base_ > std::max(rank(limit), base_)) return false;
+    Bucket& bucket = buckets_[first_];
+    const Entry entry = entries_[bucket.head];
+    node = entry.node;
+    bucket.head = entry.next;
+    bucket.tail = entry.next == 0 ? 0 : bucket.tail;
+    return true;
   }
 
  private:
-  std::vector<std::uint64_t> heap_;
+  struct Entry {
+    NodeId node = 0;
+    std::uint32_t next = 0;
+  };
+  struct Bucket {
+    std::uint32_t head = 0;
+    std::uint32_t tail = 0;  ///< 0 if it is empty: entry 0 is never used.
+  };
+
+  /// A float's exponent and the first 8 bits after it.
+  static std::uint32_t rank(float priority) {
+    return std::bit_cast<std::uint32_t>(priority) >> 15U;
+  }
+
+  std::vector<Bucket> buckets_;
+  std::vector<Entry> entries_;
+  std::uint32_t base_ = 0;
+  std::uint32_t first_ = ~0U;
+  std::uint32_t last_ = 0;
 };
 
 }  // namespace skulk

@@ -6,6 +6,7 @@
 #include "server/engine/planning/measure.hpp"
 #include "server/engine/planning/refine.hpp"
 #include "server/engine/planning/search.hpp"
+#include "server/engine/planning/tighten.hpp"
 
 namespace skulk {
 namespace {
@@ -81,7 +82,7 @@ class Planner {
       path.status = PathStatus::kPartial;
     }
 
-    path.points = connect(start->place, *goal, path.status);
+    connect(start->place, *goal, path);
     if (path.points.empty()) return {.status = path.status, .cut_short = true};
     path.goal_snapped = goal->snapped;
     path.cut_short = allowance_.ran_out();
@@ -89,11 +90,7 @@ class Planner {
       const auto corridor = corridor_of(map_.axis(), path.points, start->place, goal->place);
       if (corridor) path.corridor = axis_points(map_.axis(), *corridor);
     }
-    if (body.radius < kNoMove * map_.axis().step())
-      path.points = without_specks(path.points, 4 * body.radius);
-    path.points.front() = start->shown;
-    if (path.points.size() > 1) path.points.pop_back();
-    extend(path.points, goal->shown);
+    show_ends(*start, *goal, path);
     measure(path);
     return path;
   }
@@ -103,25 +100,56 @@ class Planner {
     return traveller_.stealth_weight == 0 || !is_seen(scene_.lighting, line);
   }
 
-  /// If the budget runs out first, it says so in `status`, and moves `goal` or returns no line.
-  Polyline connect(const Location& start, End& goal, PathStatus& status) {
-    const Polyline straight{start.point, goal.place.point};
-    if (distance(start.point, goal.place.point) < map_.axis().step()) return {start.point};
-    const double room = std::max(traveller_.body.least, traveller_.preferred_clearance);
-    if (map_.walls().clear(straight[0], straight[1], room) && unseen(straight)) return straight;
+  void take(Polyline line, Path& path) const {
+    path.least_clearance = least_clearance(map_.walls(), line);
+    path.points = std::move(line);
+  }
 
-    Route route = search(scene_, traveller_, start, goal.place, allowance_);
+  /// If the budget runs out first, it says so in the status, and moves `goal` or gives no points.
+  void connect(const Location& start, End& goal, Path& path) {
+    const double step = map_.axis().step();
+    const Polyline straight{start.point, goal.place.point};
+    if (length(straight) < step) return take({start.point}, path);
+    const double room = std::max(traveller_.body.least, traveller_.preferred_clearance);
+    if (map_.walls().clear(straight[0], straight[1], room) && unseen(straight)) {
+      return take(straight, path);
+    }
+
+    const Route route =
+        search(scene_, traveller_, start, goal.place, query_.allow_partial, allowance_);
     if (!route.arrives) {
       if (!allowance_.ran_out()) throw Error("the search missed a way that the corridor map has");
-      status = PathStatus::kOutOfBudget;
-      if (!query_.allow_partial) return {};
+      path.status = PathStatus::kOutOfBudget;
+      if (!query_.allow_partial) return;
       goal = {map_.locate(route.points.back()).value_or(start), route.points.back()};
-      if (route.points.size() == 1) return route.points;
+      if (route.points.size() == 1) return take(route.points, path);
     }
-    Polyline line = tighten(scene_, traveller_, route.points, start, goal.place);
-    if (!unseen(line)) line = refine(scene_, traveller_, std::move(route.points), allowance_);
+    Polyline line;
+    if (route.dark || traveller_.stealth_weight == 0) {
+      line = tighten(map_, traveller_, route.points, start, goal.place);
+    }
+    if (line.empty() || !unseen(line)) line = refine(scene_, traveller_, route.points, allowance_);
+
+    const CostField field(scene_, traveller_);
     const double lookahead = std::max(scene_.graph.spacing() / 2, 2 * room);
-    return follow(line, CostField(scene_, traveller_), lookahead);
+    take(follow(line, field, lookahead), path);
+    // The funnel trusts its portals' order. Should rounding upset that, the route itself still
+    // fits.
+    if (path.least_clearance < traveller_.body.least - step / 2) {
+      take(follow(route.points, field, lookahead), path);
+    }
+  }
+
+  /// Takes out what only the lattice put in.
+  void show_ends(const End& start, const End& goal, Path& path) const {
+    const double radius = traveller_.body.radius;
+    const bool speck = radius < kNoMove * map_.axis().step();
+    if (!speck && path.points.front() == start.shown && path.points.back() == goal.shown) return;
+    Polyline line = speck ? without_specks(path.points, 4 * radius) : path.points;
+    line.front() = start.shown;
+    if (line.size() > 1) line.pop_back();
+    extend(line, goal.shown);
+    take(std::move(line), path);
   }
 
   void measure(Path& path) const {
@@ -129,7 +157,6 @@ class Planner {
     path.sightings = find_sightings(scene_.lighting, path.points);
     for (const Sighting& sighting : path.sightings) path.exposure += sighting.exposure;
     path.cost = path.length + query_.stealth_weight * path.exposure;
-    path.least_clearance = least_clearance(map_.walls(), path.points);
   }
 
   const Scene& scene_;

@@ -13,6 +13,9 @@ namespace {
 
 constexpr float kFar = std::numeric_limits<float>::infinity();
 constexpr std::uint32_t kExpansionsPerPoll = 256;
+/// Estimates are raised by this factor. It bounds how much worse a route can be, and in practice
+/// costs about 0.1%, since what it loses is mostly zigzag that refinement takes out.
+constexpr float kGreed = 1.08F;
 
 /// Search memory for one thread. It keeps its capacity, and never affects an answer.
 struct Scratch {
@@ -25,19 +28,19 @@ struct Scratch {
   void reset(std::size_t nodes) {
     for (const NodeId node : reached) costs[node] = kFar;
     reached.clear();
-    open.clear();
     if (costs.size() >= nodes) return;
     costs.resize(nodes, kFar);
     origins.resize(nodes);
   }
 
-  std::vector<float> costs;
+  std::vector<float> costs;  ///< From the start; -1 once a node has been expanded.
   std::vector<Origin> origins;
   std::vector<NodeId> reached;
   OpenList open;
+  std::vector<std::uint32_t> gains;  ///< The arcs of one node that may be improvements.
 };
 
-/// A lower bound on the length from a node to the goal.
+/// A lower bound on the cost from a node to the goal, times kGreed.
 class Estimate {
  public:
   Estimate(const Scene& scene, Vec2 goal, const std::vector<Link>& links)
@@ -53,13 +56,16 @@ class Estimate {
   }
 
   [[nodiscard]] float from(NodeId node) const {
-    const Landmarks::Distances& distances = landmarks_.of(node);
-    auto bound = static_cast<float>(distance(graph_.point(node), goal_));
-#pragma omp simd reduction(max : bound)
-    for (int i = 0; i < Landmarks::kCount; ++i) {
-      bound = std::max(bound, std::max(beyond_[i] - distances[i], distances[i] - before_[i]));
-    }
-    return bound;
+    using Floats = float __attribute__((vector_size(sizeof(Landmarks::Distances) / 2)));
+    const auto larger = [](auto a, auto b) { return a > b ? a : b; };
+    const auto distances = std::bit_cast<std::array<Floats, 2>>(landmarks_.of(node));
+    const auto beyond = std::bit_cast<std::array<Floats, 2>>(beyond_);
+    const auto before = std::bit_cast<std::array<Floats, 2>>(before_);
+    const Floats bounds = larger(larger(beyond[0] - distances[0], distances[0] - before[0]),
+                                 larger(beyond[1] - distances[1], distances[1] - before[1]));
+    const float straight = std::sqrt(static_cast<float>(squared(graph_.point(node) - goal_)));
+    return kGreed *
+           larger(larger(larger(bounds[0], bounds[1]), larger(bounds[2], bounds[3])), straight);
   }
 
  private:
@@ -77,8 +83,10 @@ class Search {
         traveller_(traveller),
         start_(start),
         goal_(goal),
-        entrances_(link_to_graph(scene, traveller, start)),
-        exits_(link_to_graph(scene, traveller, goal)),
+        fitted_(scene.graph, scene.corridors.walls(),
+                traveller.stealth_weight > 0 ? traveller.body.radius : kInfinity),
+        entrances_(link_to_graph(scene, fitted_, traveller, start)),
+        exits_(link_to_graph(scene, fitted_, traveller, goal)),
         estimate_(scene, goal.point, exits_),
         scratch_(scratch) {
     scratch.reset(scene.graph.node_count());
@@ -88,57 +96,72 @@ class Search {
     float nearest_exit = 0;  // No exit has a higher estimate.
     for (const Link& exit : exits_)
       nearest_exit = std::max(nearest_exit, estimate_.from(exit.node));
+    scratch_.open.reset(static_cast<float>(distance(start_.point, goal_.point)));
     for (std::uint32_t i = 0; i < entrances_.size() && !exits_.empty(); ++i) {
       const Link& link = entrances_[i];
       if (link.cost < scratch_.costs[link.node]) reach(link.node, link.cost, kNoNode, i);
     }
-    for (std::uint32_t expansions = 0; !scratch_.open.empty();) {
-      const auto [total, node] = scratch_.open.pop();
-      if (total >= best_cost_) break;
-      const float estimate = scratch_.origins[node].estimate;
-      if (total > scratch_.costs[node] + estimate) continue;
+    std::uint32_t expansions = 0;
+    for (NodeId node = 0; scratch_.open.pop(best_cost_, node);) {
+      if (scratch_.costs[node] < 0) continue;
       if (expansions == allowance.max_expansions()) allowance.run_out();
       if (++expansions % kExpansionsPerPoll == 0) static_cast<void>(allowance.has_time());
       if (allowance.ran_out()) break;
-      if (estimate <= nearest_exit) try_exit(node);
-      expand(node);
+      if (scratch_.origins[node].estimate <= nearest_exit) try_exit(node);
+      expand(node, scratch_.costs[node]);
     }
     return route(allowance.ran_out());
   }
 
  private:
-  void reach(NodeId node, float cost, NodeId from, std::uint32_t by) {
+  [[gnu::always_inline]] void reach(NodeId node, float cost, NodeId from, std::uint32_t by) {
     Scratch::Origin& origin = scratch_.origins[node];
     if (scratch_.costs[node] == kFar) {
       scratch_.reached.push_back(node);
       origin.estimate = estimate_.from(node);
+      const Arc* arcs = scene_.graph.arcs().data() + scene_.graph.first_arc(node);
+      __builtin_prefetch(arcs);
+      __builtin_prefetch(arcs + 5);
+    }
+    if (OpenList::comes_before(cost + origin.estimate, scratch_.costs[node] + origin.estimate)) {
+      scratch_.open.push(cost + origin.estimate, node);
     }
     scratch_.costs[node] = cost;
     origin.node = from;
     origin.by = by;
-    scratch_.open.push(cost + origin.estimate, node);
   }
 
-  void expand(NodeId node) {
-    const Graph& graph = scene_.graph;
-    const float so_far = scratch_.costs[node];
-    const auto weight = static_cast<float>(traveller_.stealth_weight);
-    const auto least = static_cast<float>(traveller_.body.least);
-    float* slot = scene_.exposures.slots(node);
-    for (ArcId id = graph.first_arc(node), end = graph.first_arc(node + 1); id < end;
-         ++id, ++slot) {
-      const Arc& arc = graph.arcs()[id];
-      float cost = so_far + arc.length;
-      if (cost >= scratch_.costs[arc.to] || arc.clearance <= least) continue;
-      if (weight > 0) {
-        float exposure = std::atomic_ref(*slot).load(std::memory_order_relaxed);
-        if (exposure == EdgeExposures::kUnknown) {
-          exposure = scene_.exposures.measure(scene_.lighting.map(), node, id);
-          std::atomic_ref(*slot).store(exposure, std::memory_order_relaxed);
-        }
-        cost += weight * exposure;
+  void expand(NodeId node, float so_far) {
+    const ArcId first = scene_.graph.first_arc(node);
+    const std::uint32_t count = scene_.graph.first_arc(node + 1) - first;
+    const Arc* arcs = scene_.graph.arcs().data() + first;
+    float* slots = scene_.exposures.slots(fitted_.size_class(), node);
+    float* costs = scratch_.costs.data();
+    costs[node] = -1;
+    const float weight = weight_;
+    const float least = least_;
+    const auto exposure = [&](std::uint32_t i) {
+      return std::atomic_ref(slots[i]).load(std::memory_order_relaxed);
+    };
+
+    // Few arcs improve anything, and no branch predictor knows which, so they are sifted first.
+    if (scratch_.gains.size() < count) scratch_.gains.resize(count);
+    std::uint32_t* gains = scratch_.gains.data();
+    std::uint32_t found = 0;
+    for (std::uint32_t i = 0; i < count; ++i) {
+      const float cost = so_far + arcs[i].length + weight * exposure(i);
+      gains[found] = i;
+      found +=
+          static_cast<int>(cost < costs[arcs[i].to]) & static_cast<int>(arcs[i].clearance > least);
+    }
+    for (const std::uint32_t i : std::span(gains, found)) {
+      float seen = exposure(i);
+      if (std::signbit(seen) && weight > 0) {
+        seen = EdgeExposures::measure(scene_.lighting.map(), fitted_, node, first + i);
+        std::atomic_ref(slots[i]).store(seen, std::memory_order_relaxed);
       }
-      if (cost < scratch_.costs[arc.to]) reach(arc.to, cost, node, id);
+      const float cost = so_far + arcs[i].length + weight * seen;
+      if (cost < costs[arcs[i].to]) reach(arcs[i].to, cost, node, first + i);
     }
   }
 
@@ -152,13 +175,15 @@ class Search {
 
   /// Adds the way from a node back to the start.
   void append_way_back(NodeId node, Polyline& line) const {
-    while (node != kNoNode) {
+    for (Polyline piece; node != kNoNode; node = scratch_.origins[node].node, piece.clear()) {
       const Scratch::Origin& origin = scratch_.origins[node];
-      extend(line, scene_.graph.point(node));
-      const std::span<const Vec2> via =
-          origin.node == kNoNode ? entrances_[origin.by].via : scene_.graph.via(origin.by);
-      for (auto point = via.rbegin(); point != via.rend(); ++point) extend(line, *point);
-      node = origin.node;
+      if (origin.node == kNoNode) {
+        piece = entrances_[origin.by].via;
+        piece.push_back(fitted_.point(node));
+      } else {
+        fitted_.append_line(origin.node, origin.by, piece);
+      }
+      for (auto point = piece.rbegin(); point != piece.rend(); ++point) extend(line, *point);
     }
   }
 
@@ -174,20 +199,24 @@ class Search {
                            [&](NodeId node) { return scratch_.origins[node].estimate; }),
           line);
     } else if (auto direct = link_directly(scene_, traveller_.body, start_, goal_)) {
-      return {std::move(*direct), true};
+      return {std::move(*direct), true, true};
     }
     extend(line, start_.point);
     std::ranges::reverse(line);
-    return {std::move(line), best_exit_ != nullptr};
+    const bool dark = best_cost_ < length(line) * 1.001;
+    return {std::move(line), dark, best_exit_ != nullptr};
   }
 
   const Scene& scene_;
   const Traveller& traveller_;
   const Location& start_;
   const Location& goal_;
+  FittedGraph fitted_;
   std::vector<Link> entrances_, exits_;
   Estimate estimate_;
   Scratch& scratch_;
+  float weight_ = static_cast<float>(traveller_.stealth_weight);
+  float least_ = static_cast<float>(traveller_.body.least);
   float best_cost_ = kFar;
   const Link* best_exit_ = nullptr;
 };
@@ -195,9 +224,19 @@ class Search {
 }  // namespace
 
 Route search(const Scene& scene, const Traveller& traveller, const Location& start,
-             const Location& goal, Allowance& allowance) {
+             const Location& goal, bool may_stop_short, Allowance& allowance) {
   thread_local Scratch scratch;
-  return Search(scene, traveller, start, goal, scratch).run(allowance);
+  // Light round the goal is a cost that no estimate foresees, while that round the start is paid
+  // at once. So the search sets out from the brighter end, unless it may have to stop half-way.
+  const auto light_at = [&](const Location& end) {
+    return scene.lighting.map().trend(end.point, end.point, 1).early;
+  };
+  if (traveller.stealth_weight == 0 || may_stop_short || light_at(start) >= light_at(goal)) {
+    return Search(scene, traveller, start, goal, scratch).run(allowance);
+  }
+  Route route = Search(scene, traveller, goal, start, scratch).run(allowance);
+  std::ranges::reverse(route.points);
+  return route;
 }
 
 }  // namespace skulk

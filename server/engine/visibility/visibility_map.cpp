@@ -10,6 +10,7 @@ namespace skulk {
 namespace {
 
 constexpr unsigned kSide = VisibilityMap::kTileSide;
+constexpr int kFractionBits = 16;
 constexpr float kWall = std::numeric_limits<float>::quiet_NaN();
 
 std::shared_ptr<const VisibilityMap::Tile> dark_tile(const BandMask::TileMask& open) {
@@ -26,6 +27,11 @@ VisibilityMap::VisibilityMap(const Grid& grid, std::span<const Segment> outlines
     : grid_(grid),
       tile_grid_{grid.origin, grid.cell_size * kTileSide, (grid.columns - 1) / kTileSide + 1,
                  (grid.rows - 1) / kTileSide + 1},
+      first_center_(grid.center(0, 0)),
+      fixed_scale_((1 << kFractionBits) / grid.cell_size),
+      samples_{Vec2{0.001, 0.001} * (1 << kFractionBits),
+               Vec2{std::max(grid.columns - 1.001, 0.001), std::max(grid.rows - 1.001, 0.001)} *
+                   (1 << kFractionBits)},
       tiles_(tile_grid_.size(), dark_tile({})),
       lit_(tiles_.size()) {
   BandMask::TileMask all;
@@ -42,8 +48,8 @@ VisibilityMap::VisibilityMap(const Grid& grid, std::span<const Segment> outlines
   }
 }
 
-float VisibilityMap::quanta(int column, int row) const {
-  const Tile& tile = *tiles_[tile_grid_.index(column / kTileSide, row / kTileSide)];
+float VisibilityMap::quanta(unsigned column, unsigned row) const {
+  const Tile& tile = *tiles_[row / kSide * tile_grid_.columns + column / kSide];
   return tile[row % kSide * kSide + column % kSide];
 }
 
@@ -52,50 +58,60 @@ float VisibilityMap::at(int column, int row) const {
   return std::isnan(value) ? 0 : value * static_cast<float>(quantum_);
 }
 
-// The cells that are not walls share the whole weight.
-float VisibilityMap::sample_beside_wall(float x, float y) const {
-  const int column = static_cast<int>(x);
-  const int row = static_cast<int>(y);
-  float sum = 0;
-  float weights = 1e-9F;
-  for (const int r : {row, row + 1}) {
-    for (const int c : {column, column + 1}) {
-      const float value = c < grid_.columns && r < grid_.rows ? quanta(c, r) : kWall;
-      if (std::isnan(value)) continue;
-      const float weight = (1 - std::abs(x - c)) * (1 - std::abs(y - r));
-      sum += weight * value;
-      weights += weight;
-    }
-  }
-  return sum / weights;
-}
+// The four cells round a sample go through the four lanes of a vector. Places are in fixed point.
+VisibilityMap::Trend VisibilityMap::trend(Vec2 a, Vec2 b, int samples) const {
+  using Floats = float __attribute__((vector_size(16)));
+  using Ints = std::int32_t __attribute__((vector_size(16)));
+  constexpr int kFraction = (1 << kFractionBits) - 1;
 
-inline float VisibilityMap::sample(float x, float y) const {
-  const auto column = static_cast<unsigned>(static_cast<int>(x));
-  const auto row = static_cast<unsigned>(static_cast<int>(y));
-  if (column % kSide == kSide - 1 || row % kSide == kSide - 1) return sample_beside_wall(x, y);
-  const Tile& tile = *tiles_[row / kSide * tile_grid_.columns + column / kSide];
-  const float* cell = &tile[row % kSide * kSide + column % kSide];
-  const float across = x - static_cast<int>(column);
-  const float low = cell[0] + (cell[1] - cell[0]) * across;
-  const float high = cell[kSide] + (cell[kSide + 1] - cell[kSide]) * across;
-  const float value = low + (high - low) * (y - static_cast<int>(row));
-  return std::isnan(value) ? sample_beside_wall(x, y) : value;
+  const Vec2 from = samples_.nearest((a - first_center_) * fixed_scale_);
+  const Vec2 to = samples_.nearest((b - first_center_) * fixed_scale_);
+  const float share = 1.0F / samples;
+  const int stride_x = static_cast<int>((to.x - from.x) * share);
+  const int stride_y = static_cast<int>((to.y - from.y) * share);
+  int x = static_cast<int>(from.x) + stride_x / 2;
+  int y = static_cast<int>(from.y) + stride_y / 2;
+  // Counting down gives the weight of the cell before a sample, and counting up that of the next.
+  Ints across{~x, x, ~x, x};
+  Ints up{~y, ~y, y, y};
+  const Ints across_stride{-stride_x, stride_x, -stride_x, stride_x};
+  const Ints up_stride{-stride_y, -stride_y, stride_y, stride_y};
+
+  Floats sum{};
+  Floats sum_of_sums{};
+  Floats weights{};
+  for (int i = 0; i < samples; ++i, x += stride_x, y += stride_y) {
+    const unsigned column = x >> kFractionBits;
+    const unsigned row = y >> kFractionBits;
+    Floats cells;
+    if (column % kSide == kSide - 1 || row % kSide == kSide - 1) [[unlikely]] {
+      cells = Floats{quanta(column, row), quanta(column + 1, row), quanta(column, row + 1),
+                     quanta(column + 1, row + 1)};
+    } else {
+      const Tile& tile = *tiles_[row / kSide * tile_grid_.columns + column / kSide];
+      const float* cell = &tile[row % kSide * kSide + column % kSide];
+      cells = Floats{cell[0], cell[1], cell[kSide], cell[kSide + 1]};
+    }
+    const Floats weight = __builtin_convertvector(across & kFraction, Floats) *
+                          __builtin_convertvector(up & kFraction, Floats);
+    const Ints open = cells >= 0;  // Not NaN.
+    sum += open ? cells * weight : 0;
+    weights += open ? weight : 0;
+    sum_of_sums += sum;
+    across += across_stride;
+    up += up_stride;
+  }
+  const auto total = [](Floats lanes) { return lanes[0] + lanes[1] + lanes[2] + lanes[3]; };
+  const double scale = quantum_ / (total(weights) + 1);
+  const double mean = total(sum) * scale;
+  const double early = (total(sum_of_sums) * scale - mean / 2) * share;
+  return {early, mean - early};
 }
 
 double VisibilityMap::exposure(Vec2 a, Vec2 b, double step) const {
-  const Box centers{{}, {grid_.columns - 1.0, grid_.rows - 1.0}};
-  const Vec2 from = centers.nearest(grid_.to_cells(a) - Vec2{0.5, 0.5});
-  const Vec2 to = centers.nearest(grid_.to_cells(b) - Vec2{0.5, 0.5});
   const double size = distance(a, b);
-  const int count = static_cast<int>(size / step) + 1;
-  const Vec2 stride = (to - from) / count;
-  float sum = 0;
-  for (int i = 0; i < count; ++i) {
-    const Vec2 at = from + stride * (i + 0.5);
-    sum += sample(static_cast<float>(at.x), static_cast<float>(at.y));
-  }
-  return sum * quantum_ * size / count;
+  const Trend seen = trend(a, b, static_cast<int>(size / step) + 1);
+  return (seen.early + seen.late) * size;
 }
 
 bool VisibilityMap::may_be_lit(const Box& box) const {

@@ -33,8 +33,16 @@ class VisibilityMap {
   /// V at a cell's centre; 0 in a wall.
   [[nodiscard]] float at(int column, int row) const;
 
-  /// The integral of V from `a` to `b`, by bilinear samples at most `step` apart.
-  /// Both ends lie within the grid.
+  /// The mean of V along a line, split between its ends by how near to each the light lies.
+  struct Trend {
+    double early = 0;
+    double late = 0;
+  };
+
+  /// From evenly spaced bilinear samples, which leave out cells in walls.
+  [[nodiscard]] Trend trend(Vec2 a, Vec2 b, int samples) const;
+
+  /// The integral of V from `a` to `b`, by such samples at most `step` apart.
   [[nodiscard]] double exposure(Vec2 a, Vec2 b, double step) const;
 
   /// False only if no sample within `box` can be above 0.
@@ -43,12 +51,12 @@ class VisibilityMap {
  private:
   friend class MapCanvas;
 
-  [[nodiscard]] float quanta(int column, int row) const;
-  /// In quanta, at a place counted in cells from the first cell's centre.
-  [[nodiscard]] float sample(float x, float y) const;
-  [[nodiscard]] float sample_beside_wall(float x, float y) const;
+  [[nodiscard]] float quanta(unsigned column, unsigned row) const;
 
   Grid grid_, tile_grid_;
+  Vec2 first_center_;
+  double fixed_scale_;  ///< From lengths to the fixed point that samples are placed in.
+  Box samples_;         ///< Where those may lie: just inside the outermost cells' centres.
   double quantum_ = 1;
   std::vector<std::shared_ptr<const Tile>> tiles_;
   std::vector<std::uint8_t> lit_;  ///< For each tile: is any cell above 0?

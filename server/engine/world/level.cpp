@@ -44,8 +44,8 @@ Sight build_sight(const LevelSpec& spec, const Polygons& unwalkable,
 
 /// Open levels need few nodes. Intricate ones, whose shadows are as intricate, get more.
 double default_spacing(const Box& bounds, double free_area, std::size_t walls) {
-  const double nodes = std::clamp(3.0 * walls, 3500.0, 20000.0);
-  return std::max(std::sqrt(free_area / nodes), bounds.longer_side() / 250);
+  const double nodes = std::clamp(5.0 * walls, 4800.0, 25000.0);
+  return std::max(std::sqrt(free_area / nodes), bounds.longer_side() / 270);
 }
 
 }  // namespace
