@@ -109,9 +109,8 @@ std::string draw_png(const sdk::Environment& environment, std::span<const Trip> 
   layers.cones(sight);
   if (options.graph) layers.graph(environment.get_graph());
   if (options.axis) layers.axis(environment.get_corridor_map());
-  for (auto kind = kKinds.rbegin(); kind != kKinds.rend(); ++kind) {
-    layers.obstacles(level, kind->first);
-  }
+  std::for_each(kKinds.rbegin(), kKinds.rend(),
+                [&](const auto& kind) { layers.obstacles(level, kind.first); });
   canvas.unclip();
   canvas.outline({&border, 1}, {kInk, 1.5});
   layers.paths(trips);

@@ -37,8 +37,9 @@ TEST_P(PlanOnBackend, PrintsTheSameThroughAServerAndOnOneThread) {
 }
 
 TEST_P(PlanOnBackend, SendsTheHeistsThiefALongerAndDarkerWay) {
-  const auto response = reply<v1::PlanPathsResponse>(
-      skulk({"plan", SCENARIOS "heist.json", "--json", "--backend", GetParam()}));
+  const std::string heist = SCENARIOS "heist.json";
+  const auto response =
+      reply<v1::PlanPathsResponse>(skulk({"plan", heist, "--json", "--backend", GetParam()}));
 
   ASSERT_EQ(response.paths_size(), 2);
   const v1::Path& thief = response.paths(0);

@@ -7,8 +7,6 @@
 namespace skulk::test {
 namespace {
 
-constexpr double kRounding = 1e-5;  // A few lattice steps.
-
 double free_area(std::vector<Obstacle> obstacles) {
   return Level(room(std::move(obstacles))).summary().free_area;
 }

@@ -6,8 +6,6 @@
 namespace skulk::test {
 namespace {
 
-using enum PathStatus;
-
 void expect_at(Vec2 point, Vec2 expected) {
   EXPECT_LT(distance(point, expected), 1e-4) << point.x << ", " << point.y;
 }
@@ -16,11 +14,11 @@ TEST(Ends, AnEndInAWallsMarginOrJustInsideItSnapsOutAndSaysSo) {
   const SnapshotPtr snapshot = snapshot_of(room({block(4, 4, 6, 6)}));
   for (const double x : {3.8, 4.0, 4.1}) {
     const Path out = snapshot->plan({.start = {x, 5}, .goal = {1, 5}, .radius = 0.5});
-    ASSERT_EQ(out.status, kFound);
+    ASSERT_EQ(out.status, PathStatus::kFound);
     expect_at(out.points.front(), {3.5, 5});
     EXPECT_TRUE(out.start_snapped && !out.goal_snapped);
     const Path in = snapshot->plan({.start = {1, 5}, .goal = {x, 5}, .radius = 0.5});
-    ASSERT_EQ(in.status, kFound);
+    ASSERT_EQ(in.status, PathStatus::kFound);
     expect_at(in.points.back(), {3.5, 5});
     EXPECT_TRUE(in.goal_snapped && !in.start_snapped);
   }
@@ -38,28 +36,34 @@ TEST(Ends, AnEndWhereTheBodyJustFitsStaysBitForBit) {
 
 TEST(Ends, SnappingNeverCrossesAWall) {
   const SnapshotPtr thin = snapshot_of(room({block(5, 0, 5.1, 10)}));
-  EXPECT_EQ(thin->plan({.start = {4.9, 5}, .goal = {9, 5}, .radius = 0.5}).status, kUnreachable);
+  EXPECT_EQ(thin->plan({.start = {4.9, 5}, .goal = {9, 5}, .radius = 0.5}).status,
+            PathStatus::kUnreachable);
   // The body has no room in the slot, and the room behind its wall is within reach.
   const SnapshotPtr slot = snapshot_of(room({block(0.4, 0, 0.5, 10)}));
-  EXPECT_EQ(slot->plan({.start = {0.3, 5}, .goal = {9, 5}, .radius = 0.5}).status, kStartBlocked);
+  EXPECT_EQ(slot->plan({.start = {0.3, 5}, .goal = {9, 5}, .radius = 0.5}).status,
+            PathStatus::kStartBlocked);
 }
 
 TEST(Ends, AnEndBeyondTheSnapDistanceIsBlocked) {
   const SnapshotPtr snapshot = snapshot_of(room({block(2, 2, 8, 8)}));
-  EXPECT_EQ(snapshot->plan({.start = {5, 5}, .goal = {1, 1}, .radius = 0.5}).status, kStartBlocked);
-  EXPECT_EQ(snapshot->plan({.start = {1, 1}, .goal = {5, 5}, .radius = 0.5}).status, kGoalBlocked);
-  EXPECT_EQ(snapshot->plan({.start = {1, 1}, .goal = {50, 5}, .radius = 0.5}).status, kGoalBlocked);
-  EXPECT_EQ(snapshot->plan({.start = {1, 1}, .goal = {1, 2}, .radius = 1e9}).status, kStartBlocked);
+  EXPECT_EQ(snapshot->plan({.start = {5, 5}, .goal = {1, 1}, .radius = 0.5}).status,
+            PathStatus::kStartBlocked);
+  EXPECT_EQ(snapshot->plan({.start = {1, 1}, .goal = {5, 5}, .radius = 0.5}).status,
+            PathStatus::kGoalBlocked);
+  EXPECT_EQ(snapshot->plan({.start = {1, 1}, .goal = {50, 5}, .radius = 0.5}).status,
+            PathStatus::kGoalBlocked);
+  EXPECT_EQ(snapshot->plan({.start = {1, 1}, .goal = {1, 2}, .radius = 1e9}).status,
+            PathStatus::kStartBlocked);
   PathQuery query{.start = {3, 5}, .goal = {1, 1}, .radius = 0.5, .snap_distance = 1.49};
-  EXPECT_EQ(snapshot->plan(query).status, kStartBlocked);
+  EXPECT_EQ(snapshot->plan(query).status, PathStatus::kStartBlocked);
   query.snap_distance = 1.5;
-  EXPECT_EQ(snapshot->plan(query).status, kFound);
+  EXPECT_EQ(snapshot->plan(query).status, PathStatus::kFound);
 }
 
 TEST(Ends, APointWhereTwoWallsTouchBelongsToTheSideOfGreaterCoordinates) {
   const SnapshotPtr snapshot = snapshot_of(room({block(0, 5, 5, 10), block(5, 0, 10, 5)}));
-  EXPECT_EQ(snapshot->plan({.start = {5, 5}, .goal = {9, 9}}).status, kFound);
-  EXPECT_EQ(snapshot->plan({.start = {5, 5}, .goal = {1, 1}}).status, kUnreachable);
+  EXPECT_EQ(snapshot->plan({.start = {5, 5}, .goal = {9, 9}}).status, PathStatus::kFound);
+  EXPECT_EQ(snapshot->plan({.start = {5, 5}, .goal = {1, 1}}).status, PathStatus::kUnreachable);
 }
 
 TEST(Ends, APartialPathEndsAtTheReachablePointNearestTheGoal) {
@@ -67,7 +71,7 @@ TEST(Ends, APartialPathEndsAtTheReachablePointNearestTheGoal) {
   for (const Vec2 start : {Vec2{1, 2}, Vec2{4.5, 5}}) {
     for (const Vec2 goal : {Vec2{9, 5}, Vec2{6.5, 5}, Vec2{500, 5}}) {
       const Path path = snapshot->plan({start, goal, 0.5, 10, {}, true});
-      ASSERT_EQ(path.status, kPartial);
+      ASSERT_EQ(path.status, PathStatus::kPartial);
       expect_at(path.points.back(), {4.5, 5});
       EXPECT_NEAR(path.length, distance(start, {4.5, 5}), 1e-4);
     }
@@ -86,13 +90,13 @@ TEST(Ends, NoPointThatCanBeReachedIsNearerTheGoalThanAPartialPathsEnd) {
     const Vec2 goal = random.within(level.bounds);
     const Path path =
         snapshot->plan({.start = start, .goal = goal, .radius = radius, .allow_partial = true});
-    if (path.status != kPartial) continue;
+    if (path.status != PathStatus::kPartial) continue;
     ++partial;
     ASSERT_GE(oracle::clearance(level, path.points), radius - 1e-5);
     for (int i = 0; i < 100; ++i) {
       const Vec2 nearer = lerp(goal, goal + direction(i) * distance(goal, path.points.back()),
                                random.between(0.5, 0.999));
-      ASSERT_NE(snapshot->plan({start, nearer, radius, 0, 0.0}).status, kFound);
+      ASSERT_NE(snapshot->plan({start, nearer, radius, 0, 0.0}).status, PathStatus::kFound);
     }
   }
   EXPECT_GE(partial, 4);
@@ -100,7 +104,7 @@ TEST(Ends, NoPointThatCanBeReachedIsNearerTheGoalThanAPartialPathsEnd) {
 
 TEST(Ends, APathFromAPlaceToItselfIsThatPoint) {
   const Path path = snapshot_of(room())->plan({.start = {2, 3}, .goal = {2, 3}, .radius = 0.5});
-  EXPECT_EQ(path.status, kFound);
+  EXPECT_EQ(path.status, PathStatus::kFound);
   EXPECT_EQ(path.points, (Polyline{{2, 3}}));
   EXPECT_EQ(path.cost, 0);
   EXPECT_NEAR(path.least_clearance, 2, 1e-6);

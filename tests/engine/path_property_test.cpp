@@ -7,8 +7,6 @@
 namespace skulk::test {
 namespace {
 
-constexpr double kRounding = 1e-5;
-
 /// Ends anywhere, often on half tiles, and radii that often just fill a gap between tiles.
 PathQuery awkward_query(Random& random, const LevelSpec& level) {
   const auto end = [&] {

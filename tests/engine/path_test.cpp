@@ -6,8 +6,6 @@
 namespace skulk::test {
 namespace {
 
-using enum PathStatus;
-
 const double kRoundThePillar = 2 + 2 * std::sqrt(10.0);
 
 TEST(Path, APointTakesTheShortestLineAtAnyScaleAndOffset) {
@@ -38,10 +36,10 @@ TEST(Path, ABodyPassesAGapExactlyWhenItFits) {
   const SnapshotPtr snapshot = snapshot_of(level);
   EXPECT_NEAR(snapshot->plan({{1, 5}, {9, 5}, 0.49}).length, 8, 1e-6);
   const Path tight = snapshot->plan({{3, 1}, {7, 9}, 0.5});
-  ASSERT_EQ(tight.status, kFound);
+  ASSERT_EQ(tight.status, PathStatus::kFound);
   EXPECT_GE(oracle::clearance(level, tight.points), 0.5 - 1e-5);
   EXPECT_LE(oracle::sharpest_turn(tight.points), 20);
-  EXPECT_EQ(snapshot->plan({{1, 5}, {9, 5}, 0.5001}).status, kUnreachable);
+  EXPECT_EQ(snapshot->plan({{1, 5}, {9, 5}, 0.5001}).status, PathStatus::kUnreachable);
 }
 
 TEST(Path, NothingPassesAGapOfNoWidth) {
@@ -49,7 +47,7 @@ TEST(Path, NothingPassesAGapOfNoWidth) {
        {room({block(0, 5, 10, 6)}), room({block(0, 5, 5, 10), block(5, 0, 10, 5)}),
         room({block(0, 5, 5, 6), block(5, 5, 10, 6)}),
         room({{{{{0, 5}, {5, 4}, {10, 5}, {5, 6}}}}})}) {
-    EXPECT_EQ(snapshot_of(level)->plan({{1, 1}, {9, 9}}).status, kUnreachable);
+    EXPECT_EQ(snapshot_of(level)->plan({{1, 1}, {9, 9}}).status, PathStatus::kUnreachable);
   }
 }
 
@@ -57,7 +55,8 @@ TEST(Path, OnlySomeKindsOfObstacleBlockWalking) {
   using enum ObstacleKind;
   for (const ObstacleKind kind : {kWall, kLow, kGlass, kOverhead, kScreen}) {
     const Path path = snapshot_of(room({block(4, 0, 6, 10, kind)}))->plan({{1, 5}, {9, 5}, 0.5});
-    EXPECT_EQ(path.status, kind == kOverhead || kind == kScreen ? kFound : kUnreachable);
+    EXPECT_EQ(path.status,
+              kind == kOverhead || kind == kScreen ? PathStatus::kFound : PathStatus::kUnreachable);
   }
 }
 
@@ -103,7 +102,7 @@ TEST(Path, APreferredClearanceClosesNoGapAndTakesItsMiddle) {
   const LevelSpec level = room({block(4, 0, 6, 4.5), block(4, 5.5, 6, 10)});
   const Path path = snapshot_of(level)->plan(
       {.start = {2, 2}, .goal = {8, 2}, .radius = 0.1, .preferred_clearance = 1.5});
-  ASSERT_EQ(path.status, kFound);
+  ASSERT_EQ(path.status, PathStatus::kFound);
   EXPECT_NEAR(path.least_clearance, 0.5, 0.01);
 }
 
@@ -131,12 +130,12 @@ class Budgeted : public testing::Test {
 TEST_F(Budgeted, TooFewExpansionsGiveNoPathOrAPartialOne) {
   query.budget.max_expansions = 20;
   const Path none = snapshot->plan(query);
-  EXPECT_EQ(none.status, kOutOfBudget);
+  EXPECT_EQ(none.status, PathStatus::kOutOfBudget);
   EXPECT_TRUE(none.points.empty());
 
   query.allow_partial = true;
   const Path partial = snapshot->plan(query);
-  EXPECT_EQ(partial.status, kOutOfBudget);
+  EXPECT_EQ(partial.status, PathStatus::kOutOfBudget);
   EXPECT_GT(partial.length, 0.3);
   EXPECT_GE(oracle::clearance(level, partial.points), 0.2 - 1e-5);
 }

@@ -9,6 +9,9 @@
 
 namespace skulk::test {
 
+/// What rounding to the walls' lattice may change in the levels here: a few of its steps.
+inline constexpr double kRounding = 1e-5;
+
 /// Seeded, and the same on every standard library.
 class Random {
  public:

@@ -66,13 +66,16 @@ class Cleaner {
     std::vector<Vec2> all;
     for (const Ring& ring : rings) all.insert(all.end(), ring.begin(), ring.end());
     std::ranges::sort(all, before);
+    const auto touched = [&](Vec2 point) {
+      const auto [first, last] = std::equal_range(all.begin(), all.end(), point, before);
+      return last - first > 1;
+    };
 
     Walls walls;
     for (const Ring& ring : rings) {
       Ring corners;
       for (std::size_t i = 0, n = ring.size(); i < n; ++i) {
-        if (side(ring[(i + n - 1) % n], ring[i], ring[(i + 1) % n]) != 0 ||
-            std::ranges::equal_range(all, ring[i], before).size() > 1) {
+        if (side(ring[(i + n - 1) % n], ring[i], ring[(i + 1) % n]) != 0 || touched(ring[i])) {
           corners.push_back(ring[i] * lattice_.step);
         }
       }

@@ -5,11 +5,6 @@
 #include "server/engine/geometry/polyline.hpp"
 
 namespace skulk {
-namespace {
-
-constexpr double kCellsPerSample = 2;
-
-}  // namespace
 
 EdgeExposures::Page::~Page() {
   for (const std::atomic<float*>& slots : values) delete[] slots.load();

@@ -20,6 +20,8 @@ class EdgeExposures {
   /// It has its sign bit set, and serves as a lower bound in sums.
   static constexpr float kUnknown = -0.0F;
 
+  static constexpr double kCellsPerSample = 2;
+
   /// Nothing is known.
   explicit EdgeExposures(const Graph& graph);
 

@@ -1,15 +1,12 @@
 #include "server/engine/planning/landmarks.hpp"
 
 #include <algorithm>
-#include <limits>
 #include <utility>
 
 #include "server/engine/planning/open_list.hpp"
 
 namespace skulk {
 namespace {
-
-constexpr float kFar = std::numeric_limits<float>::infinity();
 
 /// Lowers `distances` to those from `source`, and returns the nodes that had none, nearest first.
 /// `expanded` holds the distance at which each node was last expanded.

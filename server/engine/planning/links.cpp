@@ -10,7 +10,6 @@ namespace skulk {
 namespace {
 
 constexpr double kLinkReach = 2.2;  // In spacings.
-constexpr double kCellsPerSample = 2;
 
 /// The edges of the axis that a body can get to from a place without passing a node. They form a
 /// tree, since every loop of the axis has a node.
@@ -72,7 +71,8 @@ std::vector<Link> link_to_graph(const Scene& scene, const FittedGraph& fitted,
     for (std::size_t i = 0; i <= via.size(); ++i) {
       const Vec2 next = i < via.size() ? via[i] : fitted.point(node);
       size += distance(at, next);
-      extra += field.extra(std::exchange(at, next), next, kCellsPerSample * field.cell());
+      extra +=
+          field.extra(std::exchange(at, next), next, EdgeExposures::kCellsPerSample * field.cell());
     }
     links.push_back(
         {node, std::move(via), static_cast<float>(size), static_cast<float>(size + extra)});

@@ -3,11 +3,15 @@
 #include <algorithm>
 #include <bit>
 #include <cstdint>
+#include <limits>
 #include <vector>
 
 #include "server/engine/planning/graph_layout.hpp"
 
 namespace skulk {
+
+/// The cost of a node that has not been reached.
+inline constexpr float kFar = std::numeric_limits<float>::infinity();
 
 /// Nodes in order of a priority that is not negative, in constant time. Priorities within about
 /// 0.4% of each other may share a bucket, where the first in is the first out.

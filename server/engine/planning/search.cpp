@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <atomic>
-#include <limits>
 
 #include "server/engine/geometry/polyline.hpp"
 #include "server/engine/planning/links.hpp"
@@ -11,7 +10,6 @@
 namespace skulk {
 namespace {
 
-constexpr float kFar = std::numeric_limits<float>::infinity();
 constexpr std::uint32_t kExpansionsPerPoll = 256;
 /// Estimates are raised by this factor. It bounds how much worse a route can be, and in practice
 /// costs about 0.1%, since what it loses is mostly zigzag that refinement takes out.

@@ -9,14 +9,14 @@
 namespace skulk {
 namespace {
 
-constexpr unsigned kSide = VisibilityMap::kTileSide;
+constexpr unsigned kTile = VisibilityMap::kTileSide;
 constexpr int kFractionBits = 16;
 constexpr float kWall = std::numeric_limits<float>::quiet_NaN();
 
 std::shared_ptr<const VisibilityMap::Tile> dark_tile(const BandMask::TileMask& open) {
   auto tile = std::make_shared<VisibilityMap::Tile>();
   for (unsigned cell = 0; cell < tile->size(); ++cell) {
-    (*tile)[cell] = (open[cell / kSide] >> (cell % kSide) & 1U) != 0 ? 0 : kWall;
+    (*tile)[cell] = (open[cell / kTile] >> (cell % kTile) & 1U) != 0 ? 0 : kWall;
   }
   return tile;
 }
@@ -49,8 +49,8 @@ VisibilityMap::VisibilityMap(const Grid& grid, std::span<const Segment> outlines
 }
 
 float VisibilityMap::quanta(unsigned column, unsigned row) const {
-  const Tile& tile = *tiles_[row / kSide * tile_grid_.columns + column / kSide];
-  return tile[row % kSide * kSide + column % kSide];
+  const Tile& tile = *tiles_[row / kTile * tile_grid_.columns + column / kTile];
+  return tile[row % kTile * kTile + column % kTile];
 }
 
 float VisibilityMap::at(int column, int row) const {
@@ -84,13 +84,13 @@ VisibilityMap::Trend VisibilityMap::trend(Vec2 a, Vec2 b, int samples) const {
     const unsigned column = x >> kFractionBits;
     const unsigned row = y >> kFractionBits;
     Floats cells;
-    if (column % kSide == kSide - 1 || row % kSide == kSide - 1) [[unlikely]] {
+    if (column % kTile == kTile - 1 || row % kTile == kTile - 1) [[unlikely]] {
       cells = Floats{quanta(column, row), quanta(column + 1, row), quanta(column, row + 1),
                      quanta(column + 1, row + 1)};
     } else {
-      const Tile& tile = *tiles_[row / kSide * tile_grid_.columns + column / kSide];
-      const float* cell = &tile[row % kSide * kSide + column % kSide];
-      cells = Floats{cell[0], cell[1], cell[kSide], cell[kSide + 1]};
+      const Tile& tile = *tiles_[row / kTile * tile_grid_.columns + column / kTile];
+      const float* cell = &tile[row % kTile * kTile + column % kTile];
+      cells = Floats{cell[0], cell[1], cell[kTile], cell[kTile + 1]};
     }
     const Floats weight = __builtin_convertvector(across & kFraction, Floats) *
                           __builtin_convertvector(up & kFraction, Floats);
@@ -146,8 +146,8 @@ VisibilityMap MapCanvas::finish() && {
   for (const int index : opened_tiles()) {
     int lit = 0;
     const float* row = opened_[index]->data();
-    for (unsigned i = 0; i < kSide && lit == 0; ++i, row += kSide) {
-      for (unsigned column = 0; column < kSide; ++column) lit |= static_cast<int>(row[column] > 0);
+    for (unsigned i = 0; i < kTile && lit == 0; ++i, row += kTile) {
+      for (unsigned column = 0; column < kTile; ++column) lit |= static_cast<int>(row[column] > 0);
     }
     map_.lit_[index] = lit;
   }
