@@ -43,7 +43,7 @@ class Service final : public v1::Skulk::Service {
           world_.create(id, std::move(spec), observers, cancelled)->snapshot();
       write(id, *first, reply->mutable_summary());
       write(first->observers(), reply->mutable_moved_eyes());
-      spdlog::info("created environment {:?}: {} walls, {} observers", id,
+      spdlog::info("created environment {:?} (walls: {}, observers: {})", id,
                    reply->summary().wall_count(), observers.size());
     });
   }

@@ -77,6 +77,36 @@ TEST(Path, TheWeightDecidesWhetherToGoRoundAView) {
   EXPECT_NEAR(direct.exposure, 2 * half_chord, 1e-6);
 }
 
+TEST(Path, FindsADarkLaneThatIsJustWideEnoughBesideAWall) {
+  const LevelSpec hall{.bounds = {{0, 0}, {200, 40}}, .graph_spacing = 3};
+  for (const double radius : {0.1, 0.4, 1.0, 1.9, 3.0}) {
+    const Observer guard{"guard", {100, radius + 0.9}, 90, 180};
+    const Path path = snapshot_of(hall, {guard})->plan({{10, radius}, {190, 8}, radius});
+    EXPECT_LT(path.exposure, 8 - radius) << "radius " << radius;
+  }
+}
+
+TEST(Path, TakesTheNearerOfNarrowDoorsInThinWalls) {
+  LevelSpec rooms{.bounds = {{0, 0}, {96, 96}}, .graph_spacing = 4.3};
+  Random random(1);
+  for (const double line : {32, 64}) {
+    for (const double from : {0, 32, 64}) {
+      const double first = from + 2 + random.below(28);
+      const double second = from + 2 + random.below(28);
+      rooms.obstacles.insert(
+          rooms.obstacles.end(),
+          {block(line, from - 1, line + 1, first), block(line, first + 1, line + 1, from + 32),
+           block(from - 1, line, second, line + 1), block(second + 1, line, from + 32, line + 1)});
+    }
+  }
+  const SnapshotPtr snapshot = snapshot_of(rooms);
+  for (int i = 0; i < 40; ++i) {
+    const PathQuery query{free_point(random, rooms, 0.1), free_point(random, rooms, 0.1)};
+    EXPECT_LE(snapshot->plan(query).length,
+              1.03 * oracle::shortest_length(rooms, query.start, query.goal));
+  }
+}
+
 TEST(Path, ExposureIsExactStraightThroughAnEye) {
   for (const Falloff falloff : {Falloff::kNone, Falloff::kLinear, Falloff::kQuadratic}) {
     const Observer guard{

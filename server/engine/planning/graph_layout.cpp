@@ -95,12 +95,14 @@ class LayoutBuilder {
       piece.clearance = std::min(piece.clearance, axis_.least_clearance(edge));
       const VertexId vertex = axis_.to(edge);
       const bool ends = degrees_[vertex] != 2 || layout_.vertex_nodes[vertex] != kNoNode;
-      if (ends || length(piece.via) >= spacing_) {
+      if (!ends) edge = open_edge_from(vertex);
+      // A node before a long edge too, so that a doorway has one in each mouth.
+      const Vec2 onward = axis_.vertices()[axis_.to(edge)].center - piece.via.back();
+      if (ends || length(piece.via) >= spacing_ || length(onward) >= spacing_) {
         const NodeId node = piece.to = node_at(vertex);
         add_backbone_edge(std::exchange(piece, {node, kNoNode, kInfinity}));
       }
       if (ends) return;
-      edge = open_edge_from(vertex);
     }
   }
 
@@ -142,11 +144,14 @@ class LayoutBuilder {
     return walls_.clearance(a.point, b.point, least);
   }
 
+  [[nodiscard]] bool in_sight(const GraphLayout::Node& a, const GraphLayout::Node& b) const {
+    return squared(b.point - a.point) < squared(a.clearance + b.clearance) ||
+           walls_.clear(a.point, b.point, axis_.step());
+  }
+
   void offer(const Location& place, double gap) {
     const bool alone = visit_nodes_near(place.point, gap * spacing_, [&](NodeId id) {
-      const GraphLayout::Node& node = layout_.nodes[id];
-      return squared(node.point - place.point) > squared(node.clearance + place.clearance) &&
-             !walls_.clear(node.point, place.point, axis_.step());
+      return !in_sight(layout_.nodes[id], {place.point, place.clearance});
     });
     if (alone) add_node(place.point, place.clearance, axis_.point_at(place.edge, place.share).left);
   }
@@ -208,7 +213,7 @@ class LayoutBuilder {
       const GraphLayout::Node& middle = layout_.nodes[other.node];
       const double rest = std::min(kDetour * to.away - other.away, 0.9 * to.away);
       return other.away < 0.9 * to.away && squared(end.point - middle.point) < squared(rest) &&
-             middle.clearance >= room;
+             middle.clearance >= room && in_sight(from, middle) && in_sight(middle, end);
     });
   }
 
