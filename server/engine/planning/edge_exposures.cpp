@@ -13,17 +13,14 @@ EdgeExposures::Page::~Page() {
 EdgeExposures::EdgeExposures(const Graph& graph) : graph_(&graph) {
   std::vector<Box> boxes((graph.node_count() + kPageNodes - 1) / kPageNodes);
   for (NodeId node = 0; node < graph.node_count(); ++node) {
-    Box& box = boxes[node / kPageNodes];
-    box.add(graph.point(node));
     for (ArcId arc = graph.first_arc(node); arc < graph.first_arc(node + 1); ++arc) {
-      box.add(graph.point(graph.arcs()[arc].to));
-      for (const Vec2 point : graph.via(arc)) box.add(point);
+      const Box box = FittedGraph::box_of(graph, node, arc);
+      boxes[node / kPageNodes].add(box.min);
+      boxes[node / kPageNodes].add(box.max);
     }
   }
-  for (Box& box : boxes) {
-    box = box.grown(graph.spacing());  // Nodes slide less than that.
-    pages_.push_back(std::make_shared<Page>());
-  }
+  pages_.resize(boxes.size());
+  std::ranges::generate(pages_, [] { return std::make_shared<Page>(); });
   page_boxes_ = std::make_shared<const std::vector<Box>>(std::move(boxes));
 }
 
@@ -50,11 +47,12 @@ float* EdgeExposures::open(int size_class, NodeId page) const {
   return theirs;
 }
 
-float EdgeExposures::measure(const VisibilityMap& map, const FittedGraph& graph, NodeId from,
-                             ArcId arc) {
+float EdgeExposures::measure(const VisibilityMap& map, const FittedGraph& fitted, NodeId from,
+                             ArcId arc) const {
+  if (!map.may_be_lit(FittedGraph::box_of(*graph_, from, arc))) return 0;
   thread_local Polyline line;
   line.clear();
-  graph.append_line(from, arc, line);
+  fitted.append_line(from, arc, line);
   const double step = kCellsPerSample * map.grid().cell_size;
   return static_cast<float>(
       sum_over_legs(line, [&](Vec2 a, Vec2 b) { return map.exposure(a, b, step); }));

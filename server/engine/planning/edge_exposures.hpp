@@ -37,8 +37,8 @@ class EdgeExposures {
   }
 
   /// What belongs in an arc's slot.
-  [[nodiscard]] static float measure(const VisibilityMap& map, const FittedGraph& graph,
-                                     NodeId from, ArcId arc);
+  [[nodiscard]] float measure(const VisibilityMap& map, const FittedGraph& fitted, NodeId from,
+                              ArcId arc) const;
 
  private:
   static constexpr NodeId kPageNodes = 64;

@@ -32,6 +32,13 @@ Vec2 FittedGraph::point(NodeId node) const {
   return slides ? graph_.foot(node) + unit(spoke) * target : graph_.point(node);
 }
 
+Box FittedGraph::box_of(const Graph& graph, NodeId from, ArcId arc) {
+  Box box = Box::around(graph.via(arc));
+  box.add(graph.point(from));
+  box.add(graph.point(graph.arcs()[arc].to));
+  return box.grown(kMostSlide * graph.spacing());
+}
+
 void FittedGraph::append_line(NodeId from, ArcId arc, Polyline& line) const {
   const NodeId to = graph_.arcs()[arc].to;
   const Vec2 first = point(from);

@@ -19,6 +19,9 @@ class FittedGraph {
 
   [[nodiscard]] Vec2 point(NodeId node) const;
 
+  /// Round an arc's line in every size class.
+  [[nodiscard]] static Box box_of(const Graph& graph, NodeId from, ArcId arc);
+
   /// Adds an arc's line, both ends included. A body of the class fits it if it fits the arc.
   void append_line(NodeId from, ArcId arc, Polyline& line) const;
 

@@ -155,7 +155,7 @@ class Search {
     for (const std::uint32_t i : std::span(gains, found)) {
       float seen = exposure(i);
       if (std::signbit(seen) && weight > 0) {
-        seen = EdgeExposures::measure(scene_.lighting.map(), fitted_, node, first + i);
+        seen = scene_.exposures.measure(scene_.lighting.map(), fitted_, node, first + i);
         std::atomic_ref(slots[i]).store(seen, std::memory_order_relaxed);
       }
       const float cost = so_far + arcs[i].length + weight * seen;
