@@ -30,8 +30,29 @@ std::optional<Polyline> taut_if_cheaper(const CorridorMap& map, const CostField&
   return taut;
 }
 
+/// Takes out the point at `joint`, and those beside it but after `first`, for as long as the line
+/// that replaces them fits and costs only its length.
+void bridge(const CostField& field, std::size_t first, std::size_t joint, Polyline& line) {
+  const auto joins = [&](std::size_t a, std::size_t b) {
+    return b < line.size() && field.clear(line[a], line[b]) &&
+           field.extra(line[a], line[b], kFinestSamples * field.cell()) == 0;
+  };
+  if (joint == first || !joins(joint - 1, joint + 1)) return;
+  std::size_t before = joint - 1;
+  std::size_t after = joint + 1;
+  for (bool widened = true; widened;) {
+    widened = before > first && joins(before - 1, after);
+    if (widened) --before;
+    if (joins(before, after + 1)) {
+      ++after;
+      widened = true;
+    }
+  }
+  line.erase(line.begin() + before + 1, line.begin() + after);
+}
+
 /// Only walls shape the best line through the dark. A stretch that this would pull into the light
-/// is held at its middle.
+/// is pulled in two halves, which are then bridged.
 void append_taut(const CorridorMap& map, const CostField& field, std::span<const Vec2> stretch,
                  Polyline& line) {
   if (stretch.size() <= 2) return extend(line, stretch.back());
@@ -39,8 +60,11 @@ void append_taut(const CorridorMap& map, const CostField& field, std::span<const
     for (const Vec2 point : *taut) extend(line, point);
     return;
   }
+  const std::size_t first = line.size() - 1;
   append_taut(map, field, stretch.first(stretch.size() / 2 + 1), line);
+  const std::size_t middle = line.size() - 1;
   append_taut(map, field, stretch.subspan(stretch.size() / 2), line);
+  bridge(field, first, middle, line);
 }
 
 }  // namespace
