@@ -26,7 +26,7 @@ skulk_library(visibility
 skulk_library(planning
   SOURCES planning/band.cpp planning/edge_exposures.cpp planning/fitted_graph.cpp planning/follow.cpp planning/graph.cpp
           planning/graph_layout.cpp planning/landmarks.cpp planning/links.cpp planning/measure.cpp
-          planning/planner.cpp planning/refine.cpp planning/search.cpp planning/tighten.cpp
+          planning/planner.cpp planning/polish.cpp planning/refine.cpp planning/search.cpp planning/tighten.cpp
   PUBLIC skulk::corridor skulk::visibility)
 
 skulk_library(world

@@ -107,6 +107,18 @@ TEST(Path, TakesTheNearerOfNarrowDoorsInThinWalls) {
   }
 }
 
+TEST(Path, AnEndJustInsideTheLightLeavesItTheShortWay) {
+  const LevelSpec hall{.bounds = {{0, 0}, {40, 40}}, .cell_size = 0.5, .graph_spacing = 2};
+  const SnapshotPtr snapshot = snapshot_of(hall, {{"guard", {20.1, 1}, 0, 180}});
+  for (const double depth : {0.1, 0.25, 0.4, 0.7}) {
+    const Vec2 dark{19, 30};
+    const Vec2 lit{20.1 + depth, 20};
+    const double least = distance(dark, lit) + 10 * depth;
+    EXPECT_LT(snapshot->plan({dark, lit, 0.4}).cost, 1.07 * least) << depth;
+    EXPECT_LT(snapshot->plan({lit, dark, 0.4}).cost, 1.07 * least) << depth;
+  }
+}
+
 TEST(Path, ExposureIsExactStraightThroughAnEye) {
   for (const Falloff falloff : {Falloff::kNone, Falloff::kLinear, Falloff::kQuadratic}) {
     const Observer guard{

@@ -4,6 +4,7 @@
 #include "server/engine/geometry/polyline.hpp"
 #include "server/engine/planning/follow.hpp"
 #include "server/engine/planning/measure.hpp"
+#include "server/engine/planning/polish.hpp"
 #include "server/engine/planning/refine.hpp"
 #include "server/engine/planning/search.hpp"
 #include "server/engine/planning/tighten.hpp"
@@ -128,10 +129,12 @@ class Planner {
     if (route.dark || traveller_.stealth_weight == 0) {
       line = tighten(map_, traveller_, route.points, start, goal.place);
     }
-    if (line.empty() || !unseen(line)) line = refine(scene_, traveller_, route.points, allowance_);
-
     const CostField field(scene_, traveller_);
     const double lookahead = std::max(scene_.graph.spacing() / 2, 2 * room);
+    if (line.empty() || !unseen(line)) {
+      line = refine(scene_, traveller_, route.points, allowance_);
+      if (allowance_.has_time()) polish_ends(scene_.lighting, field, lookahead, line);
+    }
     take(follow(line, field, lookahead), path);
     // The funnel trusts its portals' order. Should rounding upset that, the route itself still
     // fits.
