@@ -21,4 +21,9 @@ inline void extend(Polyline& line, Vec2 point) {
   if (line.empty() || line.back() != point) line.push_back(point);
 }
 
+/// The same for each of some points, last first.
+inline void extend_backwards(Polyline& line, std::span<const Vec2> points) {
+  for (std::size_t i = points.size(); i > 0; --i) extend(line, points[i - 1]);
+}
+
 }  // namespace skulk

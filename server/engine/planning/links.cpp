@@ -40,9 +40,8 @@ class AxisTree {
     std::vector<EdgeId> edges;
     for (; step != kRoot; step = steps_[step].parent) edges.push_back(steps_[step].edge);
     double share = edges.back() == root_.edge ? root_.share : 1 - root_.share;
-    for (auto edge = edges.rbegin(); edge != edges.rend(); ++edge) {
-      axis_.append_line(*edge, std::exchange(share, 0), line);
-    }
+    std::ranges::reverse(edges);
+    for (const EdgeId edge : edges) axis_.append_line(edge, std::exchange(share, 0), line);
   }
 
  private:
@@ -106,7 +105,7 @@ std::optional<Polyline> link_directly(const Scene& scene, const Body& body, cons
     Polyline back{goal.point};
     axis.append_line(forward ? goal.edge : twin(goal.edge), forward ? goal.share : 1 - goal.share,
                      back);
-    for (auto point = back.rbegin(); point != back.rend(); ++point) extend(line, *point);
+    extend_backwards(line, back);
     return line;
   }
   return std::nullopt;

@@ -181,7 +181,7 @@ class Search {
       } else {
         fitted_.append_line(origin.node, origin.by, piece);
       }
-      for (auto point = piece.rbegin(); point != piece.rend(); ++point) extend(line, *point);
+      extend_backwards(line, piece);
     }
   }
 
