@@ -24,9 +24,11 @@ skulk_library(visibility
   PUBLIC skulk::geometry)
 
 skulk_library(planning
-  SOURCES planning/band.cpp planning/edge_exposures.cpp planning/fitted_graph.cpp planning/follow.cpp planning/graph.cpp
-          planning/graph_layout.cpp planning/landmarks.cpp planning/links.cpp planning/measure.cpp
-          planning/planner.cpp planning/polish.cpp planning/refine.cpp planning/search.cpp planning/tighten.cpp
+  SOURCES planning/graph.cpp planning/graph_layout.cpp planning/landmarks.cpp
+
+          planning/band.cpp planning/connectors.cpp planning/edge_exposures.cpp
+          planning/fitted_graph.cpp planning/follow.cpp planning/measure.cpp planning/planner.cpp
+          planning/polish.cpp planning/refine.cpp planning/search.cpp planning/tighten.cpp
   PUBLIC skulk::corridor skulk::visibility)
 
 skulk_library(world

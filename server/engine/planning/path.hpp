@@ -25,6 +25,16 @@ struct Sighting {
   double exposure = 0;
 };
 
+struct DoorUse {
+  std::string door_id;
+  double distance = 0;  ///< Along the path.
+};
+
+struct LinkUse {
+  std::string link_id;
+  std::size_t point_index = 0;  ///< The link leads from this point to the next.
+};
+
 struct Path {
   PathStatus status = PathStatus::kUnreachable;
   Polyline points;
@@ -37,6 +47,10 @@ struct Path {
   bool cut_short = false;           ///< The budget ran out, so a cheaper path may exist.
   std::vector<Sighting> sightings;  ///< In order of from_distance.
   std::vector<AxisPoint> corridor;  ///< Only if the query asks for it.
+  std::vector<DoorUse> doors;
+  std::vector<LinkUse> links;
+  std::size_t goal_index = 0;  ///< 0 for the goal, then the query's other goals.
+  bool kept_previous = false;
 };
 
 }  // namespace skulk

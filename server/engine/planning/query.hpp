@@ -3,8 +3,11 @@
 #include <cstdint>
 #include <limits>
 #include <optional>
+#include <vector>
 
 #include "server/engine/geometry/vec2.hpp"
+#include "server/engine/planning/path.hpp"
+#include "server/engine/planning/profile.hpp"
 
 namespace skulk {
 
@@ -14,7 +17,14 @@ struct Budget {
   std::uint32_t max_expansions = std::numeric_limits<std::uint32_t>::max();
 };
 
-/// Asks for the path of least length + stealth_weight * exposure. Lengths are in world units.
+/// The path that an agent is on.
+struct PreviousPath {
+  Polyline points;
+  std::vector<LinkUse> links;
+  double margin = 0.1;  ///< The share of its cost by which another route must be cheaper.
+};
+
+/// Asks for the path of least cost. Lengths are in world units.
 struct PathQuery {
   Vec2 start, goal;
   double radius = 0;
@@ -25,6 +35,9 @@ struct PathQuery {
   double preferred_clearance = 0;  ///< From the centre to walls, kept where there is room.
   bool include_corridor = false;
   Budget budget;
+  Profile profile;
+  std::vector<Vec2> other_goals;  ///< They do as well as `goal`.
+  std::optional<PreviousPath> previous;
 };
 
 }  // namespace skulk

@@ -4,7 +4,7 @@
 #include <atomic>
 
 #include "server/engine/geometry/polyline.hpp"
-#include "server/engine/planning/links.hpp"
+#include "server/engine/planning/connectors.hpp"
 #include "server/engine/planning/open_list.hpp"
 
 namespace skulk {
@@ -41,11 +41,11 @@ struct Scratch {
 /// A lower bound on the cost from a node to the goal, times kGreed.
 class Estimate {
  public:
-  Estimate(const Scene& scene, Vec2 goal, const std::vector<Link>& links)
+  Estimate(const Scene& scene, Vec2 goal, const std::vector<Connector>& links)
       : graph_(scene.graph), landmarks_(scene.landmarks), goal_(goal) {
     beyond_.fill(kFar);
     before_.fill(-kFar);
-    for (const Link& link : links) {
+    for (const Connector& link : links) {
       for (int i = 0; i < Landmarks::kCount; ++i) {
         beyond_[i] = std::min(beyond_[i], landmarks_.of(link.node)[i] + link.cost);
         before_[i] = std::max(before_[i], landmarks_.of(link.node)[i] - link.cost);
@@ -92,11 +92,11 @@ class Search {
 
   Route run(Allowance& allowance) {
     float nearest_exit = 0;  // No exit has a higher estimate.
-    for (const Link& exit : exits_)
+    for (const Connector& exit : exits_)
       nearest_exit = std::max(nearest_exit, estimate_.from(exit.node));
     scratch_.open.reset(static_cast<float>(distance(start_.point, goal_.point)));
     for (std::uint32_t i = 0; i < entrances_.size() && !exits_.empty(); ++i) {
-      const Link& link = entrances_[i];
+      const Connector& link = entrances_[i];
       if (link.cost < scratch_.costs[link.node]) reach(link.node, link.cost, kNoNode, i);
     }
     std::uint32_t expansions = 0;
@@ -164,7 +164,7 @@ class Search {
   }
 
   void try_exit(NodeId node) {
-    for (const Link& exit : exits_) {
+    for (const Connector& exit : exits_) {
       if (exit.node != node || scratch_.costs[node] + exit.cost >= best_cost_) continue;
       best_cost_ = scratch_.costs[node] + exit.cost;
       best_exit_ = &exit;
@@ -210,13 +210,13 @@ class Search {
   const Location& start_;
   const Location& goal_;
   FittedGraph fitted_;
-  std::vector<Link> entrances_, exits_;
+  std::vector<Connector> entrances_, exits_;
   Estimate estimate_;
   Scratch& scratch_;
   float weight_ = static_cast<float>(traveller_.stealth_weight);
   float least_ = static_cast<float>(traveller_.body.least);
   float best_cost_ = kFar;
-  const Link* best_exit_ = nullptr;
+  const Connector* best_exit_ = nullptr;
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "server/engine/geometry/box.hpp"
@@ -11,8 +12,11 @@ namespace skulk {
 enum class ObstacleKind { kWall, kLow, kOverhead, kGlass, kScreen };
 
 struct Obstacle {
-  Polygon shape;
+  Polygon shape;  ///< About its own origin.
   ObstacleKind kind = ObstacleKind::kWall;
+  std::string id;              ///< Empty: it cannot be changed.
+  Vec2 position;               ///< Of the shape's origin.
+  double heading_degrees = 0;  ///< How far the shape is turned about that.
 
   friend bool operator==(const Obstacle&, const Obstacle&) = default;
 };

@@ -12,6 +12,7 @@
 #include "server/engine/planning/query.hpp"
 #include "server/engine/visibility/lighting.hpp"
 #include "server/engine/world/level.hpp"
+#include "server/engine/world/probe.hpp"
 
 namespace skulk {
 
@@ -26,12 +27,6 @@ struct PlacedObserver {
   Observer observer;
   Vec2 eye;
   bool eye_moved = false;  ///< It was on or in a wall, or out of bounds.
-};
-
-/// How well one observer sees a point.
-struct Watcher {
-  std::string observer_id;
-  double visibility = 0;
 };
 
 /// One revision of an environment. It never changes once published, so any thread may read it

@@ -1,4 +1,4 @@
-#include "server/engine/planning/links.hpp"
+#include "server/engine/planning/connectors.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -58,11 +58,11 @@ class AxisTree {
 
 }  // namespace
 
-std::vector<Link> link_to_graph(const Scene& scene, const FittedGraph& fitted,
-                                const Traveller& traveller, const Location& end) {
+std::vector<Connector> link_to_graph(const Scene& scene, const FittedGraph& fitted,
+                                     const Traveller& traveller, const Location& end) {
   const Traveller in_search{traveller.body, traveller.stealth_weight};
   const CostField field(scene, in_search);
-  std::vector<Link> links;
+  std::vector<Connector> links;
   const auto add = [&](NodeId node, Polyline via) {
     double size = 0;
     double extra = 0;
@@ -85,7 +85,8 @@ std::vector<Link> link_to_graph(const Scene& scene, const FittedGraph& fitted,
   const AxisTree tree(scene, traveller.body, end);
   for (std::size_t step = 0; step < tree.size(); ++step) {
     const NodeId node = scene.graph.node_of(tree.vertex(step));
-    if (node == kNoNode || std::ranges::find(links, node, &Link::node) != links.end()) continue;
+    if (node == kNoNode || std::ranges::find(links, node, &Connector::node) != links.end())
+      continue;
     Polyline via;
     tree.append_line(step, via);
     add(node, std::move(via));

@@ -8,7 +8,7 @@
 namespace skulk {
 
 /// A way between an end of a query and a node of the graph.
-struct Link {
+struct Connector {
   NodeId node = kNoNode;
   Polyline via;  ///< The points between them, from the end; none if it is straight.
   float length = 0;
@@ -17,8 +17,8 @@ struct Link {
 
 /// Straight links to the nodes near an end, and links along the medial axis to the nearest nodes
 /// of the backbone, which a body that can reach the backbone at all can always take.
-[[nodiscard]] std::vector<Link> link_to_graph(const Scene& scene, const FittedGraph& fitted,
-                                              const Traveller& traveller, const Location& end);
+[[nodiscard]] std::vector<Connector> link_to_graph(const Scene& scene, const FittedGraph& fitted,
+                                                   const Traveller& traveller, const Location& end);
 
 /// A line by way of the medial axis between two places that the body can get between without
 /// passing a node.

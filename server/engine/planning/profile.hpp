@@ -1,0 +1,47 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace skulk {
+
+/// Which obstacles bind an agent. A huge one is bound by those of both other layers.
+enum class Layer { kGround, kAir, kHuge };
+
+/// Low obstacles hide only a crouched agent.
+enum class Stance { kStanding, kCrouched };
+
+/// The observers of the teams, and those with the ids.
+struct ObserverSet {
+  std::vector<std::string> teams;
+  std::vector<std::string> observer_ids;
+};
+
+/// Whose sight counts, and what hides an agent from it.
+struct Outlook {
+  Stance stance = Stance::kStanding;
+  std::optional<ObserverSet> hide_from;  ///< Unset: everyone.
+};
+
+/// price * factor + extra, for the doors, links and zones with a tag.
+struct TagPrice {
+  std::string tag;
+  double factor = 1;
+  double extra = 0;
+};
+
+struct Filter {
+  std::vector<std::string> exclude_tags;
+  std::vector<TagPrice> prices;
+};
+
+/// What, beside its size, decides how an agent meets the world.
+struct Profile {
+  Layer layer = Layer::kGround;
+  Outlook outlook;
+  std::vector<std::string> keys;
+  Filter filter;
+};
+
+}  // namespace skulk
