@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "server/engine/geometry/vec2.hpp"
+#include "server/engine/geometry/box.hpp"
 
 namespace skulk {
 
@@ -34,6 +34,12 @@ struct Segment {
                      other.squared_distance(from), other.squared_distance(to)});
   }
 };
+
+inline Box box_of(const Segment& segment) {
+  Box box{segment.from, segment.from};
+  box.add(segment.to);
+  return box;
+}
 
 /// The squared distance between two segments, or at least `enough` if it is not below that.
 inline double squared_gap(const Segment& wall, const Segment& line, double enough) {

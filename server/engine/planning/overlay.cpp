@@ -1,0 +1,142 @@
+#include "server/engine/planning/overlay.hpp"
+
+#include <algorithm>
+
+namespace skulk {
+namespace {
+
+constexpr double kOverlayCells = 64;  // Along the longer side.
+/// In cells: a shift that keeps their sides and centres off the lines of a hand-made level.
+constexpr Vec2 kOffGrid{0.3183098861, 0.2718281828};
+
+Grid overlay_grid(const Box& bounds) {
+  const double cell = bounds.longer_side() / kOverlayCells;
+  return Grid::covering({bounds.min - kOffGrid * cell, bounds.max}, cell);
+}
+
+/// Along a ring of edges, exactly those count that take the move from one side to the other.
+bool changes_side(const Segment& edge, Vec2 a, Vec2 b) {
+  return (side(edge.from, edge.to, a) > 0) != (side(edge.from, edge.to, b) > 0) &&
+         (side(a, b, edge.from) > 0) != (side(a, b, edge.to) > 0);
+}
+
+}  // namespace
+
+std::optional<double> Overlay::Line::crossing(Vec2 a, Vec2 b) const {
+  const double before = side(segment.from, segment.to, a);
+  const double after = side(segment.from, segment.to, b);
+  if ((before > 0) == (after > 0) || side(a, b, segment.from) * side(a, b, segment.to) > 0) {
+    return std::nullopt;
+  }
+  return before / (before - after);
+}
+
+Overlay::Overlay(Features features, Vec2 origin, const Box& local_bounds)
+    : local_(std::move(features)) {
+  for (Link& link : local_.links) {
+    link.from = link.from - origin;
+    link.to = link.to - origin;
+  }
+  if (!doors().empty() || !zones().empty()) grid_ = overlay_grid(local_bounds);
+  for (std::uint32_t id = 0; id < doors().size(); ++id) {
+    Door& door = local_.doors[id];
+    door.from = door.from - origin;
+    door.to = door.to - origin;
+    lines_.push_back({{door.from, door.to}, id, true});
+  }
+  Entries filled;
+  for (std::uint32_t id = 0; id < zones().size(); ++id) {
+    Polygon& shape = local_.zones[id].shape;
+    for (Vec2& point : shape.outline) point = point - origin;
+    for (Ring& hole : shape.holes) {
+      for (Vec2& point : hole) point = point - origin;
+    }
+    add_zone(id, filled);
+  }
+  cell_zones_ = {static_cast<std::size_t>(grid_.size()), filled};
+
+  Entries crossed;
+  for (std::uint32_t id = 0; id < lines_.size(); ++id) {
+    grid_.visit_segment(lines_[id].segment.from, lines_[id].segment.to, [&](int cell) {
+      crossed.emplace_back(cell, id);
+      return true;
+    });
+  }
+  cell_lines_ = {static_cast<std::size_t>(grid_.size()), crossed};
+}
+
+void Overlay::add_zone(std::uint32_t zone, Entries& filled) {
+  const Polygon& shape = zones()[zone].shape;
+  const std::size_t first = lines_.size();
+  const auto add_ring = [&](const Ring& ring) {
+    for (std::size_t i = 0; i < ring.size(); ++i) {
+      lines_.push_back({{ring[i], ring[(i + 1) % ring.size()]}, zone});
+    }
+  };
+  add_ring(shape.outline);
+  std::ranges::for_each(shape.holes, add_ring);
+
+  std::vector<double> crossings;
+  for (int row = 0; row < grid_.rows; ++row) {
+    const double y = grid_.center(0, row).y;
+    crossings.clear();
+    for (const Line& line : std::span(lines_).subspan(first)) {
+      const auto [a, b] = line.segment;
+      if ((a.y > y) != (b.y > y)) crossings.push_back(lerp(a, b, (y - a.y) / (b.y - a.y)).x);
+    }
+    std::ranges::sort(crossings);
+    for (int column = 0; column < grid_.columns && !crossings.empty(); ++column) {
+      const auto past = std::ranges::lower_bound(crossings, grid_.center(column, row).x);
+      if ((past - crossings.begin()) % 2 == 1) filled.emplace_back(grid_.index(column, row), zone);
+    }
+  }
+}
+
+bool Overlay::bare(const Box& box) const {
+  return lines_.empty() || grid_.visit_box(box, [&](int cell) {
+    return cell_lines_[cell].empty() && cell_zones_[cell].empty();
+  });
+}
+
+void Overlay::find_lines(const Box& box, Lines& found) const {
+  found.clear();
+  grid_.visit_box(box, [&](int cell) {
+    for (const std::uint32_t id : cell_lines_[cell]) {
+      if (box_of(lines_[id].segment).meets(box)) found.push_back(&lines_[id]);
+    }
+    return true;
+  });
+  std::ranges::sort(found);
+  found.erase(std::unique(found.begin(), found.end()), found.end());
+}
+
+void Overlay::find_zones(Vec2 point, ZoneIds& found) const {
+  const int cell = grid_.index_at(point);
+  found.assign(cell_zones_[cell].begin(), cell_zones_[cell].end());
+  for (const std::uint32_t id : cell_lines_[cell]) {
+    const Line& line = lines_[id];
+    if (line.is_door || !changes_side(line.segment, grid_.center(cell), point)) continue;
+    if (std::erase(found, line.owner) == 0) found.push_back(line.owner);
+  }
+}
+
+double Overlay::visibility_factor(Vec2 point) const {
+  thread_local ZoneIds inside;
+  find_zones(point, inside);
+  double factor = 1;
+  for (const std::uint32_t zone : inside) factor *= zones()[zone].visibility_factor;
+  return factor;
+}
+
+void Overlay::find_cuts(Vec2 a, Vec2 b, std::vector<double>& cuts) const {
+  thread_local Lines near;
+  find_lines(box_of({a, b}), near);
+  cuts.assign({0, 1});
+  for (const Line* line : near) {
+    const auto share = line->crossing(a, b);
+    if (share && !line->is_door) cuts.push_back(*share);
+  }
+  std::ranges::sort(cuts);
+}
+
+}  // namespace skulk

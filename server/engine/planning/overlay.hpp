@@ -1,0 +1,77 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "server/engine/core/buckets.hpp"
+#include "server/engine/geometry/grid.hpp"
+#include "server/engine/planning/features.hpp"
+
+namespace skulk {
+
+/// A level's doors, links and zones in its local frame, indexed by place. Immutable.
+class Overlay {
+ public:
+  /// A door, or an edge of a zone.
+  struct Line {
+    Segment segment;
+    std::uint32_t owner = 0;  ///< Into the doors, or the zones.
+    bool is_door = false;
+
+    /// Where a move crosses it, as a share of the move. A point on the line counts as right of it,
+    /// so that moves by way of that point cross once.
+    [[nodiscard]] std::optional<double> crossing(Vec2 a, Vec2 b) const;
+  };
+  using Lines = std::vector<const Line*>;
+  using ZoneIds = std::vector<std::uint32_t>;
+
+  /// `features` are in the world, where the local frame has its `origin`.
+  Overlay(Features features, Vec2 origin, const Box& local_bounds);
+
+  [[nodiscard]] const std::vector<Door>& doors() const { return local_.doors; }
+  [[nodiscard]] const std::vector<Link>& links() const { return local_.links; }
+  [[nodiscard]] const std::vector<Zone>& zones() const { return local_.zones; }
+
+  /// True only if no door or zone meets the box.
+  [[nodiscard]] bool bare(const Box& box) const;
+
+  /// Replaces `found` with the lines that meet a box, and some that are near it.
+  void find_lines(const Box& box, Lines& found) const;
+
+  /// Replaces `found` with the zones that hold a point within the bounds.
+  void find_zones(Vec2 point, ZoneIds& found) const;
+
+  /// What V is multiplied by at a point.
+  [[nodiscard]] double visibility_factor(Vec2 point) const;
+
+  /// Calls `visit(from, to, zones)` for each piece of a move between the edges of zones, in order.
+  /// `from` and `to` are shares of the move. `visit` must not call this again.
+  template <typename Visit>
+  void visit_pieces(Vec2 a, Vec2 b, const Visit& visit) const {
+    thread_local std::vector<double> cuts;
+    thread_local ZoneIds inside;
+    find_cuts(a, b, cuts);
+    for (std::size_t i = 1; i < cuts.size(); ++i) {
+      find_zones(lerp(a, b, (cuts[i - 1] + cuts[i]) / 2), inside);
+      visit(cuts[i - 1], cuts[i], inside);
+    }
+  }
+
+ private:
+  using Entries = std::vector<Buckets<std::uint32_t>::Entry>;
+
+  /// Adds a zone's edges, and lists it for the cells whose centre it holds.
+  void add_zone(std::uint32_t zone, Entries& filled);
+  /// From 0 to 1, with the shares at which a move crosses the edge of a zone.
+  void find_cuts(Vec2 a, Vec2 b, std::vector<double>& cuts) const;
+
+  Features local_;
+  std::vector<Line> lines_;
+  Grid grid_;
+  Buckets<std::uint32_t> cell_lines_;
+  Buckets<std::uint32_t> cell_zones_;  ///< Those that hold the cell's centre.
+};
+
+}  // namespace skulk
