@@ -4,7 +4,11 @@ find_package(PkgConfig REQUIRED)
 find_package(TBB CONFIG REQUIRED)
 pkg_check_modules(GEOS REQUIRED IMPORTED_TARGET geos)
 
-skulk_library(core SOURCES core/parallel.cpp PUBLIC fmt::fmt PRIVATE TBB::tbb)
+if(SKULK_SANITIZE STREQUAL thread)
+  skulk_library(core SOURCES core/parallel_tsan.cpp PUBLIC fmt::fmt)
+else()
+  skulk_library(core SOURCES core/parallel.cpp PUBLIC fmt::fmt PRIVATE TBB::tbb)
+endif()
 
 skulk_library(geometry
   SOURCES geometry/geos.cpp geometry/outlines.cpp
@@ -27,7 +31,8 @@ skulk_library(planning
   SOURCES planning/graph.cpp planning/graph_layout.cpp planning/landmarks.cpp
 
           planning/band.cpp planning/connectors.cpp planning/edge_exposures.cpp
-          planning/fitted_graph.cpp planning/follow.cpp planning/measure.cpp planning/planner.cpp
+          planning/fitted_graph.cpp planning/follow.cpp planning/measure.cpp planning/overlay.cpp
+          planning/planner.cpp
           planning/polish.cpp planning/refine.cpp planning/search.cpp planning/tighten.cpp
   PUBLIC skulk::corridor skulk::visibility)
 

@@ -2,6 +2,7 @@
 
 #include <tbb/global_control.h>
 #include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
 
 namespace skulk {
 
@@ -9,7 +10,8 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& bod
   if (count == 1) {
     body(0);
   } else {
-    tbb::parallel_for(std::size_t{0}, count, body);
+    // Isolated, or a caller that waits here might take up other work that needs a lock it holds.
+    tbb::this_task_arena::isolate([&] { tbb::parallel_for(std::size_t{0}, count, body); });
   }
 }
 

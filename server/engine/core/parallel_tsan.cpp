@@ -1,0 +1,34 @@
+// parallel.cpp for ThreadSanitizer, which cannot see how oneTBB hands work from thread to thread.
+// The loops' bodies still run side by side here, on threads that it can follow.
+
+#include <atomic>
+#include <future>
+#include <vector>
+
+#include "server/engine/core/parallel.hpp"
+
+namespace skulk {
+namespace {
+
+std::atomic<std::size_t> thread_limit = 3;
+
+}  // namespace
+
+void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body) {
+  std::atomic<std::size_t> next = 0;
+  const auto work = [&] {
+    for (std::size_t i = 0; (i = next.fetch_add(1, std::memory_order_relaxed)) < count;) body(i);
+  };
+  std::vector<std::future<void>> others;
+  while (others.size() + 1 < std::min(count, thread_limit.load())) {
+    others.push_back(std::async(std::launch::async, work));
+  }
+  work();
+  for (std::future<void>& other : others) other.get();
+}
+
+ThreadLimit::ThreadLimit(std::size_t threads)
+    : control_(nullptr,
+               [before = thread_limit.exchange(threads)](void*) { thread_limit = before; }) {}
+
+}  // namespace skulk
