@@ -25,7 +25,9 @@ target_include_directories(skulk-bench SYSTEM PRIVATE ${RECAST_INCLUDE} ${CGAL_I
 target_link_libraries(skulk-bench PRIVATE
   skulk_options skulk::bench_common skulk::levels skulk::sdk skulk::service spdlog::spdlog
   ${RECAST} ${DETOUR} gmp mpfr)
-set_source_files_properties(cgal_sight.cpp PROPERTIES COMPILE_OPTIONS "-frounding-math;-ftrapping-math")
+# CGAL needs the first two. Under a sanitiser, g++ warns of code in its headers.
+set_source_files_properties(cgal_sight.cpp PROPERTIES
+  COMPILE_OPTIONS "-frounding-math;-ftrapping-math;-Wno-maybe-uninitialized")
 
 add_test(NAME Bench.RunsEveryPartAndItsChecksHold
   COMMAND skulk-bench ${PROJECT_SOURCE_DIR}/scenarios/paper.json --quick --json)
