@@ -37,6 +37,8 @@ skulk_library(planning
   PUBLIC skulk::corridor skulk::visibility)
 
 skulk_library(world
-  SOURCES world/environment.cpp world/level.cpp world/roster.cpp world/sight.cpp world/snapshot.cpp
+  SOURCES world/areas.cpp world/level.cpp world/level_spec.cpp
+
+          world/environment.cpp world/roster.cpp world/sight.cpp world/snapshot.cpp
           world/validate.cpp world/world.cpp
   PUBLIC skulk::planning)

@@ -19,7 +19,8 @@ void measure_polygons(const Workload& workload, Report& report) {
     areas.push_back(sum_over_legs(view->rim(kInfinity, 1),
                                   [&](Vec2 a, Vec2 b) { return side(eyes.back(), a, b) / 2; }));
   }
-  const std::vector<double> expected = cgal_seen_areas(level.sight().outlines(), eyes, row.theirs);
+  const std::vector<double> expected =
+      cgal_seen_areas(level.sight(Stance::kStanding).outlines(), eyes, row.theirs);
   for (std::size_t i = 0; i < areas.size(); ++i) {
     check(std::abs(areas[i] - expected[i]) < 1e-5 * expected[i], "a polygon's area is not CGAL's");
   }

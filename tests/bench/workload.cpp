@@ -2,14 +2,17 @@
 
 #include <random>
 
-#include "server/engine/corridor/corridor_map.hpp"
+#include "server/engine/planning/terrain.hpp"
 #include "server/engine/visibility/cpu_renderer.hpp"
 
 namespace skulk::bench {
 namespace {
 
 double clearance_at(const Level& level, Vec2 point) {
-  return level.corridors().locate(point - level.origin()).value_or(Location{}).clearance;
+  return level.terrain(Layer::kGround)
+      ->corridors->locate(point - level.origin())
+      .value_or(Location{})
+      .clearance;
 }
 
 }  // namespace

@@ -23,6 +23,7 @@ struct Box {
     max = {std::max(max.x, point.x), std::max(max.y, point.y)};
   }
 
+  [[nodiscard]] Box moved_by(Vec2 offset) const { return {min + offset, max + offset}; }
   [[nodiscard]] Vec2 size() const { return max - min; }
   [[nodiscard]] double longer_side() const { return std::max(size().x, size().y); }
   [[nodiscard]] Box grown(double by) const { return {min - Vec2{by, by}, max + Vec2{by, by}}; }

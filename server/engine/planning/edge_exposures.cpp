@@ -10,18 +10,9 @@ EdgeExposures::Page::~Page() {
   for (const std::atomic<float*>& slots : values) delete[] slots.load();
 }
 
-EdgeExposures::EdgeExposures(const Graph& graph) : graph_(&graph) {
-  std::vector<Box> boxes((graph.node_count() + kPageNodes - 1) / kPageNodes);
-  for (NodeId node = 0; node < graph.node_count(); ++node) {
-    for (ArcId arc = graph.first_arc(node); arc < graph.first_arc(node + 1); ++arc) {
-      const Box box = FittedGraph::box_of(graph, node, arc);
-      boxes[node / kPageNodes].add(box.min);
-      boxes[node / kPageNodes].add(box.max);
-    }
-  }
-  pages_.resize(boxes.size());
+EdgeExposures::EdgeExposures(const Graph& graph)
+    : graph_(&graph), pages_(graph.page_boxes().size()) {
   std::ranges::generate(pages_, [] { return std::make_shared<Page>(); });
-  page_boxes_ = std::make_shared<const std::vector<Box>>(std::move(boxes));
 }
 
 EdgeExposures EdgeExposures::after(const Lighting& lighting) const {
@@ -29,7 +20,7 @@ EdgeExposures EdgeExposures::after(const Lighting& lighting) const {
   const VisibilityMap& map = lighting.map();
   for (NodeId page = 0; page < pages_.size(); ++page) {
     const bool unchanged =
-        map.tile_grid().visit_box((*page_boxes_)[page].grown(map.grid().cell_size),
+        map.tile_grid().visit_box(FittedGraph::page_box(*graph_, page).grown(map.grid().cell_size),
                                   [&](int tile) { return !lighting.changed_tiles()[tile]; });
     if (!unchanged) next.pages_[page] = std::make_shared<Page>();
   }

@@ -41,7 +41,7 @@ class EdgeExposures {
                               ArcId arc) const;
 
  private:
-  static constexpr NodeId kPageNodes = 64;
+  static constexpr NodeId kPageNodes = Graph::kPageNodes;
 
   struct Page {
     ~Page();
@@ -52,7 +52,6 @@ class EdgeExposures {
   [[nodiscard]] float* open(int size_class, NodeId page) const;
 
   const Graph* graph_;
-  std::shared_ptr<const std::vector<Box>> page_boxes_;
   std::vector<std::shared_ptr<Page>> pages_;
 };
 

@@ -39,6 +39,10 @@ Box FittedGraph::box_of(const Graph& graph, NodeId from, ArcId arc) {
   return box.grown(kMostSlide * graph.spacing());
 }
 
+Box FittedGraph::page_box(const Graph& graph, std::size_t page) {
+  return graph.page_boxes()[page].grown(kMostSlide * graph.spacing());
+}
+
 void FittedGraph::append_line(NodeId from, ArcId arc, Polyline& line) const {
   const NodeId to = graph_.arcs()[arc].to;
   const Vec2 first = point(from);

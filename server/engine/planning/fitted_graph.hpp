@@ -21,6 +21,8 @@ class FittedGraph {
 
   /// Round an arc's line in every size class.
   [[nodiscard]] static Box box_of(const Graph& graph, NodeId from, ArcId arc);
+  /// The same for all the arcs of a page.
+  [[nodiscard]] static Box page_box(const Graph& graph, std::size_t page);
 
   /// Adds an arc's line, both ends included. A body of the class fits it if it fits the arc.
   void append_line(NodeId from, ArcId arc, Polyline& line) const;

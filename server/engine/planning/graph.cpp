@@ -68,15 +68,30 @@ Graph::Graph(const CorridorMap& corridors, double spacing, const CancelCheck& ca
   arcs_ = {points_.size(), arcs};
   via_ids_ = Buckets<std::uint32_t>(points_.size(), via_ids).items();
   vias_ = {via_count, vias};
+  page_boxes_.resize((node_count() + kPageNodes - 1) / kPageNodes);
+  for (NodeId node = 0; node < node_count(); ++node) {
+    Box& page = page_boxes_[node / kPageNodes];
+    page.add(points_[node]);
+    for (ArcId arc = first_arc(node); arc < first_arc(node + 1); ++arc) {
+      const NodeId to = arcs_.items()[arc].to;
+      page.add(points_[to]);
+      for (const Vec2 place : via(arc)) page.add(place);
+      if (to > node) edge_arcs_.push_back(arc);
+    }
+  }
 }
 
-NodeId Graph::source(ArcId arc) const {
+Polyline Graph::edge_line(std::size_t edge) const {
+  const ArcId arc = edge_arcs_[edge];
   NodeId low = 0;
   for (NodeId high = node_count(); high - low > 1;) {
     const NodeId middle = (low + high) / 2;
     (first_arc(middle) <= arc ? low : high) = middle;
   }
-  return low;
+  Polyline line{points_[low]};
+  line.insert(line.end(), via(arc).begin(), via(arc).end());
+  line.push_back(points_[arcs()[arc].to]);
+  return line;
 }
 
 }  // namespace skulk

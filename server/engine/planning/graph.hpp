@@ -22,6 +22,8 @@ struct Arc {
 /// The CM-Plus graph, packed for searching. Immutable. Nodes that are near have near ids.
 class Graph {
  public:
+  static constexpr NodeId kPageNodes = 64;
+
   Graph(const CorridorMap& corridors, double spacing, const CancelCheck& cancelled = {});
 
   [[nodiscard]] double spacing() const { return spacing_; }
@@ -32,13 +34,21 @@ class Graph {
   /// kNoNode if the vertex of the medial axis is not a node.
   [[nodiscard]] NodeId node_of(VertexId vertex) const { return vertex_nodes_[vertex]; }
 
+  [[nodiscard]] std::size_t edge_count() const { return edge_arcs_.size(); }
+  /// With both its ends.
+  [[nodiscard]] Polyline edge_line(std::size_t edge) const;
+  [[nodiscard]] double edge_clearance(std::size_t edge) const {
+    return arcs()[edge_arcs_[edge]].clearance;
+  }
+
   /// A node's arcs are those from its first to the next node's first.
   [[nodiscard]] ArcId first_arc(NodeId node) const { return arcs_.start(node); }
   [[nodiscard]] const std::vector<Arc>& arcs() const { return arcs_.items(); }
-  /// Cost: O(log nodes).
-  [[nodiscard]] NodeId source(ArcId arc) const;
   /// The points between an arc's nodes; none if it is straight.
   [[nodiscard]] std::span<const Vec2> via(ArcId arc) const { return vias_[via_ids_[arc]]; }
+
+  /// For each kPageNodes nodes in a row, the box round their arcs.
+  [[nodiscard]] const std::vector<Box>& page_boxes() const { return page_boxes_; }
 
   /// Calls `visit(node)` for each node within `reach` of a point.
   template <typename Visit>
@@ -58,6 +68,8 @@ class Graph {
   Buckets<Arc> arcs_;
   std::vector<std::uint32_t> via_ids_;  ///< For each arc; 0 for the empty list.
   Buckets<Vec2> vias_;
+  std::vector<Box> page_boxes_;
+  std::vector<ArcId> edge_arcs_;
   Grid grid_;
   Buckets<NodeId> cell_nodes_;
 };

@@ -1,5 +1,6 @@
 #include "server/engine/world/environment.hpp"
 
+#include "server/engine/planning/terrain.hpp"
 #include "server/engine/world/roster.hpp"
 
 namespace skulk {
@@ -11,9 +12,9 @@ Environment::Environment(std::string id, std::uint64_t epoch,
     : id_(std::move(id)),
       epoch_(epoch),
       renderer_(std::move(renderer)),
-      current_(std::make_shared<const Snapshot>(Revision{.epoch = epoch}, level,
-                                                Lighting(level->dark_map()),
-                                                EdgeExposures(level->graph()))) {
+      current_(std::make_shared<const Snapshot>(
+          Revision{.epoch = epoch}, level, Lighting(level->dark_map(Stance::kStanding)),
+          EdgeExposures(level->terrain(Layer::kGround)->graph))) {
   auto views = apply_changes(*level, current_->lighting_, {.set = observers}, "observers",
                              cancelled, nullptr);
   if (views) current_ = next_snapshot(*current_, std::move(*views), current_->revision());

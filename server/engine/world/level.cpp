@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "server/engine/core/parallel.hpp"
 #include "server/engine/corridor/axis_walk.hpp"
-#include "server/engine/planning/graph.hpp"
-#include "server/engine/planning/landmarks.hpp"
+#include "server/engine/planning/terrain.hpp"
 #include "server/engine/visibility/visibility_map.hpp"
 #include "server/engine/world/sight.hpp"
 #include "server/engine/world/validate.hpp"
@@ -14,97 +14,122 @@ namespace {
 
 constexpr double kDefaultMapSide = 1000;  // Cells.
 
-Polygons shapes_of(const LevelSpec& spec, std::initializer_list<ObstacleKind> kinds) {
-  Polygons shapes;
-  for (const Obstacle& obstacle : spec.obstacles) {
-    if (std::ranges::find(kinds, obstacle.kind) != kinds.end()) shapes.push_back(&obstacle.shape);
-  }
-  return shapes;
-}
-
-/// Sight shares the map for walking where the same obstacles block both.
-Sight build_sight(const LevelSpec& spec, const Polygons& unwalkable,
-                  const std::shared_ptr<const CorridorMap>& walking, const CancelCheck& cancelled) {
-  using enum ObstacleKind;
-  Sight sight;
-  const auto add = [&](Walls walls) {
-    if (walls.empty()) return;
-    sight.add_area(std::make_shared<const CorridorMap>(std::move(walls), walking->axis().step()));
-  };
-  if (const Polygons opaque = shapes_of(spec, {kWall, kScreen}); opaque == unwalkable) {
-    sight.add_area(walking);
-  } else {
-    add(outline_outside(spec.bounds, opaque, cancelled));
-  }
-  if (const Polygons screens = shapes_of(spec, {kScreen}); !screens.empty()) {
-    add(outline_inside(spec.bounds, screens, shapes_of(spec, {kWall}), cancelled));
-  }
-  return sight;
-}
-
 /// Open levels need few nodes. Intricate ones, whose shadows are as intricate, get more.
-double default_spacing(const Box& bounds, double free_area, std::size_t walls) {
-  const double nodes = std::clamp(5.0 * walls, 4800.0, 25000.0);
-  return std::max(std::sqrt(free_area / nodes), bounds.longer_side() / 270);
+double default_spacing(const Box& bounds, const Walls& walls) {
+  const double nodes = std::clamp(5.0 * walls.size(), 4800.0, 25000.0);
+  return std::max(std::sqrt(enclosed_area(walls) / nodes), bounds.longer_side() / 270);
+}
+
+/// Fills `parts`, which are those of the first areas. `make` runs in parallel.
+template <typename Parts, typename Make>
+void keep_make_or_share(Parts& parts, const AreaPlan& plan, const Make& make) {
+  std::vector<int> due;
+  for (int area = 0; area < std::ssize(parts); ++area) {
+    if (!plan.stays(area) && plan.owner(area) == area) due.push_back(area);
+  }
+  parallel_for(due.size(), [&](std::size_t i) { parts[due[i]] = make(due[i]); });
+  for (int area = 0; area < std::ssize(parts); ++area) parts[area] = parts[plan.owner(area)];
 }
 
 }  // namespace
 
 Level::Level(LevelSpec spec, const CancelCheck& cancelled) : spec_(std::move(spec)) {
-  using enum ObstacleKind;
+  build(nullptr, cancelled);
+}
+
+Level::Level(const Level& before, LevelSpec after, const CancelCheck& cancelled)
+    : spec_(std::move(after)),
+      maps_(before.maps_),
+      terrains_(before.terrains_),
+      sights_(before.sights_),
+      dark_maps_(before.dark_maps_) {
+  build(&before, cancelled);
+}
+
+void Level::build(const Level* before, const CancelCheck& cancelled) {
   validate(spec_);
   const Box& bounds = spec_.bounds;
   const Lattice lattice(bounds);
   origin_ = lattice.origin;
 
-  const Polygons unwalkable = shapes_of(spec_, {kWall, kLow, kGlass});
-  Walls walls = outline_outside(bounds, unwalkable, cancelled);
-  if (walls.empty()) throw InvalidInput("obstacles: they leave no free space within the bounds");
-  summary_.free_area = enclosed_area(walls);
-  summary_.wall_count = walls.size();
-  throw_if_cancelled(cancelled);
-  corridors_ = std::make_shared<const CorridorMap>(std::move(walls), lattice.step);
-  summary_.axis_edge_count = corridors_->axis().edges().size() / 2;
-
-  throw_if_cancelled(cancelled);
-  sight_ = std::make_shared<const Sight>(build_sight(spec_, unwalkable, corridors_, cancelled));
-  summary_.map_grid =
-      Grid::covering(bounds, spec_.cell_size.value_or(bounds.longer_side() / kDefaultMapSide));
-  Grid local_grid = summary_.map_grid;
-  local_grid.origin = bounds.min - origin_;
-  dark_map_ = std::make_shared<const VisibilityMap>(local_grid, sight_->outlines());
-
-  summary_.graph_spacing = spec_.graph_spacing.value_or(
-      default_spacing(bounds, summary_.free_area, summary_.wall_count));
-  graph_ = std::make_shared<const Graph>(*corridors_, summary_.graph_spacing, cancelled);
-  landmarks_ = std::make_shared<const Landmarks>(*graph_, cancelled);
-  for (NodeId node = 0; node < graph_->node_count(); ++node) {
-    for (ArcId arc = graph_->first_arc(node); arc < graph_->first_arc(node + 1); ++arc) {
-      if (graph_->arcs()[arc].to > node) edge_arcs_.push_back(arc);
+  const AreaPlan plan(before == nullptr ? nullptr : &before->spec_, spec_);
+  keep_make_or_share(maps_, plan, [&](int area) -> std::shared_ptr<const CorridorMap> {
+    Walls walls = plan.outline(area, cancelled);
+    throw_if_cancelled(cancelled);
+    if (walls.empty()) return nullptr;
+    return std::make_shared<const CorridorMap>(std::move(walls), lattice.step);
+  });
+  if (!maps_[0]) throw InvalidInput("obstacles: they leave no free space within the bounds");
+  for (int area = 0; area < kAreaCount; ++area) {
+    for (const Box& box : plan.changed_boxes(area)) {
+      if (std::ranges::count(changed_boxes_, box) == 0) changed_boxes_.push_back(box);
     }
   }
-  summary_.graph_node_count = graph_->node_count();
-  summary_.graph_edge_count = edge_arcs_.size();
+
+  const double cell_size = spec_.cell_size.value_or(bounds.longer_side() / kDefaultMapSide);
+  const double spacing =
+      before != nullptr
+          ? before->summary().graph_spacing
+          : spec_.graph_spacing.value_or(default_spacing(bounds, maps_[0]->axis().walls()));
+  summaries_.fill({Grid::covering(bounds, cell_size), spacing});
+  throw_if_cancelled(cancelled);
+  parallel_for(2, [&](std::size_t job) {
+    job == 0 ? build_terrains(before, plan, cancelled) : build_sights(before, plan);
+  });
 }
 
-std::vector<AxisPoint> Level::axis_edge_shape(std::size_t index) const {
+void Level::build_terrains(const Level* /*before*/, const AreaPlan& plan,
+                           const CancelCheck& cancelled) {
+  keep_make_or_share(terrains_, plan, [&](int layer) -> std::shared_ptr<const Terrain> {
+    if (!maps_[layer]) return nullptr;
+    return std::make_shared<const Terrain>(maps_[layer], summary().graph_spacing, cancelled);
+  });
+  for (int layer = 0; layer < kLayerCount; ++layer) {
+    if (!terrains_[layer]) continue;
+    const MedialAxis& axis = maps_[layer]->axis();
+    LevelSummary& counts = summaries_[layer];
+    counts.free_area = enclosed_area(axis.walls());
+    counts.wall_count = axis.walls().size();
+    counts.axis_edge_count = axis.edges().size() / 2;
+    counts.graph_node_count = terrains_[layer]->graph.node_count();
+    counts.graph_edge_count = terrains_[layer]->graph.edge_count();
+  }
+}
+
+void Level::build_sights(const Level* /*before*/, const AreaPlan& plan) {
+  Grid grid = summary().map_grid;
+  grid.origin = spec_.bounds.min - origin_;
+  for (int stance = 0; stance < kStanceCount; ++stance) {
+    if (stance > 0 && plan.alike(open_air_area(stance), open_air_area(0))) {
+      sights_[stance] = sights_[0];
+      dark_maps_[stance] = dark_maps_[0];
+    } else if (!plan.stays(open_air_area(stance))) {
+      auto sight = std::make_shared<Sight>();
+      for (const int area : {open_air_area(stance), screen_area(stance)}) {
+        if (maps_[area]) sight->add_area(maps_[area]);
+      }
+      dark_maps_[stance] = std::make_shared<const VisibilityMap>(grid, sight->outlines());
+      sights_[stance] = std::move(sight);
+    }
+  }
+}
+
+std::vector<AxisPoint> Level::axis_edge_shape(std::size_t index, Layer layer) const {
   std::vector<AxisPoint> points;
-  append_axis_points(corridors_->axis(), 2 * index, 0, 1, points);
+  append_axis_points(terrain(layer)->corridors->axis(), 2 * index, 0, 1, points);
   for (AxisPoint& point : points) point = point.moved_by(origin_);
   return points;
 }
 
-GraphEdgeShape Level::graph_edge_shape(std::size_t index) const {
-  const ArcId id = edge_arcs_[index];
-  const Arc& arc = graph_->arcs()[id];
-  GraphEdgeShape shape{{graph_->point(graph_->source(id)) + origin_}, arc.clearance};
-  for (const Vec2 point : graph_->via(id)) shape.points.push_back(point + origin_);
-  shape.points.push_back(graph_->point(arc.to) + origin_);
+GraphEdgeShape Level::graph_edge_shape(std::size_t index, Layer layer) const {
+  const Graph& graph = terrain(layer)->graph;
+  GraphEdgeShape shape{graph.edge_line(index), graph.edge_clearance(index)};
+  for (Vec2& point : shape.points) point = point + origin_;
   return shape;
 }
 
-View Level::view_of(const Observer& observer) const {
-  return sight_->view_from(observer.position - origin_, observer);
+View Level::view_of(const Observer& observer, Stance stance) const {
+  return sight(stance).view_from(observer.position - origin_, observer);
 }
 
 }  // namespace skulk

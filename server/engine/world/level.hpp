@@ -1,25 +1,26 @@
 #pragma once
 
-#include <cstdint>
+#include <array>
 #include <memory>
+#include <span>
 #include <vector>
 
 #include "server/engine/core/cancel.hpp"
 #include "server/engine/corridor/axis_point.hpp"
 #include "server/engine/geometry/grid.hpp"
+#include "server/engine/planning/profile.hpp"
+#include "server/engine/world/areas.hpp"
 #include "server/engine/world/level_spec.hpp"
 
 namespace skulk {
 
-class CorridorMap;
-class Graph;
-class Landmarks;
 class Sight;
 class VisibilityMap;
 class View;
 struct Observer;
+struct Terrain;
 
-/// What a build made of a level, in the world's frame.
+/// What a build made of one layer of a level, in the world's frame.
 struct LevelSummary {
   Grid map_grid;
   double graph_spacing = 0;
@@ -36,7 +37,8 @@ struct GraphEdgeShape {
   double clearance = 0;
 };
 
-/// All that follows from the walls alone. Immutable, and shared by environments with equal specs.
+/// All that follows from the obstacles alone. Immutable, and shared by environments with equal
+/// specs. Layers and stances to which the same obstacles apply share one part.
 ///
 /// Its parts work in a local frame centred on the bounds, so that a level far from the origin
 /// loses no precision.
@@ -46,34 +48,54 @@ class Level {
   /// and Cancelled. Cost: O(n log n) in the obstacles' points.
   explicit Level(LevelSpec spec, const CancelCheck& cancelled = {});
 
-  [[nodiscard]] const LevelSpec& spec() const { return spec_; }
-  [[nodiscard]] const LevelSummary& summary() const { return summary_; }
+  /// `after` differs from the spec of `before` only in its obstacles. The graph's spacing stays,
+  /// and the parts that no changed obstacle's kind affects are shared. Throws as above.
+  Level(const Level& before, LevelSpec after, const CancelCheck& cancelled = {});
 
-  /// For drawing, in the world's frame. Indices are below the summary's counts.
-  [[nodiscard]] std::vector<AxisPoint> axis_edge_shape(std::size_t index) const;
-  [[nodiscard]] GraphEdgeShape graph_edge_shape(std::size_t index) const;
+  [[nodiscard]] const LevelSpec& spec() const { return spec_; }
+  [[nodiscard]] const LevelSummary& summary(Layer layer = Layer::kGround) const {
+    return summaries_[static_cast<int>(layer)];
+  }
+
+  /// For drawing, in the world's frame. Indices are below the counts of the layer's summary.
+  [[nodiscard]] std::vector<AxisPoint> axis_edge_shape(std::size_t index,
+                                                       Layer layer = Layer::kGround) const;
+  [[nodiscard]] GraphEdgeShape graph_edge_shape(std::size_t index,
+                                                Layer layer = Layer::kGround) const;
 
   /// Where the local frame's origin lies in the world.
   [[nodiscard]] Vec2 origin() const { return origin_; }
-  [[nodiscard]] const CorridorMap& corridors() const { return *corridors_; }
-  [[nodiscard]] const Sight& sight() const { return *sight_; }
-  [[nodiscard]] const Graph& graph() const { return *graph_; }
-  [[nodiscard]] const Landmarks& landmarks() const { return *landmarks_; }
-  [[nodiscard]] const VisibilityMap& dark_map() const { return *dark_map_; }
+  /// Null if the layer has no free space. The ground always has some.
+  [[nodiscard]] const Terrain* terrain(Layer layer) const {
+    return terrains_[static_cast<int>(layer)].get();
+  }
+  /// Of an agent in this stance.
+  [[nodiscard]] const Sight& sight(Stance stance) const {
+    return *sights_[static_cast<int>(stance)];
+  }
+  [[nodiscard]] const VisibilityMap& dark_map(Stance stance) const {
+    return *dark_maps_[static_cast<int>(stance)];
+  }
+
+  /// Round all that differs from the level that this one was made from, in the local frame.
+  [[nodiscard]] std::span<const Box> changed_boxes() const { return changed_boxes_; }
 
   /// What an observer given in the world's frame sees, in the local frame.
-  [[nodiscard]] View view_of(const Observer& observer) const;
+  [[nodiscard]] View view_of(const Observer& observer, Stance stance = Stance::kStanding) const;
 
  private:
+  void build(const Level* before, const CancelCheck& cancelled);
+  void build_terrains(const Level* before, const AreaPlan& plan, const CancelCheck& cancelled);
+  void build_sights(const Level* before, const AreaPlan& plan);
+
   LevelSpec spec_;
-  LevelSummary summary_;
   Vec2 origin_;
-  std::shared_ptr<const CorridorMap> corridors_;  ///< Where agents walk.
-  std::shared_ptr<const Sight> sight_;
-  std::shared_ptr<const Graph> graph_;
-  std::shared_ptr<const Landmarks> landmarks_;
-  std::vector<std::uint32_t> edge_arcs_;  ///< One of the two arcs of each edge of the graph.
-  std::shared_ptr<const VisibilityMap> dark_map_;
+  std::vector<Box> changed_boxes_;
+  AreaMaps maps_;
+  std::array<LevelSummary, kLayerCount> summaries_;
+  std::array<std::shared_ptr<const Terrain>, kLayerCount> terrains_;
+  std::array<std::shared_ptr<const Sight>, kStanceCount> sights_;
+  std::array<std::shared_ptr<const VisibilityMap>, kStanceCount> dark_maps_;
 };
 
 }  // namespace skulk

@@ -21,6 +21,9 @@ struct Obstacle {
   friend bool operator==(const Obstacle&, const Obstacle&) = default;
 };
 
+/// The obstacle's shape in the world's frame. In the default pose that is its shape, bit for bit.
+[[nodiscard]] Polygon placed(const Obstacle& obstacle);
+
 /// A level as its author gave it, in world units.
 struct LevelSpec {
   Box bounds;

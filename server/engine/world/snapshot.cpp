@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "server/engine/planning/planner.hpp"
+#include "server/engine/planning/terrain.hpp"
 #include "server/engine/world/validate.hpp"
 
 namespace skulk {
@@ -36,9 +37,10 @@ Path Snapshot::plan(const PathQuery& query, const CancelCheck& cancelled) const 
   PathQuery local = query;
   local.start = query.start - origin;
   local.goal = query.goal - origin;
-  Path path = plan_path(
-      {level_->corridors(), level_->graph(), level_->landmarks(), lighting_, edge_exposures_},
-      local, cancelled);
+  const Terrain& ground = *level_->terrain(Layer::kGround);
+  Path path =
+      plan_path({*ground.corridors, ground.graph, ground.landmarks, lighting_, edge_exposures_},
+                local, cancelled);
 
   // An end that stayed comes back bit for bit, which adding the origin again does not promise.
   for (Vec2& point : path.points) {

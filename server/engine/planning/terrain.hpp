@@ -1,0 +1,23 @@
+#pragma once
+
+#include <memory>
+
+#include "server/engine/corridor/corridor_map.hpp"
+#include "server/engine/planning/graph.hpp"
+#include "server/engine/planning/landmarks.hpp"
+
+namespace skulk {
+
+/// Where the agents of one layer can go. Immutable.
+struct Terrain {
+  Terrain(std::shared_ptr<const CorridorMap> map, double spacing, const CancelCheck& cancelled)
+      : corridors(std::move(map)),
+        graph(*corridors, spacing, cancelled),
+        landmarks(graph, cancelled) {}
+
+  std::shared_ptr<const CorridorMap> corridors;  ///< Sight may share it.
+  Graph graph;
+  Landmarks landmarks;
+};
+
+}  // namespace skulk
