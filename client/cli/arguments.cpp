@@ -5,6 +5,7 @@
 #include <CLI/CLI.hpp>
 #include <string>
 
+#include "client/cli/agent_flags.hpp"
 #include "client/cli/examples.hpp"
 #include "client/cli/flags.hpp"
 #include "client/levels/bad_input.hpp"
@@ -19,11 +20,13 @@ class Parser {
     app_.set_version_flag("--version", "skulk " SKULK_VERSION);
     add_common_flags();
     add_plan();
+    add_probe();
     add_visibility();
     add_import();
     add_env();
     add_observers();
-    app_.footer("Examples (env, observers and --env need --server or SKULK_SERVER):\n" + examples_ +
+    add_doors();
+    app_.footer("Examples (env and --env need --server or SKULK_SERVER):\n" + examples_ +
                 "\nExit status: 0 if every query got an answer, 2 for bad input or usage, else 1.");
   }
 
@@ -90,7 +93,8 @@ class Parser {
   }
 
   void add_plan() {
-    CLI::App& app = add_command(app_, "plan", "Find stealthy paths", plan, examples::kPlan);
+    CLI::App& app = add_command(app_, "plan", "Find stealthy paths", plan,
+                                std::string(examples::kPlan) + examples::kAgent);
     add_scene_flags(app);
     using Query = v1::PathQuery;
     MessageFlags query(app, options_.query);
@@ -105,9 +109,30 @@ class Parser {
         ->needs(from);
     query.flag("--partial", "Go as near to the goal as can be", &Query::set_allow_partial)
         ->needs(from);
+    query
+        .each(
+            "--or", "Another goal that does as well",
+            [](Query& to, const auto& text) { *to.add_other_goals() = parse_point("--or", text); })
+        ->type_name("X,Y")
+        ->needs(from);
+    for (CLI::Option* flag : add_agent_flags(query)) flag->needs(from);
     app.add_option("--queries", options_.lines, "Answer JSON lines as they arrive; - for stdin")
         ->type_name("FILE")
         ->excludes(from);
+  }
+
+  void add_probe() {
+    CLI::App& app = add_command(app_, "probe", "Ask about clearance, rays, sight and reach", probe,
+                                examples::kProbe);
+    add_environment_flag(app)->excludes(app.add_option("SCENARIO", options_.input, "A JSON file"));
+    auto* lines =
+        app.add_option("--probes", options_.lines, "Answer JSON lines as they arrive; - for stdin")
+            ->type_name("FILE");
+    MessageFlags flags(app, options_.probe);
+    for (CLI::Option* flag : add_question_flags(flags)) flag->excludes(lines);
+    flags.number("--radius", "The agent's radius (default 0)", &v1::Probe::set_radius)
+        ->excludes(lines);
+    for (CLI::Option* flag : add_agent_flags(flags)) flag->excludes(lines);
   }
 
   void add_visibility() {
@@ -120,6 +145,9 @@ class Parser {
     app.add_option_function<std::vector<std::string>>("--at", take, "A point; may be repeated")
         ->type_name("X,Y")
         ->allow_extra_args(false);
+    MessageFlags agent(app, options_.query);
+    add_outlook_flags(agent);
+    add_layer_flag(agent)->needs("--image");
   }
 
   void add_import() {
@@ -141,6 +169,10 @@ class Parser {
         add_command(env, "get", "Describe one environment", get_environment, examples::kEnvGet);
     get.add_option("ID", options_.environment_id, "Its id")->required();
     get.add_option("--out", options_.out, "Also save it with its observers")->type_name("SCENARIO");
+    CLI::App& change = add_command(env, "change", "Change obstacles, doors, links and zones",
+                                   change_level, examples::kEnvChange);
+    change.add_option("ID", options_.environment_id, "Its id")->required();
+    change.add_option("CHANGES", options_.changes, "LevelChanges in JSON; - for stdin")->required();
     add_command(env, "delete", "Forget an environment", delete_environment, examples::kEnvDelete)
         .add_option("ID", options_.environment_id, "Its id")
         ->required();
@@ -160,6 +192,24 @@ class Parser {
     remove.add_flag("--all", options_.clear_observers, "Remove every observer")
         ->excludes(remove.add_option("NAME", options_.observer_ids, "The observers' ids"));
     observers.footer(footer(examples_.substr(first_example)));
+  }
+
+  void add_doors() {
+    const std::size_t first_example = examples_.size();
+    CLI::App& doors = *app_.add_subcommand("doors", "Open, shut and lock an environment's doors");
+    add_environment_flag(doors)->required();
+    add_command(doors, "list", "List the doors of --env ID", list_doors, examples::kDoorsList);
+    const auto add_switch = [&](const char* name, const char* help, v1::DoorState state,
+                                const char* example) {
+      add_command(doors, name, help, switch_doors, example)
+          .preparse_callback([this, state](std::size_t) { options_.door_state = state; })
+          ->add_option("NAME", options_.door_ids, "The doors' ids")
+          ->required();
+    };
+    add_switch("open", "Let everyone through", v1::DOOR_STATE_OPEN, examples::kDoorsOpen);
+    add_switch("shut", "Let no one through", v1::DOOR_STATE_SHUT, examples::kDoorsShut);
+    add_switch("lock", "Let only key holders through", v1::DOOR_STATE_LOCKED, examples::kDoorsLock);
+    doors.require_subcommand(0, 1)->footer(footer(examples_.substr(first_example)));
   }
 
   void add_observer_flags(CLI::App& app) {
@@ -182,6 +232,10 @@ class Parser {
         {{"none", v1::FALLOFF_NONE},
          {"linear", v1::FALLOFF_LINEAR},
          {"quadratic", v1::FALLOFF_QUADRATIC}})
+        ->needs(name);
+    observer
+        .add<std::string>("--team", "Its team",
+                          [](Observer& to, const std::string& team) { to.set_team(team); })
         ->needs(name);
     app.add_option("--file", options_.lines, "Observers as JSON lines; - for stdin")
         ->type_name("FILE");

@@ -8,6 +8,7 @@ namespace skulk::cli {
 using Command = void (*)(const Options&);
 
 void plan(const Options& options);
+void probe(const Options& options);
 void visibility(const Options& options);
 void import_file(const Options& options);
 
@@ -15,6 +16,10 @@ void create_environment(const Options& options);
 void list_environments(const Options& options);
 void get_environment(const Options& options);
 void delete_environment(const Options& options);
+
+void change_level(const Options& options);
+void list_doors(const Options& options);
+void switch_doors(const Options& options);
 
 void list_observers(const Options& options);
 void set_observers(const Options& options);

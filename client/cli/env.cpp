@@ -11,15 +11,17 @@ namespace skulk::cli {
 namespace {
 
 void print_table(const std::vector<v1::EnvironmentSummary>& summaries) {
-  Table table({"ID", "BOUNDS", ">FREE AREA", ">OBSTACLES", ">WALLS", ">OBSERVERS", ">NODES",
-               ">EDGES", ">CHANGE"});
+  Table table({"ID", "BOUNDS", ">FREE AREA", ">OBSTACLES", ">WALLS", ">DOORS?", ">LINKS?",
+               ">ZONES?", ">OBSERVERS", ">NODES", ">EDGES", ">CHANGE"});
+  const auto if_any = [](std::uint32_t count) { return count > 0 ? std::to_string(count) : ""; };
   for (const v1::EnvironmentSummary& summary : summaries) {
     table.add(
         {summary.id(), to_text(summary.bounds().min()) + " to " + to_text(summary.bounds().max()),
          fmt::format("{:.7g}", summary.free_area()), std::to_string(summary.obstacle_count()),
-         std::to_string(summary.wall_count()), std::to_string(summary.observer_count()),
-         std::to_string(summary.graph_node_count()), std::to_string(summary.graph_edge_count()),
-         std::to_string(summary.revision().change())});
+         std::to_string(summary.wall_count()), if_any(summary.door_count()),
+         if_any(summary.link_count()), if_any(summary.zone_count()),
+         std::to_string(summary.observer_count()), std::to_string(summary.graph_node_count()),
+         std::to_string(summary.graph_edge_count()), std::to_string(summary.revision().change())});
   }
   table.print();
 }

@@ -7,6 +7,12 @@ inline constexpr const char* kPlan =
     "  skulk plan scenarios/heist.json --image heist.png\n"
     "  skulk plan --env heist --from 3,3 --to 53,33 --radius 0.4 --json\n"
     "  skulk plan --env heist --queries - < queries.jsonl\n";
+inline constexpr const char* kAgent =
+    "  skulk plan --env manor --from 3,3 --to 55,31 --stance crouched --key brass --exclude vent\n";
+inline constexpr const char* kProbe =
+    "  skulk probe scenarios/manor.json\n"
+    "  skulk probe --env manor --watchers 30,18 --radius 0.4 --hide-from house\n"
+    "  skulk probe --env manor --probes - < probes.jsonl\n";
 inline constexpr const char* kVisibility =
     "  skulk visibility scenarios/heist.json --at 20,6 --at 3,3\n"
     "  skulk visibility --env heist --image seen.png\n";
@@ -15,7 +21,15 @@ inline constexpr const char* kImport = "  skulk import arena.map --out arena.jso
 inline constexpr const char* kEnvCreate = "  skulk env create scenarios/heist.json\n";
 inline constexpr const char* kEnvList = "  skulk env list\n";
 inline constexpr const char* kEnvGet = "  skulk env get heist --out saved.json\n";
+inline constexpr const char* kEnvChange =
+    "  skulk env change manor changes.json\n"
+    "  skulk env change manor - <<< '{\"remove_obstacles\": [\"cart\"]}'\n";
 inline constexpr const char* kEnvDelete = "  skulk env delete heist\n";
+
+inline constexpr const char* kDoorsList = "  skulk doors list --env manor\n";
+inline constexpr const char* kDoorsOpen = "  skulk doors open --env manor front cellar\n";
+inline constexpr const char* kDoorsShut = "  skulk doors shut --env manor front\n";
+inline constexpr const char* kDoorsLock = "  skulk doors lock --env manor study\n";
 
 inline constexpr const char* kObserversList = "  skulk observers list --env heist\n";
 inline constexpr const char* kObserversSet =

@@ -10,6 +10,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "client/levels/text.hpp"
 #include "skulk/v1/geometry.pb.h"
@@ -68,6 +69,16 @@ class MessageFlags {
       *(message.*field)() = parse_point(flag, text);
     };
     return add<std::string>(flag, help, set)->type_name("X,Y");
+  }
+
+  /// A flag that may be repeated; `add_one(message, text)` is called for each.
+  template <class Add>
+  CLI::Option* each(const std::string& flag, const std::string& help, Add add_one) {
+    const auto set = [add_one](Message& message, const std::vector<std::string>& texts) {
+      for (const std::string& text : texts) add_one(message, text);
+    };
+    return add<std::vector<std::string>>(flag, help + "; may be repeated", set)
+        ->allow_extra_args(false);
   }
 
  private:

@@ -9,23 +9,15 @@
 namespace skulk::cli {
 namespace {
 
-std::string falloff_of(const v1::Observer& observer) {
-  switch (observer.falloff()) {
-    case v1::FALLOFF_LINEAR:
-      return "linear";
-    case v1::FALLOFF_QUADRATIC:
-      return "quadratic";
-    default:
-      return "none";
-  }
+std::string patrol_of(const v1::Observer& observer) {
+  if (!observer.has_patrol()) return "";
+  return counted(observer.patrol().keyframes_size(), "keyframe") +
+         (observer.patrol().loop() ? ", loops" : "");
 }
 
 void update(const v1::ObserverChanges& changes, const std::string& what, const Options& options) {
-  const v1::UpdateObserversResponse response =
-      connect(options).open_environment(options.environment_id).update_observers(changes);
-  warn_of(response.moved_eyes());
-  if (options.json) return print_json(response);
-  print_line(fmt::format("{} at change {}", what, response.revision().change()));
+  print_change(connect(options).open_environment(options.environment_id).update_observers(changes),
+               what, options.json);
 }
 
 }  // namespace
@@ -36,13 +28,16 @@ void list_observers(const Options& options) {
   warn_of(response.moved_eyes());
   if (options.json) return print_json(response);
 
-  Table table({"ID", "POSITION", ">HEADING", ">FOV", ">RANGE", ">INTENSITY", "FALLOFF"});
+  Table table({"ID", "POSITION", ">HEADING", ">FOV", ">RANGE", ">INTENSITY", "FALLOFF", "TEAM?",
+               "PATROL?"});
   const auto number = [](double value) { return fmt::format("{:g}", value); };
   for (const v1::Observer& observer : response.observers()) {
     table.add({observer.id(), to_text(observer.position()), number(observer.heading_degrees()),
                number(observer.has_fov_degrees() ? observer.fov_degrees() : 360),
                observer.has_range() ? number(observer.range()) : "no limit",
-               number(observer.has_intensity() ? observer.intensity() : 1), falloff_of(observer)});
+               number(observer.has_intensity() ? observer.intensity() : 1),
+               in_words(v1::Falloff_Name(observer.falloff()), "FALLOFF_"), observer.team(),
+               patrol_of(observer)});
   }
   table.print();
 }

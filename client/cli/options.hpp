@@ -7,8 +7,10 @@
 
 #include "client/picture/picture_options.hpp"
 #include "server/gpu/backend.hpp"
+#include "skulk/v1/feature.pb.h"
 #include "skulk/v1/observer.pb.h"
 #include "skulk/v1/path.pb.h"
+#include "skulk/v1/probe.pb.h"
 
 namespace skulk::cli {
 
@@ -26,10 +28,14 @@ struct Options {
   std::string out;
 
   std::optional<v1::PathQuery> query;
+  std::optional<v1::Probe> probe;
   std::vector<v1::Point> points;
   std::optional<v1::Observer> observer;
   std::vector<std::string> observer_ids;
   bool clear_observers = false;
+  std::string changes;  ///< A file that holds LevelChanges; "-" is standard input.
+  std::vector<std::string> door_ids;
+  v1::DoorState door_state = v1::DOOR_STATE_UNSPECIFIED;
 
   std::string image;
   picture::Options picture;

@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "client/levels/json.hpp"
+#include "client/levels/text.hpp"
 
 namespace skulk::cli {
 namespace {
@@ -34,21 +35,22 @@ void print_json(const google::protobuf::Message& message) { print_line(to_json(m
 
 Table::Table(std::vector<std::string> headings) {
   for (std::string& heading : headings) {
-    to_the_right_.push_back(heading.starts_with('>'));
-    if (to_the_right_.back()) heading.erase(0, 1);
+    columns_.push_back({heading.starts_with('>'), !heading.ends_with('?')});
+    std::erase_if(heading, [](char mark) { return mark == '>' || mark == '?'; });
   }
   rows_.push_back(std::move(headings));
 }
 
 void Table::add(std::vector<std::string> row) {
-  for (std::string& cell : row) {
-    if (std::ranges::any_of(cell, is_control)) cell = fmt::format("{:?}", cell);
+  for (std::size_t i = 0; i < row.size(); ++i) {
+    if (std::ranges::any_of(row[i], is_control)) row[i] = fmt::format("{:?}", row[i]);
+    if (!row[i].empty()) columns_[i].shown = true;
   }
   rows_.push_back(std::move(row));
 }
 
 void Table::print() const {
-  std::vector<std::size_t> widths(to_the_right_.size());
+  std::vector<std::size_t> widths(columns_.size());
   for (const auto& row : rows_) {
     for (std::size_t i = 0; i < row.size(); ++i)
       widths[i] = std::max(widths[i], characters(row[i]));
@@ -56,8 +58,9 @@ void Table::print() const {
   for (const auto& row : rows_) {
     std::string line;
     for (std::size_t i = 0; i < row.size(); ++i) {
+      if (!columns_[i].shown) continue;
       const std::string padding(widths[i] - characters(row[i]), ' ');
-      line += (to_the_right_[i] ? padding + row[i] : row[i] + padding) + "  ";
+      line += (columns_[i].to_the_right ? padding + row[i] : row[i] + padding) + "  ";
     }
     print_line(line.erase(line.find_last_not_of(' ') + 1));
   }
@@ -65,6 +68,21 @@ void Table::print() const {
 
 std::string to_text(const v1::Point& point) {
   return fmt::format("{:.10g},{:.10g}", point.x(), point.y());
+}
+
+std::string to_text(const v1::PointVisibility& visibility) {
+  std::vector<std::string> watchers;
+  for (const v1::Watcher& watcher : visibility.watchers()) {
+    watchers.push_back(fmt::format("{} ({:.3g})", watcher.observer_id(), watcher.visibility()));
+  }
+  return watchers.empty() ? "no one" : fmt::to_string(fmt::join(watchers, ", "));
+}
+
+std::string in_words(std::string_view value, std::string_view prefix) {
+  if (value.starts_with(prefix)) value.remove_prefix(prefix.size());
+  std::string words = lower_case(value);
+  std::ranges::replace(words, '_', ' ');
+  return words;
 }
 
 std::string counted(std::size_t count, std::string_view noun) {

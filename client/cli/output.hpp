@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "skulk/v1/observer.pb.h"
+#include "skulk/v1/visibility.pb.h"
 
 namespace skulk::cli {
 
@@ -16,7 +17,8 @@ void print_json(const google::protobuf::Message& message);
 /// Text in columns under headings.
 class Table {
  public:
-  /// A heading that starts with '>' aligns its column to the right.
+  /// A heading that starts with '>' aligns its column to the right. One that ends with '?' is left
+  /// out if its column is empty.
   explicit Table(std::vector<std::string> headings);
 
   /// A cell with a control character is shown quoted and escaped.
@@ -25,16 +27,35 @@ class Table {
   void print() const;
 
  private:
-  std::vector<bool> to_the_right_;
+  struct Column {
+    bool to_the_right = false;
+    bool shown = true;
+  };
+
+  std::vector<Column> columns_;
   std::vector<std::vector<std::string>> rows_;
 };
 
 /// As the flags take it: "3,4.5".
 [[nodiscard]] std::string to_text(const v1::Point& point);
 
+/// "guard (0.6), dog (1)", or "no one".
+[[nodiscard]] std::string to_text(const v1::PointVisibility& visibility);
+
+/// "start blocked" for the enum value PATH_STATUS_START_BLOCKED and the prefix PATH_STATUS_.
+[[nodiscard]] std::string in_words(std::string_view value, std::string_view prefix);
+
 /// "1 obstacle", "2 obstacles".
 [[nodiscard]] std::string counted(std::size_t count, std::string_view noun);
 
 void warn_of(const google::protobuf::RepeatedPtrField<v1::MovedEye>& moved_eyes);
+
+/// Prints the reply to an update, or else `what` it did and at which revision.
+template <class Response>
+void print_change(const Response& response, const std::string& what, bool json) {
+  warn_of(response.moved_eyes());
+  if (json) return print_json(response);
+  print_line(what + " at change " + std::to_string(response.revision().change()));
+}
 
 }  // namespace skulk::cli

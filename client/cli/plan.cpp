@@ -1,17 +1,15 @@
 #include <fmt/format.h>
 #include <spdlog/spdlog.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <vector>
 
+#include "client/cli/answer_lines.hpp"
 #include "client/cli/commands.hpp"
-#include "client/cli/json_lines.hpp"
 #include "client/cli/output.hpp"
 #include "client/cli/session.hpp"
 #include "client/levels/bad_input.hpp"
 #include "client/levels/file.hpp"
-#include "client/levels/text.hpp"
 #include "client/picture/picture.hpp"
 
 namespace skulk::cli {
@@ -20,11 +18,9 @@ namespace {
 using picture::Trip;
 
 std::string status_of(const v1::Path& path) {
-  constexpr std::string_view kPrefix = "PATH_STATUS_";
-  std::string_view name = v1::PathStatus_Name(path.status());
-  if (name.starts_with(kPrefix)) name.remove_prefix(kPrefix.size());
-  std::string status = lower_case(name);
-  std::ranges::replace(status, '_', ' ');
+  std::string status = in_words(v1::PathStatus_Name(path.status()), "PATH_STATUS_");
+  if (path.goal_index() > 0) status += fmt::format(", other goal {}", path.goal_index());
+  if (path.kept_previous()) status += ", kept previous";
   if (path.start_snapped()) status += ", start snapped";
   if (path.goal_snapped()) status += ", goal snapped";
   if (path.cut_short()) status += ", cut short";
@@ -45,8 +41,16 @@ std::string watchers_of(const v1::Path& path) {
   return ids.empty() ? "no one" : fmt::to_string(fmt::join(ids, ", "));
 }
 
+template <class Uses, class Id>
+std::string ids_of(const Uses& uses, Id id) {
+  std::vector<std::string> ids;
+  for (const auto& use : uses) ids.push_back((use.*id)());
+  return fmt::to_string(fmt::join(ids, ", "));
+}
+
 void print_table(const std::vector<Trip>& trips) {
-  Table table({"QUERY", "STATUS", ">LENGTH", ">EXPOSURE", ">COST", ">CLEARANCE", "SEEN BY"});
+  Table table({"QUERY", "STATUS", ">LENGTH", ">EXPOSURE", ">COST", ">CLEARANCE", "DOORS?", "LINKS?",
+               "SEEN BY"});
   const auto fixed = [](double value) { return fmt::format("{:.2f}", value); };
   for (std::size_t i = 0; i < trips.size(); ++i) {
     const v1::Path& path = trips[i].path;
@@ -55,7 +59,9 @@ void print_table(const std::vector<Trip>& trips) {
       table.add({name, status_of(path)});
     } else {
       table.add({name, status_of(path), fixed(path.length()), fixed(path.exposure()),
-                 fixed(path.cost()), fixed(path.least_clearance()), watchers_of(path)});
+                 fixed(path.cost()), fixed(path.least_clearance()),
+                 ids_of(path.doors(), &v1::DoorUse::door_id),
+                 ids_of(path.links(), &v1::LinkUse::link_id), watchers_of(path)});
     }
   }
   table.print();
@@ -93,54 +99,29 @@ void answer_batch(const Session& session, const Options& options) {
   draw(session, trips, options);
 }
 
-Trip answer_line(const sdk::Environment& environment, const JsonLines& lines) {
-  Trip trip;
-  try {
-    lines.parse(trip.query);
-    trip.path = environment.plan_path(trip.query).path();
-    return trip;
-  } catch (const BadInput& error) {
-    trip.path.set_error(error.what());
-  } catch (const sdk::Error& error) {
-    if (error.code() != grpc::INVALID_ARGUMENT) throw;
-    trip.path.set_error(fmt::format("{}: {}", lines.place(), error.what()));
-  }
-  trip.path.set_status(v1::PATH_STATUS_INVALID_QUERY);
-  trip.path.set_id(trip.query.id());
-  return trip;
-}
-
-/// A bad line gets an answer too, so that the program at the other end stays in step.
-void answer_lines(const Session& session, const std::string& file, const Options& options) {
+void answer_queries(const Session& session, const std::string& file, const Options& options) {
   std::vector<Trip> to_draw;
-  std::size_t refused = 0;
-  for (JsonLines lines(file); lines.next();) {
-    const Trip trip = answer_line(session.environment(), lines);
-    print_json(trip.path);
-    if (trip.path.status() == v1::PATH_STATUS_INVALID_QUERY) {
-      spdlog::error("{}", trip.path.error());
-      ++refused;
-    } else if (!options.image.empty()) {
-      to_draw.push_back(trip);
-    }
-  }
+  const auto answer = [&](const v1::PathQuery& query) {
+    v1::Path path = session.environment().plan_path(query).path();
+    if (!options.image.empty()) to_draw.push_back({query, path});
+    return path;
+  };
+  v1::Path refusal;
+  refusal.set_status(v1::PATH_STATUS_INVALID_QUERY);
+  const std::size_t refused = answer_lines<v1::PathQuery>(file, answer, refusal);
   draw(session, to_draw, options);
-  if (refused > 0) throw BadInput("refused " + counted(refused, "line"));
+  throw_if_refused(refused);
 }
 
 }  // namespace
 
 void plan(const Options& options) {
-  std::string lines = options.lines;
-  if (lines.empty() && !options.query && !options.environment_id.empty()) {
-    if (isatty(STDIN_FILENO) != 0) throw BadInput("give --from and --to, or pipe queries in");
-    lines = "-";
-  }
+  const std::string lines = lines_to_answer(options, options.query.has_value(), "--from and --to");
   const Session session(options);
   if (lines.empty()) {
     answer_batch(session, options);
   } else {
-    answer_lines(session, lines, options);
+    answer_queries(session, lines, options);
   }
 }
 

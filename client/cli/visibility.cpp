@@ -1,19 +1,19 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <vector>
 
 #include "client/cli/commands.hpp"
 #include "client/cli/output.hpp"
 #include "client/cli/session.hpp"
 #include "client/levels/file.hpp"
 #include "client/picture/picture.hpp"
+#include "client/sdk/requests.hpp"
 
 namespace skulk::cli {
 namespace {
 
 void print_points(const Session& session, const Options& options) {
-  v1::GetVisibilityRequest request;
+  auto request = sdk::sight_of<v1::GetVisibilityRequest>(options.query.value_or(v1::PathQuery()));
   request.mutable_points()->Assign(options.points.begin(), options.points.end());
   const v1::GetVisibilityResponse response = session.environment().get_visibility(request);
   if (options.json) return print_json(session.for_output(response));
@@ -21,18 +21,15 @@ void print_points(const Session& session, const Options& options) {
   Table table({"POINT", ">VISIBILITY", "SEEN BY"});
   for (int i = 0; i < response.points_size(); ++i) {
     const v1::PointVisibility& point = response.points(i);
-    std::vector<std::string> watchers;
-    for (const v1::Watcher& watcher : point.watchers()) {
-      watchers.push_back(fmt::format("{} ({:.3g})", watcher.observer_id(), watcher.visibility()));
-    }
-    table.add({to_text(request.points(i)), fmt::format("{:.4g}", point.visibility()),
-               watchers.empty() ? "no one" : fmt::to_string(fmt::join(watchers, ", "))});
+    table.add(
+        {to_text(request.points(i)), fmt::format("{:.4g}", point.visibility()), to_text(point)});
   }
   table.print();
 }
 
 void print_map(const Session& session, const Options& options) {
-  const sdk::VisibilityMap map = session.environment().get_visibility_map();
+  const sdk::VisibilityMap map = session.environment().get_visibility_map(
+      sdk::sight_of<v1::GetVisibilityMapRequest>(options.query.value_or(v1::PathQuery())));
   if (options.json) {
     v1::GetVisibilityMapResponse whole;
     *whole.mutable_revision() = map.revision();
@@ -64,7 +61,9 @@ void visibility(const Options& options) {
     print_points(session, options);
   }
   if (!options.image.empty()) {
-    write_file(options.image, picture::draw_png(session.environment(), {}, options.picture));
+    picture::Options picture = options.picture;
+    picture.agent = options.query;
+    write_file(options.image, picture::draw_png(session.environment(), {}, picture));
   }
 }
 

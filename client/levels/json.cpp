@@ -86,6 +86,12 @@ class SchemaCheck final : public Json::json_sax_t {
                        field_names(*object.type)));
     }
     if (std::ranges::count(object.given, object.field) > 0) fail("is given twice");
+    for (const pb::FieldDescriptor* other : object.given) {
+      const pb::OneofDescriptor* choice = other->real_containing_oneof();
+      if (choice != nullptr && choice == object.field->real_containing_oneof()) {
+        fail(fmt::format("only one {} may be given, and {} is", choice->name(), other->name()));
+      }
+    }
     object.given.push_back(object.field);
     return true;
   }

@@ -27,7 +27,7 @@ class BadJson : public BadInput {
 
 /// Reads proto3 JSON, which may hold comments and a byte-order mark. Enum names may be in any
 /// letter case. Throws BadJson with the line for bad syntax, and with the field's path for a field
-/// that is unknown, given twice or of the wrong type.
+/// that is unknown, given twice, of the wrong type, or the second of a oneof.
 void parse_json(std::string_view text, google::protobuf::Message& message);
 
 /// One line of proto3 JSON with the proto's field names. Zeros and empty lists are written too, so

@@ -148,8 +148,4 @@ void Canvas::use(const Pen& pen) {
   cairo_set_dash(cairo_.get(), dashes.data(), pen.gap > 0 ? 2 : 0, 0);
 }
 
-Line rectangle(Spot corner, Spot opposite) {
-  return {corner, {opposite.x, corner.y}, opposite, {corner.x, opposite.y}};
-}
-
 }  // namespace skulk::picture

@@ -6,16 +6,10 @@
 #include <memory>
 #include <span>
 #include <string>
-#include <vector>
+
+#include "client/picture/line.hpp"
 
 namespace skulk::picture {
-
-/// A place on the page, from its top left. Page units become pixels by the canvas's zoom.
-struct Spot {
-  double x = 0;
-  double y = 0;
-};
-using Line = std::vector<Spot>;
 
 struct Colour {
   std::uint32_t rgb = 0;  ///< 0xRRGGBB.
@@ -65,7 +59,5 @@ class Canvas {
   Surface surface_;
   std::unique_ptr<cairo_t, decltype(&cairo_destroy)> cairo_;
 };
-
-[[nodiscard]] Line rectangle(Spot corner, Spot opposite);
 
 }  // namespace skulk::picture

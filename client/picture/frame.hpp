@@ -1,9 +1,12 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <vector>
 
 #include "client/picture/canvas.hpp"
-#include "skulk/v1/geometry.pb.h"
+#include "skulk/v1/environment.pb.h"
 
 namespace skulk::picture {
 
@@ -46,7 +49,31 @@ class Frame {
     return line;
   }
 
+  /// The outline, and then the holes.
+  [[nodiscard]] std::vector<Line> rings(const v1::Zone& zone) const { return posed(zone, {}, 0); }
+  [[nodiscard]] std::vector<Line> rings(const v1::Obstacle& obstacle) const {
+    return posed(obstacle, obstacle.position(), obstacle.heading_degrees());
+  }
+
  private:
+  template <class Shape>
+  [[nodiscard]] std::vector<Line> posed(const Shape& shape, const v1::Point& origin,
+                                        double degrees) const {
+    const double cos = std::cos(degrees * std::numbers::pi / 180);
+    const double sin = std::sin(degrees * std::numbers::pi / 180);
+    std::vector<Line> lines;
+    const auto add = [&](const auto& points) {
+      Line& ring = lines.emplace_back();
+      for (const v1::Point& point : points) {
+        ring.push_back(spot(origin.x() + point.x() * cos - point.y() * sin,
+                            origin.y() + point.x() * sin + point.y() * cos));
+      }
+    };
+    add(shape.outline());
+    for (const v1::Ring& hole : shape.holes()) add(hole.points());
+    return lines;
+  }
+
   double left_;
   double top_;
   double scale_ = 1;

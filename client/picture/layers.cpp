@@ -1,15 +1,13 @@
 #include "client/picture/layers.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <vector>
 
+#include "client/picture/feature_marks.hpp"
 #include "client/picture/marks.hpp"
 
 namespace skulk::picture {
 namespace {
-
-constexpr std::size_t kMostNames = 12;
 
 struct Stretch {
   double from = 0;
@@ -29,128 +27,124 @@ std::vector<Stretch> seen_stretches(const v1::Path& path) {
   return stretches;
 }
 
-/// The part of a line between two distances along it.
-Line part_of(const Line& line, double from, double to) {
-  Line part;
-  double walked = 0;
-  for (std::size_t i = 1; i < line.size() && walked <= to; ++i) {
-    const Spot a = line[i - 1];
-    const Spot b = line[i];
-    const double length = std::hypot(b.x - a.x, b.y - a.y);
-    const auto at = [&](double distance) -> Spot {
-      const double share = std::clamp((distance - walked) / length, 0.0, 1.0);
-      return {std::lerp(a.x, b.x, share), std::lerp(a.y, b.y, share)};
-    };
-    if (length > 0 && walked + length >= from) {
-      if (part.empty()) part.push_back(at(from));
-      part.push_back(at(to));
-    }
-    walked += length;
-  }
-  return part;
-}
-
 }  // namespace
 
-v1::ObstacleKind kind_of(const v1::Obstacle& obstacle) {
-  return obstacle.kind() == v1::OBSTACLE_KIND_UNSPECIFIED ? v1::OBSTACLE_KIND_WALL
-                                                          : obstacle.kind();
-}
-
-void Layers::visibility(const sdk::VisibilityMap& map, double peak) {
-  if (peak <= 0) return;
+void Layers::visibility() {
+  if (subject_.peak <= 0) return;
   std::vector<std::uint32_t> pixels;
-  pixels.reserve(map.cells().values_size());
-  for (const float value : map.cells().values()) pixels.push_back(sight_pixel(value / peak));
-  const v1::MapGrid& grid = map.grid();
+  pixels.reserve(subject_.map.cells().values_size());
+  for (const float value : subject_.map.cells().values()) {
+    pixels.push_back(sight_pixel(value / subject_.peak));
+  }
+  const v1::MapGrid& grid = subject_.map.grid();
   canvas_.image(pixels, grid.columns(), frame_.spot(grid.origin()),
                 frame_.spot(grid.origin().x() + grid.columns() * grid.cell_size(),
                             grid.origin().y() + grid.rows() * grid.cell_size()));
 }
 
-void Layers::cones(const v1::GetVisibilityPolygonsResponse& sight) {
-  for (const v1::VisibilityPolygon& polygon : sight.polygons()) {
+void Layers::zones() {
+  for (const v1::Zone& zone : subject_.level.zones()) {
+    for (const ZoneLook look : looks_of(zone)) mark_zone(canvas_, frame_.rings(zone), look);
+  }
+}
+
+void Layers::cones() {
+  for (const v1::VisibilityPolygon& polygon : subject_.sight.polygons()) {
     const Line ring = frame_.line(polygon.outline());
     canvas_.outline({&ring, 1}, kConePen);
   }
 }
 
-void Layers::obstacles(const v1::Environment& level, v1::ObstacleKind kind) {
-  for (const v1::Obstacle& obstacle : level.obstacles()) {
-    if (kind_of(obstacle) != kind) continue;
-    std::vector<Line> rings{frame_.line(obstacle.outline())};
-    for (const v1::Ring& hole : obstacle.holes()) rings.push_back(frame_.line(hole.points()));
-    mark_obstacle(canvas_, rings, kind);
-  }
-}
-
-void Layers::graph(const v1::GetGraphResponse& graph) {
+void Layers::graph() {
   std::vector<Line> lines;
-  lines.reserve(graph.edges_size());
-  for (const v1::GraphEdge& edge : graph.edges()) lines.push_back(frame_.line(edge.points()));
+  lines.reserve(subject_.graph.edges_size());
+  for (const v1::GraphEdge& edge : subject_.graph.edges()) {
+    lines.push_back(frame_.line(edge.points()));
+  }
   canvas_.stroke(lines, kGraphPen);
 }
 
-void Layers::axis(const v1::GetCorridorMapResponse& corridors) {
+void Layers::axis() {
   std::vector<Line> lines;
-  for (const v1::AxisEdge& edge : corridors.edges()) {
+  for (const v1::AxisEdge& edge : subject_.corridors.edges()) {
     Line& line = lines.emplace_back();
     for (const v1::AxisPoint& point : edge.points()) line.push_back(frame_.spot(point.center()));
   }
   canvas_.stroke(lines, kAxisPen);
 }
 
-void Layers::paths(std::span<const Trip> trips) {
-  for (const Trip& trip : trips) mark_path(canvas_, frame_.line(trip.path.points()));
-  for (const Trip& trip : trips) {
+void Layers::obstacles() {
+  for (auto kind = kObstacleKinds.rbegin(); kind != kObstacleKinds.rend(); ++kind) {
+    for (const v1::Obstacle& obstacle : subject_.level.obstacles()) {
+      if (kind_of(obstacle) != kind->first) continue;
+      mark_obstacle(canvas_, frame_.rings(obstacle), kind->first);
+    }
+  }
+}
+
+void Layers::patrols() {
+  for (const v1::Observer& observer : subject_.roster.observers()) {
+    Line route;
+    for (const v1::Keyframe& keyframe : observer.patrol().keyframes()) {
+      route.push_back(frame_.spot(keyframe.position()));
+    }
+    mark_patrol(canvas_, route);
+  }
+}
+
+void Layers::links() {
+  for (const v1::Link& link : subject_.level.links()) {
+    mark_link(canvas_, frame_.spot(link.from()), frame_.spot(link.to()), link.one_way());
+  }
+}
+
+void Layers::doors() {
+  for (const v1::Door& door : subject_.level.doors()) {
+    mark_door(canvas_, frame_.spot(door.from()), frame_.spot(door.to()), door.state());
+  }
+}
+
+void Layers::paths() {
+  for (const Trip& trip : subject_.trips) {
+    const Line line = frame_.line(trip.path.points());
+    auto walk = line.begin();
+    for (const v1::LinkUse& link : trip.path.links()) {
+      const auto exit = line.begin() + link.point_index() + 1;
+      mark_path(canvas_, {walk, exit});
+      mark_link_leg(canvas_, {exit[-1], *exit});
+      walk = exit;
+    }
+    mark_path(canvas_, {walk, line.end()});
+  }
+  for (const Trip& trip : subject_.trips) {
     const Line line = frame_.line(trip.path.points());
     for (const auto [from, to] : seen_stretches(trip.path)) {
       mark_seen_stretch(canvas_, part_of(line, from * frame_.scale(), to * frame_.scale()));
     }
   }
-  for (const auto& [query, path] : trips) {
-    mark_start(canvas_, frame_.spot(path.points().empty() ? query.start() : path.points(0)));
-    if (path.status() == v1::PATH_STATUS_FOUND) {
-      mark_goal(canvas_, frame_.spot(*path.points().rbegin()));
-    } else {
-      mark_unreached(canvas_, frame_.spot(query.goal()));
+}
+
+void Layers::path_ends() {
+  for (const auto& [query, path] : subject_.trips) {
+    Line goals = frame_.line(query.other_goals());
+    goals.insert(goals.begin(), frame_.spot(query.goal()));
+    for (std::size_t i = 0; i < goals.size(); ++i) {
+      if (path.status() != v1::PATH_STATUS_FOUND) {
+        mark_unreached(canvas_, goals[i]);
+      } else if (i == path.goal_index()) {
+        mark_goal(canvas_, frame_.spot(*path.points().rbegin()));
+      } else {
+        mark_other_goal(canvas_, goals[i]);
+      }
     }
+    mark_start(canvas_, frame_.spot(path.points().empty() ? query.start() : path.points(0)));
   }
 }
 
-void Layers::observers(const v1::GetVisibilityPolygonsResponse& sight) {
-  for (const v1::VisibilityPolygon& polygon : sight.polygons()) {
+void Layers::observers() {
+  for (const v1::VisibilityPolygon& polygon : subject_.sight.polygons()) {
     mark_observer(canvas_, frame_.spot(polygon.eye()));
   }
-}
-
-void Layers::names(const v1::GetVisibilityPolygonsResponse& sight, std::span<const Trip> trips) {
-  if (static_cast<std::size_t>(sight.polygons_size()) <= kMostNames) {
-    for (const v1::VisibilityPolygon& polygon : sight.polygons()) {
-      name(frame_.spot(polygon.eye()), false, polygon.observer_id(), kSightBrown);
-    }
-  }
-  if (trips.size() > kMostNames) return;
-  for (const Trip& trip : trips) {
-    // Halfway along, since paths often share their ends, and on the side that the path slopes from.
-    const double half = trip.path.length() / 2 * frame_.scale();
-    Line middle = part_of(frame_.line(trip.path.points()), half, half + 1);
-    if (middle.empty()) middle.push_back(frame_.spot(trip.query.start()));
-    const bool rises = (middle.back().x - middle[0].x) * (middle.back().y - middle[0].y) < 0;
-    name(middle[0], rises, trip.query.id(), kPathBlue);
-  }
-}
-
-void Layers::name(Spot beside, bool on_the_left, const std::string& text, Colour colour) {
-  constexpr double kAside = 10;
-  constexpr double kAbove = 14;
-  const double width = canvas_.text_width(text);
-  const double left = beside.x - kAside - width;
-  const double right = beside.x + kAside;
-  const bool goes_left = on_the_left ? left > kMargin : right + width > frame_.end().x;
-  const bool fits_above = beside.y - 2 * kAbove > kMargin;
-  canvas_.text({goes_left ? left : right, fits_above ? beside.y - kAbove : beside.y + kAbove}, text,
-               colour, kHalo);
 }
 
 }  // namespace skulk::picture

@@ -4,6 +4,17 @@
 #include <vector>
 
 namespace skulk::picture {
+namespace {
+
+void fill_diamond(Canvas& canvas, Spot spot, double reach, Colour colour) {
+  const Line diamond{{spot.x - reach, spot.y},
+                     {spot.x, spot.y - reach},
+                     {spot.x + reach, spot.y},
+                     {spot.x, spot.y + reach}};
+  canvas.fill({&diamond, 1}, colour);
+}
+
+}  // namespace
 
 std::uint32_t sight_pixel(double share) {
   if (share <= 0) return 0;
@@ -49,6 +60,16 @@ void mark_seen_stretch(Canvas& canvas, const Line& line) {
   canvas.stroke({&line, 1}, {kWhite, 2.4, 0, 7});
 }
 
+void mark_link_leg(Canvas& canvas, const Line& line) {
+  canvas.stroke({&line, 1}, {kWhite, 5});
+  canvas.stroke({&line, 1}, {kPathBlue, 3.4, 0, 6});
+}
+
+void mark_patrol(Canvas& canvas, const Line& keyframes) {
+  canvas.stroke({&keyframes, 1}, {{kSightBrown.rgb, 0.8}, 1.3, 7, 4});
+  for (const Spot spot : keyframes) canvas.disc(spot, 2.6, kSightBrown);
+}
+
 void mark_observer(Canvas& canvas, Spot eye) {
   canvas.disc(eye, 7, kSightBrown);
   canvas.disc(eye, 5, kWhite);
@@ -61,15 +82,14 @@ void mark_start(Canvas& canvas, Spot spot) {
 }
 
 void mark_goal(Canvas& canvas, Spot spot) {
-  const auto diamond = [&](double reach) -> std::vector<Line> {
-    return {{{spot.x - reach, spot.y},
-             {spot.x, spot.y - reach},
-             {spot.x + reach, spot.y},
-             {spot.x, spot.y + reach}}};
-  };
-  canvas.fill(diamond(10.5), kWhite);
-  canvas.fill(diamond(8.5), kPathBlue);
-  canvas.fill(diamond(3.5), kWhite);
+  fill_diamond(canvas, spot, 10.5, kWhite);
+  fill_diamond(canvas, spot, 8.5, kPathBlue);
+  fill_diamond(canvas, spot, 3.5, kWhite);
+}
+
+void mark_other_goal(Canvas& canvas, Spot spot) {
+  fill_diamond(canvas, spot, 7.5, kPathBlue);
+  fill_diamond(canvas, spot, 5.7, kWhite);
 }
 
 void mark_unreached(Canvas& canvas, Spot spot) {

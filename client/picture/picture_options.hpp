@@ -1,5 +1,9 @@
 #pragma once
 
+#include <optional>
+
+#include "skulk/v1/path.pb.h"
+
 namespace skulk::picture {
 
 struct Options {
@@ -7,6 +11,9 @@ struct Options {
   bool axis = false;    ///< Draws the medial axis.
   bool graph = false;   ///< Draws the search graph.
   bool y_down = false;  ///< +y points down the picture, and not up.
+  /// Its `stance` and `hide_from` pick the sight that is drawn, and its `layer` the axis and the
+  /// graph. Unset: each is that of the trips where they all agree, and else the default.
+  std::optional<v1::PathQuery> agent;
 };
 
 }  // namespace skulk::picture

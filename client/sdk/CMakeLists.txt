@@ -1,4 +1,5 @@
 skulk_library(sdk
-  SOURCES client.cpp connection.cpp environment.cpp tick_stream.cpp visibility_map.cpp
+  SOURCES client.cpp connection.cpp environment.cpp requests.cpp tick_stream.cpp
+          visibility_map.cpp
   PUBLIC skulk::messages gRPC::grpc++
   PRIVATE skulk::stubs)

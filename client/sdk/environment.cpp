@@ -50,6 +50,18 @@ v1::DeleteEnvironmentResponse Environment::destroy(v1::DeleteEnvironmentRequest 
   return state_->call(&Stub::DeleteEnvironment, std::move(request), options);
 }
 
+v1::UpdateLevelResponse Environment::update_level(v1::UpdateLevelRequest request,
+                                                  const CallOptions& options) const {
+  return state_->call(&Stub::UpdateLevel, std::move(request), options);
+}
+
+v1::UpdateLevelResponse Environment::update_level(v1::LevelChanges changes,
+                                                  const CallOptions& options) const {
+  v1::UpdateLevelRequest request;
+  *request.mutable_changes() = std::move(changes);
+  return update_level(std::move(request), options);
+}
+
 v1::UpdateObserversResponse Environment::update_observers(v1::UpdateObserversRequest request,
                                                           const CallOptions& options) const {
   return state_->call(&Stub::UpdateObservers, std::move(request), options);
@@ -81,6 +93,19 @@ v1::PlanPathResponse Environment::plan_path(v1::PathQuery query, const CallOptio
 v1::PlanPathsResponse Environment::plan_paths(v1::PlanPathsRequest request,
                                               const CallOptions& options) const {
   return state_->call(&Stub::PlanPaths, std::move(request), options);
+}
+
+v1::RunProbesResponse Environment::run_probes(v1::RunProbesRequest request,
+                                              const CallOptions& options) const {
+  return state_->call(&Stub::RunProbes, std::move(request), options);
+}
+
+v1::ProbeResult Environment::run_probe(v1::Probe probe, const CallOptions& options) const {
+  v1::RunProbesRequest request;
+  *request.add_probes() = std::move(probe);
+  v1::ProbeResult result = run_probes(std::move(request), options).results().at(0);
+  if (result.has_error()) throw Error(grpc::INVALID_ARGUMENT, result.error());
+  return result;
 }
 
 TickStream Environment::open_ticks(const CallOptions& options) const {

@@ -10,8 +10,10 @@
 #include "client/sdk/visibility_map.hpp"
 #include "skulk/v1/corridor.pb.h"
 #include "skulk/v1/environment.pb.h"
+#include "skulk/v1/level_change.pb.h"
 #include "skulk/v1/observer.pb.h"
 #include "skulk/v1/path.pb.h"
+#include "skulk/v1/probe.pb.h"
 #include "skulk/v1/visibility.pb.h"
 
 namespace skulk::sdk {
@@ -36,6 +38,11 @@ class Environment {
   v1::DeleteEnvironmentResponse destroy(v1::DeleteEnvironmentRequest request = {},
                                         const CallOptions& options = {}) const;
 
+  v1::UpdateLevelResponse update_level(v1::UpdateLevelRequest request,
+                                       const CallOptions& options = {}) const;
+  v1::UpdateLevelResponse update_level(v1::LevelChanges changes,
+                                       const CallOptions& options = {}) const;
+
   v1::UpdateObserversResponse update_observers(v1::UpdateObserversRequest request,
                                                const CallOptions& options = {}) const;
   v1::UpdateObserversResponse update_observers(v1::ObserverChanges changes,
@@ -53,6 +60,13 @@ class Environment {
   /// A bad query gets PATH_STATUS_INVALID_QUERY, and the others their answers.
   [[nodiscard]] v1::PlanPathsResponse plan_paths(v1::PlanPathsRequest request,
                                                  const CallOptions& options = {}) const;
+
+  /// A bad probe gets an `error`, and the others their answers.
+  [[nodiscard]] v1::RunProbesResponse run_probes(v1::RunProbesRequest request,
+                                                 const CallOptions& options = {}) const;
+
+  /// RunProbes for one probe. A bad one throws.
+  [[nodiscard]] v1::ProbeResult run_probe(v1::Probe probe, const CallOptions& options = {}) const;
 
   /// Opens a Tick stream. The timeout limits each wait on it, and not its life.
   [[nodiscard]] TickStream open_ticks(const CallOptions& options = {}) const;

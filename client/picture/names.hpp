@@ -1,0 +1,12 @@
+#pragma once
+
+#include "client/picture/frame.hpp"
+#include "client/picture/subject.hpp"
+
+namespace skulk::picture {
+
+/// Writes the ids of observers, queries, doors, links and zones, while there are few enough of a
+/// kind to read.
+void write_names(Canvas& canvas, const Frame& frame, const Subject& subject);
+
+}  // namespace skulk::picture

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <span>
+
+#include "client/picture/picture.hpp"
+
+namespace skulk::picture {
+
+/// What a picture shows, as the service gave it.
+struct Subject {
+  /// Throws sdk::Error.
+  Subject(const sdk::Environment& environment, std::span<const Trip> answered,
+          const Options& options);
+
+  std::span<const Trip> trips;
+  v1::PathQuery agent;  ///< See Options::agent.
+  v1::Environment level;
+  v1::ListObserversResponse roster;
+  v1::GetVisibilityPolygonsResponse sight;
+  sdk::VisibilityMap map;
+  double peak = 0;                       ///< The map's greatest visibility.
+  v1::GetCorridorMapResponse corridors;  ///< Empty unless asked for, as is the graph.
+  v1::GetGraphResponse graph;
+};
+
+/// With an unset kind counted as a wall.
+[[nodiscard]] v1::ObstacleKind kind_of(const v1::Obstacle& obstacle);
+
+}  // namespace skulk::picture

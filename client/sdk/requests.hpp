@@ -1,0 +1,24 @@
+#pragma once
+
+#include "skulk/v1/path.pb.h"
+#include "skulk/v1/probe.pb.h"
+
+/// Requests that follow from a query, so that they meet the world as its agent does.
+namespace skulk::sdk {
+
+/// A GetVisibilityRequest or a GetVisibilityMapRequest for the sight that counts in `query`.
+template <class Request>
+[[nodiscard]] Request sight_of(const v1::PathQuery& query) {
+  Request request;
+  request.set_stance(query.stance());
+  if (query.has_hide_from()) *request.mutable_observers() = query.hide_from();
+  return request;
+}
+
+/// The probe that asks whether `path`, the answer to `query`, is still good.
+[[nodiscard]] v1::Probe check_of(const v1::PathQuery& query, const v1::Path& path);
+
+/// For the `previous` of the next query, with the default margin.
+[[nodiscard]] v1::PreviousPath as_previous(const v1::Path& path);
+
+}  // namespace skulk::sdk
