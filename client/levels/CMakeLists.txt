@@ -4,3 +4,5 @@ skulk_library(levels
   SOURCES cell_mask.cpp file.cpp import.cpp json.cpp moving_ai.cpp scenario_file.cpp text.cpp
   PUBLIC skulk::messages
   PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
+
+add_subdirectory(tiled)

@@ -1,0 +1,171 @@
+#include "client/levels/tiled/json_form.hpp"
+
+#include <nlohmann/json.hpp>
+#include <string>
+
+#include "client/levels/text.hpp"
+#include "client/levels/tiled/limits.hpp"
+#include "client/levels/tiled/place.hpp"
+
+namespace skulk::tiled {
+namespace {
+
+using Json = nlohmann::json;
+
+/// A list or an object gives the name of its type, which no reader takes for a value.
+std::string text_of(const Json& value) {
+  if (value.is_string()) return value.get<std::string>();
+  return value.is_structured() ? value.type_name() : value.dump();
+}
+
+const Json& require(const Json& value, Json::value_t type) {
+  if (value.type() == type) return value;
+  throw BadInput(
+      fmt::format("needs a JSON {}, has {}", Json(type).type_name(), excerpt(text_of(value))));
+}
+
+const Json& as_list(const Json& value) { return require(value, Json::value_t::array); }
+const Json& as_object(const Json& value) { return require(value, Json::value_t::object); }
+
+/// Empty if there is no such member.
+std::string member_text(const Json& object, std::string_view name) {
+  for (const auto& [key, value] : as_object(object).items()) {
+    if (lower_case(key) == name) return text_of(value);
+  }
+  return {};
+}
+
+void set(pugi::xml_node node, const std::string& name, const std::string& value) {
+  node.append_attribute(name.c_str()).set_value(value.c_str());
+}
+
+pugi::xml_node only_child(pugi::xml_node parent, const char* name) {
+  const pugi::xml_node child = parent.child(name);
+  return child ? child : parent.append_child(name);
+}
+
+void add_points(const Json& points, pugi::xml_node shape) {
+  std::string text;
+  for (const Json& point : as_list(points)) {
+    text += member_text(point, "x") + ',' + member_text(point, "y") + ' ';
+  }
+  set(shape, "points", text);
+}
+
+/// Properties are a list, or before Tiled 1.2 an object.
+void add_properties(const Json& properties, pugi::xml_node owner) {
+  const bool listed = properties.is_array();
+  pugi::xml_node list = only_child(owner, "properties");
+  for (const auto& [key, value] : (listed ? properties : as_object(properties)).items()) {
+    const pugi::xml_node property = list.append_child("property");
+    set(property, "name", listed ? member_text(value, "name") : key);
+    set(property, "value", listed ? member_text(value, "value") : text_of(value));
+  }
+}
+
+void add_tile_data(const Json& ids, pugi::xml_node owner) {
+  const bool in_chunk = std::string_view(owner.name()) == "chunk";
+  pugi::xml_node data = in_chunk ? owner.parent() : only_child(owner, "data");
+  std::string text = ids.is_string() ? text_of(ids) : "";
+  if (!ids.is_string()) {
+    for (const Json& id : as_list(ids)) text += text_of(id) + ',';
+  }
+  if (!data.attribute("encoding")) set(data, "encoding", ids.is_string() ? "base64" : "csv");
+  (in_chunk ? owner : data).text().set(text.c_str());
+}
+
+class Converter {
+ public:
+  void fill(const Json& object, pugi::xml_node node) {
+    // A map, a layer, a tileset, a tile and an object take a level each, beside the groups.
+    if (++depth_ > kMaxGroupDepth + 5) throw TooDeep();
+    for (const auto& item : as_object(object).items()) {
+      const std::string key = lower_case(item.key());
+      within(key, [&] { add(key, item.value(), node); });
+    }
+    --depth_;
+  }
+
+  /// Not a BadInput, which would gather a place for every level on its way out.
+  struct TooDeep {};
+
+ private:
+  void add(const std::string& key, const Json& value, pugi::xml_node node) {
+    if (key == "layers") {
+      for (const Json& layer : as_list(value)) add_layer(layer, node);
+    } else if (key == "chunks") {
+      add_all(value, "chunk", only_child(node, "data"));
+    } else if (key == "objects") {
+      add_all(value, "object", node);
+    } else if (key == "tilesets") {
+      add_all(value, "tileset", node);
+    } else if (key == "tiles" && value.is_array()) {
+      add_all(value, "tile", node);
+    } else if (key == "tiles" || key == "tileproperties") {
+      add_tiles_by_id(key, value, node);
+    } else if (key == "object" || key == "objectgroup" || key == "tileoffset" || key == "tileset") {
+      fill(value, node.append_child(key.c_str()));
+    } else if (key == "properties") {
+      add_properties(value, node);
+    } else if (key == "data") {
+      add_tile_data(value, node);
+    } else if (key == "compression") {
+      set(only_child(node, "data"), key, text_of(value));
+    } else if (key == "imagewidth" || key == "imageheight") {
+      set(only_child(node, "image"), key.substr(std::string_view("image").size()), text_of(value));
+    } else if (key == "polygon" || key == "polyline") {
+      add_points(value, node.append_child(key.c_str()));
+    } else if (key == "ellipse" || key == "capsule" || key == "point" || key == "text") {
+      if (value != false) node.append_child(key.c_str());
+    } else {
+      set(node, key, text_of(value));
+    }
+  }
+
+  void add_all(const Json& list, const char* name, pugi::xml_node parent) {
+    for (const Json& item : as_list(list)) fill(item, parent.append_child(name));
+  }
+
+  void add_layer(const Json& layer, pugi::xml_node parent) {
+    const std::string type = lower_case(member_text(layer, "type"));
+    if (type != "tilelayer" && type != "objectgroup" && type != "imagelayer" && type != "group") {
+      throw BadInput("type: must be tilelayer, objectgroup, imagelayer or group, is " +
+                     excerpt(type));
+    }
+    const pugi::xml_node node = parent.append_child(type == "tilelayer" ? "layer" : type.c_str());
+    within(excerpt(member_text(layer, "name")), [&] { fill(layer, node); });
+  }
+
+  /// Before Tiled 1.2. A tile that both keys describe gets an element from each.
+  void add_tiles_by_id(const std::string& key, const Json& tiles, pugi::xml_node tileset) {
+    for (const auto& [id, value] : as_object(tiles).items()) {
+      const pugi::xml_node tile = tileset.append_child("tile");
+      set(tile, "id", id);
+      key == "tiles" ? fill(value, tile) : add_properties(value, tile);
+    }
+  }
+
+  std::size_t depth_ = 0;
+};
+
+Json parse(std::string_view text) {
+  try {
+    return Json::parse(text, nullptr, /*allow_exceptions=*/true, /*ignore_comments=*/true);
+  } catch (const Json::exception& error) {
+    throw BadInput(error.what());
+  }
+}
+
+}  // namespace
+
+void read_json_form(std::string_view text, const char* kind, pugi::xml_document& tree) {
+  const Json json = parse(text);
+  const std::string type = member_text(json, "type");
+  try {
+    Converter().fill(json, tree.append_child(type.empty() ? kind : type.c_str()));
+  } catch (const Converter::TooDeep&) {
+    throw BadInput(fmt::format("groups are nested deeper than the limit of {}", kMaxGroupDepth));
+  }
+}
+
+}  // namespace skulk::tiled

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <pugixml.hpp>
+#include <string_view>
+
+namespace skulk::tiled {
+
+/// Builds from a Tiled file in JSON the tree that Tiled would have written in XML, as far as a
+/// level needs it. The root is named by the file's `type`, or else `kind`.
+/// Throws BadInput with the line for bad syntax, and with the key for a value of the wrong type.
+void read_json_form(std::string_view text, const char* kind, pugi::xml_document& tree);
+
+}  // namespace skulk::tiled

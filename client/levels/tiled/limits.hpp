@@ -1,0 +1,37 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <cstddef>
+#include <string_view>
+
+#include "client/levels/bad_input.hpp"
+
+namespace skulk::tiled {
+
+inline constexpr double kMaxNumber = 1e9;  ///< Pixels, degrees or a count, of either sign.
+inline constexpr std::size_t kMaxLayerCells = std::size_t{4096} * 4096;
+inline constexpr std::size_t kMaxMapCells = 4 * kMaxLayerCells;
+inline constexpr std::size_t kMaxTemplateCopies = 16'000'000;
+inline constexpr std::size_t kMaxGroupDepth = 64;
+inline constexpr std::size_t kMaxFileDepth = 8;  ///< Of files that name files.
+
+/// A limit on a sum, for what a small file can ask for many times over.
+class Allowance {
+ public:
+  Allowance(std::size_t limit, std::string_view things) : limit_(limit), things_(things) {}
+
+  /// Throws BadInput past the limit.
+  void spend(std::size_t count) {
+    spent_ += count;
+    if (spent_ <= limit_) return;
+    throw BadInput(fmt::format("the map has more {} than the limit of {}", things_, limit_));
+  }
+
+ private:
+  std::size_t limit_;
+  std::string_view things_;
+  std::size_t spent_ = 0;
+};
+
+}  // namespace skulk::tiled

@@ -1,0 +1,120 @@
+#include "client/levels/tiled/tiled.hpp"
+
+#include "client/levels/cell_mask.hpp"
+#include "client/levels/tiled/features.hpp"
+#include "client/levels/tiled/fields.hpp"
+#include "client/levels/tiled/place.hpp"
+#include "client/levels/tiled/solids.hpp"
+
+namespace skulk::tiled {
+namespace {
+
+const std::map<Role, v1::ObstacleKind> kObstacleKinds{{Role::kWall, v1::OBSTACLE_KIND_WALL},
+                                                      {Role::kLow, v1::OBSTACLE_KIND_LOW},
+                                                      {Role::kOverhead, v1::OBSTACLE_KIND_OVERHEAD},
+                                                      {Role::kGlass, v1::OBSTACLE_KIND_GLASS},
+                                                      {Role::kScreen, v1::OBSTACLE_KIND_SCREEN}};
+
+class ScenarioMaker {
+ public:
+  explicit ScenarioMaker(const Map& map) : map_(map) {}
+
+  v1::Scenario make(const std::vector<std::string>& solid_layers) {
+    const std::vector<Role> roles = layer_roles(map_, solid_layers);
+    for (std::size_t i = 0; i < roles.size(); ++i) {
+      const Layer& layer = map_.layers[i];
+      within(place_of(layer), [&] { add_tiles(layer, roles[i]); });
+      for (const Object& object : layer.objects) {
+        within(place_of(layer, object), [&] { add_object(layer, object, roles[i]); });
+      }
+    }
+    add_features(pieces_, map_.cell, points_, scenario_);
+    set_bounds();
+    set_fields(map_.traits, level());
+    return std::move(scenario_);
+  }
+
+ private:
+  v1::Environment& level() { return *scenario_.mutable_environment(); }
+
+  void add_tiles(const Layer& layer, Role usual) {
+    if (layer.chunks.empty()) return;
+    extent_.add(stretched(layer.cells.min, map_.cell) + layer.offset);
+    extent_.add(stretched(layer.cells.max, map_.cell) + layer.offset);
+    if (usual == Role::kNone) return;
+    for (const auto& [role, polygons] : tile_polygons(map_, layer, usual, points_, cells_)) {
+      // The properties of a zone of tiles are its layer's.
+      if (role == Role::kZone && usual != role) continue;
+      for (const Polygon& polygon : polygons) {
+        if (role == Role::kZone) {
+          const std::string& name = layer.names.back();
+          add_zone(polygon, zone_ids_.take(name.empty() ? "zone" : name), *layer.traits);
+        } else {
+          add_obstacle(polygon, role, "");
+        }
+      }
+    }
+  }
+
+  void add_object(const Layer& layer, const Object& object, Role usual) {
+    const Piece piece{&layer, &object, role_on_layer(object.traits, usual)};
+    pieces_.push_back(piece);
+    if (!map_.size) {
+      for (const Vec2 point : figure_of(object, layer.offset).points) extent_.add(point);
+    }
+    if (piece.role != Role::kZone && !is_obstacle(piece.role)) return;
+    for (const Ring& area : areas_of(object, layer.offset)) {
+      points_.spend(area.size());
+      if (piece.role == Role::kZone) {
+        add_zone({area}, zone_ids_.take(piece), object.traits);
+      } else {
+        add_obstacle({area}, piece.role, object.name.empty() ? "" : obstacle_ids_.take(piece));
+      }
+    }
+  }
+
+  void add_obstacle(const Polygon& polygon, Role role, const std::string& id) {
+    v1::Obstacle& obstacle = *level().add_obstacles();
+    obstacle.set_id(id);
+    obstacle.set_kind(kObstacleKinds.at(role));
+    set_shape(polygon, obstacle);
+  }
+
+  void add_zone(const Polygon& polygon, const std::string& id, const Traits& traits) {
+    v1::Zone& zone = *level().add_zones();
+    zone.set_id(id);
+    set_shape(polygon, zone);
+    set_fields(traits, zone);
+  }
+
+  void set_bounds() {
+    const Box bounds = map_.size ? Box{{}, *map_.size} : extent_;
+    if (bounds.size().x <= 0 || bounds.size().y <= 0) {
+      throw BadInput("the map is infinite, and has nothing that spans an area to bound it");
+    }
+    *level().mutable_bounds()->mutable_min() = to_point(bounds.min);
+    *level().mutable_bounds()->mutable_max() = to_point(bounds.max);
+  }
+
+  const Map& map_;
+  v1::Scenario scenario_;
+  std::vector<Piece> pieces_;
+  Box extent_;  ///< Of an infinite map's chunks and objects.
+  Ids obstacle_ids_;
+  Ids zone_ids_;
+  Allowance points_{kMaxTracedPoints, "points"};
+  Allowance cells_{kMaxMapCells, "cells in its solid layers"};
+};
+
+}  // namespace
+}  // namespace skulk::tiled
+
+namespace skulk {
+
+v1::Scenario import_tiled(const std::filesystem::path& file,
+                          const std::vector<std::string>& solid_layers) {
+  const tiled::Map map = tiled::read_map(file);
+  return tiled::within(file.string(), [&] { return tiled::ScenarioMaker(map).make(solid_layers); });
+}
+
+}  // namespace skulk

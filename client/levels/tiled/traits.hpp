@@ -1,0 +1,64 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace skulk::tiled {
+
+/// What a tile, an object or a layer stands for. The obstacle kinds come first.
+enum class Role {
+  kWall,
+  kLow,
+  kOverhead,
+  kGlass,
+  kScreen,
+  kZone,
+  kDoor,
+  kLink,
+  kGuard,
+  kPatrol,
+  kStart,
+  kGoal,
+  kNone,
+};
+
+[[nodiscard]] constexpr bool is_obstacle(Role role) { return role <= Role::kScreen; }
+[[nodiscard]] std::string_view name_of(Role role);
+
+/// The form in which names are compared: "Max Radius", "maxRadius" and "max_radius" are one.
+[[nodiscard]] std::string plain_name(std::string_view name);
+
+// Each throws BadInput for text that is not of its type.
+[[nodiscard]] double to_number(std::string_view text);
+[[nodiscard]] bool to_flag(std::string_view text);
+
+/// The class and the custom properties of something, in front of those that it inherits.
+/// A property that is empty counts as unset.
+class Traits {
+ public:
+  void set_class(std::string_view name);
+  void set(std::string_view name, std::string_view value);
+
+  /// Takes from `base` what it has no value of its own for. `base` must outlive it.
+  void inherit(const Traits& base) { bases_.push_back(&base); }
+
+  [[nodiscard]] std::optional<std::string_view> text(std::string_view name) const;
+
+  // Each throws BadInput, with the property's name, for a value that is not of its type.
+  [[nodiscard]] double number(std::string_view name, double unset) const;
+  [[nodiscard]] bool flag(std::string_view name, bool unset) const;
+
+  /// From the property `skulk`, or else from the class. Nothing for a class of the game's own.
+  [[nodiscard]] std::optional<Role> role() const;
+
+ private:
+  [[nodiscard]] std::optional<std::string_view> find(const std::string& key) const;
+
+  std::map<std::string, std::string> values_;  ///< By plain name.
+  std::vector<const Traits*> bases_;
+};
+
+}  // namespace skulk::tiled
