@@ -32,19 +32,39 @@ VisibilityMap::VisibilityMap(const Grid& grid, std::span<const Segment> outlines
       samples_{Vec2{0.001, 0.001} * (1 << kFractionBits),
                Vec2{std::max(grid.columns - 1.001, 0.001), std::max(grid.rows - 1.001, 0.001)} *
                    (1 << kFractionBits)},
-      tiles_(tile_grid_.size(), dark_tile({})),
+      tiles_(tile_grid_.size()),
       lit_(tiles_.size()) {
+  fill_missing_tiles(outlines);
+}
+
+VisibilityMap::VisibilityMap(const VisibilityMap& before, std::span<const Segment> outlines,
+                             std::span<const Box> changed)
+    : VisibilityMap(before) {
+  for (const Box& box : changed) {
+    tile_grid_.visit_box(box, [&](int tile) {
+      tiles_[tile] = nullptr;
+      return true;
+    });
+  }
+  fill_missing_tiles(outlines);
+}
+
+void VisibilityMap::fill_missing_tiles(std::span<const Segment> outlines) {
   BandMask::TileMask all;
   all.fill(~0U);
   const auto open = dark_tile(all);
+  const auto solid = dark_tile({});
   for (int row = 0; row < tile_grid_.rows; ++row) {
+    const auto tiles = std::span(tiles_).subspan(tile_grid_.index(0, row), tile_grid_.columns);
+    if (std::ranges::count(tiles, nullptr) == 0) continue;
     BandMask band(row, grid_, tile_grid_);
     for (const Segment& wall : outlines) {
-      band.add_edge(grid.to_cells(wall.from), grid.to_cells(wall.to));
+      band.add_edge(grid_.to_cells(wall.from), grid_.to_cells(wall.to));
     }
     band.drain([&](int column, const BandMask::TileMask& mask) {
-      tiles_[tile_grid_.index(column, row)] = mask == all ? open : dark_tile(mask);
+      if (!tiles[column]) tiles[column] = mask == all ? open : dark_tile(mask);
     });
+    std::ranges::replace(tiles, nullptr, solid);
   }
 }
 

@@ -23,6 +23,10 @@ class VisibilityMap {
 
   /// A dark map. `outlines` bound the areas that can be seen, by the even-odd rule.
   VisibilityMap(const Grid& grid, std::span<const Segment> outlines);
+  /// The same, from a dark map whose outlines differed only within some boxes. It shares the tiles
+  /// that meet none of them.
+  VisibilityMap(const VisibilityMap& before, std::span<const Segment> outlines,
+                std::span<const Box> changed);
 
   [[nodiscard]] const Grid& grid() const { return grid_; }
   /// The grid whose cells are this map's tiles.
@@ -51,6 +55,8 @@ class VisibilityMap {
  private:
   friend class MapCanvas;
 
+  /// Makes dark tiles in place of those that are null.
+  void fill_missing_tiles(std::span<const Segment> outlines);
   [[nodiscard]] float quanta(unsigned column, unsigned row) const;
 
   Grid grid_, tile_grid_;
