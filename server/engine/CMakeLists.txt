@@ -23,8 +23,9 @@ skulk_library(corridor
   PRIVATE Boost::headers)
 
 skulk_library(visibility
-  SOURCES visibility/cone.cpp visibility/cpu_renderer.cpp visibility/lighting.cpp
-          visibility/view.cpp visibility/visibility_map.cpp
+  SOURCES visibility/cone.cpp visibility/cpu_renderer.cpp visibility/gain_map.cpp
+          visibility/lighting.cpp visibility/patrol.cpp visibility/view.cpp
+          visibility/visibility_map.cpp visibility/wedge.cpp
   PUBLIC skulk::geometry)
 
 skulk_library(planning
@@ -39,6 +40,7 @@ skulk_library(planning
 skulk_library(world
   SOURCES world/areas.cpp world/level.cpp world/level_spec.cpp
 
-          world/environment.cpp world/roster.cpp world/sight.cpp world/snapshot.cpp
-          world/validate.cpp world/world.cpp
+          world/checks.cpp world/environment.cpp world/roster.cpp world/shading.cpp
+          world/shading_cache.cpp world/sight.cpp world/snapshot.cpp world/stage.cpp
+          world/stage_edit.cpp world/validate.cpp world/validate_query.cpp world/world.cpp
   PUBLIC skulk::planning)

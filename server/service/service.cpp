@@ -40,7 +40,7 @@ class Service final : public v1::Skulk::Service {
       LevelSpec spec = from_proto(request->environment());
       const std::vector<Observer> observers = from_proto(request->observers(), "observers");
       const SnapshotPtr first =
-          world_.create(id, std::move(spec), observers, cancelled)->snapshot();
+          world_.create(id, std::move(spec), {}, observers, {}, cancelled)->snapshot();
       write(id, *first, reply->mutable_summary());
       write(first->observers(), reply->mutable_moved_eyes());
       spdlog::info("created environment {:?} (walls: {}, observers: {})", id,

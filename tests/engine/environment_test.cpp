@@ -79,7 +79,7 @@ TEST(Environment, ReadersGetTheAnswerOfTheirRevisionWhileAWriterWorks) {
 TEST(World, EnvironmentsWithTheSameWallsShareALevel) {
   World world(std::make_shared<CpuRenderer>());
   const auto level_of = [&](const std::string& id, double top) {
-    return &world.create(id, room({block(1, 1, 2, top)}), {})->snapshot()->level();
+    return &world.create(id, room({block(1, 1, 2, top)}), {}, {})->snapshot()->level();
   };
   const Level* first = level_of("a", 2);
   EXPECT_EQ(level_of("b", 2), first);
@@ -88,12 +88,12 @@ TEST(World, EnvironmentsWithTheSameWallsShareALevel) {
 
 TEST(World, AnEnvironmentThatIsMadeAgainHasALaterEpoch) {
   World world(std::make_shared<CpuRenderer>());
-  const std::uint64_t first = world.create("a", room(), {})->epoch();
-  EXPECT_THROW(world.create("a", room(), {}), AlreadyExists);
-  EXPECT_THROW(world.create("Bad Id", room(), {}), InvalidInput);
+  const std::uint64_t first = world.create("a", room(), {}, {})->epoch();
+  EXPECT_THROW(world.create("a", room(), {}, {}), AlreadyExists);
+  EXPECT_THROW(world.create("Bad Id", room(), {}, {}), InvalidInput);
   EXPECT_EQ(world.remove("a", first).epoch, first);
   EXPECT_THROW(static_cast<void>(world.find("a")), NotFound);
-  EXPECT_GT(world.create("a", room(), {})->epoch(), first);
+  EXPECT_GT(world.create("a", room(), {}, {})->epoch(), first);
   EXPECT_THROW(static_cast<void>(world.find("a", first)), StaleEpoch);
 }
 

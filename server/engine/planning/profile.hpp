@@ -16,12 +16,16 @@ enum class Stance { kStanding, kCrouched };
 struct ObserverSet {
   std::vector<std::string> teams;
   std::vector<std::string> observer_ids;
+
+  friend bool operator==(const ObserverSet&, const ObserverSet&) = default;
 };
 
 /// Whose sight counts, and what hides an agent from it.
 struct Outlook {
   Stance stance = Stance::kStanding;
   std::optional<ObserverSet> hide_from;  ///< Unset: everyone.
+
+  friend bool operator==(const Outlook&, const Outlook&) = default;
 };
 
 /// price * factor + extra, for the doors, links and zones with a tag.

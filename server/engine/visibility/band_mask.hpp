@@ -19,6 +19,11 @@ class BandMask {
   /// For each row of a tile, a bit for each cell; the lowest is the first column.
   using TileMask = std::array<std::uint32_t, kSide>;
 
+  /// `cell` is an index into a tile.
+  [[nodiscard]] static bool holds(const TileMask& mask, unsigned cell) {
+    return (mask[cell / kSide] >> (cell % kSide) & 1U) != 0;
+  }
+
   BandMask(int tile_row, const Grid& grid, const Grid& tile_grid)
       : first_row_(tile_row * kSide),
         rows_(std::min(kSide, grid.rows - first_row_)),

@@ -64,6 +64,8 @@ class Sweep {
     return result;
   }
 
+  [[nodiscard]] std::uint32_t first_stop() const { return stops_.front().side; }
+
  private:
   [[nodiscard]] std::uint32_t side_facing(Vec2 ray) const {
     std::uint32_t id = cone_.cell_side;
@@ -123,6 +125,13 @@ std::vector<Wedge> push_cone(const CellMesh& mesh, const Cone& cone) {
     right = left;
   }
   return sweep.wedges(first);
+}
+
+const CellSide& side_stopping(const CellMesh& mesh, Vec2 eye, std::uint32_t cell_side, Vec2 ray) {
+  const Cone cone{.eye = eye, .cell_side = cell_side, .range = length(ray)};
+  Sweep sweep(mesh, cone);
+  sweep.sweep_sector(ray, ray);
+  return mesh[sweep.first_stop()];
 }
 
 }  // namespace skulk

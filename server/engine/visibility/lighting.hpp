@@ -1,47 +1,62 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string_view>
 #include <vector>
 
+#include "server/engine/visibility/gain_map.hpp"
 #include "server/engine/visibility/renderer.hpp"
 #include "server/engine/visibility/view.hpp"
 #include "server/engine/visibility/visibility_map.hpp"
 
 namespace skulk {
 
+/// In order of the observers' ids.
 using Views = std::vector<std::shared_ptr<const View>>;
 
-/// What all observers see: each one's exact view, and the map that they add up to. Immutable.
+/// Into `views`; their count for an unknown id.
+[[nodiscard]] std::size_t index_of(const Views& views, std::string_view id);
+
+/// What views are drawn on. Its parts outlive the lighting.
+struct Backdrop {
+  const VisibilityMap* dark_map = nullptr;
+  const GainMap* gains = nullptr;  ///< Null: 1 everywhere.
+
+  friend bool operator==(const Backdrop&, const Backdrop&) = default;
+};
+
+/// What some observers see: each one's exact view, and the map that they add up to. Immutable.
 class Lighting {
  public:
   /// No observers.
-  explicit Lighting(const VisibilityMap& dark_map) : dark_map_(&dark_map), map_(dark_map) {}
+  explicit Lighting(const VisibilityMap& dark_map) : backdrop_{&dark_map}, sums_(dark_map) {}
 
-  /// In order of the observers' ids.
   [[nodiscard]] const Views& views() const { return views_; }
-  /// Into `views()`; their count for an unknown id.
-  [[nodiscard]] std::size_t index_of(std::string_view id) const;
-  [[nodiscard]] const VisibilityMap& map() const { return map_; }
+  [[nodiscard]] const Backdrop& backdrop() const { return backdrop_; }
+  /// With the gains applied.
+  [[nodiscard]] const VisibilityMap& map() const { return scaled_ ? *scaled_ : sums_; }
   /// For each tile of the map: may it differ from that of the lighting that this was made from?
   [[nodiscard]] const std::vector<bool>& changed_tiles() const { return changed_tiles_; }
 
-  /// The lighting of other views, in order of id. Those that are also here are not drawn again,
-  /// and the map is the same as if they were.
-  [[nodiscard]] Lighting with(Views views, Renderer& renderer) const;
+  /// The lighting of other views, on any backdrop with the same grid. Views that are also here are
+  /// drawn again only near walls that differ, and the map is the same as if all were.
+  [[nodiscard]] Lighting with(Views views, Backdrop backdrop, Renderer& renderer) const;
 
  private:
-  Lighting(const VisibilityMap& dark_map, Views views, VisibilityMap map,
-           std::vector<bool> changed_tiles)
-      : dark_map_(&dark_map),
+  Lighting(Backdrop backdrop, Views views, std::vector<bool> changed_tiles, VisibilityMap sums)
+      : backdrop_(backdrop),
         views_(std::move(views)),
-        map_(std::move(map)),
-        changed_tiles_(std::move(changed_tiles)) {}
+        changed_tiles_(std::move(changed_tiles)),
+        sums_(std::move(sums)) {}
 
-  const VisibilityMap* dark_map_;  ///< The level's, which outlives this.
+  void apply_gains(const Lighting& before);
+
+  Backdrop backdrop_;
   Views views_;
-  VisibilityMap map_;
   std::vector<bool> changed_tiles_;
+  VisibilityMap sums_;                   ///< Whole quanta, from which a view can be taken back.
+  std::optional<VisibilityMap> scaled_;  ///< If there are gains. Elsewhere it shares those tiles.
 };
 
 /// A view as a renderer takes it, for a map with this grid and quantum.

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "server/engine/geometry/vec2.hpp"
+#include "server/engine/visibility/patrol.hpp"
 
 namespace skulk {
 
@@ -17,6 +19,8 @@ struct Observer {
   double range = kInfinity;    ///< World units, > 0.
   double intensity = 1;        ///< >= 0.
   Falloff falloff = Falloff::kNone;
+  std::string team;
+  std::optional<Patrol> patrol;  ///< If set, it gives the position and the heading.
 
   friend bool operator==(const Observer&, const Observer&) = default;
 };

@@ -6,58 +6,37 @@
 #include "server/engine/geometry/polyline.hpp"
 
 namespace skulk {
-namespace {
-
-/// The part of the segment from `a` to `b` within `reach` of the origin; `from >= to` for none.
-Stretch within_reach(Vec2 a, Vec2 b, double reach) {
-  if (std::max(squared(a), squared(b)) <= squared(reach)) return {0, 1};
-  const Vec2 along = b - a;
-  const double size = squared(along);
-  const double spare = squared(reach) * size - squared(cross(a, along));
-  if (spare <= 0) return {};
-  const double middle = -dot(a, along);
-  return {std::max((middle - std::sqrt(spare)) / size, 0.0),
-          std::min((middle + std::sqrt(spare)) / size, 1.0)};
-}
-
-/// Narrows a stretch to where a linear function with these values at 0 and 1 is not negative.
-void keep_positive(Stretch& stretch, double first, double last) {
-  if (first < 0 && last < 0) {
-    stretch.to = stretch.from;
-  } else if (first < 0) {
-    stretch.from = std::max(stretch.from, first / (first - last));
-  } else if (last < 0) {
-    stretch.to = std::min(stretch.to, first / (first - last));
-  }
-}
-
-/// Round the part of a wedge within `reach`.
-Box box_of(const Wedge& wedge, double reach) {
-  Box box{{}, {}};
-  if (std::max(squared(wedge.right), squared(wedge.left)) <= squared(reach)) {
-    box.add(wedge.right);
-    box.add(wedge.left);
-    return box;
-  }
-  box.add(unit(wedge.right) * reach);
-  box.add(unit(wedge.left) * reach);
-  for (const Vec2 axis : {Vec2{1, 0}, Vec2{0, 1}, Vec2{-1, 0}, Vec2{0, -1}}) {
-    if (cross(wedge.right, axis) > 0 && cross(axis, wedge.left) > 0) box.add(axis * reach);
-  }
-  return box;
-}
-
-}  // namespace
 
 View::View(Observer observer, const CellMesh& mesh, Vec2 eye, std::uint32_t cell_side,
-           bool eye_moved)
+           bool eye_moved, std::span<const Shutter> shutters)
     : observer_(std::move(observer)), eye_(eye), eye_moved_(eye_moved) {
   const double first_angle =
       radians(std::remainder(observer_.heading_degrees, 360) - observer_.fov_degrees / 2);
-  wedges_ = push_cone(
-      mesh, {eye, cell_side, first_angle, radians(observer_.fov_degrees), observer_.range});
-  right_edge_ = wedges_.front().right;
+  wedges_ = push_cone(mesh, {eye, cell_side, first_angle, radians(observer_.fov_degrees), reach()});
+  index_wedges();
+  // A view that gets to its range has a box with a diagonal of at least that.
+  extent_ = box_.grown(kOvershoot * std::min(observer_.range, length(box_.size())));
+  stop_at(shutters);
+}
 
+void View::stop_at(std::span<const Shutter> shutters) {
+  std::vector<Segment> faces;
+  std::vector<Stretch> seen;
+  for (const Shutter& shutter : shutters) {
+    if (!shutter.box().meets(box_)) continue;
+    shutter.visit_faces(eye_, [&](const Segment& face) {
+      find_seen(face, seen);
+      if (!seen.empty()) faces.push_back({face.from - eye_, face.to - eye_});
+    });
+  }
+  for (const Segment& face : faces) cut_wedges(wedges_, face);
+  if (!faces.empty()) index_wedges();
+}
+
+void View::index_wedges() {
+  right_edge_ = wedges_.front().right;
+  box_ = {};
+  bearings_.clear();
   bearings_.reserve(wedges_.size());
   double last = 0;
   for (const Wedge& wedge : wedges_) {
@@ -65,9 +44,9 @@ View::View(Observer observer, const CellMesh& mesh, Vec2 eye, std::uint32_t cell
     const double next = bearing(wedge.left);
     last = next < last - 2 ? 4 : next > last + 2 ? last : std::max(last, next);
     bearings_.push_back(last);
-    const Box box = box_of(wedge, observer_.range);
-    box_.add(eye + box.min);
-    box_.add(eye + box.max);
+    const Box box = wedge.box(observer_.range);
+    box_.add(eye_ + box.min);
+    box_.add(eye_ + box.max);
   }
   if (full_turn()) bearings_.back() = 4;
 }
@@ -84,16 +63,28 @@ std::size_t View::wedge_at(double ray_bearing) const {
   return std::ranges::lower_bound(bearings_, ray_bearing) - bearings_.begin();
 }
 
-double View::visibility(Vec2 point) const {
-  const Vec2 ray = point - eye_;
-  const double away = length(ray);
-  const std::size_t index = wedge_at(bearing(ray));
-  if (away > observer_.range || index == wedges_.size() ||
-      side(wedges_[index].right, wedges_[index].left, ray) <= 0) {
-    return 0;
-  }
+double View::visibility_at(double away) const {
+  if (away > observer_.range || away == kInfinity) return 0;
   return observer_.intensity *
          std::pow(1 - away / observer_.range, static_cast<int>(observer_.falloff));
+}
+
+double View::visibility(Vec2 point) const {
+  const Vec2 ray = point - eye_;
+  const std::size_t index = wedge_at(bearing(ray));
+  const bool seen =
+      index < wedges_.size() && side(wedges_[index].right, wedges_[index].left, ray) > 0;
+  return seen ? visibility_at(length(ray)) : 0;
+}
+
+double View::visibility(Vec2 center, double radius) const {
+  if (!box_.grown(radius).contains(center)) return 0;
+  if (radius == 0) return visibility(center);
+  double nearest = kInfinity;
+  for (const Wedge& wedge : wedges_) {
+    nearest = std::min(nearest, wedge.distance_to_disc(center - eye_, radius));
+  }
+  return visibility_at(nearest);
 }
 
 void View::find_seen_leftwards(Vec2 a, Vec2 b, Stretch within, std::vector<Stretch>& seen) const {
@@ -120,7 +111,7 @@ void View::find_seen_leftwards(Vec2 a, Vec2 b, Stretch within, std::vector<Stret
     if (!blind) {
       const Wedge& wedge = wedges_[index];
       Stretch lit{from, to};
-      keep_positive(lit, side(wedge.right, wedge.left, a), side(wedge.right, wedge.left, b));
+      lit.keep_positive(side(wedge.right, wedge.left, a), side(wedge.right, wedge.left, b));
       if (lit.from < lit.to && !seen.empty() && seen.back().to == lit.from) {
         seen.back().to = lit.to;
       } else if (lit.from < lit.to) {
@@ -137,7 +128,7 @@ void View::find_seen(const Segment& segment, std::vector<Stretch>& seen) const {
   const Vec2 a = segment.from - eye_;
   const Vec2 b = segment.to - eye_;
   const Stretch near = within_reach(a, b, observer_.range);
-  if (near.from >= near.to) return;
+  if (near.empty()) return;
   if (cross(a, b) >= 0) return find_seen_leftwards(a, b, near, seen);
   find_seen_leftwards(b, a, {1 - near.to, 1 - near.from}, seen);
   std::ranges::reverse(seen);
@@ -168,30 +159,40 @@ double View::exposure(const Segment& segment, Stretch stretch) const {
   return observer_.intensity * std::clamp(walked - lost * observer_.range, 0.0, walked);
 }
 
-Polyline View::rim(double reach, double arc_step) const {
+// An arc runs on from wedge to wedge, so the rim does not depend on what lies beyond the limit.
+Polyline View::rim(double limit, double arc_step) const {
   Polyline rim;
   const Vec2 turn = direction(arc_step);
+  bool in_arc = false;
+  Vec2 ray;  // To the arc's next point.
+  Vec2 arc_end;
   const auto add_arc = [&](Vec2 from, Vec2 to) {
-    Vec2 ray = unit(from) * reach;
-    do {
+    if (!in_arc) ray = unit(from) * limit;
+    for (; !in_arc || cross(ray, to) > 0; ray = rotated(ray, turn)) {
       extend(rim, eye_ + ray);
-      ray = rotated(ray, turn);
-    } while (cross(ray, to) > 0);
-    extend(rim, eye_ + unit(to) * reach);
+      in_arc = true;
+    }
+    arc_end = to;
+  };
+  const auto end_arc = [&] {
+    if (in_arc) extend(rim, eye_ + unit(arc_end) * limit);
+    in_arc = false;
   };
   for (const auto& [right, left] : wedges_) {
-    const Stretch near = within_reach(right, left, reach);
-    if (near.from >= near.to) {
+    const Stretch near = within_reach(right, left, limit);
+    if (near.empty()) {
       add_arc(right, left);
       continue;
     }
     const Vec2 first = lerp(right, left, near.from);
     const Vec2 last = near.to < 1 ? lerp(right, left, near.to) : left;
     if (near.from > 0) add_arc(right, first);
+    end_arc();
     extend(rim, eye_ + first);
     extend(rim, eye_ + last);
     if (near.to < 1) add_arc(last, left);
   }
+  end_arc();
   if (full_turn()) extend(rim, rim.front());
   return rim;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "server/engine/geometry/box.hpp"
@@ -7,20 +8,17 @@
 #include "server/engine/geometry/segment.hpp"
 #include "server/engine/visibility/cone.hpp"
 #include "server/engine/visibility/observer.hpp"
+#include "server/engine/visibility/shutter.hpp"
+#include "server/engine/visibility/stretch.hpp"
 
 namespace skulk {
-
-/// A part of a segment, as shares of its length.
-struct Stretch {
-  double from = 0;
-  double to = 0;
-};
 
 /// Exactly what one observer sees. Immutable. Places are in the frame of the mesh.
 class View {
  public:
   /// `eye` lies inside the cell that has `cell_side`.
-  View(Observer observer, const CellMesh& mesh, Vec2 eye, std::uint32_t cell_side, bool eye_moved);
+  View(Observer observer, const CellMesh& mesh, Vec2 eye, std::uint32_t cell_side, bool eye_moved,
+       std::span<const Shutter> shutters = {});
 
   /// As it was given.
   [[nodiscard]] const Observer& observer() const { return observer_; }
@@ -29,9 +27,21 @@ class View {
   [[nodiscard]] bool full_turn() const { return observer_.fov_degrees >= 360; }
   /// Round all that is seen.
   [[nodiscard]] const Box& box() const { return box_; }
+  /// How far walls are followed: a little past the range, which leaves room for drawing its arcs.
+  [[nodiscard]] double reach() const { return observer_.range * (1 + kOvershoot); }
+
+  /// False only if no change to walls or shutters within `box` can alter what is seen from the eye.
+  [[nodiscard]] bool depends_on(const Box& box) const { return extent_.meets(box); }
+  /// Whether another view of the same observer is this one, bit for bit.
+  [[nodiscard]] bool same_as(const View& other) const {
+    return eye_ == other.eye_ && eye_moved_ == other.eye_moved_ && wedges_ == other.wedges_;
+  }
 
   /// How well a point is seen; 0 if it is not. Cost: O(log wedges).
   [[nodiscard]] double visibility(Vec2 point) const;
+
+  /// That of the part of a disc that is seen best. Cost: O(wedges).
+  [[nodiscard]] double visibility(Vec2 center, double radius) const;
 
   /// Replaces `seen` with the parts of a segment that are in view, in order.
   void find_seen(const Segment& segment, std::vector<Stretch>& seen) const;
@@ -40,10 +50,15 @@ class View {
   [[nodiscard]] double exposure(const Segment& segment, Stretch stretch) const;
 
   /// The far edge of the view from right to left, with a point at least every `arc_step` radians
-  /// where it is cut off at `reach`. A full turn ends where it began.
-  [[nodiscard]] Polyline rim(double reach, double arc_step) const;
+  /// where it is cut off at `limit`. A full turn ends where it began.
+  [[nodiscard]] Polyline rim(double limit, double arc_step) const;
 
  private:
+  static constexpr double kOvershoot = 0.01;
+
+  void index_wedges();
+  void stop_at(std::span<const Shutter> shutters);
+  [[nodiscard]] double visibility_at(double away) const;
   /// Grows with the angle from the view's right edge, from 0 to 4 in a full turn.
   [[nodiscard]] double bearing(Vec2 ray) const;
   [[nodiscard]] std::size_t wedge_at(double ray_bearing) const;
@@ -56,6 +71,7 @@ class View {
   std::vector<Wedge> wedges_;
   std::vector<double> bearings_;  ///< Of each wedge's left ray.
   Box box_;
+  Box extent_;  ///< Round all within reach that would be seen with no shutter.
 };
 
 }  // namespace skulk

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <limits>
 
 #include "server/engine/visibility/band_mask.hpp"
@@ -16,7 +17,7 @@ constexpr float kWall = std::numeric_limits<float>::quiet_NaN();
 std::shared_ptr<const VisibilityMap::Tile> dark_tile(const BandMask::TileMask& open) {
   auto tile = std::make_shared<VisibilityMap::Tile>();
   for (unsigned cell = 0; cell < tile->size(); ++cell) {
-    (*tile)[cell] = (open[cell / kTile] >> (cell % kTile) & 1U) != 0 ? 0 : kWall;
+    (*tile)[cell] = BandMask::holds(open, cell) ? 0 : kWall;
   }
   return tile;
 }
@@ -139,6 +140,22 @@ bool VisibilityMap::may_be_lit(const Box& box) const {
                                [&](int tile) { return lit_[tile] == 0; });
 }
 
+std::vector<int> VisibilityMap::tiles_unlike(const VisibilityMap& other) const {
+  std::vector<int> indices;
+  for (int index = 0; this != &other && index < tile_grid_.size(); ++index) {
+    const void* mine = tiles_[index].get();  // As bytes, since NaN equals nothing.
+    const void* theirs = other.tiles_[index].get();
+    if (mine != theirs && std::memcmp(mine, theirs, sizeof(Tile)) != 0) indices.push_back(index);
+  }
+  return indices;
+}
+
+std::size_t VisibilityMap::tiles_apart_from(const VisibilityMap& other) const {
+  std::size_t count = 0;
+  for (std::size_t i = 0; i < tiles_.size(); ++i) count += tiles_[i] != other.tiles_[i] ? 1 : 0;
+  return count;
+}
+
 MapCanvas::MapCanvas(VisibilityMap map, double quantum)
     : map_(std::move(map)), opened_(map_.tiles_.size()) {
   map_.quantum_ = quantum;
@@ -152,6 +169,18 @@ VisibilityMap::Tile& MapCanvas::tile(int tile_column, int tile_row) {
     map_.tiles_[index] = std::move(copy);
   }
   return *opened_[index];
+}
+
+void MapCanvas::share(int index, const VisibilityMap& from) {
+  opened_[index] = nullptr;
+  map_.tiles_[index] = from.tiles_[index];
+  map_.lit_[index] = from.lit_[index];
+}
+
+void MapCanvas::multiply(int index, const VisibilityMap::Tile& gains) {
+  if (opened_[index] == nullptr && map_.lit_[index] == 0) return;
+  VisibilityMap::Tile& cells = tile(index % tile_grid().columns, index / tile_grid().columns);
+  for (std::size_t cell = 0; cell < cells.size(); ++cell) cells[cell] *= gains[cell];
 }
 
 std::vector<int> MapCanvas::opened_tiles() const {

@@ -52,6 +52,11 @@ class VisibilityMap {
   /// False only if no sample within `box` can be above 0.
   [[nodiscard]] bool may_be_lit(const Box& box) const;
 
+  /// The indices, in rising order, of the tiles that differ from those of a map with this grid.
+  [[nodiscard]] std::vector<int> tiles_unlike(const VisibilityMap& other) const;
+  /// How many tiles it does not share with such a map.
+  [[nodiscard]] std::size_t tiles_apart_from(const VisibilityMap& other) const;
+
  private:
   friend class MapCanvas;
 
@@ -79,6 +84,12 @@ class MapCanvas {
 
   /// Opens a tile for writing. Threads may open different tiles at once.
   [[nodiscard]] VisibilityMap::Tile& tile(int tile_column, int tile_row);
+
+  /// Takes a tile, by its index in the tile grid, from a map that is dark or has this quantum.
+  void share(int index, const VisibilityMap& from);
+
+  /// Multiplies a tile cell by cell. Views can then no longer be taken back from it.
+  void multiply(int index, const VisibilityMap::Tile& gains);
 
   /// The indices, in the tile grid, of the tiles that were opened.
   [[nodiscard]] std::vector<int> opened_tiles() const;

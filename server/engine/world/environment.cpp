@@ -1,23 +1,54 @@
 #include "server/engine/world/environment.hpp"
 
-#include "server/engine/planning/terrain.hpp"
+#include <utility>
+
 #include "server/engine/world/roster.hpp"
+#include "server/engine/world/shading_cache.hpp"
+#include "server/engine/world/sight.hpp"
+#include "server/engine/world/stage_edit.hpp"
 
 namespace skulk {
+namespace {
 
-Environment::Environment(std::string id, std::uint64_t epoch,
-                         const std::shared_ptr<const Level>& level,
+std::vector<PlacedObserver> moved_eyes(const Snapshot& before, const Snapshot& after,
+                                       const Roster& roster) {
+  const Views& old_views = before.lighting().views();
+  const double step = after.level().sight(Stance::kStanding).step();
+  const auto displaced = [&](const View& view) {
+    const View& old = *old_views[index_of(old_views, view.observer().id)];
+    return !old.eye_moved() || distance(old.eye(), view.eye()) > step;
+  };
+  const bool same_level = &before.level() == &after.level();
+  std::vector<PlacedObserver> moved;
+  for (const auto& view : after.lighting().views()) {
+    const std::string& id = view->observer().id;
+    if (view->eye_moved() && (roster.names(id) || (!same_level && displaced(*view)))) {
+      moved.push_back(after.observer(id));
+    }
+  }
+  return moved;
+}
+
+}  // namespace
+
+Environment::Environment(std::string id, std::uint64_t epoch, std::shared_ptr<const Level> level,
                          const std::vector<Observer>& observers, std::shared_ptr<Renderer> renderer,
+                         Features features, std::optional<GeoOrigin> geo_origin,
                          const CancelCheck& cancelled)
     : id_(std::move(id)),
       epoch_(epoch),
-      renderer_(std::move(renderer)),
-      current_(std::make_shared<const Snapshot>(
-          Revision{.epoch = epoch}, level, Lighting(level->dark_map(Stance::kStanding)),
-          EdgeExposures(level->terrain(Layer::kGround)->graph))) {
-  auto views = apply_changes(*level, current_->lighting_, {.set = observers}, "observers",
-                             cancelled, nullptr);
-  if (views) current_ = next_snapshot(*current_, std::move(*views), current_->revision());
+      geo_origin_(geo_origin),
+      studio_{std::move(renderer), std::make_shared<ShadingCache>()} {
+  if (geo_origin) validate(*geo_origin);
+  validate(features);
+  const Views none;
+  const ObserverChanges changes{.set = observers};
+  Roster roster(none, changes, "observers", nullptr);
+  const auto stage = std::make_shared<const Stage>(std::move(level), std::move(features));
+  auto shading = std::make_shared<const Shading>(
+      stage, Stance::kStanding, roster.views(*stage, {}, cancelled), nullptr, *studio_.renderer);
+  current_ = std::make_shared<const Snapshot>(Revision{.epoch = epoch}, std::move(shading), studio_,
+                                              nullptr);
 }
 
 SnapshotPtr Environment::snapshot() const {
@@ -25,27 +56,36 @@ SnapshotPtr Environment::snapshot() const {
   return current_;
 }
 
-SnapshotPtr Environment::update(const ObserverChanges& changes, const CancelCheck& cancelled,
-                                std::vector<RefusedChange>* refused) {
+Update Environment::update(const LevelChanges& level_changes,
+                           const ObserverChanges& observer_changes, const CancelCheck& cancelled,
+                           std::vector<RefusedChange>* refused) {
   const std::scoped_lock writing(writer_);
-  SnapshotPtr last = snapshot();
-  auto views = apply_changes(last->level(), last->lighting_, changes, "set", cancelled, refused);
-  if (!views) return last;
+  const SnapshotPtr last = snapshot();
+  const Shading& before = *last->shading_;
+  Roster roster(before.lighting().views(), observer_changes, "set", refused);
+  const EditedStage edited = edit_stage(before.stage(), level_changes, cancelled, refused);
+  Views views = roster.views(*edited.stage, edited.disturbance, cancelled);
+  const bool same_stage = edited.stage == before.stage();
+  if (same_stage && views == before.lighting().views()) {
+    return {last, moved_eyes(*last, *last, roster)};
+  }
+
   Revision revision = last->revision();
   ++revision.change;
-  SnapshotPtr next = next_snapshot(*last, std::move(*views), revision);
+  if (!same_stage) ++revision.level_change;
+  auto shading = std::make_shared<const Shading>(edited.stage, Stance::kStanding, std::move(views),
+                                                 &before, *studio_.renderer);
+  const auto next = std::make_shared<const Snapshot>(revision, std::move(shading), studio_,
+                                                     last->crouched_views_past(edited.disturbance));
+  Update update{next, moved_eyes(*last, *next, roster)};
   throw_if_cancelled(cancelled);
+  if (&next->level() != &last->level()) {
+    studio_.cache->forget_before(std::exchange(level_built_at_, revision.change));
+  }
   // `last` keeps the old revision, so that it is not freed while readers wait.
   const std::scoped_lock lock(publish_);
   current_ = next;
-  return next;
-}
-
-SnapshotPtr Environment::next_snapshot(const Snapshot& last, Views views, Revision revision) const {
-  Lighting lighting = last.lighting_.with(std::move(views), *renderer_);
-  EdgeExposures exposures = last.edge_exposures_.after(lighting);
-  return std::make_shared<const Snapshot>(revision, last.level_, std::move(lighting),
-                                          std::move(exposures));
+  return update;
 }
 
 }  // namespace skulk

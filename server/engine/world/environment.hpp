@@ -2,46 +2,68 @@
 
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "server/engine/visibility/renderer.hpp"
+#include "server/engine/world/geo_origin.hpp"
+#include "server/engine/world/level_changes.hpp"
 #include "server/engine/world/observer_changes.hpp"
+#include "server/engine/world/refusals.hpp"
 #include "server/engine/world/snapshot.hpp"
 
 namespace skulk {
 
-/// A level with its observers. Many readers, one writer at a time; a reader never waits for the
-/// writer's work, and keeps its revision for as long as it holds the snapshot.
+/// What came of some changes.
+struct Update {
+  SnapshotPtr snapshot;  ///< It holds them.
+  /// In order of id: those of the set or moved observers whose eye had to move, and those whose
+  /// eye a change to the level has moved to a new place that is not their position.
+  std::vector<PlacedObserver> moved_eyes;
+};
+
+/// A level with its features and observers. Many readers, one writer at a time; a reader never
+/// waits for the writer's work, and keeps its revision for as long as it holds the snapshot.
 class Environment {
  public:
-  /// The observers are part of the first revision. Throws as `update` does, naming "observers[i]".
-  Environment(std::string id, std::uint64_t epoch, const std::shared_ptr<const Level>& level,
+  /// The observers and features are part of the first revision. Throws as `update` does, naming
+  /// "observers[i]", "doors[i]", "links[i]", "zones[i]" or "geo_origin".
+  Environment(std::string id, std::uint64_t epoch, std::shared_ptr<const Level> level,
               const std::vector<Observer>& observers, std::shared_ptr<Renderer> renderer,
+              Features features = {}, std::optional<GeoOrigin> geo_origin = {},
               const CancelCheck& cancelled = {});
 
   [[nodiscard]] const std::string& id() const { return id_; }
   [[nodiscard]] std::uint64_t epoch() const { return epoch_; }
+  [[nodiscard]] const std::optional<GeoOrigin>& geo_origin() const { return geo_origin_; }
   [[nodiscard]] SnapshotPtr snapshot() const;
 
-  /// Applies all the changes or none, and returns the snapshot that holds them. Changes that alter
-  /// nothing make no new revision. Cost follows the area that the changed observers see.
+  /// Applies all the changes or none, at one revision. Changes that alter nothing make no new
+  /// revision. Cost follows the area that the affected observers see, and that of changed
+  /// obstacles.
   ///
-  /// Throws InvalidInput or NotFound naming the item ("set[2].range: ..."), unless `refused` is
-  /// given: then such items are listed there and the others applied. Also throws LimitExceeded,
-  /// Cancelled and GpuError.
+  /// Throws InvalidInput, NotFound or LimitExceeded naming the item ("set[2].range: ...",
+  /// "switch_doors[0].id: ..."), unless `refused` is given: then such items are listed there and
+  /// the others applied. An obstacle that would leave no free space is such an item. Also throws
+  /// Cancelled, GpuError, and LimitExceeded for too many observers, doors, links or zones.
+  Update update(const LevelChanges& level_changes, const ObserverChanges& observer_changes,
+                const CancelCheck& cancelled = {}, std::vector<RefusedChange>* refused = nullptr);
+
+  /// The same for observers alone.
   SnapshotPtr update(const ObserverChanges& changes, const CancelCheck& cancelled = {},
-                     std::vector<RefusedChange>* refused = nullptr);
+                     std::vector<RefusedChange>* refused = nullptr) {
+    return update(LevelChanges(), changes, cancelled, refused).snapshot;
+  }
 
  private:
-  [[nodiscard]] SnapshotPtr next_snapshot(const Snapshot& last, Views views,
-                                          Revision revision) const;
-
   std::string id_;
   std::uint64_t epoch_;
-  std::shared_ptr<Renderer> renderer_;
+  std::optional<GeoOrigin> geo_origin_;
+  Snapshot::Studio studio_;
   std::mutex writer_;
-  mutable std::mutex publish_;  // g++ 12's atomic<shared_ptr> has no TSan annotations.
+  std::uint64_t level_built_at_ = 1;  ///< The revision that brought the present level.
+  mutable std::mutex publish_;        // g++ 12's atomic<shared_ptr> has no TSan annotations.
   SnapshotPtr current_;
 };
 

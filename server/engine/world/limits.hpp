@@ -9,12 +9,22 @@ inline constexpr double kCoordinate = 1e12;  ///< Also lengths. World units, eit
 inline constexpr double kLeastSide = 1e-6;   ///< Of the bounds.
 inline constexpr double kIntensity = 1e6;
 inline constexpr double kStealthWeight = 1e6;
+inline constexpr double kPrice = 1e6;  ///< A zone's cost factor, and both parts of a tag's price.
+inline constexpr double kVisibilityFactor = 1e3;
 inline constexpr std::size_t kObstaclePoints = 2'000'000;
 inline constexpr std::size_t kMapCells = std::size_t{4096} * 4096;
 inline constexpr std::size_t kMapSide = 8192;          ///< Cells.
 inline constexpr std::size_t kGraphNodes = 1'000'000;  ///< As the bounds' area / graph_spacing^2.
 inline constexpr std::size_t kObservers = 65'536;
-inline constexpr std::size_t kIdBytes = 128;  ///< Of an observer or a query.
+inline constexpr std::size_t kKeyframes = 4096;  ///< Of one patrol.
+inline constexpr std::size_t kDoors = 16'384;
+inline constexpr std::size_t kLinks = 16'384;
+inline constexpr std::size_t kZones = 16'384;
+inline constexpr std::size_t kZonePoints = 500'000;
+inline constexpr std::size_t kOtherGoals = 1024;
+inline constexpr std::size_t kPathPoints = 100'000;  ///< Of a path that is sent back.
+inline constexpr std::size_t kNames = 1024;   ///< In one list of tags, keys, teams or prices.
+inline constexpr std::size_t kIdBytes = 128;  ///< Of any other id, and of a tag, key or team.
 inline constexpr std::size_t kEnvironmentIdBytes = 63;
 
 }  // namespace skulk::limits

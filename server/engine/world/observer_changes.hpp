@@ -23,10 +23,4 @@ struct ObserverChanges {
   bool clear = false;  ///< Every observer is removed first.
 };
 
-/// An item of ObserverChanges that was left out.
-struct RefusedChange {
-  std::string id;
-  std::string message;  ///< As in "move[2].id: no observer 'ghost'".
-};
-
 }  // namespace skulk

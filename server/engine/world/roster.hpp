@@ -4,19 +4,37 @@
 #include <string_view>
 #include <vector>
 
-#include "server/engine/core/cancel.hpp"
-#include "server/engine/visibility/lighting.hpp"
-#include "server/engine/world/level.hpp"
+#include "server/engine/world/list_edit.hpp"
 #include "server/engine/world/observer_changes.hpp"
+#include "server/engine/world/stage.hpp"
 
 namespace skulk {
 
-/// The views after some changes, in order of id, or nothing if the changes alter nothing.
-/// Messages call the list `changes.set` by `set_name`. See Environment::update for the rest.
-[[nodiscard]] std::optional<Views> apply_changes(const Level& level, const Lighting& before,
-                                                 const ObserverChanges& changes,
-                                                 std::string_view set_name,
-                                                 const CancelCheck& cancelled,
-                                                 std::vector<RefusedChange>* refused);
+/// The observers after some changes. It refers to its arguments.
+class Roster {
+ public:
+  /// Messages call the list `changes.set` by `set_name`. Throws as Environment::update does.
+  Roster(const Views& before, const ObserverChanges& changes, std::string_view set_name,
+         std::vector<RefusedChange>* refused);
+
+  /// Their views of a standing agent. Those from before stay wherever they are still right.
+  /// Call it once.
+  [[nodiscard]] Views views(const Stage& stage, const Disturbance& disturbance,
+                            const CancelCheck& cancelled);
+
+  /// Whether a change that was not refused has this id.
+  [[nodiscard]] bool names(std::string_view id) const { return list_.names(id); }
+
+ private:
+  const Views& before_;
+  bool clear_;
+  std::string_view set_name_;
+  ListEdit<Observer> list_;
+};
+
+/// What the observers of `standing` see of a crouched agent. A view among `known` is taken if its
+/// observer is the same.
+[[nodiscard]] Views crouched_views(const Stage& stage, const Views& standing, const Views& known,
+                                   const CancelCheck& cancelled);
 
 }  // namespace skulk

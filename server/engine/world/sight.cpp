@@ -3,12 +3,6 @@
 #include "server/engine/core/error.hpp"
 
 namespace skulk {
-namespace {
-
-/// In lattice steps: enough to keep an eye out of the gaps that count as shut.
-constexpr double kEyeRadius = 4;
-
-}  // namespace
 
 void Sight::add_area(std::shared_ptr<const CorridorMap> map) {
   SightCells cells(map->axis());
@@ -23,30 +17,31 @@ Walls Sight::outlines() const {
   return walls;
 }
 
-View Sight::view_from(Vec2 position, const Observer& observer) const {
-  const double step = areas_.front().map->axis().step();
-  const Body body = areas_.front().map->body(kEyeRadius * step);
-  const auto view_in = [&](const Area& area, const Location& place, bool moved) {
+std::optional<Sight::Eye> Sight::eye_at(Vec2 position, double reach) const {
+  const Body body = areas_.front().map->body(kEyeRadius * step());
+  const auto eye_in = [&](const Area& area, const Location& place, bool moved) {
     const SightCells::Eye eye = area.cells.eye_at(area.map->axis(), place);
-    return View(observer, area.cells.mesh(), eye.point, eye.side, moved);
+    return Eye{&area.cells.mesh(), eye.side, eye.point, moved};
   };
   for (const Area& area : areas_) {
     const auto place = area.map->locate(position);
-    if (place && place->clearance >= body.least) return view_in(area, *place, false);
+    if (place && place->clearance >= body.least) return eye_in(area, *place, false);
   }
 
-  const Area* best_area = nullptr;
-  Location best;
-  double reach = kInfinity;
+  std::optional<Eye> best;
   for (const Area& area : areas_) {
     if (const auto place = area.map->nearest_fit(position, body, reach)) {
-      best_area = &area;
-      best = *place;
-      reach = std::max(0.0, distance(position, best.point) - 2 * body.radius);
+      best = eye_in(area, *place, true);
+      reach = std::max(0.0, distance(position, place->point) - 2 * body.radius);
     }
   }
-  if (best_area == nullptr) throw InvalidInput("position: the level has no room for an eye");
-  return view_in(*best_area, best, true);
+  return best;
+}
+
+View Sight::view_from(Vec2 position, Observer observer, std::span<const Shutter> shutters) const {
+  const std::optional<Eye> eye = eye_at(position, kInfinity);
+  if (!eye) throw InvalidInput("position: the level has no room for an eye");
+  return {std::move(observer), *eye->mesh, eye->point, eye->cell_side, eye->moved, shutters};
 }
 
 }  // namespace skulk

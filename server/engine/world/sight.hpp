@@ -1,6 +1,8 @@
 #pragma once
 
 #include <memory>
+#include <optional>
+#include <span>
 #include <vector>
 
 #include "server/engine/corridor/corridor_map.hpp"
@@ -13,14 +15,31 @@ namespace skulk {
 /// only within the one that it is in. Immutable.
 class Sight {
  public:
+  /// In lattice steps: what an eye keeps from walls, to stay out of the gaps that count as shut.
+  static constexpr double kEyeRadius = 4;
+
+  /// A place just inside a cell of an area.
+  struct Eye {
+    const CellMesh* mesh = nullptr;
+    std::uint32_t cell_side = 0;
+    Vec2 point;
+    bool moved = false;  ///< The place that was asked for is on or in a wall.
+  };
+
   /// Earlier areas win an eye that is as near to two.
   void add_area(std::shared_ptr<const CorridorMap> map);
 
   /// The walls of all areas.
   [[nodiscard]] Walls outlines() const;
+  /// Of their lattice.
+  [[nodiscard]] double step() const { return areas_.front().map->axis().step(); }
+
+  /// At `position`, or at the nearest place inside an area if that is within `reach`.
+  [[nodiscard]] std::optional<Eye> eye_at(Vec2 position, double reach) const;
 
   /// What an observer sees from `position`, or from the nearest place inside an area.
-  [[nodiscard]] View view_from(Vec2 position, const Observer& observer) const;
+  [[nodiscard]] View view_from(Vec2 position, Observer observer,
+                               std::span<const Shutter> shutters = {}) const;
 
  private:
   struct Area {

@@ -2,8 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "server/engine/planning/planner.hpp"
 #include "server/engine/planning/terrain.hpp"
+#include "server/engine/world/roster.hpp"
+#include "server/engine/world/shading_cache.hpp"
 #include "server/engine/world/validate.hpp"
 
 namespace skulk {
@@ -11,10 +15,10 @@ namespace {
 
 constexpr double kPolygonArcStep = radians(2);
 
-const View& view_named(const Lighting& lighting, std::string_view id) {
-  const std::size_t index = lighting.index_of(id);
-  if (index == lighting.views().size()) throw NotFound(fmt::format("no observer '{}'", id));
-  return *lighting.views()[index];
+const View& view_named(const Views& views, std::string_view id) {
+  const std::size_t index = index_of(views, id);
+  if (index == views.size()) throw NotFound(fmt::format("no observer '{}'", id));
+  return *views[index];
 }
 
 PlacedObserver placed(const View& view, Vec2 origin) {
@@ -22,25 +26,68 @@ PlacedObserver placed(const View& view, Vec2 origin) {
   return {observer, view.eye_moved() ? view.eye() + origin : observer.position, view.eye_moved()};
 }
 
+bool lists(const std::vector<std::string>& names, const std::string& name) {
+  return std::ranges::find(names, name) != names.end();
+}
+
+/// Replaces `members` with a flag for each view.
+void find_members(const ObserverSet& set, const Views& views, std::vector<bool>& members) {
+  members.resize(views.size());
+  for (std::size_t i = 0; i < views.size(); ++i) {
+    members[i] = lists(set.teams, views[i]->observer().team);
+  }
+  for (const std::string& id : set.observer_ids) {
+    if (const std::size_t index = index_of(views, id); index < views.size()) members[index] = true;
+  }
+}
+
+bool holds_everyone(const ObserverSet& set, const Views& views) {
+  thread_local std::vector<bool> members;
+  find_members(set, views, members);
+  return std::find(members.begin(), members.end(), false) == members.end();
+}
+
+Views members_of(const std::optional<ObserverSet>& set, const Views& views) {
+  if (!set) return views;
+  std::vector<bool> members;
+  find_members(*set, views, members);
+  Views chosen;
+  for (std::size_t i = 0; i < views.size(); ++i) {
+    if (members[i]) chosen.push_back(views[i]);
+  }
+  return chosen;
+}
+
+/// In order, without repeats, and without ids that name no one.
+ObserverSet tidied(ObserverSet set, const Views& views) {
+  std::erase_if(set.observer_ids,
+                [&](const auto& id) { return index_of(views, id) == views.size(); });
+  for (std::vector<std::string>* names : {&set.teams, &set.observer_ids}) {
+    std::sort(names->begin(), names->end());
+    names->erase(std::unique(names->begin(), names->end()), names->end());
+  }
+  return set;
+}
+
 }  // namespace
 
-Snapshot::Snapshot(Revision revision, std::shared_ptr<const Level> level, Lighting lighting,
-                   EdgeExposures edge_exposures)
+Snapshot::Snapshot(Revision revision, ShadingPtr shading, Studio studio,
+                   std::shared_ptr<const Views> known_crouched)
     : revision_(revision),
-      level_(std::move(level)),
-      lighting_(std::move(lighting)),
-      edge_exposures_(std::move(edge_exposures)) {}
+      shading_(std::move(shading)),
+      studio_(std::move(studio)),
+      known_crouched_(std::move(known_crouched)) {}
 
 Path Snapshot::plan(const PathQuery& query, const CancelCheck& cancelled) const {
   validate(query);
-  const Vec2 origin = level_->origin();
+  const Vec2 origin = level().origin();
   PathQuery local = query;
   local.start = query.start - origin;
   local.goal = query.goal - origin;
-  const Terrain& ground = *level_->terrain(Layer::kGround);
-  Path path =
-      plan_path({*ground.corridors, ground.graph, ground.landmarks, lighting_, edge_exposures_},
-                local, cancelled);
+  const Terrain& ground = *level().terrain(Layer::kGround);
+  Path path = plan_path({*ground.corridors, ground.graph, ground.landmarks, lighting(),
+                         shading_->exposures(Layer::kGround)},
+                        local, cancelled);
 
   // An end that stayed comes back bit for bit, which adding the origin again does not promise.
   for (Vec2& point : path.points) {
@@ -50,40 +97,83 @@ Path Snapshot::plan(const PathQuery& query, const CancelCheck& cancelled) const 
   return path;
 }
 
-std::size_t Snapshot::observer_count() const { return lighting_.views().size(); }
+std::size_t Snapshot::observer_count() const { return lighting().views().size(); }
 
 std::vector<PlacedObserver> Snapshot::observers() const {
   std::vector<PlacedObserver> all;
   all.reserve(observer_count());
-  for (const auto& view : lighting_.views()) all.push_back(placed(*view, level_->origin()));
+  for (const auto& view : lighting().views()) all.push_back(placed(*view, level().origin()));
   return all;
 }
 
-PlacedObserver Snapshot::observer(std::string_view id) const {
-  return placed(view_named(lighting_, id), level_->origin());
+PlacedObserver Snapshot::observer(std::string_view id, Stance stance) const {
+  return placed(view_named(views(stance), id), level().origin());
 }
 
-Ring Snapshot::visibility_polygon(std::string_view id) const {
-  const View& view = view_named(lighting_, id);
+Ring Snapshot::visibility_polygon(std::string_view id, Stance stance) const {
+  const View& view = view_named(views(stance), id);
   Ring ring = view.rim(view.observer().range, kPolygonArcStep);
   if (view.full_turn()) {
     ring.pop_back();
   } else {
     ring.insert(ring.begin(), view.eye());
   }
-  for (Vec2& point : ring) point = point + level_->origin();
+  for (Vec2& point : ring) point = point + level().origin();
   return ring;
 }
 
-std::vector<Watcher> Snapshot::watchers(Vec2 point) const {
-  validate_point(point, "");
-  const Vec2 local = point - level_->origin();
+std::vector<Watcher> Snapshot::watchers(Vec2 point, const Outlook& outlook) const {
+  return watchers(point, 0, outlook);
+}
+
+std::vector<Watcher> Snapshot::watchers(Vec2 center, double radius, const Outlook& outlook) const {
+  validate_point(center, "");
+  const Vec2 origin = level().origin();
+  const double factor = overlay().visibility_factor(level().spec().bounds.nearest(center) - origin);
+  const Views& all = views(outlook.stance);
+  std::vector<bool> members;
+  if (outlook.hide_from) find_members(*outlook.hide_from, all, members);
   std::vector<Watcher> found;
-  for (const auto& view : lighting_.views()) {
-    const double visibility = view->visibility(local);
-    if (visibility > 0) found.push_back({view->observer().id, visibility});
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    if (outlook.hide_from && !members[i]) continue;
+    const double visibility = factor * all[i]->visibility(center - origin, radius);
+    if (visibility > 0) found.push_back({all[i]->observer().id, visibility});
   }
   return found;
+}
+
+ShadingPtr Snapshot::shading(const Outlook& outlook, const CancelCheck& cancelled) const {
+  const Views& everyone = lighting().views();
+  Outlook key{stage().effective(outlook.stance)};
+  if (outlook.hide_from && !holds_everyone(*outlook.hide_from, everyone)) {
+    key.hide_from = tidied(*outlook.hide_from, everyone);
+  }
+  if (key == Outlook()) return shading_;
+  return studio_.cache->get(key, revision_.change, [&](const ShadingPtr& last) {
+    Views chosen = members_of(key.hide_from, views(key.stance, cancelled));
+    if (last && last->stage() == shading_->stage() && last->lighting().views() == chosen)
+      return last;
+    return std::make_shared<const Shading>(shading_->stage(), key.stance, std::move(chosen),
+                                           last ? last.get() : shading_.get(), *studio_.renderer);
+  });
+}
+
+const Views& Snapshot::views(Stance stance, const CancelCheck& cancelled) const {
+  if (stage().effective(stance) == Stance::kStanding) return lighting().views();
+  return *crouched_.get([&] {
+    const Views none;
+    return std::make_shared<const Views>(crouched_views(
+        stage(), lighting().views(), known_crouched_ ? *known_crouched_ : none, cancelled));
+  });
+}
+
+std::shared_ptr<const Views> Snapshot::crouched_views_past(const Disturbance& disturbance) const {
+  const std::shared_ptr<const Views>* made = crouched_.peek();
+  const std::shared_ptr<const Views>& known = made != nullptr ? *made : known_crouched_;
+  if (!known || disturbance.boxes.empty()) return known;
+  Views still_right = *known;
+  std::erase_if(still_right, [&](const auto& view) { return disturbance.reaches(*view); });
+  return std::make_shared<const Views>(std::move(still_right));
 }
 
 }  // namespace skulk

@@ -7,38 +7,52 @@
 #include <vector>
 
 #include "server/engine/core/cancel.hpp"
-#include "server/engine/planning/edge_exposures.hpp"
+#include "server/engine/core/once.hpp"
 #include "server/engine/planning/path.hpp"
 #include "server/engine/planning/query.hpp"
-#include "server/engine/visibility/lighting.hpp"
-#include "server/engine/world/level.hpp"
 #include "server/engine/world/probe.hpp"
+#include "server/engine/world/shading.hpp"
 
 namespace skulk {
+
+class ShadingCache;
 
 struct Revision {
   std::uint64_t epoch = 0;         ///< One life of an environment.
   std::uint64_t change = 1;        ///< Counts all changes.
-  std::uint64_t level_change = 1;  ///< Counts changes to the level alone.
+  std::uint64_t level_change = 1;  ///< Counts changes to obstacles, doors, links and zones.
 };
 
-/// An observer as it was given, and where it really sees from.
+/// An observer as it was given, in the pose of its patrol if it has one, and where it really sees
+/// from.
 struct PlacedObserver {
   Observer observer;
   Vec2 eye;
   bool eye_moved = false;  ///< It was on or in a wall, or out of bounds.
 };
 
-/// One revision of an environment. It never changes once published, so any thread may read it
-/// without a lock. Places go in and come out in the world's frame.
+/// One revision of an environment. What it answers never changes, and any thread may ask.
+/// Places go in and come out in the world's frame.
 class Snapshot {
  public:
-  Snapshot(Revision revision, std::shared_ptr<const Level> level, Lighting lighting,
-           EdgeExposures edge_exposures);
+  /// What the snapshots of one environment draw with.
+  struct Studio {
+    std::shared_ptr<Renderer> renderer;
+    std::shared_ptr<ShadingCache> cache;
+  };
+
+  /// `shading` is that of the default outlook. `known_crouched` holds views of a crouched agent
+  /// that are right for its stage, or is null.
+  Snapshot(Revision revision, ShadingPtr shading, Studio studio,
+           std::shared_ptr<const Views> known_crouched);
 
   [[nodiscard]] const Revision& revision() const { return revision_; }
-  [[nodiscard]] const Level& level() const { return *level_; }
-  [[nodiscard]] const std::shared_ptr<const Level>& shared_level() const { return level_; }
+  [[nodiscard]] const Level& level() const { return *shared_level(); }
+  [[nodiscard]] const std::shared_ptr<const Level>& shared_level() const { return stage().level(); }
+  /// As they were given. Changed ones keep their place, and new ones come last.
+  [[nodiscard]] const Features& features() const { return stage().features(); }
+  /// In the level's local frame.
+  [[nodiscard]] const Overlay& overlay() const { return stage().overlay(); }
 
   /// One snapshot and one query always give the same path, unless a time budget cuts in.
   /// Throws InvalidInput naming the query's field ("radius: ..."), and Cancelled.
@@ -47,26 +61,51 @@ class Snapshot {
   [[nodiscard]] std::size_t observer_count() const;
   /// In order of id.
   [[nodiscard]] std::vector<PlacedObserver> observers() const;
-  /// Throws NotFound.
-  [[nodiscard]] PlacedObserver observer(std::string_view id) const;
+  /// The stance is that of whom it looks at. Throws NotFound.
+  [[nodiscard]] PlacedObserver observer(std::string_view id,
+                                        Stance stance = Stance::kStanding) const;
   /// What an observer sees, anticlockwise. Throws NotFound.
-  [[nodiscard]] Ring visibility_polygon(std::string_view id) const;
+  [[nodiscard]] Ring visibility_polygon(std::string_view id,
+                                        Stance stance = Stance::kStanding) const;
 
-  /// Who sees a point, in order of id; V is their sum. Exact. Throws InvalidInput ("x: ...").
-  [[nodiscard]] std::vector<Watcher> watchers(Vec2 point) const;
+  /// Who sees a point, in order of id; V is their sum. Exact, with zones, and draws no map.
+  /// Throws InvalidInput ("x: ...").
+  [[nodiscard]] std::vector<Watcher> watchers(Vec2 point, const Outlook& outlook = {}) const;
+  /// The same for a disc, whose radius is valid. Each observer counts with the part that it sees
+  /// best, times the factor of the zones at the centre.
+  [[nodiscard]] std::vector<Watcher> watchers(Vec2 center, double radius,
+                                              const Outlook& outlook = {}) const;
 
-  /// In the level's local frame.
-  [[nodiscard]] const Lighting& lighting() const { return lighting_; }
-  /// The rendered map. Its cells are those of `level().summary().map_grid`.
-  [[nodiscard]] const VisibilityMap& map() const { return lighting_.map(); }
+  /// How far sight carries from one valid point towards another. Exact.
+  [[nodiscard]] RayAnswer sight_ray(Vec2 from, Vec2 to, Stance stance = Stance::kStanding) const {
+    return stage().sight_ray(from, to, stance);
+  }
+
+  /// The light of an outlook. The default one, and any that comes to the same, costs no lock or
+  /// allocation. Another is drawn when it is first asked for, which can throw GpuError and
+  /// Cancelled.
+  [[nodiscard]] ShadingPtr shading(const Outlook& outlook, const CancelCheck& cancelled = {}) const;
+
+  /// Of the default outlook, in the level's local frame.
+  [[nodiscard]] const Lighting& lighting() const { return shading_->lighting(); }
+  /// Its rendered map, with the cells of `level().summary().map_grid`.
+  [[nodiscard]] const VisibilityMap& map() const { return lighting().map(); }
 
  private:
   friend class Environment;
 
+  [[nodiscard]] const Stage& stage() const { return *shading_->stage(); }
+  /// Everyone's.
+  [[nodiscard]] const Views& views(Stance stance, const CancelCheck& cancelled = {}) const;
+  /// What the next revision can start from, after a disturbance.
+  [[nodiscard]] std::shared_ptr<const Views> crouched_views_past(
+      const Disturbance& disturbance) const;
+
   Revision revision_;
-  std::shared_ptr<const Level> level_;
-  Lighting lighting_;
-  EdgeExposures edge_exposures_;
+  ShadingPtr shading_;
+  Studio studio_;
+  std::shared_ptr<const Views> known_crouched_;
+  Once<std::shared_ptr<const Views>> crouched_;
 };
 
 using SnapshotPtr = std::shared_ptr<const Snapshot>;

@@ -2,81 +2,75 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
+#include <unordered_set>
 
-#include "server/engine/core/error.hpp"
+#include "server/engine/world/checks.hpp"
 #include "server/engine/world/limits.hpp"
 
 namespace skulk {
 namespace {
 
-// Each test is written so that NaN fails it.
-
-void check_within(double value, double low, double high, std::string_view field) {
-  if (value >= low && value <= high) return;
-  throw InvalidInput(fmt::format("{}: must be from {:g} to {:g}, is {}", field, low, high, value));
-}
-
-void check_positive(double value, double high, std::string_view field) {
-  if (value > 0 && value <= high) return;
-  throw InvalidInput(
-      fmt::format("{}: must be above 0 and at most {:g}, is {}", field, high, value));
-}
-
-bool in_range(double coordinate) { return std::abs(coordinate) <= limits::kCoordinate; }
-
-void check_heading(double degrees) {
-  check_within(degrees, -limits::kCoordinate, limits::kCoordinate, "heading_degrees");
-}
-
-void check_observer_id(std::string_view id) {
-  if (!id.empty() && id.size() <= limits::kIdBytes) return;
-  throw InvalidInput(fmt::format("id: needs 1 to {} bytes, has {}", limits::kIdBytes, id.size()));
-}
-
-void check_ring(const Ring& ring, const std::string& field) {
-  if (ring.size() < 3) {
-    throw InvalidInput(fmt::format("{}: needs 3 points, has {}", field, ring.size()));
-  }
-  for (std::size_t i = 0; i < ring.size(); ++i) {
-    if (in_range(ring[i].x) && in_range(ring[i].y)) continue;
-    validate_point(ring[i], fmt::format("{}[{}].", field, i));
-  }
-}
-
-/// Such an obstacle would block nothing, though its author meant it to.
-bool is_flat(const Ring& ring) {
-  const Vec2 far = std::ranges::max(ring, {}, [&](Vec2 point) { return squared(point - ring[0]); });
-  return std::ranges::all_of(ring, [&](Vec2 point) {
-    return std::abs(side(ring[0], far, point)) <= 1e-12 * squared(far - ring[0]);
+/// Each item is valid, and no two have one id.
+template <typename Item>
+void check_list(const std::vector<Item>& items, std::string_view field) {
+  std::unordered_set<std::string_view> ids;
+  must::each(items, field, [&](const Item& item) {
+    validate(item);
+    if (!item.id.empty() && !ids.insert(item.id).second) {
+      throw InvalidInput(fmt::format("id: '{}' appears more than once", item.id));
+    }
   });
 }
 
-void check_obstacles(const std::vector<Obstacle>& obstacles) {
+template <typename Item>
+std::size_t point_count(const std::vector<Item>& items) {
   std::size_t points = 0;
-  for (const Obstacle& obstacle : obstacles) {
-    points += obstacle.shape.outline.size();
-    for (const Ring& hole : obstacle.shape.holes) points += hole.size();
+  for (const Item& item : items) {
+    points += item.shape.outline.size();
+    for (const Ring& hole : item.shape.holes) points += hole.size();
   }
-  if (points > limits::kObstaclePoints) {
-    throw LimitExceeded(
-        fmt::format("obstacles: have {} points, the limit is {}", points, limits::kObstaclePoints));
-  }
-  for (std::size_t i = 0; i < obstacles.size(); ++i) {
-    const Polygon& shape = obstacles[i].shape;
-    check_ring(shape.outline, fmt::format("obstacles[{}].outline", i));
-    if (is_flat(shape.outline)) {
-      throw InvalidInput(fmt::format(
-          "obstacles[{}].outline: encloses no area, as all its points lie on one line", i));
+  return points;
+}
+
+template <typename Move>
+void check_move(const Move& move) {
+  must::be_name(move.id, "id");
+  if (move.position) must::be_point(*move.position, "position.");
+  if (move.heading_degrees) must::be_heading(*move.heading_degrees);
+}
+
+template <typename Posed>
+void check_pose(const Posed& posed) {
+  must::be_point(posed.position, "position.");
+  must::be_heading(posed.heading_degrees);
+}
+
+/// What doors and links have in common.
+template <typename Passage>
+void check_passage(const Passage& passage) {
+  must::be_name(passage.id, "id");
+  must::be_point(passage.from, "from.");
+  must::be_point(passage.to, "to.");
+  must::be_names(passage.tags, "tags");
+}
+
+void check_patrol(const Patrol& patrol) {
+  constexpr std::string_view kField = "patrol.keyframes";
+  if (patrol.keyframes.empty()) throw InvalidInput(fmt::format("{}: needs at least 1", kField));
+  must::be_few(patrol.keyframes.size(), limits::kKeyframes, kField, "keyframes");
+  double last = -kInfinity;
+  must::each(patrol.keyframes, kField, [&](const Keyframe& keyframe) {
+    must::be_within(keyframe.time, -limits::kCoordinate, limits::kCoordinate, "time");
+    if (keyframe.time <= last) {
+      throw InvalidInput(fmt::format("time: must be later than {}, is {}", last, keyframe.time));
     }
-    for (std::size_t hole = 0; hole < shape.holes.size(); ++hole) {
-      check_ring(shape.holes[hole], fmt::format("obstacles[{}].holes[{}].points", i, hole));
-    }
-  }
+    last = keyframe.time;
+    check_pose(keyframe);
+  });
 }
 
 void check_cell_size(double cell_size, Vec2 size) {
-  check_positive(cell_size, limits::kCoordinate, "cell_size");
+  must::be_positive(cell_size, limits::kCoordinate, "cell_size");
   const double columns = std::ceil(size.x / cell_size - 1e-6);
   const double rows = std::ceil(size.y / cell_size - 1e-6);
   if (std::max(columns, rows) <= limits::kMapSide && columns * rows <= limits::kMapCells) return;
@@ -86,7 +80,7 @@ void check_cell_size(double cell_size, Vec2 size) {
 }
 
 void check_graph_spacing(double spacing, Vec2 size) {
-  check_positive(spacing, limits::kCoordinate, "graph_spacing");
+  must::be_positive(spacing, limits::kCoordinate, "graph_spacing");
   const double nodes = std::ceil(size.x / spacing) * std::ceil(size.y / spacing);
   if (nodes <= limits::kGraphNodes) return;
   throw LimitExceeded(fmt::format("graph_spacing: gives about {} nodes, the limit is {}", nodes,
@@ -104,15 +98,16 @@ void validate_environment_id(std::string_view id) {
                                  limits::kEnvironmentIdBytes));
 }
 
-void validate_point(Vec2 point, std::string_view prefix) {
-  if (in_range(point.x) && in_range(point.y)) return;
-  check_within(point.x, -limits::kCoordinate, limits::kCoordinate, fmt::format("{}x", prefix));
-  check_within(point.y, -limits::kCoordinate, limits::kCoordinate, fmt::format("{}y", prefix));
+void validate_point(Vec2 point, std::string_view prefix) { must::be_point(point, prefix); }
+
+void validate(const GeoOrigin& origin) {
+  must::be_within(origin.longitude, -180, 180, "geo_origin.longitude");
+  must::be_within(origin.latitude, -90, 90, "geo_origin.latitude");
 }
 
 void validate(const LevelSpec& spec) {
-  validate_point(spec.bounds.min, "bounds.min.");
-  validate_point(spec.bounds.max, "bounds.max.");
+  must::be_point(spec.bounds.min, "bounds.min.");
+  must::be_point(spec.bounds.max, "bounds.max.");
   const Vec2 size = spec.bounds.size();
   if (std::min(size.x, size.y) < limits::kLeastSide) {
     throw InvalidInput(
@@ -121,34 +116,65 @@ void validate(const LevelSpec& spec) {
   }
   if (spec.cell_size) check_cell_size(*spec.cell_size, size);
   if (spec.graph_spacing) check_graph_spacing(*spec.graph_spacing, size);
-  check_obstacles(spec.obstacles);
+  must::be_few(point_count(spec.obstacles), limits::kObstaclePoints, "obstacles", "points");
+  check_list(spec.obstacles, "obstacles");
+}
+
+void validate(const Obstacle& obstacle) {
+  must::be_name(obstacle.id, "id", 0);
+  must::be_polygon(obstacle.shape);
+  check_pose(obstacle);
+}
+
+void validate(const ObstacleMove& move) { check_move(move); }
+
+void validate(const Door& door) {
+  check_passage(door);
+  if (door.from == door.to) throw InvalidInput("to: is the same place as from");
+  must::be_names(door.keys, "keys");
+  must::be_length(door.cost, "cost");
+}
+
+void validate(const DoorSwitch& change) { must::be_name(change.id, "id"); }
+
+void validate(const Link& link) {
+  check_passage(link);
+  must::be_length(link.cost.value_or(0), "cost");
+  if (link.max_radius != kInfinity) must::be_length(link.max_radius, "max_radius");
+}
+
+void validate(const Zone& zone) {
+  must::be_name(zone.id, "id");
+  must::be_polygon(zone.shape);
+  must::be_within(zone.cost_factor, 1, limits::kPrice, "cost_factor");
+  must::be_within(zone.visibility_factor, 0, limits::kVisibilityFactor, "visibility_factor");
+  must::be_names(zone.tags, "tags");
+}
+
+void validate_size(const Features& features) {
+  must::be_few(features.doors.size(), limits::kDoors, "doors", "doors");
+  must::be_few(features.links.size(), limits::kLinks, "links", "links");
+  must::be_few(features.zones.size(), limits::kZones, "zones", "zones");
+  must::be_few(point_count(features.zones), limits::kZonePoints, "zones", "points");
+}
+
+void validate(const Features& features) {
+  validate_size(features);
+  check_list(features.doors, "doors");
+  check_list(features.links, "links");
+  check_list(features.zones, "zones");
 }
 
 void validate(const Observer& observer) {
-  check_observer_id(observer.id);
-  validate_point(observer.position, "position.");
-  check_heading(observer.heading_degrees);
-  check_positive(observer.fov_degrees, 360, "fov_degrees");
-  if (observer.range != kInfinity) check_positive(observer.range, limits::kCoordinate, "range");
-  check_within(observer.intensity, 0, limits::kIntensity, "intensity");
+  must::be_name(observer.id, "id");
+  check_pose(observer);
+  must::be_positive(observer.fov_degrees, 360, "fov_degrees");
+  if (observer.range != kInfinity) must::be_positive(observer.range, limits::kCoordinate, "range");
+  must::be_within(observer.intensity, 0, limits::kIntensity, "intensity");
+  must::be_name(observer.team, "team", 0);
+  if (observer.patrol) check_patrol(*observer.patrol);
 }
 
-void validate(const ObserverMove& move) {
-  check_observer_id(move.id);
-  if (move.position) validate_point(*move.position, "position.");
-  if (move.heading_degrees) check_heading(*move.heading_degrees);
-}
-
-void validate(const PathQuery& query) {
-  validate_point(query.start, "start.");
-  validate_point(query.goal, "goal.");
-  check_within(query.radius, 0, limits::kCoordinate, "radius");
-  check_within(query.stealth_weight, 0, limits::kStealthWeight, "stealth_weight");
-  check_within(query.snap_distance.value_or(0), 0, limits::kCoordinate, "snap_distance");
-  check_within(query.preferred_clearance, 0, limits::kCoordinate, "preferred_clearance");
-  if (query.budget.max_seconds != kInfinity) {
-    check_positive(query.budget.max_seconds, limits::kCoordinate, "budget.max_seconds");
-  }
-}
+void validate(const ObserverMove& move) { check_move(move); }
 
 }  // namespace skulk

@@ -3,17 +3,37 @@
 #include <string_view>
 
 #include "server/engine/planning/query.hpp"
-#include "server/engine/world/level_spec.hpp"
+#include "server/engine/world/geo_origin.hpp"
+#include "server/engine/world/level_changes.hpp"
 #include "server/engine/world/observer_changes.hpp"
+#include "server/engine/world/probe.hpp"
 
-/// Each throws InvalidInput or LimitExceeded, naming the field as seen from its argument.
+/// Each throws InvalidInput or LimitExceeded, naming the field as the API does, seen from its
+/// argument.
 namespace skulk {
 
 void validate_environment_id(std::string_view id);
 void validate_point(Vec2 point, std::string_view prefix);
+
+void validate(const GeoOrigin& origin);
 void validate(const LevelSpec& spec);
+void validate(const Obstacle& obstacle);
+void validate(const ObstacleMove& move);
+void validate(const Door& door);
+void validate(const DoorSwitch& change);
+void validate(const Link& link);
+void validate(const Zone& zone);
+void validate(const Features& features);
+/// Only the limits on all of them together.
+void validate_size(const Features& features);
+
 void validate(const Observer& observer);
 void validate(const ObserverMove& move);
+
+void validate(const ObserverSet& set, std::string_view teams_field = "teams",
+              std::string_view ids_field = "observer_ids");
+void validate(const Profile& profile);
 void validate(const PathQuery& query);
+void validate(const Probe& probe);
 
 }  // namespace skulk

@@ -11,8 +11,9 @@ namespace skulk {
 
 World::World(std::shared_ptr<Renderer> renderer) : renderer_(std::move(renderer)) {}
 
-std::shared_ptr<Environment> World::create(const std::string& id, LevelSpec spec,
+std::shared_ptr<Environment> World::create(const std::string& id, LevelSpec spec, Features features,
                                            const std::vector<Observer>& observers,
+                                           std::optional<GeoOrigin> geo_origin,
                                            const CancelCheck& cancelled) {
   validate_environment_id(id);
   const auto taken = [&] { return AlreadyExists(fmt::format("id: '{}' already exists", id)); };
@@ -21,8 +22,9 @@ std::shared_ptr<Environment> World::create(const std::string& id, LevelSpec spec
   const std::uint64_t epoch = next_epoch();
   lock.unlock();
 
-  auto environment = std::make_shared<Environment>(id, epoch, level_for(std::move(spec), cancelled),
-                                                   observers, renderer_, cancelled);
+  auto environment =
+      std::make_shared<Environment>(id, epoch, level_for(std::move(spec), cancelled), observers,
+                                    renderer_, std::move(features), geo_origin, cancelled);
   throw_if_cancelled(cancelled);
   lock.lock();
   if (!environments_.emplace(id, environment).second) throw taken();

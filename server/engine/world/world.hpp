@@ -18,9 +18,10 @@ class World {
 
   /// Shares the level of an environment with an equal spec, or builds it.
   /// Throws AlreadyExists, Cancelled, GpuError, and InvalidInput or LimitExceeded naming a field
-  /// of the environment ("id: ...", "obstacles[1].outline: ...") or "observers[i]".
-  std::shared_ptr<Environment> create(const std::string& id, LevelSpec spec,
+  /// of the environment ("id: ...", "doors[1].cost: ...") or "observers[i]".
+  std::shared_ptr<Environment> create(const std::string& id, LevelSpec spec, Features features,
                                       const std::vector<Observer>& observers,
+                                      std::optional<GeoOrigin> geo_origin = {},
                                       const CancelCheck& cancelled = {});
 
   /// Throws NotFound and StaleEpoch.

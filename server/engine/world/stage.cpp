@@ -1,0 +1,111 @@
+#include "server/engine/world/stage.hpp"
+
+#include <algorithm>
+
+#include "server/engine/world/sight.hpp"
+
+namespace skulk {
+namespace {
+
+/// Where a move from the left of a side gets to its line, as a share of the move. Infinite if it
+/// does not head that way.
+double share_to_line(const Segment& line, Vec2 from, Vec2 to) {
+  const double before = side(line.from, line.to, from);
+  const double after = side(line.from, line.to, to);
+  return before > after ? std::max(before / (before - after), 0.0) : kInfinity;
+}
+
+}  // namespace
+
+Stage::Stage(std::shared_ptr<const Level> level, Features features) : level_(std::move(level)) {
+  fit(std::move(features), {&level_->spec().bounds, 1});
+}
+
+Stage::Stage(const Stage& before, std::shared_ptr<const Level> level,
+             std::optional<Features> features, std::span<const Box> changed_zones)
+    : level_(std::move(level)), fittings_(before.fittings_), gains_(before.gains_) {
+  if (features) fit(std::move(*features), changed_zones);
+}
+
+void Stage::fit(Features features, std::span<const Box> changed_zones) {
+  const Vec2 origin = level_->origin();
+  Overlay overlay(features, origin, level_->spec().bounds.moved_by(-origin));
+  auto fittings = std::make_shared<Fittings>(Fittings{std::move(features), std::move(overlay)});
+  const std::vector<Door>& doors = fittings->features.doors;
+  for (std::size_t i = 0; i < doors.size(); ++i) {
+    if (doors[i].state == DoorState::kOpen) continue;
+    fittings->shutters.push_back(shutter_of(doors[i]));
+    fittings->shut_doors.push_back(i);
+  }
+  fittings_ = std::move(fittings);
+
+  if (changed_zones.empty()) return;
+  std::vector<GainMap::Patch> patches;
+  for (const Zone& zone : fittings_->overlay.zones()) {
+    if (zone.visibility_factor != 1) patches.push_back({&zone.shape, zone.visibility_factor});
+  }
+  std::vector<Box> changed;
+  for (const Box& box : changed_zones) changed.push_back(box.moved_by(-origin));
+  gains_ = patches.empty() ? nullptr
+                           : std::make_shared<const GainMap>(level_->dark_map(Stance::kStanding),
+                                                             patches, gains_.get(), changed);
+}
+
+Stance Stage::effective(Stance stance) const {
+  return &level_->sight(stance) == &level_->sight(Stance::kStanding) ? Stance::kStanding : stance;
+}
+
+Shutter Stage::shutter_of(const Door& door) const {
+  const Vec2 origin = level_->origin();
+  return {{door.from - origin, door.to - origin}, level_->sight(Stance::kStanding).step()};
+}
+
+std::shared_ptr<const View> Stage::view_of(Observer observer, Stance stance) const {
+  const Vec2 position = observer.position - level_->origin();
+  return std::make_shared<const View>(
+      level_->sight(stance).view_from(position, std::move(observer), fittings_->shutters));
+}
+
+RayAnswer Stage::sight_ray(Vec2 from, Vec2 to, Stance stance) const {
+  const Vec2 a = from - level_->origin();
+  const Vec2 b = to - level_->origin();
+  const Sight& sight = level_->sight(stance);
+  // Far enough to get off a wall, or out of a corner, that the ray begins on.
+  const auto eye = sight.eye_at(a, 4 * Sight::kEyeRadius * sight.step());
+  if (!eye) return {.hit = true, .point = from};
+  if (a == b) return {.point = to};
+
+  RayAnswer answer;
+  double share = 1;
+  const auto stop = [&](const Segment& face, double at, const std::string& door_id) {
+    if (at >= share) return;
+    share = at;
+    answer = {.hit = true, .normal = unit(left_of(face.to - face.from)), .door_id = door_id};
+  };
+  const Segment& wall = side_stopping(*eye->mesh, eye->point, eye->cell_side, b - a).segment;
+  stop(wall, share_to_line(wall, a, b), {});
+
+  const Box box = box_of({a, lerp(a, b, share)});
+  for (std::size_t i = 0; i < fittings_->shutters.size(); ++i) {
+    if (!fittings_->shutters[i].box().meets(box)) continue;
+    const Door& door = overlay().doors()[fittings_->shut_doors[i]];
+    fittings_->shutters[i].visit_faces(a, [&](const Segment& face) {
+      if (side(a, b, face.from) > 0 || side(a, b, face.to) < 0) return;
+      // The slab decides, and the door's own line gives the place if the ray crosses that.
+      Segment line{door.from, door.to};
+      if (side(line.from, line.to, a) < 0) line = {door.to, door.from};
+      const Segment& met = line.crosses({a, lerp(a, b, share)}) ? line : face;
+      stop(met, share_to_line(met, a, b), door.id);
+    });
+  }
+  answer.point = answer.hit ? lerp(from, to, share) : to;
+  answer.distance = share * distance(from, to);
+  return answer;
+}
+
+bool Disturbance::reaches(const View& view) const {
+  return (of_walls && view.eye_moved()) ||
+         std::ranges::any_of(boxes, [&](const Box& box) { return view.depends_on(box); });
+}
+
+}  // namespace skulk
