@@ -7,5 +7,5 @@ add_executable(skulk
   change.cpp probe.cpp)
 target_compile_definitions(skulk PRIVATE SKULK_VERSION="${PROJECT_VERSION}")
 target_link_libraries(skulk PRIVATE
-  skulk_options skulk::sdk skulk::levels skulk::picture skulk::service
+  skulk_options skulk::sdk skulk::import skulk::picture skulk::service
   CLI11::CLI11 fmt::fmt spdlog::spdlog)

@@ -8,6 +8,7 @@
 #include "client/cli/agent_flags.hpp"
 #include "client/cli/examples.hpp"
 #include "client/cli/flags.hpp"
+#include "client/cli/level_flags.hpp"
 #include "client/levels/bad_input.hpp"
 
 namespace skulk::cli {
@@ -80,7 +81,11 @@ class Parser {
 
   /// The flags of a command that looks at a scenario or an environment, and can draw it.
   void add_scene_flags(CLI::App& app) {
-    add_environment_flag(app)->excludes(app.add_option("SCENARIO", options_.input, "A JSON file"));
+    add_environment_flag(app)->excludes(add_level_file(app, options_));
+    add_picture_flags(app);
+  }
+
+  void add_picture_flags(CLI::App& app) {
     auto* image =
         app.add_option("--image", options_.image, "Draw a picture")->type_name("FILE.png");
     picture::Options& picture = options_.picture;
@@ -124,7 +129,7 @@ class Parser {
   void add_probe() {
     CLI::App& app = add_command(app_, "probe", "Ask about clearance, rays, sight and reach", probe,
                                 examples::kProbe);
-    add_environment_flag(app)->excludes(app.add_option("SCENARIO", options_.input, "A JSON file"));
+    add_environment_flag(app)->excludes(add_level_file(app, options_));
     auto* lines =
         app.add_option("--probes", options_.lines, "Answer JSON lines as they arrive; - for stdin")
             ->type_name("FILE");
@@ -153,8 +158,9 @@ class Parser {
   void add_import() {
     CLI::App& app = add_command(app_, "import", "Convert a level to a scenario", import_file,
                                 examples::kImport);
-    app.add_option("LEVEL", options_.input, "A Moving AI .map file")->required();
-    app.add_option("--out", options_.out, "The file to write")->type_name("SCENARIO")->required();
+    add_level_file(app, options_)->required();
+    app.add_option("--out", options_.out, "The scenario to write")->type_name("FILE");
+    add_picture_flags(app);
   }
 
   void add_env() {
@@ -162,7 +168,7 @@ class Parser {
     CLI::App& env = *app_.add_subcommand("env", "Manage a server's environments");
     CLI::App& create = add_command(env, "create", "Load a scenario's level and observers",
                                    create_environment, examples::kEnvCreate);
-    create.add_option("SCENARIO", options_.input, "A JSON file")->required();
+    add_level_file(create, options_)->required();
     create.add_option("--id", options_.environment_id, "Use this id, not the scenario's");
     add_command(env, "list", "Describe every environment", list_environments, examples::kEnvList);
     CLI::App& get =

@@ -5,6 +5,7 @@
 #include "client/cli/commands.hpp"
 #include "client/cli/output.hpp"
 #include "client/cli/session.hpp"
+#include "client/levels/import.hpp"
 #include "client/levels/scenario_file.hpp"
 
 namespace skulk::cli {
@@ -39,7 +40,7 @@ void save(const sdk::Environment& environment, const std::string& file) {
 
 void create_environment(const Options& options) {
   const sdk::Client client = connect(options);
-  const v1::Scenario scenario = read_scenario(options.input);
+  const v1::Scenario scenario = import_level(options.input, options.level);
   const std::string& id =
       options.environment_id.empty() ? scenario.environment().id() : options.environment_id;
   const v1::CreateEnvironmentResponse response = load(client, scenario, id).response;

@@ -16,7 +16,9 @@ inline constexpr const char* kProbe =
 inline constexpr const char* kVisibility =
     "  skulk visibility scenarios/heist.json --at 20,6 --at 3,3\n"
     "  skulk visibility --env heist --image seen.png\n";
-inline constexpr const char* kImport = "  skulk import arena.map --out arena.json\n";
+inline constexpr const char* kImport =
+    "  skulk import arena.map --scen arena.map.scen --out arena.json\n"
+    "  skulk import depot.yaml --simplify 0.05 --out depot.json --image depot.png\n";
 
 inline constexpr const char* kEnvCreate = "  skulk env create scenarios/heist.json\n";
 inline constexpr const char* kEnvList = "  skulk env list\n";

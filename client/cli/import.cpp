@@ -1,36 +1,67 @@
-#include "client/levels/import.hpp"
-
 #include <fmt/core.h>
+
+#include <filesystem>
 
 #include "client/cli/commands.hpp"
 #include "client/cli/output.hpp"
+#include "client/cli/session.hpp"
+#include "client/levels/file.hpp"
 #include "client/levels/json.hpp"
 #include "client/levels/scenario_file.hpp"
+#include "client/picture/picture.hpp"
 
 namespace skulk::cli {
+namespace {
 
-void import_file(const Options& options) {
-  const v1::Scenario scenario = import_level(options.input);
-  std::error_code no_such_file;
-  if (std::filesystem::equivalent(options.input, options.out, no_such_file)) {
-    throw BadInput(options.out, "--out would overwrite the level itself");
+void check_outputs(const Options& options) {
+  if (options.out.empty() && options.image.empty()) {
+    throw BadInput("give --out SCENARIO, --image FILE.png or both (see --help)");
   }
-  write_scenario(options.out, scenario);
+  std::error_code no_such_file;
+  for (const std::string& output : {options.out, options.image}) {
+    for (const std::string& input : {options.input, options.level.scen}) {
+      if (std::filesystem::equivalent(input, output, no_such_file)) {
+        throw BadInput(output, "the output would overwrite the input itself");
+      }
+    }
+  }
+}
 
-  const v1::Environment& level = scenario.environment();
+std::size_t count_points(const v1::Environment& level) {
   std::size_t points = 0;
   for (const v1::Obstacle& obstacle : level.obstacles()) {
     points += obstacle.outline_size();
     for (const v1::Ring& hole : obstacle.holes()) points += hole.points_size();
   }
-  if (options.json) {
-    print_line(fmt::format(R"({{"id":"{}","bounds":{},"obstacle_count":{},"point_count":{}}})",
-                           level.id(), to_json(level.bounds()), level.obstacles_size(), points));
-  } else {
-    print_line(fmt::format("{}: from {} to {}, {} with {}", level.id(),
-                           to_text(level.bounds().min()), to_text(level.bounds().max()),
-                           counted(level.obstacles_size(), "obstacle"), counted(points, "point")));
+  return points;
+}
+
+void print_summary(const v1::Scenario& scenario, double free_area, bool json) {
+  const v1::Environment& level = scenario.environment();
+  const std::size_t points = count_points(level);
+  if (json) {
+    return print_line(fmt::format(
+        R"({{"id":"{}","bounds":{},"obstacle_count":{},"point_count":{},"free_area":{}}})",
+        level.id(), to_json(level.bounds()), level.obstacles_size(), points, free_area));
   }
+  print_line(fmt::format("{}: from {} to {}, {} with {}, free area {:.7g}", level.id(),
+                         to_text(level.bounds().min()), to_text(level.bounds().max()),
+                         counted(level.obstacles_size(), "obstacle"), counted(points, "point"),
+                         free_area));
+}
+
+}  // namespace
+
+void import_file(const Options& options) {
+  check_outputs(options);
+  // The service measures the level, so nothing is written that it would refuse.
+  const Session session(options);
+  const double free_area = session.environment().get().summary().free_area();
+  if (!options.out.empty()) write_scenario(options.out, session.scenario());
+  if (!options.image.empty()) {
+    write_file(options.image, picture::draw_png(session.environment(), {}, options.picture));
+  }
+  print_summary(session.scenario(), free_area, options.json);
 }
 
 }  // namespace skulk::cli

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "client/levels/import_options.hpp"
 #include "client/picture/picture_options.hpp"
 #include "server/gpu/backend.hpp"
 #include "skulk/v1/feature.pb.h"
@@ -23,6 +24,7 @@ struct Options {
   bool json = false;
 
   std::string input;  ///< The scenario or level file.
+  ImportOptions level;
   std::string environment_id;
   std::string lines;  ///< A file of JSON lines; "-" is standard input.
   std::string out;

@@ -8,7 +8,7 @@
 
 #include "client/cli/interrupt.hpp"
 #include "client/cli/output.hpp"
-#include "client/levels/scenario_file.hpp"
+#include "client/levels/import.hpp"
 
 namespace skulk::cli {
 namespace {
@@ -64,7 +64,7 @@ sdk::Environment Session::open(const Options& options) {
     return connect(options).open_environment(options.environment_id);
   }
   if (options.input.empty()) throw BadInput("give a SCENARIO file or --env ID (see --help)");
-  scenario_ = read_scenario(options.input);
+  scenario_ = import_level(options.input, options.level);
   const std::string& id = scenario_.environment().id();
   if (!options.server.empty()) {
     sdk::Environment temporary = load(connect(options), scenario_, temporary_id(id)).environment;

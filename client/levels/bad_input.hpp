@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <stdexcept>
 #include <string>
+#include <string_view>
 
 namespace skulk {
 
@@ -15,5 +16,16 @@ class BadInput : public std::runtime_error {
   BadInput(const std::filesystem::path& file, const std::string& cause)
       : std::runtime_error(file.string() + ": " + cause) {}
 };
+
+/// Calls `read`, and puts the file's name before the message of a BadInput that lacks it.
+template <class Read>
+auto in_file(const std::filesystem::path& file, const Read& read) {
+  try {
+    return read();
+  } catch (const BadInput& error) {
+    if (std::string_view(error.what()).starts_with(file.string() + ": ")) throw;
+    throw BadInput(file, error.what());
+  }
+}
 
 }  // namespace skulk

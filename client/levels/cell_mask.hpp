@@ -10,6 +10,9 @@ namespace skulk {
 /// The most outline points that tracing makes; the service takes no more.
 inline constexpr std::size_t kMaxTracedPoints = 2'000'000;
 
+/// The most cells along a side of a map or a picture.
+inline constexpr int kMaxGridSide = 8192;
+
 /// A level of square cells. Cell (x, y) covers [x, x + 1] x [y, y + 1].
 struct CellMask {
   int width = 0;

@@ -1,10 +1,16 @@
 #include "client/levels/import.hpp"
 
+#include <fmt/core.h>
+
+#include <cmath>
 #include <locale>
 #include <string>
 
 #include "client/levels/file.hpp"
-#include "client/levels/moving_ai.hpp"
+#include "client/levels/format.hpp"
+#include "client/levels/formats/scen.hpp"
+#include "client/levels/scale.hpp"
+#include "client/levels/simplify.hpp"
 #include "client/levels/text.hpp"
 
 namespace skulk {
@@ -27,20 +33,59 @@ std::string id_from(const std::string& name) {
   return id.empty() ? "level" : id;
 }
 
+void check_ranges(const ImportOptions& options) {
+  const auto require = [](bool holds, const char* rule, double value) {
+    if (!holds || !std::isfinite(value)) throw BadInput(fmt::format("{}, is {}", rule, value));
+  };
+  require(options.scale > 0, "--scale: must be a number above 0", options.scale);
+  require(options.simplify >= 0, "--simplify: must be a number of at least 0", options.simplify);
+  const double step = options.storey.step.value_or(0);
+  require(step >= 0, "--step: must be a number of at least 0", step);
+  if (const auto& height = options.storey.height) {
+    require(height->max >= height->min, "--height: MAX must be at least MIN", height->max);
+  }
+}
+
+void check_options_suit(const levels::Format& format, const ImportOptions& options) {
+  if (format.name != "tiled" && !options.layers.empty()) {
+    throw BadInput(fmt::format("--layer is for Tiled maps, and the format is {}", format.name));
+  }
+  const StoreyOptions& storey = options.storey;
+  if (format.name != "obj" && (storey.up || storey.height || storey.step)) {
+    throw BadInput(
+        fmt::format("--up, --height and --step are for obj, and the format is {}", format.name));
+  }
+}
+
+void replace_queries(v1::Scenario& scenario, const levels::Format& format,
+                     const ImportOptions& options, const std::filesystem::path& level_file) {
+  levels::ScenTarget target{.name = level_file.stem().string()};
+  if (format.is_grid) {
+    target.grid_size = scenario.environment().bounds().max();
+    target.offset = options.scen_corners ? 0 : 0.5;
+  }
+  std::string bytes = read_file(options.scen);
+  *scenario.mutable_queries() =
+      in_file(options.scen, [&] { return levels::parse_scen(as_utf8(std::move(bytes)), target); });
+}
+
 }  // namespace
 
-v1::Scenario import_level(const std::filesystem::path& file) {
-  const std::string text = read_file(file);
-  if (lower_case(file.extension().string()) != ".map") {
-    throw BadInput(file, "the extension names no format that can be imported: .map (Moving AI)");
-  }
-  v1::Scenario scenario;
-  try {
-    *scenario.mutable_environment() = trace_walls(parse_moving_ai(text));
-  } catch (const BadInput& error) {
-    throw BadInput(file, error.what());
-  }
-  scenario.mutable_environment()->set_id(id_from(file.stem().string()));
+v1::Scenario import_level(const std::filesystem::path& file, const ImportOptions& options) {
+  check_ranges(options);
+  std::string bytes = read_file(file);
+  const levels::Source source{file, in_file(file, [&] { return as_utf8(std::move(bytes)); }),
+                              options};
+  const levels::Format format = in_file(file, [&] { return levels::format_of(source); });
+  v1::Scenario scenario = in_file(file, [&] {
+    check_options_suit(format, options);
+    return format.read(source);
+  });
+
+  if (format.name != "scenario") scenario.mutable_environment()->set_id(id_from(file.stem()));
+  if (!options.scen.empty()) replace_queries(scenario, format, options, file);
+  if (options.scale != 1) levels::scale_scenario(scenario, options.scale);
+  if (options.simplify > 0) levels::simplify_obstacles(scenario, options.simplify);
   return scenario;
 }
 

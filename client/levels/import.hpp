@@ -3,13 +3,17 @@
 #include <filesystem>
 
 #include "client/levels/bad_input.hpp"
+#include "client/levels/import_options.hpp"
 #include "skulk/v1/scenario.pb.h"
 
 namespace skulk {
 
-/// Converts a level in the format that its extension names, in any letter case: `.map` for Moving
-/// AI. The environment's id is made from the file's name.
-/// Throws BadInput with the file, the place and the cause.
-[[nodiscard]] v1::Scenario import_level(const std::filesystem::path& file);
+/// Reads a scenario file, or converts a level in any format of docs/levels.md. A converted level's
+/// id is made from the file's name.
+///
+/// Throws BadInput with the file, the place and the cause, and for an option that is out of range
+/// or means nothing to the format.
+[[nodiscard]] v1::Scenario import_level(const std::filesystem::path& file,
+                                        const ImportOptions& options = {});
 
 }  // namespace skulk

@@ -6,17 +6,16 @@
 
 namespace skulk {
 
-v1::Scenario read_scenario(const std::filesystem::path& file) {
-  const std::string text = read_file(file);
-  if (trimmed(text).empty()) throw BadInput(file, "is empty");
+v1::Scenario parse_scenario(std::string_view text) {
+  if (trimmed(text).empty()) throw BadInput("is empty");
   v1::Scenario scenario;
-  try {
-    parse_json(text, scenario);
-  } catch (const BadInput& error) {
-    throw BadInput(file, error.what());
-  }
-  if (!scenario.has_environment()) throw BadInput(file, "environment: is required");
+  parse_json(text, scenario);
+  if (!scenario.has_environment()) throw BadInput("environment: is required");
   return scenario;
+}
+
+v1::Scenario read_scenario(const std::filesystem::path& file) {
+  return in_file(file, [&] { return parse_scenario(as_utf8(read_file(file))); });
 }
 
 void write_scenario(const std::filesystem::path& file, const v1::Scenario& scenario) {

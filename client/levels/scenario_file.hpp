@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <string_view>
 
 #include "client/levels/bad_input.hpp"
 #include "skulk/v1/scenario.pb.h"
@@ -9,7 +10,10 @@ namespace skulk {
 
 /// Reads a Scenario in proto3 JSON, which may hold comments and a byte-order mark. Checks its form;
 /// whether its values make sense is for the service to say.
-/// Throws BadInput with the file, the line or the field's path, and the cause.
+/// Throws BadInput with the line or the field's path, and the cause.
+[[nodiscard]] v1::Scenario parse_scenario(std::string_view text);
+
+/// The same for a file, whose name then starts the message.
 [[nodiscard]] v1::Scenario read_scenario(const std::filesystem::path& file);
 
 /// Writes what read_scenario reads, with a line for each obstacle, observer and query. The file is

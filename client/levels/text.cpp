@@ -1,8 +1,29 @@
 #include "client/levels/text.hpp"
 
+#include <iconv.h>
+
 #include <locale>
 
+#include "client/levels/bad_input.hpp"
+
 namespace skulk {
+
+std::string as_utf8(std::string bytes) {
+  if (!bytes.starts_with("\xFF\xFE") && !bytes.starts_with("\xFE\xFF")) return bytes;
+  std::string text(bytes.size() / 2 * 3, '\0');
+  char* from = bytes.data();
+  char* to = text.data();
+  std::size_t unread = bytes.size();
+  std::size_t room = text.size();
+  iconv_t converter = iconv_open("UTF-8", "UTF-16");
+  iconv(converter, &from, &unread, &to, &room);
+  iconv_close(converter);
+  if (unread > 0) {
+    throw BadInput("byte " + std::to_string(from - bytes.data()) + ": not valid UTF-16");
+  }
+  text.resize(text.size() - room);
+  return text;
+}
 
 std::string_view trimmed(std::string_view line) {
   constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";

@@ -5,6 +5,10 @@
 
 namespace skulk {
 
+/// Converts UTF-16, which is known by its byte-order mark, and leaves other bytes as they are.
+/// Throws BadInput for broken UTF-16.
+[[nodiscard]] std::string as_utf8(std::string bytes);
+
 /// A line without a byte-order mark in front, and without white space at either end.
 [[nodiscard]] std::string_view trimmed(std::string_view line);
 

@@ -1,6 +1,14 @@
+find_package(PNG REQUIRED)
+
 skulk_test(levels
-  SOURCES import_test.cpp scenario_file_test.cpp
+  SOURCES scenario_file_test.cpp
   LIBRARIES skulk::levels
+  LABEL client)
+
+skulk_test(import
+  SOURCES geojson_test.cpp import_test.cpp nav_mesh_test.cpp occupancy_test.cpp reshape_test.cpp
+          text_formats_test.cpp
+  LIBRARIES skulk::import PNG::PNG
   LABEL client)
 
 skulk_test(sdk

@@ -1,13 +1,9 @@
-#include "client/levels/import.hpp"
-
-#include <gmock/gmock.h>
-
 #include <random>
 #include <set>
 #include <utility>
 #include <vector>
 
-#include "tests/client/scratch.hpp"
+#include "tests/client/imported.hpp"
 
 namespace skulk::test {
 namespace {
@@ -15,7 +11,6 @@ namespace {
 using testing::HasSubstr;
 using testing::StartsWith;
 using Rows = std::vector<std::string>;
-using Ring = google::protobuf::RepeatedPtrField<v1::Point>;
 
 std::string map_of(const Rows& rows) {
   std::string text = "type octile\nheight " + std::to_string(rows.size()) + "\nwidth " +
@@ -37,27 +32,7 @@ Rows random_rows(std::uint32_t seed) {
   return rows;
 }
 
-/// Counts the upright sides to the right of the point.
-bool encloses(const Ring& ring, double x, double y) {
-  bool inside = false;
-  for (int i = 0; i < ring.size(); ++i) {
-    const v1::Point& a = ring[i];
-    const v1::Point& b = ring[(i + 1) % ring.size()];
-    if ((a.y() < y) != (b.y() < y) && a.x() > x) inside = !inside;
-  }
-  return inside;
-}
-
-int obstacles_over(const v1::Environment& level, double x, double y) {
-  int count = 0;
-  for (const v1::Obstacle& obstacle : level.obstacles()) {
-    count += encloses(obstacle.outline(), x, y);
-    for (const v1::Ring& hole : obstacle.holes()) count -= encloses(hole.points(), x, y);
-  }
-  return count;
-}
-
-void expect_only_distinct_square_corners(const Ring& ring) {
+void expect_only_distinct_square_corners(const Outline& ring) {
   std::set<std::pair<double, double>> seen;
   for (int i = 0; i < ring.size(); ++i) {
     const v1::Point& a = ring[i];
@@ -69,21 +44,10 @@ void expect_only_distinct_square_corners(const Ring& ring) {
   }
 }
 
-class Import : public testing::Test {
+class Import : public Importing {
  protected:
-  v1::Environment load(const std::string& text, const std::string& name = "a.map") {
-    return import_level(scratch.write(name, text)).environment();
-  }
+  Import() : Importing("a.map") {}
 
-  std::string refusal(const std::string& text, const std::string& name = "a.map") {
-    try {
-      return "accepted " + load(text, name).id();
-    } catch (const BadInput& error) {
-      return replaced(error.what(), scratch.path(name) + ": ", "");
-    }
-  }
-
-  Scratch scratch;
   const std::string small = map_of({".@T.", "G..W", "S.O."});
 };
 
@@ -169,7 +133,7 @@ TEST_F(Import, NamesTheLineAndTheCause) {
   EXPECT_EQ(refusal(replaced(small, "width 4\n", "")), "line 3: the header has no width");
   EXPECT_EQ(refusal(replaced(small, "width", "height")), "line 3: height is given twice");
   EXPECT_THAT(refusal("version 1\n"), StartsWith("line 1: a Moving AI header has"));
-  EXPECT_THAT(refusal(small, "a.tmx"), HasSubstr("names no format"));
+  EXPECT_THAT(refusal(small, "a.dwg"), HasSubstr("names no format"));
 }
 
 TEST_F(Import, RefusesASizeThatIsNoneOrPastTheLimit) {
@@ -185,6 +149,46 @@ TEST_F(Import, RefusesMoreCornersThanTheServiceTakes) {
     for (std::size_t x = y % 2; x < chessboard.size(); x += 2) chessboard[y][x] = '@';
   }
   EXPECT_THAT(refusal(map_of(chessboard)), HasSubstr("limit of 2000000"));
+}
+
+TEST_F(Import, TellsTheKindsOfJsonApartByTheirContent) {
+  const std::string scenario = R"({"environment": {"id": "own-name"}})";
+  const std::string footprint =
+      R"({"type": "Polygon", "coordinates": [[[0, 0], [1e-4, 0], [0, 1e-4], [0, 0]]]})";
+  const std::string tiled = R"({"height": 1, "width": 2, "orientation": "orthogonal",
+      "tilewidth": 1, "tileheight": 1, "type": "map",
+      "tilesets": [{"firstgid": 1, "tilewidth": 1, "tileheight": 1, "tilecount": 1}],
+      "layers": [{"type": "tilelayer", "name": "rocks", "width": 2, "height": 1, "data": [0, 1]}]})";
+
+  EXPECT_EQ(load(scenario, "a.json").id(), "own-name");
+  EXPECT_EQ(load("// A comment.\n" + scenario, "no-extension").id(), "own-name");
+  EXPECT_TRUE(load(kByteOrderMark + footprint, "a.JSON").has_geo_origin());
+  EXPECT_THAT(refusal(footprint.substr(0, 50), "a.json"), HasSubstr("not valid JSON"));
+  EXPECT_THAT(refusal(R"({"enviroment": {}})", "a.json"), HasSubstr("unknown field"));
+  options.layers = {"rocks"};
+  EXPECT_EQ(sketch(load(tiled, "a.json")), ".#");
+  EXPECT_EQ(load(tiled, "Cave.tmj").id(), "cave");
+}
+
+TEST_F(Import, TakesTheFormatThatIsNamed) {
+  options.format = "Text";
+  EXPECT_EQ(sketch(load("#.\n")), "#.");
+  options.format = "dwg";
+  EXPECT_THAT(refusal(small), StartsWith("--format: \"dwg\" is not one of scenario, tiled"));
+}
+
+TEST_F(Import, RefusesAnOptionOfAnotherFormat) {
+  options.layers = {"walls"};
+  EXPECT_EQ(refusal(small), "--layer is for Tiled maps, and the format is movingai");
+  options = {};
+  options.storey.up = UpAxis::kZ;
+  EXPECT_THAT(refusal(small), StartsWith("--up, --height and --step are for obj"));
+}
+
+TEST_F(Import, RefusesUtf16ThatIsCutInACharacter) {
+  const std::string utf16 = resavings(small).back();
+  EXPECT_EQ(sketch(load(utf16)), ".##./...#/..#.");
+  EXPECT_EQ(refusal(utf16.substr(0, 7)), "byte 6: not valid UTF-16");
 }
 
 }  // namespace

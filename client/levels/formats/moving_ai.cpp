@@ -1,55 +1,21 @@
-#include "client/levels/moving_ai.hpp"
+#include "client/levels/formats/moving_ai.hpp"
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <charconv>
 #include <string>
 
-#include "client/levels/bad_input.hpp"
+#include "client/levels/formats/lines.hpp"
 #include "client/levels/text.hpp"
 
-namespace skulk {
+namespace skulk::levels {
 namespace {
 
 constexpr std::string_view kFree = ".GSgs";
 constexpr std::string_view kBlocked = "@OTWotw";
-constexpr std::size_t kMaxQuotedBytes = 30;
 
-/// The lines of a text that are not blank.
-class Lines {
- public:
-  explicit Lines(std::string_view text) : rest_(text) {}
-
-  /// Empty at the end of the text.
-  std::string_view next() {
-    while (!rest_.empty()) {
-      const std::string_view line = rest_.substr(0, rest_.find_first_of("\r\n"));
-      rest_.remove_prefix(line.size());
-      rest_.remove_prefix(rest_.starts_with("\r\n") ? 2 : std::min<std::size_t>(1, rest_.size()));
-      ++number_;
-      if (!trimmed(line).empty()) return trimmed(line);
-    }
-    return {};
-  }
-
-  [[noreturn]] void fail(std::string_view cause) const {
-    throw BadInput(fmt::format("line {}: {}", std::max<std::size_t>(number_, 1), cause));
-  }
-
- private:
-  std::string_view rest_;
-  std::size_t number_ = 0;
-};
-
-void read_side(const Lines& lines, std::string_view name, std::string_view text, int& side) {
-  if (side != 0) lines.fail(fmt::format("{} is given twice", name));
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), side);
-  if (error != std::errc() || end != text.data() + text.size() || side < 1 ||
-      side > kMaxMovingAiSide) {
-    lines.fail(fmt::format("{} must be a whole number from 1 to {}, is {:?}", name,
-                           kMaxMovingAiSide, text.substr(0, kMaxQuotedBytes)));
-  }
+void read_side(const Lines& lines, std::string_view name, std::string_view text, int& cells) {
+  if (cells != 0) lines.fail(fmt::format("{} is given twice", name));
+  cells = lines.whole_number(text, name, 1, kMaxGridSide);
 }
 
 CellMask read_header(Lines& lines) {
@@ -65,8 +31,8 @@ CellMask read_header(Lines& lines) {
     } else if (key == "width") {
       read_side(lines, key, value, mask.width);
     } else if (key != "type") {
-      lines.fail(fmt::format("a Moving AI header has type, height, width and map, not {:?}",
-                             line.substr(0, kMaxQuotedBytes)));
+      lines.fail(
+          fmt::format("a Moving AI header has type, height, width and map, not {}", excerpt(line)));
     }
   }
   if (mask.height == 0) lines.fail("the header has no height");
@@ -104,4 +70,4 @@ CellMask parse_moving_ai(std::string_view text) {
   return mask;
 }
 
-}  // namespace skulk
+}  // namespace skulk::levels

@@ -4,9 +4,7 @@
 
 #include "client/levels/cell_mask.hpp"
 
-namespace skulk {
-
-inline constexpr int kMaxMovingAiSide = 8192;  ///< Cells.
+namespace skulk::levels {
 
 /// Reads a Moving AI `.map`: the lines `type`, `height`, `width` and `map`, then the rows from
 /// y = 0. `.`, `G` and `S` are free; `@`, `O`, `T` and `W` are blocked. Letter case, blank lines,
@@ -14,4 +12,4 @@ inline constexpr int kMaxMovingAiSide = 8192;  ///< Cells.
 /// Throws BadInput with the line and the cause.
 [[nodiscard]] CellMask parse_moving_ai(std::string_view text);
 
-}  // namespace skulk
+}  // namespace skulk::levels

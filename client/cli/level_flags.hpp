@@ -1,0 +1,63 @@
+#pragma once
+
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+#include <string>
+
+#include "client/cli/flags.hpp"
+#include "client/cli/options.hpp"
+#include "client/levels/format.hpp"
+
+namespace skulk::cli {
+
+/// Either limit may be left out.
+inline HeightRange parse_heights(std::string_view text) {
+  const std::size_t colon = text.find(':');
+  const auto read = [](std::string_view part, double& limit) {
+    return trimmed(part).empty() || parse_number(trimmed(part), limit);
+  };
+  HeightRange range;
+  if (colon == std::string_view::npos || !read(text.substr(0, colon), range.min) ||
+      !read(text.substr(colon + 1), range.max)) {
+    throw CLI::ValidationError("--height", fmt::format("needs MIN:MAX, has {:?}", text));
+  }
+  return range;
+}
+
+/// Adds the argument that names a scenario or a level, and the flags that say how to read it.
+inline CLI::Option* add_level_file(CLI::App& app, Options& options) {
+  CLI::Option* file = app.add_option("SCENARIO", options.input, "A scenario, or a level to import");
+  ImportOptions& level = options.level;
+  const auto heights = [&level](const std::string& text) {
+    level.storey.height = parse_heights(text);
+  };
+  const auto up = [&level](UpAxis axis) { level.storey.up = axis; };
+  CLI::Option* scen =
+      app.add_option("--scen", level.scen, "Take the queries from a Moving AI .scen file");
+  for (CLI::Option* flag : {
+           scen->type_name("FILE"),
+           app.add_flag("--scen-corners", level.scen_corners, "It names corners, not cell centres")
+               ->needs(scen),
+           app.add_option("--format", level.format,
+                          fmt::format("One of {}", fmt::join(levels::format_names(), ", ")))
+               ->type_name("NAME"),
+           app.add_option("--scale", level.scale, "Multiply every length (default 1)"),
+           app.add_option("--simplify", level.simplify, "Drop points, moving outlines this far")
+               ->type_name("TOLERANCE"),
+           app.add_option("--layer", level.layers, "Tiled: a solid layer; may be repeated")
+               ->type_name("NAME")
+               ->allow_extra_args(false),
+           one_of<UpAxis>(app.add_option_function<UpAxis>("--up", up, "OBJ: up axis (default y)"),
+                          {{"y", UpAxis::kY}, {"z", UpAxis::kZ}}),
+           app.add_option_function<std::string>("--height", heights, "OBJ: the storey to keep")
+               ->type_name("MIN:MAX"),
+           app.add_option("--step", level.storey.step,
+                          "OBJ: a higher ledge is a wall (default 0.5)"),
+       }) {
+    flag->group("Reading the file")->needs(file);
+  }
+  return file;
+}
+
+}  // namespace skulk::cli

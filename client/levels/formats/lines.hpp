@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace skulk::levels {
+
+/// What lies between spaces and tabs.
+[[nodiscard]] std::vector<std::string_view> words_of(std::string_view line);
+
+/// The start of any bytes, quoted and escaped for a message.
+[[nodiscard]] std::string excerpt(std::string_view text);
+
+/// Throws BadInput. Lines count from 1.
+[[noreturn]] void fail_at_line(std::size_t line, std::string_view cause);
+
+/// The lines of a text that are not blank, with any line ends. Every failure is a BadInput that
+/// names the line read last.
+class Lines {
+ public:
+  explicit Lines(std::string_view text) : rest_(text) {}
+
+  /// Without white space at either end. Empty at the end of the text.
+  std::string_view next();
+
+  [[nodiscard]] std::size_t line_number() const { return line_number_; }
+  /// How much white space the line starts with.
+  [[nodiscard]] std::size_t indent() const { return indent_; }
+
+  /// A number within ±1e12, as the service takes. `name` is for the message.
+  [[nodiscard]] double number(std::string_view word, std::string_view name) const;
+  [[nodiscard]] int whole_number(std::string_view word, std::string_view name, int least,
+                                 int most) const;
+
+  [[noreturn]] void fail(std::string_view cause) const;
+
+ private:
+  std::string_view rest_;
+  std::size_t line_number_ = 0;
+  std::size_t indent_ = 0;
+};
+
+}  // namespace skulk::levels

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string_view>
+
+#include "client/levels/import_options.hpp"
+#include "skulk/v1/environment.pb.h"
+
+namespace skulk::levels {
+
+/// Reads a navigation mesh in Wavefront OBJ, of which every face is walkable. The level's plane is
+/// (x, z) where y is up, and (x, y) where z is. Throws BadInput with the line and the cause.
+[[nodiscard]] v1::Environment parse_obj(std::string_view text, const StoreyOptions& options);
+
+}  // namespace skulk::levels

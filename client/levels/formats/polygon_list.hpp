@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string_view>
+
+#include "skulk/v1/environment.pb.h"
+
+namespace skulk::levels {
+
+/// Reads the sections `[SCALE]`, with a factor, and `[BORDER]` and `[OBSTACLE]`, with a point a
+/// line. All outside the one border is wall. Throws BadInput with the line and the cause.
+[[nodiscard]] v1::Environment parse_polygon_list(std::string_view text);
+
+}  // namespace skulk::levels

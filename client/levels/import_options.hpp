@@ -1,0 +1,34 @@
+#pragma once
+
+#include <limits>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace skulk {
+
+enum class UpAxis { kY, kZ };
+
+struct HeightRange {
+  double min = std::numeric_limits<double>::lowest();
+  double max = std::numeric_limits<double>::max();
+};
+
+/// How to flatten a mesh in three dimensions. Heights are in the file's units.
+struct StoreyOptions {
+  std::optional<UpAxis> up;           ///< Unset: y.
+  std::optional<HeightRange> height;  ///< The part to keep, limits included. Unset: all.
+  std::optional<double> step;         ///< A higher ledge is a wall; at least 0. Unset: 0.5.
+};
+
+struct ImportOptions {
+  std::string format;               ///< One of format_names(). Empty: by extension and content.
+  std::vector<std::string> layers;  ///< A Tiled map's solid layers. Empty: by their names.
+  StoreyOptions storey;             ///< For a Wavefront mesh.
+  std::string scen;                 ///< A Moving AI `.scen` file, which replaces the queries.
+  bool scen_corners = false;        ///< On a grid it names cells' corners, and not their centres.
+  double scale = 1;                 ///< Multiplies every length; above 0.
+  double simplify = 0;              ///< How far outlines may move, after scaling; at least 0.
+};
+
+}  // namespace skulk

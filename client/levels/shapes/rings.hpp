@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "server/engine/geometry/box.hpp"
+#include "server/engine/geometry/segment.hpp"
+
+namespace skulk::levels {
+
+/// Positive for an anticlockwise ring.
+[[nodiscard]] double signed_area(const Ring& ring);
+
+[[nodiscard]] Box box_round(std::span<const Ring> rings);
+[[nodiscard]] Box box_round(const Segment& line);
+
+/// Anticlockwise.
+[[nodiscard]] Ring ring_round(const Box& box);
+
+/// The side from point `i` to the next.
+[[nodiscard]] inline Segment edge_of(const Ring& ring, std::size_t i) {
+  return {ring[i], ring[(i + 1) % ring.size()]};
+}
+
+/// Closes cracks, so that rings that nearly touch share their points exactly: points within
+/// `tolerance` become one, and a point that near to a side is added to it. A ring no wider than
+/// that may be left with no area, or with fewer than 3 points. Cost: O(n log n).
+void weld(std::vector<Ring>& rings, double tolerance);
+
+struct EdgeUse {
+  std::size_t ring = 0;
+  std::size_t edge = 0;  ///< As for edge_of.
+};
+
+/// A side that two rings have, in either direction.
+struct SharedEdge {
+  Segment line;
+  EdgeUse first, second;
+};
+
+[[nodiscard]] std::vector<SharedEdge> shared_edges(std::span<const Ring> rings);
+
+}  // namespace skulk::levels

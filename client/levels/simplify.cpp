@@ -1,0 +1,93 @@
+#include "client/levels/simplify.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <iterator>
+#include <vector>
+
+#include "client/levels/shapes/messages.hpp"
+#include "client/levels/shapes/rings.hpp"
+#include "client/levels/shapes/thinning.hpp"
+
+namespace skulk::levels {
+namespace {
+
+bool is_plain(const v1::Obstacle& obstacle) {
+  return !obstacle.outline().empty() && to_vec(obstacle.position()) == Vec2{} &&
+         obstacle.heading_degrees() == 0;
+}
+
+Ring ring_of(const v1::Box& box) { return ring_round({to_vec(box.min()), to_vec(box.max())}); }
+
+/// Its rings where they lie in the world.
+std::vector<Ring> placed_rings(const v1::Obstacle& obstacle) {
+  std::vector<Ring> rings{to_ring(obstacle.outline())};
+  for (const v1::Ring& hole : obstacle.holes()) rings.push_back(to_ring(hole.points()));
+  if (obstacle.has_box()) rings.push_back(ring_of(obstacle.box()));
+  if (obstacle.has_disc()) {
+    constexpr int kSides = 32;
+    const double reach = obstacle.disc().radius() / std::cos(radians(180.0 / kSides));
+    Ring& round = rings.emplace_back();
+    for (int i = 0; i < kSides; ++i) {
+      round.push_back(to_vec(obstacle.disc().center()) +
+                      direction(radians(360.0 * i / kSides)) * reach);
+    }
+  }
+  const Vec2 turn = direction(radians(obstacle.heading_degrees()));
+  for (Ring& ring : rings) {
+    for (Vec2& point : ring) point = to_vec(obstacle.position()) + rotated(point, turn);
+  }
+  return rings;
+}
+
+/// All that no wall may sweep over, but for the obstacles.
+std::vector<Ring> landmarks_of(const v1::Scenario& scenario) {
+  const v1::Environment& level = scenario.environment();
+  std::vector<Ring> fixed{ring_of(level.bounds())};
+  const auto mark = [&](const v1::Point& point) { fixed.push_back({to_vec(point)}); };
+  for (const v1::Door& door : level.doors()) {
+    fixed.push_back({to_vec(door.from()), to_vec(door.to())});
+  }
+  for (const v1::Link& link : level.links()) {
+    mark(link.from());
+    mark(link.to());
+  }
+  for (const v1::Observer& observer : scenario.observers()) {
+    if (observer.has_position()) mark(observer.position());
+    for (const v1::Keyframe& keyframe : observer.patrol().keyframes()) mark(keyframe.position());
+  }
+  for (const v1::PathQuery& query : scenario.queries()) {
+    mark(query.start());
+    mark(query.goal());
+    for (const v1::Point& goal : query.other_goals()) mark(goal);
+  }
+  return fixed;
+}
+
+/// The service refuses the others, and names the field.
+bool is_finite(const Ring& ring) {
+  return std::ranges::all_of(ring, [](Vec2 point) { return std::isfinite(squared(point)); });
+}
+
+}  // namespace
+
+void simplify_obstacles(v1::Scenario& scenario, double tolerance) {
+  std::vector<Ring> fixed = landmarks_of(scenario);
+  std::vector<Points*> outlines;
+  for (v1::Obstacle& obstacle : *scenario.mutable_environment()->mutable_obstacles()) {
+    if (is_plain(obstacle)) {
+      outlines.push_back(obstacle.mutable_outline());
+      for (v1::Ring& hole : *obstacle.mutable_holes()) outlines.push_back(hole.mutable_points());
+    } else {
+      std::ranges::move(placed_rings(obstacle), std::back_inserter(fixed));
+    }
+  }
+  std::vector<Ring> rings(outlines.size());
+  std::ranges::transform(outlines, rings.begin(), [](Points* ring) { return to_ring(*ring); });
+  if (!std::ranges::all_of(rings, is_finite) || !std::ranges::all_of(fixed, is_finite)) return;
+
+  thin_out(rings, fixed, tolerance);
+  for (std::size_t i = 0; i < rings.size(); ++i) *outlines[i] = to_message(rings[i]);
+}
+
+}  // namespace skulk::levels
