@@ -11,7 +11,8 @@ target_include_directories(skulk_health SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR
 target_link_libraries(skulk_health PUBLIC protobuf::libprotobuf)
 
 skulk_library(service
-  SOURCES batch.cpp call.cpp convert_environment.cpp convert_observer.cpp convert_path.cpp
+  SOURCES batch.cpp call.cpp changes.cpp convert_environment.cpp convert_level.cpp
+          convert_observer.cpp convert_path.cpp convert_probe.cpp convert_profile.cpp
           convert_visibility.cpp deferred_planner.cpp parts.cpp server.cpp service.cpp
           tick_session.cpp
   PUBLIC skulk::gpu

@@ -7,6 +7,7 @@
 
 #include "server/engine/core/parallel.hpp"
 #include "server/service/convert_path.hpp"
+#include "server/service/convert_probe.hpp"
 
 namespace skulk::service {
 namespace {
@@ -37,14 +38,13 @@ class SharedBudget {
 void plan_item(const Snapshot& snapshot, const v1::PathQuery& message, Place place,
                const Budget& share, const CancelCheck& cancelled, v1::Path* out) {
   throw_if_cancelled(cancelled);
-  try {
+  auto fault = fault_of(place, [&] {
     PathQuery query = from_proto(message);
     query.budget = {std::min(query.budget.max_seconds, share.max_seconds),
                     std::min(query.budget.max_expansions, share.max_expansions)};
     write(message.id(), snapshot.plan(query, cancelled), out);
-  } catch (const InvalidInput& error) {
-    write_refusal(message.id(), place.locate(error), out);
-  }
+  });
+  if (fault) write_refusal(message.id(), std::move(*fault), out);
 }
 
 void plan_batch(const Snapshot& snapshot, const Repeated<v1::PathQuery>& queries,

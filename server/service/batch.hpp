@@ -4,6 +4,7 @@
 #include "server/service/convert_geometry.hpp"
 #include "server/service/fields.hpp"
 #include "skulk/v1/path.pb.h"
+#include "skulk/v1/probe.pb.h"
 
 namespace skulk::service {
 

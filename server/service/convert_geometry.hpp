@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <string>
 #include <vector>
 
 #include "server/engine/corridor/axis_point.hpp"
@@ -24,6 +25,23 @@ inline std::vector<Vec2> from_proto(const Repeated<v1::Point>& points) {
   result.reserve(points.size());
   for (const v1::Point& point : points) result.push_back(from_proto(point));
   return result;
+}
+
+inline std::vector<std::string> from_proto(const Repeated<std::string>& names) {
+  return {names.begin(), names.end()};
+}
+
+/// Of an observer or an obstacle.
+template <typename Move, typename Message>
+Move move_of(const Message& message) {
+  Move move{.id = message.id()};
+  if (message.has_position()) move.position = from_proto(message.position());
+  if (message.has_heading_degrees()) move.heading_degrees = message.heading_degrees();
+  return move;
+}
+
+inline void write(const std::vector<std::string>& names, Repeated<std::string>* out) {
+  out->Assign(names.begin(), names.end());
 }
 
 inline void write(Vec2 point, v1::Point* out) {

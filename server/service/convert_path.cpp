@@ -2,8 +2,7 @@
 
 #include <utility>
 
-#include "server/engine/world/limits.hpp"
-#include "server/service/convert_geometry.hpp"
+#include "server/service/convert_profile.hpp"
 #include "server/service/fields.hpp"
 
 namespace skulk::service {
@@ -43,10 +42,7 @@ Budget from_proto(const v1::Budget& message) {
 PathQuery from_proto(const v1::PathQuery& message) {
   require(message.has_start(), "start");
   require(message.has_goal(), "goal");
-  if (message.id().size() > limits::kIdBytes) {
-    throw InvalidInput(
-        fmt::format("id: has {} bytes, the limit is {}", message.id().size(), limits::kIdBytes));
-  }
+  check_id_size(message.id());
   PathQuery query{.start = from_proto(message.start()),
                   .goal = from_proto(message.goal()),
                   .radius = message.radius(),
@@ -56,7 +52,20 @@ PathQuery from_proto(const v1::PathQuery& message) {
                   .budget = within({"budget"}, [&] { return from_proto(message.budget()); })};
   if (message.has_stealth_weight()) query.stealth_weight = message.stealth_weight();
   if (message.has_snap_distance()) query.snap_distance = message.snap_distance();
+  query.profile = profile_of(message);
+  query.other_goals = from_proto(message.other_goals());
+  if (message.has_previous()) {
+    const v1::PreviousPath& previous = message.previous();
+    query.previous = {from_proto(previous.points()), from_proto(previous.links())};
+    if (previous.has_margin()) query.previous->margin = previous.margin();
+  }
   return query;
+}
+
+std::vector<LinkUse> from_proto(const Repeated<v1::LinkUse>& messages) {
+  std::vector<LinkUse> uses;
+  for (const v1::LinkUse& use : messages) uses.push_back({use.link_id(), use.point_index()});
+  return uses;
 }
 
 void write(const std::string& id, const Path& path, v1::Path* out) {
@@ -78,6 +87,18 @@ void write(const std::string& id, const Path& path, v1::Path* out) {
   write(path.corridor, out->mutable_corridor());
   out->set_cut_short(path.cut_short);
   out->set_id(id);
+  for (const DoorUse& use : path.doors) {
+    v1::DoorUse* message = out->add_doors();
+    message->set_door_id(use.door_id);
+    message->set_distance(use.distance);
+  }
+  for (const LinkUse& use : path.links) {
+    v1::LinkUse* message = out->add_links();
+    message->set_link_id(use.link_id);
+    message->set_point_index(use.point_index);
+  }
+  out->set_goal_index(path.goal_index);
+  out->set_kept_previous(path.kept_previous);
 }
 
 void write_refusal(const std::string& id, std::string error, v1::Path* out) {

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "server/engine/planning/path.hpp"
 #include "server/engine/planning/query.hpp"
+#include "server/service/convert_geometry.hpp"
 #include "skulk/v1/path.pb.h"
 
 namespace skulk::service {
@@ -11,6 +13,8 @@ namespace skulk::service {
 /// Each throws InvalidInput.
 [[nodiscard]] Budget from_proto(const v1::Budget& message);
 [[nodiscard]] PathQuery from_proto(const v1::PathQuery& message);
+
+[[nodiscard]] std::vector<LinkUse> from_proto(const Repeated<v1::LinkUse>& messages);
 
 /// `id` is the query's.
 void write(const std::string& id, const Path& path, v1::Path* out);

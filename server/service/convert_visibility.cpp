@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "server/engine/world/limits.hpp"
+#include "server/service/convert_profile.hpp"
 #include "server/service/fields.hpp"
 
 namespace skulk::service {
@@ -32,15 +33,17 @@ void write(std::span<const Watcher> watchers, v1::PointVisibility* out) {
   }
 }
 
-void write_polygons(const Snapshot& snapshot, const Repeated<std::string>& observer_ids,
+void write_polygons(const Snapshot& snapshot, const v1::GetVisibilityPolygonsRequest& request,
                     const CancelCheck& cancelled, Repeated<v1::VisibilityPolygon>* out) {
-  for (const PlacedObserver& placed :
-       observer_ids.empty() ? snapshot.observers() : named(snapshot, observer_ids)) {
+  const Stance stance = from_proto(request.stance());
+  const Repeated<std::string>& ids = request.observer_ids();
+  for (const PlacedObserver& placed : ids.empty() ? snapshot.observers() : named(snapshot, ids)) {
+    const std::string& id = placed.observer.id;
     throw_if_cancelled(cancelled);
     v1::VisibilityPolygon* polygon = out->Add();
-    polygon->set_observer_id(placed.observer.id);
-    write(placed.eye, polygon->mutable_eye());
-    write(snapshot.visibility_polygon(placed.observer.id), polygon->mutable_outline());
+    polygon->set_observer_id(id);
+    write(snapshot.observer(id, stance).eye, polygon->mutable_eye());
+    write(snapshot.visibility_polygon(id, stance), polygon->mutable_outline());
   }
 }
 

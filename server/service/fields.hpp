@@ -4,10 +4,12 @@
 
 #include <cmath>
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 
 #include "server/engine/core/error.hpp"
+#include "server/engine/world/limits.hpp"
 
 /// Errors name their field relative to the argument at hand, and each caller adds its own part.
 namespace skulk::service {
@@ -38,8 +40,35 @@ auto within(Place place, const Work& work) {
   }
 }
 
+/// Runs `work` for an item that may fail alone, and returns what is wrong with it, if anything.
+template <typename Work>
+[[nodiscard]] std::optional<std::string> fault_of(Place place, const Work& work) {
+  try {
+    work();
+    return std::nullopt;
+  } catch (const InvalidInput& error) {
+    return place.locate(error);
+  } catch (const NotFound& error) {
+    return place.locate(error);
+  } catch (const LimitExceeded& error) {
+    return place.locate(error);
+  }
+}
+
 inline void require(bool is_set, std::string_view field) {
   if (!is_set) throw InvalidInput(fmt::format("{}: is required", field));
+}
+
+template <typename Message>
+void require_ends(const Message& message) {
+  require(message.has_from(), "from");
+  require(message.has_to(), "to");
+}
+
+/// For an id that the engine never sees.
+inline void check_id_size(std::string_view id) {
+  if (id.size() <= limits::kIdBytes) return;
+  throw InvalidInput(fmt::format("id: has {} bytes, the limit is {}", id.size(), limits::kIdBytes));
 }
 
 /// Returns `value`. For where the engine would not check, or would read infinity as "unset".

@@ -4,6 +4,7 @@
 
 #include "server/service/convert_environment.hpp"
 #include "server/service/convert_geometry.hpp"
+#include "server/service/convert_profile.hpp"
 #include "server/service/fields.hpp"
 
 namespace skulk::service {
@@ -75,7 +76,7 @@ void send_edges(const Snapshot& snapshot, std::size_t count, const Send<Part>& s
 }  // namespace
 
 void send_map(const Snapshot& snapshot, const v1::GetVisibilityMapRequest& request,
-              const Send<v1::GetVisibilityMapResponse>& send) {
+              const CancelCheck& cancelled, const Send<v1::GetVisibilityMapResponse>& send) {
   const Grid& grid = snapshot.level().summary().map_grid;
   Cells columns{0, grid.columns};
   Cells rows{0, grid.rows};
@@ -87,12 +88,13 @@ void send_map(const Snapshot& snapshot, const v1::GetVisibilityMapRequest& reque
     rows = cells_meeting(low.y, high.y, grid.rows);
   }
 
+  const ShadingPtr shading = snapshot.shading(outlook_of(request), cancelled);
   v1::GetVisibilityMapResponse part;
   write(snapshot.revision(), part.mutable_revision());
   write_grid(grid, part.mutable_grid());
   for (int row = rows.begin; row < rows.end; row += kPartSide) {
     for (int column = columns.begin; column < columns.end; column += kPartSide) {
-      write_tile(snapshot.map(), {column, std::min(column + kPartSide, columns.end)},
+      write_tile(shading->lighting().map(), {column, std::min(column + kPartSide, columns.end)},
                  {row, std::min(row + kPartSide, rows.end)}, part.mutable_tile());
       send(part);
     }
@@ -100,19 +102,20 @@ void send_map(const Snapshot& snapshot, const v1::GetVisibilityMapRequest& reque
   if (!part.has_tile()) send(part);
 }
 
-void send_corridor_map(const Snapshot& snapshot, const Send<v1::GetCorridorMapResponse>& send) {
+void send_corridor_map(const Snapshot& snapshot, Layer layer,
+                       const Send<v1::GetCorridorMapResponse>& send) {
   const Level& level = snapshot.level();
-  send_edges(snapshot, level.summary().axis_edge_count, send,
+  send_edges(snapshot, level.summary(layer).axis_edge_count, send,
              [&](std::size_t i, v1::AxisEdge* out) {
-               write(level.axis_edge_shape(i), out->mutable_points());
+               write(level.axis_edge_shape(i, layer), out->mutable_points());
              });
 }
 
-void send_graph(const Snapshot& snapshot, const Send<v1::GetGraphResponse>& send) {
+void send_graph(const Snapshot& snapshot, Layer layer, const Send<v1::GetGraphResponse>& send) {
   const Level& level = snapshot.level();
-  send_edges(snapshot, level.summary().graph_edge_count, send,
+  send_edges(snapshot, level.summary(layer).graph_edge_count, send,
              [&](std::size_t i, v1::GraphEdge* out) {
-               const GraphEdgeShape shape = level.graph_edge_shape(i);
+               const GraphEdgeShape shape = level.graph_edge_shape(i, layer);
                write(shape.points, out->mutable_points());
                out->set_clearance(shape.clearance);
              });

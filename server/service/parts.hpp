@@ -14,12 +14,13 @@ namespace skulk::service {
 template <typename Part>
 using Send = std::function<void(const Part&)>;
 
-/// Throws InvalidInput for a bad region, before anything is sent.
+/// Throws InvalidInput for a bad request, before anything is sent.
 void send_map(const Snapshot& snapshot, const v1::GetVisibilityMapRequest& request,
-              const Send<v1::GetVisibilityMapResponse>& send);
+              const CancelCheck& cancelled, const Send<v1::GetVisibilityMapResponse>& send);
 
-void send_corridor_map(const Snapshot& snapshot, const Send<v1::GetCorridorMapResponse>& send);
+void send_corridor_map(const Snapshot& snapshot, Layer layer,
+                       const Send<v1::GetCorridorMapResponse>& send);
 
-void send_graph(const Snapshot& snapshot, const Send<v1::GetGraphResponse>& send);
+void send_graph(const Snapshot& snapshot, Layer layer, const Send<v1::GetGraphResponse>& send);
 
 }  // namespace skulk::service

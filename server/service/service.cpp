@@ -5,9 +5,11 @@
 #include "server/engine/world/world.hpp"
 #include "server/service/batch.hpp"
 #include "server/service/call.hpp"
+#include "server/service/changes.hpp"
 #include "server/service/convert_environment.hpp"
 #include "server/service/convert_observer.hpp"
 #include "server/service/convert_path.hpp"
+#include "server/service/convert_profile.hpp"
 #include "server/service/convert_visibility.hpp"
 #include "server/service/limits.hpp"
 #include "server/service/parts.hpp"
@@ -35,26 +37,23 @@ class Service final : public v1::Skulk::Service {
   Status CreateEnvironment(Context* context, const v1::CreateEnvironmentRequest* request,
                            v1::CreateEnvironmentResponse* reply) override {
     return to_status(*context, [&](const CancelCheck& cancelled) {
-      require(request->has_environment(), "environment");
       const std::string& id = request->environment().id();
-      LevelSpec spec = from_proto(request->environment());
-      const std::vector<Observer> observers = from_proto(request->observers(), "observers");
-      const SnapshotPtr first =
-          world_.create(id, std::move(spec), {}, observers, {}, cancelled)->snapshot();
+      const SnapshotPtr first = create(*request, world_, cancelled)->snapshot();
       write(id, *first, reply->mutable_summary());
       write(first->observers(), reply->mutable_moved_eyes());
       spdlog::info("created environment {:?} (walls: {}, observers: {})", id,
-                   reply->summary().wall_count(), observers.size());
+                   reply->summary().wall_count(), first->observer_count());
     });
   }
 
   Status GetEnvironment(Context* context, const v1::GetEnvironmentRequest* request,
                         v1::GetEnvironmentResponse* reply) override {
     return to_status(*context, [&](const CancelCheck&) {
-      const SnapshotPtr snapshot = find(*request)->snapshot();
-      write(request->environment_id(), *snapshot, reply->mutable_summary());
+      const std::shared_ptr<Environment> environment = find(*request);
+      const SnapshotPtr snapshot = environment->snapshot();
+      write(environment->id(), *snapshot, reply->mutable_summary());
       if (request->include_environment()) {
-        write(request->environment_id(), snapshot->level().spec(), reply->mutable_environment());
+        write(*environment, *snapshot, reply->mutable_environment());
       }
     });
   }
@@ -77,14 +76,17 @@ class Service final : public v1::Skulk::Service {
     });
   }
 
+  Status UpdateLevel(Context* context, const v1::UpdateLevelRequest* request,
+                     v1::UpdateLevelResponse* reply) override {
+    return to_status(*context, [&](const CancelCheck& cancelled) {
+      apply(*request, *find(*request), cancelled, reply);
+    });
+  }
+
   Status UpdateObservers(Context* context, const v1::UpdateObserversRequest* request,
                          v1::UpdateObserversResponse* reply) override {
     return to_status(*context, [&](const CancelCheck& cancelled) {
-      const std::shared_ptr<Environment> environment = find(*request);
-      const SnapshotPtr snapshot = within({"changes"}, [&] {
-        return apply(request->changes(), *environment, cancelled, reply->mutable_moved_eyes());
-      });
-      write(snapshot->revision(), reply->mutable_revision());
+      apply(*request, *find(*request), cancelled, reply);
     });
   }
 
@@ -140,10 +142,11 @@ class Service final : public v1::Skulk::Service {
     return to_status(*context, [&](const CancelCheck& cancelled) {
       const SnapshotPtr snapshot = read(*request, reply);
       check_count(request->points_size(), limits::kPoints, "points");
+      const Outlook outlook = outlook_of(*request);
       for (int i = 0; i < request->points_size(); ++i) {
         throw_if_cancelled(cancelled);
         const Vec2 point = from_proto(request->points(i));
-        write(within({"points", i}, [&] { return snapshot->watchers(point); }),
+        write(within({"points", i}, [&] { return snapshot->watchers(point, outlook); }),
               reply->add_points());
       }
     });
@@ -153,28 +156,28 @@ class Service final : public v1::Skulk::Service {
                                v1::GetVisibilityPolygonsResponse* reply) override {
     return to_status(*context, [&](const CancelCheck& cancelled) {
       const SnapshotPtr snapshot = read(*request, reply);
-      write_polygons(*snapshot, request->observer_ids(), cancelled, reply->mutable_polygons());
+      write_polygons(*snapshot, *request, cancelled, reply->mutable_polygons());
     });
   }
 
   Status GetVisibilityMap(Context* context, const v1::GetVisibilityMapRequest* request,
                           grpc::ServerWriter<v1::GetVisibilityMapResponse>* stream) override {
-    return to_status(*context, [&](const CancelCheck&) {
-      send_map(*find(*request)->snapshot(), *request, sender(stream));
+    return to_status(*context, [&](const CancelCheck& cancelled) {
+      send_map(*find(*request)->snapshot(), *request, cancelled, sender(stream));
     });
   }
 
   Status GetCorridorMap(Context* context, const v1::GetCorridorMapRequest* request,
                         grpc::ServerWriter<v1::GetCorridorMapResponse>* stream) override {
     return to_status(*context, [&](const CancelCheck&) {
-      send_corridor_map(*find(*request)->snapshot(), sender(stream));
+      send_corridor_map(*find(*request)->snapshot(), from_proto(request->layer()), sender(stream));
     });
   }
 
   Status GetGraph(Context* context, const v1::GetGraphRequest* request,
                   grpc::ServerWriter<v1::GetGraphResponse>* stream) override {
     return to_status(*context, [&](const CancelCheck&) {
-      send_graph(*find(*request)->snapshot(), sender(stream));
+      send_graph(*find(*request)->snapshot(), from_proto(request->layer()), sender(stream));
     });
   }
 

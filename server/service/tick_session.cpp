@@ -1,11 +1,11 @@
 #include "server/service/tick_session.hpp"
 
+#include <optional>
 #include <utility>
-#include <vector>
 
 #include "server/service/batch.hpp"
+#include "server/service/changes.hpp"
 #include "server/service/convert_environment.hpp"
-#include "server/service/convert_observer.hpp"
 #include "server/service/convert_path.hpp"
 #include "server/service/convert_visibility.hpp"
 #include "server/service/limits.hpp"
@@ -13,33 +13,15 @@
 namespace skulk::service {
 namespace {
 
-void report(const std::string& id, std::string message, v1::TickResponse* reply) {
-  v1::ItemError* error = reply->add_errors();
-  error->set_id(id);
-  error->set_message(std::move(message));
-}
-
-SnapshotPtr apply_changes(const v1::TickRequest& frame, Environment& environment,
-                          const CancelCheck& cancelled, v1::TickResponse* reply) {
-  std::vector<RefusedChange> refused;
-  SnapshotPtr snapshot = within({"observer_changes"}, [&] {
-    return apply(frame.observer_changes(), environment, cancelled, reply->mutable_moved_eyes(),
-                 &refused);
-  });
-  for (const RefusedChange& change : refused) {
-    report(change.id, "observer_changes." + change.message, reply);
-  }
-  return snapshot;
+void report(std::optional<std::string> fault, v1::TickResponse* reply) {
+  if (fault) reply->add_errors()->set_message(std::move(*fault));
 }
 
 /// A bad budget is left out, like any other item.
 Budget budget_of(const v1::TickRequest& frame, v1::TickResponse* reply) {
-  try {
-    return from_proto(frame.budget());
-  } catch (const InvalidInput& error) {
-    report("", Place{"budget"}.locate(error), reply);
-    return {};
-  }
+  Budget budget;
+  report(fault_of({"budget"}, [&] { budget = from_proto(frame.budget()); }), reply);
+  return budget;
 }
 
 void look_at_points(const v1::TickRequest& frame, const Snapshot& snapshot,
@@ -47,11 +29,9 @@ void look_at_points(const v1::TickRequest& frame, const Snapshot& snapshot,
   for (int i = 0; i < frame.visibility_points_size(); ++i) {
     throw_if_cancelled(cancelled);
     v1::PointVisibility* visibility = reply->add_visibility();
-    try {
-      write(snapshot.watchers(from_proto(frame.visibility_points(i))), visibility);
-    } catch (const InvalidInput& error) {
-      report("", Place{"visibility_points", i}.locate(error), reply);
-    }
+    const Vec2 point = from_proto(frame.visibility_points(i));
+    report(fault_of({"visibility_points", i}, [&] { write(snapshot.watchers(point), visibility); }),
+           reply);
   }
 }
 
@@ -61,12 +41,12 @@ void TickSession::answer(const v1::TickRequest& frame, v1::TickResponse* reply) 
   const std::shared_ptr<Environment> environment = environment_of(frame);
   check_count(frame.queries_size(), limits::kQueries, "queries");
   check_count(frame.deferrable_queries_size(), limits::kQueries, "deferrable_queries");
+  check_count(frame.probes_size(), limits::kQueries, "probes");
   check_count(frame.visibility_points_size(), limits::kPoints, "visibility_points");
 
-  const SnapshotPtr snapshot = apply_changes(frame, *environment, cancelled_, reply);
+  const SnapshotPtr snapshot = apply(frame, *environment, cancelled_, reply);
   revision_ = snapshot->revision();
   frame_ = frame.frame();
-  write(revision_, reply->mutable_revision());
   reply->set_frame(frame_);
 
   plan_batch(*snapshot, frame.queries(), budget_of(frame, reply), cancelled_, reply,
