@@ -11,7 +11,7 @@ else()
 endif()
 
 skulk_library(geometry
-  SOURCES geometry/geos.cpp geometry/outlines.cpp
+  SOURCES geometry/cell_mesh.cpp geometry/geos.cpp geometry/outlines.cpp
   PUBLIC skulk::core
   PRIVATE PkgConfig::GEOS)
 

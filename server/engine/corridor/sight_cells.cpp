@@ -44,12 +44,9 @@ SightCells::SightCells(const MedialAxis& axis)
     mesh_[edge_sides_[edge]].twin = vertex_sides_[edge];
     mesh_[vertex_sides_[edge]].twin = edge_sides_[edge];
   }
-  // A cell with two sides has no area, so sight goes straight on to the one behind it.
-  for (CellSide& side : mesh_) {
-    while (side.twin != CellSide::kSolid && mesh_[mesh_[side.twin].next].next == side.twin) {
-      side.twin = mesh_[mesh_[side.twin].next].twin;
-    }
-  }
+  const std::vector<std::uint32_t> new_ids = merge_cells(mesh_);
+  for (std::uint32_t& side : vertex_sides_) side = new_ids[side];
+  for (std::uint32_t& side : edge_sides_) side = new_ids[side];
 }
 
 SightCells::Eye SightCells::eye_at(const MedialAxis& axis, const Location& place) const {

@@ -20,4 +20,8 @@ struct CellSide {
 /// An area cut into convex cells, whose corners all lie on its walls.
 using CellMesh = std::vector<CellSide>;
 
+/// Joins neighbouring cells wherever the result is convex, and those that have no area to a
+/// neighbour. Returns, for each side from before, a side of the cell that now holds its cell.
+[[nodiscard]] std::vector<std::uint32_t> merge_cells(CellMesh& mesh);
+
 }  // namespace skulk
