@@ -11,7 +11,7 @@ else()
 endif()
 
 skulk_library(geometry
-  SOURCES geometry/cell_mesh.cpp geometry/geos.cpp geometry/outlines.cpp
+  SOURCES geometry/cell_mesh.cpp geometry/geos.cpp geometry/margin.cpp geometry/outlines.cpp
   PUBLIC skulk::core
   PRIVATE PkgConfig::GEOS)
 
@@ -31,14 +31,16 @@ skulk_library(visibility
 skulk_library(planning
   SOURCES planning/graph.cpp planning/graph_layout.cpp planning/landmarks.cpp
 
-          planning/band.cpp planning/connectors.cpp planning/edge_exposures.cpp
-          planning/fitted_graph.cpp planning/follow.cpp planning/measure.cpp planning/overlay.cpp
-          planning/planner.cpp
-          planning/polish.cpp planning/refine.cpp planning/search.cpp planning/tighten.cpp
+          planning/band.cpp planning/edge_exposures.cpp planning/ends.cpp planning/finish.cpp
+          planning/fitted_graph.cpp planning/follow.cpp planning/ground.cpp planning/measure.cpp
+          planning/network.cpp planning/overlay.cpp planning/planner.cpp planning/polish.cpp
+          planning/prober.cpp planning/reach.cpp planning/refine.cpp planning/resume.cpp
+          planning/search.cpp planning/skirt.cpp planning/sweep.cpp planning/tighten.cpp
   PUBLIC skulk::corridor skulk::visibility)
 
 skulk_library(world
-  SOURCES world/areas.cpp world/level.cpp world/level_spec.cpp
+  SOURCES world/answer.cpp
+          world/areas.cpp world/level.cpp world/level_spec.cpp
 
           world/checks.cpp world/environment.cpp world/roster.cpp world/shading.cpp
           world/shading_cache.cpp world/sight.cpp world/snapshot.cpp world/stage.cpp

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "server/engine/world/probe.hpp"
+#include "server/engine/planning/probe.hpp"
 #include "skulk/v1/probe.pb.h"
 
 namespace skulk::service {

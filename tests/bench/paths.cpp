@@ -2,7 +2,6 @@
 
 #include "server/engine/core/parallel.hpp"
 #include "server/engine/geometry/polyline.hpp"
-#include "server/engine/planning/measure.hpp"
 #include "tests/bench/detour.hpp"
 #include "tests/bench/grid_astar.hpp"
 #include "tests/bench/parts.hpp"
@@ -61,11 +60,8 @@ void measure_stealth(const Workload& workload, Report& report) {
   Row row{.what = "stealth query", .peer = "grid A*"};
   const double cost =
       race(*snapshot, grid, queries, workload.rounds, row, [&](const Path& path, Polyline line) {
-        for (Vec2& point : line) point = point - workload.level->origin();
-        double theirs = length(line);
-        for (const Sighting& seen : find_sightings(snapshot->lighting(), line))
-          theirs += weight * seen.exposure;
-        return path.cost / theirs;
+        const ProbeAnswer theirs = snapshot->probe({ask::CheckPath{std::move(line), {}, weight}});
+        return path.cost / std::get<PathCheckAnswer>(theirs).path.cost;
       });
   check(cost < 1.02, "paths cost more than the grid's");
   row.note += fmt::format("Skulk's paths cost {:.3f} times the grid's", cost);

@@ -1,5 +1,10 @@
 skulk_library(test_support SOURCES ../support/levels.cpp ../support/oracle.cpp PUBLIC skulk::world)
 
+skulk_test(features LABEL engine
+  SOURCES ../support/feature_levels.cpp feature_path_test.cpp feature_property_test.cpp
+          probe_test.cpp
+  LIBRARIES skulk::test_support)
+
 skulk_test(engine
   SOURCES corridor_test.cpp ends_test.cpp environment_test.cpp input_test.cpp map_test.cpp
           path_property_test.cpp path_test.cpp sight_test.cpp

@@ -177,6 +177,15 @@ LatticePlanner::LatticePlanner(const LevelSpec& level, std::span<const Observer>
     const Vec2 point = point_of(index);
     clearances_.push_back(clearance(level, point, point));
     visibilities_.push_back(visibility(level, observers, point));
+    travel_costs_.push_back(1);
+  }
+}
+
+void LatticePlanner::scale(const std::function<double(Vec2)>& travel,
+                           const std::function<double(Vec2)>& seen) {
+  for (int index = 0; index < columns_ * rows_; ++index) {
+    travel_costs_[index] *= travel(point_of(index));
+    visibilities_[index] *= seen(point_of(index));
   }
 }
 
@@ -212,18 +221,18 @@ double LatticePlanner::least_cost(Vec2 start, Vec2 goal, double radius, double w
   }
   // No point of a move is a whole pitch from all the lattice points that it passes.
   const double needed = radius + pitch_;
-  return dijkstra(
-      clearances_.size(), index_of(start), index_of(goal), [&](int at, const auto& relax) {
-        for (const Move& move : moves) {
-          double seen = 0;
-          const bool fits = std::ranges::all_of(move.passed, [&](int offset) {
-            if (clearances_[at + offset] < needed) return false;
-            seen += visibilities_[at + offset];
-            return true;
-          });
-          if (fits) relax(at + move.offset, move.length * (1 + weight * seen / move.passed.size()));
-        }
-      });
+  return dijkstra(clearances_.size(), index_of(start), index_of(goal),
+                  [&](int at, const auto& relax) {
+                    for (const Move& move : moves) {
+                      double price = 0;
+                      const bool fits = std::ranges::all_of(move.passed, [&](int offset) {
+                        if (clearances_[at + offset] < needed) return false;
+                        price += travel_costs_[at + offset] + weight * visibilities_[at + offset];
+                        return true;
+                      });
+                      if (fits) relax(at + move.offset, move.length * price / move.passed.size());
+                    }
+                  });
 }
 
 double sharpest_turn(std::span<const Vec2> line) {

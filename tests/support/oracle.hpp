@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -36,6 +37,9 @@ class LatticePlanner {
  public:
   LatticePlanner(const LevelSpec& level, std::span<const Observer> observers, double pitch);
 
+  /// Gives the factors by which the cost of travel and V are multiplied at each point.
+  void scale(const std::function<double(Vec2)>& travel, const std::function<double(Vec2)>& seen);
+
   /// The nearest lattice point.
   [[nodiscard]] Vec2 snapped(Vec2 point) const;
   /// Between lattice points. Infinite if the lattice has no way.
@@ -48,7 +52,7 @@ class LatticePlanner {
   Vec2 origin_;
   double pitch_;
   int columns_, rows_;
-  std::vector<double> clearances_, visibilities_;
+  std::vector<double> clearances_, visibilities_, travel_costs_;
 };
 
 /// In degrees.

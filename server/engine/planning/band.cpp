@@ -42,7 +42,7 @@ void Band::relax(const CostField& field, double shift, double sample_step) {
     walls_.clear();
     if (here.room < shift) {
       here.room =
-          field.walls().gather(point(i - 1), point(i), body.least, shift, walls_) - body.least;
+          field.ground().gather(point(i - 1), point(i), body.least, shift, walls_) - body.least;
     }
     if (i + 1 < size()) place_lanes(i, body, shift);
     costs = cross_leg(i, costs, price_lanes(i, field, shift, sample_step), body);

@@ -6,40 +6,48 @@
 
 namespace skulk {
 
+/// V at a point, going by the map.
+inline double light_at(const VisibilityMap& map, Vec2 point) {
+  return 2 * map.trend(point, point, 1).early;
+}
+
 /// What straight moves cost one traveller, going by the visibility map.
 class CostField {
  public:
   CostField(const Scene& scene, const Traveller& traveller)
-      : walls_(scene.corridors.walls()), map_(scene.lighting.map()), traveller_(traveller) {}
+      : ground_(scene.ground), map_(scene.lighting.map()), traveller_(traveller) {}
 
   [[nodiscard]] const Traveller& traveller() const { return traveller_; }
-  [[nodiscard]] const WallIndex& walls() const { return walls_; }
+  [[nodiscard]] const Ground& ground() const { return ground_; }
   /// The side of a map cell: the finest detail that there is.
   [[nodiscard]] double cell() const { return map_.grid().cell_size; }
 
   /// Whether the body fits all along a move with a free point.
   [[nodiscard]] bool clear(Vec2 a, Vec2 b) const {
-    return walls_.clear(a, b, traveller_.body.least);
+    return ground_.clear(a, b, traveller_.body.least);
   }
 
   /// False only if every move within the box costs just its length.
   [[nodiscard]] bool may_cost_extra(const Box& box) const {
-    return wants_room() || (traveller_.stealth_weight > 0 && map_.may_be_lit(box));
+    return wants_room() || !ground_.plain(box) ||
+           (traveller_.stealth_weight > 0 && map_.may_be_lit(box));
   }
 
   /// The cost of a move beyond its length, from samples at most `step` apart.
   [[nodiscard]] double extra(Vec2 a, Vec2 b, double step) const {
     const double weight = traveller_.stealth_weight;
     return (weight > 0 ? weight * map_.exposure(a, b, step) : 0) +
-           (wants_room() ? crowding(a, b) : 0);
+           (wants_room() ? crowding(a, b) : 0) + (ground_.plain() ? 0 : ground_.toll(a, b));
   }
 
-  /// The same for each unit of its length, split between its ends.
+  /// The same for each unit of its length, split between its ends. It leaves out doors.
   [[nodiscard]] VisibilityMap::Trend extra_rate(Vec2 a, Vec2 b, int samples) const {
     const VisibilityMap::Trend seen = map_.trend(a, b, samples);
     const double cramped = wants_room() && a != b ? crowding(a, b) / (2 * distance(a, b)) : 0;
-    return {traveller_.stealth_weight * seen.early + cramped,
-            traveller_.stealth_weight * seen.late + cramped};
+    const VisibilityMap::Trend slow =
+        ground_.plain() ? VisibilityMap::Trend{} : ground_.zone_rate(a, b);
+    return {traveller_.stealth_weight * seen.early + cramped + slow.early,
+            traveller_.stealth_weight * seen.late + cramped + slow.late};
   }
 
   [[nodiscard]] double cost(Vec2 a, Vec2 b, double step) const {
@@ -59,12 +67,12 @@ class CostField {
     double missing = 0;
     for (int i = 0; i < pieces; ++i) {
       const Vec2 from = lerp(a, b, double(i) / pieces);
-      missing += 1 - walls_.clearance(from, from + (b - a) / pieces, wanted) / wanted;
+      missing += 1 - ground_.clearance(from, from + (b - a) / pieces, wanted) / wanted;
     }
     return 20 * (1 + traveller_.stealth_weight) * missing * size / pieces;
   }
 
-  const WallIndex& walls_;
+  const Ground& ground_;
   const VisibilityMap& map_;
   const Traveller& traveller_;
 };

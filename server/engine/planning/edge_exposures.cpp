@@ -40,11 +40,15 @@ float* EdgeExposures::open(int size_class, NodeId page) const {
 
 float EdgeExposures::measure(const VisibilityMap& map, const FittedGraph& fitted, NodeId from,
                              ArcId arc) const {
-  if (!map.may_be_lit(FittedGraph::box_of(*graph_, from, arc))) return 0;
+  const double step = kCellsPerSample * map.grid().cell_size;
+  if (fitted.straight(from, arc)) {
+    const Segment line{fitted.point(from), fitted.point(graph_->arcs()[arc].to)};
+    return map.may_be_lit(box_of(line)) ? static_cast<float>(map.exposure(line.from, line.to, step))
+                                        : 0;
+  }
   thread_local Polyline line;
   line.clear();
   fitted.append_line(from, arc, line);
-  const double step = kCellsPerSample * map.grid().cell_size;
   return static_cast<float>(
       sum_over_legs(line, [&](Vec2 a, Vec2 b) { return map.exposure(a, b, step); }));
 }

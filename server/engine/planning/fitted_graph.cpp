@@ -18,43 +18,52 @@ double largest_radius(int size_class) {
 
 }  // namespace
 
-FittedGraph::FittedGraph(const Graph& graph, const WallIndex& walls, double radius)
-    : graph_(graph), walls_(walls) {
-  while (largest_radius(size_class_) * graph.spacing() < radius) ++size_class_;
-  radius_ = largest_radius(size_class_) * graph.spacing();
+FittedGraph::FittedGraph(const Graph& graph, const WallIndex& walls, int size_class)
+    : graph_(graph),
+      walls_(walls),
+      size_class_(size_class),
+      radius_(largest_radius(size_class) * graph.spacing()),
+      points_(graph.node_count()),
+      shapes_(graph.arcs().size()) {
+  const double target = radius_ + kSlack * graph.spacing();
+  for (NodeId node = 0; node < points_.size(); ++node) {
+    const Vec2 spoke = graph.point(node) - graph.foot(node);
+    const bool slides = squared(spoke) > squared(target + kLeastSlide * graph.spacing()) &&
+                        squared(spoke) < squared(target + kMostSlide * graph.spacing());
+    points_[node] = slides ? graph.foot(node) + unit(spoke) * target : graph.point(node);
+  }
 }
 
-Vec2 FittedGraph::point(NodeId node) const {
-  const Vec2 spoke = graph_.point(node) - graph_.foot(node);
-  const double target = radius_ + kSlack * graph_.spacing();
-  const bool slides = squared(spoke) > squared(target + kLeastSlide * graph_.spacing()) &&
-                      squared(spoke) < squared(target + kMostSlide * graph_.spacing());
-  return slides ? graph_.foot(node) + unit(spoke) * target : graph_.point(node);
-}
-
-Box FittedGraph::box_of(const Graph& graph, NodeId from, ArcId arc) {
-  Box box = Box::around(graph.via(arc));
-  box.add(graph.point(from));
-  box.add(graph.point(graph.arcs()[arc].to));
-  return box.grown(kMostSlide * graph.spacing());
-}
-
-Box FittedGraph::page_box(const Graph& graph, std::size_t page) {
+Box FittedGraph::page_box(const Graph& graph, NodeId page) {
   return graph.page_boxes()[page].grown(kMostSlide * graph.spacing());
+}
+
+FittedGraph::Shape FittedGraph::find_shape(NodeId from, ArcId arc) const {
+  const NodeId to = graph_.arcs()[arc].to;
+  const bool slid = point(from) != graph_.point(from) || point(to) != graph_.point(to);
+  const bool direct =
+      slid ? walls_.clear(point(from), point(to), radius_) : graph_.via(arc).empty();
+  const Shape shape = direct ? Shape::kStraight : Shape::kBent;
+  shapes_[arc].store(shape, std::memory_order_relaxed);
+  return shape;
 }
 
 void FittedGraph::append_line(NodeId from, ArcId arc, Polyline& line) const {
   const NodeId to = graph_.arcs()[arc].to;
-  const Vec2 first = point(from);
-  const Vec2 last = point(to);
-  extend(line, first);
-  const bool slid = first != graph_.point(from) || last != graph_.point(to);
-  if (!slid || !walls_.clear(first, last, radius_)) {
+  extend(line, point(from));
+  if (!straight(from, arc)) {
     extend(line, graph_.point(from));
     for (const Vec2 between : graph_.via(arc)) extend(line, between);
     extend(line, graph_.point(to));
   }
-  extend(line, last);
+  extend(line, point(to));
+}
+
+const FittedGraph& FittedGraphs::get(const Graph& graph, const WallIndex& walls,
+                                     double radius) const {
+  int size_class = 0;
+  while (largest_radius(size_class) * graph.spacing() < radius) ++size_class;
+  return classes_[size_class].get([&] { return FittedGraph(graph, walls, size_class); });
 }
 
 }  // namespace skulk

@@ -36,38 +36,93 @@ bool visit_seen(const Lighting& lighting, std::span<const Vec2> line, const Visi
   return true;
 }
 
-}  // namespace
+/// Cuts a line where it crosses the edge of a zone, and gives what V is multiplied by on each leg.
+void cut_at_zones(const Overlay& overlay, std::span<const Vec2> line, Polyline& cut,
+                  std::vector<double>& factors) {
+  cut.assign(1, line.front());
+  for (std::size_t i = 1; i < line.size(); ++i) {
+    overlay.visit_pieces(line[i - 1], line[i],
+                         [&](double, double to, const Overlay::ZoneIds& zones) {
+                           cut.push_back(to < 1 ? lerp(line[i - 1], line[i], to) : line[i]);
+                           factors.push_back(overlay.visibility_factor(zones));
+                         });
+  }
+}
 
-std::vector<Sighting> find_sightings(const Lighting& lighting, std::span<const Vec2> line) {
+/// `offset` is the distance along the path at which the line begins.
+void add_sightings(const Scene& scene, std::span<const Vec2> line, double offset,
+                   std::vector<Sighting>& sightings) {
+  Polyline cut;
+  std::vector<double> factors;
+  if (!scene.ground.overlay().zones().empty()) {
+    cut_at_zones(scene.ground.overlay(), line, cut, factors);
+    line = cut;
+  }
   thread_local std::vector<double> marks;
-  marks.assign(1, 0);
+  marks.assign(1, offset);
   for (std::size_t i = 1; i < line.size(); ++i) {
     marks.push_back(marks.back() + distance(line[i - 1], line[i]));
   }
-  std::vector<Sighting> sightings;
   const View* last_view = nullptr;
-  visit_seen(lighting, line, [&](const View& view, std::size_t leg, Stretch stretch) {
+  visit_seen(scene.lighting, line, [&](const View& view, std::size_t leg, Stretch stretch) {
+    const double factor = factors.empty() ? 1 : factors[leg];
+    if (factor == 0 || marks[leg] == marks[leg + 1]) return true;
     const double from = std::lerp(marks[leg], marks[leg + 1], stretch.from);
     if (&view != last_view || from - sightings.back().to_distance > 1e-9 * marks.back()) {
       sightings.push_back({.observer_id = view.observer().id, .from_distance = from});
     }
     last_view = &view;
     sightings.back().to_distance = std::lerp(marks[leg], marks[leg + 1], stretch.to);
-    sightings.back().exposure += view.exposure({line[leg], line[leg + 1]}, stretch);
+    sightings.back().exposure += factor * view.exposure({line[leg], line[leg + 1]}, stretch);
     return true;
   });
-  std::ranges::stable_sort(sightings, {}, &Sighting::from_distance);
-  return sightings;
+}
+
+/// Adds a walked line to a path's figures.
+void add_walk(const Scene& scene, std::span<const Vec2> line, Path& path) {
+  const Overlay& overlay = scene.ground.overlay();
+  add_sightings(scene, line, path.length, path.sightings);
+  Overlay::Lines near;
+  for (std::size_t i = 1; i < line.size(); ++i) {
+    const Segment leg{line[i - 1], line[i]};
+    const double size = distance(leg.from, leg.to);
+    if (!overlay.doors().empty()) overlay.find_lines(box_of(leg), near);
+    for (const Overlay::Line* other : near) {
+      const auto share = other->crossing(leg.from, leg.to);
+      if (!share || !other->is_door) continue;
+      path.doors.push_back({overlay.doors()[other->owner].id, path.length + *share * size});
+    }
+    path.length += size;
+    path.cost += size + scene.ground.toll(leg.from, leg.to);
+  }
+}
+
+}  // namespace
+
+void measure(const Scene& scene, double stealth_weight, Path& path) {
+  const std::span<const Vec2> points = path.points;
+  std::size_t first = 0;
+  for (const LinkUse& use : path.links) {
+    add_walk(scene, points.subspan(first, use.point_index + 1 - first), path);
+    first = use.point_index + 1;
+    path.length += distance(points[use.point_index], points[first]);
+    path.cost += scene.ground.link_price(*scene.ground.overlay().link(use.link_id));
+  }
+  add_walk(scene, points.subspan(first), path);
+  std::ranges::stable_sort(path.sightings, {}, &Sighting::from_distance);
+  std::ranges::stable_sort(path.doors, {}, &DoorUse::distance);
+  for (const Sighting& sighting : path.sightings) path.exposure += sighting.exposure;
+  path.cost += stealth_weight * path.exposure;
 }
 
 bool is_seen(const Lighting& lighting, std::span<const Vec2> line) {
   return !visit_seen(lighting, line, [](const View&, std::size_t, Stretch) { return false; });
 }
 
-double least_clearance(const WallIndex& walls, std::span<const Vec2> line) {
-  double least = walls.clearance(line.front(), line.front());
+double least_clearance(const Ground& ground, std::span<const Vec2> line) {
+  double least = ground.clearance(line.front(), line.front());
   for (std::size_t i = 1; i < line.size(); ++i)
-    least = walls.clearance(line[i - 1], line[i], least);
+    least = ground.clearance(line[i - 1], line[i], least);
   return least;
 }
 

@@ -3,20 +3,19 @@
 #include <span>
 #include <vector>
 
-#include "server/engine/corridor/wall_index.hpp"
 #include "server/engine/planning/path.hpp"
-#include "server/engine/visibility/lighting.hpp"
+#include "server/engine/planning/scene.hpp"
 
 namespace skulk {
 
-/// Who sees which stretch of a line, from the exact views, in order of where each begins.
-[[nodiscard]] std::vector<Sighting> find_sightings(const Lighting& lighting,
-                                                   std::span<const Vec2> line);
+/// Works out a path's length, sightings, exposure, doors and cost from its points and links,
+/// against the exact views. Its links are the overlay's, and in order.
+void measure(const Scene& scene, double stealth_weight, Path& path);
 
-/// Whether any observer sees any of a line. It stops at the first that does.
+/// Whether any observer has any of a line in view. It stops at the first that does.
 [[nodiscard]] bool is_seen(const Lighting& lighting, std::span<const Vec2> line);
 
-/// The least distance from a line through free space to a wall.
-[[nodiscard]] double least_clearance(const WallIndex& walls, std::span<const Vec2> line);
+/// The least distance from a line through free space to a wall or a barrier.
+[[nodiscard]] double least_clearance(const Ground& ground, std::span<const Vec2> line);
 
 }  // namespace skulk

@@ -92,6 +92,11 @@ void Overlay::add_zone(std::uint32_t zone, Entries& filled) {
   }
 }
 
+const Link* Overlay::link(std::string_view id) const {
+  const auto found = std::ranges::find(links(), id, &Link::id);
+  return found == links().end() ? nullptr : &*found;
+}
+
 bool Overlay::bare(const Box& box) const {
   return lines_.empty() || grid_.visit_box(box, [&](int cell) {
     return cell_lines_[cell].empty() && cell_zones_[cell].empty();
@@ -123,6 +128,10 @@ void Overlay::find_zones(Vec2 point, ZoneIds& found) const {
 double Overlay::visibility_factor(Vec2 point) const {
   thread_local ZoneIds inside;
   find_zones(point, inside);
+  return visibility_factor(inside);
+}
+
+double Overlay::visibility_factor(const ZoneIds& inside) const {
   double factor = 1;
   for (const std::uint32_t zone : inside) factor *= zones()[zone].visibility_factor;
   return factor;

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 #include <optional>
-#include <span>
+#include <string_view>
 #include <vector>
 
 #include "server/engine/core/buckets.hpp"
@@ -34,6 +34,9 @@ class Overlay {
   [[nodiscard]] const std::vector<Link>& links() const { return local_.links; }
   [[nodiscard]] const std::vector<Zone>& zones() const { return local_.zones; }
 
+  /// Null if there is none.
+  [[nodiscard]] const Link* link(std::string_view id) const;
+
   /// True only if no door or zone meets the box.
   [[nodiscard]] bool bare(const Box& box) const;
 
@@ -45,6 +48,8 @@ class Overlay {
 
   /// What V is multiplied by at a point.
   [[nodiscard]] double visibility_factor(Vec2 point) const;
+  /// The same where just these zones meet.
+  [[nodiscard]] double visibility_factor(const ZoneIds& inside) const;
 
   /// Calls `visit(from, to, zones)` for each piece of a move between the edges of zones, in order.
   /// `from` and `to` are shares of the move. `visit` must not call this again.

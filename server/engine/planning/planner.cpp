@@ -1,172 +1,144 @@
 #include "server/engine/planning/planner.hpp"
 
-#include "server/engine/corridor/axis_walk.hpp"
-#include "server/engine/geometry/polyline.hpp"
-#include "server/engine/planning/follow.hpp"
+#include "server/engine/planning/finish.hpp"
 #include "server/engine/planning/measure.hpp"
-#include "server/engine/planning/polish.hpp"
-#include "server/engine/planning/refine.hpp"
+#include "server/engine/planning/reach.hpp"
+#include "server/engine/planning/resume.hpp"
 #include "server/engine/planning/search.hpp"
-#include "server/engine/planning/tighten.hpp"
 
 namespace skulk {
 namespace {
-
-/// In lattice steps: a move this small is rounding, and not worth telling.
-constexpr double kNoMove = 32;
-
-struct End {
-  Location place;
-  Vec2 shown;  ///< What the path says: the asked point, unless the end really moved.
-  bool snapped = false;
-};
-
-/// The nearest place where the body fits. A point in the open is never moved through a wall.
-std::optional<End> place_end(const CorridorMap& map, const Body& body, Vec2 point, double reach) {
-  std::optional<Location> free = map.locate(point);
-  if (free && free->clearance >= body.least) return End{*free, point};
-
-  // A point where two walls touch belongs to the side towards +x and +y.
-  const double step = map.axis().step();
-  const Body speck = map.body(0);
-  if (!free || free->clearance < speck.least) {
-    free = map.nearest_fit(point + Vec2{step, step} / 8, speck, kNoMove * step);
-  }
-  if (free && free->clearance >= body.least) return End{*free, point};
-
-  const auto place = map.nearest_fit(point, body, reach + 2 * step, [&](const Location& fit) {
-    return !free || map.walls().clear(free->point, fit.point, step / 2);
-  });
-  if (!place) return std::nullopt;
-  return End{*place, place->point, true};
-}
-
-/// A point rounds a wall's corner on an arc too small to mean anything. This keeps its middle.
-Polyline without_specks(const Polyline& line, double size) {
-  Polyline kept{line.front()};
-  for (std::size_t first = 1, last = 1; last < line.size(); ++last) {
-    if (last + 1 < line.size() && distance(line[first], line[last + 1]) < size) continue;
-    extend(kept, line[last + 1 == line.size() ? last : (first + last) / 2]);
-    first = last + 1;
-  }
-  return kept;
-}
 
 class Planner {
  public:
   Planner(const Scene& scene, const PathQuery& query, const CancelCheck& cancelled)
       : scene_(scene),
-        map_(scene.corridors),
         query_(query),
-        traveller_{map_.body(query.radius),
+        traveller_{scene.corridors.body(query.radius),
                    scene.lighting.views().empty() ? 0 : query.stealth_weight,
                    query.preferred_clearance},
+        network_(scene, traveller_),
         allowance_(query.budget, cancelled) {}
 
   Path plan() {
-    const Body& body = traveller_.body;
-    const double reach = query_.snap_distance.value_or(2 * query_.radius);
-    const std::optional<End> start = place_end(map_, body, query_.start, reach);
+    const std::optional<End> start = place(query_.start);
     if (!start) return {.status = PathStatus::kStartBlocked};
-    std::optional<End> goal = place_end(map_, body, query_.goal, reach);
-
-    Path path{.status = PathStatus::kFound, .start_snapped = start->snapped};
-    const VertexId room = map_.room(start->place, body);
-    if (!goal || map_.room(goal->place, body) != room) {
-      if (!query_.allow_partial) {
-        return {.status = goal ? PathStatus::kUnreachable : PathStatus::kGoalBlocked};
-      }
-      const auto nearest = map_.nearest_fit(query_.goal, body, kInfinity, [&](const Location& fit) {
-        return map_.room(fit, body) == room;
-      });
-      goal = nearest ? End{*nearest, nearest->point} : End{start->place, start->shown};
-      path.status = PathStatus::kPartial;
+    hops_ = usable_hops(scene_.ground, query_.radius);
+    const bool any_fits = place_goals(start->place);
+    if (!goals_.empty()) {
+      const Errand errand{*start, goals_, hops_};
+      Path path = go(errand, PathStatus::kFound);
+      if (path.status != PathStatus::kUnreachable) return path;
+      if (!scene_.ground.fenced()) throw Error("the search missed a way that the corridor map has");
     }
-
-    connect(start->place, *goal, path);
-    if (path.points.empty()) return {.status = path.status, .cut_short = true};
-    path.goal_snapped = goal->snapped;
-    path.cut_short = allowance_.ran_out();
-    if (query_.include_corridor) {
-      const auto corridor = corridor_of(map_.axis(), path.points, start->place, goal->place);
-      if (corridor) path.corridor = axis_points(map_.axis(), *corridor);
-    }
-    show_ends(*start, *goal, path);
-    measure(path);
-    return path;
+    if (query_.allow_partial) return go_near(*start);
+    return {.status = any_fits ? PathStatus::kUnreachable : PathStatus::kGoalBlocked};
   }
 
  private:
-  [[nodiscard]] bool unseen(std::span<const Vec2> line) const {
-    return traveller_.stealth_weight == 0 || !is_seen(scene_.lighting, line);
+  [[nodiscard]] std::optional<End> place(Vec2 point) const {
+    return place_end(scene_.ground, traveller_.body, point,
+                     query_.snap_distance.value_or(2 * query_.radius));
   }
 
-  void take(Polyline line, Path& path) const {
-    path.least_clearance = least_clearance(map_.walls(), line);
-    path.points = std::move(line);
+  [[nodiscard]] Vec2 asked_goal(std::size_t index) const {
+    return index == 0 ? query_.goal : query_.other_goals[index - 1];
   }
 
-  /// If the budget runs out first, it says so in the status, and moves `goal` or gives no points.
-  void connect(const Location& start, End& goal, Path& path) {
-    const double step = map_.axis().step();
-    const Polyline straight{start.point, goal.place.point};
-    if (length(straight) < step) return take({start.point}, path);
+  /// Keeps the goals that no wall parts from the start. Returns whether the body fits at any goal.
+  bool place_goals(const Location& start) {
+    const CorridorMap& map = scene_.corridors;
+    const std::vector<VertexId> rooms = rooms_in_reach(map, traveller_.body, start, hops_);
+    bool any_fits = false;
+    for (std::size_t index = 0; index <= query_.other_goals.size(); ++index) {
+      const std::optional<End> goal = place(asked_goal(index));
+      any_fits = any_fits || goal;
+      if (!goal || !std::ranges::binary_search(rooms, map.room(goal->place, traveller_.body)))
+        continue;
+      goals_.push_back(*goal);
+      goal_indices_.push_back(index);
+    }
+    return any_fits;
+  }
+
+  /// To the reachable place that is nearest to any goal.
+  Path go_near(const End& start) {
+    const Reach reach(network_, start.place, hops_);
+    const End here{start.place, start.shown};
+    goals_.assign(1, here);
+    goal_indices_.assign(1, 0);
+    double least = kInfinity;
+    for (std::size_t index = 0; index <= query_.other_goals.size(); ++index) {
+      const auto nearest = nearest_fit(scene_.ground, traveller_.body, asked_goal(index), least,
+                                       [&](const Location& fit) { return reach.contains(fit); });
+      if (!nearest) continue;
+      least = distance(nearest->point, asked_goal(index));
+      goals_[0] = {*nearest, nearest->point};
+      goal_indices_[0] = index;
+    }
+    Path path = go({start, goals_, hops_}, PathStatus::kPartial);
+    if (path.status != PathStatus::kUnreachable) return path;
+    return go({start, {&here, 1}}, PathStatus::kPartial);
+  }
+
+  /// The straight line to the nearest goal, if nothing can be cheaper.
+  [[nodiscard]] std::optional<Route> beeline(const Errand& errand) const {
+    const Vec2 from = errand.start.place.point;
+    const auto goal = std::ranges::min_element(
+        errand.goals, {}, [&](const End& end) { return distance(from, end.place.point); });
+    const Polyline line{from, goal->place.point};
+    const double away = distance(from, line.back());
+    const auto may_gain = [&](const Hop& hop) {
+      return hop.cost < distance(hop.link->from, hop.link->to) &&
+             distance(from, hop.from.place.point) + hop.cost < away;
+    };
     const double room = std::max(traveller_.body.least, traveller_.preferred_clearance);
-    if (map_.walls().clear(straight[0], straight[1], room) && unseen(straight)) {
-      return take(straight, path);
+    if (away >= scene_.corridors.axis().step() &&
+        (!scene_.ground.clear(from, line.back(), room) ||
+         std::ranges::any_of(errand.hops, may_gain) ||
+         !costs_nothing_extra(scene_, traveller_, line))) {
+      return std::nullopt;
     }
-
-    const Route route =
-        search(scene_, traveller_, start, goal.place, query_.allow_partial, allowance_);
-    if (!route.arrives) {
-      if (!allowance_.ran_out()) throw Error("the search missed a way that the corridor map has");
-      path.status = PathStatus::kOutOfBudget;
-      if (!query_.allow_partial) return;
-      goal = {map_.locate(route.points.back()).value_or(start), route.points.back()};
-      if (route.points.size() == 1) return take(route.points, path);
-    }
-    Polyline line;
-    if (route.dark || traveller_.stealth_weight == 0) {
-      line = tighten(map_, traveller_, route.points, start, goal.place);
-    }
-    const CostField field(scene_, traveller_);
-    const double lookahead = std::max(scene_.graph.spacing() / 2, 2 * room);
-    if (line.empty() || !unseen(line)) {
-      line = refine(scene_, traveller_, route.points, allowance_);
-      if (allowance_.has_time()) polish_ends(scene_.lighting, field, lookahead, line);
-    }
-    take(follow(line, field, lookahead), path);
-    // The funnel trusts its portals' order. Should rounding upset that, the route itself still
-    // fits.
-    if (path.least_clearance < traveller_.body.least - step / 2) {
-      take(follow(route.points, field, lookahead), path);
-    }
+    return Route{{{errand.start, *goal, line, true}}, goal - errand.goals.begin()};
   }
 
-  /// Takes out what only the lattice put in.
-  void show_ends(const End& start, const End& goal, Path& path) const {
-    const double radius = traveller_.body.radius;
-    const bool speck = radius < kNoMove * map_.axis().step();
-    if (!speck && path.points.front() == start.shown && path.points.back() == goal.shown) return;
-    Polyline line = speck ? without_specks(path.points, 4 * radius) : path.points;
-    line.front() = start.shown;
-    if (line.size() > 1) line.pop_back();
-    extend(line, goal.shown);
-    take(std::move(line), path);
+  /// `status` is that of a path that arrives.
+  Path go(const Errand& errand, PathStatus status) {
+    std::optional<Route> route = beeline(errand);
+    if (!route) route = search(network_, errand, query_.allow_partial, allowance_);
+    Path path = path_along(*route, status);
+    if (!query_.previous) return path;
+
+    const Route resumed = resume(scene_.ground, traveller_.body, errand, *query_.previous);
+    if (resumed.walks.empty()) return path;
+    Path kept = path_along(resumed, status);
+    kept.kept_previous = true;
+    return route->goal && path.cost < kept.cost * (1 - query_.previous->margin) ? path : kept;
   }
 
-  void measure(Path& path) const {
-    path.length = length(path.points);
-    path.sightings = find_sightings(scene_.lighting, path.points);
-    for (const Sighting& sighting : path.sightings) path.exposure += sighting.exposure;
-    path.cost = path.length + query_.stealth_weight * path.exposure;
+  Path path_along(const Route& route, PathStatus status) {
+    if (route.walks.empty()) {
+      if (!allowance_.ran_out()) return {.status = PathStatus::kUnreachable};
+      return {.status = PathStatus::kOutOfBudget, .cut_short = true};
+    }
+    Path path = finish(scene_, traveller_, route, query_.include_corridor, allowance_);
+    path.status = route.goal ? status : PathStatus::kOutOfBudget;
+    path.start_snapped = route.walks.front().from.snapped;
+    path.goal_snapped = route.goal && route.walks.back().to.snapped;
+    path.goal_index = goal_indices_[route.goal.value_or(0)];
+    path.cut_short = allowance_.ran_out();
+    measure(scene_, query_.stealth_weight, path);
+    return path;
   }
 
   const Scene& scene_;
-  const CorridorMap& map_;
   const PathQuery& query_;
   Traveller traveller_;
+  Network network_;
   Allowance allowance_;
+  std::vector<Hop> hops_;
+  std::vector<End> goals_;
+  std::vector<std::size_t> goal_indices_;  ///< For each of those, its place in the query.
 };
 
 }  // namespace

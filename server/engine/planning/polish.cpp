@@ -18,12 +18,11 @@ Vec2 compass(int point) { return direction(radians(360) * point / kCompassPoints
 
 /// About what a cell's depth of the light at `end` costs, if there is a darker place that near.
 double possible_gain(const VisibilityMap& map, const CostField& field, Vec2 end) {
-  const auto light_at = [&](Vec2 point) { return 2 * map.trend(point, point, 1).early; };
-  if (light_at(end) == 0) return 0;
+  if (light_at(map, end) == 0) return 0;
   double darkest = kInfinity;
   double brightest = 0;
   for (int i = 0; i < kCompassPoints; ++i) {
-    const double light = light_at(end + compass(i) * (2 * field.cell()));
+    const double light = light_at(map, end + compass(i) * (2 * field.cell()));
     darkest = std::min(darkest, light);
     brightest = std::max(brightest, light);
   }
@@ -31,13 +30,12 @@ double possible_gain(const VisibilityMap& map, const CostField& field, Vec2 end)
 }
 
 /// Replaces the route's last cells by two legs, whose joint a compass search places.
-void polish_last_end(const Lighting& lighting, const CostField& field, double lookahead,
+void polish_last_end(const Scene& scene, const CostField& field, double lookahead,
                      Polyline& route) {
   const auto exact_cost = [&](std::span<const Vec2> rough) {
-    const Polyline line = follow(rough, field, lookahead);
-    double exposure = 0;
-    for (const Sighting& seen : find_sightings(lighting, line)) exposure += seen.exposure;
-    return length(line) + field.traveller().stealth_weight * exposure;
+    Path path{.points = follow(rough, field, lookahead)};
+    measure(scene, field.traveller().stealth_weight, path);
+    return path.cost;
   };
   const Vec2 end = route.back();
   std::size_t first = route.size() - 2;
@@ -68,12 +66,11 @@ void polish_last_end(const Lighting& lighting, const CostField& field, double lo
 
 }  // namespace
 
-void polish_ends(const Lighting& lighting, const CostField& field, double lookahead,
-                 Polyline& route) {
+void polish_ends(const Scene& scene, const CostField& field, double lookahead, Polyline& route) {
   if (field.wants_room() || route.size() < 2) return;
   for (int end = 0; end < 2; ++end) {
-    if (possible_gain(lighting.map(), field, route.back()) > kLeastGain * length(route)) {
-      polish_last_end(lighting, field, lookahead, route);
+    if (possible_gain(scene.lighting.map(), field, route.back()) > kLeastGain * length(route)) {
+      polish_last_end(scene, field, lookahead, route);
     }
     std::ranges::reverse(route);
   }

@@ -16,17 +16,19 @@ constexpr double kLastShift = 0.25;
 constexpr double kFinestSamples = 2.5;
 constexpr double kCoarsestSamples = 4;
 
-std::optional<Polyline> taut_if_cheaper(const CorridorMap& map, const CostField& field,
-                                        std::span<const Vec2> stretch) {
-  Polyline taut{stretch.front(), stretch.back()};
-  if (field.wants_room() || !field.clear(taut[0], taut[1])) {
-    const auto start = map.locate(stretch.front());
-    const auto end = map.locate(stretch.back());
-    if (!start || !end) return std::nullopt;
-    taut = tighten(map, field.traveller(), stretch, *start, *end);
+std::optional<Polyline> taut_if_cheaper(const CostField& field, std::span<const Vec2> stretch) {
+  const Ground& ground = field.ground();
+  std::optional<Polyline> taut = Polyline{stretch.front(), stretch.back()};
+  if (field.wants_room() || !field.clear(stretch.front(), stretch.back())) {
+    const auto start = ground.map().locate(stretch.front());
+    const auto end = ground.map().locate(stretch.back());
+    taut = start && end ? tighten(ground, field.traveller(), stretch, *start, *end) : std::nullopt;
+    if (!taut) return taut;
   }
+  const auto in_dark = [&](Vec2 a, Vec2 b) { return distance(a, b) + ground.door_toll(a, b); };
   const auto cost = [&](Vec2 a, Vec2 b) { return field.cost(a, b, kFinestSamples * field.cell()); };
-  if (sum_over_legs(taut, cost) > length(stretch) + 1e-3 * field.cell()) return std::nullopt;
+  if (sum_over_legs(*taut, cost) > sum_over_legs(stretch, in_dark) + 1e-3 * field.cell())
+    return std::nullopt;
   return taut;
 }
 
@@ -53,17 +55,16 @@ void bridge(const CostField& field, std::size_t first, std::size_t joint, Polyli
 
 /// Only walls shape the best line through the dark. A stretch that this would pull into the light
 /// is pulled in two halves, which are then bridged.
-void append_taut(const CorridorMap& map, const CostField& field, std::span<const Vec2> stretch,
-                 Polyline& line) {
+void append_taut(const CostField& field, std::span<const Vec2> stretch, Polyline& line) {
   if (stretch.size() <= 2) return extend(line, stretch.back());
-  if (const auto taut = taut_if_cheaper(map, field, stretch)) {
+  if (const auto taut = taut_if_cheaper(field, stretch)) {
     for (const Vec2 point : *taut) extend(line, point);
     return;
   }
   const std::size_t first = line.size() - 1;
-  append_taut(map, field, stretch.first(stretch.size() / 2 + 1), line);
+  append_taut(field, stretch.first(stretch.size() / 2 + 1), line);
   const std::size_t middle = line.size() - 1;
-  append_taut(map, field, stretch.subspan(stretch.size() / 2), line);
+  append_taut(field, stretch.subspan(stretch.size() / 2), line);
   bridge(field, first, middle, line);
 }
 
@@ -87,7 +88,7 @@ Polyline refine(const Scene& scene, const Traveller& traveller, const Polyline& 
   for (std::size_t i = 1; i < band.size(); ++i) {
     extend(stretch, band.point(i));
     if (i + 1 < band.size() && band.dark(i) && band.dark(i + 1)) continue;
-    append_taut(scene.corridors, field, stretch, line);
+    append_taut(field, stretch, line);
     stretch.assign(1, line.back());
   }
   return line;

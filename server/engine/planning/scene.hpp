@@ -6,6 +6,7 @@
 #include "server/engine/corridor/corridor_map.hpp"
 #include "server/engine/planning/edge_exposures.hpp"
 #include "server/engine/planning/graph.hpp"
+#include "server/engine/planning/ground.hpp"
 #include "server/engine/planning/landmarks.hpp"
 #include "server/engine/planning/query.hpp"
 #include "server/engine/visibility/lighting.hpp"
@@ -17,8 +18,10 @@ struct Scene {
   const CorridorMap& corridors;
   const Graph& graph;
   const Landmarks& landmarks;
+  const FittedGraphs& fits;
   const Lighting& lighting;
   const EdgeExposures& exposures;
+  const Ground& ground;  ///< For the agent that asks.
 };
 
 /// One agent's part in a query: its size and its taste.

@@ -2,27 +2,26 @@
 
 #include <algorithm>
 #include <atomic>
+#include <utility>
 
 #include "server/engine/geometry/polyline.hpp"
-#include "server/engine/planning/connectors.hpp"
-#include "server/engine/planning/open_list.hpp"
+#include "server/engine/planning/estimate.hpp"
 
 namespace skulk {
 namespace {
 
 constexpr std::uint32_t kExpansionsPerPoll = 256;
-/// Estimates are raised by this factor. It bounds how much worse a route can be, and in practice
-/// costs about 0.1%, since what it loses is mostly zigzag that refinement takes out.
-constexpr float kGreed = 1.08F;
+
+/// The last move of a way. A *source* is where a walk can begin: the start, then the far end of
+/// each hop. Their ids follow the nodes'.
+struct Origin {
+  NodeId from = kNoNode;  ///< A node or a source.
+  std::uint32_t by = 0;   ///< The arc, the exit, the source's connector, or its direct line.
+  float estimate = 0;
+};
 
 /// Search memory for one thread. It keeps its capacity, and never affects an answer.
 struct Scratch {
-  struct Origin {
-    NodeId node;       ///< kNoNode for a node that was reached from the start.
-    std::uint32_t by;  ///< The arc, or the start's link.
-    float estimate;
-  };
-
   void reset(std::size_t nodes) {
     for (const NodeId node : reached) costs[node] = kFar;
     reached.clear();
@@ -38,82 +37,75 @@ struct Scratch {
   std::vector<std::uint32_t> gains;  ///< The arcs of one node that may be improvements.
 };
 
-/// A lower bound on the cost from a node to the goal, times kGreed.
-class Estimate {
- public:
-  Estimate(const Scene& scene, Vec2 goal, const std::vector<Connector>& links)
-      : graph_(scene.graph), landmarks_(scene.landmarks), goal_(goal) {
-    beyond_.fill(kFar);
-    before_.fill(-kFar);
-    for (const Connector& link : links) {
-      for (int i = 0; i < Landmarks::kCount; ++i) {
-        beyond_[i] = std::min(beyond_[i], landmarks_.of(link.node)[i] + link.cost);
-        before_[i] = std::max(before_[i], landmarks_.of(link.node)[i] - link.cost);
-      }
-    }
-  }
-
-  [[nodiscard]] float from(NodeId node) const {
-    using Floats = float __attribute__((vector_size(sizeof(Landmarks::Distances) / 2)));
-    const auto larger = [](auto a, auto b) { return a > b ? a : b; };
-    const auto distances = std::bit_cast<std::array<Floats, 2>>(landmarks_.of(node));
-    const auto beyond = std::bit_cast<std::array<Floats, 2>>(beyond_);
-    const auto before = std::bit_cast<std::array<Floats, 2>>(before_);
-    const Floats bounds = larger(larger(beyond[0] - distances[0], distances[0] - before[0]),
-                                 larger(beyond[1] - distances[1], distances[1] - before[1]));
-    const float straight = std::sqrt(static_cast<float>(squared(graph_.point(node) - goal_)));
-    return kGreed *
-           larger(larger(larger(bounds[0], bounds[1]), larger(bounds[2], bounds[3])), straight);
-  }
-
- private:
-  const Graph& graph_;
-  const Landmarks& landmarks_;
-  Vec2 goal_;
-  Landmarks::Distances beyond_, before_;
-};
-
 class Search {
  public:
-  Search(const Scene& scene, const Traveller& traveller, const Location& start,
-         const Location& goal, Scratch& scratch)
-      : scene_(scene),
-        traveller_(traveller),
-        start_(start),
-        goal_(goal),
-        fitted_(scene.graph, scene.corridors.walls(),
-                traveller.stealth_weight > 0 ? traveller.body.radius : kInfinity),
-        entrances_(link_to_graph(scene, fitted_, traveller, start)),
-        exits_(link_to_graph(scene, fitted_, traveller, goal)),
-        estimate_(scene, goal.point, exits_),
+  Search(const Network& network, const Errand& errand, Scratch& scratch)
+      : network_(network),
+        errand_(errand),
+        estimate_(scene_, errand),
+        sources_(1 + errand.hops.size()),
         scratch_(scratch) {
-    scratch.reset(scene.graph.node_count());
+    scratch.reset(nodes_);
+    for (std::uint32_t target = 0; target < targets(); ++target) {
+      const bool is_goal = target < errand.goals.size();
+      for (Connector& exit : network.connectors(
+               end_of(target).place, is_goal ? Network::kWideReach : Network::kNarrowReach)) {
+        if (is_goal) estimate_.add_exit(exit);
+        has_exit_[exit.node] = true;
+        exits_.push_back({std::move(exit), target});
+      }
+    }
+    std::ranges::sort(exits_, {}, [](const Exit& exit) {
+      return std::pair{exit.node, exit.target};
+    });
   }
 
-  Route run(Allowance& allowance) {
-    float nearest_exit = 0;  // No exit has a higher estimate.
-    for (const Connector& exit : exits_)
-      nearest_exit = std::max(nearest_exit, estimate_.from(exit.node));
-    scratch_.open.reset(static_cast<float>(distance(start_.point, goal_.point)));
-    for (std::uint32_t i = 0; i < entrances_.size() && !exits_.empty(); ++i) {
-      const Connector& link = entrances_[i];
-      if (link.cost < scratch_.costs[link.node]) reach(link.node, link.cost, kNoNode, i);
-    }
+  Route run(bool may_stop_short, Allowance& allowance) {
+    const auto spacing = static_cast<float>(scene_.graph.spacing());
+    scratch_.open.reset(std::max(estimate_.least_from(errand_.start.place.point), spacing / 16));
+    sources_[0].cost = 0;
+    depart(0);
     std::uint32_t expansions = 0;
-    for (NodeId node = 0; scratch_.open.pop(best_cost_, node);) {
+    for (NodeId node = 0; !exits_.empty() || targets() > 1;) {
+      if (!scratch_.open.pop(best_cost_, node)) break;
+      if (node >= nodes_) {
+        if (allowance.has_time()) depart(node - nodes_);
+        continue;
+      }
       if (scratch_.costs[node] < 0) continue;
       if (expansions == allowance.max_expansions()) allowance.run_out();
       if (++expansions % kExpansionsPerPoll == 0) static_cast<void>(allowance.has_time());
       if (allowance.ran_out()) break;
-      if (scratch_.origins[node].estimate <= nearest_exit) try_exit(node);
+      if (has_exit_[node]) take_exits(node);
       expand(node, scratch_.costs[node]);
     }
-    return route(allowance.ran_out());
+    if (best_goal_) return way_to(errand_.goals[*best_goal_], best_);
+    return allowance.ran_out() && may_stop_short ? way_to_most_promising() : Route{};
   }
 
  private:
+  /// A way from a node to a *target*: one of the goals, then the near end of each hop.
+  struct Exit : Connector {
+    std::uint32_t target = 0;
+  };
+  struct Source {
+    float cost = kFar;
+    Origin origin;  ///< Of the way to the hop's near end.
+    float departed_at = kFar;
+    std::vector<Connector> connectors;
+  };
+
+  [[nodiscard]] std::size_t targets() const { return errand_.goals.size() + errand_.hops.size(); }
+  [[nodiscard]] const End& end_of(std::size_t target) const {
+    const std::size_t goals = errand_.goals.size();
+    return target < goals ? errand_.goals[target] : errand_.hops[target - goals].from;
+  }
+  [[nodiscard]] const End& start_of(std::size_t source) const {
+    return source == 0 ? errand_.start : errand_.hops[source - 1].to;
+  }
+
   [[gnu::always_inline]] void reach(NodeId node, float cost, NodeId from, std::uint32_t by) {
-    Scratch::Origin& origin = scratch_.origins[node];
+    Origin& origin = scratch_.origins[node];
     if (scratch_.costs[node] == kFar) {
       scratch_.reached.push_back(node);
       origin.estimate = estimate_.from(node);
@@ -125,7 +117,7 @@ class Search {
       scratch_.open.push(cost + origin.estimate, node);
     }
     scratch_.costs[node] = cost;
-    origin.node = from;
+    origin.from = from;
     origin.by = by;
   }
 
@@ -133,14 +125,14 @@ class Search {
     const ArcId first = scene_.graph.first_arc(node);
     const std::uint32_t count = scene_.graph.first_arc(node + 1) - first;
     const Arc* arcs = scene_.graph.arcs().data() + first;
-    float* slots = scene_.exposures.slots(fitted_.size_class(), node);
-    float* costs = scratch_.costs.data();
-    costs[node] = -1;
     const float weight = weight_;
     const float least = least_;
+    float* slots = weight > 0 ? scene_.exposures.slots(fitted_.size_class(), node) : nullptr;
     const auto exposure = [&](std::uint32_t i) {
-      return std::atomic_ref(slots[i]).load(std::memory_order_relaxed);
+      return slots ? std::atomic_ref(slots[i]).load(std::memory_order_relaxed) : 0;
     };
+    float* costs = scratch_.costs.data();
+    costs[node] = -1;
 
     // Few arcs improve anything, and no branch predictor knows which, so they are sifted first.
     if (scratch_.gains.size() < count) scratch_.gains.resize(count);
@@ -154,86 +146,165 @@ class Search {
     }
     for (const std::uint32_t i : std::span(gains, found)) {
       float seen = exposure(i);
-      if (std::signbit(seen) && weight > 0) {
+      if (std::signbit(seen)) {
         seen = scene_.exposures.measure(scene_.lighting.map(), fitted_, node, first + i);
         std::atomic_ref(slots[i]).store(seen, std::memory_order_relaxed);
       }
-      const float cost = so_far + arcs[i].length + weight * seen;
+      float cost = so_far + arcs[i].length + weight * seen;
+      if (!plain_) cost += static_cast<float>(network_.toll(node, first + i));
       if (cost < costs[arcs[i].to]) reach(arcs[i].to, cost, node, first + i);
     }
   }
 
-  void try_exit(NodeId node) {
-    for (const Connector& exit : exits_) {
-      if (exit.node != node || scratch_.costs[node] + exit.cost >= best_cost_) continue;
-      best_cost_ = scratch_.costs[node] + exit.cost;
-      best_exit_ = &exit;
+  void depart(std::uint32_t index) {
+    Source& source = sources_[index];
+    if (source.cost == source.departed_at) return;
+    const Location& place = start_of(index).place;
+    if (std::exchange(source.departed_at, source.cost) == kFar) {
+      source.connectors = network_.connectors(place, Network::kWideReach);
+    }
+    for (std::uint32_t i = 0; i < source.connectors.size(); ++i) {
+      const Connector& way = source.connectors[i];
+      const float cost = source.cost + way.cost;
+      if (cost < scratch_.costs[way.node]) reach(way.node, cost, nodes_ + index, i);
+    }
+    const bool off_graph = network_.off_graph(place);
+    for (std::uint32_t target = 0; target < targets(); ++target) {
+      auto line = network_.direct(place, end_of(target).place, off_graph);
+      const Origin origin{nodes_ + index, static_cast<std::uint32_t>(direct_lines_.size())};
+      if (line && arrive(target, source.cost + static_cast<float>(network_.cost(*line)), origin)) {
+        direct_lines_.push_back(std::move(*line));
+      }
     }
   }
 
-  /// Adds the way from a node back to the start.
-  void append_way_back(NodeId node, Polyline& line) const {
-    for (Polyline piece; node != kNoNode; node = scratch_.origins[node].node, piece.clear()) {
-      const Scratch::Origin& origin = scratch_.origins[node];
-      if (origin.node == kNoNode) {
-        piece = entrances_[origin.by].via;
-        piece.push_back(fitted_.point(node));
-      } else {
-        fitted_.append_line(origin.node, origin.by, piece);
-      }
+  void take_exits(NodeId node) {
+    auto i = static_cast<std::uint32_t>(std::ranges::lower_bound(exits_, node, {}, &Exit::node) -
+                                        exits_.begin());
+    for (; i < exits_.size() && exits_[i].node == node; ++i) {
+      arrive(exits_[i].target, scratch_.costs[node] + exits_[i].cost, {node, i});
+    }
+  }
+
+  /// Returns whether that is the best way to the target so far.
+  bool arrive(std::uint32_t target, float cost, const Origin& origin) {
+    if (target < errand_.goals.size()) {
+      if (cost >= best_cost_) return false;
+      best_cost_ = cost;
+      best_goal_ = target;
+      best_ = origin;
+      return true;
+    }
+    const std::size_t hop = target - errand_.goals.size();
+    Source& source = sources_[1 + hop];
+    cost += static_cast<float>(errand_.hops[hop].cost);
+    if (cost >= source.cost) return false;
+    source.cost = cost;
+    source.origin = origin;
+    scratch_.open.push(cost, nodes_ + 1 + hop);
+    return true;
+  }
+
+  /// Adds the way from a node back to the source of its walk, and returns that source.
+  std::size_t append_way_back(NodeId node, Polyline& line) const {
+    Polyline piece;
+    for (; scratch_.origins[node].from < nodes_; node = scratch_.origins[node].from) {
+      network_.trace(scratch_.origins[node].from, scratch_.origins[node].by, piece);
       extend_backwards(line, piece);
     }
+    const std::size_t source = scratch_.origins[node].from - nodes_;
+    const Connector& way = sources_[source].connectors[scratch_.origins[node].by];
+    extend(line, way.point);
+    extend_backwards(line, way.via);
+    return source;
   }
 
-  [[nodiscard]] Route route(bool ran_out) const {
-    Polyline line;
-    if (best_exit_ != nullptr) {
-      line.push_back(goal_.point);
-      for (const Vec2 point : best_exit_->via) extend(line, point);
-      append_way_back(best_exit_->node, line);
-    } else if (ran_out) {
-      append_way_back(
-          std::ranges::min(scratch_.reached, {},
-                           [&](NodeId node) { return scratch_.origins[node].estimate; }),
-          line);
-    } else if (auto direct = link_directly(scene_, traveller_.body, start_, goal_)) {
-      return {std::move(*direct), true, true};
+  /// The same from a target, by the move that got there.
+  std::size_t append_way_back(const Origin& arrival, Polyline& line) const {
+    if (arrival.from >= nodes_) {
+      extend_backwards(line, direct_lines_[arrival.by]);
+      return arrival.from - nodes_;
     }
-    extend(line, start_.point);
-    std::ranges::reverse(line);
-    const bool dark = best_cost_ < length(line) * 1.001;
-    return {std::move(line), dark, best_exit_ != nullptr};
+    for (const Vec2 point : exits_[arrival.by].via) extend(line, point);
+    return append_way_back(arrival.from, line);
   }
 
-  const Scene& scene_;
-  const Traveller& traveller_;
-  const Location& start_;
-  const Location& goal_;
-  FittedGraph fitted_;
-  std::vector<Connector> entrances_, exits_;
+  /// `last` has its points from its end back to the source.
+  [[nodiscard]] Route unwind(Walk last, std::size_t source, float cost) const {
+    Route route{{std::move(last)}, best_goal_};
+    for (;;) {
+      Walk& walk = route.walks.back();
+      walk.from = start_of(source);
+      extend(walk.points, walk.from.place.point);
+      std::ranges::reverse(walk.points);
+      walk.dark = cost - sources_[source].cost < length(walk.points) * 1.001;
+      if (source == 0) break;
+      const Hop& hop = errand_.hops[source - 1];
+      cost = sources_[source].cost - static_cast<float>(hop.cost);
+      route.walks.push_back({.to = hop.from, .points = {hop.from.place.point}, .then = hop.link});
+      source = append_way_back(sources_[source].origin, route.walks.back().points);
+    }
+    std::ranges::reverse(route.walks);
+    return route;
+  }
+
+  [[nodiscard]] Route way_to(const End& goal, const Origin& arrival) const {
+    Walk walk{.to = goal, .points = {goal.place.point}};
+    const std::size_t source = append_way_back(arrival, walk.points);
+    return unwind(std::move(walk), source, best_cost_);
+  }
+
+  [[nodiscard]] Route way_to_most_promising() const {
+    Walk walk{.to = errand_.start};
+    if (scratch_.reached.empty()) return unwind(walk, 0, kFar);
+    const auto estimate = [&](NodeId node) { return scratch_.origins[node].estimate; };
+    const std::size_t source =
+        append_way_back(std::ranges::min(scratch_.reached, {}, estimate), walk.points);
+    const auto place = scene_.corridors.locate(walk.points.front());
+    if (!place) return unwind({.to = errand_.start}, 0, kFar);
+    walk.to = {*place, place->point};
+    return unwind(std::move(walk), source, kFar);
+  }
+
+  const Network& network_;
+  const Scene& scene_ = network_.scene();
+  const FittedGraph& fitted_ = network_.fitted();
+  const Errand& errand_;
+  NodeId nodes_ = scene_.graph.node_count();
+  float weight_ = static_cast<float>(network_.traveller().stealth_weight);
+  float least_ = static_cast<float>(network_.traveller().body.least);
+  bool plain_ = scene_.ground.plain();
   Estimate estimate_;
+  std::vector<Source> sources_;
+  std::vector<Exit> exits_;  ///< In order of node.
+  std::vector<bool> has_exit_ = std::vector<bool>(nodes_);
+  std::vector<Polyline> direct_lines_;
   Scratch& scratch_;
-  float weight_ = static_cast<float>(traveller_.stealth_weight);
-  float least_ = static_cast<float>(traveller_.body.least);
   float best_cost_ = kFar;
-  const Connector* best_exit_ = nullptr;
+  std::optional<std::size_t> best_goal_;
+  Origin best_;
 };
 
 }  // namespace
 
-Route search(const Scene& scene, const Traveller& traveller, const Location& start,
-             const Location& goal, bool may_stop_short, Allowance& allowance) {
+Route search(const Network& network, const Errand& errand, bool may_stop_short,
+             Allowance& allowance) {
   thread_local Scratch scratch;
   // Light round the goal is a cost that no estimate foresees, while that round the start is paid
-  // at once. So the search sets out from the brighter end, unless it may have to stop half-way.
-  const auto light_at = [&](const Location& end) {
-    return scene.lighting.map().trend(end.point, end.point, 1).early;
-  };
-  if (traveller.stealth_weight == 0 || may_stop_short || light_at(start) >= light_at(goal)) {
-    return Search(scene, traveller, start, goal, scratch).run(allowance);
+  // at once. So the search sets out from the brighter end, where the two can change places.
+  const VisibilityMap& map = network.scene().lighting.map();
+  const End& goal = errand.goals.front();
+  if (network.traveller().stealth_weight == 0 || may_stop_short || errand.goals.size() > 1 ||
+      !errand.hops.empty() ||
+      light_at(map, errand.start.place.point) >= light_at(map, goal.place.point)) {
+    return Search(network, errand, scratch).run(may_stop_short, allowance);
   }
-  Route route = Search(scene, traveller, goal, start, scratch).run(allowance);
-  std::ranges::reverse(route.points);
+  const Errand back{goal, {&errand.start, 1}};
+  Route route = Search(network, back, scratch).run(false, allowance);
+  for (Walk& walk : route.walks) {
+    std::swap(walk.from, walk.to);
+    std::ranges::reverse(walk.points);
+  }
   return route;
 }
 

@@ -1,20 +1,14 @@
 #pragma once
 
-#include "server/engine/planning/scene.hpp"
+#include "server/engine/planning/network.hpp"
+#include "server/engine/planning/route.hpp"
 
 namespace skulk {
 
-/// A line that the body fits along, from the start.
-struct Route {
-  Polyline points;
-  bool dark = false;     ///< As far as the search could tell.
-  bool arrives = false;  ///< If not, it ends at the most promising node that was reached.
-};
-
-/// A* on length + stealth_weight * exposure, between two places that the body can get between.
-/// If the allowance runs out, it returns the best route so far; one that does not arrive is of use
-/// only with `may_stop_short`.
-[[nodiscard]] Route search(const Scene& scene, const Traveller& traveller, const Location& start,
-                           const Location& goal, bool may_stop_short, Allowance& allowance);
+/// A* on cost, to the cheapest of an errand's goals. The route has no walks if there is no way.
+/// If the allowance runs out, it is the best so far; with `may_stop_short`, that may end at the
+/// most promising node that was reached.
+[[nodiscard]] Route search(const Network& network, const Errand& errand, bool may_stop_short,
+                           Allowance& allowance);
 
 }  // namespace skulk

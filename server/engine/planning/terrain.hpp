@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "server/engine/corridor/corridor_map.hpp"
-#include "server/engine/planning/graph.hpp"
+#include "server/engine/planning/fitted_graph.hpp"
 #include "server/engine/planning/landmarks.hpp"
 
 namespace skulk {
@@ -18,6 +18,7 @@ struct Terrain {
   std::shared_ptr<const CorridorMap> corridors;  ///< Sight may share it.
   Graph graph;
   Landmarks landmarks;
+  FittedGraphs fits;
 };
 
 }  // namespace skulk

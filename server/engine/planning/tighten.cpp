@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "server/engine/corridor/funnel.hpp"
+#include "server/engine/planning/skirt.hpp"
 
 namespace skulk {
 namespace {
@@ -20,11 +21,13 @@ void ease_into(Polyline& line, Vec2 end, const CorridorMap& map, const Body& bod
 
 }  // namespace
 
-Polyline tighten(const CorridorMap& map, const Traveller& traveller, std::span<const Vec2> route,
-                 const Location& start, const Location& end) {
+std::optional<Polyline> tighten(const Ground& ground, const Traveller& traveller,
+                                std::span<const Vec2> route, const Location& start,
+                                const Location& end) {
+  const CorridorMap& map = ground.map();
   const MedialAxis& axis = map.axis();
   const auto corridor = corridor_of(axis, route, start, end);
-  if (!corridor) return {route.begin(), route.end()};
+  if (!corridor) return std::nullopt;
   const double wanted = std::max(traveller.body.radius, traveller.preferred_clearance);
   const auto lifted = [&](const Location& place) {
     const bool cramped = wanted > traveller.body.radius && place.clearance < wanted;
@@ -36,6 +39,7 @@ Polyline tighten(const CorridorMap& map, const Traveller& traveller, std::span<c
     if (line.back() != place->point) ease_into(line, place->point, map, traveller.body);
     std::ranges::reverse(line);
   }
+  if (ground.fenced() && !skirt(ground, traveller.body, line)) return std::nullopt;
   return line;
 }
 

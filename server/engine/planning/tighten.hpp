@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 
 #include "server/engine/planning/scene.hpp"
@@ -7,9 +8,9 @@
 namespace skulk {
 
 /// The shortest line that goes round obstacles the way `route` does, between its two ends. It keeps
-/// the preferred clearance where there is room.
-[[nodiscard]] Polyline tighten(const CorridorMap& map, const Traveller& traveller,
-                               std::span<const Vec2> route, const Location& start,
-                               const Location& end);
+/// the preferred clearance where there is room. Nothing if a barrier is in its way.
+[[nodiscard]] std::optional<Polyline> tighten(const Ground& ground, const Traveller& traveller,
+                                              std::span<const Vec2> route, const Location& start,
+                                              const Location& end);
 
 }  // namespace skulk

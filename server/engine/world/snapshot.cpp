@@ -4,8 +4,6 @@
 
 #include <algorithm>
 
-#include "server/engine/planning/planner.hpp"
-#include "server/engine/planning/terrain.hpp"
 #include "server/engine/world/roster.hpp"
 #include "server/engine/world/shading_cache.hpp"
 #include "server/engine/world/validate.hpp"
@@ -77,25 +75,6 @@ Snapshot::Snapshot(Revision revision, ShadingPtr shading, Studio studio,
       shading_(std::move(shading)),
       studio_(std::move(studio)),
       known_crouched_(std::move(known_crouched)) {}
-
-Path Snapshot::plan(const PathQuery& query, const CancelCheck& cancelled) const {
-  validate(query);
-  const Vec2 origin = level().origin();
-  PathQuery local = query;
-  local.start = query.start - origin;
-  local.goal = query.goal - origin;
-  const Terrain& ground = *level().terrain(Layer::kGround);
-  Path path = plan_path({*ground.corridors, ground.graph, ground.landmarks, lighting(),
-                         shading_->exposures(Layer::kGround)},
-                        local, cancelled);
-
-  // An end that stayed comes back bit for bit, which adding the origin again does not promise.
-  for (Vec2& point : path.points) {
-    point = point == local.start ? query.start : point == local.goal ? query.goal : point + origin;
-  }
-  for (AxisPoint& point : path.corridor) point = point.moved_by(origin);
-  return path;
-}
 
 std::size_t Snapshot::observer_count() const { return lighting().views().size(); }
 

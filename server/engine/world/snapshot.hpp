@@ -9,8 +9,8 @@
 #include "server/engine/core/cancel.hpp"
 #include "server/engine/core/once.hpp"
 #include "server/engine/planning/path.hpp"
+#include "server/engine/planning/probe.hpp"
 #include "server/engine/planning/query.hpp"
-#include "server/engine/world/probe.hpp"
 #include "server/engine/world/shading.hpp"
 
 namespace skulk {
@@ -57,6 +57,8 @@ class Snapshot {
   /// One snapshot and one query always give the same path, unless a time budget cuts in.
   /// Throws InvalidInput naming the query's field ("radius: ..."), and Cancelled.
   [[nodiscard]] Path plan(const PathQuery& query, const CancelCheck& cancelled = {}) const;
+  /// The answer is of the type that the question calls for. Throws as `plan` does.
+  [[nodiscard]] ProbeAnswer probe(const Probe& probe, const CancelCheck& cancelled = {}) const;
 
   [[nodiscard]] std::size_t observer_count() const;
   /// In order of id.

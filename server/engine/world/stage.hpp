@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "server/engine/planning/overlay.hpp"
+#include "server/engine/planning/probe.hpp"
 #include "server/engine/visibility/lighting.hpp"
 #include "server/engine/world/level.hpp"
-#include "server/engine/world/probe.hpp"
 
 namespace skulk {
 

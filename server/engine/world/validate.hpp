@@ -2,11 +2,11 @@
 
 #include <string_view>
 
+#include "server/engine/planning/probe.hpp"
 #include "server/engine/planning/query.hpp"
 #include "server/engine/world/geo_origin.hpp"
 #include "server/engine/world/level_changes.hpp"
 #include "server/engine/world/observer_changes.hpp"
-#include "server/engine/world/probe.hpp"
 
 /// Each throws InvalidInput or LimitExceeded, naming the field as the API does, seen from its
 /// argument.

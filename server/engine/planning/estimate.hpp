@@ -1,0 +1,75 @@
+#pragma once
+
+#include <algorithm>
+#include <bit>
+
+#include "server/engine/planning/network.hpp"
+#include "server/engine/planning/open_list.hpp"
+#include "server/engine/planning/route.hpp"
+
+namespace skulk {
+
+/// A lower bound on the cost from a node to the cheapest goal, times kGreed.
+class Estimate {
+ public:
+  /// It bounds how much worse a route can be, and in practice costs about 0.1%, since what it loses
+  /// is mostly zigzag that refinement takes out.
+  static constexpr float kGreed = 1.08F;
+
+  Estimate(const Scene& scene, const Errand& errand)
+      : graph_(scene.graph), landmarks_(scene.landmarks) {
+    beyond_.fill(kFar);
+    before_.fill(-kFar);
+    for (const End& goal : errand.goals) goals_.add(goal.place.point);
+    for (const Hop& hop : errand.hops) {
+      entrances_.add(hop.from.place.point);
+      last_hop_ =
+          std::min(last_hop_, static_cast<float>(hop.cost) + away(hop.to.place.point, goals_));
+      outruns_ = outruns_ || hop.cost < distance(hop.link->from, hop.link->to);
+    }
+  }
+
+  /// Tells it of a way from a node to a goal. It must know them all before it is asked.
+  void add_exit(const Connector& exit) {
+    for (int i = 0; i < Landmarks::kCount; ++i) {
+      beyond_[i] = std::min(beyond_[i], landmarks_.of(exit.node)[i] + exit.cost);
+      before_[i] = std::max(before_[i], landmarks_.of(exit.node)[i] - exit.cost);
+    }
+  }
+
+  /// A weaker bound that needs no node, and has no greed.
+  [[nodiscard]] float least_from(Vec2 point) const {
+    return std::min(away(point, goals_), outruns_ ? last_hop_ : kFar);
+  }
+
+  [[nodiscard]] float from(NodeId node) const {
+    using Floats = float __attribute__((vector_size(sizeof(Landmarks::Distances) / 2)));
+    const auto larger = [](auto a, auto b) { return a > b ? a : b; };
+    const auto distances = std::bit_cast<std::array<Floats, 2>>(landmarks_.of(node));
+    const auto beyond = std::bit_cast<std::array<Floats, 2>>(beyond_);
+    const auto before = std::bit_cast<std::array<Floats, 2>>(before_);
+    const Floats bounds = larger(larger(beyond[0] - distances[0], distances[0] - before[0]),
+                                 larger(beyond[1] - distances[1], distances[1] - before[1]));
+    const Vec2 point = graph_.point(node);
+    const float straight = away(point, goals_);
+    const float on_foot =
+        larger(larger(larger(bounds[0], bounds[1]), larger(bounds[2], bounds[3])), straight);
+    if (last_hop_ == kFar) return kGreed * on_foot;
+    const float by_link = larger(away(point, entrances_) + last_hop_, outruns_ ? 0 : straight);
+    return kGreed * std::min(on_foot, by_link);
+  }
+
+ private:
+  static float away(Vec2 point, const Box& box) {
+    return std::sqrt(static_cast<float>(squared(box.nearest(point) - point)));
+  }
+
+  const Graph& graph_;
+  const Landmarks& landmarks_;
+  Box goals_, entrances_;
+  Landmarks::Distances beyond_, before_;
+  float last_hop_ = kFar;  ///< No way to a goal costs less from where it enters its last link.
+  bool outruns_ = false;   ///< Some link costs less than its length.
+};
+
+}  // namespace skulk

@@ -1,0 +1,112 @@
+#include "server/engine/planning/finish.hpp"
+
+#include "server/engine/corridor/axis_walk.hpp"
+#include "server/engine/geometry/polyline.hpp"
+#include "server/engine/planning/follow.hpp"
+#include "server/engine/planning/measure.hpp"
+#include "server/engine/planning/polish.hpp"
+#include "server/engine/planning/refine.hpp"
+#include "server/engine/planning/tighten.hpp"
+
+namespace skulk {
+namespace {
+
+struct Trail {
+  Polyline points;
+  double clearance = 0;
+};
+
+Trail trail_of(const Ground& ground, Polyline line) {
+  const double clearance = least_clearance(ground, line);
+  return {std::move(line), clearance};
+}
+
+double door_tolls(const Ground& ground, std::span<const Vec2> line) {
+  if (ground.plain()) return 0;
+  return sum_over_legs(line, [&](Vec2 a, Vec2 b) { return ground.door_toll(a, b); });
+}
+
+Trail smoothed(const Scene& scene, const Traveller& traveller, const Walk& walk,
+               Allowance& allowance) {
+  const Ground& ground = scene.ground;
+  const double step = scene.corridors.axis().step();
+  if (length(walk.points) < step) return trail_of(ground, {walk.from.place.point});
+  const double room = std::max(traveller.body.least, traveller.preferred_clearance);
+  if (walk.dark && walk.points.size() == 2 && ground.clear(walk.points[0], walk.points[1], room) &&
+      costs_nothing_extra(scene, traveller, walk.points)) {
+    return trail_of(ground, walk.points);
+  }
+
+  std::optional<Polyline> line;
+  if (walk.dark || traveller.stealth_weight == 0) {
+    line = tighten(ground, traveller, walk.points, walk.from.place, walk.to.place);
+  }
+  const CostField field(scene, traveller);
+  const double lookahead = std::max(scene.graph.spacing() / 2, 2 * room);
+  if (!line || !costs_nothing_extra(scene, traveller, *line)) {
+    line = refine(scene, traveller, walk.points, allowance);
+    if (allowance.has_time()) polish_ends(scene, field, lookahead, *line);
+  }
+  Trail trail = trail_of(ground, follow(*line, field, lookahead));
+  // The funnel trusts its portals' order, and refinement does not price doors. Should either go
+  // wrong, the walk itself is still good.
+  if (trail.clearance >= traveller.body.least - step / 2 &&
+      door_tolls(ground, trail.points) <= door_tolls(ground, walk.points) * (1 + 1e-9)) {
+    return trail;
+  }
+  return trail_of(ground, follow(walk.points, field, lookahead));
+}
+
+/// A point rounds a wall's corner on an arc too small to mean anything. This keeps its middle.
+Polyline without_specks(const Polyline& line, double size) {
+  Polyline kept{line.front()};
+  for (std::size_t first = 1, last = 1; last < line.size(); ++last) {
+    if (last + 1 < line.size() && distance(line[first], line[last + 1]) < size) continue;
+    extend(kept, line[last + 1 == line.size() ? last : (first + last) / 2]);
+    first = last + 1;
+  }
+  return kept;
+}
+
+/// Takes out what only the lattice put in.
+void show_ends(const Ground& ground, const Body& body, const Walk& walk, Trail& trail) {
+  const Polyline& points = trail.points;
+  if (!is_speck(body) && points.front() == walk.from.shown && points.back() == walk.to.shown)
+    return;
+  Polyline line = is_speck(body) ? without_specks(points, 4 * body.radius) : points;
+  line.front() = walk.from.shown;
+  if (line.size() > 1) line.pop_back();
+  extend(line, walk.to.shown);
+  if (line != points) trail = trail_of(ground, std::move(line));
+}
+
+}  // namespace
+
+bool costs_nothing_extra(const Scene& scene, const Traveller& traveller,
+                         std::span<const Vec2> line) {
+  const auto toll = [&](Vec2 a, Vec2 b) { return scene.ground.toll(a, b); };
+  return (scene.ground.plain() || sum_over_legs(line, toll) == 0) &&
+         (traveller.stealth_weight == 0 || !is_seen(scene.lighting, line));
+}
+
+Path finish(const Scene& scene, const Traveller& traveller, const Route& route, bool with_corridor,
+            Allowance& allowance) {
+  const MedialAxis& axis = scene.corridors.axis();
+  Path path{.least_clearance = kInfinity};
+  for (const Walk& walk : route.walks) {
+    Trail trail = smoothed(scene, traveller, walk, allowance);
+    if (const auto corridor = with_corridor
+                                  ? corridor_of(axis, trail.points, walk.from.place, walk.to.place)
+                                  : std::nullopt) {
+      const std::vector<AxisPoint> discs = axis_points(axis, *corridor);
+      path.corridor.insert(path.corridor.end(), discs.begin(), discs.end());
+    }
+    show_ends(scene.ground, traveller.body, walk, trail);
+    path.points.insert(path.points.end(), trail.points.begin(), trail.points.end());
+    path.least_clearance = std::min(path.least_clearance, trail.clearance);
+    if (walk.then != nullptr) path.links.push_back({walk.then->id, path.points.size() - 1});
+  }
+  return path;
+}
+
+}  // namespace skulk

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "server/engine/planning/route.hpp"
+#include "server/engine/planning/scene.hpp"
+
+namespace skulk {
+
+/// Whether a line costs only its length: no one that matters sees it, and it pays no toll.
+[[nodiscard]] bool costs_nothing_extra(const Scene& scene, const Traveller& traveller,
+                                       std::span<const Vec2> line);
+
+/// Refines and follows each walk of a route. Gives a path its points, links, least clearance and,
+/// if asked, its corridor.
+[[nodiscard]] Path finish(const Scene& scene, const Traveller& traveller, const Route& route,
+                          bool with_corridor, Allowance& allowance);
+
+}  // namespace skulk

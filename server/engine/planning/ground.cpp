@@ -1,0 +1,129 @@
+#include "server/engine/planning/ground.hpp"
+
+#include <algorithm>
+
+namespace skulk {
+namespace {
+
+/// However many factors meet, a price stays this low, so that sums of them fit in a float.
+constexpr double kHighestPrice = 1e15;
+
+bool shares_a_name(const std::vector<std::string>& a, const std::vector<std::string>& b) {
+  return std::ranges::find_first_of(a, b) != a.end();
+}
+
+double filtered(double price, const Tags& tags, const Filter& filter) {
+  if (shares_a_name(tags, filter.exclude_tags)) return kInfinity;
+  for (const TagPrice& other : filter.prices) {
+    if (std::ranges::find(tags, other.tag) == tags.end()) continue;
+    price = std::min(price * other.factor + other.extra, kHighestPrice);
+  }
+  return price;
+}
+
+}  // namespace
+
+Ground::Ground(const CorridorMap& map, const Overlay& overlay, const Profile& profile)
+    : map_(map), overlay_(overlay), filter_(profile.filter) {
+  const auto note = [&](double price, double usual, bool& tolls) {
+    (price == kInfinity ? fenced_ : tolls) |= price > usual;
+    return price;
+  };
+  for (const Door& door : overlay.doors()) {
+    const bool passes = door.state == DoorState::kOpen || (door.state == DoorState::kLocked &&
+                                                           shares_a_name(door.keys, profile.keys));
+    door_prices_.push_back(
+        note(passes ? filtered(door.cost, door.tags, filter_) : kInfinity, 0, door_tolls_));
+  }
+  for (const Zone& zone : overlay.zones()) {
+    zone_prices_.push_back(
+        note(std::max(filtered(zone.cost_factor, zone.tags, filter_), 1.0), 1, zone_tolls_));
+  }
+}
+
+const Overlay::Lines& Ground::barriers(const Box& box) const {
+  thread_local Overlay::Lines near;
+  near.clear();
+  if (fenced_) overlay_.find_lines(box, near);
+  std::erase_if(near, [&](const Overlay::Line* line) {
+    return (line->is_door ? door_prices_ : zone_prices_)[line->owner] < kInfinity;
+  });
+  return near;
+}
+
+double Ground::barrier_gap(Vec2 a, Vec2 b, double enough) const {
+  for (const Overlay::Line* barrier : barriers(box_of({a, b}).grown(enough))) {
+    enough = std::min(enough, std::sqrt(barrier->segment.squared_distance({a, b})));
+  }
+  return enough;
+}
+
+double Ground::gather(Vec2 a, Vec2 b, double least, double shift, Walls& found) const {
+  double nearest = map_.walls().gather(a, b, least, shift, found);
+  if (!fenced_) return nearest;
+  for (const Overlay::Line* barrier : barriers(box_of({a, b}).grown(least + 2 * shift))) {
+    const double gap = std::sqrt(barrier->segment.squared_distance({a, b}));
+    nearest = std::min(nearest, gap);
+    if (gap < least + shift) found.push_back(barrier->segment);
+  }
+  return nearest;
+}
+
+bool Ground::excludes(Vec2 point) const {
+  if (!fenced_) return false;
+  thread_local Overlay::ZoneIds inside;
+  overlay_.find_zones(point, inside);
+  return std::ranges::any_of(inside,
+                             [&](std::uint32_t id) { return zone_prices_[id] == kInfinity; });
+}
+
+bool Ground::fits(const Location& place, const Body& body) const {
+  if (place.clearance < body.least) return false;
+  return !fenced_ || (barrier_gap(place.point, place.point, body.least) >= body.least &&
+                      !excludes(place.point));
+}
+
+bool Ground::parted(Vec2 a, Vec2 b) const {
+  return !map_.walls().clear(a, b, map_.axis().step() / 2) ||
+         std::ranges::any_of(barriers(box_of({a, b})), [&](const Overlay::Line* barrier) {
+           return barrier->is_door && barrier->segment.crosses({a, b});
+         });
+}
+
+double Ground::door_toll(Vec2 a, Vec2 b) const {
+  if (!door_tolls_) return 0;
+  thread_local Overlay::Lines near;
+  overlay_.find_lines(box_of({a, b}), near);
+  double toll = 0;
+  for (const Overlay::Line* line : near) {
+    if (line->is_door && line->crossing(a, b)) {
+      toll += std::min(door_prices_[line->owner], kHighestPrice);
+    }
+  }
+  return toll;
+}
+
+VisibilityMap::Trend Ground::zone_rate(Vec2 a, Vec2 b) const {
+  VisibilityMap::Trend rate;
+  if (!zone_tolls_) return rate;
+  overlay_.visit_pieces(a, b, [&](double from, double to, const Overlay::ZoneIds& zones) {
+    double price = 1;
+    for (const std::uint32_t id : zones) price = std::min(price * zone_prices_[id], kHighestPrice);
+    const double middle = (from + to) / 2;
+    rate.early += (price - 1) * (to - from) * (1 - middle);
+    rate.late += (price - 1) * (to - from) * middle;
+  });
+  return rate;
+}
+
+double Ground::toll(Vec2 a, Vec2 b) const {
+  if (plain()) return 0;
+  const VisibilityMap::Trend rate = zone_rate(a, b);
+  return door_toll(a, b) + (rate.early + rate.late) * distance(a, b);
+}
+
+double Ground::link_price(const Link& link) const {
+  return filtered(link.cost.value_or(distance(link.from, link.to)), link.tags, filter_);
+}
+
+}  // namespace skulk

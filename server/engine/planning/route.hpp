@@ -1,0 +1,31 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "server/engine/planning/ends.hpp"
+
+namespace skulk {
+
+/// Where a traveller is, where it may go, and the links that it can take.
+struct Errand {
+  End start;
+  std::span<const End> goals;
+  std::span<const Hop> hops;
+};
+
+/// A rough line that the body fits along, without a link in it.
+struct Walk {
+  End from, to;
+  Polyline points;
+  bool dark = false;           ///< As far as could be told, it costs only its length.
+  const Link* then = nullptr;  ///< What leads on to the next walk.
+};
+
+struct Route {
+  std::vector<Walk> walks;
+  /// Into the errand's goals. Unset: it stops short, or has no walks at all.
+  std::optional<std::size_t> goal;
+};
+
+}  // namespace skulk

@@ -1,0 +1,77 @@
+#include "server/engine/planning/skirt.hpp"
+
+#include <algorithm>
+#include <array>
+#include <optional>
+
+namespace skulk {
+namespace {
+
+/// In radii: the room that a push aims for. Some to spare lets the legs beside the point fit too,
+/// none suits a gap that the body just fills, and more gets out of a sharp corner.
+constexpr std::array kPushMargins{1.03, 1.0, 1.2};
+constexpr int kMostPushes = 8;
+constexpr int kMostBends = 6;  // Nested.
+
+/// A free point, pushed away from whatever leaves the body too little room there.
+std::optional<Vec2> settle(const Ground& ground, const Body& body, Vec2 point) {
+  thread_local Walls near;
+  for (const double margin : kPushMargins) {
+    Vec2 at = point;
+    for (int push = 0; push < kMostPushes; ++push) {
+      ground.gather(at, at, body.least, 0, near);
+      if (near.empty()) return at;
+      const Segment wall =
+          std::ranges::min(near, {}, [&](const Segment& one) { return one.squared_distance(at); });
+      const Vec2 foot = wall.nearest(at);
+      const bool on_it = distance(foot, at) < 1e-3 * (body.radius - body.least);
+      at = foot + unit(on_it ? left_of(wall.to - wall.from) : at - foot) * (margin * body.radius);
+    }
+  }
+  return std::nullopt;
+}
+
+/// Where along a leg it comes nearest to a wall that it does not cross, as a share.
+double nearest_share(const Segment& leg, const Segment& wall) {
+  const Vec2 tip =
+      leg.squared_distance(wall.from) < leg.squared_distance(wall.to) ? wall.from : wall.to;
+  const double share = leg.share_nearest(tip);
+  return share > 0 && share < 1 ? share : 0.5;
+}
+
+bool append_bent(const Ground& ground, const Body& body, Vec2 end, int bends, Polyline& line) {
+  const Segment leg{line.back(), end};
+  if (ground.clear(leg.from, leg.to, body.least)) {
+    line.push_back(end);
+    return true;
+  }
+  thread_local Walls near;
+  ground.gather(leg.from, leg.to, body.least, 0, near);
+  if (bends == 0 || near.empty()) return false;
+  const Segment wall =
+      std::ranges::min(near, {}, [&](const Segment& other) { return leg.squared_distance(other); });
+  if (leg.crosses(wall)) return false;
+  const auto joint = settle(ground, body, lerp(leg.from, leg.to, nearest_share(leg, wall)));
+  return joint && append_bent(ground, body, *joint, bends - 1, line) &&
+         append_bent(ground, body, end, bends - 1, line);
+}
+
+}  // namespace
+
+bool skirt(const Ground& ground, const Body& body, Polyline& line) {
+  thread_local Polyline bent;
+  bent.clear();
+  for (const Vec2 point : line) {
+    const auto settled = settle(ground, body, point);
+    if (!settled) return false;
+    if (bent.empty()) {
+      bent.push_back(*settled);
+    } else if (!append_bent(ground, body, *settled, kMostBends, bent)) {
+      return false;
+    }
+  }
+  line.swap(bent);
+  return true;
+}
+
+}  // namespace skulk

@@ -1,0 +1,164 @@
+#include <gtest/gtest.h>
+
+#include "tests/support/feature_levels.hpp"
+#include "tests/support/oracle.hpp"
+
+namespace skulk::test {
+namespace {
+
+const Profile kKeepsDry{.filter = {{"wet"}}};
+
+/// The product of one factor of the zones that hold a point.
+double factor_at(const Features& features, Vec2 point, double Zone::*factor) {
+  double product = 1;
+  for (const Zone& zone : features.zones) {
+    const LevelSpec alone{Box{point, point}.grown(1), {{zone.shape}}};
+    if (oracle::solid(alone, point)) product *= zone.*factor;
+  }
+  return product;
+}
+
+/// A path's cost and doors, from samples along it.
+Path sampled(const LevelSpec& walled, const Features& features,
+             const std::vector<Observer>& observers, const Path& path, double weight) {
+  Path result;
+  for (std::size_t leg = 0; leg + 1 < path.points.size(); ++leg) {
+    const Segment move{path.points[leg], path.points[leg + 1]};
+    const auto use = std::ranges::find(path.links, leg, &LinkUse::point_index);
+    if (use != path.links.end()) {
+      const Link& link = *std::ranges::find(features.links, use->link_id, &Link::id);
+      result.cost += link.cost.value_or(distance(link.from, link.to));
+      continue;
+    }
+    const int samples = static_cast<int>(distance(move.from, move.to) / 0.004) + 1;
+    for (int i = 0; i < samples; ++i) {
+      const Vec2 point = lerp(move.from, move.to, (i + 0.5) / samples);
+      const double seen = oracle::visibility(walled, observers, point) *
+                          factor_at(features, point, &Zone::visibility_factor);
+      result.cost += (factor_at(features, point, &Zone::cost_factor) + weight * seen) *
+                     distance(move.from, move.to) / samples;
+    }
+    const Vec2 hair{1.3e-9, 0.7e-9};
+    for (const Door& door : features.doors) {
+      if (!move.crosses({door.from + hair, door.to + hair})) continue;
+      result.cost += door.cost;
+      result.doors.push_back({door.id});
+    }
+  }
+  return result;
+}
+
+TEST(AnyBarriers, StopExactlyWhatWallsInTheirPlaceWould) {
+  int found = 0;
+  int parted = 0;
+  for (std::uint32_t seed = 0; seed < seeds(30); ++seed) {
+    Random random(seed);
+    LevelSpec level = any_level(random);
+    level.cell_size = 0.1;
+    const Features features{random_doors(random, level, 14), {}, random_zones(random, level, 3)};
+    const LevelSpec walled = walled_up(level, features);
+    const SnapshotPtr snapshot = snapshot_with(level, features, random_observers(random, level, 3));
+    const SnapshotPtr reference = snapshot_of(walled);
+    for (int i = 0; i < 20; ++i) {
+      SCOPED_TRACE(testing::Message() << "seed " << seed << ", query " << i);
+      const double radius = random.below(4) == 0 ? 0 : random.between(0.02, 0.48);
+      PathQuery query{free_point(random, walled, radius + 0.01),
+                      free_point(random, walled, radius + 0.01), radius, 10.0 * (i % 2)};
+      query.profile = kKeepsDry;
+      query.allow_partial = true;
+      const Path path = snapshot->plan(query);
+      const Path expected = reference->plan(query);
+      ASSERT_EQ(path.status, expected.status);
+      ++(path.status == PathStatus::kFound ? found : parted);
+      EXPECT_NEAR(distance(path.points.back(), query.goal),
+                  distance(expected.points.back(), query.goal), 0.05);
+      EXPECT_EQ(std::get<bool>(
+                    snapshot->probe({ask::Reachable{query.start, query.goal}, radius, kKeepsDry})),
+                path.status == PathStatus::kFound);
+      const auto check = std::get<PathCheckAnswer>(snapshot->probe(
+          {ask::CheckPath{path.points, {}, query.stealth_weight}, radius, kKeepsDry}));
+      EXPECT_FALSE(check.block);
+      EXPECT_NEAR(check.path.cost, path.cost, 1e-6);
+      for (const DoorUse& use : path.doors) {
+        EXPECT_EQ(std::ranges::find(features.doors, use.door_id, &Door::id)->state,
+                  DoorState::kOpen);
+      }
+      if (radius == 0) continue;
+      const double clearance = oracle::clearance(walled, path.points);
+      EXPECT_GE(clearance, radius - 2 * kRounding);
+      EXPECT_NEAR(path.least_clearance, clearance, 2 * kRounding);
+      EXPECT_LE(oracle::sharpest_turn(path.points), 20);
+    }
+  }
+  EXPECT_GT(found, 250);
+  EXPECT_GT(parted, 50);
+}
+
+TEST(AnyFeatures, ArePricedAsTheyAreMet) {
+  std::size_t links = 0;
+  std::size_t doors = 0;
+  for (std::uint32_t seed = 0; seed < seeds(8); ++seed) {
+    Random random(seed);
+    const LevelSpec level = untidy_level(random);
+    const Features features{random_doors(random, level, 12), random_links(random, level, 3, 0.1),
+                            random_zones(random, level, 4)};
+    const LevelSpec walled = walled_up(level, features);
+    const std::vector<Observer> observers = random_observers(random, walled, 3);
+    const SnapshotPtr snapshot = snapshot_with(level, features, observers);
+    for (int i = 0; i < 5; ++i) {
+      SCOPED_TRACE(testing::Message() << "seed " << seed << ", query " << i);
+      PathQuery query{free_point(random, walled, 0.3), free_point(random, walled, 0.3), 0.2, 2};
+      query.profile = kKeepsDry;
+      const Path path = snapshot->plan(query);
+      const Path expected = sampled(walled, features, observers, path, query.stealth_weight);
+      EXPECT_NEAR(path.cost, expected.cost, 0.1 + 0.004 * expected.cost);
+      EXPECT_EQ(path.doors.size(), expected.doors.size());
+      links += path.links.size();
+      doors += path.doors.size();
+    }
+  }
+  EXPECT_GT(links, 5U);
+  EXPECT_GT(doors, 3U);
+}
+
+TEST(AnyFeatures, LeavePathsAboutAsCheapAsTheBestOnAFineLattice) {
+  double sum = 0;
+  int count = 0;
+  for (std::uint32_t seed = 0; seed < seeds(5); ++seed) {
+    Random random(seed);
+    const LevelSpec level = untidy_level(random);
+    Features features{random_doors(random, level, 8), {}, random_zones(random, level, 6)};
+    for (Door& door : features.doors) door.cost = 0;
+    const LevelSpec walled = walled_up(level, features);
+    const std::vector<Observer> observers = random_observers(random, walled, 4);
+    oracle::LatticePlanner lattice(walled, observers, 0.1);
+    lattice.scale([&](Vec2 point) { return factor_at(features, point, &Zone::cost_factor); },
+                  [&](Vec2 point) { return factor_at(features, point, &Zone::visibility_factor); });
+    const auto end = [&] { return lattice.snapped(free_point(random, walled, 0.6)); };
+    const Link link{"link", end(), end(), true, random.between(0, 10)};
+    features.links = {link};
+    const SnapshotPtr snapshot = snapshot_with(level, features, observers);
+    for (int i = 0; i < 3; ++i) {
+      SCOPED_TRACE(testing::Message() << "seed " << seed << ", query " << i);
+      PathQuery query{.start = end(), .goal = end(), .radius = 0.3, .profile = kKeepsDry};
+      query.other_goals = {end()};
+      const auto on_foot = [&](Vec2 a, Vec2 b) { return lattice.least_cost(a, b, 0.3, 10); };
+      const auto to_a_goal = [&](Vec2 from) {
+        return std::min(on_foot(from, query.goal), on_foot(from, query.other_goals[0]));
+      };
+      const double best = std::min(to_a_goal(query.start), on_foot(query.start, link.from) +
+                                                               *link.cost + to_a_goal(link.to));
+      if (best == kInfinity) continue;
+      const Path path = snapshot->plan(query);
+      ASSERT_EQ(path.status, PathStatus::kFound);
+      EXPECT_LE(path.cost, best * 1.1 + 0.3);
+      sum += path.cost / best;
+      ++count;
+    }
+  }
+  EXPECT_GT(count, 10);
+  EXPECT_LE(sum / count, 1.01);
+}
+
+}  // namespace
+}  // namespace skulk::test
