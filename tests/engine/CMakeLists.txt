@@ -9,3 +9,11 @@ skulk_test(engine
   SOURCES corridor_test.cpp ends_test.cpp environment_test.cpp input_test.cpp map_test.cpp
           path_property_test.cpp path_test.cpp sight_test.cpp
   LIBRARIES skulk::test_support)
+
+skulk_library(lit_world
+  SOURCES ../support/lit_world.cpp ../support/sight_oracle.cpp
+  PUBLIC skulk::test_support)
+
+skulk_test(changes LABEL engine
+  SOURCES changing_sight_test.cpp level_changes_test.cpp outlook_test.cpp validate_test.cpp
+  LIBRARIES skulk::lit_world)

@@ -14,9 +14,15 @@ class Shutter {
   Shutter(const Segment& line, double lattice_step) {
     const Vec2 along = unit(line.to - line.from) * (4 * lattice_step);
     const Vec2 across = left_of(along) / 2;
-    corners_ = {line.from - along + across, line.to + along + across, line.to + along - across,
-                line.from - along - across};
-    box_ = Box::around(corners_);
+    const std::array clockwise{line.from - along + across, line.to + along + across,
+                               line.to + along - across, line.from - along - across};
+    for (std::size_t i = 0; i < faces_.size(); ++i) {
+      const Vec2 next = clockwise[(i + 1) % clockwise.size()];
+      // Faces cross at the corners, or rounding would let a ray through between two.
+      const Vec2 lip = unit(next - clockwise[i]) * (lattice_step / 2);
+      faces_[i] = {clockwise[i] - lip, next + lip};
+    }
+    box_ = Box::around(clockwise).grown(lattice_step);
   }
 
   [[nodiscard]] const Box& box() const { return box_; }
@@ -24,14 +30,13 @@ class Shutter {
   /// Calls `visit(face)` for each side that is turned towards the eye, and so has it on its left.
   template <typename Visit>
   void visit_faces(Vec2 eye, const Visit& visit) const {
-    for (std::size_t i = 0; i < corners_.size(); ++i) {
-      const Segment face{corners_[i], corners_[(i + 1) % corners_.size()]};
+    for (const Segment& face : faces_) {
       if (cross(face.from - eye, face.to - eye) > 0) visit(face);
     }
   }
 
  private:
-  std::array<Vec2, 4> corners_;  ///< Clockwise.
+  std::array<Segment, 4> faces_;
   Box box_;
 };
 

@@ -5,6 +5,9 @@
 namespace skulk {
 namespace {
 
+/// Exposures are kept for each class of body size that asks, and few do for one outlook.
+constexpr std::size_t kUsualSizeClasses = 3;
+
 const Terrain* terrain_of(const Stage& stage, int layer) {
   return stage.level()->terrain(static_cast<Layer>(layer));
 }
@@ -50,7 +53,7 @@ std::size_t Shading::bytes() const {
   for (int layer = 0; layer < kLayerCount; ++layer) {
     const Terrain* terrain = terrain_of(*stage_, layer);
     if (terrain == nullptr || first_layer_on(*stage_, terrain) < layer) continue;
-    total += terrain->graph.arcs().size() * sizeof(float) * FittedGraph::kSizeClasses;
+    total += terrain->graph.arcs().size() * sizeof(float) * kUsualSizeClasses;
   }
   return total;
 }

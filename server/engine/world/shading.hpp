@@ -24,7 +24,7 @@ class Shading {
     return *exposures_[static_cast<int>(layer)];
   }
 
-  /// About the most memory that its map and exposures come to hold.
+  /// About the memory that its map and exposures come to hold.
   [[nodiscard]] std::size_t bytes() const;
 
  private:

@@ -45,7 +45,7 @@ void ShadingCache::trim(const Outlook& outlook) {
   for (auto next = entries_.begin(); next != entries_.end();) {
     const auto entry = next++;
     const bool outdated = (*entry)->outlook == outlook && ++revisions > kRevisions;
-    if (outdated || count == kEntries || (count > 0 && bytes + (*entry)->bytes > kBytes)) {
+    if (outdated || count == kEntries || (count > 0 && bytes + (*entry)->bytes > most_bytes_)) {
       dropped.splice(dropped.end(), entries_, entry);
     } else {
       ++count;

@@ -22,6 +22,9 @@ class ShadingCache {
   /// Gets the last shading that was used for the outlook, or null.
   using Make = std::function<ShadingPtr(const ShadingPtr&)>;
 
+  /// The entry that was used last is kept whatever its size.
+  explicit ShadingCache(std::size_t most_bytes = kBytes) : most_bytes_(most_bytes) {}
+
   /// That of an outlook at the revision `change`. One thread makes it, and only those that need
   /// the same one wait.
   [[nodiscard]] ShadingPtr get(const Outlook& outlook, std::uint64_t change, const Make& make);
@@ -41,6 +44,7 @@ class ShadingCache {
   /// Drops the entries that were used longest ago until the limits hold.
   void trim(const Outlook& outlook);
 
+  std::size_t most_bytes_;
   std::mutex mutex_;
   Entries entries_;  ///< The one that was used last comes first.
 };
