@@ -15,3 +15,9 @@ skulk_test(sdk
   SOURCES sdk_test.cpp tick_stream_test.cpp
   LIBRARIES skulk::sdk skulk::levels skulk::service
   LABEL client)
+
+skulk_test(tiled
+  SOURCES tiled_feature_test.cpp tiled_file_test.cpp tiled_shape_test.cpp
+  LIBRARIES skulk::levels
+  LABEL client)
+target_compile_definitions(tiled_test PRIVATE SCENARIOS="${PROJECT_SOURCE_DIR}/scenarios/")

@@ -63,7 +63,9 @@ class ScenarioMaker {
       for (const Vec2 point : figure_of(object, layer.offset).points) extent_.add(point);
     }
     if (piece.role != Role::kZone && !is_obstacle(piece.role)) return;
-    for (const Ring& area : areas_of(object, layer.offset)) {
+    const std::vector<Ring> areas = areas_of(object, layer.offset);
+    if (areas.empty() && piece.role == Role::kZone) throw BadInput("a zone needs an area");
+    for (const Ring& area : areas) {
       points_.spend(area.size());
       if (piece.role == Role::kZone) {
         add_zone({area}, zone_ids_.take(piece), object.traits);
