@@ -1,7 +1,7 @@
 find_package(nlohmann_json CONFIG REQUIRED)
 
 skulk_library(levels
-  SOURCES cell_mask.cpp file.cpp json.cpp scenario_file.cpp text.cpp
+  SOURCES cell_mask.cpp file.cpp json.cpp json_tree.cpp scenario_file.cpp text.cpp
   PUBLIC skulk::messages
   PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
 
@@ -14,7 +14,7 @@ pkg_check_modules(importers REQUIRED IMPORTED_TARGET
 
 skulk_library(import
   SOURCES format.cpp import.cpp scale.cpp simplify.cpp
-          formats/geojson.cpp formats/image.cpp formats/lines.cpp formats/mesh.cpp
+          formats/geojson.cpp json_tree.cpp formats/image.cpp formats/lines.cpp formats/mesh.cpp
           formats/moving_ai.cpp formats/obj.cpp formats/occupancy.cpp formats/polygon_list.cpp
           formats/scen.cpp formats/text_map.cpp
           shapes/areas.cpp shapes/box_index.cpp shapes/footprints.cpp shapes/rings.cpp

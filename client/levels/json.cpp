@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 #include <vector>
 
+#include "client/levels/json_tree.hpp"
 #include "client/levels/text.hpp"
 #include "skulk/v1/geometry.pb.h"
 
@@ -115,14 +116,7 @@ class SchemaCheck final : public Json::json_sax_t {
 
   bool parse_error(std::size_t bytes_read, const std::string&,
                    const Json::exception& error) override {
-    // The library's message starts with its error number and its own idea of the place.
-    std::string_view cause = error.what();
-    const std::size_t dash = cause.find(" - ");
-    cause.remove_prefix(dash != std::string_view::npos ? dash + 3 : cause.find("] ") + 2);
-    const std::size_t line = 1 + std::ranges::count(text_.substr(0, bytes_read - 1), '\n');
-    // What it last read need not be text, so the message stops before it.
-    throw BadJson(line,
-                  fmt::format("not valid JSON: {}", cause.substr(0, cause.find("; last read"))));
+    refuse_json(text_, bytes_read, error);
   }
 
  private:

@@ -50,6 +50,18 @@ TEST_F(TiledFeatures, TakesRolesFromClassesAndTheSkulkProperty) {
   EXPECT_EQ(sketch(read(with(things, walls))), (Rows{"l.go..", "#.....", "......", "......"}));
 }
 
+TEST_F(TiledFeatures, HandsALayersRoleAndPropertiesToItsObjects) {
+  const v1::Scenario scenario = read(
+      tmx(wall_objects("") + "<group>" + properties({{"skulk", "guard"}, {"team", "red"}}) +
+          "<objectgroup>" + object("") + object("type='sentry'", properties({{"team", "blue"}})) +
+          object("type='low' width='10' height='10'") + "</objectgroup></group>"));
+
+  ASSERT_EQ(scenario.observers_size(), 2);
+  EXPECT_EQ(scenario.observers(0).team(), "red");
+  EXPECT_EQ(scenario.observers(1).team(), "blue");
+  EXPECT_EQ(sketch(scenario)[0], "l.....");
+}
+
 TEST_F(TiledFeatures, MakesAGuardOfItsProperties) {
   const v1::Scenario scenario =
       read(with(object("name='Ann' type='guard' x='10' y='20' width='4' height='8'",

@@ -73,7 +73,7 @@ double number(pugi::xml_node node, const char* name, double unset) {
   return attribute ? within(name, [&] { return to_number(attribute.value()); }) : unset;
 }
 
-Vec2 vector(pugi::xml_node node, const char* x, const char* y, Vec2 unset) {
+Vec2 vec2(pugi::xml_node node, const char* x, const char* y, Vec2 unset) {
   return {number(node, x, unset.x), number(node, y, unset.y)};
 }
 

@@ -23,7 +23,7 @@ class Document {
 // Each reads attributes, and throws BadInput with the name of one that is missing or wrong.
 [[nodiscard]] std::string keyword(pugi::xml_node node, const char* name);  ///< In lower case.
 [[nodiscard]] double number(pugi::xml_node node, const char* name, double unset);
-[[nodiscard]] Vec2 vector(pugi::xml_node node, const char* x, const char* y, Vec2 unset = {});
+[[nodiscard]] Vec2 vec2(pugi::xml_node node, const char* x, const char* y, Vec2 unset = {});
 [[nodiscard]] int whole_number(pugi::xml_node node, const char* name, int least);
 
 }  // namespace skulk::tiled

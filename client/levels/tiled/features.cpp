@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "client/levels/shapes/messages.hpp"
 #include "client/levels/text.hpp"
 #include "client/levels/tiled/fields.hpp"
 #include "client/levels/tiled/patrol.hpp"
@@ -26,11 +27,11 @@ Vec2 spot_of(const Piece& piece) {
   return is_route(piece) ? points.front() : lerp(box.min, box.max, 0.5);
 }
 
-bool encloses(const google::protobuf::RepeatedPtrField<v1::Point>& ring, Vec2 point) {
+bool encloses(const levels::Points& ring, Vec2 point) {
   bool inside = false;
   for (int i = 0, before = ring.size() - 1; i < ring.size(); before = i++) {
-    const Vec2 a{ring[before].x(), ring[before].y()};
-    const Vec2 b{ring[i].x(), ring[i].y()};
+    const Vec2 a = levels::to_vec(ring[before]);
+    const Vec2 b = levels::to_vec(ring[i]);
     if ((a.y > point.y) != (b.y > point.y) && (side(a, b, point) > 0) == (b.y > a.y)) {
       inside = !inside;
     }
@@ -114,8 +115,8 @@ class FeatureMaker {
     }
     v1::Door& door = *level_.add_doors();
     door.set_id(door_ids_.take(piece));
-    *door.mutable_from() = to_point(line[0]);
-    *door.mutable_to() = to_point(line[1]);
+    *door.mutable_from() = levels::to_message(line[0]);
+    *door.mutable_to() = levels::to_message(line[1]);
     set_fields(piece.object->traits, door);
     if (door.state() == v1::DOOR_STATE_UNSPECIFIED) {
       const bool locked = piece.object->traits.flag("locked", !door.keys().empty());
@@ -130,8 +131,9 @@ class FeatureMaker {
     }
     v1::Link& link = *level_.add_links();
     link.set_id(link_ids_.take(piece));
-    *link.mutable_from() = to_point(spot_of(piece));
-    *link.mutable_to() = to_point(exit != nullptr ? spot_of(*exit) : drawn(piece).points.back());
+    *link.mutable_from() = levels::to_message(spot_of(piece));
+    *link.mutable_to() =
+        levels::to_message(exit != nullptr ? spot_of(*exit) : drawn(piece).points.back());
     set_fields(piece.object->traits, link);
   }
 
@@ -144,7 +146,7 @@ class FeatureMaker {
 
     v1::Observer& observer = *scenario_.add_observers();
     observer.set_id(observer_ids_.take(piece));
-    *observer.mutable_position() = to_point(spot_of(piece));
+    *observer.mutable_position() = levels::to_message(spot_of(piece));
     observer.set_heading_degrees(piece.object->rotation);
     set_fields(traits, observer);
     if (route == nullptr) return;
@@ -170,10 +172,10 @@ class FeatureMaker {
 
     v1::PathQuery& query = *scenario_.add_queries();
     query.set_id(query_ids_.take(start));
-    *query.mutable_start() = to_point(spot_of(start));
+    *query.mutable_start() = levels::to_message(spot_of(start));
     for (const Piece* goal : goals) {
       *(query.has_goal() ? query.add_other_goals() : query.mutable_goal()) =
-          to_point(spot_of(*goal));
+          levels::to_message(spot_of(*goal));
     }
     set_fields(start.object->traits, query);
   }

@@ -77,11 +77,4 @@ void set_fields(const Traits& traits, pb::Message& message) {
   set_fields_under("", traits, *message.GetDescriptor(), [&]() -> pb::Message& { return message; });
 }
 
-v1::Point to_point(Vec2 point) {
-  v1::Point result;
-  result.set_x(point.x);
-  result.set_y(point.y);
-  return result;
-}
-
 }  // namespace skulk::tiled

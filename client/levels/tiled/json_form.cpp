@@ -1,8 +1,8 @@
 #include "client/levels/tiled/json_form.hpp"
 
-#include <nlohmann/json.hpp>
 #include <string>
 
+#include "client/levels/json_tree.hpp"
 #include "client/levels/text.hpp"
 #include "client/levels/tiled/limits.hpp"
 #include "client/levels/tiled/place.hpp"
@@ -148,23 +148,15 @@ class Converter {
   std::size_t depth_ = 0;
 };
 
-Json parse(std::string_view text) {
-  try {
-    return Json::parse(text, nullptr, /*allow_exceptions=*/true, /*ignore_comments=*/true);
-  } catch (const Json::exception& error) {
-    throw BadInput(error.what());
-  }
-}
-
 }  // namespace
 
 void read_json_form(std::string_view text, const char* kind, pugi::xml_document& tree) {
-  const Json json = parse(text);
+  const Json json = parse_json_tree(text);
   const std::string type = member_text(json, "type");
   try {
     Converter().fill(json, tree.append_child(type.empty() ? kind : type.c_str()));
   } catch (const Converter::TooDeep&) {
-    throw BadInput(fmt::format("groups are nested deeper than the limit of {}", kMaxGroupDepth));
+    refuse_deep_groups();
   }
 }
 

@@ -12,9 +12,13 @@ namespace skulk::tiled {
 inline constexpr double kMaxNumber = 1e9;  ///< Pixels, degrees or a count, of either sign.
 inline constexpr std::size_t kMaxLayerCells = std::size_t{4096} * 4096;
 inline constexpr std::size_t kMaxMapCells = 4 * kMaxLayerCells;
-inline constexpr std::size_t kMaxTemplateCopies = 16'000'000;
+inline constexpr std::size_t kMaxCopies = 16'000'000;  ///< Points, and letters of names.
 inline constexpr std::size_t kMaxGroupDepth = 64;
 inline constexpr std::size_t kMaxFileDepth = 8;  ///< Of files that name files.
+
+[[noreturn]] inline void refuse_deep_groups() {
+  throw BadInput(fmt::format("groups are nested deeper than the limit of {}", kMaxGroupDepth));
+}
 
 /// A limit on a sum, for what a small file can ask for many times over.
 class Allowance {

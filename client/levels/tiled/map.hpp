@@ -31,7 +31,7 @@ enum class Shape { kRectangle, kEllipse, kCapsule, kPolygon, kPolyline, kPoint, 
 struct Object {
   std::string id;
   std::string name;
-  Traits traits;  ///< In front of its template's, then its tile's.
+  Traits traits;  ///< In front of its template's, its tile's and its layer's.
   Vec2 position;
   Vec2 size;
   double rotation = 0;  ///< Degrees from +x towards +y, about the position.

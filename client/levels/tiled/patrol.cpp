@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "client/levels/tiled/fields.hpp"
+#include "client/levels/shapes/messages.hpp"
 #include "client/levels/tiled/place.hpp"
 
 namespace skulk::tiled {
@@ -36,7 +36,7 @@ Polyline stops_of(const Figure& route, Vec2 near, bool loop) {
 void add_keyframe(double time, Vec2 position, Vec2 facing, v1::Patrol& patrol) {
   v1::Keyframe& keyframe = *patrol.add_keyframes();
   keyframe.set_time(time);
-  *keyframe.mutable_position() = to_point(position);
+  *keyframe.mutable_position() = levels::to_message(position);
   keyframe.set_heading_degrees(std::atan2(facing.y, facing.x) / radians(1));
 }
 

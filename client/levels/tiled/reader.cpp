@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "client/levels/file.hpp"
+#include "client/levels/text.hpp"
 #include "client/levels/tiled/document.hpp"
 #include "client/levels/tiled/map.hpp"
 #include "client/levels/tiled/place.hpp"
@@ -86,9 +87,9 @@ class Reader {
   }
 
   template <class Read>
-  void open(const fs::path& file, const std::string& text, const char* kind, const Read& read) {
+  void open(const fs::path& file, std::string bytes, const char* kind, const Read& read) {
     open_files_.push_back(file);
-    within(file.string(), [&] { read(Document(text, kind).root()); });
+    within(file.string(), [&] { read(Document(as_utf8(std::move(bytes)), kind).root()); });
     open_files_.pop_back();
   }
 
@@ -135,10 +136,10 @@ class Reader {
     }
     Tileset tileset;
     tileset.anchor = anchor->second;
-    tileset.offset = vector(node.child("tileoffset"), "x", "y");
+    tileset.offset = vec2(node.child("tileoffset"), "x", "y");
     tileset.fits_cells = keyword(node, "tilerendersize") == "grid";
     tileset.keeps_aspect = keyword(node, "fillmode") == "preserve-aspect-fit";
-    tileset.plain.size = vector(node, "tilewidth", "tileheight", map_.cell);
+    tileset.plain.size = vec2(node, "tilewidth", "tileheight", map_.cell);
     for (const pugi::xml_node child : node.children("tile")) {
       within("tile " + keyword(child, "id"), [&] {
         const auto place = tileset.tiles.try_emplace(whole_number(child, "id", 0), tileset.plain);
@@ -150,8 +151,8 @@ class Reader {
 
   void read_tile(pugi::xml_node node, Tile& tile) {
     read_traits(node, tile.traits);
-    tile.size = vector(node.child("image"), "width", "height", tile.size);
-    tile.size = vector(node, "width", "height", tile.size);
+    tile.size = vec2(node.child("image"), "width", "height", tile.size);
+    tile.size = vec2(node, "width", "height", tile.size);
     const pugi::xml_node group = node.child("objectgroup");
     if (group) tile.shapes = read_objects(group, {});
     if (std::ranges::any_of(tile.shapes,
@@ -194,8 +195,8 @@ class Reader {
     }
     read_traits(node, object.traits);
     object.name = node.attribute("name").as_string(object.name.c_str());
-    object.position = vector(node, "x", "y");
-    object.size = vector(node, "width", "height", object.size);
+    object.position = vec2(node, "x", "y");
+    object.size = vec2(node, "width", "height", object.size);
     object.rotation = number(node, "rotation", object.rotation);
     if (const std::uint32_t id = to_tile_id(node.attribute("gid").as_string("0")); id != 0) {
       object.tile = find_tile(palette, id);
@@ -212,12 +213,11 @@ class Reader {
   }
 
   void read_layers(pugi::xml_node parent, const Layer& group) {
-    if (group.names.size() > kMaxGroupDepth) {
-      throw BadInput(fmt::format("groups are nested deeper than the limit of {}", kMaxGroupDepth));
-    }
+    if (group.names.size() > kMaxGroupDepth) refuse_deep_groups();
     for (const pugi::xml_node node : parent.children()) {
       const std::string_view element = node.name();
       if (element != "group" && element != "layer" && element != "objectgroup") continue;
+      copied_.spend(path_of(group).size());
       Layer layer = group;
       layer.names.emplace_back(node.attribute("name").value());
       within(place_of(layer), [&] { read_layer(node, layer); });
@@ -231,11 +231,12 @@ class Reader {
     read_traits(node, traits);
     traits.inherit(*layer.traits);
     layer.traits = &traits;
-    layer.offset = layer.offset + vector(node, "offsetx", "offsety");
+    layer.offset = layer.offset + vec2(node, "offsetx", "offsety");
     if (std::string_view(node.name()) == "layer") read_chunks(node, !map_.size, cells_, layer);
     layer.objects = read_objects(node, map_.palette);
     for (Object& object : layer.objects) {
       if (object.tile) object.traits.inherit(object.tile->tile->traits);
+      object.traits.inherit(traits);
     }
   }
 
@@ -244,7 +245,7 @@ class Reader {
   std::map<fs::path, const Tileset*> tilesets_;
   std::map<fs::path, const Object*> templates_;
   Allowance cells_{kMaxMapCells, "cells"};
-  Allowance copied_{kMaxTemplateCopies, "points and letters copied from templates"};
+  Allowance copied_{kMaxCopies, "points and letters copied from templates and groups"};
 };
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "client/levels/cell_mask.hpp"
+#include "client/levels/shapes/messages.hpp"
 #include "client/levels/text.hpp"
 #include "client/levels/tiled/figure.hpp"
 #include "client/levels/tiled/place.hpp"
@@ -130,11 +131,11 @@ class TileGatherer {
     return stretched(cell, map_.cell) + layer_.offset;
   }
 
-  Ring in_pixels(const google::protobuf::RepeatedPtrField<v1::Point>& traced) {
+  Ring in_pixels(const levels::Points& traced) {
     points_.spend(traced.size());
     Ring ring;
     for (const v1::Point& point : traced) {
-      ring.push_back(corner_of(layer_.cells.min + Vec2{point.x(), point.y()}));
+      ring.push_back(corner_of(layer_.cells.min + levels::to_vec(point)));
     }
     return ring;
   }
@@ -162,8 +163,8 @@ std::vector<Role> layer_roles(const Map& map, const std::vector<std::string>& na
   for (const Layer& layer : map.layers) {
     const auto picks = [&](const std::string& name) { return is_named(layer, name); };
     const bool solid = names.empty() ? says_solid(layer) : std::ranges::any_of(names, picks);
-    const auto own = within(place_of(layer), [&] { return layer.traits->role(); });
-    roles.push_back(own.value_or(solid ? Role::kWall : Role::kNone));
+    const Role usual = solid ? Role::kWall : Role::kNone;
+    roles.push_back(within(place_of(layer), [&] { return role_on_layer(*layer.traits, usual); }));
   }
   if (names.empty() && std::ranges::none_of(roles, is_obstacle)) {
     refuse_layers(map, "no layer's name says walls or collision, so pick one with --layer");
@@ -172,8 +173,8 @@ std::vector<Role> layer_roles(const Map& map, const std::vector<std::string>& na
 }
 
 Role role_on_layer(const Traits& traits, Role usual) {
-  if (const auto own = traits.role()) return *own;
-  return is_obstacle(usual) && !traits.flag("collides", true) ? Role::kNone : usual;
+  const Role role = traits.role().value_or(usual);
+  return is_obstacle(role) && !traits.flag("collides", true) ? Role::kNone : role;
 }
 
 std::map<Role, std::vector<Polygon>> tile_polygons(const Map& map, const Layer& layer, Role usual,

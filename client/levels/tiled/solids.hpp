@@ -15,7 +15,7 @@ namespace skulk::tiled {
 /// Throws BadInput, with a list of the layers, if that picks nothing.
 [[nodiscard]] std::vector<Role> layer_roles(const Map& map, const std::vector<std::string>& names);
 
-/// The role of a tile or an object on a layer with the role `usual`.
+/// The role that the traits give, or else `usual`. What does not collide is no obstacle.
 [[nodiscard]] Role role_on_layer(const Traits& traits, Role usual);
 
 /// What the tiles of a layer cover, by role. Tiles that fill their cell are merged into outlines.

@@ -1,6 +1,7 @@
 #include "client/levels/tiled/tiled.hpp"
 
 #include "client/levels/cell_mask.hpp"
+#include "client/levels/shapes/messages.hpp"
 #include "client/levels/tiled/features.hpp"
 #include "client/levels/tiled/fields.hpp"
 #include "client/levels/tiled/place.hpp"
@@ -14,6 +15,14 @@ const std::map<Role, v1::ObstacleKind> kObstacleKinds{{Role::kWall, v1::OBSTACLE
                                                       {Role::kOverhead, v1::OBSTACLE_KIND_OVERHEAD},
                                                       {Role::kGlass, v1::OBSTACLE_KIND_GLASS},
                                                       {Role::kScreen, v1::OBSTACLE_KIND_SCREEN}};
+
+/// For an obstacle or a zone.
+template <class Area>
+void set_shape(const Polygon& polygon, Area& area) {
+  *area.mutable_outline() = levels::to_message(polygon.outline);
+  for (const Ring& hole : polygon.holes)
+    *area.add_holes()->mutable_points() = levels::to_message(hole);
+}
 
 class ScenarioMaker {
  public:
@@ -94,8 +103,7 @@ class ScenarioMaker {
     if (bounds.size().x <= 0 || bounds.size().y <= 0) {
       throw BadInput("the map is infinite, and has nothing that spans an area to bound it");
     }
-    *level().mutable_bounds()->mutable_min() = to_point(bounds.min);
-    *level().mutable_bounds()->mutable_max() = to_point(bounds.max);
+    *level().mutable_bounds() = levels::to_message(bounds);
   }
 
   const Map& map_;

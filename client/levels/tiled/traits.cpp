@@ -17,9 +17,6 @@ constexpr std::array<std::string_view, 13> kRoleNames{
     "wall", "low",   "overhead", "glass", "screen", "zone", "door",
     "link", "guard", "patrol",   "start", "goal",   "none"};
 
-/// No plain name has a space, so no property has this key.
-constexpr const char* kClassKey = " class";
-
 std::optional<Role> role_named(std::string_view name) {
   const auto* found = std::ranges::find(kRoleNames, plain_name(name));
   if (found == kRoleNames.end()) return std::nullopt;
@@ -50,7 +47,7 @@ bool to_flag(std::string_view text) {
 }
 
 void Traits::set_class(std::string_view name) {
-  if (!name.empty()) values_[kClassKey] = name;
+  if (!name.empty()) class_role_ = role_named(name);
 }
 
 void Traits::set(std::string_view name, std::string_view value) {
@@ -81,11 +78,16 @@ bool Traits::flag(std::string_view name, bool unset) const {
 }
 
 std::optional<Role> Traits::role() const {
-  const auto given = text("skulk");
-  if (!given) return role_named(find(kClassKey).value_or(""));
-  if (const auto role = role_named(*given)) return role;
-  throw BadInput(
-      fmt::format("skulk: {} is not one of {}", excerpt(*given), fmt::join(kRoleNames, ", ")));
+  if (const auto given = values_.find("skulk"); given != values_.end() && !given->second.empty()) {
+    if (const auto role = role_named(given->second)) return role;
+    throw BadInput(fmt::format("skulk: {} is not one of {}", excerpt(given->second),
+                               fmt::join(kRoleNames, ", ")));
+  }
+  std::optional<Role> role = class_role_;
+  for (const Traits* base : bases_) {
+    if (!role) role = base->role();
+  }
+  return role;
 }
 
 }  // namespace skulk::tiled

@@ -51,13 +51,15 @@ class Traits {
   [[nodiscard]] double number(std::string_view name, double unset) const;
   [[nodiscard]] bool flag(std::string_view name, bool unset) const;
 
-  /// From the property `skulk`, or else from the class. Nothing for a class of the game's own.
+  /// From the property `skulk`, or else from the class, or else inherited. A class of the game's
+  /// own counts as none.
   [[nodiscard]] std::optional<Role> role() const;
 
  private:
   [[nodiscard]] std::optional<std::string_view> find(const std::string& key) const;
 
   std::map<std::string, std::string> values_;  ///< By plain name.
+  std::optional<Role> class_role_;
   std::vector<const Traits*> bases_;
 };
 
