@@ -44,7 +44,7 @@ std::string repeated(const std::string& text, int times) {
 
 TEST_F(TiledFiles, ReadsEveryEncodingInXmlAndJson) {
   EXPECT_EQ(sketch(read(tmx(tile_layer(3, 2, "\n1,0,2147483649,\n1,1,0\n")))), kUnpacked);
-  EXPECT_EQ(sketch(read(tmj(json_tiles(R"("data": [1, 0, 2147483649, 1, 1, 0])")))), kUnpacked);
+  EXPECT_EQ(sketch(read(tmj(json_tiles(R"("data": [1, 0, 2147483649, 1.0, 1, 0])")))), kUnpacked);
   EXPECT_EQ(sketch(read(tmx(R"(<layer name="walls" width="3" height="2"><data><tile gid="1"/><tile/>
     <tile gid="2147483649"/><tile gid="1"/><tile gid="1"/><tile gid="0"/></data></layer>)"))),
             kUnpacked);

@@ -156,7 +156,8 @@ TEST_F(TiledShapes, MakesLinesOfFlatShapesAndNothingOfPointsAndTexts) {
     <object x="40" y="20" width="20" height="20"><text>Hi</text></object>)")));
 
   EXPECT_EQ(sketch(scenario), (Rows{"###...", "......", "####..", "......"}));
-  for (const v1::Obstacle& wall : scenario.environment().obstacles()) EXPECT_GT(area_of(wall), 1);
+  ASSERT_EQ(scenario.environment().obstacles_size(), 2);
+  EXPECT_NEAR(area_of(scenario.environment().obstacles(0)), 21, 1e-9);
 }
 
 TEST_F(TiledShapes, StretchesFlipsAndTurnsATileObjectFromItsBottomLeft) {

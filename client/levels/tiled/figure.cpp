@@ -85,18 +85,23 @@ Placing tile_object_placing(const Object& object, Vec2 offset) {
           in_map = object_placing(object, offset)](Vec2 point) { return in_map(in_object(point)); };
 }
 
-bool has_area(const Figure& figure) {
-  if (!figure.closed) return false;
-  const Vec2 first = figure.points.front();
-  const Vec2 far = std::ranges::max(figure.points, {}, [&](Vec2 p) { return squared(p - first); });
-  return std::ranges::any_of(figure.points, [&](Vec2 point) {
-    return std::abs(side(first, far, point)) > 1e-10 * squared(far - first);
-  });
+/// Opens a closed figure that has no area into the line between its ends.
+void open_if_flat(Figure& figure) {
+  const auto farthest_from = [&](Vec2 from) {
+    return std::ranges::max(figure.points, {}, [&](Vec2 point) { return squared(point - from); });
+  };
+  const Vec2 a = farthest_from(figure.points.front());
+  const Vec2 b = farthest_from(a);
+  const auto in_line = [&](Vec2 point) {
+    return std::abs(side(a, b, point)) <= 1e-10 * squared(b - a);
+  };
+  if (figure.closed && std::ranges::all_of(figure.points, in_line)) figure = {{a, b}};
 }
 
 /// A line gives a rectangle for each leg. They reach past the leg's ends, so joints have no gap.
 void add_areas(Figure figure, const Traits& traits, std::vector<Ring>& areas) {
-  if (has_area(figure)) {
+  open_if_flat(figure);
+  if (figure.closed) {
     areas.push_back(std::move(figure.points));
     return;
   }

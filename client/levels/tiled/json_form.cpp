@@ -127,7 +127,7 @@ class Converter {
   }
 
   void add_layer(const Json& layer, pugi::xml_node parent) {
-    const std::string type = lower_case(member_text(layer, "type"));
+    const std::string type = lower_case(trimmed(member_text(layer, "type")));
     if (type != "tilelayer" && type != "objectgroup" && type != "imagelayer" && type != "group") {
       throw BadInput("type: must be tilelayer, objectgroup, imagelayer or group, is " +
                      excerpt(type));
@@ -152,7 +152,7 @@ class Converter {
 
 void read_json_form(std::string_view text, const char* kind, pugi::xml_document& tree) {
   const Json json = parse_json_tree(text);
-  const std::string type = member_text(json, "type");
+  const std::string type(trimmed(member_text(json, "type")));
   try {
     Converter().fill(json, tree.append_child(type.empty() ? kind : type.c_str()));
   } catch (const Converter::TooDeep&) {

@@ -117,8 +117,9 @@ void add_chunk(int x, int y, pugi::xml_node frame, pugi::xml_node data, pugi::xm
 }  // namespace
 
 std::uint32_t to_tile_id(std::string_view text) {
+  const std::string_view digits = text.ends_with(".0") ? text.substr(0, text.size() - 2) : text;
   std::uint32_t id = 0;
-  if (absl::SimpleAtoi({text.data(), text.size()}, &id)) return id;
+  if (absl::SimpleAtoi({digits.data(), digits.size()}, &id)) return id;
   throw BadInput(excerpt(text) + " is not a tile id");
 }
 
