@@ -12,13 +12,15 @@ endif()
 
 skulk_library(geometry
   SOURCES geometry/cell_mesh.cpp geometry/geos.cpp geometry/margin.cpp geometry/outlines.cpp
+          geometry/wall_repair.cpp
   PUBLIC skulk::core
   PRIVATE PkgConfig::GEOS)
 
 skulk_library(corridor
   SOURCES corridor/axis_walk.cpp corridor/connectivity.cpp corridor/corridor_map.cpp
           corridor/funnel.cpp corridor/medial_axis.cpp corridor/sight_cells.cpp
-          corridor/voronoi.cpp corridor/wall_index.cpp
+          corridor/axis_repair.cpp corridor/touched_axis.cpp corridor/voronoi.cpp
+          corridor/wall_index.cpp
   PUBLIC skulk::geometry
   PRIVATE Boost::headers)
 
@@ -29,7 +31,8 @@ skulk_library(visibility
   PUBLIC skulk::geometry)
 
 skulk_library(planning
-  SOURCES planning/graph.cpp planning/graph_layout.cpp planning/landmarks.cpp
+  SOURCES planning/backbone.cpp planning/graph.cpp planning/graph_layout.cpp
+          planning/graph_rows.cpp planning/graph_wiring.cpp planning/landmarks.cpp
 
           planning/band.cpp planning/edge_exposures.cpp planning/ends.cpp planning/finish.cpp
           planning/fitted_graph.cpp planning/follow.cpp planning/ground.cpp planning/measure.cpp
@@ -40,7 +43,7 @@ skulk_library(planning
 
 skulk_library(world
   SOURCES world/answer.cpp
-          world/areas.cpp world/level.cpp world/level_spec.cpp
+          world/area_build.cpp world/areas.cpp world/level.cpp world/level_spec.cpp
 
           world/checks.cpp world/environment.cpp world/roster.cpp world/shading.cpp
           world/shading_cache.cpp world/sight.cpp world/snapshot.cpp world/stage.cpp

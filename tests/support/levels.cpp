@@ -19,6 +19,8 @@ Ring star(Random& random, Vec2 center, double least, double most) {
   return ring;
 }
 
+}  // namespace
+
 Polygon untidy_shape(Random& random, Vec2 center) {
   Polygon shape{star(random, center, 1, 5)};
   switch (random.below(6)) {
@@ -45,8 +47,6 @@ Polygon untidy_shape(Random& random, Vec2 center) {
   if (random.below(2) == 0) std::ranges::reverse(shape.outline);
   return shape;
 }
-
-}  // namespace
 
 std::uint32_t seeds(std::uint32_t usual) {
   const char* effort = std::getenv("SKULK_TEST_EFFORT");

@@ -36,6 +36,8 @@ class Random {
 /// A room from the origin to (10, 10).
 [[nodiscard]] LevelSpec room(std::vector<Obstacle> obstacles = {});
 
+[[nodiscard]] Polygon untidy_shape(Random& random, Vec2 center);
+
 /// A level of 40 x 30 as an editor might export it: outlines of either winding that repeat points,
 /// overlap, cross themselves, have holes and leave the bounds. Some lie far from the origin.
 [[nodiscard]] LevelSpec untidy_level(Random& random);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 #include <queue>
+#include <utility>
 
 namespace skulk::oracle {
 namespace {
@@ -44,6 +45,11 @@ bool encloses(const Ring& ring, Vec2 p) {
   return inside;
 }
 
+bool covers(const Polygon& shape, Vec2 point) {
+  const auto holds = [&](const Ring& ring) { return encloses(ring, point); };
+  return holds(shape.outline) && std::ranges::none_of(shape.holes, holds);
+}
+
 double point_to_segment(Vec2 p, Vec2 a, Vec2 b) {
   const double share = a == b ? 0 : std::clamp(dot(p - a, b - a) / squared(b - a), 0.0, 1.0);
   return distance(p, lerp(a, b, share));
@@ -75,12 +81,40 @@ double dijkstra(std::size_t nodes, int start, int goal, const VisitMoves& visit_
 
 }  // namespace
 
+LevelSpec as_met_by(LevelSpec level, Layer layer, Stance stance) {
+  using enum ObstacleKind;
+  for (Obstacle& obstacle : level.obstacles) {
+    const Vec2 shift = std::exchange(obstacle.position, {});
+    const Vec2 turn = direction(radians(std::exchange(obstacle.heading_degrees, 0)));
+    const auto place = [&](Ring& ring) {
+      for (Vec2& p : ring)
+        p = shift + Vec2{p.x * turn.x - p.y * turn.y, p.x * turn.y + p.y * turn.x};
+    };
+    place(obstacle.shape.outline);
+    std::ranges::for_each(obstacle.shape.holes, place);
+
+    const bool hides = stance == Stance::kCrouched;
+    if (obstacle.kind == kOverhead) {
+      obstacle.kind = layer == Layer::kGround ? kOverhead : kGlass;
+    } else if (obstacle.kind == kLow && layer == Layer::kAir) {
+      obstacle.kind = hides ? kScreen : kOverhead;
+    } else if (obstacle.kind == kLow) {
+      obstacle.kind = hides ? kWall : kGlass;
+    }
+  }
+  return level;
+}
+
+bool in_screen(const LevelSpec& level, Vec2 point) {
+  return std::ranges::any_of(level.obstacles, [&](const Obstacle& obstacle) {
+    return obstacle.kind == ObstacleKind::kScreen && covers(obstacle.shape, point);
+  });
+}
+
 bool solid(const LevelSpec& level, Vec2 point) {
   return !encloses(corners(level.bounds), point) ||
          std::ranges::any_of(level.obstacles, [&](const Obstacle& obstacle) {
-           const auto holds = [&](const Ring& ring) { return encloses(ring, point); };
-           return blocks_walking(obstacle.kind) && holds(obstacle.shape.outline) &&
-                  std::ranges::none_of(obstacle.shape.holes, holds);
+           return blocks_walking(obstacle.kind) && covers(obstacle.shape, point);
          });
 }
 

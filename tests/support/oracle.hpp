@@ -4,11 +4,18 @@
 #include <span>
 #include <vector>
 
+#include "server/engine/planning/profile.hpp"
 #include "server/engine/visibility/observer.hpp"
 #include "server/engine/world/level_spec.hpp"
 
 /// Slow answers from the obstacles as they were given. Nothing here calls the engine.
 namespace skulk::oracle {
+
+/// The rest is for a standing agent on the ground, among obstacles in the default pose. This gives
+/// the level in which such an agent meets what one of this layer and stance does in `level`.
+[[nodiscard]] LevelSpec as_met_by(LevelSpec level, Layer layer, Stance stance = Stance::kStanding);
+
+[[nodiscard]] bool in_screen(const LevelSpec& level, Vec2 point);
 
 /// Whether a point is out of bounds or inside an obstacle that blocks walking.
 [[nodiscard]] bool solid(const LevelSpec& level, Vec2 point);

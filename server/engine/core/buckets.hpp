@@ -8,7 +8,7 @@
 
 namespace skulk {
 
-/// A fixed list of items for each key below some count, in one flat array.
+/// A list of items for each key below some count, in one flat array.
 template <typename Item>
 class Buckets {
  public:
@@ -16,12 +16,32 @@ class Buckets {
 
   Buckets() = default;
 
+  /// `list(add)` calls `add(key, item)` for each item. It runs twice, and does the same each time.
   /// Items of one key keep their order.
-  Buckets(std::size_t keys, const std::vector<Entry>& entries)
-      : starts_(keys + 2), items_(entries.size()) {
-    for (const auto& [key, item] : entries) ++starts_[key + 2];
+  template <typename List>
+  Buckets(std::size_t keys, const List& list) : starts_(keys + 2) {
+    list([&](std::size_t key, const Item&) { ++starts_[key + 2]; });
     std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
-    for (const auto& [key, item] : entries) items_[starts_[key + 1]++] = item;
+    items_.resize(starts_.back());
+    list([&](std::size_t key, const Item& item) { items_[starts_[key + 1]++] = item; });
+    starts_.pop_back();
+  }
+
+  Buckets(std::size_t keys, const std::vector<Entry>& entries)
+      : Buckets(keys, [&](const auto& add) {
+          for (const auto& [key, item] : entries) add(key, item);
+        }) {}
+
+  /// To fill the lists in order: add the next key's items, and then end it, which gives them.
+  void add(const Item& item) { items_.push_back(item); }
+  std::span<Item> end_key() {
+    const std::uint32_t first = starts_.back();
+    starts_.push_back(items_.size());
+    return std::span(items_).subspan(first);
+  }
+  void reserve(std::size_t keys, std::size_t items) {
+    starts_.reserve(keys + 1);
+    items_.reserve(items);
   }
 
   [[nodiscard]] std::span<const Item> operator[](std::size_t key) const {
@@ -33,7 +53,7 @@ class Buckets {
   [[nodiscard]] const std::vector<Item>& items() const { return items_; }
 
  private:
-  std::vector<std::uint32_t> starts_;
+  std::vector<std::uint32_t> starts_{0};
   std::vector<Item> items_;
 };
 

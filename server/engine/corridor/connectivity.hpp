@@ -15,10 +15,11 @@ class Connectivity {
   [[nodiscard]] VertexId room(VertexId vertex, double clearance) const;
 
  private:
-  /// A union-find forest, joined from the widest edge down and never compressed.
+  /// Each vertex links to a peak of clearance above it. The peaks form a union-find forest, joined
+  /// from the widest edge down and never compressed.
   struct Link {
     VertexId parent = 0;
-    double clearance = -1;  ///< Of the edge that made the link; -1 at a root.
+    double clearance = -1;  ///< Of the way that made the link; -1 at a root.
   };
 
   std::vector<Link> links_;

@@ -22,8 +22,12 @@ struct Body {
 class CorridorMap {
  public:
   /// `walls` are not empty, and `step` is that of their lattice.
-  CorridorMap(Walls walls, double step)
-      : axis_(std::move(walls), step), index_(axis_), connectivity_(axis_) {}
+  CorridorMap(const Walls& walls, double step)
+      : axis_(walls, step), index_(axis_), connectivity_(axis_) {}
+
+  /// `edit` led from the axis of `before` to `axis`.
+  CorridorMap(const CorridorMap& before, MedialAxis axis, const AxisEdit& edit)
+      : axis_(std::move(axis)), index_(before.index_, axis_, edit), connectivity_(axis_) {}
 
   [[nodiscard]] const MedialAxis& axis() const { return axis_; }
   [[nodiscard]] const WallIndex& walls() const { return index_; }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <vector>
@@ -47,7 +48,7 @@ struct Location {
 class MedialAxis {
  public:
   /// `step` is that of the walls' lattice. Cost: O(n log n).
-  MedialAxis(Walls walls, double step);
+  MedialAxis(const Walls& walls, double step) : MedialAxis(walls, step, walls.size()) {}
 
   [[nodiscard]] double step() const { return step_; }
   [[nodiscard]] const Walls& walls() const { return walls_; }
@@ -65,6 +66,13 @@ class MedialAxis {
   }
   [[nodiscard]] bool curved(EdgeId edge) const {
     return edges_[edge].corner != edges_[twin(edge)].corner;
+  }
+
+  /// Round the half-cells on both sides.
+  [[nodiscard]] Box cell_box(EdgeId edge) const {
+    const AxisPoint a = start_of(edge);
+    const AxisPoint b = end_of(edge);
+    return Box::around(std::array{a.center, a.left, a.right, b.center, b.left, b.right});
   }
 
   template <typename Visit>
@@ -105,6 +113,12 @@ class MedialAxis {
 
  private:
   friend class AxisBuilder;
+  friend class AxisSplicer;
+
+  /// A part of the axis, from some of an area's walls. The first `complete` of them come with the
+  /// walls that they meet, and with all neighbours on the axis of themselves and their ends.
+  /// It has every edge between two of those, and none that the whole axis lacks.
+  MedialAxis(Walls walls, double step, std::size_t complete);
 
   [[nodiscard]] Vec2 normal(EdgeId edge) const { return normals_[edges_[edge].wall]; }
   [[nodiscard]] double share_of_center(EdgeId edge, Vec2 center) const;

@@ -8,7 +8,7 @@ namespace skulk {
 
 class AxisBuilder {
  public:
-  explicit AxisBuilder(MedialAxis& axis) : axis_(axis) {
+  AxisBuilder(MedialAxis& axis, std::size_t complete) : axis_(axis), complete_(complete) {
     boost::polygon::default_voronoi_builder builder;
     const auto whole = [&](double coordinate) { return static_cast<int>(coordinate / axis.step_); };
     for (const Segment& wall : axis.walls_) {
@@ -62,18 +62,30 @@ class AxisBuilder {
     return same(foot, site.to) ? site.to : foot;
   }
 
-  /// A corner's cell lies wholly inside or outside, so any of its edges beside a wall can tell.
-  [[nodiscard]] bool inside(const Edge& edge) const {
-    const Edge* probe = &edge;
+  /// Whether a finite edge lies on the free side of a wall whose cell is exact there.
+  [[nodiscard]] bool before_complete_wall(const Edge& edge, const Cell& cell) const {
+    const Vec2 middle = lerp(place(*edge.vertex0()), place(*edge.vertex1()), 0.5);
+    return cell.source_index() < complete_ && side(wall(cell).from, wall(cell).to, middle) > 0;
+  }
+
+  /// A corner's cell lies wholly inside or outside, so its edges beside its own walls can tell.
+  [[nodiscard]] bool corner_inside(const Cell& corner) const {
+    const Edge* edge = corner.incident_edge();
     do {
-      for (const Cell* cell : {probe->cell(), probe->twin()->cell()}) {
-        if (!cell->contains_segment() || !probe->is_finite()) continue;
-        const Vec2 middle = lerp(place(*probe->vertex0()), place(*probe->vertex1()), 0.5);
-        return side(wall(*cell).from, wall(*cell).to, middle) > 0;
+      if (edge->is_secondary() && edge->is_finite() &&
+          before_complete_wall(*edge, *edge->twin()->cell())) {
+        return true;
       }
-      probe = probe->next();
-    } while (probe != &edge);
+      edge = edge->next();
+    } while (edge != corner.incident_edge());
     return false;
+  }
+
+  [[nodiscard]] bool inside(const Edge& edge) const {
+    for (const Cell* cell : {edge.cell(), edge.twin()->cell()}) {
+      if (cell->contains_segment()) return before_complete_wall(edge, *cell);
+    }
+    return corner_inside(*edge.cell()) || corner_inside(*edge.twin()->cell());
   }
 
   VertexId add_vertex(Vec2 center, double clearance) {
@@ -156,14 +168,17 @@ class AxisBuilder {
   }
 
   MedialAxis& axis_;
+  std::size_t complete_;
   Diagram diagram_;
   std::vector<EdgeId> leaving_;       ///< For each edge of the diagram, ours that starts with it.
   std::vector<VertexId> vertex_ids_;  ///< For each vertex of the diagram.
 };
 
-MedialAxis::MedialAxis(Walls walls, double step) : step_(step), walls_(std::move(walls)) {
+MedialAxis::MedialAxis(Walls walls, double step, std::size_t complete)
+    : step_(step), walls_(std::move(walls)) {
+  normals_.reserve(walls_.size());
   for (const Segment& wall : walls_) normals_.push_back(left_of(unit(wall.to - wall.from)));
-  AxisBuilder(*this).build();
+  if (complete > 0) AxisBuilder(*this, complete).build();
 }
 
 }  // namespace skulk

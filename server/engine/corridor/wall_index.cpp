@@ -41,40 +41,91 @@ void visit_polygon(const Grid& grid, std::span<const Vec2> corners, double margi
   }
 }
 
-}  // namespace
-
-WallIndex::WallIndex(const MedialAxis& axis) : walls_(axis.walls()), grid_(grid_for(axis)) {
+/// For each cell, the half-cells that meet it, of those from `first` on.
+Buckets<EdgeId> half_cells_from(EdgeId first, const MedialAxis& axis, const Grid& grid) {
   std::vector<Buckets<EdgeId>::Entry> covered;
   Polyline outline;
-  for (EdgeId edge = 0; edge < axis.edges().size(); ++edge) {
+  for (EdgeId edge = first; edge < axis.edges().size(); ++edge) {
     const AxisEdge& left = axis.edges()[edge];
     outline.assign({left.left_to, left.left_from});
     axis.append_line(edge, 0, outline);
     if (axis.curved(edge) && !left.corner && outline.size() == 5) {
       outline.erase(outline.begin() + 3);  // On this side it is the chord that covers the parabola.
     }
-    visit_polygon(grid_, outline, axis.step(), [&](int cell) {
+    visit_polygon(grid, outline, axis.step(), [&](int cell) {
       covered.emplace_back(cell, edge);
       return true;
     });
   }
-  half_cells_ = {static_cast<std::size_t>(grid_.size()), covered};
+  return {static_cast<std::size_t>(grid.size()), covered};
+}
 
-  std::vector<Buckets<NearWall>::Entry> near;
-  std::vector<int> last_cell(walls_.size(), -1);
-  const double cell_reach = grid_.cell_size * 0.7072;  // From the centre past a corner.
-  for (int cell = 0; cell < grid_.size(); ++cell) {
-    const auto first = static_cast<std::ptrdiff_t>(near.size());
-    for (const EdgeId edge : half_cells_[cell]) {
-      const std::uint32_t wall = axis.edges()[edge].wall;
-      if (std::exchange(last_cell[wall], cell) == cell) continue;
-      const double away = std::sqrt(walls_[wall].squared_distance(grid_.center(cell)));
-      near.emplace_back(cell, NearWall{static_cast<float>(away * (1 - 1e-6) - cell_reach), wall});
-    }
-    std::sort(near.begin() + first, near.end(),
-              [](const auto& a, const auto& b) { return a.second.distance < b.second.distance; });
+/// Whether a grid covers the walls, with cells that are not much larger than the ideal one's.
+bool serves_for(const Grid& grid, const Grid& ideal, const Walls& walls) {
+  const Box box = Box{grid.center(0), grid.center(grid.size() - 1)}.grown(0.50001 * grid.cell_size);
+  return grid.cell_size < 1.5 * ideal.cell_size &&
+         std::ranges::all_of(walls, [&](const Segment& wall) { return box.contains(wall.from); });
+}
+
+}  // namespace
+
+WallIndex::WallIndex(const MedialAxis& axis) : walls_(axis.walls()), grid_(grid_for(axis)) {
+  fill(axis);
+}
+
+WallIndex::WallIndex(const WallIndex& before, const MedialAxis& axis, const AxisEdit& edit)
+    : walls_(axis.walls()), grid_(grid_for(axis)) {
+  if (serves_for(before.grid_, grid_, walls_)) {
+    refill(before, axis, edit);
+  } else {
+    fill(axis);
   }
-  near_walls_ = {static_cast<std::size_t>(grid_.size()), near};
+}
+
+void WallIndex::fill(const MedialAxis& axis) {
+  half_cells_ = half_cells_from(0, axis, grid_);
+  near_walls_.reserve(grid_.size(), half_cells_.items().size());
+  std::vector<int> last_cells(walls_.size(), -1);
+  for (int cell = 0; cell < grid_.size(); ++cell) add_near_walls(axis, cell, last_cells);
+}
+
+void WallIndex::refill(const WallIndex& before, const MedialAxis& axis, const AxisEdit& edit) {
+  grid_ = before.grid_;
+  const Buckets<EdgeId> added = half_cells_from(edit.first_new_edge, axis, grid_);
+  half_cells_.reserve(grid_.size(), before.half_cells_.items().size() + added.items().size());
+  near_walls_.reserve(grid_.size(), before.near_walls_.items().size() + added.items().size());
+  std::vector<int> last_cells(walls_.size(), -1);
+  for (int cell = 0; cell < grid_.size(); ++cell) {
+    bool changed = !added[cell].empty();
+    for (const EdgeId edge : before.half_cells_[cell]) {
+      if (edit.edges[edge] == kGone) {
+        changed = true;
+      } else {
+        half_cells_.add(edit.edges[edge]);
+      }
+    }
+    for (const EdgeId edge : added[cell]) half_cells_.add(edge);
+    half_cells_.end_key();
+    if (changed) {
+      add_near_walls(axis, cell, last_cells);
+      continue;
+    }
+    for (const NearWall& near : before.near_walls_[cell]) {
+      near_walls_.add({near.distance, edit.walls[near.wall]});
+    }
+    near_walls_.end_key();
+  }
+}
+
+void WallIndex::add_near_walls(const MedialAxis& axis, int cell, std::vector<int>& last_cells) {
+  const double cell_reach = grid_.cell_size * 0.7072;  // From the centre past a corner.
+  for (const EdgeId edge : half_cells_[cell]) {
+    const std::uint32_t wall = axis.edges()[edge].wall;
+    if (std::exchange(last_cells[wall], cell) == cell) continue;
+    const double away = std::sqrt(walls_[wall].squared_distance(grid_.center(cell)));
+    near_walls_.add({static_cast<float>(away * (1 - 1e-6) - cell_reach), wall});
+  }
+  std::ranges::sort(near_walls_.end_key(), {}, &NearWall::distance);
 }
 
 double WallIndex::clearance(Vec2 a, Vec2 b, double enough) const {

@@ -3,7 +3,7 @@
 #include <span>
 
 #include "server/engine/core/buckets.hpp"
-#include "server/engine/corridor/medial_axis.hpp"
+#include "server/engine/corridor/axis_repair.hpp"
 #include "server/engine/geometry/grid.hpp"
 
 namespace skulk {
@@ -13,6 +13,8 @@ namespace skulk {
 class WallIndex {
  public:
   explicit WallIndex(const MedialAxis& axis);
+  /// `edit` led from the axis of `before` to `axis`. The grid stays for as long as it suits.
+  WallIndex(const WallIndex& before, const MedialAxis& axis, const AxisEdit& edit);
 
   [[nodiscard]] const Grid& grid() const { return grid_; }
   [[nodiscard]] std::span<const EdgeId> half_cells(int cell) const { return half_cells_[cell]; }
@@ -34,6 +36,11 @@ class WallIndex {
     float distance = 0;  ///< No point of the cell is nearer to the wall.
     std::uint32_t wall = 0;
   };
+
+  void fill(const MedialAxis& axis);
+  void refill(const WallIndex& before, const MedialAxis& axis, const AxisEdit& edit);
+  /// Fills the next cell of `near_walls_`. `last_cells` holds the last that listed each wall.
+  void add_near_walls(const MedialAxis& axis, int cell, std::vector<int>& last_cells);
 
   Walls walls_;
   Grid grid_;

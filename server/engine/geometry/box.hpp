@@ -23,6 +23,11 @@ struct Box {
     max = {std::max(max.x, point.x), std::max(max.y, point.y)};
   }
 
+  void add_box(const Box& other) {
+    min = {std::min(min.x, other.min.x), std::min(min.y, other.min.y)};
+    max = {std::max(max.x, other.max.x), std::max(max.y, other.max.y)};
+  }
+
   [[nodiscard]] Box moved_by(Vec2 offset) const { return {min + offset, max + offset}; }
   [[nodiscard]] Vec2 size() const { return max - min; }
   [[nodiscard]] double longer_side() const { return std::max(size().x, size().y); }

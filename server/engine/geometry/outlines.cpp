@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <tuple>
 
 #include "server/engine/geometry/geos.hpp"
 
@@ -10,14 +9,21 @@ namespace skulk {
 namespace {
 
 constexpr int kLatticeBits = 25;
+constexpr double kPastWindow = 16;  // Lattice steps.
 
 /// Turns polygons of the world into areas measured in lattice steps.
 class Cleaner {
  public:
-  Cleaner(const Box& bounds, const CancelCheck& cancelled)
+  Cleaner(const Box& bounds, const std::optional<Box>& window, const CancelCheck& cancelled)
       : lattice_(bounds),
-        bounds_{in_steps(bounds.min), in_steps(bounds.max)},
-        cancelled_(cancelled) {}
+        bounds_(in_steps(bounds)),
+        near_(bounds_.grown(bounds_.longer_side())),
+        cancelled_(cancelled) {
+    if (!window) return;
+    bounds_ = {bounds_.nearest(window->min / lattice_.step),
+               bounds_.nearest(window->max / lattice_.step)};
+    near_ = bounds_.grown(kPastWindow);
+  }
 
   [[nodiscard]] Geos::Area bounds() const { return geos_.rectangle(bounds_); }
 
@@ -37,24 +43,33 @@ class Cleaner {
     return (point - lattice_.origin) / lattice_.step;
   }
 
+  [[nodiscard]] Box in_steps(const Box& box) const {
+    return {in_steps(box.min), in_steps(box.max)};
+  }
+
+  [[nodiscard]] bool is_near(const Ring& ring) const {
+    return near_.meets(in_steps(Box::around(ring)));
+  }
+
   [[nodiscard]] Geos::Area enclosed_by(Ring ring) const {
     for (Vec2& point : ring) point = in_steps(point);
     Geos::Area area = geos_.enclosed_by(ring);
-    // Rounding needs coordinates that a double holds with digits to spare.
-    const Box near = bounds_.grown(bounds_.longer_side());
     const Box box = Box::around(ring);
-    if (near.contains(box.min) && near.contains(box.max)) return area;
-    return geos_.common(area, geos_.rectangle(near));
+    if (near_.contains(box.min) && near_.contains(box.max)) return area;
+    return geos_.common(area, geos_.rectangle(near_));
   }
 
   [[nodiscard]] Geos::Area united(const Polygons& polygons) const {
     std::vector<Geos::Area> areas;
     for (const Polygon* polygon : polygons) {
       throw_if_cancelled(cancelled_);
+      if (!is_near(polygon->outline)) continue;
       areas.push_back(enclosed_by(polygon->outline));
-      if (polygon->holes.empty()) continue;
       std::vector<Geos::Area> holes;
-      for (const Ring& hole : polygon->holes) holes.push_back(enclosed_by(hole));
+      for (const Ring& hole : polygon->holes) {
+        if (is_near(hole)) holes.push_back(enclosed_by(hole));
+      }
+      if (holes.empty()) continue;
       areas.back() = geos_.without(areas.back(), geos_.united(std::move(holes)));
     }
     return geos_.united(std::move(areas));
@@ -62,12 +77,11 @@ class Cleaner {
 
   /// Joins walls that run on in one line, except where another ring touches them.
   [[nodiscard]] Walls straightened(const std::vector<Ring>& rings) const {
-    const auto before = [](Vec2 a, Vec2 b) { return std::tie(a.x, a.y) < std::tie(b.x, b.y); };
     std::vector<Vec2> all;
     for (const Ring& ring : rings) all.insert(all.end(), ring.begin(), ring.end());
-    std::ranges::sort(all, before);
+    std::ranges::sort(all, by_x_then_y);
     const auto touched = [&](Vec2 point) {
-      const auto [first, last] = std::equal_range(all.begin(), all.end(), point, before);
+      const auto [first, last] = std::equal_range(all.begin(), all.end(), point, by_x_then_y);
       return last - first > 1;
     };
 
@@ -89,6 +103,7 @@ class Cleaner {
   Geos geos_;
   Lattice lattice_;
   Box bounds_;
+  Box near_;  ///< Shapes are cut here: rounding needs coordinates with digits to spare.
   const CancelCheck& cancelled_;
 };
 
@@ -98,14 +113,15 @@ Lattice::Lattice(const Box& bounds)
     : origin(lerp(bounds.min, bounds.max, 0.5)),
       step(std::ldexp(1.0, std::ilogb(bounds.longer_side()) + 1 - kLatticeBits)) {}
 
-Walls outline_outside(const Box& bounds, const Polygons& solids, const CancelCheck& cancelled) {
-  const Cleaner cleaner(bounds, cancelled);
+Walls outline_outside(const Box& bounds, const Polygons& solids, const CancelCheck& cancelled,
+                      const std::optional<Box>& window) {
+  const Cleaner cleaner(bounds, window, cancelled);
   return cleaner.walls(cleaner.bounds(), solids);
 }
 
 Walls outline_inside(const Box& bounds, const Polygons& areas, const Polygons& solids,
-                     const CancelCheck& cancelled) {
-  const Cleaner cleaner(bounds, cancelled);
+                     const CancelCheck& cancelled, const std::optional<Box>& window) {
+  const Cleaner cleaner(bounds, window, cancelled);
   return cleaner.walls(cleaner.within_bounds(areas), solids);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -27,12 +28,17 @@ using Walls = std::vector<Segment>;
 using Polygons = std::vector<const Polygon*>;
 
 /// The walls round what `solids` leave of the bounds. Cost: O((n + crossings) log n).
+///
+/// A `window`, in the local frame, cuts the bounds down. The walls that stay clear of its sides
+/// are the same as without it, and n counts only the rings that meet it.
 [[nodiscard]] Walls outline_outside(const Box& bounds, const Polygons& solids,
-                                    const CancelCheck& cancelled = {});
+                                    const CancelCheck& cancelled = {},
+                                    const std::optional<Box>& window = {});
 
 /// The walls round what `solids` leave of `areas`, within the bounds.
 [[nodiscard]] Walls outline_inside(const Box& bounds, const Polygons& areas, const Polygons& solids,
-                                   const CancelCheck& cancelled = {});
+                                   const CancelCheck& cancelled = {},
+                                   const std::optional<Box>& window = {});
 
 [[nodiscard]] double enclosed_area(std::span<const Segment> walls);
 

@@ -1,97 +1,83 @@
 #include "server/engine/planning/graph.hpp"
 
 #include <algorithm>
-#include <cmath>
+#include <utility>
 
-#include "server/engine/geometry/polyline.hpp"
+#include "server/engine/planning/node_grid.hpp"
 
 namespace skulk {
-namespace {
-
-/// In spacings: the side of the squares whose nodes get consecutive ids.
-constexpr double kBlockSide = 8;
-
-float rounded_down(double value) {
-  const auto near = static_cast<float>(value);
-  return near > value ? std::nextafter(near, 0.0F) : near;
-}
-
-Buckets<NodeId> by_cell(const Grid& grid, const std::vector<Vec2>& points) {
-  std::vector<Buckets<NodeId>::Entry> entries;
-  for (NodeId node = 0; node < points.size(); ++node) {
-    entries.emplace_back(grid.index_at(points[node]), node);
-  }
-  return {static_cast<std::size_t>(grid.size()), entries};
-}
-
-}  // namespace
 
 Graph::Graph(const CorridorMap& corridors, double spacing, const CancelCheck& cancelled)
-    : spacing_(spacing) {
-  GraphLayout layout = lay_out_graph(corridors, spacing, cancelled);
-  for (const GraphLayout::Node& node : layout.nodes) points_.push_back(node.point);
-  const Box box = points_.empty() ? Box{{}, {}} : Box::around(points_);
+    : Graph(lay_out_graph(corridors, spacing, {}, {}, cancelled), spacing) {}
 
-  const Buckets<NodeId> blocks = by_cell(Grid::covering(box, kBlockSide * spacing), points_);
-  std::vector<NodeId> new_ids(points_.size());
-  for (NodeId node = 0; node < points_.size(); ++node) {
-    new_ids[blocks.items()[node]] = node;
-    points_[node] = layout.nodes[blocks.items()[node]].point;
-    feet_.push_back(layout.nodes[blocks.items()[node]].foot);
+Graph::Graph(const Graph& before, const CorridorMap& corridors, const AxisEdit& edit,
+             const CancelCheck& cancelled)
+    : Graph(lay_out_graph(corridors, before.spacing_, before.layout_, edit, cancelled),
+            before.spacing_) {}
+
+Graph::Graph(GraphLayout layout, double spacing) : spacing_(spacing), layout_(std::move(layout)) {
+  points_.reserve(layout_.nodes.size());
+  feet_.reserve(layout_.nodes.size());
+  for (const GraphLayout::Node& node : layout_.nodes) {
+    points_.push_back(node.point);
+    feet_.push_back(node.foot);
   }
-  vertex_nodes_ = std::move(layout.vertex_nodes);
-  for (NodeId& node : vertex_nodes_) node = node == kNoNode ? kNoNode : new_ids[node];
-  grid_ = Grid::covering(box, 2 * spacing);
-  cell_nodes_ = by_cell(grid_, points_);
+  grid_ = Grid::covering(points_.empty() ? Box{{}, {}} : Box::around(points_), 2 * spacing);
+  cell_nodes_ = nodes_by_cell(grid_, layout_.nodes);
+  pack_arcs();
+  pack_vias();
+  find_page_boxes();
+}
 
-  std::vector<Buckets<Arc>::Entry> arcs;
-  std::vector<Buckets<std::uint32_t>::Entry> via_ids;
-  std::vector<Buckets<Vec2>::Entry> vias;
-  arcs.reserve(2 * layout.edges.size());
-  via_ids.reserve(2 * layout.edges.size());
-  std::uint32_t via_count = 1;
-  for (GraphLayout::Edge& edge : layout.edges) {
-    NodeId from = new_ids[edge.from];
-    NodeId to = new_ids[edge.to];
-    const double size = edge.via.empty()
-                            ? distance(points_[from], points_[to])
-                            : distance(points_[from], edge.via.front()) + length(edge.via) +
-                                  distance(edge.via.back(), points_[to]);
-    for (int way = 0; way < 2; ++way) {
-      arcs.push_back({from, {to, static_cast<float>(size), rounded_down(edge.clearance)}});
-      via_ids.emplace_back(from, edge.via.empty() ? 0 : via_count++);
-      for (const Vec2 place : edge.via) vias.emplace_back(via_ids.back().second, place);
-      std::swap(from, to);
-      std::ranges::reverse(edge.via);
+void Graph::pack_arcs() {
+  arcs_ = Buckets<Arc>(node_count(), [&](const auto& add) {
+    const auto add_edge = [&](const GraphLayout::Edge& edge, double size) {
+      add(edge.from, {edge.to, static_cast<float>(size), edge.clearance});
+      add(edge.to, {edge.from, static_cast<float>(size), edge.clearance});
+    };
+    for (const GraphLayout::Piece& piece : layout_.pieces) {
+      double size = 0;
+      Vec2 at = points_[piece.from];
+      for (const Vec2 next : layout_.via(piece)) size += distance(std::exchange(at, next), next);
+      add_edge(piece, size + distance(at, points_[piece.to]));
     }
-  }
-  arcs_ = {points_.size(), arcs};
-  via_ids_ = Buckets<std::uint32_t>(points_.size(), via_ids).items();
-  vias_ = {via_count, vias};
-  page_boxes_.resize((node_count() + kPageNodes - 1) / kPageNodes);
-  for (NodeId node = 0; node < node_count(); ++node) {
-    Box& page = page_boxes_[node / kPageNodes];
-    page.add(points_[node]);
-    for (ArcId arc = first_arc(node); arc < first_arc(node + 1); ++arc) {
-      const NodeId to = arcs_.items()[arc].to;
-      page.add(points_[to]);
-      for (const Vec2 place : via(arc)) page.add(place);
-      if (to > node) edge_arcs_.push_back(arc);
+    for (const GraphLayout::Edge& edge : layout_.straight_edges) {
+      add_edge(edge, distance(points_[edge.from], points_[edge.to]));
+    }
+  });
+}
+
+// A node's first arcs are those of its pieces, in their order.
+void Graph::pack_vias() {
+  via_ids_.resize(arcs().size());
+  std::vector<std::uint32_t> passed(node_count());
+  std::uint32_t id = 0;
+  vias_.end_key();
+  for (const GraphLayout::Piece& piece : layout_.pieces) {
+    for (const bool forward : {true, false}) {
+      const NodeId from = forward ? piece.from : piece.to;
+      const ArcId arc = first_arc(from) + passed[from]++;
+      if (piece.via_count == 0) continue;
+      for (const Vec2 place : layout_.via(piece)) vias_.add(place);
+      const std::span<Vec2> via = vias_.end_key();
+      if (!forward) std::ranges::reverse(via);
+      via_ids_[arc] = ++id;
     }
   }
 }
 
-Polyline Graph::edge_line(std::size_t edge) const {
-  const ArcId arc = edge_arcs_[edge];
-  NodeId low = 0;
-  for (NodeId high = node_count(); high - low > 1;) {
-    const NodeId middle = (low + high) / 2;
-    (first_arc(middle) <= arc ? low : high) = middle;
+void Graph::find_page_boxes() {
+  for (NodeId first = 0; first < node_count(); first += kPageNodes) {
+    const NodeId end = std::min<NodeId>(first + kPageNodes, node_count());
+    Box box = Box::around(std::span(points_).subspan(first, end - first));
+    for (ArcId arc = first_arc(first); arc < first_arc(end); ++arc)
+      box.add(points_[arcs()[arc].to]);
+    page_boxes_.push_back(box);
   }
-  Polyline line{points_[low]};
-  line.insert(line.end(), via(arc).begin(), via(arc).end());
-  line.push_back(points_[arcs()[arc].to]);
-  return line;
+  for (const GraphLayout::Piece& piece : layout_.pieces) {
+    const Box box = Box::around(layout_.via(piece));
+    for (const NodeId end : {piece.from, piece.to}) page_boxes_[end / kPageNodes].add_box(box);
+  }
 }
 
 }  // namespace skulk

@@ -25,6 +25,9 @@ class Graph {
   static constexpr NodeId kPageNodes = 64;
 
   Graph(const CorridorMap& corridors, double spacing, const CancelCheck& cancelled = {});
+  /// `edit` led from the map of `before` to this one. Cost: O(n) to copy what stays.
+  Graph(const Graph& before, const CorridorMap& corridors, const AxisEdit& edit,
+        const CancelCheck& cancelled = {});
 
   [[nodiscard]] double spacing() const { return spacing_; }
   [[nodiscard]] std::size_t node_count() const { return points_.size(); }
@@ -32,14 +35,9 @@ class Graph {
   /// The nearest wall point.
   [[nodiscard]] Vec2 foot(NodeId node) const { return feet_[node]; }
   /// kNoNode if the vertex of the medial axis is not a node.
-  [[nodiscard]] NodeId node_of(VertexId vertex) const { return vertex_nodes_[vertex]; }
+  [[nodiscard]] NodeId node_of(VertexId vertex) const { return layout_.vertex_nodes[vertex]; }
 
-  [[nodiscard]] std::size_t edge_count() const { return edge_arcs_.size(); }
-  /// With both its ends.
-  [[nodiscard]] Polyline edge_line(std::size_t edge) const;
-  [[nodiscard]] double edge_clearance(std::size_t edge) const {
-    return arcs()[edge_arcs_[edge]].clearance;
-  }
+  [[nodiscard]] const GraphLayout& layout() const { return layout_; }
 
   /// A node's arcs are those from its first to the next node's first.
   [[nodiscard]] ArcId first_arc(NodeId node) const { return arcs_.start(node); }
@@ -62,14 +60,19 @@ class Graph {
   }
 
  private:
+  Graph(GraphLayout layout, double spacing);
+
+  void pack_arcs();
+  void pack_vias();
+  void find_page_boxes();
+
   double spacing_;
+  GraphLayout layout_;
   std::vector<Vec2> points_, feet_;
-  std::vector<NodeId> vertex_nodes_;
   Buckets<Arc> arcs_;
   std::vector<std::uint32_t> via_ids_;  ///< For each arc; 0 for the empty list.
   Buckets<Vec2> vias_;
   std::vector<Box> page_boxes_;
-  std::vector<ArcId> edge_arcs_;
   Grid grid_;
   Buckets<NodeId> cell_nodes_;
 };

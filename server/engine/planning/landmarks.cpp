@@ -8,55 +8,102 @@
 namespace skulk {
 namespace {
 
-/// Lowers `distances` to those from `source`, and returns the nodes that had none, nearest first.
-/// `expanded` holds the distance at which each node was last expanded.
-std::vector<NodeId> spread(const Graph& graph, NodeId source, std::vector<float>& distances,
-                           std::vector<float>& expanded) {
-  std::vector<NodeId> reached{source};
+/// Lengths count this many times while distances are lowered, so that the small gains which any
+/// change of a graph brings die out near it.
+constexpr float kRepairSlack = 1.02F;
+/// A landmark is renewed once this share of the nodes has been rewired.
+constexpr double kWearShare = 0.5;
+
+std::span<const Arc> arcs_from(const Graph& graph, NodeId node) {
+  return {graph.arcs().data() + graph.first_arc(node),
+          graph.arcs().data() + graph.first_arc(node + 1)};
+}
+
+/// In the order of a flood.
+std::vector<NodeId> largest_part(const Graph& graph) {
+  std::vector<std::uint8_t> seen(graph.node_count());
+  std::vector<NodeId> largest;
+  for (NodeId first = 0; first < graph.node_count(); ++first) {
+    if (std::exchange(seen[first], 1) != 0) continue;
+    std::vector<NodeId> part{first};
+    for (std::size_t i = 0; i < part.size(); ++i) {
+      for (const Arc& arc : arcs_from(graph, part[i])) {
+        if (std::exchange(seen[arc.to], 1) == 0) part.push_back(arc.to);
+      }
+    }
+    if (part.size() > largest.size()) largest = std::move(part);
+  }
+  return largest;
+}
+
+/// Lowers each `distance(node)` to what the ways from `sources` give, at `stretch` times their
+/// length.
+template <typename Distance>
+void spread(const Graph& graph, std::span<const NodeId> sources, float stretch,
+            const Distance& distance) {
+  std::vector<float> expanded(graph.node_count(), kFar);  // The distance when it last was.
   thread_local OpenList open;
   open.reset(static_cast<float>(graph.spacing()));
-  open.push(distances[source] = 0, source);
+  for (const NodeId source : sources) {
+    if (distance(source) < Landmarks::kUnreached) open.push(distance(source), source);
+  }
   for (NodeId node = 0; open.pop(kFar, node);) {
-    const float so_far = distances[node];
+    const float so_far = distance(node);
     if (std::exchange(expanded[node], so_far) == so_far) continue;
-    for (ArcId id = graph.first_arc(node), end = graph.first_arc(node + 1); id < end; ++id) {
-      const Arc& arc = graph.arcs()[id];
-      const float cost = so_far + arc.length;
-      if (cost >= distances[arc.to]) continue;
-      if (distances[arc.to] == kFar) reached.push_back(arc.to);
-      open.push(distances[arc.to] = cost, arc.to);
+    for (const Arc& arc : arcs_from(graph, node)) {
+      const float cost = so_far + stretch * arc.length;
+      if (cost < distance(arc.to)) open.push(distance(arc.to) = cost, arc.to);
     }
   }
-  return reached;
+}
+
+Landmarks::Distances unreached() {
+  Landmarks::Distances distances;
+  distances.fill(Landmarks::kUnreached);
+  return distances;
 }
 
 }  // namespace
 
 Landmarks::Landmarks(const Graph& graph, const CancelCheck& cancelled)
-    : distances_(graph.node_count()) {
-  std::vector<float> distances(graph.node_count(), kFar);
-  std::vector<float> expanded = distances;
-  std::vector<NodeId> largest;
-  for (NodeId node = 0; node < graph.node_count(); ++node) {
-    if (distances[node] < kFar) continue;
-    std::vector<NodeId> part = spread(graph, node, distances, expanded);
-    if (part.size() > largest.size()) largest = std::move(part);
-  }
-  if (largest.empty()) return;
-
-  // Each landmark is the node farthest from those before it.
-  std::vector<float> to_nearest(graph.node_count(), kFar);
-  NodeId landmark = largest.back();
+    : distances_(graph.node_count(), unreached()) {
+  const std::vector<NodeId> part = largest_part(graph);
   for (int i = 0; i < kCount; ++i) {
     throw_if_cancelled(cancelled);
-    std::ranges::fill(distances, kFar);
-    expanded = distances;
-    for (const NodeId node : spread(graph, landmark, distances, expanded)) {
-      distances_[node][i] = distances[node];
-      to_nearest[node] = std::min(to_nearest[node], distances[node]);
-    }
-    landmark = std::ranges::max(largest, {}, [&](NodeId node) { return to_nearest[node]; });
+    renew_next(graph, part);
   }
+}
+
+Landmarks::Landmarks(const Landmarks& before, const Graph& graph)
+    : next_(before.next_), wear_(before.wear_ + graph.layout().rewired.size()) {
+  distances_.reserve(graph.node_count());
+  for (const GraphLayout::Node& node : graph.layout().nodes) {
+    distances_.push_back(node.formerly == kNoNode ? unreached() : before.of(node.formerly));
+  }
+  for (int i = 0; i < kCount; ++i) {
+    spread(graph, graph.layout().rewired, kRepairSlack,
+           [&](NodeId node) -> float& { return distances_[node][i]; });
+  }
+  if (wear_ > kWearShare * graph.node_count()) renew_next(graph, largest_part(graph));
+}
+
+void Landmarks::renew_next(const Graph& graph, std::span<const NodeId> part) {
+  const int renewed = std::exchange(next_, (next_ + 1) % kCount);
+  wear_ = 0;
+  if (part.empty()) return;
+  NodeId landmark = 0;
+  float farthest = 0;
+  for (const NodeId node : part) {
+    distances_[node][renewed] = kUnreached;
+    const float nearest = std::ranges::min(distances_[node]);
+    if (nearest < farthest) continue;
+    farthest = nearest;
+    landmark = node;
+  }
+  std::vector<float> found(graph.node_count(), kUnreached);
+  found[landmark] = 0;
+  spread(graph, {&landmark, 1}, 1, [&](NodeId node) -> float& { return found[node]; });
+  for (NodeId node = 0; node < graph.node_count(); ++node) distances_[node][renewed] = found[node];
 }
 
 }  // namespace skulk

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <span>
 #include <vector>
 
 #include "server/engine/planning/graph.hpp"
@@ -14,13 +15,25 @@ class Landmarks {
   static constexpr int kCount = 8;
   using Distances = std::array<float, kCount>;
 
+  /// The distance of a node that no way has been found to. It absorbs any length that is added.
+  static constexpr float kUnreached = 1e36F;
+
   explicit Landmarks(const Graph& graph, const CancelCheck& cancelled = {});
 
-  /// All 0 for a node outside the graph's largest connected part.
+  /// For a graph that was repaired from that of `before`. Distances fall as far as new edges
+  /// demand, so the bound is at most 2% too high. They rise only when their landmark is renewed,
+  /// which happens to each in turn as edits add up.
+  Landmarks(const Landmarks& before, const Graph& graph);
+
   [[nodiscard]] const Distances& of(NodeId node) const { return distances_[node]; }
 
  private:
+  /// Makes the node of `part` that is farthest from the other landmarks the next one.
+  void renew_next(const Graph& graph, std::span<const NodeId> part);
+
   std::vector<Distances> distances_;
+  int next_ = 0;          ///< The landmark that has waited longest.
+  std::size_t wear_ = 0;  ///< Nodes rewired since one was renewed.
 };
 
 }  // namespace skulk

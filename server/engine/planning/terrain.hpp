@@ -15,6 +15,13 @@ struct Terrain {
         graph(*corridors, spacing, cancelled),
         landmarks(graph, cancelled) {}
 
+  /// `edit` led from the map of `before` to `map`.
+  Terrain(const Terrain& before, std::shared_ptr<const CorridorMap> map, const AxisEdit& edit,
+          const CancelCheck& cancelled)
+      : corridors(std::move(map)),
+        graph(before.graph, *corridors, edit, cancelled),
+        landmarks(before.landmarks, graph) {}
+
   std::shared_ptr<const CorridorMap> corridors;  ///< Sight may share it.
   Graph graph;
   Landmarks landmarks;

@@ -71,7 +71,7 @@ AreaPlan::AreaPlan(const LevelSpec* before, const LevelSpec& spec)
   for (const Obstacle* obstacle : unmatched(before->obstacles, spec.obstacles)) {
     const Box box = Box::around(placed(*obstacle).outline);
     const Box inside{spec.bounds.nearest(box.min), spec.bounds.nearest(box.max)};
-    changes_.push_back({obstacle->kind, inside.moved_by(-lattice.origin).grown(4 * lattice.step)});
+    changes_.push_back({obstacle->kind, inside.moved_by(-lattice.origin)});
     changed_kinds_ |= bits(obstacle->kind);
   }
 }
@@ -102,11 +102,14 @@ std::vector<Box> AreaPlan::changed_boxes(int area) const {
   return boxes;
 }
 
-Walls AreaPlan::outline(int area, const CancelCheck& cancelled) const {
+Walls AreaPlan::outline(int area, const CancelCheck& cancelled,
+                        const std::optional<Box>& window) const {
   const AreaRule& rule = kAreaRules[area];
-  if (rule.within == 0) return outline_outside(spec_.bounds, shapes_of(rule.solid), cancelled);
+  if (rule.within == 0)
+    return outline_outside(spec_.bounds, shapes_of(rule.solid), cancelled, window);
   if ((rule.within & present_kinds_) == 0) return {};
-  return outline_inside(spec_.bounds, shapes_of(rule.within), shapes_of(rule.solid), cancelled);
+  return outline_inside(spec_.bounds, shapes_of(rule.within), shapes_of(rule.solid), cancelled,
+                        window);
 }
 
 Polygons AreaPlan::shapes_of(unsigned kinds) const {

@@ -29,6 +29,8 @@ class AreaPlan {
   /// `before` is null for a first build. `spec` must outlive the plan.
   AreaPlan(const LevelSpec* before, const LevelSpec& spec);
 
+  [[nodiscard]] double step() const { return Lattice(spec_.bounds).step; }
+
   /// Whether no obstacle that applies to the area has changed.
   [[nodiscard]] bool stays(int area) const;
   /// Whether the same obstacles apply to both.
@@ -38,7 +40,9 @@ class AreaPlan {
 
   /// Round the changed obstacles that apply to the area, old and new, in the local frame.
   [[nodiscard]] std::vector<Box> changed_boxes(int area) const;
-  [[nodiscard]] Walls outline(int area, const CancelCheck& cancelled) const;
+  /// The area's walls, or those within a window.
+  [[nodiscard]] Walls outline(int area, const CancelCheck& cancelled,
+                              const std::optional<Box>& window = {}) const;
 
  private:
   struct Change {

@@ -6,6 +6,7 @@
 #include "server/engine/corridor/axis_walk.hpp"
 #include "server/engine/planning/terrain.hpp"
 #include "server/engine/visibility/visibility_map.hpp"
+#include "server/engine/world/area_build.hpp"
 #include "server/engine/world/sight.hpp"
 #include "server/engine/world/validate.hpp"
 
@@ -49,22 +50,12 @@ Level::Level(const Level& before, LevelSpec after, const CancelCheck& cancelled)
 void Level::build(const Level* before, const CancelCheck& cancelled) {
   validate(spec_);
   const Box& bounds = spec_.bounds;
-  const Lattice lattice(bounds);
-  origin_ = lattice.origin;
+  origin_ = Lattice(bounds).origin;
 
   const AreaPlan plan(before == nullptr ? nullptr : &before->spec_, spec_);
-  keep_make_or_share(maps_, plan, [&](int area) -> std::shared_ptr<const CorridorMap> {
-    Walls walls = plan.outline(area, cancelled);
-    throw_if_cancelled(cancelled);
-    if (walls.empty()) return nullptr;
-    return std::make_shared<const CorridorMap>(std::move(walls), lattice.step);
-  });
+  const AreaMaps old_maps = maps_;
+  const BuiltAreas built = build_maps(plan, cancelled);
   if (!maps_[0]) throw InvalidInput("obstacles: they leave no free space within the bounds");
-  for (int area = 0; area < kAreaCount; ++area) {
-    for (const Box& box : plan.changed_boxes(area)) {
-      if (std::ranges::count(changed_boxes_, box) == 0) changed_boxes_.push_back(box);
-    }
-  }
 
   const double cell_size = spec_.cell_size.value_or(bounds.longer_side() / kDefaultMapSide);
   const double spacing =
@@ -74,15 +65,36 @@ void Level::build(const Level* before, const CancelCheck& cancelled) {
   summaries_.fill({Grid::covering(bounds, cell_size), spacing});
   throw_if_cancelled(cancelled);
   parallel_for(2, [&](std::size_t job) {
-    job == 0 ? build_terrains(before, plan, cancelled) : build_sights(before, plan);
+    job == 0 ? build_terrains(plan, built, cancelled) : build_sights(plan, old_maps);
   });
 }
 
-void Level::build_terrains(const Level* /*before*/, const AreaPlan& plan,
+Level::BuiltAreas Level::build_maps(const AreaPlan& plan, const CancelCheck& cancelled) {
+  std::array<std::vector<WallWindow>, kAreaCount> windows;
+  for (int area = 0; area < kAreaCount; ++area) {
+    windows[area] = changed_windows(plan, area, maps_[area].get());
+    for (const WallWindow& window : windows[area]) {
+      if (std::ranges::count(changed_boxes_, window.box) == 0) changed_boxes_.push_back(window.box);
+    }
+  }
+  BuiltAreas built;
+  keep_make_or_share(maps_, plan, [&](int area) {
+    built[area] = build_area(plan, area, maps_[area], windows[area], cancelled);
+    return built[area].map;
+  });
+  rebuilt_ = std::ranges::any_of(built, &BuiltArea::rebuilt);
+  return built;
+}
+
+void Level::build_terrains(const AreaPlan& plan, const BuiltAreas& built,
                            const CancelCheck& cancelled) {
   keep_make_or_share(terrains_, plan, [&](int layer) -> std::shared_ptr<const Terrain> {
-    if (!maps_[layer]) return nullptr;
-    return std::make_shared<const Terrain>(maps_[layer], summary().graph_spacing, cancelled);
+    const BuiltArea& area = built[layer];
+    const std::shared_ptr<const Terrain>& old = terrains_[layer];
+    if (!area.map) return nullptr;
+    if (old && old->corridors == area.map) return old;
+    if (area.edit) return std::make_shared<const Terrain>(*old, area.map, *area.edit, cancelled);
+    return std::make_shared<const Terrain>(area.map, summary().graph_spacing, cancelled);
   });
   for (int layer = 0; layer < kLayerCount; ++layer) {
     if (!terrains_[layer]) continue;
@@ -92,23 +104,27 @@ void Level::build_terrains(const Level* /*before*/, const AreaPlan& plan,
     counts.wall_count = axis.walls().size();
     counts.axis_edge_count = axis.edges().size() / 2;
     counts.graph_node_count = terrains_[layer]->graph.node_count();
-    counts.graph_edge_count = terrains_[layer]->graph.edge_count();
+    counts.graph_edge_count = terrains_[layer]->graph.layout().edge_count();
   }
 }
 
-void Level::build_sights(const Level* /*before*/, const AreaPlan& plan) {
+void Level::build_sights(const AreaPlan& plan, const AreaMaps& old_maps) {
   Grid grid = summary().map_grid;
   grid.origin = spec_.bounds.min - origin_;
   for (int stance = 0; stance < kStanceCount; ++stance) {
-    if (stance > 0 && plan.alike(open_air_area(stance), open_air_area(0))) {
+    const std::array areas{open_air_area(stance), screen_area(stance)};
+    const auto stays = [&](int area) { return maps_[area] == old_maps[area]; };
+    std::shared_ptr<const VisibilityMap>& dark = dark_maps_[stance];
+    if (stance > 0 && plan.alike(areas[0], open_air_area(0))) {
       sights_[stance] = sights_[0];
-      dark_maps_[stance] = dark_maps_[0];
-    } else if (!plan.stays(open_air_area(stance))) {
+      dark = dark_maps_[0];
+    } else if (!dark || !std::ranges::all_of(areas, stays)) {
       auto sight = std::make_shared<Sight>();
-      for (const int area : {open_air_area(stance), screen_area(stance)}) {
+      for (const int area : areas) {
         if (maps_[area]) sight->add_area(maps_[area]);
       }
-      dark_maps_[stance] = std::make_shared<const VisibilityMap>(grid, sight->outlines());
+      dark = dark ? std::make_shared<const VisibilityMap>(*dark, sight->outlines(), changed_boxes_)
+                  : std::make_shared<const VisibilityMap>(grid, sight->outlines());
       sights_[stance] = std::move(sight);
     }
   }
@@ -122,8 +138,14 @@ std::vector<AxisPoint> Level::axis_edge_shape(std::size_t index, Layer layer) co
 }
 
 GraphEdgeShape Level::graph_edge_shape(std::size_t index, Layer layer) const {
-  const Graph& graph = terrain(layer)->graph;
-  GraphEdgeShape shape{graph.edge_line(index), graph.edge_clearance(index)};
+  const GraphLayout& layout = terrain(layer)->graph.layout();
+  const GraphLayout::Piece edge =
+      index < layout.pieces.size()
+          ? layout.pieces[index]
+          : GraphLayout::Piece{layout.straight_edges[index - layout.pieces.size()]};
+  GraphEdgeShape shape{{layout.nodes[edge.from].point}, edge.clearance};
+  std::ranges::copy(layout.via(edge), std::back_inserter(shape.points));
+  shape.points.push_back(layout.nodes[edge.to].point);
   for (Vec2& point : shape.points) point = point + origin_;
   return shape;
 }

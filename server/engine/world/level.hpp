@@ -17,6 +17,7 @@ namespace skulk {
 class Sight;
 class VisibilityMap;
 class View;
+struct BuiltArea;
 struct Observer;
 struct Terrain;
 
@@ -48,8 +49,9 @@ class Level {
   /// and Cancelled. Cost: O(n log n) in the obstacles' points.
   explicit Level(LevelSpec spec, const CancelCheck& cancelled = {});
 
-  /// `after` differs from the spec of `before` only in its obstacles. The graph's spacing stays,
-  /// and the parts that no changed obstacle's kind affects are shared. Throws as above.
+  /// A local repair: `after` differs from the spec of `before` only in its obstacles. The graph's
+  /// spacing stays, and the parts that no changed obstacle's kind affects are shared. Throws as
+  /// above. Cost: that of building the changed places, and O(n) to copy the rest.
   Level(const Level& before, LevelSpec after, const CancelCheck& cancelled = {});
 
   [[nodiscard]] const LevelSpec& spec() const { return spec_; }
@@ -79,18 +81,24 @@ class Level {
 
   /// Round all that differs from the level that this one was made from, in the local frame.
   [[nodiscard]] std::span<const Box> changed_boxes() const { return changed_boxes_; }
+  /// Whether a corridor map of that level was beyond local repair, and was built afresh.
+  [[nodiscard]] bool rebuilt() const { return rebuilt_; }
 
   /// What an observer given in the world's frame sees, in the local frame.
   [[nodiscard]] View view_of(const Observer& observer, Stance stance = Stance::kStanding) const;
 
  private:
+  using BuiltAreas = std::array<BuiltArea, kAreaCount>;
+
   void build(const Level* before, const CancelCheck& cancelled);
-  void build_terrains(const Level* before, const AreaPlan& plan, const CancelCheck& cancelled);
-  void build_sights(const Level* before, const AreaPlan& plan);
+  BuiltAreas build_maps(const AreaPlan& plan, const CancelCheck& cancelled);
+  void build_terrains(const AreaPlan& plan, const BuiltAreas& built, const CancelCheck& cancelled);
+  void build_sights(const AreaPlan& plan, const AreaMaps& old_maps);
 
   LevelSpec spec_;
   Vec2 origin_;
   std::vector<Box> changed_boxes_;
+  bool rebuilt_ = false;
   AreaMaps maps_;
   std::array<LevelSummary, kLayerCount> summaries_;
   std::array<std::shared_ptr<const Terrain>, kLayerCount> terrains_;

@@ -1,0 +1,126 @@
+#include "server/engine/planning/graph_wiring.hpp"
+
+#include <algorithm>
+
+#include "server/engine/planning/node_grid.hpp"
+
+namespace skulk {
+namespace {
+
+/// In spacings: the longest straight edge off the backbone.
+constexpr double kEdgeReach = 2.3;
+/// An edge is left out if a way through another node is at most this many times as long.
+constexpr double kDetour = 1.06;
+
+class Wiring {
+ public:
+  Wiring(const CorridorMap& corridors, double spacing, GraphLayout& layout)
+      : corridors_(corridors),
+        spacing_(spacing),
+        layout_(layout),
+        grid_(grid_over(corridors, spacing), layout.nodes),
+        is_rewired_(layout.nodes.size()) {}
+
+  /// An edge may come, go or change its clearance only if both its ends are in reach of a change.
+  void find_rewired(std::span<const Box> changed) {
+    for (const Box& box : changed) {
+      grid_.visit_near(box, kEdgeReach * spacing_, [&](NodeId node) {
+        is_rewired_[node] = 1;
+        return true;
+      });
+    }
+    for (NodeId node = 0; node < layout_.nodes.size(); ++node) {
+      if (is_rewired_[node] != 0) layout_.rewired.push_back(node);
+    }
+  }
+
+  void keep(std::span<const GraphLayout::Edge> old_edges, std::span<const NodeId> new_ids) {
+    layout_.straight_edges.reserve(old_edges.size() + 5 * layout_.rewired.size());
+    for (const GraphLayout::Edge& old : old_edges) {
+      const NodeId from = new_ids[old.from];
+      const NodeId to = new_ids[old.to];
+      if (from == kNoNode || to == kNoNode || (is_rewired_[from] & is_rewired_[to]) != 0) continue;
+      layout_.straight_edges.push_back({from, to, old.clearance});
+    }
+  }
+
+  void add_new(const CancelCheck& cancelled) {
+    const Buckets<NodeId> joined(layout_.nodes.size(), [&](const auto& add) {
+      for (const GraphLayout::Piece& piece : layout_.pieces) {
+        if (piece.via_count == 0)
+          add(std::min(piece.from, piece.to), std::max(piece.from, piece.to));
+      }
+    });
+    std::vector<Neighbour> near;
+    for (const NodeId from : layout_.rewired) {
+      if (from % 1024 == 0) throw_if_cancelled(cancelled);
+      const GraphLayout::Node& node = layout_.nodes[from];
+      near.clear();
+      grid_.visit_near({node.point, node.point}, kEdgeReach * spacing_, [&](NodeId to) {
+        near.push_back({to, distance(node.point, layout_.nodes[to].point)});
+        return true;
+      });
+      for (const Neighbour& to : near) {
+        if (to.node <= from || is_rewired_[to.node] == 0 || has_stopover(node, to, near) ||
+            std::ranges::count(joined[from], to.node) > 0) {
+          continue;
+        }
+        const double clearance = clearance_between(node, layout_.nodes[to.node]);
+        if (clearance < corridors_.axis().step()) continue;
+        layout_.straight_edges.push_back({from, to.node, rounded_down(clearance)});
+      }
+    }
+  }
+
+ private:
+  struct Neighbour {
+    NodeId node;
+    double away;
+  };
+
+  /// Whether a way through a nearer node is hardly longer, and has as much room.
+  [[nodiscard]] bool has_stopover(const GraphLayout::Node& from, const Neighbour& to,
+                                  const std::vector<Neighbour>& near) const {
+    const GraphLayout::Node& end = layout_.nodes[to.node];
+    const double room = 0.9 * std::min(from.clearance, end.clearance);
+    return std::ranges::any_of(near, [&](const Neighbour& other) {
+      const GraphLayout::Node& middle = layout_.nodes[other.node];
+      const double rest = std::min(kDetour * to.away - other.away, 0.9 * to.away);
+      return other.away < 0.9 * to.away && squared(end.point - middle.point) < squared(rest) &&
+             middle.clearance >= room && in_sight(corridors_, from, middle) &&
+             in_sight(corridors_, middle, end);
+    });
+  }
+
+  /// The clearance of the line between two nodes. In the open, the bound that their discs give is
+  /// near enough.
+  [[nodiscard]] double clearance_between(const GraphLayout::Node& a,
+                                         const GraphLayout::Node& b) const {
+    const double least = std::min(a.clearance, b.clearance);
+    const double apart = squared(b.point - a.point);
+    if (squared(a.clearance - b.clearance) + apart < squared(least)) {
+      return std::sqrt(squared(least) - apart / 4);
+    }
+    return corridors_.walls().clearance(a.point, b.point, least);
+  }
+
+  const CorridorMap& corridors_;
+  double spacing_;
+  GraphLayout& layout_;
+  NodeGrid grid_;
+  std::vector<std::uint8_t> is_rewired_;
+};
+
+}  // namespace
+
+void add_straight_edges(const CorridorMap& corridors, double spacing,
+                        std::span<const GraphLayout::Edge> old_edges,
+                        std::span<const NodeId> new_ids, std::span<const Box> changed,
+                        GraphLayout& layout, const CancelCheck& cancelled) {
+  Wiring wiring(corridors, spacing, layout);
+  wiring.find_rewired(changed);
+  wiring.keep(old_edges, new_ids);
+  wiring.add_new(cancelled);
+}
+
+}  // namespace skulk
