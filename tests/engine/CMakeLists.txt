@@ -17,3 +17,7 @@ skulk_library(lit_world
 skulk_test(changes LABEL engine
   SOURCES changing_sight_test.cpp level_changes_test.cpp outlook_test.cpp validate_test.cpp
   LIBRARIES skulk::lit_world)
+
+skulk_test(repair LABEL engine
+  SOURCES ../support/edits.cpp layers_test.cpp repair_test.cpp
+  LIBRARIES skulk::test_support)

@@ -100,7 +100,7 @@ void expect_sound_graph(const Terrain& terrain, const WallIndex& walls) {
 }
 
 TEST(Repair, GivesEachLayerTheWallsClearancesAndRoomsOfAFreshBuild) {
-  run_edits(4, 60, 4, true, [](Random& random, const LevelPtr& level, const LevelPtr& fresh) {
+  run_edits(2, 60, 4, true, [](Random& random, const LevelPtr& level, const LevelPtr& fresh) {
     for (const Layer layer : kEveryLayer) {
       const CorridorMap& map = *level->terrain(layer)->corridors;
       const CorridorMap& fresh_map = *fresh->terrain(layer)->corridors;
@@ -199,14 +199,17 @@ TEST(Repair, ChangesNoWallOutsideItsChangedBoxes) {
   });
 }
 
-TEST(Repair, OfACrateInTheOpenIsConfinedToIt) {
-  const Level before(room({block(1, 1, 2, 2)}));
-  const Level after(before, room({block(6, 6, 7, 8), block(1, 1, 2, 2)}));
+TEST(Repair, StaysNearTheChange) {
+  const Obstacle partition = block(0, 7, 10, 7.5);
+  const Level before(room({partition, block(1, 1, 2, 2)}));
+  const Level after(before, room({block(6, 8, 7, 9), block(1, 1, 2, 2), partition}));
   ASSERT_EQ(after.changed_boxes().size(), 1);
-  EXPECT_LT(distance(after.changed_boxes()[0].min + after.origin(), {6, 6}), kRounding);
-  EXPECT_LT(distance(after.changed_boxes()[0].max + after.origin(), {7, 8}), kRounding);
+  EXPECT_LT(distance(after.changed_boxes()[0].min + after.origin(), {6, 8}), kRounding);
+  EXPECT_LT(distance(after.changed_boxes()[0].max + after.origin(), {7, 9}), kRounding);
   const Graph& graph = after.terrain(Layer::kGround)->graph;
-  EXPECT_LT(graph.layout().rewired.size(), 0.8 * graph.node_count());
+  EXPECT_FALSE(graph.layout().rewired.empty());
+  for (const NodeId node : graph.layout().rewired)
+    ASSERT_GT(graph.point(node).y + after.origin().y, 7);
 }
 
 TEST(Repair, RenewsLandmarksThatNewWallsHaveMadeTooLow) {

@@ -39,6 +39,16 @@ class Buckets {
     starts_.push_back(items_.size());
     return std::span(items_).subspan(first);
   }
+  /// Adds and ends the keys of `other` from the next one up to `end`, with their items converted.
+  template <typename Convert>
+  void add_keys(const Buckets& other, std::size_t end, const Convert& convert) {
+    const std::size_t first = starts_.size() - 1;
+    const std::uint32_t shift = items_.size() - other.start(first);
+    items_.insert(items_.end(), other.items_.begin() + other.start(first),
+                  other.items_.begin() + other.start(end));
+    for (Item& item : std::span(items_).subspan(starts_.back())) item = convert(item);
+    for (std::size_t key = first; key < end; ++key) starts_.push_back(other.start(key + 1) + shift);
+  }
   void reserve(std::size_t keys, std::size_t items) {
     starts_.reserve(keys + 1);
     items_.reserve(items);

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "server/engine/corridor/medial_axis.hpp"
+#include "server/engine/corridor/axis_repair.hpp"
 #include "server/engine/geometry/cell_mesh.hpp"
 
 namespace skulk {
@@ -18,6 +18,8 @@ class SightCells {
   };
 
   explicit SightCells(const MedialAxis& axis);
+  /// `edit` led from the axis of `before` to `axis`. Cost: O(n) to copy the cells that stay.
+  SightCells(const SightCells& before, const MedialAxis& axis, const AxisEdit& edit);
 
   [[nodiscard]] const CellMesh& mesh() const { return mesh_; }
 
@@ -25,10 +27,15 @@ class SightCells {
   [[nodiscard]] Eye eye_at(const MedialAxis& axis, const Location& place) const;
 
  private:
+  void keep_cells(const SightCells& before, const MedialAxis& axis, const AxisEdit& edit);
+  void add_missing_cells(const MedialAxis& axis);
+  /// One for each vertex and edge that has no side yet, with all their sides solid.
+  CellMesh missing_cells(const MedialAxis& axis);
+
   CellMesh mesh_;
-  std::vector<std::uint32_t>
-      vertex_sides_;                       ///< For each edge, its chord in its first vertex's cell.
-  std::vector<std::uint32_t> edge_sides_;  ///< For each edge, that chord in its own cell.
+  /// For each edge, the chord at its start, as a side of the vertex's cell and of its own. Where
+  /// those were merged, any side of that cell.
+  std::vector<std::uint32_t> vertex_sides_, edge_sides_;
 };
 
 }  // namespace skulk

@@ -95,26 +95,28 @@ void WallIndex::refill(const WallIndex& before, const MedialAxis& axis, const Ax
   half_cells_.reserve(grid_.size(), before.half_cells_.items().size() + added.items().size());
   near_walls_.reserve(grid_.size(), before.near_walls_.items().size() + added.items().size());
   std::vector<int> last_cells(walls_.size(), -1);
+  const auto copy_cells_before = [&](int end) {
+    half_cells_.add_keys(before.half_cells_, end, [&](EdgeId edge) { return edit.edges[edge]; });
+    near_walls_.add_keys(before.near_walls_, end, [&](NearWall near) {
+      return NearWall{near.distance, edit.walls[near.wall]};
+    });
+  };
+  const std::vector<EdgeId>& old = before.half_cells_.items();
+  const auto is_lost = [&](EdgeId edge) { return edit.edges[edge] == kGone; };
+  auto next_lost = std::ranges::find_if(old, is_lost);
   for (int cell = 0; cell < grid_.size(); ++cell) {
-    bool changed = !added[cell].empty();
+    const auto cell_end = old.begin() + before.half_cells_.start(cell + 1);
+    if (next_lost >= cell_end && added[cell].empty()) continue;
+    copy_cells_before(cell);
     for (const EdgeId edge : before.half_cells_[cell]) {
-      if (edit.edges[edge] == kGone) {
-        changed = true;
-      } else {
-        half_cells_.add(edit.edges[edge]);
-      }
+      if (!is_lost(edge)) half_cells_.add(edit.edges[edge]);
     }
     for (const EdgeId edge : added[cell]) half_cells_.add(edge);
     half_cells_.end_key();
-    if (changed) {
-      add_near_walls(axis, cell, last_cells);
-      continue;
-    }
-    for (const NearWall& near : before.near_walls_[cell]) {
-      near_walls_.add({near.distance, edit.walls[near.wall]});
-    }
-    near_walls_.end_key();
+    add_near_walls(axis, cell, last_cells);
+    if (next_lost < cell_end) next_lost = std::find_if(cell_end, old.end(), is_lost);
   }
+  copy_cells_before(grid_.size());
 }
 
 void WallIndex::add_near_walls(const MedialAxis& axis, int cell, std::vector<int>& last_cells) {

@@ -35,13 +35,17 @@ class Wiring {
   }
 
   void keep(std::span<const GraphLayout::Edge> old_edges, std::span<const NodeId> new_ids) {
-    layout_.straight_edges.reserve(old_edges.size() + 5 * layout_.rewired.size());
-    for (const GraphLayout::Edge& old : old_edges) {
+    std::vector<GraphLayout::Edge>& edges = layout_.straight_edges;
+    edges.reserve(old_edges.size() + 5 * layout_.rewired.size());
+    edges.assign(old_edges.begin(), old_edges.end());
+    auto end = edges.begin();
+    for (const GraphLayout::Edge& old : edges) {
       const NodeId from = new_ids[old.from];
       const NodeId to = new_ids[old.to];
       if (from == kNoNode || to == kNoNode || (is_rewired_[from] & is_rewired_[to]) != 0) continue;
-      layout_.straight_edges.push_back({from, to, old.clearance});
+      *end++ = {from, to, old.clearance};
     }
+    edges.erase(end, edges.end());
   }
 
   void add_new(const CancelCheck& cancelled) {

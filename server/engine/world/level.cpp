@@ -53,7 +53,6 @@ void Level::build(const Level* before, const CancelCheck& cancelled) {
   origin_ = Lattice(bounds).origin;
 
   const AreaPlan plan(before == nullptr ? nullptr : &before->spec_, spec_);
-  const AreaMaps old_maps = maps_;
   const BuiltAreas built = build_maps(plan, cancelled);
   if (!maps_[0]) throw InvalidInput("obstacles: they leave no free space within the bounds");
 
@@ -65,7 +64,7 @@ void Level::build(const Level* before, const CancelCheck& cancelled) {
   summaries_.fill({Grid::covering(bounds, cell_size), spacing});
   throw_if_cancelled(cancelled);
   parallel_for(2, [&](std::size_t job) {
-    job == 0 ? build_terrains(plan, built, cancelled) : build_sights(plan, old_maps);
+    job == 0 ? build_terrains(plan, built, cancelled) : build_sights(before, plan, built);
   });
 }
 
@@ -108,26 +107,41 @@ void Level::build_terrains(const AreaPlan& plan, const BuiltAreas& built,
   }
 }
 
-void Level::build_sights(const AreaPlan& plan, const AreaMaps& old_maps) {
+void Level::build_sights(const Level* before, const AreaPlan& plan, const BuiltAreas& built) {
   Grid grid = summary().map_grid;
   grid.origin = spec_.bounds.min - origin_;
   for (int stance = 0; stance < kStanceCount; ++stance) {
     const std::array areas{open_air_area(stance), screen_area(stance)};
-    const auto stays = [&](int area) { return maps_[area] == old_maps[area]; };
+    const auto stays = [&](int area) { return maps_[area] == before->maps_[area]; };
     std::shared_ptr<const VisibilityMap>& dark = dark_maps_[stance];
     if (stance > 0 && plan.alike(areas[0], open_air_area(0))) {
       sights_[stance] = sights_[0];
       dark = dark_maps_[0];
-    } else if (!dark || !std::ranges::all_of(areas, stays)) {
+    } else if (before == nullptr || !std::ranges::all_of(areas, stays)) {
       auto sight = std::make_shared<Sight>();
       for (const int area : areas) {
-        if (maps_[area]) sight->add_area(maps_[area]);
+        if (!maps_[area]) continue;
+        const int owner = plan.owner(area);
+        auto cells = before != nullptr ? before->cells_after(owner, *maps_[area], built[owner].edit)
+                                       : nullptr;
+        if (!cells) cells = std::make_shared<const SightCells>(maps_[area]->axis());
+        sight->add_area(maps_[area], std::move(cells));
       }
       dark = dark ? std::make_shared<const VisibilityMap>(*dark, sight->outlines(), changed_boxes_)
                   : std::make_shared<const VisibilityMap>(grid, sight->outlines());
       sights_[stance] = std::move(sight);
     }
   }
+}
+
+std::shared_ptr<const SightCells> Level::cells_after(int area, const CorridorMap& map,
+                                                     const std::optional<AxisEdit>& edit) const {
+  for (const auto& sight : sights_) {
+    if (auto same = sight->cells_of(&map)) return same;
+    const auto old = sight->cells_of(maps_[area].get());
+    if (old && edit) return std::make_shared<const SightCells>(*old, map.axis(), *edit);
+  }
+  return nullptr;
 }
 
 std::vector<AxisPoint> Level::axis_edge_shape(std::size_t index, Layer layer) const {

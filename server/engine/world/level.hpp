@@ -2,6 +2,7 @@
 
 #include <array>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -15,8 +16,10 @@
 namespace skulk {
 
 class Sight;
+class SightCells;
 class VisibilityMap;
 class View;
+struct AxisEdit;
 struct BuiltArea;
 struct Observer;
 struct Terrain;
@@ -93,7 +96,10 @@ class Level {
   void build(const Level* before, const CancelCheck& cancelled);
   BuiltAreas build_maps(const AreaPlan& plan, const CancelCheck& cancelled);
   void build_terrains(const AreaPlan& plan, const BuiltAreas& built, const CancelCheck& cancelled);
-  void build_sights(const AreaPlan& plan, const AreaMaps& old_maps);
+  void build_sights(const Level* before, const AreaPlan& plan, const BuiltAreas& built);
+  /// The cells of the next level's map of an area, if this level's can be kept or repaired.
+  [[nodiscard]] std::shared_ptr<const SightCells> cells_after(
+      int area, const CorridorMap& map, const std::optional<AxisEdit>& edit) const;
 
   LevelSpec spec_;
   Vec2 origin_;

@@ -4,9 +4,16 @@
 
 namespace skulk {
 
-void Sight::add_area(std::shared_ptr<const CorridorMap> map) {
-  SightCells cells(map->axis());
+void Sight::add_area(std::shared_ptr<const CorridorMap> map,
+                     std::shared_ptr<const SightCells> cells) {
   areas_.push_back({std::move(map), std::move(cells)});
+}
+
+std::shared_ptr<const SightCells> Sight::cells_of(const CorridorMap* map) const {
+  for (const Area& area : areas_) {
+    if (area.map.get() == map) return area.cells;
+  }
+  return nullptr;
 }
 
 Walls Sight::outlines() const {
@@ -20,8 +27,8 @@ Walls Sight::outlines() const {
 std::optional<Sight::Eye> Sight::eye_at(Vec2 position, double reach) const {
   const Body body = areas_.front().map->body(kEyeRadius * step());
   const auto eye_in = [&](const Area& area, const Location& place, bool moved) {
-    const SightCells::Eye eye = area.cells.eye_at(area.map->axis(), place);
-    return Eye{&area.cells.mesh(), eye.side, eye.point, moved};
+    const SightCells::Eye eye = area.cells->eye_at(area.map->axis(), place);
+    return Eye{&area.cells->mesh(), eye.side, eye.point, moved};
   };
   for (const Area& area : areas_) {
     const auto place = area.map->locate(position);

@@ -27,7 +27,10 @@ class Sight {
   };
 
   /// Earlier areas win an eye that is as near to two.
-  void add_area(std::shared_ptr<const CorridorMap> map);
+  void add_area(std::shared_ptr<const CorridorMap> map, std::shared_ptr<const SightCells> cells);
+
+  /// Null if no area has this map.
+  [[nodiscard]] std::shared_ptr<const SightCells> cells_of(const CorridorMap* map) const;
 
   /// The walls of all areas.
   [[nodiscard]] Walls outlines() const;
@@ -44,7 +47,7 @@ class Sight {
  private:
   struct Area {
     std::shared_ptr<const CorridorMap> map;
-    SightCells cells;
+    std::shared_ptr<const SightCells> cells;
   };
 
   std::vector<Area> areas_;
