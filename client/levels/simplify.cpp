@@ -8,6 +8,7 @@
 #include "client/levels/shapes/messages.hpp"
 #include "client/levels/shapes/rings.hpp"
 #include "client/levels/shapes/thinning.hpp"
+#include "server/engine/geometry/disc.hpp"
 
 namespace skulk::levels {
 namespace {
@@ -25,13 +26,7 @@ std::vector<Ring> placed_rings(const v1::Obstacle& obstacle) {
   for (const v1::Ring& hole : obstacle.holes()) rings.push_back(to_ring(hole.points()));
   if (obstacle.has_box()) rings.push_back(ring_of(obstacle.box()));
   if (obstacle.has_disc()) {
-    constexpr int kSides = 32;
-    const double reach = obstacle.disc().radius() / std::cos(radians(180.0 / kSides));
-    Ring& round = rings.emplace_back();
-    for (int i = 0; i < kSides; ++i) {
-      round.push_back(to_vec(obstacle.disc().center()) +
-                      direction(radians(360.0 * i / kSides)) * reach);
-    }
+    rings.push_back(outline_of_disc(to_vec(obstacle.disc().center()), obstacle.disc().radius()));
   }
   const Vec2 turn = direction(radians(obstacle.heading_degrees()));
   for (Ring& ring : rings) {

@@ -1,5 +1,6 @@
 #include "server/service/convert_level.hpp"
 
+#include "server/engine/geometry/disc.hpp"
 #include "server/engine/world/limits.hpp"
 #include "server/engine/world/validate.hpp"
 #include "server/service/convert_geometry.hpp"
@@ -31,21 +32,14 @@ Ring outline_of(const v1::Box& message) {
   return {min, {max.x, min.y}, max, {min.x, max.y}};
 }
 
-/// Its sides touch the circle, and four of them lie along the axes.
 Ring outline_of(const v1::Disc& disc) {
-  constexpr int kSides = 32;
-  constexpr double kHalfSide = std::numbers::pi / kSides;
   const Vec2 center = from_proto(disc.center());
   validate_point(center, "disc.center.");
   if (finite(disc.radius(), "disc.radius") <= 0 || disc.radius() > limits::kCoordinate) {
     throw InvalidInput(fmt::format("disc.radius: must be above 0 and at most {:g}, is {}",
                                    limits::kCoordinate, disc.radius()));
   }
-  Ring ring(kSides);
-  for (int i = 0; i < kSides; ++i) {
-    ring[i] = center + direction((2 * i + 1) * kHalfSide) * (disc.radius() / std::cos(kHalfSide));
-  }
-  return ring;
+  return outline_of_disc(center, disc.radius());
 }
 
 template <typename Shape>

@@ -44,8 +44,8 @@ inline int obstacles_over(const v1::Environment& level, double x, double y) {
   return count;
 }
 
-/// The unit cells of the bounds from the least y, as # where an obstacle covers the centre, and
-/// with / between the rows.
+/// The cells of the bounds from the least y, as # where an obstacle covers the centre, and with /
+/// between the rows.
 inline std::string sketch(const v1::Environment& level, double cell = 1) {
   const v1::Point& min = level.bounds().min();
   const v1::Point& max = level.bounds().max();
@@ -88,8 +88,9 @@ class Importing : public testing::Test {
   static std::vector<std::string> resavings(const std::string& text) {
     std::string utf16 = "\xFF\xFE";
     for (const char letter : text) utf16 += {letter, '\0'};
-    return {kByteOrderMark + text, replaced(text, "\n", "\r\n"),
-            replaced("\n" + text, "\n", " \t\n\n"), text.substr(0, text.size() - 1), utf16};
+    return {kByteOrderMark + text,           replaced(text, "\n", "\r\n"),
+            replaced(text, "\n", "\r"),      replaced("\n" + text, "\n", " \t\n\n"),
+            text.substr(0, text.size() - 1), utf16};
   }
 
   void expect_same_however_saved(const std::string& text) {

@@ -81,7 +81,9 @@ class RosKeys {
   std::map<std::string, Value> values_;
 };
 
-YAML::Node load_yaml(const std::string& text) {
+YAML::Node load_yaml(std::string text) {
+  // The library ends a line at LF or CR LF, and not at CR alone.
+  if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
   try {
     return YAML::Load(text);
   } catch (const YAML::Exception& error) {
