@@ -81,7 +81,7 @@ TEST_F(GeoJson, TakesEveryPolygonAndPassesOverTheRest) {
 TEST_F(GeoJson, ReadsTheSameHoweverItWasSaved) { expect_same_however_saved(hut); }
 
 TEST_F(GeoJson, NamesThePlaceAndTheCause) {
-  EXPECT_THAT(refusal(hut.substr(0, 100)), StartsWith("not valid JSON: parse error at line 3"));
+  EXPECT_THAT(refusal(hut.substr(0, 100)), StartsWith("line 3: not valid JSON"));
   EXPECT_EQ(
       refusal(town(building(block(60, 121, 61, 122)))),
       "features[0].geometry.coordinates[0][0]: needs [longitude, latitude] in WGS 84 degrees, "

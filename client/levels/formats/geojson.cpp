@@ -3,12 +3,12 @@
 #include <fmt/core.h>
 
 #include <cmath>
-#include <nlohmann/json.hpp>
 #include <string>
 #include <vector>
 
 #include "client/levels/bad_input.hpp"
 #include "client/levels/formats/lines.hpp"
+#include "client/levels/json_tree.hpp"
 #include "client/levels/shapes/footprints.hpp"
 #include "client/levels/text.hpp"
 
@@ -48,19 +48,6 @@ class Member {
   const nlohmann::json& value_;
   std::string path_;
 };
-
-nlohmann::json parse_document(std::string_view text) {
-  try {
-    return nlohmann::json::parse(text, nullptr, /*allow_exceptions=*/true,
-                                 /*ignore_comments=*/true);
-  } catch (const nlohmann::json::exception& error) {
-    // The message starts with the error's number, and ends with bytes that need not be text.
-    const std::string_view message = error.what();
-    const std::size_t start = message.find("] ") + 2;
-    throw BadInput(fmt::format("not valid JSON: {}",
-                               message.substr(start, message.find("; last read") - start)));
-  }
-}
 
 Vec2 read_position(const Member& position) {
   const nlohmann::json& list = position.value();
@@ -122,7 +109,7 @@ void collect(const Member& object, v1::ObstacleKind kind, int depth,
 }  // namespace
 
 v1::Environment parse_geojson(std::string_view text) {
-  const nlohmann::json root = parse_document(text);
+  const nlohmann::json root = parse_json_tree(text);
   std::vector<Footprint> footprints;
   collect(Member(root), v1::OBSTACLE_KIND_WALL, 0, footprints);
   std::erase_if(footprints, [](const Footprint& footprint) { return footprint.rings.empty(); });
