@@ -14,7 +14,7 @@ pkg_check_modules(importers REQUIRED IMPORTED_TARGET
 
 skulk_library(import
   SOURCES format.cpp import.cpp scale.cpp simplify.cpp
-          formats/geojson.cpp json_tree.cpp formats/image.cpp formats/lines.cpp formats/mesh.cpp
+          formats/geojson.cpp formats/image.cpp formats/lines.cpp formats/mesh.cpp
           formats/moving_ai.cpp formats/obj.cpp formats/occupancy.cpp formats/polygon_list.cpp
           formats/scen.cpp formats/text_map.cpp
           shapes/areas.cpp shapes/box_index.cpp shapes/footprints.cpp shapes/rings.cpp
