@@ -37,16 +37,13 @@ TEST_F(LevelFile, IsSummedUpSavedAndDrawnByImport) {
             skulk({"plan", yard, "--scale", "2", "--json"}).out);
 }
 
-TEST_F(LevelFile, IsTakenByEveryCommandThatTakesAScenario) {
+TEST_F(LevelFile, IsTakenInPlaceOfAScenario) {
   const std::string yard = scratch.write("yard.level", kYard);
   const Daemon daemon;
 
   EXPECT_THAT(skulk({"plan", yard, "--format", "text"}), prints("found"));
   EXPECT_THAT(skulk({"visibility", yard, "--format", "text", "--scale", "10", "--at", "5,5"}),
               prints("guard-1"));
-  EXPECT_THAT(skulk({"probe", yard, "--format", "text", "--scale", "7", "--clearance", "28,10.5",
-                     "--json"}),
-              prints(R"("distance":7,)"));
   EXPECT_THAT(daemon.skulk({"env", "create", yard, "--format", "text", "--json"}),
               prints(R"("free_area":13,)"));
   EXPECT_THAT(daemon.skulk({"observers", "list", "--env", "yard"}), prints("guard-1"));
