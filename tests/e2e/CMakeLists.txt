@@ -1,6 +1,6 @@
 skulk_test(e2e
   SOURCES plan_test.cpp process.cpp refusal_test.cpp server_test.cpp tools_test.cpp
-          import_test.cpp
+          import_test.cpp tiled_test.cpp
   LIBRARIES skulk::levels PkgConfig::cairo)
 target_compile_definitions(e2e_test PRIVATE
   SKULK="$<TARGET_FILE:skulk>"

@@ -1,6 +1,7 @@
 #include "client/levels/tiled/features.hpp"
 
 #include <algorithm>
+#include <array>
 #include <set>
 
 #include "client/levels/shapes/messages.hpp"
@@ -53,7 +54,7 @@ Polyline across_doorway(const Ring& corners, const v1::Environment& level) {
     return {lerp(corners[first], corners[first + 1], 0.5),
             lerp(corners[first + 2], corners[(first + 3) % 4], 0.5)};
   };
-  return std::ranges::max({middle_line(0), middle_line(1)}, {}, [&](const Polyline& line) {
+  return std::ranges::max(middle_line(0), middle_line(1), {}, [&](const Polyline& line) {
     const auto walled = [&](double t) { return in_obstacle(level, lerp(line[0], line[1], t)); };
     return std::pair(std::ranges::count_if(std::array{-0.01, 1.01}, walled),
                      distance(line[0], line[1]));
