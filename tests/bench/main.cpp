@@ -31,6 +31,7 @@ int run(int argc, char** argv) {
       {"polygons", measure_polygons},
       {"ticks", measure_ticks},
       {"gl", measure_gl_ticks},
+      {"edits", measure_edits},
       {"serving", [&](const Workload& workload,
                       Report& report) { measure_serving(workload, scenario, report); }},
       {"memory", measure_memory},

@@ -20,6 +20,8 @@ void measure_polygons(const Workload& workload, Report& report);
 void measure_ticks(const Workload& workload, Report& report);
 /// Moving observers on the GL back end, beside the CPU one.
 void measure_gl_ticks(const Workload& workload, Report& report);
+/// Adding, moving and removing obstacles, beside a full build.
+void measure_edits(const Workload& workload, Report& report);
 /// Batches and many clients, through gRPC on loopback.
 void measure_serving(const Workload& workload, const v1::Scenario& scenario, Report& report);
 /// What a level and a further environment take.
