@@ -230,6 +230,16 @@ TEST(Repair, RenewsLandmarksThatNewWallsHaveMadeTooLow) {
   EXPECT_NEAR(farthest, 30, 2);  // From corner to corner, round both walls.
 }
 
+TEST(Repair, RefusesWallsThatLeaveARingOpen) {
+  const Walls before{{{0, 0}, {99, 0}}, {{99, 0}, {0, 99}}, {{0, 99}, {0, 0}}};
+  const Box change{{40, 0}, {60, 9}};
+  const WallWindow window = windows_round({&change, 1}, before, 1).at(0);
+  Walls local{{{0, 0}, {50, 5}}, {{50, 5}, {99, 0}}};
+  EXPECT_EQ(patch_within(window, before, local).value_or(WallPatch{}).added.size(), 2);
+  local[1].to.y = 1;
+  EXPECT_FALSE(patch_within(window, before, local));
+}
+
 TEST(Repair, GivesWayToABuildWhenVeryManyWallsChange) {
   LevelSpec spec = room();
   const Level before(spec);

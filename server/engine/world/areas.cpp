@@ -37,9 +37,17 @@ std::vector<const Obstacle*> unmatched(std::span<const Obstacle> a, std::span<co
     a = a.subspan(1);
     b = b.subspan(1);
   }
+  while (!a.empty() && !b.empty() && a.back() == b.back()) {
+    a = a.first(a.size() - 1);
+    b = b.first(b.size() - 1);
+  }
   const auto key = [](const Obstacle& obstacle) {
-    const Vec2 corner = obstacle.shape.outline.front() + obstacle.position;
-    return std::hash<double>{}(corner.x) * 31 + std::hash<double>{}(corner.y);
+    std::size_t hash = std::hash<std::string>{}(obstacle.id);
+    for (const Vec2 corner : obstacle.shape.outline) {
+      const Vec2 point = corner + obstacle.position;
+      hash = (hash * 31 + std::hash<double>{}(point.x)) * 31 + std::hash<double>{}(point.y);
+    }
+    return hash;
   };
   std::unordered_multimap<std::size_t, const Obstacle*> waiting;
   for (const Obstacle& obstacle : a) waiting.emplace(key(obstacle), &obstacle);
