@@ -88,6 +88,20 @@ TEST(Doors, AnAgentThatOneShutsOnStaysOnItsSide) {
   EXPECT_EQ(snapshot->plan({{4.95, 2}, {8, 2}, 0.4}).status, PathStatus::kUnreachable);
 }
 
+TEST(Doors, APointTurnsRoundTheFreeEndOfOneAndMayStartOnIt) {
+  const SnapshotPtr snapshot =
+      snapshot_with(room(), {{{"flap", {5, 0}, {5, 8}, DoorState::kShut, {}, 3}}});
+  for (const Vec2 start : {Vec2{4.9, 1}, Vec2{5, 1}}) {
+    for (const Vec2 goal : {Vec2{5.1, 1}, Vec2{4.8, 1}}) {
+      const Path path = snapshot->plan({start, goal});
+      EXPECT_FALSE(std::get<PathCheckAnswer>(snapshot->probe({ask::CheckPath{path.points}})).block);
+      EXPECT_TRUE(path.doors.empty());
+      EXPECT_EQ(path.cost, path.length);
+      EXPECT_EQ(path.length > 14, (start.x < 5) != (goal.x < 5));
+    }
+  }
+}
+
 TEST(Doors, APartialPathEndsAtTheShutOne) {
   const Path path =
       snapshot_with(two_doorways(), two_doors(DoorState::kShut, DoorState::kShut))

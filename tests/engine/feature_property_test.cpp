@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include "server/engine/geometry/polyline.hpp"
 #include "tests/support/feature_levels.hpp"
 #include "tests/support/oracle.hpp"
 
@@ -78,10 +79,13 @@ TEST(AnyBarriers, StopExactlyWhatWallsInTheirPlaceWould) {
       const auto check = std::get<PathCheckAnswer>(snapshot->probe(
           {ask::CheckPath{path.points, {}, query.stealth_weight}, radius, kKeepsDry}));
       EXPECT_FALSE(check.block);
-      EXPECT_NEAR(check.path.cost, path.cost, 1e-6);
-      for (const DoorUse& use : path.doors) {
-        EXPECT_EQ(std::ranges::find(features.doors, use.door_id, &Door::id)->state,
-                  DoorState::kOpen);
+      // A point can walk so near along a shadow's edge that the last bits of its place matter.
+      EXPECT_NEAR(check.path.cost, path.cost, radius > 0 ? 1e-6 : 0.01);
+      for (const Door& door : features.doors) {
+        const auto through = [&](Vec2 a, Vec2 b) {
+          return Segment{a, b}.crosses({door.from, door.to});
+        };
+        EXPECT_TRUE(door.state == DoorState::kOpen || sum_over_legs(path.points, through) == 0);
       }
       if (radius == 0) continue;
       const double clearance = oracle::clearance(walled, path.points);

@@ -33,7 +33,9 @@ class PortalCutter {
   void add_edge(EdgeId edge, double from, double to) {
     const AxisPoint first = from == 0 ? axis_.start_of(edge) : axis_.point_at(edge, from);
     const AxisPoint last = to == 1 ? axis_.end_of(edge) : axis_.point_at(edge, to);
-    portals_.push_back(portal_at(first));
+    // Where the axis does not branch, one edge begins as the one before it ends.
+    if (portals_.empty() || first != last_) portals_.push_back(portal_at(first));
+    last_ = last;
     add_rest(edge, from, first, to, last, portal_at(last), kMaxHalvings);
   }
 
@@ -90,6 +92,7 @@ class PortalCutter {
   std::array<const Location*, 2> cramped_ends_{};
   std::size_t cramped_count_ = 0;
   std::vector<Portal>& portals_;
+  AxisPoint last_;
 };
 
 /// The shortest line between a left and a right boundary that arrive point by point.

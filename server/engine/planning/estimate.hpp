@@ -9,15 +9,15 @@
 
 namespace skulk {
 
-/// A lower bound on the cost from a node to the cheapest goal, times kGreed.
+/// A lower bound on the cost from a node to the cheapest goal, raised by a little greed. That
+/// bounds how much worse a route can be, and in practice costs about 0.1%, since what it loses is
+/// mostly zigzag that refinement takes out.
 class Estimate {
  public:
-  /// It bounds how much worse a route can be, and in practice costs about 0.1%, since what it loses
-  /// is mostly zigzag that refinement takes out.
-  static constexpr float kGreed = 1.08F;
-
-  Estimate(const Scene& scene, const Errand& errand)
-      : graph_(scene.graph), landmarks_(scene.landmarks) {
+  Estimate(const Scene& scene, const Errand& errand, double stealth_weight)
+      : graph_(scene.graph),
+        landmarks_(scene.landmarks),
+        greed_(stealth_weight > 0 ? 1.08F : 1.12F) {
     beyond_.fill(kFar);
     before_.fill(-kFar);
     for (const End& goal : errand.goals) goals_.add(goal.place.point);
@@ -54,9 +54,9 @@ class Estimate {
     const float straight = away(point, goals_);
     const float on_foot =
         larger(larger(larger(bounds[0], bounds[1]), larger(bounds[2], bounds[3])), straight);
-    if (last_hop_ == kFar) return kGreed * on_foot;
+    if (last_hop_ == kFar) return greed_ * on_foot;
     const float by_link = larger(away(point, entrances_) + last_hop_, outruns_ ? 0 : straight);
-    return kGreed * std::min(on_foot, by_link);
+    return greed_ * std::min(on_foot, by_link);
   }
 
  private:
@@ -66,6 +66,7 @@ class Estimate {
 
   const Graph& graph_;
   const Landmarks& landmarks_;
+  float greed_;
   Box goals_, entrances_;
   Landmarks::Distances beyond_, before_;
   float last_hop_ = kFar;  ///< No way to a goal costs less from where it enters its last link.

@@ -6,6 +6,7 @@
 #include "server/engine/planning/measure.hpp"
 #include "server/engine/planning/polish.hpp"
 #include "server/engine/planning/refine.hpp"
+#include "server/engine/planning/sweep.hpp"
 #include "server/engine/planning/tighten.hpp"
 
 namespace skulk {
@@ -57,12 +58,20 @@ Trail smoothed(const Scene& scene, const Traveller& traveller, const Walk& walk,
   return trail_of(ground, follow(walk.points, field, lookahead));
 }
 
-/// A point rounds a wall's corner on an arc too small to mean anything. This keeps its middle.
-Polyline without_specks(const Polyline& line, double size) {
+/// A point rounds a wall's corner on an arc too small to mean anything. This keeps only its middle,
+/// unless that would cut through the corner.
+Polyline without_specks(const Ground& ground, const Body& body, const Polyline& line) {
+  const auto joins = [&](Vec2 a, Vec2 b) { return ground.clear(a, b, 2 * grazing_gap(body)); };
   Polyline kept{line.front()};
   for (std::size_t first = 1, last = 1; last < line.size(); ++last) {
-    if (last + 1 < line.size() && distance(line[first], line[last + 1]) < size) continue;
-    extend(kept, line[last + 1 == line.size() ? last : (first + last) / 2]);
+    const bool ends = last + 1 == line.size();
+    if (!ends && distance(line[first], line[last + 1]) < 4 * body.radius) continue;
+    const Vec2 middle = line[ends ? last : (first + last) / 2];
+    if (first == last || (joins(kept.back(), middle) && (ends || joins(middle, line[last + 1])))) {
+      extend(kept, middle);
+    } else {
+      for (std::size_t i = first; i <= last; ++i) extend(kept, line[i]);
+    }
     first = last + 1;
   }
   return kept;
@@ -73,7 +82,7 @@ void show_ends(const Ground& ground, const Body& body, const Walk& walk, Trail& 
   const Polyline& points = trail.points;
   if (!is_speck(body) && points.front() == walk.from.shown && points.back() == walk.to.shown)
     return;
-  Polyline line = is_speck(body) ? without_specks(points, 4 * body.radius) : points;
+  Polyline line = is_speck(body) ? without_specks(ground, body, points) : points;
   line.front() = walk.from.shown;
   if (line.size() > 1) line.pop_back();
   extend(line, walk.to.shown);

@@ -30,10 +30,10 @@ Ground::Ground(const CorridorMap& map, const Overlay& overlay, const Profile& pr
     return price;
   };
   for (const Door& door : overlay.doors()) {
-    const bool passes = door.state == DoorState::kOpen || (door.state == DoorState::kLocked &&
-                                                           shares_a_name(door.keys, profile.keys));
+    const bool opens = door.state == DoorState::kOpen ||
+                       (door.state == DoorState::kLocked && shares_a_name(door.keys, profile.keys));
     door_prices_.push_back(
-        note(passes ? filtered(door.cost, door.tags, filter_) : kInfinity, 0, door_tolls_));
+        note(opens ? filtered(door.cost, door.tags, filter_) : kInfinity, 0, door_tolls_));
   }
   for (const Zone& zone : overlay.zones()) {
     zone_prices_.push_back(
@@ -96,9 +96,7 @@ double Ground::door_toll(Vec2 a, Vec2 b) const {
   overlay_.find_lines(box_of({a, b}), near);
   double toll = 0;
   for (const Overlay::Line* line : near) {
-    if (line->is_door && line->crossing(a, b)) {
-      toll += std::min(door_prices_[line->owner], kHighestPrice);
-    }
+    if (passes(*line) && line->crossing(a, b)) toll += door_prices_[line->owner];
   }
   return toll;
 }
@@ -108,7 +106,9 @@ VisibilityMap::Trend Ground::zone_rate(Vec2 a, Vec2 b) const {
   if (!zone_tolls_) return rate;
   overlay_.visit_pieces(a, b, [&](double from, double to, const Overlay::ZoneIds& zones) {
     double price = 1;
-    for (const std::uint32_t id : zones) price = std::min(price * zone_prices_[id], kHighestPrice);
+    for (const std::uint32_t id : zones) {
+      if (zone_prices_[id] < kInfinity) price = std::min(price * zone_prices_[id], kHighestPrice);
+    }
     const double middle = (from + to) / 2;
     rate.early += (price - 1) * (to - from) * (1 - middle);
     rate.late += (price - 1) * (to - from) * middle;

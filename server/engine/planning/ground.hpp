@@ -45,7 +45,12 @@ class Ground {
   /// Whether a move from a free point goes through a wall, or a door that is a barrier.
   [[nodiscard]] bool parted(Vec2 a, Vec2 b) const;
 
-  /// What the doors on a move cost.
+  /// Whether a line is a door that the agent can go through.
+  [[nodiscard]] bool passes(const Overlay::Line& line) const {
+    return line.is_door && door_prices_[line.owner] < kInfinity;
+  }
+
+  /// What the doors on a move cost. Here and below, a barrier that it begins on costs nothing.
   [[nodiscard]] double door_toll(Vec2 a, Vec2 b) const;
   /// What zones add to each unit of a move's length, split between its ends.
   [[nodiscard]] VisibilityMap::Trend zone_rate(Vec2 a, Vec2 b) const;

@@ -89,7 +89,7 @@ void add_walk(const Scene& scene, std::span<const Vec2> line, Path& path) {
     if (!overlay.doors().empty()) overlay.find_lines(box_of(leg), near);
     for (const Overlay::Line* other : near) {
       const auto share = other->crossing(leg.from, leg.to);
-      if (!share || !other->is_door) continue;
+      if (!share || !scene.ground.passes(*other)) continue;
       path.doors.push_back({overlay.doors()[other->owner].id, path.length + *share * size});
     }
     path.length += size;

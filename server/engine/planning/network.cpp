@@ -9,6 +9,9 @@
 namespace skulk {
 namespace {
 
+/// In spacings: nodes this far inside an excluded zone come out, and make a row along its edge.
+constexpr double kZoneDepth = 0.8;
+
 /// The edges of the axis that a body can get to from a place without passing a node. They form a
 /// tree, since every loop of the axis has a node.
 class AxisTree {
@@ -65,24 +68,31 @@ Network::Network(const Scene& scene, const Traveller& traveller)
 
 bool Network::gets_along(Polyline& line) const {
   const Ground& ground = scene_.ground;
-  return !ground.fenced() ||
-         ground.barriers(Box::around(line).grown(traveller_.body.radius)).empty() ||
-         skirt(ground, traveller_.body, line);
+  if (!ground.fenced()) return true;
+  const Body& body = traveller_.body;
+  const double depth = kZoneDepth * scene_.graph.spacing();
+  return ground.barriers(Box::around(line).grown(body.radius + depth)).empty() ||
+         skirt(ground, body, line, depth);
 }
 
-bool Network::trace(NodeId from, ArcId arc, Polyline& line) const {
+void Network::trace(NodeId from, ArcId arc, Polyline& line) const {
   line.clear();
   fitted_.append_line(from, arc, line);
-  return gets_along(line);
+  static_cast<void>(gets_along(line));
 }
 
-double Network::toll(NodeId from, ArcId arc) const {
+double Network::arc_cost(NodeId from, ArcId arc, double usual) const {
   const Ground& ground = scene_.ground;
   const Box ends = box_of({fitted_.point(from), fitted_.point(scene_.graph.arcs()[arc].to)});
-  if (fitted_.straight(from, arc) && ground.plain(ends.grown(traveller_.body.radius))) return 0;
+  if (fitted_.straight(from, arc) && ground.plain(ends.grown(traveller_.body.radius))) return usual;
   thread_local Polyline line;
-  if (!trace(from, arc, line)) return kInfinity;
-  return sum_over_legs(line, [&](Vec2 a, Vec2 b) { return ground.toll(a, b); });
+  thread_local Polyline bent;
+  line.clear();
+  fitted_.append_line(from, arc, line);
+  bent = line;
+  if (!gets_along(bent)) return kInfinity;
+  if (bent != line) return cost(bent);
+  return usual + sum_over_legs(line, [&](Vec2 a, Vec2 b) { return ground.toll(a, b); });
 }
 
 double Network::cost(std::span<const Vec2> line) const {

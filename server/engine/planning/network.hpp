@@ -30,10 +30,11 @@ class Network {
   [[nodiscard]] const Traveller& traveller() const { return traveller_; }
   [[nodiscard]] const FittedGraph& fitted() const { return fitted_; }
 
-  /// What doors and zones add to an arc that is wide enough. Infinite if a barrier is in the way.
-  [[nodiscard]] double toll(NodeId from, ArcId arc) const;
-  /// Replaces `line` with an arc's, both ends included. False if a barrier is in the way.
-  bool trace(NodeId from, ArcId arc, Polyline& line) const;
+  /// What an arc that is wide enough costs, given what it would on plain ground. Infinite if a
+  /// barrier is in the way.
+  [[nodiscard]] double arc_cost(NodeId from, ArcId arc, double usual) const;
+  /// Replaces `line` with that of an arc whose cost is finite, both ends included.
+  void trace(NodeId from, ArcId arc, Polyline& line) const;
 
   /// Straight ways to the nodes near a place, and ways along the medial axis to the nearest nodes
   /// of the backbone, which a body that can reach the backbone at all can always take. With

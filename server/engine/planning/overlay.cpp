@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "server/engine/visibility/gain_map.hpp"
+
 namespace skulk {
 namespace {
 
@@ -133,7 +135,9 @@ double Overlay::visibility_factor(Vec2 point) const {
 
 double Overlay::visibility_factor(const ZoneIds& inside) const {
   double factor = 1;
-  for (const std::uint32_t zone : inside) factor *= zones()[zone].visibility_factor;
+  for (const std::uint32_t zone : inside) {
+    factor = std::min<double>(factor * zones()[zone].visibility_factor, GainMap::kMostGain);
+  }
   return factor;
 }
 

@@ -73,7 +73,7 @@ void Reach::flood_from(const Location& place) {
     frontier.pop_back();
     for (ArcId id = graph.first_arc(node); id < graph.first_arc(node + 1); ++id) {
       const Arc& arc = graph.arcs()[id];
-      if (is_new(arc.to) && arc.clearance > least && network_.toll(node, id) < kInfinity)
+      if (is_new(arc.to) && arc.clearance > least && network_.arc_cost(node, id, 0) < kInfinity)
         add(arc.to);
     }
   }

@@ -42,7 +42,7 @@ class Search {
   Search(const Network& network, const Errand& errand, Scratch& scratch)
       : network_(network),
         errand_(errand),
-        estimate_(scene_, errand),
+        estimate_(scene_, errand, weight_),
         sources_(1 + errand.hops.size()),
         scratch_(scratch) {
     scratch.reset(nodes_);
@@ -151,7 +151,10 @@ class Search {
         std::atomic_ref(slots[i]).store(seen, std::memory_order_relaxed);
       }
       float cost = so_far + arcs[i].length + weight * seen;
-      if (!plain_) cost += static_cast<float>(network_.toll(node, first + i));
+      if (!plain_) {
+        const float usual = arcs[i].length + weight * seen;
+        cost = so_far + static_cast<float>(network_.arc_cost(node, first + i, usual));
+      }
       if (cost < costs[arcs[i].to]) reach(arcs[i].to, cost, node, first + i);
     }
   }

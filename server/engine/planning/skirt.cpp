@@ -31,12 +31,29 @@ std::optional<Vec2> settle(const Ground& ground, const Body& body, Vec2 point) {
   return std::nullopt;
 }
 
-/// Where along a leg it comes nearest to a wall that it does not cross, as a share.
-double nearest_share(const Segment& leg, const Segment& wall) {
-  const Vec2 tip =
-      leg.squared_distance(wall.from) < leg.squared_distance(wall.to) ? wall.from : wall.to;
-  const double share = leg.share_nearest(tip);
-  return share > 0 && share < 1 ? share : 0.5;
+/// Just past the nearest edge of the excluded zone that a point lies in.
+std::optional<Vec2> way_out(const Ground& ground, const Body& body, Vec2 point, double depth) {
+  std::optional<Vec2> exit;
+  for (const Overlay::Line* barrier : ground.barriers(Box{point, point}.grown(depth))) {
+    const Vec2 foot = barrier->segment.nearest(point);
+    if (barrier->is_door || distance(point, foot) >= depth) continue;
+    depth = distance(point, foot);
+    exit = foot + unit(foot - point) * (body.radius / 2);
+  }
+  return exit && ground.map().locate(*exit) ? exit : std::nullopt;
+}
+
+/// Roughly where a leg should bend for a wall: where it comes nearest, or past the end that it only
+/// just crosses.
+std::optional<Vec2> rough_joint(const Segment& leg, const Segment& wall, double radius) {
+  const bool first = leg.squared_distance(wall.from) < leg.squared_distance(wall.to);
+  const Vec2 tip = first ? wall.from : wall.to;
+  if (!leg.crosses(wall)) {
+    const double share = leg.share_nearest(tip);
+    return lerp(leg.from, leg.to, share > 0 && share < 1 ? share : 0.5);
+  }
+  if (leg.squared_distance(tip) > squared(leg.to - leg.from)) return std::nullopt;
+  return tip + unit(tip - (first ? wall.to : wall.from)) * (radius / 2);
 }
 
 bool append_bent(const Ground& ground, const Body& body, Vec2 end, int bends, Polyline& line) {
@@ -50,19 +67,21 @@ bool append_bent(const Ground& ground, const Body& body, Vec2 end, int bends, Po
   if (bends == 0 || near.empty()) return false;
   const Segment wall =
       std::ranges::min(near, {}, [&](const Segment& other) { return leg.squared_distance(other); });
-  if (leg.crosses(wall)) return false;
-  const auto joint = settle(ground, body, lerp(leg.from, leg.to, nearest_share(leg, wall)));
+  const auto rough = rough_joint(leg, wall, body.radius);
+  if (!rough || !ground.map().locate(*rough)) return false;
+  const auto joint = settle(ground, body, *rough);
   return joint && append_bent(ground, body, *joint, bends - 1, line) &&
          append_bent(ground, body, end, bends - 1, line);
 }
 
 }  // namespace
 
-bool skirt(const Ground& ground, const Body& body, Polyline& line) {
+bool skirt(const Ground& ground, const Body& body, Polyline& line, double depth) {
   thread_local Polyline bent;
   bent.clear();
   for (const Vec2 point : line) {
-    const auto settled = settle(ground, body, point);
+    const auto outside = ground.excludes(point) ? way_out(ground, body, point, depth) : point;
+    const auto settled = outside ? settle(ground, body, *outside) : std::nullopt;
     if (!settled) return false;
     if (bent.empty()) {
       bent.push_back(*settled);

@@ -5,8 +5,9 @@
 namespace skulk {
 
 /// The corridor map knows nothing of barriers; this moves what it gives out of their margins.
-/// Bends a line that starts at a free point until the body fits all along it. A leg's bend depends
-/// on that leg alone. False if it crosses a wall or a barrier, or there is no room.
-[[nodiscard]] bool skirt(const Ground& ground, const Body& body, Polyline& line);
+/// It bends a line that starts at a free point until the body fits all along it, and takes points
+/// that are at most `depth` inside an excluded zone out of that. A leg's bend depends on that leg
+/// alone. False if it would take more than a small detour.
+[[nodiscard]] bool skirt(const Ground& ground, const Body& body, Polyline& line, double depth = 0);
 
 }  // namespace skulk

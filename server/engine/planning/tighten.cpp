@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "server/engine/corridor/funnel.hpp"
+#include "server/engine/geometry/polyline.hpp"
 #include "server/engine/planning/skirt.hpp"
 
 namespace skulk {
@@ -39,7 +40,9 @@ std::optional<Polyline> tighten(const Ground& ground, const Traveller& traveller
     if (line.back() != place->point) ease_into(line, place->point, map, traveller.body);
     std::ranges::reverse(line);
   }
-  if (ground.fenced() && !skirt(ground, traveller.body, line)) return std::nullopt;
+  if (!ground.fenced()) return line;
+  const double longest = std::max(length(line), length(route));
+  if (!skirt(ground, traveller.body, line) || length(line) > longest) return std::nullopt;
   return line;
 }
 

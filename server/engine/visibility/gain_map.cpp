@@ -8,9 +8,6 @@
 namespace skulk {
 namespace {
 
-/// Keeps sums of samples finite, however many patches overlap.
-constexpr float kMostGain = 1e9F;
-
 void add_ring(const Ring& ring, const Grid& grid, BandMask& band) {
   Vec2 last = grid.to_cells(ring.back());
   for (const Vec2 point : ring) {
@@ -21,7 +18,8 @@ void add_ring(const Ring& ring, const Grid& grid, BandMask& band) {
 
 void multiply(VisibilityMap::Tile& gains, const BandMask::TileMask& mask, float factor) {
   for (unsigned cell = 0; cell < gains.size(); ++cell) {
-    if (BandMask::holds(mask, cell)) gains[cell] = std::min(gains[cell] * factor, kMostGain);
+    if (BandMask::holds(mask, cell))
+      gains[cell] = std::min(gains[cell] * factor, GainMap::kMostGain);
   }
 }
 

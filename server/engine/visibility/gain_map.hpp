@@ -13,6 +13,9 @@ namespace skulk {
 /// tiles.
 class GainMap {
  public:
+  /// Keeps sums of samples finite, however many patches overlap.
+  static constexpr float kMostGain = 1e9F;
+
   /// An area within which V is multiplied.
   struct Patch {
     const Polygon* shape;
