@@ -9,10 +9,9 @@
 #include "skulk/v1/probe.pb.h"
 
 /// The flags that describe an agent, for a PathQuery or a Probe, and what a probe asks.
-/// Each function returns the flags that it added.
 namespace skulk::cli {
 
-using Flags = std::vector<CLI::Option*>;
+using Flags = std::vector<CLI::Option*>;  ///< Those that a function has added.
 
 inline v1::TagPrice parse_price(std::string_view text) {
   const std::size_t equals = text.rfind('=');
@@ -74,38 +73,40 @@ Flags add_agent_flags(MessageFlags<Agent>& agent) {
   return flags;
 }
 
-inline Flags add_question_flags(MessageFlags<v1::Probe>& probe) {
+inline void add_question_flags(MessageFlags<v1::Probe>& probe) {
   using v1::Probe;
-  const auto at = [&](const std::string& flag, const char* help, v1::Point* (*field)(Probe&)) {
-    const auto set = [=](Probe& to, const std::string& text) {
-      *field(to) = parse_point(flag, text);
-    };
-    return probe.add<std::string>(flag, help, set)->type_name("X,Y");
+  const auto unasked = [](Probe& to, const std::string& flag) -> Probe& {
+    if (to.question_case() == Probe::QUESTION_NOT_SET) return to;
+    throw CLI::ValidationError(flag, "only one question may be asked");
   };
-  const auto along = [&](const std::string& flag, const char* help, v1::Ray* (Probe::*field)()) {
+  const auto at = [&](const std::string& flag, const char* help, auto point_of) {
+    const auto set = [=](Probe& to, const std::string& text) {
+      *std::invoke(point_of, unasked(to, flag)) = parse_point(flag, text);
+    };
+    return probe.add<std::string>(flag, help, set)->type_name("X,Y")->group("Questions");
+  };
+  const auto along = [&](const std::string& flag, const char* help, v1::Ray* (Probe::*ray_of)()) {
     using Ends = std::pair<std::string, std::string>;
     const auto set = [=](Probe& to, const Ends& ends) {
-      *(to.*field)()->mutable_from() = parse_point(flag, ends.first);
-      *(to.*field)()->mutable_to() = parse_point(flag, ends.second);
+      v1::Ray& ray = *std::invoke(ray_of, unasked(to, flag));
+      *ray.mutable_from() = parse_point(flag, ends.first);
+      *ray.mutable_to() = parse_point(flag, ends.second);
     };
-    return probe.add<Ends>(flag, help, set)->type_name("X,Y X,Y");
+    probe.add<Ends>(flag, help, set)->type_name("X,Y X,Y")->group("Questions");
   };
-  Flags flags{at("--nearest-free", "The nearest place where the body fits",
-                 [](Probe& to) { return to.mutable_nearest_free()->mutable_point(); }),
-              probe.point("--clearance", "How far the nearest wall is", &Probe::mutable_clearance),
-              probe.point("--watchers", "Who sees the body here", &Probe::mutable_watchers),
-              along("--move-ray", "How far the body gets", &Probe::mutable_move_ray),
-              along("--sight-ray", "How far sight carries", &Probe::mutable_sight_ray),
-              along("--reachable", "Whether there is any way", &Probe::mutable_reachable),
-              at("--random-point", "A place that the body can get to from here",
-                 [](Probe& to) { return to.mutable_random_point()->mutable_from(); })};
-  for (std::size_t i = 0; i < flags.size(); ++i) {
-    for (std::size_t earlier = 0; earlier < i; ++earlier) flags[i]->excludes(flags[earlier]);
-  }
+  at("--nearest-free", "The nearest place where the body fits",
+     [](Probe& to) { return to.mutable_nearest_free()->mutable_point(); });
+  at("--clearance", "How far the nearest wall is", &Probe::mutable_clearance);
+  at("--watchers", "Who sees the body here", &Probe::mutable_watchers);
+  along("--move-ray", "How far the body gets", &Probe::mutable_move_ray);
+  along("--sight-ray", "How far sight carries", &Probe::mutable_sight_ray);
+  along("--reachable", "Whether there is any way", &Probe::mutable_reachable);
+  auto* random = at("--random-point", "A place that the body can get to from here",
+                    [](Probe& to) { return to.mutable_random_point()->mutable_from(); });
   const auto seed = [](Probe& to, std::uint64_t n) { to.mutable_random_point()->set_seed(n); };
   probe.add<std::uint64_t>("--seed", "Picks the random point (default 0)", seed)
-      ->needs(flags.back());
-  return flags;
+      ->needs(random)
+      ->group("Questions");
 }
 
 }  // namespace skulk::cli

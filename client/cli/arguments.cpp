@@ -130,14 +130,12 @@ class Parser {
     CLI::App& app = add_command(app_, "probe", "Ask about clearance, rays, sight and reach", probe,
                                 examples::kProbe);
     add_environment_flag(app)->excludes(add_level_file(app, options_));
-    auto* lines =
-        app.add_option("--probes", options_.lines, "Answer JSON lines as they arrive; - for stdin")
-            ->type_name("FILE");
+    app.add_option("--probes", options_.lines, "Answer JSON lines as they arrive; - for stdin")
+        ->type_name("FILE");
     MessageFlags flags(app, options_.probe);
-    for (CLI::Option* flag : add_question_flags(flags)) flag->excludes(lines);
-    flags.number("--radius", "The agent's radius (default 0)", &v1::Probe::set_radius)
-        ->excludes(lines);
-    for (CLI::Option* flag : add_agent_flags(flags)) flag->excludes(lines);
+    add_question_flags(flags);
+    flags.number("--radius", "The agent's radius (default 0)", &v1::Probe::set_radius);
+    add_agent_flags(flags);
   }
 
   void add_visibility() {

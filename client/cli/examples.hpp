@@ -8,10 +8,10 @@ inline constexpr const char* kPlan =
     "  skulk plan --env heist --from 3,3 --to 53,33 --radius 0.4 --json\n"
     "  skulk plan --env heist --queries - < queries.jsonl\n";
 inline constexpr const char* kAgent =
-    "  skulk plan --env manor --from 3,3 --to 55,31 --stance crouched --key brass --exclude vent\n";
+    "  skulk plan --env manor --from 3,3 --to 52,27 --stance crouched --key brass --exclude vent\n";
 inline constexpr const char* kProbe =
     "  skulk probe scenarios/manor.json\n"
-    "  skulk probe --env manor --watchers 30,18 --radius 0.4 --hide-from house\n"
+    "  skulk probe --env manor --watchers 38,17 --radius 0.4 --hide-from house\n"
     "  skulk probe --env manor --probes - < probes.jsonl\n";
 inline constexpr const char* kVisibility =
     "  skulk visibility scenarios/heist.json --at 20,6 --at 3,3\n"
@@ -29,7 +29,7 @@ inline constexpr const char* kEnvChange =
 inline constexpr const char* kEnvDelete = "  skulk env delete heist\n";
 
 inline constexpr const char* kDoorsList = "  skulk doors list --env manor\n";
-inline constexpr const char* kDoorsOpen = "  skulk doors open --env manor front cellar\n";
+inline constexpr const char* kDoorsOpen = "  skulk doors open --env manor kitchen study\n";
 inline constexpr const char* kDoorsShut = "  skulk doors shut --env manor front\n";
 inline constexpr const char* kDoorsLock = "  skulk doors lock --env manor study\n";
 

@@ -74,6 +74,9 @@ void answer_probes(const Session& session, const Options& options) {
 
 void probe(const Options& options) {
   constexpr std::string_view kFlags = "a question, such as --clearance X,Y";
+  if (options.probe && !options.lines.empty()) {
+    throw BadInput("--probes excludes questions and the agent's flags (see --help)");
+  }
   if (options.probe && options.probe->question_case() == v1::Probe::QUESTION_NOT_SET) {
     throw BadInput(fmt::format("the agent's flags need {} (see --help)", kFlags));
   }

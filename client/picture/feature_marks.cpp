@@ -74,6 +74,10 @@ void mark_link(Canvas& canvas, Spot from, Spot to, bool one_way) {
   const Line way{from, to};
   canvas.stroke({&way, 1}, {kHalo, 3.6});
   canvas.stroke({&way, 1}, {kLinkTeal, 1.8, 4, 4.5});
+  mark_link_ends(canvas, from, to, one_way);
+}
+
+void mark_link_ends(Canvas& canvas, Spot from, Spot to, bool one_way) {
   const auto mouth = [&](Spot spot) {
     const Line square = rectangle({spot.x - 4, spot.y - 4}, {spot.x + 4, spot.y + 4});
     canvas.fill({&square, 1}, kWhite);

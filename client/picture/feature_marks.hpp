@@ -21,5 +21,6 @@ enum class ZoneLook { kSlow, kDark, kLit, kPlain };
 void mark_zone(Canvas& canvas, std::span<const Line> rings, ZoneLook look);
 void mark_door(Canvas& canvas, Spot from, Spot to, v1::DoorState state);
 void mark_link(Canvas& canvas, Spot from, Spot to, bool one_way);
+void mark_link_ends(Canvas& canvas, Spot from, Spot to, bool one_way);
 
 }  // namespace skulk::picture

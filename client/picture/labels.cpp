@@ -1,8 +1,6 @@
 #include "client/picture/labels.hpp"
 
 #include <algorithm>
-#include <cmath>
-#include <limits>
 
 #include "client/picture/marks.hpp"
 
@@ -30,29 +28,27 @@ void Labels::avoid(const Line& line) {
   }
 }
 
-void Labels::write(std::span<const Spot> anchors, const std::string& text, Colour colour) {
-  if (text.empty()) return;
-  const double width = canvas_.text_width(text);
+void Labels::write_beside(std::span<const Spot> anchors, const std::string& text, Colour colour) {
+  const double aside = kAside + canvas_.text_width(text) / 2;
   constexpr double kOver = kAside + kHalfLine;
-  Box best;
-  double least_harm = std::numeric_limits<double>::infinity();
+  constexpr double kAslant = kOver - 5;
+  const Line offsets{{aside, -kAslant}, {-aside, -kAslant}, {aside, 0},       {-aside, 0},
+                     {0, -kOver},       {0, kOver},         {aside, kAslant}, {-aside, kAslant}};
+  Line middles;
   for (const Spot anchor : anchors) {
-    for (const Spot offset : Line{{kAside, -kOver + 5},
-                                  {-kAside - width, -kOver + 5},
-                                  {kAside, 0},
-                                  {-kAside - width, 0},
-                                  {-width / 2, -kOver},
-                                  {-width / 2, kOver},
-                                  {kAside, kOver - 5},
-                                  {-kAside - width, kOver - 5}}) {
-      const Spot left{anchor.x + offset.x, anchor.y + offset.y};
-      const Box box{{left.x, left.y - kHalfLine}, {left.x + width, left.y + kHalfLine}};
-      if (const double harm = harm_of(box); harm < least_harm) {
-        least_harm = harm;
-        best = box;
-      }
-    }
+    for (const Spot offset : offsets) middles.push_back({anchor.x + offset.x, anchor.y + offset.y});
   }
+  write_on(middles, text, colour);
+}
+
+void Labels::write_on(std::span<const Spot> anchors, const std::string& text, Colour colour) {
+  if (text.empty() || anchors.empty()) return;
+  const double half = canvas_.text_width(text) / 2;
+  std::vector<Box> boxes;
+  for (const auto [x, y] : anchors) {
+    boxes.push_back({{x - half, y - kHalfLine}, {x + half, y + kHalfLine}});
+  }
+  const Box best = std::ranges::min(boxes, {}, [&](const Box& box) { return harm_of(box); });
   written_.push_back(best);
   canvas_.text({best.low.x, best.low.y + kHalfLine}, text, colour, kHalo);
 }

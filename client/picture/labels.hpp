@@ -18,7 +18,10 @@ class Labels {
   void avoid(const Line& line);
 
   /// Writes `text` next to one of `anchors`, which are in order of preference.
-  void write(std::span<const Spot> anchors, const std::string& text, Colour colour);
+  void write_beside(std::span<const Spot> anchors, const std::string& text, Colour colour);
+
+  /// Centres `text` on one of them.
+  void write_on(std::span<const Spot> anchors, const std::string& text, Colour colour);
 
  private:
   struct Box {

@@ -98,6 +98,12 @@ void Layers::links() {
   }
 }
 
+void Layers::link_ends() {
+  for (const v1::Link& link : subject_.level.links()) {
+    mark_link_ends(canvas_, frame_.spot(link.from()), frame_.spot(link.to()), link.one_way());
+  }
+}
+
 void Layers::doors() {
   for (const v1::Door& door : subject_.level.doors()) {
     mark_door(canvas_, frame_.spot(door.from()), frame_.spot(door.to()), door.state());

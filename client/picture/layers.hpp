@@ -20,8 +20,9 @@ class Layers {
   void obstacles();
   void patrols();
   void links();
-  void doors();
   void paths();
+  void link_ends();  ///< Again, over the paths.
+  void doors();
   void path_ends();
   void observers();
 

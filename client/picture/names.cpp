@@ -9,7 +9,8 @@
 namespace skulk::picture {
 namespace {
 
-constexpr std::size_t kMostNames = 12;
+constexpr int kMostNames = 12;
+constexpr int kMostAvoidedObstacles = 120;  ///< Among more, no place is clear of them.
 
 struct Name {
   std::string text;
@@ -17,13 +18,32 @@ struct Name {
   Colour colour;
 };
 
-/// The middle third of the diagonal of a ring's bounding box.
-Line heart_of(const Line& ring) {
-  const auto [left, right] = std::ranges::minmax(ring, {}, &Spot::x);
-  const auto [top, bottom] = std::ranges::minmax(ring, {}, &Spot::y);
-  const Spot low{left.x, top.y};
-  const Spot high{right.x, bottom.y};
-  return {between(low, high, 1.0 / 3), between(low, high, 2.0 / 3)};
+/// A few spots inside some rings: at each of several heights, the middle of the widest span.
+Line spots_inside(const std::vector<Line>& rings) {
+  const auto [top, bottom] = std::ranges::minmax(rings.front(), {}, &Spot::y);
+  Line spots;
+  for (const Spot level : spots_along({top, bottom})) {
+    std::vector<double> crossings;
+    for (const Line& ring : rings) {
+      Spot last = ring.back();
+      for (const Spot next : ring) {
+        if ((last.y < level.y) != (next.y < level.y)) {
+          crossings.push_back(between(last, next, (level.y - last.y) / (next.y - last.y)).x);
+        }
+        last = next;
+      }
+    }
+    std::ranges::sort(crossings);
+    double widest = 0;
+    Spot middle;
+    for (std::size_t i = 1; i < crossings.size(); i += 2) {
+      if (crossings[i] - crossings[i - 1] <= widest) continue;
+      widest = crossings[i] - crossings[i - 1];
+      middle = {crossings[i] - widest / 2, level.y};
+    }
+    if (widest > 0) spots.push_back(middle);
+  }
+  return spots;
 }
 
 }  // namespace
@@ -31,7 +51,7 @@ Line heart_of(const Line& ring) {
 void write_names(Canvas& canvas, const Frame& frame, const Subject& subject) {
   std::vector<Name> names;
   const auto add = [&](const auto& things, const auto& name_of) {
-    if (static_cast<std::size_t>(things.size()) > kMostNames) return;
+    if (std::ssize(things) > kMostNames) return;
     for (const auto& thing : things) names.push_back(name_of(thing));
   };
   add(subject.sight.polygons(), [&](const v1::VisibilityPolygon& polygon) {
@@ -51,17 +71,19 @@ void write_names(Canvas& canvas, const Frame& frame, const Subject& subject) {
 
   Labels labels(canvas, frame);
   for (const Name& name : names) labels.avoid(name.line);
-  if (static_cast<std::size_t>(subject.level.obstacles_size()) <= 10 * kMostNames) {
+  if (subject.level.obstacles_size() <= kMostAvoidedObstacles) {
     for (const v1::Obstacle& obstacle : subject.level.obstacles()) {
       Line ring = frame.rings(obstacle).front();
       ring.push_back(ring.front());
       labels.avoid(ring);
     }
   }
-  add(subject.level.zones(), [&](const v1::Zone& zone) {
-    return Name{zone.id(), heart_of(frame.line(zone.outline())), kZoneGrey};
-  });
-  for (const Name& name : names) labels.write(spots_along(name.line), name.text, name.colour);
+  for (const Name& name : names)
+    labels.write_beside(spots_along(name.line), name.text, name.colour);
+  if (subject.level.zones_size() > kMostNames) return;
+  for (const v1::Zone& zone : subject.level.zones()) {
+    labels.write_on(spots_inside(frame.rings(zone)), zone.id(), kZoneGrey);
+  }
 }
 
 }  // namespace skulk::picture

@@ -37,6 +37,7 @@ std::string draw_png(const sdk::Environment& environment, std::span<const Trip> 
   canvas.outline({&border, 1}, {kInk, 1.5});
   layers.paths();
   canvas.clip(border);
+  layers.link_ends();
   layers.doors();
   canvas.unclip();
   layers.path_ends();

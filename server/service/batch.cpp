@@ -64,4 +64,18 @@ void plan_batch(const Snapshot& snapshot, const Repeated<v1::PathQuery>& queries
   });
 }
 
+void probe_batch(const Snapshot& snapshot, const Repeated<v1::Probe>& probes,
+                 const CancelCheck& cancelled, Repeated<v1::ProbeResult>* out) {
+  if (probes.empty()) return;
+  for (const v1::Probe& probe : probes) out->Add()->set_id(probe.id());
+  parallel_for(probes.size(), [&](std::size_t item) {
+    throw_if_cancelled(cancelled);
+    const int i = static_cast<int>(item);
+    v1::ProbeResult* result = out->Mutable(i);
+    auto fault = fault_of({"probes", i},
+                          [&] { write(snapshot.probe(from_proto(probes[i]), cancelled), result); });
+    if (fault) result->set_error(std::move(*fault));
+  });
+}
+
 }  // namespace skulk::service

@@ -22,4 +22,8 @@ void plan_batch(const Snapshot& snapshot, const Repeated<v1::PathQuery>& queries
                 const Budget& budget, const CancelCheck& cancelled,
                 google::protobuf::Message* reply, int paths_field);
 
+/// Answers `probes` in parallel, into the empty `out`. A bad probe gets an error. Throws Cancelled.
+void probe_batch(const Snapshot& snapshot, const Repeated<v1::Probe>& probes,
+                 const CancelCheck& cancelled, Repeated<v1::ProbeResult>* out);
+
 }  // namespace skulk::service

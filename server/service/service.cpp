@@ -121,6 +121,15 @@ class Service final : public v1::Skulk::Service {
     });
   }
 
+  Status RunProbes(Context* context, const v1::RunProbesRequest* request,
+                   v1::RunProbesResponse* reply) override {
+    return to_status(*context, [&](const CancelCheck& cancelled) {
+      const SnapshotPtr snapshot = read(*request, reply);
+      check_count(request->probes_size(), limits::kQueries, "probes");
+      probe_batch(*snapshot, request->probes(), cancelled, reply->mutable_results());
+    });
+  }
+
   /// The next frame is read only once the last reply is on its way: that is the back-pressure.
   Status Tick(Context* context,
               grpc::ServerReaderWriter<v1::TickResponse, v1::TickRequest>* stream) override {

@@ -51,6 +51,7 @@ void TickSession::answer(const v1::TickRequest& frame, v1::TickResponse* reply) 
 
   plan_batch(*snapshot, frame.queries(), budget_of(frame, reply), cancelled_, reply,
              v1::TickResponse::kPathsFieldNumber);
+  probe_batch(*snapshot, frame.probes(), cancelled_, reply->mutable_probe_results());
   look_at_points(frame, *snapshot, cancelled_, reply);
   deferred_.collect(reply->mutable_deferred_paths());
   deferred_.add(snapshot, frame.deferrable_queries());
