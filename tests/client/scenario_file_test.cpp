@@ -170,5 +170,11 @@ TEST_F(ScenarioFile, KeepsTheOldFileWhenAWriteFailsHalfway) {
   EXPECT_EQ(std::distance(std::filesystem::directory_iterator(scratch.path()), {}), 1);
 }
 
+TEST(ParseJson, RefusesTwoQuestionsInOneProbe) {
+  EXPECT_THAT([] { from_json<v1::Scenario>(R"({"probes": [{"clearance": {}, "watchers": {}}]})"); },
+              testing::ThrowsMessage<BadJson>(testing::StrEq(
+                  "probes[0].watchers: only one question may be given, and clearance is")));
+}
+
 }  // namespace
 }  // namespace skulk::test

@@ -1,7 +1,7 @@
 skulk_test(e2e
   SOURCES plan_test.cpp process.cpp refusal_test.cpp server_test.cpp tools_test.cpp
-          import_test.cpp tiled_test.cpp
-  LIBRARIES skulk::levels PkgConfig::cairo)
+          changing_world_test.cpp game_test.cpp import_test.cpp tiled_test.cpp
+  LIBRARIES skulk::levels skulk::sdk PkgConfig::cairo)
 target_compile_definitions(e2e_test PRIVATE
   SKULK="$<TARGET_FILE:skulk>"
   SKULKD="$<TARGET_FILE:skulkd>"

@@ -126,15 +126,53 @@ TEST_F(Image, AddsTheAxisAndTheGraphOnRequest) {
   EXPECT_LT(at(8, 5).red, plain);
 }
 
+TEST_F(Image, ShowsPosedObstaclesDoorsLinksZonesAndPatrols) {
+  scratch.write("room.json", R"({
+    "environment": {
+      "id": "room", "bounds": {"max": {"x": 10, "y": 10}},
+      "obstacles": [{"box": {"max": {"x": 3, "y": 0.5}}, "position": {"x": 2, "y": 6},
+                     "heading_degrees": 90},
+                    {"disc": {"center": {"x": 8, "y": 8}, "radius": 1}}],
+      "doors": [{"id": "a", "from": {"x": 5}, "to": {"x": 5, "y": 10}, "state": "DOOR_STATE_SHUT"}],
+      "links": [{"id": "b", "from": {"x": 4, "y": 2}, "to": {"x": 6, "y": 2}}],
+      "zones": [{"id": "c", "visibility_factor": 0,
+                 "outline": [{"x": 7, "y": 3}, {"x": 9, "y": 3}, {"x": 9, "y": 6}]}]},
+    "observers": [{"id": "d", "range": 0.1, "patrol": {"keyframes": [
+      {"position": {"x": 1, "y": 4}}, {"time": 1, "position": {"x": 3, "y": 4}}]}}],
+    "queries": [{"start": {"x": 1, "y": 2}, "goal": {"x": 9, "y": 2}}]})");
+  ASSERT_NO_FATAL_FAILURE(draw("plan"));
+
+  EXPECT_LT(at(1.75, 8.5).green, 100) << "the box is turned to the north";
+  EXPECT_GT(at(4, 6.25).green, 220) << "and does not lie to the east";
+  EXPECT_LT(at(8.6, 8.6).green, 100) << "the disc";
+  EXPECT_GT(at(8.9, 8.9).green, 220) << "is round";
+  EXPECT_GT(at(5, 8).blue - at(5, 8).green, 80) << "the door is purple";
+  EXPECT_LT(at(8.8, 3.2).red, 210) << "the zone is dark";
+  EXPECT_GT(at(3, 4).red - at(3, 4).blue, 80) << "a keyframe is brown";
+  const auto gaps = [&](double from) {
+    int count = 0;
+    for (int i = 0; i < 60; ++i) count += at(from + 0.01 * i, 2).red > 150 ? 1 : 0;
+    return count;
+  };
+  EXPECT_EQ(gaps(2), 0) << "what is walked is solid";
+  EXPECT_GT(gaps(4.2), 5) << "and the link's leg is dotted";
+}
+
 TEST(Help, HasAnExampleOfEachCommand) {
   const Outcome overview = skulk({"--help"});
   for (Words command : std::vector<Words>{{"plan"},
+                                          {"probe"},
                                           {"visibility"},
                                           {"import"},
                                           {"env", "create"},
                                           {"env", "list"},
                                           {"env", "get"},
+                                          {"env", "change"},
                                           {"env", "delete"},
+                                          {"doors", "list"},
+                                          {"doors", "open"},
+                                          {"doors", "shut"},
+                                          {"doors", "lock"},
                                           {"observers", "list"},
                                           {"observers", "set"},
                                           {"observers", "remove"}}) {

@@ -65,12 +65,13 @@ class ServiceTest : public testing::Test {
   /// A connection of its own, with gRPC's default limits.
   [[nodiscard]] std::shared_ptr<grpc::Channel> connect() const;
 
-  /// A request from its text, for the yard unless it names an environment.
+  /// A request from its text, for `environment_id` unless it names another.
   template <typename Request>
-  static Request request_from(const std::string& text) {
+  Request request_from(const std::string& text) const {
     auto request = parse<Request>(text);
     if constexpr (requires { request.environment_id(); }) {
-      if (text.find("environment_id") == std::string::npos) request.set_environment_id("yard");
+      if (text.find("environment_id") == std::string::npos)
+        request.set_environment_id(environment_id);
     }
     return request;
   }
@@ -124,6 +125,7 @@ class ServiceTest : public testing::Test {
 
   std::unique_ptr<Server> server;
   std::unique_ptr<Stub> stub;
+  std::string environment_id = "yard";
   std::uint64_t epoch = 0;  ///< The yard's.
 
  private:

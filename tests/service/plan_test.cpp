@@ -15,7 +15,7 @@ class Planning : public ServiceTest {
     return call(&Stub::PlanPath, "query {" + query + "}").path();
   }
 
-  static v1::PlanPathsRequest batch_of(int count, const std::string& query) {
+  [[nodiscard]] v1::PlanPathsRequest batch_of(int count, const std::string& query) const {
     auto request = request_from<v1::PlanPathsRequest>("");
     const auto message = parse<v1::PathQuery>(query);
     for (int i = 0; i < count; ++i) *request.add_queries() = message;

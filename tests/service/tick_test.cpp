@@ -2,7 +2,7 @@
 #include <thread>
 #include <utility>
 
-#include "tests/service/fixture.hpp"
+#include "tests/service/frames.hpp"
 
 namespace skulk::test {
 namespace {
@@ -12,52 +12,10 @@ using testing::IsEmpty;
 using testing::Property;
 using testing::StartsWith;
 
-/// A client's end of a Tick stream.
-class Frames {
- public:
-  explicit Frames(Stub& stub) : stream_(stub.Tick(&context_)) {}
-
-  void send(const v1::TickRequest& frame) { stream_->Write(frame); }
-
-  v1::TickResponse receive() {
-    v1::TickResponse reply;
-    EXPECT_TRUE(stream_->Read(&reply)) << "the stream has ended";
-    return reply;
-  }
-
-  v1::TickResponse exchange(const std::string& frame) {
-    send(parse<v1::TickRequest>(frame));
-    return receive();
-  }
-
-  /// Half-closes, and puts the replies that are still to come in `rest`.
-  grpc::Status finish() {
-    stream_->WritesDone();
-    for (v1::TickResponse reply; stream_->Read(&reply);) rest.push_back(reply);
-    return stream_->Finish();
-  }
-
-  grpc::Status finish_with(const std::string& frame) {
-    send(parse<v1::TickRequest>(frame));
-    return finish();
-  }
-
-  std::vector<v1::TickResponse> rest;
-
- private:
-  grpc::ClientContext context_;
-  std::unique_ptr<grpc::ClientReaderWriter<v1::TickRequest, v1::TickResponse>> stream_;
-};
-
 using Tick = ServiceTest;
 
 const std::string kYard = R"(environment_id: "yard" )";
 const std::string kNoGuard = R"(observer_changes {remove: "guard"} )";
-
-auto item_error(const std::string& id, const std::string& start) {
-  return AllOf(Property(&v1::ItemError::id, id),
-               Property(&v1::ItemError::message, StartsWith(start)));
-}
 
 v1::TickRequest frame_deferring(int count) {
   auto frame = parse<v1::TickRequest>(kYard);
