@@ -74,12 +74,12 @@ void Layers::axis() {
 }
 
 void Layers::obstacles() {
-  for (auto kind = kObstacleKinds.rbegin(); kind != kObstacleKinds.rend(); ++kind) {
+  std::for_each(kObstacleKinds.rbegin(), kObstacleKinds.rend(), [&](const auto& kind) {
     for (const v1::Obstacle& obstacle : subject_.level.obstacles()) {
-      if (kind_of(obstacle) != kind->first) continue;
-      mark_obstacle(canvas_, frame_.rings(obstacle), kind->first);
+      if (kind_of(obstacle) != kind.first) continue;
+      mark_obstacle(canvas_, frame_.rings(obstacle), kind.first);
     }
-  }
+  });
 }
 
 void Layers::patrols() {
