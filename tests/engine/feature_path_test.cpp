@@ -66,6 +66,17 @@ TEST(Doors, TheirCostIsPaidOnceOrAvoided) {
   EXPECT_THAT(snapshot->plan(query).doors, ElementsAre(through("north")));
 }
 
+TEST(Doors, ACostDoesNotSlackenThePathThroughOne) {
+  Features features = two_doors(DoorState::kOpen, DoorState::kShut);
+  for (const double radius : {0.0, 0.4}) {
+    const PathQuery query{{1, 9}, {7, 9}, radius, 0};
+    features.doors[0].cost = 0;
+    const Path free = snapshot_with(two_doorways(), features)->plan(query);
+    features.doors[0].cost = 5;
+    EXPECT_EQ(snapshot_with(two_doorways(), features)->plan(query).points, free.points);
+  }
+}
+
 TEST(Doors, ABodyThatJustFillsAHallGetsPastAShutOneInItsSide) {
   // The hall is 2 wide. Its medial axis bulges towards the doorway, too near the door.
   const LevelSpec level = room({block(0, 2, 4, 10), block(6, 2, 10, 10)});

@@ -93,15 +93,14 @@ TEST_F(LevelEdits, OneBadItemRefusesAllOrIsLeftOut) {
   std::vector<RefusedChange> refused;
   const SnapshotPtr after =
       environment->update(changes, {.remove = {"ghost", "guard"}}, {}, &refused).snapshot;
-  EXPECT_THAT(refused,
-              testing::UnorderedElementsAre(
-                  FieldsAre("ghost", "remove[0]: no observer 'ghost'", false),
-                  FieldsAre("", StartsWith("set_obstacles[0].id: needs 1 to"), true),
-                  FieldsAre("ghost", "move_obstacles[0].id: no obstacle 'ghost'", true),
-                  FieldsAre("", "remove_obstacles[0]: no obstacle ''", true),
-                  FieldsAre("front", "remove_doors[0]: 'front' appears more than once", true),
-                  FieldsAre("jump", StartsWith("set_links[0].cost: "), true),
-                  FieldsAre("vent", "remove_zones[0]: no zone 'vent'", true)));
+  EXPECT_THAT(refused, testing::UnorderedElementsAre(
+                           FieldsAre("ghost", "remove[0]: no observer 'ghost'"),
+                           FieldsAre("", StartsWith("set_obstacles[0].id: needs 1 to")),
+                           FieldsAre("ghost", "move_obstacles[0].id: no obstacle 'ghost'"),
+                           FieldsAre("", "remove_obstacles[0]: no obstacle ''"),
+                           FieldsAre("front", "remove_doors[0]: 'front' appears more than once"),
+                           FieldsAre("jump", StartsWith("set_links[0].cost: ")),
+                           FieldsAre("vent", "remove_zones[0]: no zone 'vent'")));
   EXPECT_EQ(after->features().doors[0].state, DoorState::kShut);
   EXPECT_EQ(after->observer_count(), 0);
   EXPECT_EQ(after->level().spec(), world.level);
@@ -118,7 +117,7 @@ TEST_F(LevelEdits, AnObstacleThatWouldLeaveNoFreeSpaceIsRefusedByName) {
 
   std::vector<RefusedChange> refused;
   const SnapshotPtr after = environment->update(changes, {}, {}, &refused).snapshot;
-  EXPECT_THAT(refused, ElementsAre(FieldsAre("flood", StartsWith(message), true)));
+  EXPECT_THAT(refused, ElementsAre(FieldsAre("flood", StartsWith(message))));
   EXPECT_THAT(after->level().spec().obstacles,
               ElementsAre(block(8, 8, 9, 9), changes.set_obstacles[0], changes.set_obstacles[2]));
   EXPECT_EQ(sum_of(after->watchers({8, 5})), 1);

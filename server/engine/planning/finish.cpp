@@ -38,13 +38,14 @@ Trail smoothed(const Scene& scene, const Traveller& traveller, const Walk& walk,
     return trail_of(ground, walk.points);
   }
 
+  const double doors = door_tolls(ground, walk.points) * (1 + 1e-9);
   std::optional<Polyline> line;
-  if (walk.dark || traveller.stealth_weight == 0) {
+  if (walk.dark || doors > 0 || traveller.stealth_weight == 0) {
     line = tighten(ground, traveller, walk.points, walk.from.place, walk.to.place);
   }
   const CostField field(scene, traveller);
   const double lookahead = std::max(scene.graph.spacing() / 2, 2 * room);
-  if (!line || !costs_nothing_extra(scene, traveller, *line)) {
+  if (!line || !costs_nothing_extra(scene, traveller, *line, doors)) {
     line = refine(scene, traveller, walk.points, allowance);
     if (allowance.has_time()) polish_ends(scene, field, lookahead, *line);
   }
@@ -52,7 +53,7 @@ Trail smoothed(const Scene& scene, const Traveller& traveller, const Walk& walk,
   // The funnel trusts its portals' order, and refinement does not price doors. Should either go
   // wrong, the walk itself is still good.
   if (trail.clearance >= traveller.body.least - step / 2 &&
-      door_tolls(ground, trail.points) <= door_tolls(ground, walk.points) * (1 + 1e-9)) {
+      door_tolls(ground, trail.points) <= doors) {
     return trail;
   }
   return trail_of(ground, follow(walk.points, field, lookahead));
@@ -91,10 +92,10 @@ void show_ends(const Ground& ground, const Body& body, const Walk& walk, Trail& 
 
 }  // namespace
 
-bool costs_nothing_extra(const Scene& scene, const Traveller& traveller,
-                         std::span<const Vec2> line) {
+bool costs_nothing_extra(const Scene& scene, const Traveller& traveller, std::span<const Vec2> line,
+                         double owed) {
   const auto toll = [&](Vec2 a, Vec2 b) { return scene.ground.toll(a, b); };
-  return (scene.ground.plain() || sum_over_legs(line, toll) == 0) &&
+  return (scene.ground.plain() || sum_over_legs(line, toll) <= owed) &&
          (traveller.stealth_weight == 0 || !is_seen(scene.lighting, line));
 }
 

@@ -5,9 +5,10 @@
 
 namespace skulk {
 
-/// Whether a line costs only its length: no one that matters sees it, and it pays no toll.
+/// Whether a line costs only its length: no one that matters sees it, and it pays no toll beyond
+/// one that is `owed` anyway.
 [[nodiscard]] bool costs_nothing_extra(const Scene& scene, const Traveller& traveller,
-                                       std::span<const Vec2> line);
+                                       std::span<const Vec2> line, double owed = 0);
 
 /// Refines and follows each walk of a route. Gives a path its points, links, least clearance and,
 /// if asked, its corridor.

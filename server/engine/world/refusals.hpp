@@ -11,14 +11,12 @@ namespace skulk {
 /// An item of some changes that was left out.
 struct RefusedChange {
   std::string id;
-  std::string message;    ///< As in "move[2].id: no observer 'ghost'".
-  bool of_level = false;  ///< It is one of the LevelChanges, and not of the ObserverChanges.
+  std::string message;  ///< As in "move[2].id: no observer 'ghost'".
 };
 
 /// Where bad items of changes go.
 struct Refusals {
   std::vector<RefusedChange>* list = nullptr;  ///< Null: the first one throws.
-  bool of_level = false;
 
   /// Runs `work` for the item `field[index]`, and refuses the item if that throws.
   template <typename Work>
@@ -28,7 +26,7 @@ struct Refusals {
       must::as_item(field, index, work);
     } catch (const Error& error) {
       if (list == nullptr) throw;
-      list->push_back({id, error.what(), of_level});
+      list->push_back({id, error.what()});
     }
   }
 };

@@ -127,7 +127,7 @@ std::shared_ptr<const Level> edit_level(const std::shared_ptr<const Level>& befo
 
 EditedStage edit_stage(const std::shared_ptr<const Stage>& before, const LevelChanges& changes,
                        const CancelCheck& cancelled, std::vector<RefusedChange>* refused) {
-  const Refusals refusals{refused, true};
+  const Refusals refusals{refused};
   const Features& old = before->features();
   ListEdit<Door> doors("door", Finder(old.doors), refusals);
   doors.set("set_doors", changes.set_doors);
