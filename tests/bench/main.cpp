@@ -4,8 +4,8 @@
 #include <functional>
 
 #include "client/levels/scenario_file.hpp"
+#include "server/engine/visibility/cpu_renderer.hpp"
 #include "server/service/convert_environment.hpp"
-#include "server/service/convert_observer.hpp"
 #include "server/service/convert_path.hpp"
 #include "tests/bench/parts.hpp"
 
@@ -13,10 +13,15 @@ namespace skulk::bench {
 namespace {
 
 Workload workload_of(const v1::Scenario& scenario, int rounds) {
-  Workload workload{std::make_shared<const Level>(service::from_proto(scenario.environment())),
-                    service::from_proto(scenario.observers(), "observers"),
-                    {},
-                    rounds};
+  v1::CreateEnvironmentRequest request;
+  *request.mutable_environment() = scenario.environment();
+  *request.mutable_observers() = scenario.observers();
+  World world(std::make_shared<CpuRenderer>());
+  const SnapshotPtr snapshot = service::create(request, world, {})->snapshot();
+  Workload workload{.level = snapshot->shared_level(), .rounds = rounds};
+  for (const PlacedObserver& placed : snapshot->observers()) {
+    workload.observers.push_back(placed.observer);
+  }
   for (const v1::PathQuery& query : scenario.queries())
     workload.queries.push_back(service::from_proto(query));
   if (workload.queries.empty()) throw InvalidInput("queries: the benchmark needs at least one");
@@ -57,6 +62,10 @@ int run(int argc, char** argv) {
 
   spdlog::set_level(spdlog::level::off);
   scenario = read_scenario(report.workload);
+  // No peer knows of these.
+  scenario.mutable_environment()->clear_doors();
+  scenario.mutable_environment()->clear_links();
+  scenario.mutable_environment()->clear_zones();
   const Workload workload = workload_of(scenario, quick ? 1 : 5);
   for (const auto& [name, measure] : parts) {
     if (!only.empty() && std::ranges::find(only, name) == only.end()) continue;

@@ -30,12 +30,9 @@ LevelSpec ten_copies(const Level& level) {
                 .graph_spacing = level.summary().graph_spacing};
   for (const double y : {0, 1}) {
     for (const double x : {0, 1, 2, 3, 4}) {
-      const auto shift = [&](Ring& ring) {
-        for (Vec2& point : ring) point = point + Vec2{x * size.x, y * size.y};
-      };
       for (Obstacle obstacle : one.obstacles) {
-        shift(obstacle.shape.outline);
-        std::ranges::for_each(obstacle.shape.holes, shift);
+        obstacle.id.clear();
+        obstacle.position = obstacle.position + Vec2{x * size.x, y * size.y};
         all.obstacles.push_back(std::move(obstacle));
       }
     }
