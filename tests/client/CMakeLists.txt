@@ -10,6 +10,8 @@ skulk_test(import
           text_formats_test.cpp
   LIBRARIES skulk::import PNG::PNG
   LABEL client)
+# At -O3, g++ 12 sees an overlap that is not there in GoogleTest's printer of messages.
+target_compile_options(import_test PRIVATE -Wno-restrict)
 
 skulk_test(sdk
   SOURCES sdk_test.cpp tick_stream_test.cpp
