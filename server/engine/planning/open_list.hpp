@@ -14,7 +14,7 @@ namespace skulk {
 inline constexpr float kFar = std::numeric_limits<float>::infinity();
 
 /// Nodes in order of a priority that is not negative, in constant time. Priorities within about
-/// 0.2% of each other may share a bucket, where the last in is the first out.
+/// 0.4% of each other may share a bucket, where the first in is the first out.
 class OpenList {
  public:
   /// Whether a node that is in the list with the second priority would come earlier with the first.
@@ -24,7 +24,7 @@ class OpenList {
 
   /// Empties the list. Priorities below `least` will count as that.
   void reset(float least) {
-    if (first_ <= last_) std::fill(&buckets_[first_], &buckets_[last_] + 1, 0);
+    if (first_ <= last_) std::fill(&buckets_[first_], &buckets_[last_] + 1, Bucket{});
     entries_.resize(1);
     base_ = rank(least);
     first_ = ~0U;
@@ -36,17 +36,23 @@ class OpenList {
     if (index >= buckets_.size()) buckets_.resize(index + 1);
     first_ = std::min(first_, index);
     last_ = std::max(last_, index);
-    entries_.push_back({node, buckets_[index]});
-    buckets_[index] = entries_.size() - 1;
+    Bucket& bucket = buckets_[index];
+    const auto id = static_cast<std::uint32_t>(entries_.size());
+    entries_.push_back({node});
+    entries_[bucket.tail].next = id;
+    bucket.head = bucket.tail == 0 ? id : bucket.head;
+    bucket.tail = id;
   }
 
   /// Takes the next entry. False if there is none in the bucket of `limit` or before it.
   bool pop(float limit, NodeId& node) {
-    while (first_ <= last_ && buckets_[first_] == 0) ++first_;
+    while (first_ <= last_ && buckets_[first_].tail == 0) ++first_;
     if (first_ > last_ || first_ + base_ > std::max(rank(limit), base_)) return false;
-    const Entry entry = entries_[buckets_[first_]];
+    Bucket& bucket = buckets_[first_];
+    const Entry entry = entries_[bucket.head];
     node = entry.node;
-    buckets_[first_] = entry.next;
+    bucket.head = entry.next;
+    bucket.tail = entry.next == 0 ? 0 : bucket.tail;
     return true;
   }
 
@@ -55,14 +61,17 @@ class OpenList {
     NodeId node = 0;
     std::uint32_t next = 0;
   };
+  struct Bucket {
+    std::uint32_t head = 0;
+    std::uint32_t tail = 0;  ///< 0 if it is empty: entry 0 is never used.
+  };
 
-  /// A float's exponent and the first 9 bits after it.
+  /// A float's exponent and the first 8 bits after it.
   static std::uint32_t rank(float priority) {
-    return std::bit_cast<std::uint32_t>(priority) >> 14U;
+    return std::bit_cast<std::uint32_t>(priority) >> 15U;
   }
 
-  std::vector<std::uint32_t>
-      buckets_;  ///< The top entry of each; 0, which is never used, for none.
+  std::vector<Bucket> buckets_;
   std::vector<Entry> entries_;
   std::uint32_t base_ = 0;
   std::uint32_t first_ = ~0U;
