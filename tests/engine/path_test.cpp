@@ -107,6 +107,16 @@ TEST(Path, TakesTheNearerOfNarrowDoorsInThinWalls) {
   }
 }
 
+TEST(Path, KeepsToADarkLaneThatIsNarrowerThanACell) {
+  LevelSpec level = room();
+  level.cell_size = 0.2;
+  level.graph_spacing = 1;
+  const Path path =
+      snapshot_of(level, {{"north", {0.5, 5.03}, 90, 180}, {"south", {0.5, 4.97}, -90, 180, 99, 2}})
+          ->plan({{1, 5.3}, {9, 5.3}, 0.2});
+  EXPECT_LT(path.exposure, 1) << "the straight line has 8";
+}
+
 TEST(Path, AnEndJustInsideTheLightLeavesItTheShortWay) {
   const LevelSpec hall{.bounds = {{0, 0}, {40, 40}}, .cell_size = 0.5, .graph_spacing = 2};
   const SnapshotPtr snapshot = snapshot_of(hall, {{"guard", {20.1, 1}, 0, 180}});

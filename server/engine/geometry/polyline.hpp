@@ -16,6 +16,17 @@ double sum_over_legs(std::span<const Vec2> line, const Measure& measure) {
 
 inline double length(std::span<const Vec2> line) { return sum_over_legs(line, distance); }
 
+/// The first part of a line, as far as `reach` along it.
+inline Polyline first_part(std::span<const Vec2> line, double reach) {
+  Polyline part{line.front()};
+  for (std::size_t i = 1; i < line.size() && reach > 0; ++i) {
+    const double size = distance(line[i - 1], line[i]);
+    part.push_back(size > reach ? lerp(line[i - 1], line[i], reach / size) : line[i]);
+    reach -= size;
+  }
+  return part;
+}
+
 /// Adds a point, unless the line already ends there.
 inline void extend(Polyline& line, Vec2 point) {
   if (line.empty() || line.back() != point) line.push_back(point);

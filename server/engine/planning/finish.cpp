@@ -47,6 +47,7 @@ Trail smoothed(const Scene& scene, const Traveller& traveller, const Walk& walk,
   const double lookahead = std::max(scene.graph.spacing() / 2, 2 * room);
   if (!line || !costs_nothing_extra(scene, traveller, *line, doors)) {
     line = refine(scene, traveller, walk.points, allowance);
+    if (allowance.has_time()) polish_lanes(scene, field, lookahead, *line);
     if (allowance.has_time()) polish_ends(scene, field, lookahead, *line);
   }
   Trail trail = trail_of(ground, follow(*line, field, lookahead));

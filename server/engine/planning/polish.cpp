@@ -1,6 +1,7 @@
 #include "server/engine/planning/polish.hpp"
 
 #include <algorithm>
+#include <optional>
 
 #include "server/engine/geometry/polyline.hpp"
 #include "server/engine/planning/follow.hpp"
@@ -13,8 +14,17 @@ constexpr int kCompassPoints = 8;
 constexpr double kCellsPolished = 8;  ///< How much of the route is planned again.
 constexpr double kLeastGain = 0.01;   ///< As a share of the route's length.
 constexpr int kMostMoves = 16;
+constexpr double kDearSighting = 0.03;  ///< As a share of the route's cost.
+constexpr double kLaneHair = 0.05;      ///< In cells: how far outside a view its edge is walked.
 
 Vec2 compass(int point) { return direction(radians(360) * point / kCompassPoints); }
+
+double exact_cost(const Scene& scene, const CostField& field, double lookahead,
+                  std::span<const Vec2> route) {
+  Path path{.points = follow(route, field, lookahead)};
+  measure(scene, field.traveller().stealth_weight, path);
+  return path.cost;
+}
 
 /// About what a cell's depth of the light at `end` costs, if there is a darker place that near.
 double possible_gain(const VisibilityMap& map, const CostField& field, Vec2 end) {
@@ -32,17 +42,13 @@ double possible_gain(const VisibilityMap& map, const CostField& field, Vec2 end)
 /// Replaces the route's last cells by two legs, whose joint a compass search places.
 void polish_last_end(const Scene& scene, const CostField& field, double lookahead,
                      Polyline& route) {
-  const auto exact_cost = [&](std::span<const Vec2> rough) {
-    Path path{.points = follow(rough, field, lookahead)};
-    measure(scene, field.traveller().stealth_weight, path);
-    return path.cost;
-  };
   const Vec2 end = route.back();
   std::size_t first = route.size() - 2;
   while (first > 0 && distance(route[first], end) < kCellsPolished * field.cell()) --first;
   const auto cost_by = [&](Vec2 joint) {
     const bool fits = field.clear(route[first], joint) && field.clear(joint, end);
-    return fits ? exact_cost(Polyline{route[first], joint, end}) : kInfinity;
+    return fits ? exact_cost(scene, field, lookahead, Polyline{route[first], joint, end})
+                : kInfinity;
   };
 
   Vec2 best = end;
@@ -59,12 +65,64 @@ void polish_last_end(const Scene& scene, const CostField& field, double lookahea
     }
     if (best == center) stride /= 2;
   }
-  if (least >= exact_cost(std::span(route).subspan(first))) return;
+  if (least >= exact_cost(scene, field, lookahead, std::span(route).subspan(first))) return;
   route.resize(first + 1);
   route.insert(route.end(), {best, end});
 }
 
+/// The route with a seen stretch moved just outside the view, if that stretch keeps within `reach`
+/// of one edge. Every edge but the range's is a ray from the eye. `hand` is 1 for left, or -1.
+std::optional<Polyline> beside_view(const CostField& field, const View& view, const Polyline& route,
+                                    const Sighting& seen, double reach, double hand) {
+  const auto place = [&](double along) { return first_part(route, along).back(); };
+  const Vec2 middle = place((seen.from_distance + seen.to_distance) / 2);
+  const Segment across{middle, middle + left_of(unit(middle - view.eye())) * (hand * reach)};
+  thread_local std::vector<Stretch> lit;
+  view.find_seen(across, lit);
+  if (lit.empty() || lit.front().to == 1) return std::nullopt;
+  const Vec2 edge = unit(lerp(across.from, across.to, lit.front().to) - view.eye());
+
+  Polyline moved = first_part(route, seen.from_distance - reach);
+  for (const Vec2 end : {place(seen.from_distance), place(seen.to_distance)}) {
+    const Vec2 point = view.eye() + edge * dot(edge, end - view.eye()) +
+                       left_of(edge) * (hand * kLaneHair * field.cell());
+    if (distance(point, end) > reach || !field.clear(moved.back(), point)) return std::nullopt;
+    moved.push_back(point);
+  }
+  const Polyline rest =
+      first_part(Polyline(route.rbegin(), route.rend()), length(route) - seen.to_distance - reach);
+  if (!field.clear(moved.back(), rest.back())) return std::nullopt;
+  extend_backwards(moved, rest);
+  return moved;
+}
+
 }  // namespace
+
+void polish_lanes(const Scene& scene, const CostField& field, double lookahead, Polyline& route) {
+  const double weight = field.traveller().stealth_weight;
+  if (field.wants_room() || weight == 0) return;
+  Path rough{.points = route};
+  measure(scene, weight, rough);
+  const Views& views = scene.lighting.views();
+  const double reach = scene.graph.spacing() / 2;
+  std::optional<double> least;
+  for (const Sighting& seen : rough.sightings) {
+    if (weight * seen.exposure < kDearSighting * rough.cost ||
+        seen.to_distance - seen.from_distance < 2 * reach) {
+      continue;
+    }
+    const View& view = *views[index_of(views, seen.observer_id)];
+    for (const double hand : {1, -1}) {
+      auto moved = beside_view(field, view, rough.points, seen, reach, hand);
+      if (!moved) continue;
+      if (!least) least = exact_cost(scene, field, lookahead, route);
+      if (const double cost = exact_cost(scene, field, lookahead, *moved); cost < *least) {
+        least = cost;
+        route = std::move(*moved);
+      }
+    }
+  }
+}
 
 void polish_ends(const Scene& scene, const CostField& field, double lookahead, Polyline& route) {
   if (field.wants_room() || route.size() < 2) return;
