@@ -92,7 +92,7 @@ void measure_shortest(const Workload& workload, Report& report) {
       race(*snapshot, detour, queries, 4 * workload.rounds, row,
            [](const Path& path, const Polyline& line) { return path.length / length(line); });
   check(size < 1.02, "paths are longer than Detour's");
-  row.note += fmt::format("Skulk's paths are {:.3f} times as long as Detour's", size);
+  row.note += fmt::format("Skulk's paths are {:.4f} times as long as Detour's", size);
   report.rows.insert(report.rows.end(), {build, row});
 }
 

@@ -17,7 +17,7 @@ class Estimate {
   Estimate(const Scene& scene, const Errand& errand, double stealth_weight)
       : graph_(scene.graph),
         landmarks_(scene.landmarks),
-        greed_(stealth_weight > 0 ? 1.08F : 1.12F) {
+        greed_(stealth_weight > 0 ? 1.08F : 1.1F) {
     beyond_.fill(kFar);
     before_.fill(-kFar);
     for (const End& goal : errand.goals) goals_.add(goal.place.point);
