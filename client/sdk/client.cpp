@@ -1,5 +1,6 @@
 #include "client/sdk/client.hpp"
 
+#include <absl/base/internal/sysinfo.h>
 #include <grpcpp/create_channel.h>
 #include <grpcpp/security/credentials.h>
 
@@ -11,6 +12,9 @@ namespace skulk::sdk {
 namespace {
 
 std::shared_ptr<grpc::Channel> channel_to(const std::string& address) {
+  // gRPC 1.51 takes a lock between connect() and its look at errno. The first time that any lock is
+  // contended, Abseil looks this figure up and sets errno, which would fail a good connection.
+  absl::base_internal::NominalCPUFrequency();
   grpc::ChannelArguments arguments;
   arguments.SetMaxReceiveMessageSize(kMaxMessageBytes);
   arguments.SetMaxSendMessageSize(kMaxMessageBytes);

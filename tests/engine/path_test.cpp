@@ -1,5 +1,7 @@
 #include <gtest/gtest.h>
 
+#include <atomic>
+
 #include "tests/support/levels.hpp"
 #include "tests/support/oracle.hpp"
 
@@ -205,7 +207,7 @@ TEST_F(Budgeted, NoTimeCutsTheWorkShort) {
 }
 
 TEST_F(Budgeted, CancellingStopsWorkThatHasBegun) {
-  int polls = 0;
+  std::atomic<int> polls = 0;
   EXPECT_THROW(static_cast<void>(snapshot->plan(query, [&] { return ++polls == 2; })), Cancelled);
   polls = 0;
   EXPECT_THROW(Level(level, [&] { return ++polls == 8; }), Cancelled);
