@@ -1,6 +1,6 @@
 # skulk::messages holds the messages; skulk::stubs adds the service, which is slow to compile against.
 set(topics corridor environment feature geometry level_change observer path probe profile revision
-           scenario service tick visibility)
+           scenario service status tick visibility)
 set(out ${CMAKE_CURRENT_BINARY_DIR})
 list(TRANSFORM topics REPLACE "(.+)" "${CMAKE_CURRENT_SOURCE_DIR}/skulk/v1/\\1.proto"
      OUTPUT_VARIABLE protos)
@@ -23,3 +23,6 @@ target_link_libraries(skulk_messages PUBLIC protobuf::libprotobuf)
 add_library(skulk_stubs STATIC ${stubs})
 add_library(skulk::stubs ALIAS skulk_stubs)
 target_link_libraries(skulk_stubs PUBLIC skulk::messages gRPC::grpc++)
+
+# The store's journal and the SDK's copy of an ephemeral level both follow changes with this.
+skulk_library(replay SOURCES replay.cpp PUBLIC skulk::messages)

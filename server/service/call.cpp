@@ -48,6 +48,9 @@ grpc::StatusCode code_of(const std::exception& error, const grpc::ServerContext&
   if (is<NotFound>(error)) return grpc::NOT_FOUND;
   if (is<AlreadyExists>(error)) return grpc::ALREADY_EXISTS;
   if (is<StaleEpoch>(error)) return grpc::FAILED_PRECONDITION;
+  if (is<StaleLevel>(error)) return grpc::ABORTED;
+  if (is<Unavailable>(error)) return grpc::UNAVAILABLE;
+  if (is<Unreadable>(error)) return grpc::DATA_LOSS;
   if (is<LimitExceeded>(error)) return grpc::RESOURCE_EXHAUSTED;
   if (is<Cancelled>(error)) {
     const bool late = std::chrono::system_clock::now() >= context.deadline();

@@ -2,6 +2,26 @@
 
 #include <cstddef>
 
+#include "server/engine/world/limits.hpp"
+
+namespace skulk {
+
+/// What an operator can set. Those that start at one of the engine's limits cannot go above it.
+struct Limits {
+  std::size_t message_bytes = 64 << 20;            ///< Of a request.
+  std::size_t vertices = limits::kObstaclePoints;  ///< Of one environment's obstacles.
+  std::size_t map_cells = limits::kMapCells;       ///< Of one environment.
+  std::size_t observers = limits::kObservers;      ///< In one environment.
+  std::size_t batch = 10'000;                      ///< Queries or probes in one list of a request.
+  std::size_t environments = 10'000;               ///< In memory.
+  std::size_t memory_bytes = 0;                    ///< Of the process. 0: no limit.
+  std::size_t running_calls = 0;                   ///< That work at once. 0: by the count of cores.
+  std::size_t queued_calls = 1'024;                ///< That wait for their turn.
+  std::size_t streams = 4'096;                     ///< Open Tick streams.
+};
+
+}  // namespace skulk
+
 /// What the service limits, beyond the engine's own limits.
 namespace skulk::limits {
 

@@ -5,6 +5,8 @@
 #include <string>
 
 #include "server/gpu/backend.hpp"
+#include "server/service/limits.hpp"
+#include "server/store/options.hpp"
 
 namespace grpc {
 class Channel;
@@ -16,6 +18,8 @@ struct ServerOptions {
   std::string listen;  ///< HOST:PORT; port 0 picks a free one. Empty: no port.
   Backend backend = Backend::kAuto;
   std::size_t threads = 0;  ///< The most that one batch or update uses. 0: all cores.
+  StoreOptions store;
+  Limits limits;
 };
 
 /// A running Skulk service, with health and reflection. It logs through spdlog's default logger.

@@ -34,6 +34,24 @@ class StaleEpoch : public Error {
   using Error::Error;
 };
 
+/// The caller expected another revision of the level.
+class StaleLevel : public Error {
+ public:
+  using Error::Error;
+};
+
+/// It cannot be done now, and may work when it is tried again.
+class Unavailable : public Error {
+ public:
+  using Error::Error;
+};
+
+/// What was stored is damaged, or is of a newer format.
+class Unreadable : public Error {
+ public:
+  using Error::Error;
+};
+
 /// Input past a stated limit.
 class LimitExceeded : public Error {
  public:
