@@ -5,10 +5,15 @@ set(out ${CMAKE_CURRENT_BINARY_DIR})
 list(TRANSFORM topics REPLACE "(.+)" "${CMAKE_CURRENT_SOURCE_DIR}/skulk/v1/\\1.proto"
      OUTPUT_VARIABLE protos)
 list(TRANSFORM topics REPLACE "(.+)" "${out}/skulk/v1/\\1.pb.cc" OUTPUT_VARIABLE messages)
+list(TRANSFORM topics REPLACE "(.+)" "${out}/skulk/v1/\\1.pb.h" OUTPUT_VARIABLE headers)
 set(stubs ${out}/skulk/v1/service.grpc.pb.cc)
 
+# An engine's plug-in is a shared library, and the SDK goes into it.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>)
+
 add_custom_command(
-  OUTPUT ${messages} ${stubs}
+  OUTPUT ${messages} ${stubs} ${headers} ${out}/skulk/v1/service.grpc.pb.h
   COMMAND protobuf::protoc -I ${CMAKE_CURRENT_SOURCE_DIR} --cpp_out ${out} --grpc_out ${out}
           --plugin=protoc-gen-grpc=$<TARGET_FILE:gRPC::grpc_cpp_plugin> ${protos}
   DEPENDS ${protos}
