@@ -1,5 +1,6 @@
 skulk_library(sdk
-  SOURCES client.cpp connection.cpp environment.cpp requests.cpp tick_stream.cpp
-          visibility_map.cpp
+  SOURCES attempts.cpp channel.cpp client.cpp connection.cpp environment.cpp level_record.cpp
+          live_state.cpp observer_record.cpp polling.cpp refused_items.cpp requests.cpp
+          tick_call.cpp tick_stream.cpp visibility_map.cpp
   PUBLIC skulk::messages gRPC::grpc++
-  PRIVATE skulk::stubs absl::base)
+  PRIVATE skulk::replay skulk::stubs absl::base)

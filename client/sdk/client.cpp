@@ -1,52 +1,98 @@
 #include "client/sdk/client.hpp"
 
-#include <absl/base/internal/sysinfo.h>
-#include <grpcpp/create_channel.h>
-#include <grpcpp/security/credentials.h>
-
+#include <algorithm>
 #include <utility>
 
-#include "client/sdk/connection.hpp"
+#include "client/sdk/channel.hpp"
+#include "client/sdk/live_state.hpp"
 
 namespace skulk::sdk {
 namespace {
 
-std::shared_ptr<grpc::Channel> channel_to(const std::string& address) {
-  // gRPC 1.51 takes a lock between connect() and its look at errno. The first time that any lock is
-  // contended, Abseil looks this figure up and sets errno, which would fail a good connection.
-  absl::base_internal::NominalCPUFrequency();
-  grpc::ChannelArguments arguments;
-  arguments.SetMaxReceiveMessageSize(kMaxMessageBytes);
-  arguments.SetMaxSendMessageSize(kMaxMessageBytes);
-  return grpc::CreateCustomChannel(address, grpc::InsecureChannelCredentials(), arguments);
+template <class Method, class Request>
+auto call_through(const Connection& connection, Method method, const std::string& id,
+                  const Request& request, const CallOptions& options) {
+  Attempts attempts = connection.attempts(options);
+  return connection.call(method, id, request, attempts);
+}
+
+/// A `request_id` of the caller's own may name a creation of long ago, which has changed since.
+bool is_as_created(const v1::CreateEnvironmentRequest& request, const v1::Revision& revision) {
+  return revision.change() == 1 && !revision.observers_in_doubt() &&
+         revision.level_change() == std::max<std::uint64_t>(request.level_change(), 1);
 }
 
 }  // namespace
 
 Client::Client(const std::string& address, const ClientOptions& options)
-    : Client(channel_to(address), options) {}
+    : Client(channel_to(address, options), options) {}
 
 Client::Client(const std::shared_ptr<grpc::Channel>& channel, const ClientOptions& options)
     : connection_(std::make_shared<Connection>(channel, options)) {}
 
-CreatedEnvironment Client::create_environment(const v1::CreateEnvironmentRequest& request,
+CreatedEnvironment Client::create_environment(v1::CreateEnvironmentRequest request,
                                               const CallOptions& options) const {
-  auto response = connection_->call(&Stub::CreateEnvironment, request, options);
-  Environment handle = environment(response.summary().id(), response.summary().revision().epoch());
+  const bool first_time = request.request_id().empty();
+  connection_->identify(request);
+  auto response = call_through(*connection_, &Stub::CreateEnvironment, request.environment().id(),
+                               request, options);
+  v1::EnvironmentSummary& summary = *response.mutable_summary();
+  if (!first_time && !is_as_created(request, summary.revision())) {
+    return {Environment(std::make_shared<LiveState>(connection_, summary)), std::move(response)};
+  }
+  Environment handle(std::make_shared<LiveState>(
+      connection_, summary, std::move(*request.mutable_environment()), request.observers()));
+  if (summary.revision().observers_in_doubt()) {  // The server crashed between two attempts.
+    v1::ObserverChanges again;
+    *again.mutable_set() = request.observers();
+    again.set_confirm(true);
+    *summary.mutable_revision() = handle.update_observers(std::move(again), options).revision();
+  }
   return {std::move(handle), std::move(response)};
 }
 
+ClonedEnvironment Client::clone_environment(v1::CloneEnvironmentRequest request,
+                                            const CallOptions& options) const {
+  const bool wanted = request.include_environment();
+  request.set_include_environment(wanted || connection_->options().restore);
+  connection_->identify(request);
+  auto response = call_through(*connection_, &Stub::CloneEnvironment, request.environment_id(),
+                               request, options);
+  v1::Environment level =
+      wanted ? response.environment() : std::move(*response.mutable_environment());
+  Environment handle(std::make_shared<LiveState>(connection_, response.summary(), std::move(level),
+                                                 response.observers()));
+  if (!wanted) {
+    response.clear_environment();
+    response.clear_observers();
+  }
+  return {std::move(handle), std::move(response)};
+}
+
+ClonedEnvironment Client::clone_environment(const std::string& source_id, const std::string& id,
+                                            const CallOptions& options) const {
+  v1::CloneEnvironmentRequest request;
+  request.set_source_id(source_id);
+  request.set_environment_id(id);
+  return clone_environment(std::move(request), options);
+}
+
 Environment Client::open_environment(const std::string& id, const CallOptions& options) const {
-  return environment(id, environment(id, 0).get({}, options).summary().revision().epoch());
+  const v1::GetEnvironmentResponse found = environment(id, 0).get({}, options);
+  return Environment(std::make_shared<LiveState>(connection_, found.summary()));
 }
 
 Environment Client::environment(const std::string& id, std::uint64_t epoch) const {
-  return {connection_, id, epoch};
+  return Environment(std::make_shared<LiveState>(connection_, id, epoch));
 }
 
 v1::ListEnvironmentsResponse Client::list_environments(const v1::ListEnvironmentsRequest& request,
                                                        const CallOptions& options) const {
-  return connection_->call(&Stub::ListEnvironments, request, options);
+  return call_through(*connection_, &Stub::ListEnvironments, "", request, options);
+}
+
+v1::GetStatusResponse Client::get_status(const CallOptions& options) const {
+  return call_through(*connection_, &Stub::GetStatus, "", v1::GetStatusRequest(), options);
 }
 
 }  // namespace skulk::sdk

@@ -3,26 +3,83 @@
 #include <grpcpp/channel.h>
 
 #include <algorithm>
+#include <array>
+#include <random>
+#include <string_view>
+#include <utility>
 
 namespace skulk::sdk {
+namespace {
 
-Deadline deadline_after(Seconds timeout) {
-  // Much further ahead, the clock's count of nanoseconds would overflow.
-  if (timeout >= std::chrono::years(100)) return Deadline::max();
-  return Deadline::clock::now() +
-         std::chrono::ceil<Deadline::duration>(std::max(Seconds::zero(), timeout));
+/// gRPC aborts on a header with a byte that is not printable ASCII, and proxies trim spaces.
+bool unfit_for_header(char c) { return c <= ' ' || c > '~'; }
+
+/// An id that this changes is no valid id, and the server says so of the one in the request.
+std::string as_header(const std::string& id) {
+  constexpr std::size_t kMaxBytes = 128;
+  std::string value = id.substr(0, kMaxBytes);
+  std::replace_if(value.begin(), value.end(), unfit_for_header, '?');
+  return value;
 }
 
-void check(const grpc::Status& status) {
-  if (!status.ok()) throw Error(status.error_code(), status.error_message());
+/// 96 random bits.
+std::string random_prefix() {
+  constexpr std::string_view kDigits = "0123456789abcdef";
+  std::random_device random;
+  std::string prefix;
+  for (int word = 0; word < 3; ++word) {
+    const std::uint32_t bits = random();
+    for (int shift = 0; shift < 32; shift += 4) prefix += kDigits[(bits >> shift) & 15];
+  }
+  return prefix + '-';
 }
 
-Context::Context(Seconds timeout, const std::stop_token& stop)
+/// How gRPC words a stream that a proxy or a dying server has cut.
+bool was_cut(const grpc::Status& status) {
+  constexpr std::array kWordings{"RST_STREAM", "http2 header with status", "Stream removed",
+                                 "No status received"};
+  const std::string message = status.error_message();
+  return (status.error_code() == grpc::INTERNAL || status.error_code() == grpc::UNKNOWN) &&
+         std::any_of(kWordings.begin(), kWordings.end(),
+                     [&](const char* words) { return message.find(words) != std::string::npos; });
+}
+
+}  // namespace
+
+Context::Context(const std::string& environment_id, const std::string& token, Deadline deadline,
+                 const std::stop_token& stop)
     : on_stop_(stop, [this] { TryCancel(); }) {
-  set_deadline(deadline_after(timeout));
+  set_deadline(deadline);
+  if (!environment_id.empty()) AddMetadata("skulk-environment", as_header(environment_id));
+  if (!token.empty()) AddMetadata("authorization", "Bearer " + token);
 }
 
-Connection::Connection(const std::shared_ptr<grpc::Channel>& channel, const ClientOptions& options)
-    : stub_(v1::Skulk::NewStub(channel)), options_(options) {}
+Connection::Connection(std::shared_ptr<grpc::Channel> channel, ClientOptions options)
+    : channel_(std::move(channel)),
+      stub_(v1::Skulk::NewStub(channel_)),
+      options_(std::move(options)),
+      id_prefix_(random_prefix()) {
+  if (std::any_of(options_.token.begin(), options_.token.end(), unfit_for_header)) {
+    throw Error(grpc::INVALID_ARGUMENT, "token: must be printable ASCII without spaces");
+  }
+}
+
+Error Connection::error_of(const grpc::Status& status, const std::stop_token& stop) const {
+  const grpc::StatusCode code = status.error_code();
+  if ((code == grpc::CANCELLED && !stop.stop_requested()) || was_cut(status)) {
+    return {grpc::UNAVAILABLE, "the call was cut off: " + status.error_message()};
+  }
+  if (code != grpc::UNAVAILABLE && code != grpc::CANCELLED && code != grpc::DEADLINE_EXCEEDED) {
+    note_answer();
+  }
+  return {code, status.error_message()};
+}
+
+bool Connection::may_pass(const Error& error) const {
+  // An in-process channel counts as shut down. Its server never comes back, and gRPC crashes on a
+  // call to one that has gone.
+  return error.code() == grpc::UNAVAILABLE && answered_ && options_.retry_for > Seconds::zero() &&
+         channel_->GetState(false) != GRPC_CHANNEL_SHUTDOWN;
+}
 
 }  // namespace skulk::sdk

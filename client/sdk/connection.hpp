@@ -2,13 +2,14 @@
 
 #include <grpcpp/client_context.h>
 
-#include <chrono>
+#include <atomic>
 #include <functional>
 #include <memory>
 #include <stop_token>
+#include <string>
+#include <vector>
 
-#include "client/sdk/error.hpp"
-#include "client/sdk/options.hpp"
+#include "client/sdk/attempts.hpp"
 #include "skulk/v1/service.grpc.pb.h"
 
 // Private to the SDK: this header brings in the generated service, which is slow to compile.
@@ -16,17 +17,13 @@
 namespace skulk::sdk {
 
 using Stub = v1::Skulk::Stub;
-using Deadline = std::chrono::system_clock::time_point;
 
-[[nodiscard]] Deadline deadline_after(Seconds timeout);
-
-/// Throws the status as an Error unless it is OK.
-void check(const grpc::Status& status);
-
-/// A call's context, which a stop request cancels for as long as it lives.
+/// A call's context, with its headers. A stop request cancels it for as long as it lives.
 class Context : public grpc::ClientContext {
  public:
-  Context(Seconds timeout, const std::stop_token& stop);
+  /// An empty id or token is left out.
+  Context(const std::string& environment_id, const std::string& token, Deadline deadline,
+          const std::stop_token& stop);
 
  private:
   std::stop_callback<std::function<void()>> on_stop_;
@@ -35,37 +32,73 @@ class Context : public grpc::ClientContext {
 /// What a client and its handles share. Thread-safe.
 class Connection {
  public:
-  Connection(const std::shared_ptr<grpc::Channel>& channel, const ClientOptions& options);
+  Connection(std::shared_ptr<grpc::Channel> channel, ClientOptions options);
 
   [[nodiscard]] Stub& stub() const { return *stub_; }
+  [[nodiscard]] const ClientOptions& options() const { return options_; }
 
-  [[nodiscard]] Seconds timeout(const CallOptions& options) const {
-    return options.timeout.value_or(options_.timeout);
+  [[nodiscard]] Attempts attempts(const CallOptions& call) const {
+    return {call.timeout.value_or(options_.timeout), options_.retry_for, call.stop};
   }
 
-  template <class Request, class Response>
-  Response call(grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&, Response*),
-                const Request& request, const CallOptions& options) const {
-    Context context(timeout(options), options.stop);
-    Response response;
-    check((stub().*method)(&context, request, &response));
-    return response;
+  /// Gives a request an id that no other has, unless it has one.
+  template <class Request>
+  void identify(Request& request) const {
+    if (request.request_id().empty()) request.set_request_id(id_prefix_ + std::to_string(++ids_));
   }
 
-  /// Hands each part of a streamed reply to `take`.
-  template <class Request, class Part, class Take>
-  void read(std::unique_ptr<grpc::ClientReader<Part>> (Stub::*method)(grpc::ClientContext*,
-                                                                      const Request&),
-            const Request& request, const CallOptions& options, Take take) const {
-    Context context(timeout(options), options.stop);
-    const auto reader = (stub().*method)(&context, request);
-    for (Part part; reader->Read(&part);) take(part);
-    check(reader->Finish());
+  void note_answer() const { answered_ = true; }
+
+  /// The Error for a call that failed. Every way of losing the server is UNAVAILABLE.
+  [[nodiscard]] Error error_of(const grpc::Status& status, const std::stop_token& stop) const;
+
+  /// Whether the server has gone, and may come back.
+  [[nodiscard]] bool may_pass(const Error& error) const;
+
+  /// Returns the reply, or the parts of a streamed one. Tries again while the server is away.
+  template <class Method, class Request>
+  auto call(Method method, const std::string& environment_id, const Request& request,
+            Attempts& attempts) const {
+    for (;;) {
+      Context context(environment_id, options_.token, attempts.deadline(), attempts.stop());
+      grpc::Status status;
+      auto reply = attempt(method, context, request, status);
+      if (status.ok()) {
+        note_answer();
+        return reply;
+      }
+      const Error error = error_of(status, attempts.stop());
+      if (!may_pass(error)) throw Error(error);
+      attempts.pause(error);
+    }
   }
 
  private:
+  template <class Request, class Response>
+  Response attempt(grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&, Response*),
+                   Context& context, const Request& request, grpc::Status& status) const {
+    Response response;
+    status = (stub().*method)(&context, request, &response);
+    return response;
+  }
+
+  template <class Request, class Part>
+  std::vector<Part> attempt(std::unique_ptr<grpc::ClientReader<Part>> (Stub::*method)(
+                                grpc::ClientContext*, const Request&),
+                            Context& context, const Request& request, grpc::Status& status) const {
+    const auto reader = (stub().*method)(&context, request);
+    std::vector<Part> parts;
+    for (Part part; reader->Read(&part);) parts.emplace_back().Swap(&part);
+    status = reader->Finish();
+    return parts;
+  }
+
+  std::shared_ptr<grpc::Channel> channel_;
   std::unique_ptr<Stub> stub_;
   ClientOptions options_;
+  std::string id_prefix_;
+  mutable std::atomic<std::uint64_t> ids_ = 0;
+  mutable std::atomic<bool> answered_ = false;
 };
 
 }  // namespace skulk::sdk

@@ -1,58 +1,72 @@
 #include "client/sdk/environment.hpp"
 
 #include <utility>
+#include <vector>
 
-#include "client/sdk/connection.hpp"
+#include "client/sdk/live_state.hpp"
 
 namespace skulk::sdk {
+namespace {
 
-struct Environment::State {
-  std::shared_ptr<const Connection> connection;
-  std::string id;
-  std::uint64_t epoch = 0;
-
-  template <class Request>
-  const Request& addressed(Request& request) const {
-    request.set_environment_id(id);
-    request.set_epoch(epoch);
-    return request;
+/// Makes a call in the handle's epoch, and again in the next if that one is over. `keep` is shown
+/// each reply, and returns false if it came too late to count.
+template <class Method, class Request, class Keep>
+auto call_in_epoch(LiveState& state, Method method, Request& request, const CallOptions& options,
+                   const Keep& keep) {
+  Attempts attempts = state.connection().attempts(options);
+  request.set_environment_id(state.id());
+  for (bool first = true;; first = false) {
+    request.set_epoch(state.epoch());
+    try {
+      auto reply = state.connection().call(method, state.id(), request, attempts);
+      if (!keep(reply)) throw overtaken();
+      return reply;
+    } catch (const Error& error) {
+      if (!state.can_mend(error)) throw;
+      if (!first) attempts.pause(error);
+      attempts.await(state.restore(request.epoch()), error);
+    }
   }
+}
 
-  template <class Method, class Request>
-  auto call(Method method, Request request, const CallOptions& options) const {
-    return connection->call(method, addressed(request), options);
-  }
+template <class Method, class Request>
+auto ask(LiveState& state, Method method, Request request, const CallOptions& options) {
+  return call_in_epoch(state, method, request, options, [](const auto&) { return true; });
+}
 
-  template <class Response, class Method, class Request>
-  Response merged(Method method, Request request, const CallOptions& options) const {
-    Response whole;
-    connection->read(method, addressed(request), options,
-                     [&](const Response& part) { whole.MergeFrom(part); });
-    return whole;
-  }
-};
+template <class Part>
+Part merged(const std::vector<Part>& parts) {
+  Part whole;
+  for (const Part& part : parts) whole.MergeFrom(part);
+  return whole;
+}
 
-Environment::Environment(std::shared_ptr<const Connection> connection, std::string id,
-                         std::uint64_t epoch)
-    : state_(std::make_shared<State>(State{std::move(connection), std::move(id), epoch})) {}
+}  // namespace
 
-const std::string& Environment::id() const { return state_->id; }
+Environment::Environment(std::shared_ptr<LiveState> state) : state_(std::move(state)) {}
 
-std::uint64_t Environment::epoch() const { return state_->epoch; }
+const std::string& Environment::id() const { return state_->id(); }
+
+std::uint64_t Environment::epoch() const { return state_->epoch(); }
+
+std::uint64_t Environment::restores() const { return state_->restores(); }
 
 v1::GetEnvironmentResponse Environment::get(v1::GetEnvironmentRequest request,
                                             const CallOptions& options) const {
-  return state_->call(&Stub::GetEnvironment, std::move(request), options);
+  return ask(*state_, &Stub::GetEnvironment, std::move(request), options);
 }
 
 v1::DeleteEnvironmentResponse Environment::destroy(v1::DeleteEnvironmentRequest request,
                                                    const CallOptions& options) const {
-  return state_->call(&Stub::DeleteEnvironment, std::move(request), options);
+  return state_->destroy(std::move(request), options);
 }
 
 v1::UpdateLevelResponse Environment::update_level(v1::UpdateLevelRequest request,
                                                   const CallOptions& options) const {
-  return state_->call(&Stub::UpdateLevel, std::move(request), options);
+  state_->connection().identify(request);
+  return call_in_epoch(*state_, &Stub::UpdateLevel, request, options, [&](const auto& reply) {
+    return state_->record(reply.revision(), request.changes(), {});
+  });
 }
 
 v1::UpdateLevelResponse Environment::update_level(v1::LevelChanges changes,
@@ -64,7 +78,10 @@ v1::UpdateLevelResponse Environment::update_level(v1::LevelChanges changes,
 
 v1::UpdateObserversResponse Environment::update_observers(v1::UpdateObserversRequest request,
                                                           const CallOptions& options) const {
-  return state_->call(&Stub::UpdateObservers, std::move(request), options);
+  state_->connection().identify(request);
+  return call_in_epoch(*state_, &Stub::UpdateObservers, request, options, [&](const auto& reply) {
+    return state_->record(reply.revision(), {}, request.changes());
+  });
 }
 
 v1::UpdateObserversResponse Environment::update_observers(v1::ObserverChanges changes,
@@ -76,12 +93,12 @@ v1::UpdateObserversResponse Environment::update_observers(v1::ObserverChanges ch
 
 v1::ListObserversResponse Environment::list_observers(v1::ListObserversRequest request,
                                                       const CallOptions& options) const {
-  return state_->call(&Stub::ListObservers, std::move(request), options);
+  return ask(*state_, &Stub::ListObservers, std::move(request), options);
 }
 
 v1::PlanPathResponse Environment::plan_path(v1::PlanPathRequest request,
                                             const CallOptions& options) const {
-  return state_->call(&Stub::PlanPath, std::move(request), options);
+  return ask(*state_, &Stub::PlanPath, std::move(request), options);
 }
 
 v1::PlanPathResponse Environment::plan_path(v1::PathQuery query, const CallOptions& options) const {
@@ -92,12 +109,12 @@ v1::PlanPathResponse Environment::plan_path(v1::PathQuery query, const CallOptio
 
 v1::PlanPathsResponse Environment::plan_paths(v1::PlanPathsRequest request,
                                               const CallOptions& options) const {
-  return state_->call(&Stub::PlanPaths, std::move(request), options);
+  return ask(*state_, &Stub::PlanPaths, std::move(request), options);
 }
 
 v1::RunProbesResponse Environment::run_probes(v1::RunProbesRequest request,
                                               const CallOptions& options) const {
-  return state_->call(&Stub::RunProbes, std::move(request), options);
+  return ask(*state_, &Stub::RunProbes, std::move(request), options);
 }
 
 v1::ProbeResult Environment::run_probe(v1::Probe probe, const CallOptions& options) const {
@@ -108,38 +125,31 @@ v1::ProbeResult Environment::run_probe(v1::Probe probe, const CallOptions& optio
   return result;
 }
 
-TickStream Environment::open_ticks(const CallOptions& options) const {
-  return {state_->connection, id(), epoch(), options};
-}
+TickStream Environment::open_ticks(const CallOptions& options) const { return {state_, options}; }
 
 v1::GetVisibilityResponse Environment::get_visibility(v1::GetVisibilityRequest request,
                                                       const CallOptions& options) const {
-  return state_->call(&Stub::GetVisibility, std::move(request), options);
+  return ask(*state_, &Stub::GetVisibility, std::move(request), options);
 }
 
 v1::GetVisibilityPolygonsResponse Environment::get_visibility_polygons(
     v1::GetVisibilityPolygonsRequest request, const CallOptions& options) const {
-  return state_->call(&Stub::GetVisibilityPolygons, std::move(request), options);
+  return ask(*state_, &Stub::GetVisibilityPolygons, std::move(request), options);
 }
 
 VisibilityMap Environment::get_visibility_map(v1::GetVisibilityMapRequest request,
                                               const CallOptions& options) const {
-  std::vector<v1::GetVisibilityMapResponse> parts;
-  state_->connection->read(
-      &Stub::GetVisibilityMap, state_->addressed(request), options,
-      [&](v1::GetVisibilityMapResponse& part) { parts.emplace_back().Swap(&part); });
-  return VisibilityMap(parts);
+  return VisibilityMap(ask(*state_, &Stub::GetVisibilityMap, std::move(request), options));
 }
 
 v1::GetCorridorMapResponse Environment::get_corridor_map(v1::GetCorridorMapRequest request,
                                                          const CallOptions& options) const {
-  return state_->merged<v1::GetCorridorMapResponse>(&Stub::GetCorridorMap, std::move(request),
-                                                    options);
+  return merged(ask(*state_, &Stub::GetCorridorMap, std::move(request), options));
 }
 
 v1::GetGraphResponse Environment::get_graph(v1::GetGraphRequest request,
                                             const CallOptions& options) const {
-  return state_->merged<v1::GetGraphResponse>(&Stub::GetGraph, std::move(request), options);
+  return merged(ask(*state_, &Stub::GetGraph, std::move(request), options));
 }
 
 }  // namespace skulk::sdk

@@ -18,23 +18,29 @@
 
 namespace skulk::sdk {
 
-class Connection;
+class LiveState;
 
-/// A handle to one life of an environment. Cheap to copy, safe to use from many threads at once,
+/// A handle to an environment. Cheap to copy, safe to use from many threads at once,
 /// and free to outlive its Client.
 ///
-/// Each method is the RPC of the same name, with the request's `environment_id` and `epoch` filled
-/// in. So once the environment has been made anew, and has forgotten its observers, every call
-/// throws an Error with FAILED_PRECONDITION.
+/// Each method is the RPC of the same name, with the request's `environment_id`, `epoch` and
+/// `request_id` filled in. A handle, with its copies and streams, remembers the acknowledged
+/// changes that a server can lose. When the epoch has changed it sends them again before any call
+/// goes on. If it cannot vouch for the observers, or the id now names another environment, calls
+/// throw an Error with FAILED_PRECONDITION.
 class Environment {
  public:
   [[nodiscard]] const std::string& id() const;
   [[nodiscard]] std::uint64_t epoch() const;
 
+  /// How often it has gone on in a new epoch.
+  [[nodiscard]] std::uint64_t restores() const;
+
   [[nodiscard]] v1::GetEnvironmentResponse get(v1::GetEnvironmentRequest request = {},
                                                const CallOptions& options = {}) const;
 
-  /// DeleteEnvironment.
+  /// DeleteEnvironment. From then on the handle restores nothing, even if this fails. The reply
+  /// has no revision if the environment was lost, or an earlier attempt had deleted it.
   v1::DeleteEnvironmentResponse destroy(v1::DeleteEnvironmentRequest request = {},
                                         const CallOptions& options = {}) const;
 
@@ -91,11 +97,10 @@ class Environment {
 
  private:
   friend class Client;
-  struct State;
 
-  Environment(std::shared_ptr<const Connection> connection, std::string id, std::uint64_t epoch);
+  explicit Environment(std::shared_ptr<LiveState> state);
 
-  std::shared_ptr<State> state_;
+  std::shared_ptr<LiveState> state_;
 };
 
 }  // namespace skulk::sdk

@@ -1,43 +1,40 @@
 #include "client/sdk/tick_stream.hpp"
 
-#include <grpcpp/completion_queue.h>
-
+#include <algorithm>
 #include <deque>
 #include <utility>
 
-#include "client/sdk/connection.hpp"
+#include "client/sdk/live_state.hpp"
+#include "client/sdk/refused_items.hpp"
+#include "client/sdk/tick_call.hpp"
 
 namespace skulk::sdk {
 
-/// The call runs on a completion queue, because gRPC's blocking reads cannot time out. It needs no
-/// thread: events are handled while the caller waits. Each operation's tag is the member that it
-/// changes.
-class TickStream::Call {
+/// Keeps each frame until it is answered, and carries the frames over as many calls as it takes.
+class TickStream::Frames {
  public:
-  Call(std::shared_ptr<const Connection> connection, std::string id, std::uint64_t epoch,
-       const CallOptions& options)
-      : connection_(std::move(connection)),
-        id_(std::move(id)),
-        epoch_(epoch),
-        timeout_(connection_->timeout(options)),
-        context_(kNoTimeout, options.stop),
-        stream_(connection_->stub().AsyncTick(&context_, &queue_, &writing_)) {}
-
-  ~Call() {
-    context_.TryCancel();
-    queue_.Shutdown();
-    void* tag = nullptr;
-    for (bool ok = false; queue_.Next(&tag, &ok);) {
-    }
+  Frames(std::shared_ptr<LiveState> state, const CallOptions& options)
+      : state_(std::move(state)),
+        connection_(state_->connection()),
+        timeout_(options.timeout.value_or(connection_.options().timeout)),
+        stop_(options.stop) {
+    open();
   }
 
-  void send(v1::TickRequest request) {
-    request.set_environment_id(id_);
-    request.set_epoch(epoch_);
-    wait_until([&] { return can_write(); });
-    if (end_) throw_end();
-    writing_ = true;
-    stream_->Write(request, &writing_);
+  void send(v1::TickRequest frame) {
+    wait_until([&] { return unanswered_.size() < kMaxUnansweredFrames; });
+    if (end_) throw Error(*end_);
+    frame.set_environment_id(state_->id());
+    if (frame.has_observer_changes() || frame.has_level_changes()) connection_.identify(frame);
+    const bool backlog = written_ < unanswered_.size();
+    unanswered_.push_back(std::move(frame));
+    const auto has_left = [&] { return written_ == unanswered_.size(); };
+    if (backlog) {
+      run_until(has_left, Seconds::zero());
+    } else {
+      wait_until([&] { return has_left() || outage_; });
+    }
+    if (end_) throw Error(*end_);
   }
 
   v1::TickResponse receive() {
@@ -51,104 +48,196 @@ class TickStream::Call {
   }
 
   void close() {
+    if (closed_) return;
     wait_until([&] {
       replies_.clear();
-      if (can_write() && !closed_) {
-        writing_ = closed_ = true;
-        stream_->WritesDone(&writing_);
-      }
-      return false;
+      if (!unanswered_.empty()) return false;
+      if (call_ && call_->can_write()) call_->half_close();
+      return !call_;
     });
-    check(end_.value_or(grpc::Status::OK));
+    replies_.clear();
+    if (end_) throw Error(*end_);
+    closed_ = true;
+    end({grpc::FAILED_PRECONDITION, "the tick stream is closed"});
   }
 
  private:
-  [[nodiscard]] bool can_write() const { return !writing_ && !finishing_; }
+  /// From a call's failure to the next reply.
+  struct Outage {
+    Attempts attempts;
+    Error cause;
+    Deadline reopen_at{};
+    std::shared_future<void> restoring{};  ///< If valid, it is waited for too.
+  };
 
-  /// Handles events until `ready` holds or the stream has ended; false if the time runs out first.
+  /// Works until `ready` holds or the stream has ended; false if the time runs out first.
   template <class Ready>
   bool run_until(Ready ready, Seconds timeout) {
     const Deadline deadline = deadline_after(timeout);
-    while (!ready() && !end_) {
-      if (!reading_ && !finishing_ && replies_.size() < kMaxUnreadReplies) {
-        reading_ = true;
-        stream_->Read(&incoming_, &reading_);
-      }
-      void* tag = nullptr;
-      bool ok = false;
-      if (queue_.AsyncNext(&tag, &ok, deadline) != grpc::CompletionQueue::GOT_EVENT) return false;
-      handle(tag, ok);
-    }
-    return true;
-  }
-
-  /// A failed write needs no handling, since the read then fails too.
-  void handle(const void* tag, bool ok) {
-    if (tag == &writing_) {
-      writing_ = false;
-    } else if (tag == &end_) {
-      end_ = status_;
-    } else if (ok) {
-      reading_ = false;
-      replies_.emplace_back().Swap(&incoming_);
-    } else {
-      finishing_ = true;
-      stream_->Finish(&status_, &end_);
+    for (;;) {
+      if (call_ && call_->can_write() && written_ < unanswered_.size()) write_next();
+      if (end_ || ready()) return true;
+      if (!(call_ ? step(deadline) : wait_to_reopen(deadline))) return false;
     }
   }
 
   template <class Ready>
   void wait_until(Ready ready) {
     if (run_until(ready, timeout_)) return;
-    context_.TryCancel();
-    end_ = grpc::Status(grpc::DEADLINE_EXCEEDED, "timed out waiting on the tick stream");
+    std::string message = "timed out waiting on the tick stream";
+    if (outage_) message.append(" after: ").append(outage_->cause.what());
+    end({grpc::DEADLINE_EXCEEDED, message});
+  }
+
+  void open() {
+    call_.emplace(connection_, state_->id(), stop_);
+    fresh_call_ = true;
+  }
+
+  void write_next() {
+    v1::TickRequest& frame = unanswered_[written_++];
+    if (std::exchange(fresh_call_, false)) {
+      if (state_->epoch() != 0) epoch_ = state_->epoch();
+      ask_again_in(frame);
+    }
+    frame.set_epoch(epoch_);
+    call_->write(frame);
+  }
+
+  /// The deferrable queries that an earlier call still owed died with it.
+  void ask_again_in(v1::TickRequest& frame) {
+    if (owed_.empty()) return;
+    google::protobuf::RepeatedPtrField<v1::PathQuery> all(owed_.begin(), owed_.end());
+    all.MergeFrom(frame.deferrable_queries());
+    *frame.mutable_deferrable_queries() = std::move(all);
+    owed_.clear();
+  }
+
+  bool step(Deadline deadline) {
+    if (!call_->step(replies_.size() < kMaxUnreadReplies, deadline)) return false;
+    if (std::optional<v1::TickResponse> reply = call_->take_reply()) {
+      accept(std::move(*reply));
+    } else if (const std::optional<grpc::Status>& status = call_->end()) {
+      if (status->ok() && unanswered_.empty()) {
+        call_.reset();
+      } else {
+        recover(status->ok() ? Error(grpc::UNAVAILABLE, "the server ended the tick stream")
+                             : connection_.error_of(*status, stop_));
+      }
+    }
+    return true;
+  }
+
+  void accept(v1::TickResponse reply) {
+    connection_.note_answer();
+    if (written_ == 0) return;  // The one after the half-close.
+    v1::TickRequest& frame = unanswered_.front();
+    v1::TickRequest trimmed;
+    if (!reply.errors().empty()) drop_refused_items(reply, trimmed = frame);
+    const v1::TickRequest& applied = reply.errors().empty() ? frame : trimmed;
+    if (!state_->record(reply.revision(), applied.level_changes(), applied.observer_changes())) {
+      recover(overtaken());
+      return;
+    }
+    for (v1::PathQuery& query : *frame.mutable_deferrable_queries()) {
+      owed_.push_back(std::move(query));
+    }
+    for (const v1::DeferredPath& answer : reply.deferred_paths()) {
+      const auto asked = std::find_if(owed_.begin(), owed_.end(), [&](const v1::PathQuery& query) {
+        return query.id() == answer.path().id();
+      });
+      if (asked != owed_.end()) owed_.erase(asked);
+    }
+    unanswered_.pop_front();
+    --written_;
+    outage_.reset();
+    epoch_ = reply.revision().epoch();  // Holds a stream of a handle for any epoch to its first.
+    replies_.push_back(std::move(reply));
+  }
+
+  void recover(const Error& cause) {
+    call_.reset();
+    written_ = 0;
+    const bool stale = state_->can_mend(cause);
+    if (!stale && !connection_.may_pass(cause)) return end(cause);
+    if (unanswered_.empty()) return;  // The next frame opens a call.
+
+    const bool first = !outage_;
+    if (first) outage_.emplace(Outage{connection_.attempts({}), cause});
+    const std::optional<Deadline> next = outage_->attempts.next();
+    if (!next && !first) return end(cause);
+    outage_->cause = cause;
+    outage_->reopen_at = next.value_or(Deadline());
+    outage_->restoring = stale ? state_->restore(epoch_) : std::shared_future<void>();
+  }
+
+  /// Waits a little for the time to open a call, or opens it. False once `deadline` has passed.
+  bool wait_to_reopen(Deadline deadline) {
+    const Deadline soon = std::min(deadline, deadline_after(kStopLatency));
+    if (stop_.stop_requested()) {
+      end({grpc::CANCELLED, "cancelled"});
+    } else if (unanswered_.empty() || (outage_ && Deadline::clock::now() < outage_->reopen_at)) {
+      poll_until(soon);
+      return Deadline::clock::now() < deadline;
+    } else if (!outage_ || !outage_->restoring.valid()) {
+      open();
+    } else if (outage_->restoring.wait_until(soon) != std::future_status::ready) {
+      return Deadline::clock::now() < deadline;
+    } else {
+      try {
+        outage_->restoring.get();
+        open();
+      } catch (const Error& error) {
+        end(error);
+      }
+    }
+    return true;
+  }
+
+  void end(const Error& error) {
+    call_.reset();
+    end_ = error;
   }
 
   v1::TickResponse take() {
-    if (replies_.empty()) throw_end();
+    if (replies_.empty() && end_) throw Error(*end_);
     v1::TickResponse reply = std::move(replies_.front());
     replies_.pop_front();
     return reply;
   }
 
-  [[noreturn]] void throw_end() const {
-    check(end_.value_or(grpc::Status::OK));
-    throw Error(grpc::FAILED_PRECONDITION, "the tick stream is closed");
-  }
-
-  std::shared_ptr<const Connection> connection_;
-  std::string id_;
-  std::uint64_t epoch_;
+  std::shared_ptr<LiveState> state_;
+  const Connection& connection_;
   Seconds timeout_;
+  std::stop_token stop_;
+  std::shared_ptr<void> polling_ = keep_polling();  ///< For pings, while the game is elsewhere.
 
-  bool writing_ = true;  ///< The start of the call counts as the first write.
-  bool reading_ = false;
-  bool closed_ = false;
-  bool finishing_ = false;
-  v1::TickResponse incoming_;
+  std::deque<v1::TickRequest> unanswered_;
+  std::size_t written_ = 0;         ///< How many of those the present call has been given.
+  std::deque<v1::PathQuery> owed_;  ///< Deferrable queries of answered frames, not yet answered.
   std::deque<v1::TickResponse> replies_;
-  grpc::Status status_;
-  std::optional<grpc::Status> end_;  ///< Set once the stream has ended.
 
-  grpc::CompletionQueue queue_;
-  Context context_;
-  std::unique_ptr<grpc::ClientAsyncReaderWriter<v1::TickRequest, v1::TickResponse>> stream_;
+  std::optional<TickCall> call_;
+  bool fresh_call_ = false;  ///< It has been given no frame yet.
+  std::uint64_t epoch_ = 0;  ///< The present call's.
+  std::optional<Outage> outage_;
+  std::optional<Error> end_;  ///< Set once the stream has ended.
+  bool closed_ = false;
 };
 
-TickStream::TickStream(std::shared_ptr<const Connection> connection, std::string id,
-                       std::uint64_t epoch, const CallOptions& options)
-    : call_(std::make_unique<Call>(std::move(connection), std::move(id), epoch, options)) {}
+TickStream::TickStream(std::shared_ptr<LiveState> state, const CallOptions& options)
+    : frames_(std::make_unique<Frames>(std::move(state), options)) {}
 
 TickStream::TickStream(TickStream&&) noexcept = default;
 TickStream& TickStream::operator=(TickStream&&) noexcept = default;
 TickStream::~TickStream() = default;
 
-void TickStream::send(v1::TickRequest request) { call_->send(std::move(request)); }
+void TickStream::send(v1::TickRequest request) { frames_->send(std::move(request)); }
 
-v1::TickResponse TickStream::receive() { return call_->receive(); }
+v1::TickResponse TickStream::receive() { return frames_->receive(); }
 
 std::optional<v1::TickResponse> TickStream::try_receive(Seconds wait) {
-  return call_->try_receive(wait);
+  return frames_->try_receive(wait);
 }
 
 v1::TickResponse TickStream::tick(v1::TickRequest request) {
@@ -156,6 +245,6 @@ v1::TickResponse TickStream::tick(v1::TickRequest request) {
   return receive();
 }
 
-void TickStream::close() { call_->close(); }
+void TickStream::close() { frames_->close(); }
 
 }  // namespace skulk::sdk

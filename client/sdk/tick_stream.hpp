@@ -1,10 +1,8 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <memory>
 #include <optional>
-#include <string>
 
 #include "client/sdk/error.hpp"
 #include "client/sdk/options.hpp"
@@ -12,9 +10,12 @@
 
 namespace skulk::sdk {
 
-class Connection;
+class LiveState;
 
 /// A game's frames, one reply to each and in their order. Move-only, for one thread at a time.
+///
+/// When its call breaks it opens another, and sends its unanswered frames and deferrable queries
+/// again; none acts twice. That goes on while the caller is in one of its methods.
 ///
 /// A bad item is reported in its frame's reply. An Error, a timeout included, ends the stream:
 /// once the replies that had arrived are taken, every call throws it again.
@@ -23,14 +24,18 @@ class TickStream {
   /// How many replies are kept for the caller. Past that the server waits, and in the end send().
   static constexpr std::size_t kMaxUnreadReplies = 64;
 
+  /// How many frames may lack a reply before send() waits. It is well within the request ids that a
+  /// server remembers.
+  static constexpr std::size_t kMaxUnansweredFrames = 512;
+
   TickStream(TickStream&&) noexcept;
   TickStream& operator=(TickStream&&) noexcept;
 
   /// Cancels the stream. A frame without a reply may or may not have been applied.
   ~TickStream();
 
-  /// Sends a frame, with its `environment_id` and `epoch` filled in. It waits only if the frame
-  /// before has not left yet.
+  /// Sends a frame, with its `environment_id`, `epoch` and `request_id` filled in. It waits if the
+  /// frame before has not left yet, but not for a server that is away: frames then queue up.
   void send(v1::TickRequest request);
 
   /// Waits for the oldest reply that has not been taken.
@@ -47,12 +52,11 @@ class TickStream {
 
  private:
   friend class Environment;
-  class Call;
+  class Frames;
 
-  TickStream(std::shared_ptr<const Connection> connection, std::string id, std::uint64_t epoch,
-             const CallOptions& options);
+  TickStream(std::shared_ptr<LiveState> state, const CallOptions& options);
 
-  std::unique_ptr<Call> call_;
+  std::unique_ptr<Frames> frames_;
 };
 
 }  // namespace skulk::sdk

@@ -17,6 +17,7 @@ skulk_test(sdk
   SOURCES sdk_test.cpp tick_stream_test.cpp
   LIBRARIES skulk::sdk skulk::levels skulk::service
   LABEL client)
+target_compile_options(sdk_test PRIVATE -O0)
 
 skulk_test(tiled
   SOURCES tiled_feature_test.cpp tiled_file_test.cpp tiled_shape_test.cpp

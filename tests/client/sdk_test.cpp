@@ -157,9 +157,41 @@ TEST_F(Sdk, CarriesMessagesAboveFourMebibytesOverAPort) {
   EXPECT_GT(remote.get_visibility(request).ByteSizeLong(), 4 << 20);
 }
 
-TEST(SdkFailure, GivesUnavailableWhereNothingListens) {
+TEST_F(Sdk, LeavesAnIdThatNoHeaderCouldHoldForTheServerToRefuse) {
+  const sdk::Client remote(address());
+  for (const std::string& id : {std::string("Zoë"), std::string("a\r\nb: c"), std::string(" a "),
+                                std::string(20'000, 'a')}) {
+    v1::CreateEnvironmentRequest request = creation();
+    request.mutable_environment()->set_id(id);
+
+    EXPECT_THAT([&] { return remote.create_environment(request); },
+                testing::ThrowsMessage<sdk::Error>(testing::StartsWith("id: needs 1 to 63")));
+    EXPECT_THAT(code_of([&] { return remote.environment(id, 0).open_ticks().tick({}); }),
+                testing::AnyOf(grpc::NOT_FOUND, grpc::INVALID_ARGUMENT));
+  }
+}
+
+TEST(SdkFailure, RefusesOptionsThatCannotWork) {
   const DeadPort port(DeadPort::Kind::kRefuses);
-  EXPECT_EQ(code_of([&] { return sdk::Client(port.address()).list_environments(); }),
+  const auto code_with = [&](const sdk::ClientOptions& options) {
+    return code_of([&] { return sdk::Client(port.address(), options); });
+  };
+  const sdk::TlsOptions file_name{.ca = "ca.pem"};
+  const sdk::TlsOptions no_key{.certificate = "-----BEGIN CERTIFICATE-----"};
+
+  EXPECT_EQ(code_with({.token = "secret\n"}), grpc::INVALID_ARGUMENT);
+  EXPECT_EQ(code_with({.tls = file_name}), grpc::INVALID_ARGUMENT);
+  EXPECT_EQ(code_with({.tls = no_key}), grpc::INVALID_ARGUMENT);
+  EXPECT_EQ(code_with({.keepalive = 10ms}), grpc::INVALID_ARGUMENT);
+  EXPECT_EQ(code_with({.keepalive = sdk::kNoTimeout}), grpc::OK);
+}
+
+TEST(SdkFailure, GivesUnavailableWithoutRetryingWhereNothingHasEverListened) {
+  const DeadPort port(DeadPort::Kind::kRefuses);
+  const sdk::Client client(port.address(), {.retry_for = sdk::kNoTimeout});
+
+  EXPECT_EQ(code_of([&] { return client.list_environments(); }), grpc::UNAVAILABLE);
+  EXPECT_EQ(code_of([&] { return client.environment("room", 0).open_ticks().tick({}); }),
             grpc::UNAVAILABLE);
 }
 

@@ -12,7 +12,7 @@ using namespace std::chrono_literals;
 class SdkTicks : public ServedRoom, public testing::WithParamInterface<bool> {
  protected:
   [[nodiscard]] sdk::TickStream open(const sdk::CallOptions& options = {}) const {
-    return (GetParam() ? sdk::Client(address()).open_environment("room") : room)
+    return (GetParam() ? sdk::Client(address(), {.retry_for = 100ms}).open_environment("room") : room)
         .open_ticks(options);
   }
 
@@ -95,8 +95,7 @@ TEST_P(SdkTicks, ThrowsOnceTheServerHasGone) {
 
   server.shutdown();
 
-  EXPECT_THAT(code_of([&] { return ticks.tick(frame(2)); }),
-              testing::AnyOf(grpc::UNAVAILABLE, grpc::CANCELLED));
+  EXPECT_EQ(code_of([&] { return ticks.tick(frame(2)); }), grpc::UNAVAILABLE);
 }
 
 INSTANTIATE_TEST_SUITE_P(, SdkTicks, testing::Bool(),

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <future>
+#include <optional>
+#include <stop_token>
+
+#include "client/sdk/error.hpp"
+#include "client/sdk/polling.hpp"
+
+namespace skulk::sdk {
+
+/// How long a wait outside a call may overlook a stop request.
+inline constexpr std::chrono::milliseconds kStopLatency{10};
+
+/// The time that one call has, over all its attempts.
+class Attempts {
+ public:
+  /// `retry_for` runs from the first failure.
+  Attempts(Seconds timeout, Seconds retry_for, std::stop_token stop);
+
+  [[nodiscard]] Deadline deadline() const { return deadline_; }
+  [[nodiscard]] const std::stop_token& stop() const { return stop_; }
+  [[nodiscard]] bool any_failed() const { return give_up_at_.has_value(); }
+
+  /// Counts a failure, and says when to try again: at once, then ever later. nullopt: give up.
+  [[nodiscard]] std::optional<Deadline> next();
+
+  /// Waits for the next attempt, or throws `cause` if there is none.
+  void pause(const Error& cause);
+
+  /// Waits for work that mends `cause`, and throws what it throws.
+  void await(const std::shared_future<void>& work, const Error& cause) const;
+
+ private:
+  /// Throws CANCELLED or DEADLINE_EXCEEDED when it is time to.
+  void check(const Error& cause) const;
+
+  Deadline deadline_;
+  Seconds retry_for_;
+  std::stop_token stop_;
+  std::optional<Deadline> give_up_at_;
+  Seconds delay_{0};
+};
+
+}  // namespace skulk::sdk

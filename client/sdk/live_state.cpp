@@ -1,0 +1,172 @@
+#include "client/sdk/live_state.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace skulk::sdk {
+
+Error overtaken() { return {grpc::FAILED_PRECONDITION, "epoch: it ended during the call"}; }
+
+LiveState::LiveState(std::shared_ptr<const Connection> connection, std::string id,
+                     std::uint64_t epoch)
+    : connection_(std::move(connection)), id_(std::move(id)), epoch_(epoch) {}
+
+LiveState::LiveState(std::shared_ptr<const Connection> connection,
+                     const v1::EnvironmentSummary& summary)
+    : LiveState(std::move(connection), summary.id(), summary.revision().epoch()) {
+  if (connection_->options().restore) creation_id_ = summary.creation_id();
+}
+
+LiveState::LiveState(std::shared_ptr<const Connection> connection,
+                     const v1::EnvironmentSummary& summary, v1::Environment level,
+                     ObserverRecord::Observers observers)
+    : LiveState(std::move(connection), summary) {
+  if (!keeps()) return;
+  made_ = true;
+  born_in_doubt_ = summary.revision().observers_in_doubt();
+  v1::ObserverChanges first;
+  *first.mutable_set() = std::move(observers);
+  observers_.note(first, summary.revision());
+  if (summary.retention().durability() == v1::DURABILITY_EPHEMERAL) {
+    level_.emplace(std::move(level), summary);
+  }
+}
+
+bool LiveState::record(const v1::Revision& revision, const v1::LevelChanges& level,
+                       const v1::ObserverChanges& observers) {
+  if (!keeps()) return true;
+  const std::scoped_lock lock(mutex_);
+  if (sealed_ || revision.epoch() != epoch_) return false;
+  if (!revision.observers_in_doubt()) born_in_doubt_ = false;
+  observers_.note(observers, revision);
+  if (level_) level_->note(level, revision.level_change());
+  return true;
+}
+
+bool LiveState::can_mend(const Error& error) const {
+  return error.code() == grpc::FAILED_PRECONDITION && keeps() && !stop_.stop_requested();
+}
+
+std::shared_future<void> LiveState::restore(std::uint64_t stale_epoch) {
+  const std::scoped_lock lock(mutex_);
+  const bool running =
+      restoring_.valid() && restoring_.wait_for(Seconds::zero()) != std::future_status::ready;
+  if (!running && (sealed_ || epoch_ == stale_epoch)) {
+    sealed_ = true;
+    restoring_ = std::async(std::launch::async, [this] { run_restore(); });
+  }
+  return restoring_;
+}
+
+void LiveState::stop_restoring() {
+  stop_.request_stop();
+  std::unique_lock lock(mutex_);
+  const std::shared_future<void> last = restoring_;
+  lock.unlock();
+  if (last.valid()) last.wait();
+}
+
+void LiveState::run_restore() {
+  // Building a large level again may take far longer than the client allows its calls.
+  constexpr Seconds kLeastTimeout{60};
+  const ClientOptions& options = connection_->options();
+  Attempts attempts(std::max(options.timeout, kLeastTimeout) + options.retry_for, options.retry_for,
+                    stop_.get_token());
+  std::uint64_t next_epoch = 0;
+  while (next_epoch == 0) {
+    bool found = false;
+    try {
+      const v1::EnvironmentSummary summary = load_or_create(attempts);
+      found = true;
+      // A call that took a wrong turn in a cluster can be refused in an epoch that goes on.
+      if (summary.revision().epoch() != epoch_ &&
+          send_observers(summary, attempts).observers_in_doubt()) {
+        throw Error(grpc::FAILED_PRECONDITION,
+                    "environment '" + id_ +
+                        "' may have lost changes to its observers, and no one has confirmed them");
+      }
+      next_epoch = summary.revision().epoch();
+    } catch (const Error& error) {
+      // Once it is found, what went wrong may be a race with another client or another failover.
+      if (!found && error.code() != grpc::RESOURCE_EXHAUSTED) throw;
+      attempts.pause(error);
+    }
+  }
+  const std::scoped_lock lock(mutex_);
+  if (epoch_.exchange(next_epoch) != next_epoch) ++restores_;
+  sealed_ = false;
+}
+
+Error LiveState::replaced() const {
+  return {grpc::FAILED_PRECONDITION, "environment '" + id_ + "' is now another of that name"};
+}
+
+v1::EnvironmentSummary LiveState::load(Attempts& attempts) const {
+  v1::GetEnvironmentRequest request;
+  request.set_environment_id(id_);
+  v1::EnvironmentSummary summary =
+      connection_->call(&Stub::GetEnvironment, id_, request, attempts).summary();
+  if (summary.creation_id() != creation_id_) throw replaced();
+  return summary;
+}
+
+v1::EnvironmentSummary LiveState::load_or_create(Attempts& attempts) {
+  try {
+    return load(attempts);
+  } catch (const Error& error) {
+    if (error.code() != grpc::NOT_FOUND || !level_ || born_in_doubt_) throw;
+  }
+  v1::CreateEnvironmentRequest request = level_->creation();
+  *request.mutable_observers() = observers_.repair({}).first.set();
+  try {
+    return connection_->call(&Stub::CreateEnvironment, id_, request, attempts).summary();
+  } catch (const Error& error) {
+    if (error.code() == grpc::ALREADY_EXISTS) throw replaced();
+    throw;
+  }
+}
+
+v1::Revision LiveState::send_observers(const v1::EnvironmentSummary& summary,
+                                       Attempts& attempts) const {
+  // The maker of an environment that has no observers knows all that there is to know of them.
+  if (observers_.empty() && !(made_ && summary.observer_count() == 0)) return summary.revision();
+
+  const auto call = [&](auto method, auto request) {
+    request.set_environment_id(id_);
+    request.set_epoch(summary.revision().epoch());
+    return connection_->call(method, id_, request, attempts);
+  };
+  const auto send = [&](v1::ObserverChanges changes) {
+    v1::UpdateObserversRequest request;
+    *request.mutable_changes() = std::move(changes);
+    connection_->identify(request);
+    return call(&Stub::UpdateObservers, std::move(request)).revision();
+  };
+  auto [changes, then, complete] =
+      observers_.repair(call(&Stub::ListObservers, v1::ListObserversRequest()).observers());
+  if (!then.move().empty()) send(std::exchange(changes, std::move(then)));
+  changes.set_confirm(complete && !born_in_doubt_);
+  return send(std::move(changes));
+}
+
+v1::DeleteEnvironmentResponse LiveState::destroy(v1::DeleteEnvironmentRequest request,
+                                                 const CallOptions& options) {
+  stop_restoring();
+  Attempts attempts = connection_->attempts(options);
+  request.set_environment_id(id_);
+  request.set_epoch(epoch_);
+  for (bool stale = false;; stale = true) {
+    bool found = false;
+    try {
+      if (stale) request.set_epoch(load(attempts).revision().epoch());
+      found = true;
+      return connection_->call(&Stub::DeleteEnvironment, id_, request, attempts);
+    } catch (const Error& error) {
+      if (error.code() == grpc::NOT_FOUND && (stale || attempts.any_failed())) return {};
+      if (error.code() != grpc::FAILED_PRECONDITION || !keeps() || !found) throw;
+      if (stale) attempts.pause(error);
+    }
+  }
+}
+
+}  // namespace skulk::sdk

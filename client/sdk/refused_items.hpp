@@ -1,0 +1,10 @@
+#pragma once
+
+#include "skulk/v1/tick.pb.h"
+
+namespace skulk::sdk {
+
+/// Takes out of a frame's changes what its reply says was left out.
+void drop_refused_items(const v1::TickResponse& reply, v1::TickRequest& frame);
+
+}  // namespace skulk::sdk
