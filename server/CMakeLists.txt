@@ -6,8 +6,11 @@ add_subdirectory(gl)
 add_subdirectory(gpu)
 
 if(SKULK_SERVICE)
+  add_subdirectory(gate)
   add_subdirectory(service)
-  add_executable(skulkd main.cpp)
+  find_package(PostgreSQL REQUIRED)
+  add_executable(skulkd flags.cpp main.cpp)
   target_compile_definitions(skulkd PRIVATE SKULK_VERSION="${PROJECT_VERSION}")
-  target_link_libraries(skulkd PRIVATE skulk_options skulk::service skulk::core spdlog::spdlog)
+  target_link_libraries(skulkd PRIVATE skulk_options skulk::service skulk::core spdlog::spdlog
+                                       PostgreSQL::PostgreSQL)
 endif()

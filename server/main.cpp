@@ -1,74 +1,86 @@
-#include <spdlog/sinks/stdout_color_sinks.h>
 #include <spdlog/spdlog.h>
 
-#include <CLI/CLI.hpp>
+#include <chrono>
 #include <csignal>
-#include <map>
-#include <string>
+#include <cstdlib>
+#include <thread>
 
 #include "server/engine/core/error.hpp"
+#include "server/flags.hpp"
 #include "server/service/server.hpp"
 
 namespace {
 
+using Seconds = std::chrono::duration<double>;
+
 constexpr int kFailure = 1;
 constexpr int kBadUsage = 2;
 
-/// Serves until SIGINT or SIGTERM.
-void serve(const skulk::ServerOptions& options) {
-  // Blocked before any thread starts, so that all inherit the mask and only sigwait gets them.
-  sigset_t stop_signals;
-  sigemptyset(&stop_signals);
-  sigaddset(&stop_signals, SIGINT);
-  sigaddset(&stop_signals, SIGTERM);
-  pthread_sigmask(SIG_BLOCK, &stop_signals, nullptr);
+/// The process is gone at most so long after the drain's time, whatever hangs.
+constexpr Seconds kExitMargin{5};
 
-  const skulk::Server server(options);
-  int received = 0;
-  sigwait(&stop_signals, &received);
-  spdlog::info("stopping on {}", received == SIGINT ? "SIGINT" : "SIGTERM");
+/// Call it before any thread starts, so that all inherit the mask and only sigwait gets them.
+sigset_t block_signals() {
+  sigset_t signals;
+  sigemptyset(&signals);
+  for (const int signal : {SIGHUP, SIGINT, SIGTERM}) sigaddset(&signals, signal);
+  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+  std::signal(SIGPIPE, SIG_IGN);  // Whoever reads the log may go away.
+  return signals;
 }
 
-int run(int argc, char** argv) {
-  const std::map<std::string, skulk::Backend> backends{
-      {"auto", skulk::Backend::kAuto}, {"gl", skulk::Backend::kGl}, {"cpu", skulk::Backend::kCpu}};
-  skulk::ServerOptions options{.listen = "127.0.0.1:50515"};
-  std::string backend = "auto";
-  std::string log_level = "info";
-
-  CLI::App app("Serves stealth path planning over gRPC.", "skulkd");
-  app.footer("Example:\n  skulkd --listen 127.0.0.1:50515 --backend cpu --threads 4");
-  app.set_version_flag("--version", "skulkd " SKULK_VERSION);
-  app.option_defaults()->always_capture_default();
-  app.add_option("--listen", options.listen, "Where to listen; port 0 picks a free one")
-      ->type_name("HOST:PORT");
-  app.add_option("--backend", backend, "What draws the visibility map; auto is gl on a GPU")
-      ->check(CLI::IsMember(backends));
-  app.add_option("--threads", options.threads, "The most that one batch or update uses; 0: all")
-      ->check(CLI::Range(0, 1024));
-  app.add_option("--log-level", log_level, "The least that is logged; debug adds refused calls")
-      ->check(CLI::IsMember({"debug", "info", "warn", "error", "off"}));
+void reload_tokens(skulk::Server& server) {
   try {
-    app.parse(argc, argv);
-  } catch (const CLI::ParseError& error) {
-    return app.exit(error) == 0 ? 0 : kBadUsage;
+    server.reload_tokens();
+  } catch (const skulk::Error& error) {
+    spdlog::error("keeping the tokens as they were: {}", error.what());
   }
-  if (options.listen.empty()) throw skulk::InvalidInput("listen: must be HOST:PORT, is empty");
+}
 
-  options.backend = backends.at(backend);
-  spdlog::set_default_logger(spdlog::stderr_color_mt("skulkd"));
-  spdlog::set_level(spdlog::level::from_str(log_level));
-  serve(options);
-  return 0;
+/// It logs nothing, since a log that no one reads may be what hangs.
+void fail_after(Seconds time) {
+  std::thread([time] {
+    std::this_thread::sleep_for(time);
+    std::_Exit(kFailure);
+  }).detach();
+}
+
+/// Serves until SIGINT or SIGTERM.
+void serve(const skulk::Flags& flags) {
+  const sigset_t signals = block_signals();
+  skulk::Server server(flags.server);
+  int received = 0;
+  while (sigwait(&signals, &received) == 0 && received == SIGHUP) reload_tokens(server);
+
+  const Seconds patience(flags.drain_seconds);
+  fail_after(patience + kExitMargin);
+  spdlog::info("stopping on {}", received == SIGINT ? "SIGINT" : "SIGTERM");
+  if (!server.drain(patience)) {
+    spdlog::warn("stopped without waiting for a call that cannot be cancelled");
+    std::_Exit(0);
+  }
+  spdlog::info("stopped");
 }
 
 }  // namespace
 
 int main(int argc, char** argv) {
+  bool logs_json = false;
   try {
-    return run(argc, argv);
+    const std::optional<skulk::Flags> flags = skulk::read_flags(argc, argv);
+    if (!flags) return 0;
+    skulk::gate::start_logging(flags->log_format, flags->log_level);
+    logs_json = flags->log_format == skulk::gate::LogFormat::kJson;
+    serve(*flags);
+    return 0;
   } catch (const std::exception& error) {
-    std::fprintf(stderr, "skulkd: %s\n", error.what());
+    const std::string message = skulk::without_store_url(error.what());
+    if (logs_json) {
+      spdlog::set_level(spdlog::level::err);
+      spdlog::error("{}", message);
+    } else {
+      std::fprintf(stderr, "skulkd: %s\n", message.c_str());
+    }
     return dynamic_cast<const skulk::InvalidInput*>(&error) != nullptr ? kBadUsage : kFailure;
   }
 }

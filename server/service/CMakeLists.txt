@@ -13,11 +13,12 @@ target_link_libraries(skulk_health PUBLIC protobuf::libprotobuf)
 skulk_library(service
   SOURCES batch.cpp call.cpp changes.cpp convert_environment.cpp convert_level.cpp
           convert_observer.cpp convert_path.cpp convert_probe.cpp convert_profile.cpp
-          convert_visibility.cpp deferred_planner.cpp parts.cpp server.cpp service.cpp
-          tick_session.cpp
-  PUBLIC skulk::gpu
+          convert_status.cpp convert_visibility.cpp deferred_planner.cpp parts.cpp server.cpp
+          service.cpp tick_session.cpp transport.cpp
+  PUBLIC skulk::gate skulk::gpu
   PRIVATE skulk::world skulk::stubs skulk_health gRPC::grpc++_reflection spdlog::spdlog)
 
 # service.proto has no messages, so nothing else makes the linker keep its description.
 target_link_options(skulk_service INTERFACE
   LINKER:--undefined=descriptor_table_skulk_2fv1_2fservice_2eproto)
+target_compile_definitions(skulk_service PRIVATE SKULK_VERSION="${PROJECT_VERSION}")

@@ -1,13 +1,18 @@
 #include "server/service/call.hpp"
 
+#include <grpc/grpc.h>
 #include <grpcpp/server_context.h>
 #include <spdlog/spdlog.h>
 
 #include <atomic>
 #include <chrono>
 #include <mutex>
+#include <new>
 #include <string>
 #include <string_view>
+#include <utility>
+
+#include "server/service/transport.hpp"
 
 namespace skulk::service {
 namespace {
@@ -43,22 +48,6 @@ bool is(const std::exception& error) {
   return dynamic_cast<const Kind*>(&error) != nullptr;
 }
 
-grpc::StatusCode code_of(const std::exception& error, const grpc::ServerContext& context) {
-  if (is<InvalidInput>(error)) return grpc::INVALID_ARGUMENT;
-  if (is<NotFound>(error)) return grpc::NOT_FOUND;
-  if (is<AlreadyExists>(error)) return grpc::ALREADY_EXISTS;
-  if (is<StaleEpoch>(error)) return grpc::FAILED_PRECONDITION;
-  if (is<StaleLevel>(error)) return grpc::ABORTED;
-  if (is<Unavailable>(error)) return grpc::UNAVAILABLE;
-  if (is<Unreadable>(error)) return grpc::DATA_LOSS;
-  if (is<LimitExceeded>(error)) return grpc::RESOURCE_EXHAUSTED;
-  if (is<Cancelled>(error)) {
-    const bool late = std::chrono::system_clock::now() >= context.deadline();
-    return late ? grpc::DEADLINE_EXCEEDED : grpc::CANCELLED;
-  }
-  return grpc::INTERNAL;
-}
-
 /// A message may quote an id of any length, and a client drops a status whose header passes 8 KiB.
 std::string shortened(std::string_view message) {
   std::size_t size = 1000;
@@ -67,21 +56,114 @@ std::string shortened(std::string_view message) {
   return std::string(message.substr(0, size)) + "...";
 }
 
+grpc::Status failure(const std::exception& error, const gate::Gate& gate,
+                     const grpc::ServerContext& context) {
+  if (is<Cancelled>(error)) {
+    if (gate.out_of_time) return {grpc::UNAVAILABLE, gate::kStopping};
+    if (std::chrono::system_clock::now() >= context.deadline()) {
+      return {grpc::DEADLINE_EXCEEDED, "the deadline has passed"};
+    }
+  }
+  return {code_of(error), shortened(error.what())};
+}
+
+double seconds_since(std::chrono::steady_clock::time_point start) {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
 }  // namespace
 
-grpc::Status to_status(const grpc::ServerContext& context,
-                       const std::function<void(const CancelCheck&)>& work) {
+Call::Call(gate::Gate& gate, grpc::ServerContext& context, CallKind kind, CancelCheck cancelled)
+    : gate_(gate),
+      context_(context),
+      kind_(kind),
+      cancelled_(std::move(cancelled)),
+      rights_(gate.tokens.rights_of(header("authorization"))) {
+  if (kind == CallKind::kParts || kind == CallKind::kFrames) {
+    // TryCancel would say CANCELLED, which tells a client not to try elsewhere.
+    stream_.emplace(gate.admission, [call = context.c_call()] {
+      grpc_call_cancel_with_status(call, GRPC_STATUS_UNAVAILABLE, gate::kStopping, nullptr);
+    });
+  }
+  if (kind == CallKind::kUnary || kind == CallKind::kParts) take_turn(gate::Admission::Claim::kNew);
+}
+
+void Call::authorize(std::string_view environment_id, Access access) const {
+  if (rights_.allow(environment_id, access)) return;
+  throw PermissionDenied(fmt::format("the token may not {} environment '{}'",
+                                     access == Access::kWrite ? "change" : "read", environment_id));
+}
+
+bool Call::may_read(std::string_view environment_id) const {
+  return rights_.allow(environment_id, Access::kRead);
+}
+
+std::string_view Call::header(std::string_view name) const { return header_of(context_, name); }
+
+bool Call::read_with(const std::function<bool()>& read) {
+  give_turn_back();
+  stream_->set_idle(true);
+  const bool more = read();
+  stream_->set_idle(false);
+  if (!more) {
+    if (context_.IsCancelled()) throw Cancelled();
+    return false;
+  }
+  frame_read_ = std::chrono::steady_clock::now();
+  rights_ = gate_.tokens.rights_of(header("authorization"));
+  take_turn(gate::Admission::Claim::kNew);
+  return true;
+}
+
+void Call::write_with(const std::function<bool()>& write) {
+  if (kind_ == CallKind::kFrames && has_turn_)
+    gate_.metrics.count_frame(seconds_since(frame_read_));
+  give_turn_back();
+  if (!write()) throw Cancelled();
+  if (kind_ == CallKind::kParts) take_turn(gate::Admission::Claim::kResumed);
+}
+
+void Call::take_turn(gate::Admission::Claim claim) {
+  const double waited = gate_.admission.take_turn(claim, context_.deadline(), cancelled_);
+  has_turn_ = true;
+  if (claim == gate::Admission::Claim::kNew) gate_.metrics.count_wait(waited);
+}
+
+void Call::give_turn_back() {
+  if (std::exchange(has_turn_, false)) gate_.admission.give_turn_back();
+}
+
+grpc::Status serve(gate::Gate& gate, grpc::ServerContext& context, std::string_view method,
+                   CallKind kind, const std::function<void(Call&)>& handler) {
+  const auto start = std::chrono::steady_clock::now();
+  grpc::Status status;
   try {
     CallWatch watch(context);
-    work([&watch] { return watch.ended(); });
-    return grpc::Status::OK;
+    Call call(gate, context, kind, [&] { return gate.out_of_time || watch.ended(); });
+    handler(call);
   } catch (const std::exception& error) {
-    grpc::Status status(code_of(error, context), shortened(error.what()));
+    status = failure(error, gate, context);
     const bool ours = status.error_code() == grpc::INTERNAL;
-    spdlog::log(ours ? spdlog::level::err : spdlog::level::debug, "a call from {} failed: {:?}",
+    spdlog::log(ours ? spdlog::level::err : spdlog::level::debug, "{} from {} failed: {:?}", method,
                 context.peer(), status.error_message());
-    return status;
   }
+  gate.metrics.count_call(method, status.error_code(), seconds_since(start));
+  return status;
+}
+
+grpc::StatusCode code_of(const std::exception& error) {
+  if (is<InvalidInput>(error)) return grpc::INVALID_ARGUMENT;
+  if (is<NotFound>(error)) return grpc::NOT_FOUND;
+  if (is<AlreadyExists>(error)) return grpc::ALREADY_EXISTS;
+  if (is<StaleEpoch>(error)) return grpc::FAILED_PRECONDITION;
+  if (is<StaleLevel>(error)) return grpc::ABORTED;
+  if (is<Unavailable>(error)) return grpc::UNAVAILABLE;
+  if (is<Unreadable>(error)) return grpc::DATA_LOSS;
+  if (is<LimitExceeded>(error) || is<std::bad_alloc>(error)) return grpc::RESOURCE_EXHAUSTED;
+  if (is<Unauthenticated>(error)) return grpc::UNAUTHENTICATED;
+  if (is<PermissionDenied>(error)) return grpc::PERMISSION_DENIED;
+  if (is<Cancelled>(error)) return grpc::CANCELLED;
+  return grpc::INTERNAL;
 }
 
 }  // namespace skulk::service

@@ -2,9 +2,13 @@
 
 #include <grpcpp/support/status.h>
 
+#include <chrono>
 #include <functional>
+#include <optional>
+#include <string_view>
 
 #include "server/engine/core/cancel.hpp"
+#include "server/gate/gate.hpp"
 
 namespace grpc {
 class ServerContext;
@@ -12,12 +16,73 @@ class ServerContext;
 
 namespace skulk::service {
 
-/// Runs a handler, and gives what it throws a status code. Left alone, gRPC would report any
-/// exception as UNKNOWN and drop its message.
-///
-/// The check that `work` gets turns true once the call is cancelled or past its deadline. It is
-/// cheap, and any thread may poll it until `work` returns.
-[[nodiscard]] grpc::Status to_status(const grpc::ServerContext& context,
-                                     const std::function<void(const CancelCheck&)>& work);
+/// When a call holds a turn.
+enum class CallKind {
+  kUnary,   ///< All along.
+  kParts,   ///< A reply in parts: all along, but for the time in `write`.
+  kFrames,  ///< From each `read` to the next `write`.
+  kExempt,  ///< Never, so it is answered under overload and while the server drains.
+};
+
+/// A call that has been let in: its token is known, and it has its turn or its place as a stream.
+/// It belongs to the handler's thread.
+class Call {
+ public:
+  /// Throws Unauthenticated, and what admission throws.
+  Call(gate::Gate& gate, grpc::ServerContext& context, CallKind kind, CancelCheck cancelled);
+  Call(const Call&) = delete;
+  Call& operator=(const Call&) = delete;
+  ~Call() { give_turn_back(); }
+
+  /// Turns true once the call is cancelled, past its deadline, or cut off by the end of a drain.
+  /// It is cheap, and any thread may poll it until the handler returns.
+  [[nodiscard]] const CancelCheck& cancelled() const { return cancelled_; }
+
+  /// Throws PermissionDenied. Call it before looking the id up, so that the answer does not tell
+  /// whether the environment exists.
+  void authorize(std::string_view environment_id, Access access) const;
+  [[nodiscard]] bool may_read(std::string_view environment_id) const;
+
+  /// The value of a request header whose name is given in lower case. Empty if there is none.
+  [[nodiscard]] std::string_view header(std::string_view name) const;
+
+  /// Waits for the next frame, checks the token anew, and takes a turn. False after the last frame.
+  /// Throws as the constructor does, and Cancelled.
+  template <typename Stream, typename Frame>
+  [[nodiscard]] bool read(Stream* stream, Frame* frame) {
+    return read_with([&] { return stream->Read(frame); });
+  }
+
+  /// Holds no turn while it waits for the client. Throws Cancelled.
+  template <typename Stream, typename Message>
+  void write(Stream* stream, const Message& message) {
+    write_with([&] { return stream->Write(message); });
+  }
+
+ private:
+  bool read_with(const std::function<bool()>& read);
+  void write_with(const std::function<bool()>& write);
+  void take_turn(gate::Admission::Claim claim);
+  void give_turn_back();
+
+  gate::Gate& gate_;
+  grpc::ServerContext& context_;
+  CallKind kind_;
+  CancelCheck cancelled_;
+  gate::Rights rights_;
+  std::optional<gate::Admission::Stream> stream_;
+  bool has_turn_ = false;
+  std::chrono::steady_clock::time_point frame_read_;
+};
+
+/// Lets a call in, runs its handler, gives what that throws a status code, and counts it under
+/// `method`, its name in the service. Left alone, gRPC would report any exception as UNKNOWN and
+/// drop its message.
+[[nodiscard]] grpc::Status serve(gate::Gate& gate, grpc::ServerContext& context,
+                                 std::string_view method, CallKind kind,
+                                 const std::function<void(Call&)>& handler);
+
+/// The one map from errors to status codes.
+[[nodiscard]] grpc::StatusCode code_of(const std::exception& error);
 
 }  // namespace skulk::service

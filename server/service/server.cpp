@@ -1,93 +1,164 @@
 #include "server/service/server.hpp"
 
-#include <grpcpp/ext/proto_server_reflection_plugin.h>
 #include <grpcpp/grpcpp.h>
 #include <grpcpp/health_check_service_interface.h>
 #include <grpcpp/impl/service_type.h>
 #include <spdlog/spdlog.h>
 
-#include <charconv>
-#include <chrono>
-#include <cstdint>
+#include <algorithm>
+#include <atomic>
+#include <condition_variable>
 #include <mutex>
 #include <optional>
+#include <thread>
+#include <utility>
 
-#include "grpc/health/v1/health.pb.h"
 #include "server/engine/core/parallel.hpp"
 #include "server/engine/world/world.hpp"
-#include "server/service/limits.hpp"
+#include "server/gate/memory.hpp"
+#include "server/gate/monitor.hpp"
+#include "server/gate/tls.hpp"
 #include "server/service/service.hpp"
+#include "server/service/transport.hpp"
 
 namespace skulk {
 namespace {
 
-/// How many idle handler threads are kept. gRPC keeps two, and would start a thread, with cold
-/// search memory, for most calls of a busy server.
-constexpr int kIdleHandlers = 64;
+/// After a drain: for cancelled handlers to notice, and then for the last replies to leave.
+constexpr std::chrono::seconds kDrainGrace{1};
 
-/// The HOST of HOST:PORT. gRPC itself would take a missing port for 443 and wrap a large one.
-std::string host_of(const std::string& address) {
-  const std::size_t colon = address.rfind(':');
-  if (colon != std::string::npos && colon > 0) {
-    std::string host = address.substr(0, colon);
-    const char* const end = address.data() + address.size();
-    std::uint16_t port = 0;
-    const auto [stop, error] = std::from_chars(address.data() + colon + 1, end, port);
-    const bool bracketed = host.starts_with('[') && host.ends_with(']');
-    if (error == std::errc() && stop == end &&
-        (bracketed || host.find_first_of(":/[] ") == std::string::npos)) {
-      return host;
-    }
+Limits limits_in_force(const ServerOptions& options) {
+  Limits limits = options.limits;
+  // Far more than the cores: a turn is also held through a long build, or a wait for the store,
+  // and those must leave turns for short queries.
+  if (limits.running_calls == 0) {
+    limits.running_calls = std::max(64U, 16 * std::thread::hardware_concurrency());
   }
-  throw InvalidInput(
-      fmt::format("listen: must be HOST:PORT with a port from 0 to 65535, is {:?}", address));
-}
-
-void enable_health_and_reflection() {
-  static std::once_flag once;
-  std::call_once(once, [] {
-    google::protobuf::LinkMessageReflection<grpc::health::v1::HealthCheckRequest>();
-    grpc::EnableDefaultHealthCheckService(true);
-    grpc::reflection::InitProtoReflectionServerBuilderPlugin();
-  });
+  // Without a port, a request is in the process's memory already.
+  if (options.listen.empty()) limits.message_bytes = limits::kMessageBytes;
+  return limits;
 }
 
 }  // namespace
 
 struct Server::Parts {
-  explicit Parts(Backend backend) : world(make_renderer(backend)) {}
+  explicit Parts(const ServerOptions& options)
+      : limits(limits_in_force(options)),
+        gate{gate::Tokens(options.security.token_file),
+             gate::Admission({limits.running_calls, limits.queued_calls, limits.streams},
+                             limits.memory_bytes),
+             gate::Metrics(service::method_names())},
+        renderer(make_renderer(options.backend)),
+        world(renderer) {}
 
+  /// All that status, metrics and readiness know of the environments. Any thread calls it, several
+  /// times a second, so it must not wait for the store.
+  [[nodiscard]] gate::Holdings holdings() const { return {.environments = world.list().size()}; }
+
+  /// Stores what is not yet stored. It is called once: after the calls have ended, or while a stuck
+  /// one still runs, just before the process is ended.
+  void close_environments() {}
+
+  [[nodiscard]] gate::Status status() const {
+    gate::Status status;
+    status.version = SKULK_VERSION;
+    status.backend = renderer->description();
+    status.holdings = holdings();
+    status.ready = serving && status.holdings.ready;
+    status.uptime_seconds =
+        std::chrono::duration<double>(std::chrono::steady_clock::now() - started).count();
+    status.memory_bytes = gate::resident_bytes();
+    status.memory_limit_bytes = limits.memory_bytes;
+    status.load = gate.admission.load();
+    return status;
+  }
+
+  void keep_reporting_health(const std::stop_token& stop) const {
+    constexpr std::chrono::milliseconds kInterval{200};
+    std::mutex unshared;
+    std::unique_lock lock(unshared);
+    std::condition_variable_any stopped_early;
+    for (bool reported = true; !stop.stop_requested();) {
+      const bool ready = holdings().ready;
+      // For the whole server, and for each service that has been named.
+      if (std::exchange(reported, ready) != ready) {
+        server->GetHealthCheckService()->SetServingStatus(ready);
+      }
+      stopped_early.wait_for(lock, stop, kInterval, [] { return false; });
+    }
+  }
+
+  void refuse_new_calls() {
+    if (!serving.exchange(false)) return;
+    health_reporter = {};
+    server->GetHealthCheckService()->Shutdown();
+    gate.admission.close();
+  }
+
+  void cancel_calls() {
+    gate.out_of_time = true;
+    gate.admission.interrupt_streams();
+  }
+
+  /// What is still open after `grace` is cut off.
+  void close_port(std::chrono::seconds grace) {
+    std::call_once(port_closed, [&] {
+      server->Shutdown(std::chrono::system_clock::now() + grace);
+      server->Wait();
+    });
+  }
+
+  void close_environments_once() {
+    std::call_once(environments_closed, [this] { close_environments(); });
+  }
+
+  const std::chrono::steady_clock::time_point started = std::chrono::steady_clock::now();
+  const Limits limits;
+  gate::Gate gate;
   std::optional<ThreadLimit> thread_limit;
+  std::shared_ptr<Renderer> renderer;
   World world;
-  std::unique_ptr<grpc::Service> service = service::make_service(world);
+  std::atomic<bool> serving = false;
+  std::unique_ptr<grpc::Service> service =
+      service::make_service(world, gate, limits, [this] { return status(); });
+  std::optional<gate::Monitor> monitor;
   std::unique_ptr<grpc::Server> server;
   int port = 0;
-  std::once_flag stopped;
+  std::jthread health_reporter;
+  std::once_flag port_closed;
+  std::once_flag environments_closed;
 };
 
 Server::Server(const ServerOptions& options) {
-  const bool listens = !options.listen.empty();
-  const std::string host = listens ? host_of(options.listen) : "";
-  parts_ = std::make_unique<Parts>(options.backend);
-  if (options.threads > 0) parts_->thread_limit.emplace(options.threads);
-
-  enable_health_and_reflection();
+  service::enable_health_and_reflection();
   grpc::ServerBuilder builder;
+  std::optional<gate::Address> address;
+  std::optional<gate::Address> http;
+  if (!options.listen.empty()) address = gate::Address::parse("listen", options.listen);
+  if (!options.http.empty()) http = gate::Address::parse("http", options.http);
+  const auto credentials = address ? gate::credentials_for(*address, options.security) : nullptr;
+
+  parts_ = std::make_unique<Parts>(options);
+  if (options.threads > 0) parts_->thread_limit.emplace(options.threads);
+  if (http)
+    parts_->monitor.emplace(*http, parts_->gate.metrics,
+                            [&parts = *parts_] { return parts.status(); });
+
   builder.RegisterService(parts_->service.get());
   builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
-  builder.SetMaxReceiveMessageSize(limits::kMessageBytes);
-  builder.SetMaxSendMessageSize(limits::kMessageBytes);
-  builder.SetSyncServerOption(grpc::ServerBuilder::MAX_POLLERS, kIdleHandlers);
-  if (listens) {
-    builder.AddListeningPort(options.listen, grpc::InsecureServerCredentials(), &parts_->port);
-  }
+  service::set_bounds(builder, parts_->limits);
+  if (!options.security.token_file.empty()) service::guard_reflection(builder, parts_->gate.tokens);
+  if (address) builder.AddListeningPort(options.listen, credentials, &parts_->port);
   parts_->server = builder.BuildAndStart();
   if (!parts_->server) {
     throw Error(fmt::format("cannot listen on {:?}: the port is taken or the host is not local",
                             options.listen));
   }
   parts_->server->GetHealthCheckService()->SetServingStatus("skulk.v1.Skulk", true);
-  if (listens) spdlog::info("listening on {}:{}", host, parts_->port);
+  parts_->health_reporter = std::jthread(
+      [&parts = *parts_](const std::stop_token& stop) { parts.keep_reporting_health(stop); });
+  parts_->serving = true;
+  if (address) spdlog::info("listening on {}:{}", address->host, parts_->port);
 }
 
 Server::~Server() { shutdown(); }
@@ -100,13 +171,31 @@ std::shared_ptr<grpc::Channel> Server::in_process_channel() {
 
 int Server::port() const { return parts_->port; }
 
+int Server::http_port() const { return parts_->monitor ? parts_->monitor->port() : 0; }
+
+void Server::reload_tokens() { parts_->gate.tokens.reload(); }
+
+bool Server::drain(std::chrono::duration<double> patience) {
+  gate::Admission& admission = parts_->gate.admission;
+  parts_->refuse_new_calls();
+  bool ended = admission.wait_until_empty(patience);
+  if (!ended) {
+    const gate::Load left = admission.load();
+    spdlog::warn("the drain is over: cancelling the rest (running: {}, queued: {}, streams: {})",
+                 left.running, left.queued, left.streams);
+    parts_->cancel_calls();
+    ended = admission.wait_until_empty(kDrainGrace);
+  }
+  parts_->close_environments_once();
+  if (ended) parts_->close_port(kDrainGrace);
+  return ended;
+}
+
 void Server::shutdown() {
-  std::call_once(parts_->stopped, [this] {
-    parts_->server->GetHealthCheckService()->Shutdown();
-    // A deadline that has passed cancels the calls; without one, an open stream would stall this.
-    parts_->server->Shutdown(std::chrono::system_clock::now());
-    parts_->server->Wait();
-  });
+  parts_->refuse_new_calls();
+  parts_->cancel_calls();
+  parts_->close_port({});
+  parts_->close_environments_once();
 }
 
 }  // namespace skulk

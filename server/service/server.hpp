@@ -1,9 +1,11 @@
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <memory>
 #include <string>
 
+#include "server/gate/options.hpp"
 #include "server/gpu/backend.hpp"
 #include "server/service/limits.hpp"
 #include "server/store/options.hpp"
@@ -20,13 +22,16 @@ struct ServerOptions {
   std::size_t threads = 0;  ///< The most that one batch or update uses. 0: all cores.
   StoreOptions store;
   Limits limits;
+  SecurityOptions security;
+  std::string http;  ///< HOST:PORT for /metrics, /healthz and /readyz. Empty: none.
 };
 
 /// A running Skulk service, with health and reflection. It logs through spdlog's default logger.
 class Server {
  public:
-  /// Serves from the moment it returns. Throws InvalidInput for a malformed address, GpuError if
-  /// the back end cannot be had, and Error if the address cannot be bound.
+  /// Serves from the moment it returns. Throws InvalidInput for a malformed or unguarded address
+  /// and for a bad file of tokens or certificates, GpuError if the back end cannot be had, and
+  /// Error if an address cannot be bound.
   explicit Server(const ServerOptions& options);
   ~Server();
 
@@ -36,6 +41,19 @@ class Server {
 
   /// The port that was bound; 0 if there is none.
   [[nodiscard]] int port() const;
+
+  /// The same, for `http`.
+  [[nodiscard]] int http_port() const;
+
+  /// Reads the token file again. Throws InvalidInput, and then keeps the tokens that it had.
+  void reload_tokens();
+
+  /// Turns not ready, refuses new calls, ends each Tick stream after its present frame, and gives
+  /// the calls in flight `patience` to finish. Then it cancels the rest, and shuts down.
+  ///
+  /// Returns false if a handler is still at work a second after that. What can be stored has been,
+  /// but `shutdown` and the destructor would wait for the handler: end the process without them.
+  [[nodiscard]] bool drain(std::chrono::duration<double> patience);
 
   /// Ends every call and open stream, and waits for their handlers. A second call does nothing.
   void shutdown();

@@ -10,6 +10,7 @@
 #include "server/service/convert_observer.hpp"
 #include "server/service/convert_path.hpp"
 #include "server/service/convert_profile.hpp"
+#include "server/service/convert_status.hpp"
 #include "server/service/convert_visibility.hpp"
 #include "server/service/limits.hpp"
 #include "server/service/parts.hpp"
@@ -21,24 +22,31 @@ namespace {
 
 using Context = grpc::ServerContext;
 using grpc::Status;
+using enum CallKind;
 
 template <typename Stream>
-auto sender(Stream* stream) {
-  return [stream](const auto& message) {
-    if (!stream->Write(message)) throw Cancelled();
-  };
+auto sender(Call& call, Stream* stream) {
+  return [&call, stream](const auto& message) { call.write(stream, message); };
+}
+
+Access access_for(const v1::TickRequest& frame) {
+  const bool changes =
+      frame.level_changes().ByteSizeLong() > 0 || frame.observer_changes().ByteSizeLong() > 0;
+  return changes ? Access::kWrite : Access::kRead;
 }
 
 /// Each handler has a thread to itself, so a long call holds up no other.
 class Service final : public v1::Skulk::Service {
  public:
-  explicit Service(World& world) : world_(world) {}
+  Service(World& world, gate::Gate& gate, const Limits& limits, StatusSource status)
+      : world_(world), gate_(gate), limits_(limits), status_(std::move(status)) {}
 
   Status CreateEnvironment(Context* context, const v1::CreateEnvironmentRequest* request,
                            v1::CreateEnvironmentResponse* reply) override {
-    return to_status(*context, [&](const CancelCheck& cancelled) {
+    return serve(gate_, *context, __func__, kUnary, [&](Call& call) {
       const std::string& id = request->environment().id();
-      const SnapshotPtr first = create(*request, world_, cancelled)->snapshot();
+      call.authorize(id, Access::kWrite);
+      const SnapshotPtr first = create(*request, world_, call.cancelled())->snapshot();
       write(id, *first, reply->mutable_summary());
       write(first->observers(), reply->mutable_moved_eyes());
       spdlog::info("created environment {:?} (walls: {}, observers: {})", id,
@@ -48,8 +56,8 @@ class Service final : public v1::Skulk::Service {
 
   Status GetEnvironment(Context* context, const v1::GetEnvironmentRequest* request,
                         v1::GetEnvironmentResponse* reply) override {
-    return to_status(*context, [&](const CancelCheck&) {
-      const std::shared_ptr<Environment> environment = find(*request);
+    return serve(gate_, *context, __func__, kUnary, [&](Call& call) {
+      const std::shared_ptr<Environment> environment = find(call, *request, Access::kRead);
       const SnapshotPtr snapshot = environment->snapshot();
       write(environment->id(), *snapshot, reply->mutable_summary());
       if (request->include_environment()) {
@@ -60,8 +68,9 @@ class Service final : public v1::Skulk::Service {
 
   Status ListEnvironments(Context* context, const v1::ListEnvironmentsRequest* /*request*/,
                           v1::ListEnvironmentsResponse* reply) override {
-    return to_status(*context, [&](const CancelCheck&) {
+    return serve(gate_, *context, __func__, kUnary, [&](Call& call) {
       for (const std::shared_ptr<Environment>& environment : world_.list()) {
+        if (!call.may_read(environment->id())) continue;
         write(environment->id(), *environment->snapshot(), reply->add_summaries());
       }
     });
@@ -69,8 +78,9 @@ class Service final : public v1::Skulk::Service {
 
   Status DeleteEnvironment(Context* context, const v1::DeleteEnvironmentRequest* request,
                            v1::DeleteEnvironmentResponse* reply) override {
-    return to_status(*context, [&](const CancelCheck&) {
+    return serve(gate_, *context, __func__, kUnary, [&](Call& call) {
       require(!request->environment_id().empty(), "environment_id");
+      call.authorize(request->environment_id(), Access::kWrite);
       write(world_.remove(request->environment_id(), request->epoch()), reply->mutable_revision());
       spdlog::info("deleted environment {:?}", request->environment_id());
     });
@@ -78,22 +88,22 @@ class Service final : public v1::Skulk::Service {
 
   Status UpdateLevel(Context* context, const v1::UpdateLevelRequest* request,
                      v1::UpdateLevelResponse* reply) override {
-    return to_status(*context, [&](const CancelCheck& cancelled) {
-      apply(*request, *find(*request), cancelled, reply);
+    return serve(gate_, *context, __func__, kUnary, [&](Call& call) {
+      apply(*request, *find(call, *request, Access::kWrite), call.cancelled(), reply);
     });
   }
 
   Status UpdateObservers(Context* context, const v1::UpdateObserversRequest* request,
                          v1::UpdateObserversResponse* reply) override {
-    return to_status(*context, [&](const CancelCheck& cancelled) {
-      apply(*request, *find(*request), cancelled, reply);
+    return serve(gate_, *context, __func__, kUnary, [&](Call& call) {
+      apply(*request, *find(call, *request, Access::kWrite), call.cancelled(), reply);
     });
   }
 
   Status ListObservers(Context* context, const v1::ListObserversRequest* request,
                        v1::ListObserversResponse* reply) override {
-    return to_status(*context, [&](const CancelCheck&) {
-      const std::vector<PlacedObserver> observers = read(*request, reply)->observers();
+    return serve(gate_, *context, __func__, kUnary, [&](Call& call) {
+      const std::vector<PlacedObserver> observers = read(call, *request, reply)->observers();
       for (const PlacedObserver& placed : observers) write(placed.observer, reply->add_observers());
       write(observers, reply->mutable_moved_eyes());
     });
@@ -101,59 +111,63 @@ class Service final : public v1::Skulk::Service {
 
   Status PlanPath(Context* context, const v1::PlanPathRequest* request,
                   v1::PlanPathResponse* reply) override {
-    return to_status(*context, [&](const CancelCheck& cancelled) {
-      const SnapshotPtr snapshot = read(*request, reply);
+    return serve(gate_, *context, __func__, kUnary, [&](Call& call) {
+      const SnapshotPtr snapshot = read(call, *request, reply);
       require(request->has_query(), "query");
-      const Path path = within(
-          {"query"}, [&] { return snapshot->plan(from_proto(request->query()), cancelled); });
+      const Path path = within({"query"}, [&] {
+        return snapshot->plan(from_proto(request->query()), call.cancelled());
+      });
       write(request->query().id(), path, reply->mutable_path());
     });
   }
 
   Status PlanPaths(Context* context, const v1::PlanPathsRequest* request,
                    v1::PlanPathsResponse* reply) override {
-    return to_status(*context, [&](const CancelCheck& cancelled) {
-      const SnapshotPtr snapshot = read(*request, reply);
+    return serve(gate_, *context, __func__, kUnary, [&](Call& call) {
+      const SnapshotPtr snapshot = read(call, *request, reply);
       check_count(request->queries_size(), limits::kQueries, "queries");
       const Budget budget = within({"budget"}, [&] { return from_proto(request->budget()); });
-      plan_batch(*snapshot, request->queries(), budget, cancelled, reply,
+      plan_batch(*snapshot, request->queries(), budget, call.cancelled(), reply,
                  v1::PlanPathsResponse::kPathsFieldNumber);
     });
   }
 
   Status RunProbes(Context* context, const v1::RunProbesRequest* request,
                    v1::RunProbesResponse* reply) override {
-    return to_status(*context, [&](const CancelCheck& cancelled) {
-      const SnapshotPtr snapshot = read(*request, reply);
+    return serve(gate_, *context, __func__, kUnary, [&](Call& call) {
+      const SnapshotPtr snapshot = read(call, *request, reply);
       check_count(request->probes_size(), limits::kQueries, "probes");
-      probe_batch(*snapshot, request->probes(), cancelled, reply->mutable_results());
+      probe_batch(*snapshot, request->probes(), call.cancelled(), reply->mutable_results());
     });
   }
 
   /// The next frame is read only once the last reply is on its way: that is the back-pressure.
   Status Tick(Context* context,
               grpc::ServerReaderWriter<v1::TickResponse, v1::TickRequest>* stream) override {
-    return to_status(*context, [&](const CancelCheck& cancelled) {
-      const auto send = sender(stream);
-      TickSession session(world_, cancelled);
+    return serve(gate_, *context, __func__, kFrames, [&](Call& call) {
+      TickSession session(world_, call.cancelled());
       v1::TickRequest frame;
       v1::TickResponse reply;
-      for (; stream->Read(&frame); reply.Clear()) {
+      // The session holds every frame to the first one's environment.
+      for (std::string id; call.read(stream, &frame); reply.Clear()) {
+        if (id.empty()) id = frame.environment_id();
+        require(!id.empty(), "environment_id");
+        call.authorize(id, access_for(frame));
         session.answer(frame, &reply);
-        send(reply);
+        call.write(stream, reply);
       }
-      if (session.flush(&reply)) send(reply);
+      if (session.flush(&reply)) call.write(stream, reply);
     });
   }
 
   Status GetVisibility(Context* context, const v1::GetVisibilityRequest* request,
                        v1::GetVisibilityResponse* reply) override {
-    return to_status(*context, [&](const CancelCheck& cancelled) {
-      const SnapshotPtr snapshot = read(*request, reply);
+    return serve(gate_, *context, __func__, kUnary, [&](Call& call) {
+      const SnapshotPtr snapshot = read(call, *request, reply);
       check_count(request->points_size(), limits::kPoints, "points");
       const Outlook outlook = outlook_of(*request);
       for (int i = 0; i < request->points_size(); ++i) {
-        throw_if_cancelled(cancelled);
+        throw_if_cancelled(call.cancelled());
         const Vec2 point = from_proto(request->points(i));
         write(within({"points", i}, [&] { return snapshot->watchers(point, outlook); }),
               reply->add_points());
@@ -163,55 +177,78 @@ class Service final : public v1::Skulk::Service {
 
   Status GetVisibilityPolygons(Context* context, const v1::GetVisibilityPolygonsRequest* request,
                                v1::GetVisibilityPolygonsResponse* reply) override {
-    return to_status(*context, [&](const CancelCheck& cancelled) {
-      const SnapshotPtr snapshot = read(*request, reply);
-      write_polygons(*snapshot, *request, cancelled, reply->mutable_polygons());
+    return serve(gate_, *context, __func__, kUnary, [&](Call& call) {
+      const SnapshotPtr snapshot = read(call, *request, reply);
+      write_polygons(*snapshot, *request, call.cancelled(), reply->mutable_polygons());
     });
   }
 
   Status GetVisibilityMap(Context* context, const v1::GetVisibilityMapRequest* request,
                           grpc::ServerWriter<v1::GetVisibilityMapResponse>* stream) override {
-    return to_status(*context, [&](const CancelCheck& cancelled) {
-      send_map(*find(*request)->snapshot(), *request, cancelled, sender(stream));
+    return serve(gate_, *context, __func__, kParts, [&](Call& call) {
+      send_map(*find(call, *request, Access::kRead)->snapshot(), *request, call.cancelled(),
+               sender(call, stream));
     });
   }
 
   Status GetCorridorMap(Context* context, const v1::GetCorridorMapRequest* request,
                         grpc::ServerWriter<v1::GetCorridorMapResponse>* stream) override {
-    return to_status(*context, [&](const CancelCheck&) {
-      send_corridor_map(*find(*request)->snapshot(), from_proto(request->layer()), sender(stream));
+    return serve(gate_, *context, __func__, kParts, [&](Call& call) {
+      send_corridor_map(*find(call, *request, Access::kRead)->snapshot(),
+                        from_proto(request->layer()), sender(call, stream));
     });
   }
 
   Status GetGraph(Context* context, const v1::GetGraphRequest* request,
                   grpc::ServerWriter<v1::GetGraphResponse>* stream) override {
-    return to_status(*context, [&](const CancelCheck&) {
-      send_graph(*find(*request)->snapshot(), from_proto(request->layer()), sender(stream));
+    return serve(gate_, *context, __func__, kParts, [&](Call& call) {
+      send_graph(*find(call, *request, Access::kRead)->snapshot(), from_proto(request->layer()),
+                 sender(call, stream));
     });
+  }
+
+  Status GetStatus(Context* context, const v1::GetStatusRequest* /*request*/,
+                   v1::GetStatusResponse* reply) override {
+    return serve(gate_, *context, __func__, kExempt,
+                 [&](Call&) { write(status_(), limits_, reply); });
   }
 
  private:
   template <typename Request>
-  std::shared_ptr<Environment> find(const Request& request) const {
+  std::shared_ptr<Environment> find(const Call& call, const Request& request, Access access) const {
     require(!request.environment_id().empty(), "environment_id");
+    call.authorize(request.environment_id(), access);
     return world_.find(request.environment_id(), request.epoch());
   }
 
   /// Takes the snapshot that answers `request`, and names its revision in `reply`.
   template <typename Request, typename Reply>
-  SnapshotPtr read(const Request& request, Reply* reply) const {
-    SnapshotPtr snapshot = find(request)->snapshot();
+  SnapshotPtr read(const Call& call, const Request& request, Reply* reply) const {
+    SnapshotPtr snapshot = find(call, request, Access::kRead)->snapshot();
     write(snapshot->revision(), reply->mutable_revision());
     return snapshot;
   }
 
   World& world_;
+  gate::Gate& gate_;
+  Limits limits_;
+  StatusSource status_;
 };
 
 }  // namespace
 
-std::unique_ptr<grpc::Service> make_service(World& world) {
-  return std::make_unique<Service>(world);
+std::unique_ptr<grpc::Service> make_service(World& world, gate::Gate& gate, const Limits& limits,
+                                            StatusSource status) {
+  return std::make_unique<Service>(world, gate, limits, std::move(status));
+}
+
+std::vector<std::string> method_names() {
+  const google::protobuf::ServiceDescriptor* service =
+      google::protobuf::DescriptorPool::generated_pool()->FindServiceByName(
+          v1::Skulk::service_full_name());
+  std::vector<std::string> names(service->method_count());
+  for (int i = 0; i < service->method_count(); ++i) names[i] = service->method(i)->name();
+  return names;
 }
 
 }  // namespace skulk::service

@@ -8,6 +8,7 @@
 
 #include <array>
 #include <csignal>
+#include <cstring>
 #include <stdexcept>
 #include <utility>
 
@@ -38,11 +39,35 @@ void read_some(int& descriptor, std::string& text) {
   text.append(block.data(), size);
 }
 
+/// Its own settings go in variables, which flags and later variables override.
+Words daemon_command(const std::string& backend, const std::string& data_dir, const Words& flags,
+                     const Words& variables) {
+  Words words{"SKULKD_LISTEN=127.0.0.1:0", "SKULKD_BACKEND=" + backend,
+              "SKULKD_DATA_DIR=" + data_dir};
+  words.insert(words.end(), variables.begin(), variables.end());
+  words.emplace_back(SKULKD);
+  words.insert(words.end(), flags.begin(), flags.end());
+  return words;
+}
+
+/// In a log of text or JSON. Empty if `lead` is not there.
+std::string word_after(std::string_view lead, const std::string& log) {
+  if (log.find(lead) == std::string::npos) return "";
+  const std::size_t first = log.find(lead) + lead.size();
+  return log.substr(first, log.find_first_of(" \"\n", first) - first);
+}
+
 }  // namespace
 
 Process::Process(const Words& command) {
   std::signal(SIGPIPE, SIG_IGN);
-  Words words{"env", "--default-signal", "--unset=SKULK_SERVER"};
+  Words words{"env", "--default-signal"};
+  for (char** variable = environ; *variable != nullptr; ++variable) {
+    const std::string name(*variable, std::strcspn(*variable, "="));
+    if (name.starts_with("SKULK_") || name.starts_with("SKULKD_")) {
+      words.push_back("--unset=" + name);
+    }
+  }
   words.insert(words.end(), command.begin(), command.end());
   std::vector<char*> argv(words.size() + 1);
   for (std::size_t i = 0; i < words.size(); ++i) argv[i] = words[i].data();
@@ -117,17 +142,15 @@ Outcome skulk(Words arguments, std::string_view input) {
   return process.finish();
 }
 
-Daemon::Daemon(const std::string& backend)
-    : process_({SKULKD, "--listen", "127.0.0.1:0", "--backend", backend}) {
-  constexpr std::string_view kReady = "listening on ";
-  std::string log;
-  while (log.find(kReady) == std::string::npos) {
+Daemon::Daemon(const std::string& backend, const Words& flags, const Words& variables)
+    : process_(daemon_command(backend, data_.path(), flags, variables)) {
+  while (address_.empty()) {
     const std::string line = process_.read_error_line();
-    if (line.empty()) throw std::runtime_error("skulkd did not start: " + log);
-    log += line;
+    if (line.empty()) throw std::runtime_error("skulkd did not start: " + first_log_);
+    first_log_ += line;
+    address_ = word_after("listening on ", line);
   }
-  const std::size_t first = log.find(kReady) + kReady.size();
-  address_ = log.substr(first, log.find_first_of(" \n", first) - first);
+  http_address_ = word_after("monitoring on ", first_log_);
 }
 
 Outcome Daemon::skulk(Words arguments, std::string_view input) const {

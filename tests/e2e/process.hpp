@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "tests/client/scratch.hpp"
+
 namespace skulk::test {
 
 using Words = std::vector<std::string>;
@@ -16,8 +18,8 @@ struct Outcome {
   std::string err;
 };
 
-/// A child process on pipes, killed if it outlives this object. It never sees the SKULK_SERVER of
-/// whoever runs the tests.
+/// A child process on pipes, killed if it outlives this object. It never sees the SKULK_ and
+/// SKULKD_ variables of whoever runs the tests.
 class Process {
  public:
   /// As in a shell, NAME=VALUE words may come before the program.
@@ -52,20 +54,29 @@ class Process {
 /// Runs `skulk` to its end.
 Outcome skulk(Words arguments, std::string_view input = "");
 
-/// A `skulkd` on a free loopback port.
+/// A `skulkd` on a free loopback port, with an empty data directory of its own.
 class Daemon {
  public:
-  explicit Daemon(const std::string& backend = "cpu");
+  /// `flags` may name another --listen or --data-dir. `variables` are NAME=VALUE words.
+  explicit Daemon(const std::string& backend = "cpu", const Words& flags = {},
+                  const Words& variables = {});
 
   [[nodiscard]] const std::string& address() const { return address_; }
+  /// Empty without --http.
+  [[nodiscard]] const std::string& http_address() const { return http_address_; }
+  /// What it logged up to "listening on".
+  [[nodiscard]] const std::string& first_log() const { return first_log_; }
   [[nodiscard]] Process& process() { return process_; }
 
   /// Runs `skulk` with this as its --server.
   Outcome skulk(Words arguments, std::string_view input = "") const;
 
  private:
+  Scratch data_;
   Process process_;
+  std::string first_log_;
   std::string address_;
+  std::string http_address_;
 };
 
 }  // namespace skulk::test

@@ -150,7 +150,8 @@ TEST_F(Served, RefusesFlagsThatAServerWouldIgnore) {
 }
 
 TEST_F(Served, KeepsItsPortFromASecondServer) {
-  EXPECT_THAT(Process({SKULKD, "--listen", daemon.address()}).finish(), fails(1, daemon.address()));
+  EXPECT_THAT(Process({SKULKD, "--store", "memory", "--listen", daemon.address()}).finish(),
+              fails(1, daemon.address()));
   EXPECT_EQ(environments(), 1);
 }
 

@@ -1,0 +1,230 @@
+#include "server/flags.hpp"
+
+#include <fmt/format.h>
+#include <libpq-fe.h>
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <cstdlib>
+#include <filesystem>
+#include <map>
+
+#include "server/engine/core/error.hpp"
+#include "server/gate/memory.hpp"
+
+namespace skulk {
+namespace {
+
+constexpr std::size_t kMostThreads = 100'000;  ///< Each call that runs or waits has one.
+constexpr std::size_t kMostItems = 1'000'000;
+constexpr std::size_t kMostMemory = std::size_t{1} << 50;
+constexpr double kYearSeconds = 365 * 86'400;
+
+/// CLI::Range lets "nan" through.
+template <typename Number>
+CLI::Validator between(Number least, Number most) {
+  const auto check = [=](const std::string& text) {
+    char* end = nullptr;
+    const double value = std::strtod(text.c_str(), &end);
+    if (!text.empty() && *end == '\0' && value >= least && value <= most) return std::string();
+    return fmt::format("must be from {} to {}, is {:?}", least, most, text);
+  };
+  return {check, ""};
+}
+
+template <typename Value>
+void add_choice(CLI::App& app, const std::string& flag, Value& value,
+                const std::vector<std::pair<std::string, Value>>& choices,
+                const std::string& help) {
+  std::vector<std::string> names;
+  std::string usual;
+  for (const auto& [name, choice] : choices) {
+    names.push_back(name);
+    if (choice == value) usual = name;
+  }
+  const auto choose = [&value, choices](const std::string& given) {
+    for (const auto& [name, choice] : choices) {
+      if (name == given) value = choice;
+    }
+  };
+  app.add_option_function<std::string>(flag, choose, help)
+      ->transform(CLI::IsMember(names, CLI::ignore_case).description(""))
+      ->type_name(fmt::format("{}", fmt::join(names, "|")))
+      ->default_str(usual);
+}
+
+void add_path(CLI::App& app, const std::string& flag, std::filesystem::path& path,
+              const std::string& type, const std::string& help) {
+  // An empty one, as from an unset variable of the shell, must not silently turn a guard off.
+  const auto take = [&path, flag](const std::string& text) {
+    if (text.empty() || text.find("://") != std::string::npos) {
+      throw InvalidInput(fmt::format("{}: must be a path, is {:?}", flag, text));
+    }
+    path = text;
+  };
+  app.add_option_function<std::string>(flag, take, help)->type_name(type);
+}
+
+void add_seconds(CLI::App& app, const std::string& flag, double& seconds, double least, double most,
+                 const std::string& help) {
+  app.add_option(flag, seconds, help)->type_name("SECONDS")->check(between(least, most));
+}
+
+void add_security(CLI::App& app, SecurityOptions& security) {
+  app.option_defaults()->group("Security");
+  add_path(app, "--tls-cert", security.tls_cert, "FILE", "The server's certificate chain, as PEM");
+  add_path(app, "--tls-key", security.tls_key, "FILE", "Its private key, as PEM");
+  add_path(app, "--tls-client-ca", security.tls_client_ca, "FILE",
+           "Clients need a certificate that one of these authorities signed");
+  add_path(app, "--token-file", security.token_file, "FILE",
+           "Calls need a token. Lines of TOKEN read|write PREFIX; read again on SIGHUP");
+  app.add_flag("--insecure", security.insecure,
+               "Listen beyond loopback without TLS plus tokens or client certificates");
+}
+
+void add_limits(CLI::App& app, Limits& most) {
+  const auto add = [&](const char* flag, std::size_t& limit, std::size_t least, std::size_t ceiling,
+                       const char* help) {
+    return app.add_option(flag, limit, help)->type_name("N")->check(between(least, ceiling));
+  };
+  const CLI::Validator units = CLI::AsSizeValue(false).description("");
+  app.option_defaults()->group("Limits");
+  add("--max-message-bytes", most.message_bytes, 1024, limits::kMessageBytes, "Of a request")
+      ->transform(units)
+      ->type_name("SIZE");
+  add("--max-vertices", most.vertices, 1, limits::kObstaclePoints, "Of an environment's obstacles");
+  add("--max-map-cells", most.map_cells, 1, limits::kMapCells, "Of an environment's map");
+  add("--max-observers", most.observers, 1, limits::kObservers, "In an environment");
+  add("--max-batch", most.batch, 1, kMostItems, "Queries or probes in one list of a request");
+  add("--max-environments", most.environments, 1, kMostItems, "In memory");
+  add("--max-memory", most.memory_bytes, 0, kMostMemory,
+      "Of the process; 0: no limit. Unset: 80% of its control group's or the machine's")
+      ->transform(units)
+      ->type_name("SIZE");
+  add("--max-running-calls", most.running_calls, 0, kMostThreads,
+      "Calls and frames at work; 0: 16 for each core, and at least 64");
+  add("--max-queued-calls", most.queued_calls, 0, kMostThreads, "Those that wait for a turn");
+  add("--max-streams", most.streams, 1, kMostThreads, "Open streams");
+}
+
+/// --data-dir is SKULKD_DATA_DIR, and so on.
+void add_variables(CLI::App& app) {
+  for (CLI::Option* option : app.get_options()) {
+    std::string name = option->get_lnames().front();
+    if (name == "help" || name == "version") continue;
+    for (char& letter : name) letter = letter == '-' ? '_' : std::toupper(letter);
+    option->envname("SKULKD_" + name);
+  }
+}
+
+std::filesystem::path default_data_dir() {
+  const auto folder = [](const char* variable) {
+    const char* const value = std::getenv(variable);
+    return std::filesystem::path(value == nullptr ? "" : value);
+  };
+  if (folder("XDG_STATE_HOME").is_absolute()) return folder("XDG_STATE_HOME") / "skulk";
+  if (folder("HOME").is_absolute()) return folder("HOME") / ".local/state/skulk";
+  throw InvalidInput("--data-dir: is required, since neither XDG_STATE_HOME nor HOME is set");
+}
+
+/// libpq's own messages would quote the URL, or take a part of its password for a host or a port.
+void check_store_url(const std::string& url) {
+  if (!url.starts_with("postgresql://") && !url.starts_with("postgres://")) {
+    throw InvalidInput("--store: must be memory, or a URL whose scheme is postgresql");
+  }
+  const std::size_t user_end = url.find_first_of("@/", url.find("://") + 3);
+  const bool stray_at = user_end != url.npos && url.find('@', user_end + 1) != url.npos;
+  PQconninfoOption* const parsed = PQconninfoParse(url.c_str(), nullptr);
+  const bool parses = parsed != nullptr;
+  PQconninfoFree(parsed);
+  if (stray_at || !parses) {
+    throw InvalidInput(
+        "--store: the URL is malformed, or has a parameter that libpq does not know. In a name or "
+        "a password, write % as %25, / as %2F and @ as %40");
+  }
+}
+
+void choose_store(const std::string& store, StoreOptions& options) {
+  if (store.empty()) {
+    if (options.data_dir.empty()) options.data_dir = default_data_dir();
+    return;
+  }
+  options.data_dir.clear();
+  if (store == "memory") return;
+  check_store_url(store);
+  options.postgresql = store;
+}
+
+}  // namespace
+
+std::optional<Flags> read_flags(int argc, char** argv) {
+  Flags flags;
+  ServerOptions& server = flags.server;
+  server.limits.memory_bytes = gate::usable_bytes() / 5 * 4;
+  std::string store;
+
+  CLI::App app("Serves stealth path planning over gRPC.", "skulkd");
+  app.footer(
+      "A SIZE may have a unit, as in 512MB; a kB is 1024 bytes. A flag overrides its variable.\n\n"
+      "Example:\n  skulkd --listen 127.0.0.1:50515 --http 127.0.0.1:50516 --max-memory 2GB");
+  app.set_version_flag("--version", "skulkd " SKULK_VERSION);
+  app.option_defaults()->always_capture_default();
+  app.add_option("--listen", server.listen, "Where to listen; port 0 picks a free one")
+      ->type_name("HOST:PORT");
+  add_choice(app, "--backend", server.backend,
+             {{"auto", Backend::kAuto}, {"gl", Backend::kGl}, {"cpu", Backend::kCpu}},
+             "What draws the visibility map; auto is gl on a GPU");
+  app.add_option("--threads", server.threads, "The most that one batch or update uses; 0: all")
+      ->type_name("N")
+      ->check(between(0, 1024));
+  add_seconds(app, "--drain-seconds", flags.drain_seconds, 0, 3600,
+              "How long calls in flight may go on after SIGTERM");
+
+  app.option_defaults()->group("Storage");
+  add_path(app, "--data-dir", server.store.data_dir, "DIR",
+           "For SQLite. Unset: $XDG_STATE_HOME/skulk, or ~/.local/state/skulk");
+  app.add_option("--store", store, "In place of SQLite: a postgresql:// URL, or memory for none")
+      ->type_name("URL|memory");
+  add_seconds(app, "--lease-seconds", server.store.lease_seconds, 0.1, 3600,
+              "How long a silent replica keeps its environments");
+  add_seconds(app, "--unload-seconds", server.store.unload_seconds, 0, kYearSeconds,
+              "How long an unused durable environment stays in memory; 0: always");
+
+  add_security(app, server.security);
+  add_limits(app, server.limits);
+
+  app.option_defaults()->group("Monitoring");
+  app.add_option("--http", server.http, "Where to serve /metrics, /healthz and /readyz")
+      ->type_name("HOST:PORT");
+  add_choice(app, "--log-format", flags.log_format,
+             {{"text", gate::LogFormat::kText}, {"json", gate::LogFormat::kJson}},
+             "Of the log on standard error");
+  add_choice(app, "--log-level", flags.log_level,
+             {{"debug", spdlog::level::debug},
+              {"info", spdlog::level::info},
+              {"warn", spdlog::level::warn},
+              {"error", spdlog::level::err},
+              {"off", spdlog::level::off}},
+             "The least that is logged; debug adds refused calls");
+  add_variables(app);
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& answer) {
+    app.exit(answer);
+    return std::nullopt;
+  } catch (const CLI::ParseError& error) {
+    throw InvalidInput(fmt::format("{} (see --help)", error.what()));
+  }
+  if (server.listen.empty()) throw InvalidInput("listen: must be HOST:PORT, is empty");
+  choose_store(store, server.store);
+  return flags;
+}
+
+std::string without_store_url(std::string message) {
+  const std::size_t rest = message.find("://", message.find("postgres"));
+  if (rest != std::string::npos) message.replace(rest, std::string::npos, "://...");
+  return message;
+}
+
+}  // namespace skulk

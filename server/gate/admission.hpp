@@ -1,0 +1,93 @@
+#pragma once
+
+#include <chrono>
+#include <condition_variable>
+#include <functional>
+#include <list>
+#include <mutex>
+
+#include "server/engine/core/cancel.hpp"
+#include "server/gate/status.hpp"
+
+namespace skulk::gate {
+
+/// Bounds the work in hand. Work holds a turn; what finds none free waits in order of arrival, and
+/// what finds no room to wait is refused at once. Any thread may call it.
+class Admission {
+ public:
+  using Deadline = std::chrono::system_clock::time_point;
+  class Stream;
+
+  /// Whether work has been let in before.
+  enum class Claim {
+    kNew,
+    kResumed,  ///< It gave its turn back for a while, and is never refused another.
+  };
+
+  /// Nothing new may wait while the process holds more than `memory_bytes`, since what waits keeps
+  /// its request in memory. 0: no such limit.
+  Admission(Load most, std::size_t memory_bytes) : most_(most), memory_bytes_(memory_bytes) {}
+
+  /// Returns the seconds that it waited. Throws LimitExceeded, Unavailable once closed, and
+  /// Cancelled if the caller gives up or `deadline` passes in the queue.
+  /// Cost: one lock, if a turn is free.
+  double take_turn(Claim claim, Deadline deadline, const CancelCheck& cancelled);
+  void give_turn_back();
+
+  /// Refuses all new work from now on, and interrupts the streams that are idle.
+  void close();
+  /// Interrupts every stream, whatever it is doing.
+  void interrupt_streams();
+  /// Returns whether all work and streams ended within `patience`.
+  [[nodiscard]] bool wait_until_empty(std::chrono::duration<double> patience);
+
+  [[nodiscard]] Load load() const;
+
+ private:
+  struct Waiter {
+    std::condition_variable woken;
+    bool has_turn = false;
+  };
+
+  void refuse_if_closed() const;
+  void refuse_if_no_room() const;
+  void pass_turn_on();
+  void tell_if_closed();
+
+  const Load most_;
+  const std::size_t memory_bytes_;
+  mutable std::mutex mutex_;
+  std::condition_variable emptier_;
+  std::size_t running_ = 0;
+  std::list<Waiter*> queue_;  ///< Empty unless every turn is taken.
+  std::list<Stream*> streams_;
+  bool closed_ = false;
+};
+
+/// The place of one open stream, which keeps a thread even while it holds no turn.
+class Admission::Stream {
+ public:
+  /// `interrupt` makes the stream's reads and writes fail; another thread calls it, and it must not
+  /// block. Throws LimitExceeded, and Unavailable once closed.
+  Stream(Admission& admission, std::function<void()> interrupt);
+  Stream(const Stream&) = delete;
+  Stream& operator=(const Stream&) = delete;
+  ~Stream();
+
+  /// A stream is idle while it waits for its client's next message. Throws Unavailable once closed,
+  /// so that a message which crosses with the interruption is never acted on.
+  void set_idle(bool idle);
+
+ private:
+  friend Admission;
+
+  Admission& admission_;
+  std::function<void()> interrupt_;
+  std::list<Stream*>::iterator place_;
+  bool idle_ = false;
+};
+
+/// What a call is told when the server stops under it.
+inline constexpr const char* kStopping = "the server is stopping";
+
+}  // namespace skulk::gate

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <functional>
+#include <future>
+#include <memory>
+
+#include "server/gate/address.hpp"
+#include "server/gate/metrics.hpp"
+
+namespace httplib {
+class Server;
+}
+
+namespace skulk::gate {
+
+/// Serves /metrics, /healthz and /readyz over HTTP, on threads that no call can take from it.
+class Monitor {
+ public:
+  /// Serves from the moment it returns. Throws Error if `address` cannot be bound.
+  Monitor(const Address& address, const Metrics& metrics, const std::function<Status()>& status);
+  ~Monitor();
+
+  [[nodiscard]] int port() const { return port_; }
+
+ private:
+  std::unique_ptr<httplib::Server> http_;
+  int port_ = 0;
+  std::future<void> listening_;
+};
+
+}  // namespace skulk::gate

@@ -1,0 +1,133 @@
+#include "server/gate/tokens.hpp"
+
+#include <openssl/crypto.h>
+#include <openssl/sha.h>
+#include <spdlog/spdlog.h>
+
+#include <algorithm>
+#include <cctype>
+#include <sstream>
+#include <utility>
+
+#include "server/gate/file.hpp"
+
+namespace skulk::gate {
+namespace {
+
+constexpr std::size_t kLeastTokenBytes = 16;
+
+std::array<unsigned char, SHA256_DIGEST_LENGTH> digest_of(std::string_view token) {
+  std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
+  if (!SHA256(reinterpret_cast<const unsigned char*>(token.data()), token.size(), digest.data())) {
+    throw Error("OpenSSL cannot work out SHA-256");
+  }
+  return digest;
+}
+
+std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  for (char& letter : lower) letter = std::tolower(static_cast<unsigned char>(letter));
+  return lower;
+}
+
+/// Whether `word` has only letters, digits and `marks`.
+bool is_made_of(std::string_view word, std::string_view marks) {
+  return std::ranges::all_of(word, [&](char byte) {
+    return std::isalnum(static_cast<unsigned char>(byte)) || marks.find(byte) != marks.npos;
+  });
+}
+
+/// The words of each line, up to a comment. A line ends with LF, CRLF or CR.
+std::vector<std::vector<std::string>> words_by_line(std::string_view text) {
+  std::vector<std::vector<std::string>> lines;
+  while (!text.empty()) {
+    const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
+    std::istringstream in{std::string(line)};
+    lines.emplace_back();
+    for (std::string word; in >> word && word[0] != '#';) lines.back().push_back(word);
+    text.remove_prefix(line.size());
+    if (!text.empty()) text.remove_prefix(text.starts_with("\r\n") ? 2 : 1);
+  }
+  return lines;
+}
+
+std::string_view bearer_token(std::string_view authorization) {
+  constexpr std::string_view kScheme = "bearer ";
+  const std::size_t first = authorization.find_first_not_of(' ', kScheme.size());
+  if (first == std::string_view::npos ||
+      lower_case(authorization.substr(0, kScheme.size())) != kScheme) {
+    throw Unauthenticated("this server needs a token, as the header `authorization: Bearer TOKEN`");
+  }
+  return authorization.substr(first);
+}
+
+}  // namespace
+
+bool Rights::allow(std::string_view environment_id, Access access) const {
+  return std::ranges::any_of(grants, [&](const Grant& grant) {
+    return grant.access >= access && environment_id.starts_with(grant.prefix);
+  });
+}
+
+Tokens::Tokens(std::filesystem::path file) : file_(std::move(file)) { reload(); }
+
+Tokens::Entry Tokens::entry_of(const std::vector<std::string>& words) {
+  if (words.size() != 3) {
+    throw InvalidInput(
+        fmt::format("must be the three words TOKEN read|write PREFIX, has {}", words.size()));
+  }
+  const std::string access = lower_case(words[1]);
+  if (access != "read" && access != "write") {
+    throw InvalidInput("the second word must be read or write");
+  }
+  if (words[0].size() < kLeastTokenBytes || !is_made_of(words[0], "-._~+/=")) {
+    throw InvalidInput(
+        fmt::format("the token needs {} or more letters, digits and -._~+/=", kLeastTokenBytes));
+  }
+  std::string prefix = lower_case(words[2]);
+  if (prefix.ends_with('*')) prefix.pop_back();
+  if (!is_made_of(prefix, "-")) {
+    throw InvalidInput("the prefix must be letters, digits and '-', or * for every environment");
+  }
+  return {digest_of(words[0]), {prefix, access == "write" ? Access::kWrite : Access::kRead}};
+}
+
+void Tokens::reload() {
+  if (file_.empty()) return;
+  const auto lines = words_by_line(read_secrets("token-file", file_));
+  const auto entries = std::make_shared<std::vector<Entry>>();
+  for (std::size_t i = 0; i < lines.size(); ++i) {
+    try {
+      if (!lines[i].empty()) entries->push_back(entry_of(lines[i]));
+    } catch (const InvalidInput& error) {
+      throw InvalidInput(
+          fmt::format("token-file: {:?}, line {}: {}", file_.string(), i + 1, error.what()));
+    }
+  }
+  {
+    const std::scoped_lock lock(mutex_);
+    entries_ = entries;
+  }
+  // No token is no fault: that is how the last one is withdrawn.
+  if (entries->empty()) spdlog::warn("{:?} has no token, so all calls are refused", file_.string());
+  spdlog::info("read the tokens of {:?} (grants: {})", file_.string(), entries->size());
+}
+
+Rights Tokens::rights_of(std::string_view authorization) const {
+  if (file_.empty()) return {{{"", Access::kWrite}}};
+  const auto digest = digest_of(bearer_token(authorization));
+  std::unique_lock lock(mutex_);
+  const std::shared_ptr<const std::vector<Entry>> entries = entries_;
+  lock.unlock();
+
+  Rights rights;
+  for (const Entry& entry : *entries) {
+    if (CRYPTO_memcmp(entry.digest.data(), digest.data(), digest.size()) == 0) {
+      rights.grants.push_back(entry.grant);
+    }
+  }
+  if (rights.grants.empty()) throw Unauthenticated("this server does not know the token");
+  return rights;
+}
+
+}  // namespace skulk::gate

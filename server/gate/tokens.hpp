@@ -1,0 +1,76 @@
+#pragma once
+
+#include <array>
+#include <filesystem>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "server/engine/core/error.hpp"
+
+namespace skulk {
+
+/// The call has no token that the server knows.
+class Unauthenticated : public Error {
+ public:
+  using Error::Error;
+};
+
+/// The call's token does not reach so far.
+class PermissionDenied : public Error {
+ public:
+  using Error::Error;
+};
+
+enum class Access {
+  kRead,
+  kWrite,  ///< Includes reading.
+};
+
+}  // namespace skulk
+
+namespace skulk::gate {
+
+/// What the bearer of a token may do. The default allows nothing.
+struct Rights {
+  struct Grant {
+    std::string prefix;  ///< Of environments' ids. Empty: all.
+    Access access = Access::kRead;
+  };
+
+  [[nodiscard]] bool allow(std::string_view environment_id, Access access) const;
+
+  std::vector<Grant> grants;
+};
+
+/// The tokens of a file whose lines are `TOKEN read|write PREFIX`. It keeps only their digests,
+/// and no message of its quotes a word of the file or of a header. Any thread may call it.
+class Tokens {
+ public:
+  /// With no file, every caller may do everything. Throws as `reload` does.
+  explicit Tokens(std::filesystem::path file);
+
+  /// Reads the file again. Throws InvalidInput naming the file and line, and then keeps the tokens
+  /// that it had.
+  void reload();
+
+  /// `authorization` is the header's value, empty if there is none. The time that it takes does
+  /// not tell how near a wrong token came. Throws Unauthenticated.
+  [[nodiscard]] Rights rights_of(std::string_view authorization) const;
+
+ private:
+  struct Entry {
+    std::array<unsigned char, 32> digest;  ///< SHA-256.
+    Rights::Grant grant;
+  };
+
+  static Entry entry_of(const std::vector<std::string>& words);
+
+  std::filesystem::path file_;
+  mutable std::mutex mutex_;
+  std::shared_ptr<const std::vector<Entry>> entries_;
+};
+
+}  // namespace skulk::gate
