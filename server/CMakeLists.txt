@@ -7,6 +7,7 @@ add_subdirectory(gpu)
 
 if(SKULK_SERVICE)
   add_subdirectory(gate)
+  add_subdirectory(store)
   add_subdirectory(service)
   find_package(PostgreSQL REQUIRED)
   add_executable(skulkd flags.cpp main.cpp)

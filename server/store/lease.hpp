@@ -1,0 +1,29 @@
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <cstdint>
+#include <memory>
+
+#include "server/engine/core/error.hpp"
+
+namespace skulk::store {
+
+/// A server's right to own environments. While it holds, no other server takes them.
+struct Lease {
+  using Clock = std::chrono::steady_clock;
+
+  /// Costs one look at the clock.
+  [[nodiscard]] bool holds() const { return Clock::now() < until.load(); }
+
+  void check() const {
+    if (!holds()) throw Unavailable("this replica has lost touch with its store");
+  }
+
+  std::int64_t replica = 0;  ///< 0 for the one server of a store that is not shared.
+  std::atomic<Clock::time_point> until = Clock::time_point::max();
+};
+
+using LeasePtr = std::shared_ptr<const Lease>;
+
+}  // namespace skulk::store

@@ -1,0 +1,92 @@
+#include "server/store/membership.hpp"
+
+#include <random>
+
+#include "server/engine/core/error.hpp"
+
+namespace skulk::store {
+namespace {
+
+constexpr int kBeatsPerTerm = 10;
+/// Of a term. It covers clocks that run at different rates.
+constexpr double kGrace = 1.05;
+
+}  // namespace
+
+Membership::Membership(Connect connect, std::chrono::duration<double> term)
+    : database_(std::move(connect), 1), term_(std::chrono::duration_cast<Clock::duration>(term)) {
+  join();
+  heart_.emplace("renew this replica's lease", term / kBeatsPerTerm, [this] {
+    try {
+      renew();
+      bury_the_silent();
+    } catch (const Error&) {
+      others_.clear();  // If the store was away, they could not beat either.
+      throw;
+    }
+  });
+}
+
+Membership::~Membership() {
+  heart_.reset();
+  lease_->until = Clock::time_point::min();
+  try {
+    database_.run("DELETE FROM skulk_replicas WHERE id = $1", {lease_->replica});
+  } catch (const Error& error) {
+    spdlog::warn("the other replicas will wait for this one's lease to end: {:?}", error.what());
+  }
+}
+
+LeasePtr Membership::lease() const {
+  const std::scoped_lock lock(mutex_);
+  return lease_;
+}
+
+void Membership::join() {
+  std::random_device random;
+  auto lease = std::make_shared<Lease>();
+  lease->replica = std::uniform_int_distribution<std::int64_t>(1)(random);
+  lease->until = Clock::now() + term_;
+  database_.run("INSERT INTO skulk_replicas VALUES ($1, 0)", {lease->replica});
+  spdlog::info("joined the store as replica {}", lease->replica);
+  const std::scoped_lock lock(mutex_);
+  lease_ = std::move(lease);
+}
+
+void Membership::renew() {
+  const Clock::time_point sent = Clock::now();
+  bool alive = false;
+  database_.transact(Transaction::kHastyWrite, [&](Database& database) {
+    alive = database.changes("UPDATE skulk_replicas SET beat = beat + 1 WHERE id = $1 RETURNING id",
+                             {lease_->replica});
+  });
+  lease_->until = alive ? sent + term_ : Clock::time_point::min();
+  if (alive) return;
+  spdlog::warn("replica {} was taken for dead, and has lost its environments", lease_->replica);
+  join();
+}
+
+void Membership::bury_the_silent() {
+  const Rows rows =
+      database_.run("SELECT id, beat FROM skulk_replicas WHERE id <> $1", {lease_->replica});
+  const Clock::time_point now = Clock::now();
+  std::map<std::int64_t, Sighting> seen;
+  for (const Row& row : rows) {
+    const std::int64_t replica = row[0].number;
+    const auto known = others_.find(replica);
+    const bool stands = known != others_.end() && known->second.beat == row[1].number;
+    const Sighting& sighting = seen[replica] = {row[1].number, stands ? known->second.since : now};
+    if (now - sighting.since <= term_ * kGrace) continue;
+    // It must not wait for a row that a frozen replica has locked: this one's own lease would
+    // lapse.
+    const Rows buried = database_.run(R"(
+      DELETE FROM skulk_replicas WHERE id IN (
+        SELECT id FROM skulk_replicas WHERE id = $1 AND beat = $2 FOR UPDATE SKIP LOCKED)
+      RETURNING id)",
+                                      {replica, sighting.beat});
+    if (!buried.empty()) spdlog::warn("replica {} is silent; its environments are free", replica);
+  }
+  others_ = std::move(seen);
+}
+
+}  // namespace skulk::store

@@ -1,0 +1,50 @@
+#include "server/store/schema.hpp"
+
+#include <fmt/core.h>
+
+#include "server/engine/core/error.hpp"
+
+namespace skulk::store {
+
+// A BYTEA is a message under a checksum (sealed.hpp). Large ones have tables of their own, since
+// SQLite rewrites a whole row to change one column.
+void create_tables(Database& database) {
+  database.run("CREATE TABLE skulk_format (version BIGINT NOT NULL)");
+  database.run("INSERT INTO skulk_format VALUES ($1)", {kFormatVersion});
+  database.run(R"(CREATE TABLE skulk_replicas (
+    id   BIGINT PRIMARY KEY,
+    beat BIGINT NOT NULL))");
+  database.run(R"(CREATE TABLE skulk_environments (
+    id      TEXT PRIMARY KEY,
+    owner   BIGINT REFERENCES skulk_replicas ON DELETE SET NULL,
+    wanted  BIGINT NOT NULL,  -- 1: another replica waits for it.
+    whole   BIGINT NOT NULL,  -- 0: an ephemeral one, whose level only its owner has.
+    expires BIGINT NOT NULL,  -- 1: it is deleted when it has been idle.
+    summary BYTEA NOT NULL))");
+  database.run("CREATE INDEX skulk_owners ON skulk_environments (owner, expires)");
+  database.run(R"(CREATE TABLE skulk_levels (
+    environment TEXT PRIMARY KEY REFERENCES skulk_environments ON DELETE CASCADE,
+    body        BYTEA NOT NULL))");
+  database.run(R"(CREATE TABLE skulk_changes (
+    environment  TEXT REFERENCES skulk_levels ON DELETE CASCADE,
+    level_change BIGINT,
+    body         BYTEA NOT NULL,
+    PRIMARY KEY (environment, level_change)))");
+  database.run(R"(CREATE TABLE skulk_observers (
+    environment TEXT PRIMARY KEY REFERENCES skulk_environments ON DELETE CASCADE,
+    mark        BIGINT NOT NULL,  -- Not 0: the body may lack acknowledged changes.
+    body        BYTEA NOT NULL))");
+}
+
+void check_format(Database& database) {
+  const Rows rows = database.run("SELECT version FROM skulk_format");
+  const std::int64_t version = rows.size() == 1 ? rows[0][0].number : 0;
+  if (version < 1) throw Unreadable("the store is damaged: it does not state its format");
+  if (version > kFormatVersion) {
+    throw Unreadable(fmt::format(
+        "the store has format {}, and this release reads up to format {}: use a newer skulkd",
+        version, kFormatVersion));
+  }
+}
+
+}  // namespace skulk::store

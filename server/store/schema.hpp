@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstdint>
+
+#include "server/store/database.hpp"
+
+namespace skulk::store {
+
+/// Of the tables, and of the messages in them.
+inline constexpr std::int64_t kFormatVersion = 1;
+
+/// Call it within a transaction.
+void create_tables(Database& database);
+
+/// Throws Unreadable unless this release can read the store.
+void check_format(Database& database);
+
+}  // namespace skulk::store

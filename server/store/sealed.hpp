@@ -1,0 +1,17 @@
+#pragma once
+
+#include <google/protobuf/message_lite.h>
+
+#include <string>
+#include <string_view>
+
+namespace skulk::store {
+
+/// The message's bytes, then their CRC-32 with the low byte first. SQLite checks no contents
+/// itself.
+[[nodiscard]] std::string seal(const google::protobuf::MessageLite& message);
+
+/// False if the bytes are not a sealed message.
+[[nodiscard]] bool unseal(std::string_view sealed, google::protobuf::MessageLite* message);
+
+}  // namespace skulk::store
