@@ -43,9 +43,10 @@ skulk_library(planning
 
 skulk_library(world
   SOURCES world/answer.cpp
-          world/area_build.cpp world/areas.cpp world/level.cpp world/level_spec.cpp
+          world/area_build.cpp world/areas.cpp world/level.cpp world/level_shelf.cpp
+          world/level_spec.cpp
 
           world/checks.cpp world/environment.cpp world/roster.cpp world/shading.cpp
           world/shading_cache.cpp world/sight.cpp world/snapshot.cpp world/stage.cpp
-          world/stage_edit.cpp world/validate.cpp world/validate_query.cpp world/world.cpp
+          world/stage_edit.cpp world/validate.cpp world/validate_query.cpp
   PUBLIC skulk::planning)

@@ -15,8 +15,11 @@ skulk_library(service
           convert_observer.cpp convert_path.cpp convert_probe.cpp convert_profile.cpp
           convert_status.cpp convert_visibility.cpp deferred_planner.cpp parts.cpp server.cpp
           service.cpp tick_session.cpp transport.cpp
+
+          builder.cpp difference.cpp keeper.cpp memory_budget.cpp quota.cpp receipts.cpp
+          registry.cpp resident.cpp residents.cpp
   PUBLIC skulk::gate skulk::gpu
-  PRIVATE skulk::world skulk::stubs skulk_health gRPC::grpc++_reflection spdlog::spdlog)
+  PRIVATE skulk::store skulk::world skulk::stubs skulk_health gRPC::grpc++_reflection spdlog::spdlog)
 
 # service.proto has no messages, so nothing else makes the linker keep its description.
 target_link_options(skulk_service INTERFACE

@@ -3,6 +3,7 @@
 #include <map>
 #include <string>
 
+#include "server/service/call.hpp"
 #include "server/service/convert_environment.hpp"
 #include "server/service/convert_list.hpp"
 
@@ -25,7 +26,7 @@ LevelChanges changes_of(const v1::LevelChanges& message, const OnFault& on_fault
 }
 
 ObserverChanges changes_of(const v1::ObserverChanges& message, const OnFault& on_fault = {}) {
-  ObserverChanges changes{.clear = message.clear()};
+  ObserverChanges changes{.clear = message.clear(), .confirm = message.confirm()};
   changes.set = list_from_proto(message.set(), "set", on_fault);
   changes.move = list_from_proto(message.move(), "move", on_fault);
   changes.remove = from_proto(message.remove());
@@ -45,55 +46,153 @@ std::string item_of(const std::string& fault) { return fault.substr(0, fault.fin
 /// changes has the name of one of the observers'.
 std::string in_frame(const std::string& fault) {
   const std::string list = fault.substr(0, fault.find_first_of("[:"));
-  const bool of_observers = v1::ObserverChanges::descriptor()->FindFieldByName(list) != nullptr;
-  return (of_observers ? "observer_changes." : "level_changes.") + fault;
+  if (v1::ObserverChanges::descriptor()->FindFieldByName(list) != nullptr) {
+    return "observer_changes." + fault;
+  }
+  return list == "memory" ? fault : "level_changes." + fault;
 }
 
-Update apply_leniently(const v1::TickRequest& frame, Environment& environment,
-                       const CancelCheck& cancelled, Repeated<v1::ItemError>* errors) {
-  // The engine refuses a blank item for its id. The true fault is reported in its place.
-  std::map<std::string, RefusedChange> unconverted;
-  const OnFault keep = [&](const std::string& id, const std::string& fault) {
-    unconverted[item_of(fault)] = {id, fault};
-  };
-  std::vector<RefusedChange> refused;
-  Update update =
-      environment.update(changes_of(frame.level_changes(), keep),
-                         changes_of(frame.observer_changes(), keep), cancelled, &refused);
-  for (const RefusedChange& change : refused) {
-    const RefusedChange& cause =
-        unconverted.try_emplace(item_of(change.message), change).first->second;
-    v1::ItemError* error = errors->Add();
-    error->set_id(cause.id);
-    error->set_message(in_frame(cause.message));
-  }
-  return update;
+void add_error(const std::string& id, const std::string& item, const std::string& message,
+               grpc::StatusCode code, Repeated<v1::ItemError>* errors) {
+  v1::ItemError* error = errors->Add();
+  error->set_id(id);
+  error->set_item(item);
+  error->set_message(message);
+  error->set_code(code);
 }
+
+grpc::StatusCode code_behind(const RefusedChange& change) {
+  try {
+    std::rethrow_exception(change.cause);
+  } catch (const Error& error) {
+    return code_of(error);
+  }
+}
+
+/// One request's turn at changing an environment.
+class Change {
+ public:
+  Change(const v1::LevelChanges& level, const v1::ObserverChanges& observers,
+         const std::string& request_id, Resident& resident, Quota& quota,
+         const CancelCheck& cancelled)
+      : level_(&level),
+        observers_(&observers),
+        request_id_(request_id),
+        resident_(resident),
+        quota_(quota),
+        cancelled_(cancelled) {
+    check_id_size(request_id, "request_id");
+    lock_ = resident.lock(cancelled);
+    if (level.ByteSizeLong() > 0 && resident.receipts().changed_level(request_id)) drop_level();
+  }
+
+  Update apply_whole() {
+    if (resident_.receipts().find(request_id_) != nullptr) return repeat();
+    Update update = within({"changes"}, [&] { return attempt({}, nullptr); });
+    resident_.receipts().add(request_id_, {});
+    return update;
+  }
+
+  Update apply_leniently(Repeated<v1::ItemError>* errors) {
+    if (const auto* known = resident_.receipts().find(request_id_)) {
+      *errors = *known;
+      return repeat();
+    }
+    Update update = what_can_be_stored(errors);
+    resident_.receipts().add(request_id_, *errors);
+    return update;
+  }
+
+ private:
+  void drop_level() { level_ = &v1::LevelChanges::default_instance(); }
+
+  /// Names every eye that has had to move, which covers those that the first reply named.
+  [[nodiscard]] Update repeat() const {
+    const SnapshotPtr snapshot = resident_.snapshot();
+    return {snapshot, snapshot->observers()};
+  }
+
+  Update attempt(const OnFault& on_fault, std::vector<RefusedChange>* refused) {
+    const SnapshotPtr before = resident_.snapshot();
+    const std::uint64_t expected = level_->expected_level_change();
+    if (expected != 0 && expected != before->revision().level_change) {
+      throw StaleLevel(fmt::format("expected_level_change: is {}, but the level is at {}", expected,
+                                   before->revision().level_change));
+    }
+    const Quota::Reservation reservation = quota_.admit(*level_, *observers_, *before);
+    return resident_.update(changes_of(*level_, on_fault), changes_of(*observers_, on_fault),
+                            request_id_, cancelled_, refused);
+  }
+
+  Update good_items(Repeated<v1::ItemError>* errors) {
+    // The engine refuses a blank item for its id. The true fault is reported in its place.
+    std::map<std::string, std::pair<std::string, std::string>> unconverted;
+    const OnFault keep = [&](const std::string& id, const std::string& fault) {
+      unconverted[item_of(fault)] = {id, fault};
+    };
+    std::vector<RefusedChange> refused;
+    Update update = attempt(keep, &refused);
+    for (const RefusedChange& change : refused) {
+      const std::string item = item_of(change.message);
+      const auto& [id, fault] =
+          unconverted.try_emplace(item, change.id, change.message).first->second;
+      add_error(id, in_frame(item), in_frame(fault), code_behind(change), errors);
+    }
+    return update;
+  }
+
+  /// The level's changes are given up first, since those of observers seldom need the store.
+  Update what_can_be_stored(Repeated<v1::ItemError>* errors) {
+    while (true) {
+      try {
+        return good_items(errors);
+      } catch (const StaleLevel& error) {
+        add_error("", "level_changes", in_frame(error.what()), grpc::ABORTED, errors);
+        drop_level();
+      } catch (const Unavailable& error) {
+        const bool of_level = level_->ByteSizeLong() > 0;
+        if (!of_level && observers_->ByteSizeLong() == 0) throw;
+        const std::string item = of_level ? "level_changes" : "observer_changes";
+        add_error("", item, fmt::format("{}: {}", item, error.what()), grpc::UNAVAILABLE, errors);
+        if (!of_level) observers_ = &v1::ObserverChanges::default_instance();
+        drop_level();
+      }
+    }
+  }
+
+  const v1::LevelChanges* level_;
+  const v1::ObserverChanges* observers_;
+  const std::string& request_id_;
+  Resident& resident_;
+  Quota& quota_;
+  const CancelCheck& cancelled_;
+  Resident::Lock lock_;
+};
 
 }  // namespace
 
-void apply(const v1::UpdateLevelRequest& request, Environment& environment,
+void apply(const v1::UpdateLevelRequest& request, Resident& resident, Quota& quota,
            const CancelCheck& cancelled, v1::UpdateLevelResponse* reply) {
-  within({"changes"}, [&] {
-    write_update(environment.update(changes_of(request.changes()), {}, cancelled), reply);
-  });
+  Change change(request.changes(), v1::ObserverChanges::default_instance(), request.request_id(),
+                resident, quota, cancelled);
+  write_update(change.apply_whole(), reply);
 }
 
-void apply(const v1::UpdateObserversRequest& request, Environment& environment,
+void apply(const v1::UpdateObserversRequest& request, Resident& resident, Quota& quota,
            const CancelCheck& cancelled, v1::UpdateObserversResponse* reply) {
-  within({"changes"}, [&] {
-    write_update(environment.update(LevelChanges(), changes_of(request.changes()), cancelled),
-                 reply);
-  });
+  Change change(v1::LevelChanges::default_instance(), request.changes(), request.request_id(),
+                resident, quota, cancelled);
+  write_update(change.apply_whole(), reply);
 }
 
-SnapshotPtr apply(const v1::TickRequest& frame, Environment& environment,
+SnapshotPtr apply(const v1::TickRequest& frame, Resident& resident, Quota& quota,
                   const CancelCheck& cancelled, v1::TickResponse* reply) try {
   const bool idle =
       frame.level_changes().ByteSizeLong() == 0 && frame.observer_changes().ByteSizeLong() == 0;
-  const Update update =
-      idle ? Update{environment.snapshot()}
-           : apply_leniently(frame, environment, cancelled, reply->mutable_errors());
+  const Update update = idle ? Update{resident.snapshot()}
+                             : Change(frame.level_changes(), frame.observer_changes(),
+                                      frame.request_id(), resident, quota, cancelled)
+                                   .apply_leniently(reply->mutable_errors());
   write_update(update, reply);
   return update.snapshot;
 } catch (const LimitExceeded& error) {

@@ -4,34 +4,37 @@
 
 namespace skulk::service {
 
-std::shared_ptr<Environment> create(const v1::CreateEnvironmentRequest& request, World& world,
-                                    const CancelCheck& cancelled) {
-  require(request.has_environment(), "environment");
-  const v1::Environment& level = request.environment();
+LevelSpec spec_of(const v1::Environment& level) {
   require(level.has_bounds(), "bounds");
   LevelSpec spec{.bounds = from_proto(level.bounds())};
   if (level.has_cell_size()) spec.cell_size = level.cell_size();
   if (level.has_graph_spacing()) spec.graph_spacing = level.graph_spacing();
   spec.obstacles = list_from_proto(level.obstacles(), "obstacles");
+  return spec;
+}
 
+Features features_of(const v1::Environment& level) {
   Features features;
   features.doors = list_from_proto(level.doors(), "doors");
   features.links = list_from_proto(level.links(), "links");
   features.zones = list_from_proto(level.zones(), "zones");
+  return features;
+}
 
-  std::optional<GeoOrigin> origin;
-  if (level.has_geo_origin()) {
-    origin = {level.geo_origin().longitude(), level.geo_origin().latitude()};
-  }
-  const std::vector<Observer> observers = list_from_proto(request.observers(), "observers");
-  return world.create(level.id(), std::move(spec), std::move(features), observers, origin,
-                      cancelled);
+std::optional<GeoOrigin> geo_origin_of(const v1::Environment& level) {
+  if (!level.has_geo_origin()) return std::nullopt;
+  return GeoOrigin{level.geo_origin().longitude(), level.geo_origin().latitude()};
+}
+
+void write_observers(const Snapshot& snapshot, Repeated<v1::Observer>* out) {
+  for (const auto& view : snapshot.lighting().views()) write(view->observer(), out->Add());
 }
 
 void write(const Revision& revision, v1::Revision* out) {
   out->set_epoch(revision.epoch);
   out->set_change(revision.change);
   out->set_level_change(revision.level_change);
+  out->set_observers_in_doubt(revision.observers_in_doubt);
 }
 
 void write(const Environment& environment, const Snapshot& snapshot, v1::Environment* out) {

@@ -2,14 +2,19 @@
 
 #include <string>
 
-#include "server/engine/world/world.hpp"
+#include "server/engine/world/environment.hpp"
+#include "server/service/convert_geometry.hpp"
 #include "skulk/v1/environment.pb.h"
 
 namespace skulk::service {
 
-/// Converts the request and creates its environment. Throws as World::create does.
-std::shared_ptr<Environment> create(const v1::CreateEnvironmentRequest& request, World& world,
-                                    const CancelCheck& cancelled);
+/// The parts of an environment. The first two throw InvalidInput and LimitExceeded.
+[[nodiscard]] LevelSpec spec_of(const v1::Environment& level);
+[[nodiscard]] Features features_of(const v1::Environment& level);
+[[nodiscard]] std::optional<GeoOrigin> geo_origin_of(const v1::Environment& level);
+
+/// In order of id.
+void write_observers(const Snapshot& snapshot, Repeated<v1::Observer>* out);
 
 void write(const Revision& revision, v1::Revision* out);
 

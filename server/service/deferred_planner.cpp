@@ -1,8 +1,8 @@
 #include "server/service/deferred_planner.hpp"
 
-#include <chrono>
 #include <utility>
 
+#include "server/engine/core/wait.hpp"
 #include "server/service/batch.hpp"
 #include "server/service/convert_environment.hpp"
 #include "server/service/convert_path.hpp"
@@ -40,11 +40,8 @@ void DeferredPlanner::add(const SnapshotPtr& snapshot, const Repeated<v1::PathQu
 }
 
 void DeferredPlanner::wait(const CancelCheck& cancelled) {
-  constexpr std::chrono::milliseconds kPollInterval{10};
   std::unique_lock lock(mutex_);
-  while (!changed_.wait_for(lock, kPollInterval, [&] { return unfinished_.empty() || failure_; })) {
-    throw_if_cancelled(cancelled);
-  }
+  wait_until(changed_, lock, cancelled, [&] { return unfinished_.empty() || failure_; });
 }
 
 void DeferredPlanner::collect(Repeated<v1::DeferredPath>* out) {

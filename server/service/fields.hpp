@@ -37,6 +37,8 @@ auto within(Place place, const Work& work) {
     throw NotFound(place.locate(error));
   } catch (const LimitExceeded& error) {
     throw LimitExceeded(place.locate(error));
+  } catch (const StaleLevel& error) {
+    throw StaleLevel(place.locate(error));
   }
 }
 
@@ -66,9 +68,10 @@ void require_ends(const Message& message) {
 }
 
 /// For an id that the engine never sees.
-inline void check_id_size(std::string_view id) {
+inline void check_id_size(std::string_view id, std::string_view field = "id") {
   if (id.size() <= limits::kIdBytes) return;
-  throw InvalidInput(fmt::format("id: has {} bytes, the limit is {}", id.size(), limits::kIdBytes));
+  throw InvalidInput(
+      fmt::format("{}: has {} bytes, the limit is {}", field, id.size(), limits::kIdBytes));
 }
 
 /// Returns `value`. For where the engine would not check, or would read infinity as "unset".
@@ -77,9 +80,10 @@ inline double finite(double value, std::string_view field) {
   throw InvalidInput(fmt::format("{}: must be finite, is {}", field, value));
 }
 
-inline void check_count(std::size_t count, std::size_t limit, std::string_view field) {
+inline void check_count(std::size_t count, std::size_t limit, std::string_view field,
+                        std::string_view noun = "items") {
   if (count > limit) {
-    throw LimitExceeded(fmt::format("{}: has {} items, the limit is {}", field, count, limit));
+    throw LimitExceeded(fmt::format("{}: has {} {}, the limit is {}", field, count, noun, limit));
   }
 }
 

@@ -14,10 +14,10 @@
 #include <utility>
 
 #include "server/engine/core/parallel.hpp"
-#include "server/engine/world/world.hpp"
 #include "server/gate/memory.hpp"
 #include "server/gate/monitor.hpp"
 #include "server/gate/tls.hpp"
+#include "server/service/registry.hpp"
 #include "server/service/service.hpp"
 #include "server/service/transport.hpp"
 
@@ -49,21 +49,13 @@ struct Server::Parts {
                              limits.memory_bytes),
              gate::Metrics(service::method_names())},
         renderer(make_renderer(options.backend)),
-        world(renderer) {}
-
-  /// All that status, metrics and readiness know of the environments. Any thread calls it, several
-  /// times a second, so it must not wait for the store.
-  [[nodiscard]] gate::Holdings holdings() const { return {.environments = world.list().size()}; }
-
-  /// Stores what is not yet stored. It is called once: after the calls have ended, or while a stuck
-  /// one still runs, just before the process is ended.
-  void close_environments() {}
+        registry(renderer, limits, options.store) {}
 
   [[nodiscard]] gate::Status status() const {
     gate::Status status;
     status.version = SKULK_VERSION;
     status.backend = renderer->description();
-    status.holdings = holdings();
+    status.holdings = registry.holdings();
     status.ready = serving && status.holdings.ready;
     status.uptime_seconds =
         std::chrono::duration<double>(std::chrono::steady_clock::now() - started).count();
@@ -79,7 +71,7 @@ struct Server::Parts {
     std::unique_lock lock(unshared);
     std::condition_variable_any stopped_early;
     for (bool reported = true; !stop.stop_requested();) {
-      const bool ready = holdings().ready;
+      const bool ready = registry.holdings().ready;
       // For the whole server, and for each service that has been named.
       if (std::exchange(reported, ready) != ready) {
         server->GetHealthCheckService()->SetServingStatus(ready);
@@ -109,7 +101,7 @@ struct Server::Parts {
   }
 
   void close_environments_once() {
-    std::call_once(environments_closed, [this] { close_environments(); });
+    std::call_once(environments_closed, [this] { registry.close(); });
   }
 
   const std::chrono::steady_clock::time_point started = std::chrono::steady_clock::now();
@@ -117,10 +109,10 @@ struct Server::Parts {
   gate::Gate gate;
   std::optional<ThreadLimit> thread_limit;
   std::shared_ptr<Renderer> renderer;
-  World world;
+  service::Registry registry;
   std::atomic<bool> serving = false;
   std::unique_ptr<grpc::Service> service =
-      service::make_service(world, gate, limits, [this] { return status(); });
+      service::make_service(registry, gate, limits, [this] { return status(); });
   std::optional<gate::Monitor> monitor;
   std::unique_ptr<grpc::Server> server;
   int port = 0;

@@ -2,7 +2,7 @@
 
 #include <spdlog/spdlog.h>
 
-#include "server/engine/world/world.hpp"
+#include "server/engine/world/validate.hpp"
 #include "server/service/batch.hpp"
 #include "server/service/call.hpp"
 #include "server/service/changes.hpp"
@@ -14,6 +14,7 @@
 #include "server/service/convert_visibility.hpp"
 #include "server/service/limits.hpp"
 #include "server/service/parts.hpp"
+#include "server/service/registry.hpp"
 #include "server/service/tick_session.hpp"
 #include "skulk/v1/service.grpc.pb.h"
 
@@ -23,6 +24,17 @@ namespace {
 using Context = grpc::ServerContext;
 using grpc::Status;
 using enum CallKind;
+
+constexpr std::string_view kRoutingHeader = "skulk-environment";
+
+/// Describes a new environment, and returns the snapshot that it describes.
+template <typename Reply>
+SnapshotPtr introduce(const Resident& resident, Reply* reply) {
+  SnapshotPtr snapshot = resident.snapshot();
+  resident.summarise(*snapshot, reply->mutable_summary());
+  write(snapshot->observers(), reply->mutable_moved_eyes());
+  return snapshot;
+}
 
 template <typename Stream>
 auto sender(Call& call, Stream* stream) {
@@ -38,30 +50,38 @@ Access access_for(const v1::TickRequest& frame) {
 /// Each handler has a thread to itself, so a long call holds up no other.
 class Service final : public v1::Skulk::Service {
  public:
-  Service(World& world, gate::Gate& gate, const Limits& limits, StatusSource status)
-      : world_(world), gate_(gate), limits_(limits), status_(std::move(status)) {}
+  Service(Registry& registry, gate::Gate& gate, const Limits& limits, StatusSource status)
+      : registry_(registry), gate_(gate), limits_(limits), status_(std::move(status)) {}
 
   Status CreateEnvironment(Context* context, const v1::CreateEnvironmentRequest* request,
                            v1::CreateEnvironmentResponse* reply) override {
     return serve(gate_, *context, __func__, kUnary, [&](Call& call) {
-      const std::string& id = request->environment().id();
-      call.authorize(id, Access::kWrite);
-      const SnapshotPtr first = create(*request, world_, call.cancelled())->snapshot();
-      write(id, *first, reply->mutable_summary());
-      write(first->observers(), reply->mutable_moved_eyes());
-      spdlog::info("created environment {:?} (walls: {}, observers: {})", id,
-                   reply->summary().wall_count(), first->observer_count());
+      address(call, request->environment().id(), Access::kWrite);
+      introduce(*registry_.create(*request, call.cancelled()), reply);
+    });
+  }
+
+  Status CloneEnvironment(Context* context, const v1::CloneEnvironmentRequest* request,
+                          v1::CloneEnvironmentResponse* reply) override {
+    return serve(gate_, *context, __func__, kUnary, [&](Call& call) {
+      address(call, request->environment_id(), Access::kWrite);
+      call.authorize(request->source_id(), Access::kRead);
+      const ResidentPtr clone = registry_.clone(*request, call.cancelled());
+      const SnapshotPtr snapshot = introduce(*clone, reply);
+      if (!request->include_environment()) return;
+      write(clone->environment(), *snapshot, reply->mutable_environment());
+      write_observers(*snapshot, reply->mutable_observers());
     });
   }
 
   Status GetEnvironment(Context* context, const v1::GetEnvironmentRequest* request,
                         v1::GetEnvironmentResponse* reply) override {
     return serve(gate_, *context, __func__, kUnary, [&](Call& call) {
-      const std::shared_ptr<Environment> environment = find(call, *request, Access::kRead);
-      const SnapshotPtr snapshot = environment->snapshot();
-      write(environment->id(), *snapshot, reply->mutable_summary());
+      const ResidentPtr resident = find(call, *request, Access::kRead);
+      const SnapshotPtr snapshot = resident->snapshot();
+      resident->summarise(*snapshot, reply->mutable_summary());
       if (request->include_environment()) {
-        write(*environment, *snapshot, reply->mutable_environment());
+        write(resident->environment(), *snapshot, reply->mutable_environment());
       }
     });
   }
@@ -69,9 +89,8 @@ class Service final : public v1::Skulk::Service {
   Status ListEnvironments(Context* context, const v1::ListEnvironmentsRequest* /*request*/,
                           v1::ListEnvironmentsResponse* reply) override {
     return serve(gate_, *context, __func__, kUnary, [&](Call& call) {
-      for (const std::shared_ptr<Environment>& environment : world_.list()) {
-        if (!call.may_read(environment->id())) continue;
-        write(environment->id(), *environment->snapshot(), reply->add_summaries());
+      for (v1::EnvironmentSummary& summary : registry_.list()) {
+        if (call.may_read(summary.id())) reply->add_summaries()->Swap(&summary);
       }
     });
   }
@@ -80,8 +99,9 @@ class Service final : public v1::Skulk::Service {
                            v1::DeleteEnvironmentResponse* reply) override {
     return serve(gate_, *context, __func__, kUnary, [&](Call& call) {
       require(!request->environment_id().empty(), "environment_id");
-      call.authorize(request->environment_id(), Access::kWrite);
-      write(world_.remove(request->environment_id(), request->epoch()), reply->mutable_revision());
+      address(call, request->environment_id(), Access::kWrite);
+      *reply->mutable_revision() =
+          registry_.remove(request->environment_id(), request->epoch(), call.cancelled());
       spdlog::info("deleted environment {:?}", request->environment_id());
     });
   }
@@ -89,14 +109,16 @@ class Service final : public v1::Skulk::Service {
   Status UpdateLevel(Context* context, const v1::UpdateLevelRequest* request,
                      v1::UpdateLevelResponse* reply) override {
     return serve(gate_, *context, __func__, kUnary, [&](Call& call) {
-      apply(*request, *find(call, *request, Access::kWrite), call.cancelled(), reply);
+      apply(*request, *find(call, *request, Access::kWrite), registry_.quota(), call.cancelled(),
+            reply);
     });
   }
 
   Status UpdateObservers(Context* context, const v1::UpdateObserversRequest* request,
                          v1::UpdateObserversResponse* reply) override {
     return serve(gate_, *context, __func__, kUnary, [&](Call& call) {
-      apply(*request, *find(call, *request, Access::kWrite), call.cancelled(), reply);
+      apply(*request, *find(call, *request, Access::kWrite), registry_.quota(), call.cancelled(),
+            reply);
     });
   }
 
@@ -125,7 +147,7 @@ class Service final : public v1::Skulk::Service {
                    v1::PlanPathsResponse* reply) override {
     return serve(gate_, *context, __func__, kUnary, [&](Call& call) {
       const SnapshotPtr snapshot = read(call, *request, reply);
-      check_count(request->queries_size(), limits::kQueries, "queries");
+      check_count(request->queries_size(), limits_.batch, "queries");
       const Budget budget = within({"budget"}, [&] { return from_proto(request->budget()); });
       plan_batch(*snapshot, request->queries(), budget, call.cancelled(), reply,
                  v1::PlanPathsResponse::kPathsFieldNumber);
@@ -136,7 +158,7 @@ class Service final : public v1::Skulk::Service {
                    v1::RunProbesResponse* reply) override {
     return serve(gate_, *context, __func__, kUnary, [&](Call& call) {
       const SnapshotPtr snapshot = read(call, *request, reply);
-      check_count(request->probes_size(), limits::kQueries, "probes");
+      check_count(request->probes_size(), limits_.batch, "probes");
       probe_batch(*snapshot, request->probes(), call.cancelled(), reply->mutable_results());
     });
   }
@@ -145,14 +167,14 @@ class Service final : public v1::Skulk::Service {
   Status Tick(Context* context,
               grpc::ServerReaderWriter<v1::TickResponse, v1::TickRequest>* stream) override {
     return serve(gate_, *context, __func__, kFrames, [&](Call& call) {
-      TickSession session(world_, call.cancelled());
+      TickSession session(registry_, call.cancelled());
       v1::TickRequest frame;
       v1::TickResponse reply;
       // The session holds every frame to the first one's environment.
       for (std::string id; call.read(stream, &frame); reply.Clear()) {
         if (id.empty()) id = frame.environment_id();
         require(!id.empty(), "environment_id");
-        call.authorize(id, access_for(frame));
+        address(call, id, access_for(frame));
         session.answer(frame, &reply);
         call.write(stream, reply);
       }
@@ -214,11 +236,20 @@ class Service final : public v1::Skulk::Service {
   }
 
  private:
+  /// Checks that the call may be about this environment, and that it was routed for it. Without the
+  /// header, calls would go to any replica, and take the environment from one to the other.
+  void address(const Call& call, const std::string& id, Access access) const {
+    call.authorize(id, access);
+    if (!registry_.shared() || call.header(kRoutingHeader) == id || !is_environment_id(id)) return;
+    throw InvalidInput(
+        fmt::format("{}: a cluster routes by this header, which must be '{}'", kRoutingHeader, id));
+  }
+
   template <typename Request>
-  std::shared_ptr<Environment> find(const Call& call, const Request& request, Access access) const {
+  ResidentPtr find(const Call& call, const Request& request, Access access) const {
     require(!request.environment_id().empty(), "environment_id");
-    call.authorize(request.environment_id(), access);
-    return world_.find(request.environment_id(), request.epoch());
+    address(call, request.environment_id(), access);
+    return registry_.find(request.environment_id(), request.epoch(), call.cancelled());
   }
 
   /// Takes the snapshot that answers `request`, and names its revision in `reply`.
@@ -229,7 +260,7 @@ class Service final : public v1::Skulk::Service {
     return snapshot;
   }
 
-  World& world_;
+  Registry& registry_;
   gate::Gate& gate_;
   Limits limits_;
   StatusSource status_;
@@ -237,9 +268,9 @@ class Service final : public v1::Skulk::Service {
 
 }  // namespace
 
-std::unique_ptr<grpc::Service> make_service(World& world, gate::Gate& gate, const Limits& limits,
-                                            StatusSource status) {
-  return std::make_unique<Service>(world, gate, limits, std::move(status));
+std::unique_ptr<grpc::Service> make_service(Registry& registry, gate::Gate& gate,
+                                            const Limits& limits, StatusSource status) {
+  return std::make_unique<Service>(registry, gate, limits, std::move(status));
 }
 
 std::vector<std::string> method_names() {

@@ -12,16 +12,14 @@ namespace grpc {
 class Service;
 }
 
-namespace skulk {
-class World;
-}
-
 namespace skulk::service {
+
+class Registry;
 
 using StatusSource = std::function<gate::Status()>;
 
-/// The handlers of skulk.v1.Skulk. `world` and `gate` must outlive them.
-[[nodiscard]] std::unique_ptr<grpc::Service> make_service(World& world, gate::Gate& gate,
+/// The handlers of skulk.v1.Skulk. `registry` and `gate` must outlive them.
+[[nodiscard]] std::unique_ptr<grpc::Service> make_service(Registry& registry, gate::Gate& gate,
                                                           const Limits& limits,
                                                           StatusSource status);
 

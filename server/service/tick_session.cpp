@@ -1,5 +1,7 @@
 #include "server/service/tick_session.hpp"
 
+#include <grpcpp/support/status_code_enum.h>
+
 #include <optional>
 #include <utility>
 
@@ -14,7 +16,11 @@ namespace skulk::service {
 namespace {
 
 void report(std::optional<std::string> fault, v1::TickResponse* reply) {
-  if (fault) reply->add_errors()->set_message(std::move(*fault));
+  if (!fault) return;
+  v1::ItemError* error = reply->add_errors();
+  error->set_item(fault->substr(0, fault->find_first_of(".:")));
+  error->set_message(std::move(*fault));
+  error->set_code(grpc::INVALID_ARGUMENT);
 }
 
 /// A bad budget is left out, like any other item.
@@ -38,13 +44,14 @@ void look_at_points(const v1::TickRequest& frame, const Snapshot& snapshot,
 }  // namespace
 
 void TickSession::answer(const v1::TickRequest& frame, v1::TickResponse* reply) {
-  const std::shared_ptr<Environment> environment = environment_of(frame);
-  check_count(frame.queries_size(), limits::kQueries, "queries");
-  check_count(frame.deferrable_queries_size(), limits::kQueries, "deferrable_queries");
-  check_count(frame.probes_size(), limits::kQueries, "probes");
+  const ResidentPtr resident = resident_of(frame);
+  const std::size_t batch = registry_.quota().limits().batch;
+  check_count(frame.queries_size(), batch, "queries");
+  check_count(frame.deferrable_queries_size(), batch, "deferrable_queries");
+  check_count(frame.probes_size(), batch, "probes");
   check_count(frame.visibility_points_size(), limits::kPoints, "visibility_points");
 
-  const SnapshotPtr snapshot = apply(frame, *environment, cancelled_, reply);
+  const SnapshotPtr snapshot = apply(frame, *resident, registry_.quota(), cancelled_, reply);
   revision_ = snapshot->revision();
   frame_ = frame.frame();
   reply->set_frame(frame_);
@@ -65,7 +72,7 @@ bool TickSession::flush(v1::TickResponse* reply) {
   return !reply->deferred_paths().empty();
 }
 
-std::shared_ptr<Environment> TickSession::environment_of(const v1::TickRequest& frame) {
+ResidentPtr TickSession::resident_of(const v1::TickRequest& frame) {
   if (environment_id_.empty()) {
     require(!frame.environment_id().empty(), "environment_id");
     environment_id_ = frame.environment_id();
@@ -76,10 +83,11 @@ std::shared_ptr<Environment> TickSession::environment_of(const v1::TickRequest& 
   }
   // Found anew for each frame, so that a stream never goes on in a world that is gone. The
   // stream's epoch and the frame's must both be the environment's.
-  std::shared_ptr<Environment> environment = world_.find(environment_id_, revision_.epoch);
-  if (frame.epoch() == 0 || frame.epoch() == environment->epoch()) return environment;
+  const std::uint64_t epoch = revision_.epoch != 0 ? revision_.epoch : frame.epoch();
+  ResidentPtr resident = registry_.find(environment_id_, epoch, cancelled_);
+  if (frame.epoch() == 0 || frame.epoch() == resident->epoch()) return resident;
   throw StaleEpoch(fmt::format("epoch: is {}, but environment '{}' is in epoch {}", frame.epoch(),
-                               environment_id_, environment->epoch()));
+                               environment_id_, resident->epoch()));
 }
 
 }  // namespace skulk::service

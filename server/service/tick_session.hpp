@@ -4,8 +4,8 @@
 #include <memory>
 #include <string>
 
-#include "server/engine/world/world.hpp"
 #include "server/service/deferred_planner.hpp"
+#include "server/service/registry.hpp"
 #include "skulk/v1/tick.pb.h"
 
 namespace skulk::service {
@@ -13,8 +13,8 @@ namespace skulk::service {
 /// One Tick stream, bound by its first frame to one life of one environment.
 class TickSession {
  public:
-  TickSession(const World& world, const CancelCheck& cancelled)
-      : world_(world), cancelled_(cancelled) {}
+  TickSession(Registry& registry, const CancelCheck& cancelled)
+      : registry_(registry), cancelled_(cancelled) {}
 
   /// Fills the empty `reply`, bad items included. What it throws ends the stream: a wrong
   /// environment or epoch, a frame past a limit, or cancellation.
@@ -25,9 +25,9 @@ class TickSession {
   [[nodiscard]] bool flush(v1::TickResponse* reply);
 
  private:
-  [[nodiscard]] std::shared_ptr<Environment> environment_of(const v1::TickRequest& frame);
+  [[nodiscard]] ResidentPtr resident_of(const v1::TickRequest& frame);
 
-  const World& world_;
+  Registry& registry_;
   const CancelCheck& cancelled_;
   std::string environment_id_;
   Revision revision_;  ///< The last frame's. Its epoch is 0 before the first.

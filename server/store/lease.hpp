@@ -26,4 +26,10 @@ struct Lease {
 
 using LeasePtr = std::shared_ptr<const Lease>;
 
+/// That of a server which shares no store. It always holds.
+inline LeasePtr sole_lease() {
+  static const LeasePtr lease = std::make_shared<const Lease>();
+  return lease;
+}
+
 }  // namespace skulk::store

@@ -27,7 +27,8 @@ Membership::Membership(Connect connect, std::chrono::duration<double> term)
   });
 }
 
-Membership::~Membership() {
+void Membership::leave() {
+  if (!heart_) return;
   heart_.reset();
   lease_->until = Clock::time_point::min();
   try {

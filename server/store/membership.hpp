@@ -20,8 +20,10 @@ class Membership {
  public:
   /// Throws Unavailable.
   Membership(Connect connect, std::chrono::duration<double> term);
-  /// Frees this replica's environments at once.
-  ~Membership();
+  ~Membership() { leave(); }
+
+  /// Ends the lease for good, and frees its environments at once. A second call does nothing.
+  void leave();
 
   /// It may have lapsed, and may hold again. If the others have taken this replica for dead, it
   /// never does, and another takes its place.

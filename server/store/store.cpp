@@ -76,9 +76,10 @@ Store::Store(const Connect& connect, std::optional<double> lease_seconds)
 
 Store::~Store() = default;
 
-LeasePtr Store::lease() const {
-  static const LeasePtr sole = std::make_shared<const Lease>();
-  return shared() ? membership_->lease() : sole;
+LeasePtr Store::lease() const { return shared() ? membership_->lease() : sole_lease(); }
+
+void Store::leave() {
+  if (shared()) membership_->leave();
 }
 
 std::string Store::last_error() const {
@@ -117,8 +118,8 @@ std::optional<Contents> Store::read(const std::string& id) {
   });
   if (whole.empty()) return std::nullopt;
   const Row& row = whole.front();
-  const auto summary = unsealed<v1::EnvironmentSummary>(row[0], id);
   Contents contents;
+  contents.summary = unsealed<v1::EnvironmentSummary>(row[0], id);
   contents.level = unsealed<StoredLevel>(row[1], id);
   contents.observers.list = unsealed<StoredObservers>(row[2], id);
   contents.observers.mark = row[3].number;
@@ -131,7 +132,7 @@ std::optional<Contents> Store::read(const std::string& id) {
     level.set_level_change(change.level_change());
     if (!change.request_id().empty()) level.add_request_ids(change.request_id());
   }
-  if (level.level_change() < summary.revision().level_change()) {
+  if (level.level_change() < contents.summary.revision().level_change()) {
     throw damage(id, fmt::format("lacks change {} to its level", level.level_change() + 1));
   }
   return contents;

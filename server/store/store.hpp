@@ -40,6 +40,7 @@ struct MarkedObservers {
 };
 
 struct Contents {
+  v1::EnvironmentSummary summary;
   StoredLevel level;  ///< With all its changes.
   MarkedObservers observers;
 };
@@ -72,6 +73,8 @@ class Store {
   [[nodiscard]] bool shared() const { return membership_ != nullptr; }
   /// This server's latest.
   [[nodiscard]] LeasePtr lease() const;
+  /// Ends its lease, so that other replicas need not wait for its environments.
+  void leave();
   /// Why the last change failed. Empty: it did not.
   [[nodiscard]] std::string last_error() const;
 

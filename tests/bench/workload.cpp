@@ -20,7 +20,8 @@ double clearance_at(const Level& level, Vec2 point) {
 std::shared_ptr<Environment> Workload::environment(const std::vector<Observer>& with_observers,
                                                    std::shared_ptr<Renderer> renderer) const {
   if (!renderer) renderer = std::make_shared<CpuRenderer>();
-  return std::make_shared<Environment>("bench", 1, level, with_observers, std::move(renderer));
+  return std::make_shared<Environment>("bench", Revision(), level, with_observers,
+                                       std::move(renderer));
 }
 
 std::vector<PathQuery> Workload::batch(std::size_t count) const {

@@ -4,7 +4,7 @@
 #include <thread>
 
 #include "server/engine/visibility/cpu_renderer.hpp"
-#include "server/engine/world/world.hpp"
+#include "server/engine/world/level_shelf.hpp"
 #include "tests/support/levels.hpp"
 
 namespace skulk::test {
@@ -76,25 +76,35 @@ TEST(Environment, ReadersGetTheAnswerOfTheirRevisionWhileAWriterWorks) {
     environment->update({.set = {guard_at(change)}});
 }
 
-TEST(World, EnvironmentsWithTheSameWallsShareALevel) {
-  World world(std::make_shared<CpuRenderer>());
-  const auto level_of = [&](const std::string& id, double top) {
-    return &world.create(id, room({block(1, 1, 2, top)}), {}, {})->snapshot()->level();
+TEST(LevelShelf, BuildsEqualLevelsOnceForAsLongAsTheyAreHeld) {
+  LevelShelf shelf;
+  std::atomic<int> builds = 0;
+  const auto level_of = [&](double top) {
+    return shelf.get(room({block(1, 1, 2, top)}), [&](const LevelSpec& spec) {
+      ++builds;
+      return std::make_shared<const Level>(spec);
+    });
   };
-  const Level* first = level_of("a", 2);
-  EXPECT_EQ(level_of("b", 2), first);
-  EXPECT_NE(level_of("c", 3), first);
+  std::array<std::shared_ptr<const Level>, 4> levels;
+  {
+    std::vector<std::jthread> threads;
+    threads.reserve(levels.size());
+    for (auto& level : levels) threads.emplace_back([&] { level = level_of(2); });
+  }
+  EXPECT_EQ(builds, 1);
+  EXPECT_EQ(std::ranges::count(levels, levels[0]), 4);
+  EXPECT_NE(level_of(3), levels[0]);
+  levels = {};
+  level_of(2);
+  EXPECT_EQ(builds, 3);
 }
 
-TEST(World, AnEnvironmentThatIsMadeAgainHasALaterEpoch) {
-  World world(std::make_shared<CpuRenderer>());
-  const std::uint64_t first = world.create("a", room(), {}, {})->epoch();
-  EXPECT_THROW(world.create("a", room(), {}, {}), AlreadyExists);
-  EXPECT_THROW(world.create("Bad Id", room(), {}, {}), InvalidInput);
-  EXPECT_EQ(world.remove("a", first).epoch, first);
-  EXPECT_THROW(static_cast<void>(world.find("a")), NotFound);
-  EXPECT_GT(world.create("a", room(), {}, {})->epoch(), first);
-  EXPECT_THROW(static_cast<void>(world.find("a", first)), StaleEpoch);
+TEST(LevelShelf, BuildsAgainAfterABuildHasFailed) {
+  LevelShelf shelf;
+  const auto give_up = [](const LevelSpec&) -> std::shared_ptr<const Level> { throw Cancelled(); };
+  const auto build = [](const LevelSpec& spec) { return std::make_shared<const Level>(spec); };
+  EXPECT_THROW(static_cast<void>(shelf.get(room(), give_up)), Cancelled);
+  EXPECT_NE(shelf.get(room(), build), nullptr);
 }
 
 }  // namespace

@@ -2,7 +2,6 @@
 
 #include "server/engine/visibility/cpu_renderer.hpp"
 #include "server/engine/world/limits.hpp"
-#include "server/engine/world/world.hpp"
 #include "tests/support/lit_world.hpp"
 
 namespace skulk::test {
@@ -143,15 +142,15 @@ TEST_F(LevelEdits, SayWhoseEyeTheyMove) {
   EXPECT_FALSE(environment->snapshot()->observer("guard").eye_moved);
 }
 
-TEST_F(LevelEdits, LeaveAnotherEnvironmentOfTheSameLevelAlone) {
-  World all(std::make_shared<CpuRenderer>());
-  const auto first = all.create("first", world.level, world.features, {}, GeoOrigin{4.9, 52.4});
-  const auto second = all.create("second", world.level, {}, {});
-  EXPECT_EQ(&first->snapshot()->level(), &second->snapshot()->level());
-  EXPECT_THAT(first->geo_origin(), testing::Optional(FieldsAre(4.9, 52.4)));
-  first->update({.remove_obstacles = {"crate"}}, {});
-  EXPECT_FALSE(first->snapshot()->sight_ray({2, 5}, {8, 5}).hit);
-  EXPECT_TRUE(second->snapshot()->sight_ray({2, 5}, {8, 5}).hit);
+TEST_F(LevelEdits, LeaveACloneAlone) {
+  Environment first("first", {}, std::make_shared<const Level>(world.level), {},
+                    std::make_shared<CpuRenderer>(), world.features, GeoOrigin{4.9, 52.4});
+  const Environment second("second", 2, first);
+  EXPECT_EQ(&first.snapshot()->level(), &second.snapshot()->level());
+  EXPECT_THAT(second.geo_origin(), testing::Optional(FieldsAre(4.9, 52.4)));
+  first.update({.remove_obstacles = {"crate"}}, {});
+  EXPECT_FALSE(first.snapshot()->sight_ray({2, 5}, {8, 5}).hit);
+  EXPECT_TRUE(second.snapshot()->sight_ray({2, 5}, {8, 5}).hit);
 }
 
 TEST(Patrol, GoesEvenlyByTheShorterTurnAndHoldsOrLoops) {

@@ -42,7 +42,7 @@ TEST(VisibilityMap, IsTheSameWithAndWithoutAvx2) {
   const std::vector<Observer> observers = random_observers(random, spec, 20);
   const auto drawn_with = [&](CpuRenderer::Instructions instructions) {
     const auto renderer = std::make_shared<CpuRenderer>(instructions);
-    return cells(*Environment("test", 1, level, observers, renderer).snapshot());
+    return cells(*Environment("test", Revision(), level, observers, renderer).snapshot());
   };
   EXPECT_TRUE(drawn_with(CpuRenderer::Instructions::kBest) ==
               drawn_with(CpuRenderer::Instructions::kBaseline));
@@ -65,9 +65,9 @@ TEST(VisibilityMap, AnyHistoryOfChangesEqualsAFullRedraw) {
 
       std::vector<Observer> all;
       for (const PlacedObserver& placed : changed->observers()) all.push_back(placed.observer);
-      const SnapshotPtr fresh =
-          Environment("fresh", 1, changed->shared_level(), all, std::make_shared<CpuRenderer>())
-              .snapshot();
+      const SnapshotPtr fresh = Environment("fresh", Revision(), changed->shared_level(), all,
+                                            std::make_shared<CpuRenderer>())
+                                    .snapshot();
       ASSERT_TRUE(cells(*changed) == cells(*fresh));
       // This also fills the cache of edge exposures that the next round must not trust.
       for (int i = 0; i < 5; ++i) {

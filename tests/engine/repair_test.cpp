@@ -141,8 +141,8 @@ TEST(Repair, GivesThePathsOfAFreshBuild) {
     const LevelSpec plain = oracle::as_met_by(level->spec(), Layer::kGround);
     const std::vector<Observer> observers = random_observers(random, plain, 3);
     const auto renderer = std::make_shared<CpuRenderer>();
-    const SnapshotPtr ours = Environment("a", 1, level, observers, renderer).snapshot();
-    const SnapshotPtr theirs = Environment("b", 1, fresh, observers, renderer).snapshot();
+    const SnapshotPtr ours = Environment("a", Revision(), level, observers, renderer).snapshot();
+    const SnapshotPtr theirs = Environment("b", Revision(), fresh, observers, renderer).snapshot();
     const Grid& grid = ours->map().grid();
     for (int cell = 0; cell < grid.size(); ++cell) {
       const auto [row, column] = std::div(cell, grid.columns);

@@ -125,7 +125,7 @@ TEST(Validate, AnEnvironmentChecksItsFeaturesAndItsPlaceOnEarth) {
   const auto level = std::make_shared<const Level>(room());
   EXPECT_THAT(
       [&] {
-        Environment("a", 1, level, {}, nullptr, {}, GeoOrigin{0, 91});
+        Environment("a", Revision(), level, {}, nullptr, {}, GeoOrigin{0, 91});
       },
       testing::ThrowsMessage<InvalidInput>(testing::StartsWith("geo_origin.latitude: ")));
 }

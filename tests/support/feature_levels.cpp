@@ -68,7 +68,7 @@ LevelSpec walled_up(LevelSpec level, const Features& features) {
 
 SnapshotPtr snapshot_with(const LevelSpec& level, const Features& features,
                           const std::vector<Observer>& observers) {
-  return Environment("test", 1, std::make_shared<const Level>(level), observers,
+  return Environment("test", Revision(), std::make_shared<const Level>(level), observers,
                      std::make_shared<CpuRenderer>(), features)
       .snapshot();
 }

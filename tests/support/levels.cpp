@@ -110,8 +110,8 @@ std::vector<Observer> random_observers(Random& random, const LevelSpec& level, i
 
 std::shared_ptr<Environment> environment_of(const LevelSpec& level,
                                             const std::vector<Observer>& observers) {
-  return std::make_shared<Environment>("test", 1, std::make_shared<const Level>(level), observers,
-                                       std::make_shared<CpuRenderer>());
+  return std::make_shared<Environment>("test", Revision(), std::make_shared<const Level>(level),
+                                       observers, std::make_shared<CpuRenderer>());
 }
 
 SnapshotPtr snapshot_of(const LevelSpec& level, const std::vector<Observer>& observers) {

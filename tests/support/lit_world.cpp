@@ -91,8 +91,8 @@ ObserverChanges any_observer_changes(Random& random, const Box& bounds, int obse
 
 std::shared_ptr<Environment> LitWorld::environment(std::shared_ptr<Renderer> renderer) const {
   if (!renderer) renderer = std::make_shared<CpuRenderer>();
-  return std::make_shared<Environment>("test", 1, std::make_shared<const Level>(level), observers,
-                                       std::move(renderer), features);
+  return std::make_shared<Environment>("test", Revision(), std::make_shared<const Level>(level),
+                                       observers, std::move(renderer), features);
 }
 
 std::vector<Observer> LitWorld::counted(const Outlook& outlook) const {
@@ -176,9 +176,9 @@ std::string first_flaw_in_a_history(std::uint32_t seed, int rounds,
             .snapshot;
     std::vector<Observer> observers;
     for (const PlacedObserver& placed : changed->observers()) observers.push_back(placed.observer);
-    const SnapshotPtr fresh =
-        Environment("fresh", 1, changed->shared_level(), observers, renderer, changed->features())
-            .snapshot();
+    const SnapshotPtr fresh = Environment("fresh", Revision(), changed->shared_level(), observers,
+                                          renderer, changed->features())
+                                  .snapshot();
 
     for (std::size_t i = 0; i < some_outlooks().size(); ++i) {
       if (i > 0 && random.below(2) == 0) continue;  // So that some start from long ago.

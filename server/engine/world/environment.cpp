@@ -31,12 +31,12 @@ std::vector<PlacedObserver> moved_eyes(const Snapshot& before, const Snapshot& a
 
 }  // namespace
 
-Environment::Environment(std::string id, std::uint64_t epoch, std::shared_ptr<const Level> level,
+Environment::Environment(std::string id, Revision first, std::shared_ptr<const Level> level,
                          const std::vector<Observer>& observers, std::shared_ptr<Renderer> renderer,
                          Features features, std::optional<GeoOrigin> geo_origin,
                          const CancelCheck& cancelled)
     : id_(std::move(id)),
-      epoch_(epoch),
+      epoch_(first.epoch),
       geo_origin_(geo_origin),
       studio_{std::move(renderer), std::make_shared<ShadingCache>()} {
   if (geo_origin) validate(*geo_origin);
@@ -47,8 +47,17 @@ Environment::Environment(std::string id, std::uint64_t epoch, std::shared_ptr<co
   const auto stage = std::make_shared<const Stage>(std::move(level), std::move(features));
   auto shading = std::make_shared<const Shading>(
       stage, Stance::kStanding, roster.views(*stage, {}, cancelled), nullptr, *studio_.renderer);
-  current_ = std::make_shared<const Snapshot>(Revision{.epoch = epoch}, std::move(shading), studio_,
-                                              nullptr);
+  current_ = std::make_shared<const Snapshot>(first, std::move(shading), studio_, nullptr);
+}
+
+Environment::Environment(std::string id, std::uint64_t epoch, const Environment& source)
+    : id_(std::move(id)),
+      epoch_(epoch),
+      geo_origin_(source.geo_origin_),
+      studio_{source.studio_.renderer, std::make_shared<ShadingCache>()} {
+  const SnapshotPtr model = source.snapshot();
+  const Revision first{.epoch = epoch, .observers_in_doubt = model->revision().observers_in_doubt};
+  current_ = std::make_shared<const Snapshot>(first, model->shading_, studio_, nullptr);
 }
 
 SnapshotPtr Environment::snapshot() const {
@@ -58,7 +67,7 @@ SnapshotPtr Environment::snapshot() const {
 
 Update Environment::update(const LevelChanges& level_changes,
                            const ObserverChanges& observer_changes, const CancelCheck& cancelled,
-                           std::vector<RefusedChange>* refused) {
+                           std::vector<RefusedChange>* refused, const Commit& commit) {
   const std::scoped_lock writing(writer_);
   const SnapshotPtr last = snapshot();
   const Shading& before = *last->shading_;
@@ -66,11 +75,14 @@ Update Environment::update(const LevelChanges& level_changes,
   const EditedStage edited = edit_stage(before.stage(), level_changes, cancelled, refused);
   Views views = roster.views(*edited.stage, edited.disturbance, cancelled);
   const bool same_stage = edited.stage == before.stage();
-  if (same_stage && views == before.lighting().views()) {
+  Revision revision = last->revision();
+  const bool ends_doubt =
+      revision.observers_in_doubt && (observer_changes.confirm || observer_changes.clear);
+  if (same_stage && views == before.lighting().views() && !ends_doubt) {
     return {last, moved_eyes(*last, *last, roster)};
   }
 
-  Revision revision = last->revision();
+  if (ends_doubt) revision.observers_in_doubt = false;
   ++revision.change;
   if (!same_stage) ++revision.level_change;
   auto shading = std::make_shared<const Shading>(edited.stage, Stance::kStanding, std::move(views),
@@ -79,6 +91,7 @@ Update Environment::update(const LevelChanges& level_changes,
                                                      last->crouched_views_past(edited.disturbance));
   Update update{next, moved_eyes(*last, *next, roster)};
   throw_if_cancelled(cancelled);
+  if (commit) commit(*last, *next);
   if (&next->level() != &last->level()) {
     studio_.cache->forget_before(std::exchange(level_built_at_, revision.change));
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -23,16 +24,23 @@ struct Update {
   std::vector<PlacedObserver> moved_eyes;
 };
 
+/// Sees a new revision before anyone else does. If it throws, the revision never was.
+using Commit = std::function<void(const Snapshot& before, const Snapshot& after)>;
+
 /// A level with its features and observers. Many readers, one writer at a time; a reader never
 /// waits for the writer's work, and keeps its revision for as long as it holds the snapshot.
 class Environment {
  public:
   /// The observers and features are part of the first revision. Throws as `update` does, naming
   /// "observers[i]", "doors[i]", "links[i]", "zones[i]" or "geo_origin".
-  Environment(std::string id, std::uint64_t epoch, std::shared_ptr<const Level> level,
+  Environment(std::string id, Revision first, std::shared_ptr<const Level> level,
               const std::vector<Observer>& observers, std::shared_ptr<Renderer> renderer,
               Features features = {}, std::optional<GeoOrigin> geo_origin = {},
               const CancelCheck& cancelled = {});
+
+  /// A clone of `source` as it stands, in doubt if that is. It shares all that it can, and draws
+  /// nothing. Cost: constant.
+  Environment(std::string id, std::uint64_t epoch, const Environment& source);
 
   [[nodiscard]] const std::string& id() const { return id_; }
   [[nodiscard]] std::uint64_t epoch() const { return epoch_; }
@@ -48,7 +56,8 @@ class Environment {
   /// the others applied. An obstacle that would leave no free space is such an item. Also throws
   /// Cancelled, GpuError, and LimitExceeded for too many observers, doors, links or zones.
   Update update(const LevelChanges& level_changes, const ObserverChanges& observer_changes,
-                const CancelCheck& cancelled = {}, std::vector<RefusedChange>* refused = nullptr);
+                const CancelCheck& cancelled = {}, std::vector<RefusedChange>* refused = nullptr,
+                const Commit& commit = {});
 
   /// The same for observers alone.
   SnapshotPtr update(const ObserverChanges& changes, const CancelCheck& cancelled = {},

@@ -13,8 +13,6 @@
 namespace skulk {
 namespace {
 
-constexpr double kDefaultMapSide = 1000;  // Cells.
-
 /// Open levels need few nodes. Intricate ones, whose shadows are as intricate, get more.
 double default_spacing(const Box& bounds, const Walls& walls) {
   const double nodes = std::clamp(5.0 * walls.size(), 4800.0, 25000.0);

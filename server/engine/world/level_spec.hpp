@@ -24,6 +24,9 @@ struct Obstacle {
 /// The obstacle's shape in the world's frame. In the default pose that is its shape, bit for bit.
 [[nodiscard]] Polygon placed(const Obstacle& obstacle);
 
+/// Cells along the longer side of a map whose cell size is unset.
+inline constexpr double kDefaultMapSide = 1000;
+
 /// A level as its author gave it, in world units.
 struct LevelSpec {
   Box bounds;

@@ -20,7 +20,8 @@ struct ObserverChanges {
   std::vector<Observer> set;  ///< Added, or replaced whole.
   std::vector<ObserverMove> move;
   std::vector<std::string> remove;
-  bool clear = false;  ///< Every observer is removed first.
+  bool clear = false;    ///< Every observer is removed first.
+  bool confirm = false;  ///< They are no longer in doubt. `clear` says that too.
 };
 
 }  // namespace skulk

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <exception>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -12,6 +13,7 @@ namespace skulk {
 struct RefusedChange {
   std::string id;
   std::string message;  ///< As in "move[2].id: no observer 'ghost'".
+  std::exception_ptr cause;
 };
 
 /// Where bad items of changes go.
@@ -26,7 +28,7 @@ struct Refusals {
       must::as_item(field, index, work);
     } catch (const Error& error) {
       if (list == nullptr) throw;
-      list->push_back({id, error.what()});
+      list->push_back({id, error.what(), std::current_exception()});
     }
   }
 };

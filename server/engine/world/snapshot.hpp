@@ -18,9 +18,10 @@ namespace skulk {
 class ShadingCache;
 
 struct Revision {
-  std::uint64_t epoch = 0;         ///< One life of an environment.
-  std::uint64_t change = 1;        ///< Counts all changes.
-  std::uint64_t level_change = 1;  ///< Counts changes to obstacles, doors, links and zones.
+  std::uint64_t epoch = 0;          ///< One life of an environment.
+  std::uint64_t change = 1;         ///< Counts all changes.
+  std::uint64_t level_change = 1;   ///< Counts changes to obstacles, doors, links and zones.
+  bool observers_in_doubt = false;  ///< Changes to them in an earlier epoch may be missing.
 };
 
 /// An observer as it was given, in the pose of its patrol if it has one, and where it really sees

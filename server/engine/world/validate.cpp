@@ -89,12 +89,14 @@ void check_graph_spacing(double spacing, Vec2 size) {
 
 }  // namespace
 
-void validate_environment_id(std::string_view id) {
-  if (!id.empty() && id.size() <= limits::kEnvironmentIdBytes &&
-      id.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-") == std::string_view::npos) {
-    return;
-  }
-  throw InvalidInput(fmt::format("id: needs 1 to {} lower-case letters, digits and '-'",
+bool is_environment_id(std::string_view id) {
+  return !id.empty() && id.size() <= limits::kEnvironmentIdBytes &&
+         id.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-") == std::string_view::npos;
+}
+
+void validate_environment_id(std::string_view id, std::string_view field) {
+  if (is_environment_id(id)) return;
+  throw InvalidInput(fmt::format("{}: needs 1 to {} lower-case letters, digits and '-'", field,
                                  limits::kEnvironmentIdBytes));
 }
 

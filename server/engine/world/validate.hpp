@@ -12,7 +12,8 @@
 /// argument.
 namespace skulk {
 
-void validate_environment_id(std::string_view id);
+[[nodiscard]] bool is_environment_id(std::string_view id);
+void validate_environment_id(std::string_view id, std::string_view field = "id");
 void validate_point(Vec2 point, std::string_view prefix);
 
 void validate(const GeoOrigin& origin);

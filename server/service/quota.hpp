@@ -1,0 +1,33 @@
+#pragma once
+
+#include "server/engine/world/snapshot.hpp"
+#include "server/service/limits.hpp"
+#include "server/service/memory_budget.hpp"
+#include "skulk/v1/level_change.pb.h"
+
+namespace skulk::service {
+
+/// Holds environments to the operator's limits. It judges messages, so that what is too large is
+/// refused before it is converted or built. Each call throws LimitExceeded, naming the field.
+class Quota {
+ public:
+  using Reservation = MemoryBudget::Reservation;
+
+  explicit Quota(const Limits& limits) : limits_(limits), memory_(limits.memory_bytes) {}
+
+  [[nodiscard]] const Limits& limits() const { return limits_; }
+
+  /// For an environment, but not its level, which may be shared.
+  [[nodiscard]] Reservation admit(const v1::Environment& level, std::size_t observers);
+  /// For building a valid level.
+  [[nodiscard]] Reservation admit(const LevelSpec& spec);
+  [[nodiscard]] Reservation admit_clone_of(const Snapshot& source);
+  [[nodiscard]] Reservation admit(const v1::LevelChanges& level,
+                                  const v1::ObserverChanges& observers, const Snapshot& before);
+
+ private:
+  Limits limits_;
+  MemoryBudget memory_;
+};
+
+}  // namespace skulk::service

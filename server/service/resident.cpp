@@ -1,0 +1,193 @@
+#include "server/service/resident.hpp"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "server/engine/core/wait.hpp"
+#include "server/service/convert_environment.hpp"
+#include "server/service/convert_observer.hpp"
+#include "server/service/difference.hpp"
+
+namespace skulk::service {
+namespace {
+
+constexpr std::chrono::seconds kQuietTime{5};
+/// A level is written whole once its changes come to this much, so that loading it stays quick.
+constexpr std::size_t kJournalBytes = 1 << 20;
+constexpr std::size_t kBytesPerChange = 4096;  // On top of its own: replaying passes over a list.
+
+store::MarkedObservers marked(const Snapshot& snapshot, store::Mark mark) {
+  store::MarkedObservers observers{.mark = mark};
+  write_observers(snapshot, observers.list.mutable_observers());
+  return observers;
+}
+
+store::MarkedObservers at_rest(const Snapshot& snapshot) {
+  return marked(snapshot,
+                snapshot.revision().observers_in_doubt ? store::kInDoubt : store::kCurrent);
+}
+
+}  // namespace
+
+Resident::Resident(std::unique_ptr<Environment> environment, Charter charter, store::Store* store,
+                   store::LeasePtr lease)
+    : environment_(std::move(environment)),
+      charter_(std::move(charter)),
+      store_(store),
+      lease_(std::move(lease)),
+      receipts_(std::exchange(charter_.request_ids, {})) {}
+
+bool Resident::durable() const { return charter_.retention.durability() == v1::DURABILITY_DURABLE; }
+
+void Resident::summarise(const Snapshot& snapshot, v1::EnvironmentSummary* out) const {
+  write(id(), snapshot, out);
+  *out->mutable_retention() = charter_.retention;
+  out->set_creation_id(charter_.creation_id);
+  out->set_loaded(true);
+}
+
+double Resident::idle_seconds() const {
+  return std::chrono::duration<double>(Clock::now() - used_at_.load()).count();
+}
+
+Resident::Lock Resident::lock(const CancelCheck& cancelled) {
+  Lock held(writer_, std::try_to_lock);
+  while (!held && !held.try_lock_for(kCancelPoll)) throw_if_cancelled(cancelled);
+  if (open_) return held;
+  throw Unavailable(fmt::format("environment '{}' has just left this server", id()));
+}
+
+Resident::Lock Resident::try_lock() {
+  constexpr std::chrono::milliseconds kPatience{50};
+  Lock held(writer_, kPatience);
+  return held && open_ ? std::move(held) : Lock();
+}
+
+std::optional<store::MarkedObservers> Resident::unstored_observers(std::uint64_t* change) const {
+  if (!marked_ || observers_change_ <= stored_change_) return std::nullopt;
+  const SnapshotPtr latest = snapshot();
+  *change = latest->revision().change;
+  return marked(*latest, static_cast<store::Mark>(epoch()));
+}
+
+bool Resident::ready_to_settle() const {
+  if (settled_) return false;
+  // To try it on a failing store would cost the mark, without which observers cannot change.
+  return !marked_ ||
+         (Clock::now() - observers_changed_at_.load() > kQuietTime && store_->last_error().empty());
+}
+
+Update Resident::update(const LevelChanges& level, const ObserverChanges& observers,
+                        const std::string& request_id, const CancelCheck& cancelled,
+                        std::vector<RefusedChange>* refused) {
+  bool observers_changed = false;
+  const auto store_first = [&](const Snapshot& before, const Snapshot& after) {
+    const bool level_changed = after.revision().level_change != before.revision().level_change;
+    observers_changed = durable() && observers_differ(before, after);
+    const bool mark = observers_changed && !marked_;
+    if (mark || (durable() && level_changed)) commit(before, after, request_id, mark);
+    if (level_changed) receipts_.add_level_change(request_id);
+  };
+  Update update = environment_->update(level, observers, cancelled, refused, store_first);
+  if (observers_changed) {
+    observers_changed_at_ = Clock::now();
+    observers_change_ = update.snapshot->revision().change;
+  }
+  return update;
+}
+
+void Resident::commit(const Snapshot& before, const Snapshot& after, const std::string& request_id,
+                      bool mark) {
+  store::Write write = head_of(after);
+  std::optional<std::size_t> journal_bytes = journal_bytes_;
+  if (after.revision().level_change != before.revision().level_change) {
+    journal_bytes_.reset();  // A write that fails may leave its change in the store.
+    if (journal_bytes && *journal_bytes < kJournalBytes) {
+      store::StoredChange& change = write.change.emplace();
+      write_level_difference(before, after, change.mutable_changes());
+      change.set_level_change(after.revision().level_change);
+      change.set_request_id(request_id);
+      *journal_bytes += change.ByteSizeLong() + kBytesPerChange;
+    } else {
+      write.level = level_of(after);
+      if (!request_id.empty()) write.level->add_request_ids(request_id);
+      journal_bytes = 0;
+    }
+  }
+  if (mark) {
+    write.observers = marked(after, static_cast<store::Mark>(epoch()));
+    observers_changed_at_ = Clock::now();
+    settled_ = false;
+  }
+  store_->write(*lease_, write);
+  journal_bytes_ = journal_bytes;
+  if (mark) marked_ = true;
+}
+
+bool Resident::enrol() {
+  if (store_ == nullptr) return true;
+  const SnapshotPtr first = snapshot();
+  store::Write write = head_of(*first);
+  if (durable()) {
+    write.level = level_of(*first);
+    write.observers = at_rest(*first);
+    journal_bytes_ = 0;
+  }
+  return store_->add(*lease_, write);
+}
+
+void Resident::take_over() {
+  store::Write write = head_of(*snapshot());
+  write.drop_level = !durable();
+  store_->write(*lease_, write);
+}
+
+void Resident::settle() {
+  const SnapshotPtr last = snapshot();
+  store::Write write = head_of(*last);
+  write.observers = at_rest(*last);
+  marked_ = false;
+  store_->write(*lease_, write);
+  settled_ = true;
+}
+
+void Resident::hand_over() {
+  open_ = false;
+  if (settled_ && !store_->shared()) return;
+  const SnapshotPtr last = snapshot();
+  store::Write write = head_of(*last);
+  if (!durable()) write.level = level_of(*last);
+  if (!durable() || !settled_) write.observers = at_rest(*last);
+  write.release = true;
+  store_->write(*lease_, write);
+}
+
+void Resident::destroy() {
+  open_ = false;
+  if (store_ == nullptr) return;
+  try {
+    store_->remove(*lease_, id(),
+                   durable() ? store::Transaction::kWrite : store::Transaction::kHastyWrite);
+  } catch (const Error&) {
+    open_ = true;
+    throw;
+  }
+}
+
+store::Write Resident::head_of(const Snapshot& snapshot) const {
+  store::Write write;
+  summarise(snapshot, &write.summary);
+  write.summary.clear_loaded();
+  return write;
+}
+
+store::StoredLevel Resident::level_of(const Snapshot& snapshot) const {
+  store::StoredLevel level;
+  write(*environment_, snapshot, level.mutable_environment());
+  level.set_level_change(snapshot.revision().level_change);
+  level.mutable_request_ids()->Assign(receipts_.of_level().begin(), receipts_.of_level().end());
+  return level;
+}
+
+}  // namespace skulk::service

@@ -1,0 +1,116 @@
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+
+#include "server/engine/world/environment.hpp"
+#include "server/service/receipts.hpp"
+#include "server/store/store.hpp"
+
+namespace skulk::service {
+
+/// One epoch of an environment, in this server's memory, kept in step with the store.
+///
+/// A durable level is stored before a change to it is published. Observers are written behind,
+/// under a mark which tells the next epoch that they may be late. The first change after a quiet
+/// time sets the mark, and so waits for the store. Settling takes it away.
+class Resident {
+ public:
+  using Clock = std::chrono::steady_clock;
+  using Lock = std::unique_lock<std::timed_mutex>;
+
+  /// What stays from one epoch to the next.
+  struct Charter {
+    v1::Retention retention;
+    std::string creation_id;
+    Repeated<std::string> request_ids;  ///< Of the last changes to the level.
+  };
+
+  /// `store` is null if it knows nothing of the environment.
+  Resident(std::unique_ptr<Environment> environment, Charter charter, store::Store* store,
+           store::LeasePtr lease);
+
+  [[nodiscard]] const Environment& environment() const { return *environment_; }
+  [[nodiscard]] const std::string& id() const { return environment_->id(); }
+  [[nodiscard]] std::uint64_t epoch() const { return environment_->epoch(); }
+  [[nodiscard]] SnapshotPtr snapshot() const { return environment_->snapshot(); }
+  [[nodiscard]] const Charter& charter() const { return charter_; }
+  [[nodiscard]] const store::LeasePtr& lease() const { return lease_; }
+  [[nodiscard]] bool durable() const;
+  /// False once it may no longer answer.
+  [[nodiscard]] bool open() const { return open_; }
+
+  /// `snapshot` is one of its own.
+  void summarise(const Snapshot& snapshot, v1::EnvironmentSummary* out) const;
+
+  void touch() { used_at_ = Clock::now(); }
+  [[nodiscard]] double idle_seconds() const;
+
+  /// Waits for the right to change it. Throws Cancelled, and Unavailable if it has been closed.
+  [[nodiscard]] Lock lock(const CancelCheck& cancelled);
+  /// The same for upkeep: it holds nothing if a writer is busy for long, or it has been closed.
+  [[nodiscard]] Lock try_lock();
+
+  /// The observers to write behind, if the store lacks some, and the revision that they are of.
+  /// One thread calls these two, without the lock.
+  [[nodiscard]] std::optional<store::MarkedObservers> unstored_observers(
+      std::uint64_t* change) const;
+  void stored_observers(std::uint64_t change) { stored_change_ = change; }
+  /// Whether `settle` has something to do, and the observers have been still for a while.
+  [[nodiscard]] bool ready_to_settle() const;
+
+  // The rest need the lock, and throw what the store throws.
+
+  [[nodiscard]] Receipts& receipts() { return receipts_; }
+
+  /// As Environment::update. If the store fails, nothing changes.
+  Update update(const LevelChanges& level, const ObserverChanges& observers,
+                const std::string& request_id, const CancelCheck& cancelled,
+                std::vector<RefusedChange>* refused);
+
+  /// Gives the store a new environment. False if its id is taken.
+  [[nodiscard]] bool enrol();
+  /// Tells a shared store of this epoch of a claimed environment.
+  void take_over();
+  /// Stores the observers, and that none is missing.
+  void settle();
+  [[nodiscard]] bool settled() const { return settled_; }
+  /// Closes it, and leaves it in the store for its next owner, even if it is ephemeral.
+  void hand_over();
+  /// Closes it, and takes it out of the store. If that fails it stays open.
+  void destroy();
+  /// Closes it without a word to the store. It needs no lock.
+  void abandon() { open_ = false; }
+
+ private:
+  void commit(const Snapshot& before, const Snapshot& after, const std::string& request_id,
+              bool mark);
+  [[nodiscard]] store::Write head_of(const Snapshot& snapshot) const;
+  [[nodiscard]] store::StoredLevel level_of(const Snapshot& snapshot) const;
+
+  std::unique_ptr<Environment> environment_;
+  Charter charter_;
+  store::Store* store_;
+  store::LeasePtr lease_;
+  std::atomic<bool> open_ = true;
+  std::atomic<Clock::time_point> used_at_ = Clock::now();
+
+  std::timed_mutex writer_;
+  Receipts receipts_;
+  /// What reading the stored changes would cost. Unset: not known, so the level is written whole.
+  std::optional<std::size_t> journal_bytes_;
+  // After a write that failed, neither of these two holds.
+  std::atomic<bool> marked_ = false;  ///< The store has this epoch's mark.
+  std::atomic<bool> settled_ = true;  ///< It has the present observers, and no such mark.
+  std::atomic<Clock::time_point> observers_changed_at_;
+  std::atomic<std::uint64_t> observers_change_ = 0;  ///< The last revision that changed them.
+  std::uint64_t stored_change_ = 0;
+};
+
+using ResidentPtr = std::shared_ptr<Resident>;
+
+}  // namespace skulk::service
