@@ -28,6 +28,8 @@ class Process {
   Process& operator=(const Process&) = delete;
   ~Process();
 
+  [[nodiscard]] pid_t id() const { return id_; }
+
   void write(std::string_view text) const;
   void signal(int number) const;
 

@@ -74,13 +74,17 @@ void ServiceTest::TearDown() {
   spdlog::default_logger()->sinks().clear();
 }
 
-void ServiceTest::restart(std::size_t threads) {
+void ServiceTest::start() {
   server.reset();
   spdlog::default_logger()->sinks() = {std::make_shared<spdlog::sinks::ostream_sink_mt>(log_)};
   spdlog::set_level(spdlog::level::debug);
-  server = std::make_unique<Server>(
-      ServerOptions{.listen = "127.0.0.1:0", .backend = Backend::kCpu, .threads = threads});
+  server = std::make_unique<Server>(options);
   stub = v1::Skulk::NewStub(connect());
+}
+
+void ServiceTest::restart(std::size_t threads) {
+  options.threads = threads;
+  start();
   epoch = call(&Stub::CreateEnvironment, yard()).summary().revision().epoch();
 }
 

@@ -58,7 +58,9 @@ class ServiceTest : public testing::Test {
   void SetUp() override { restart(0); }
   void TearDown() override;
 
-  /// Replaces the server with a new one that holds the yard.
+  /// Replaces the server with a new one of these `options`.
+  void start();
+  /// The same, and gives it the yard.
   void restart(std::size_t threads);
   /// Stops the server, so that every handler has had its say.
   std::string final_log();
@@ -123,6 +125,7 @@ class ServiceTest : public testing::Test {
 
   static void expect_ok(const grpc::Status& status);
 
+  ServerOptions options{.listen = "127.0.0.1:0", .backend = Backend::kCpu};
   std::unique_ptr<Server> server;
   std::unique_ptr<Stub> stub;
   std::string environment_id = "yard";

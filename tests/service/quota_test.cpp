@@ -1,0 +1,87 @@
+#include "server/gate/memory.hpp"
+#include "tests/service/frames.hpp"
+#include "tests/service/kept.hpp"
+
+namespace skulk::test {
+namespace {
+
+testing::Matcher<grpc::Status> is_past(const std::string& message) {
+  return fails(grpc::RESOURCE_EXHAUSTED, message);
+}
+
+using Quotas = Kept;
+
+TEST_F(Quotas, CountVerticesAsTheLevelWouldHaveThem) {
+  options.limits.vertices = 44;
+  start();
+  EXPECT_THAT(status_of(&Stub::CreateEnvironment,
+                        room("a", "obstacles {disc {radius: 1}} obstacles {disc {radius: 2}}")),
+              is_past("obstacles: has 64 points, the limit is 44"));
+  change("set_obstacles {id: 'barrel' disc {radius: 1}}");
+  change("set_obstacles {id: 'barrel' disc {radius: 2}}");
+  const std::string crate = "set_obstacles {id: 'crate' box {max {x: 1 y: 1}}}";
+  EXPECT_THAT(status_of(&Stub::UpdateLevel, "changes {" + crate + "}"),
+              is_past("changes.set_obstacles: has 48 points, the limit is 44"));
+  change(crate + "remove_obstacles: 'barrel'");
+}
+
+TEST_F(Quotas, CountMapCells) {
+  options.limits.map_cells = 400;
+  start();
+  call(&Stub::CreateEnvironment, room("a"));
+  EXPECT_THAT(status_of(&Stub::CreateEnvironment, "environment {id: 'b' bounds {max {x: 2 y: 1}}}"),
+              is_past("cell_size: gives a map of 500000 cells, the limit is 400"));
+}
+
+TEST_F(Quotas, CountObserversAsTheyWouldBe) {
+  options.limits.observers = 2;
+  start();
+  const std::string two = "set {id: 'a' position {x: 1 y: 1}} set {id: 'b' position {x: 1 y: 2}} ";
+  EXPECT_THAT(status_of(&Stub::UpdateObservers, "changes {" + two + "}"),
+              is_past("changes.set: has 3 observers, the limit is 2"));
+  EXPECT_THAT(Frames(*stub).finish_with("environment_id: 'house' observer_changes {" + two +
+                                        "remove: 'ghost'}"),
+              is_past("observer_changes.set: has 3 observers"));
+  call(&Stub::UpdateObservers, "changes {" + two + "remove: 'guard'}");
+  call(&Stub::UpdateObservers, "changes {" + two + "}");
+  EXPECT_THAT(
+      status_of(&Stub::CreateEnvironment, room("a") + "observers {} observers {} observers {}"),
+      is_past("observers: has 3 observers"));
+}
+
+TEST_F(Quotas, CountTheItemsOfABatch) {
+  options.limits.batch = 1;
+  start();
+  EXPECT_THAT(status_of(&Stub::PlanPaths, "queries {} queries {}"),
+              is_past("queries: has 2 items, the limit is 1"));
+  EXPECT_THAT(status_of(&Stub::RunProbes, "probes {} probes {}"), is_past("probes: has 2 items"));
+  EXPECT_THAT(Frames(*stub).finish_with("environment_id: 'house' queries {} queries {}"),
+              is_past("queries: has 2 items"));
+}
+
+TEST_F(Quotas, CountEnvironmentsInMemoryAndNotThoseThatFailed) {
+  options.limits.environments = 2;
+  start();
+  EXPECT_THAT(status_of(&Stub::CreateEnvironment, room("bad", "doors {}")),
+              fails(grpc::INVALID_ARGUMENT));
+  call(&Stub::CloneEnvironment, "environment_id: 'match' source_id: 'house'");
+  const auto is_full = is_past("environments: 2 are in memory, which is the limit");
+  EXPECT_THAT(status_of(&Stub::CreateEnvironment, room("a")), is_full);
+  EXPECT_THAT(status_of(&Stub::GetEnvironment, "environment_id: 'yard'"), is_full);
+  call(&Stub::DeleteEnvironment, "environment_id: 'match'");
+  summary("environment_id: 'yard'");
+}
+
+TEST_F(Quotas, RefuseABuildBeforeItsMemoryIsTaken) {
+  constexpr std::size_t kRoom = 400'000'000;
+  const std::size_t before = gate::resident_bytes();
+  options.limits.memory_bytes = before + kRoom;
+  start();
+  EXPECT_THAT(status_of(&Stub::CreateEnvironment, room("fine", "graph_spacing: 0.011")),
+              is_past("memory: this needs about"));
+  EXPECT_LT(gate::resident_bytes(), before + kRoom / 4);
+  EXPECT_THAT(across(), passes("south"));
+}
+
+}  // namespace
+}  // namespace skulk::test
