@@ -4,6 +4,11 @@ find_package(PkgConfig REQUIRED)
 find_package(TBB CONFIG REQUIRED)
 pkg_check_modules(GEOS REQUIRED IMPORTED_TARGET geos)
 
+# Under a sanitiser the rest is not optimised, but this would be too slow to test.
+if(SKULK_SANITIZE)
+  add_compile_options(-O1)
+endif()
+
 if(SKULK_SANITIZE STREQUAL thread)
   skulk_library(core SOURCES core/parallel_tsan.cpp PUBLIC fmt::fmt)
 else()

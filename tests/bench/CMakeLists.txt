@@ -26,10 +26,9 @@ target_include_directories(skulk-bench SYSTEM PRIVATE ${RECAST_INCLUDE} ${CGAL_I
 target_link_libraries(skulk-bench PRIVATE
   skulk_options skulk::bench_common skulk::levels skulk::sdk skulk::service spdlog::spdlog
   ${RECAST} ${DETOUR} gmp mpfr)
-# CGAL needs the first two. Under a sanitiser, g++ warns of code in its headers, and its iterators
-# cast to types that their objects do not have.
+# CGAL needs these.
 set_source_files_properties(cgal_sight.cpp PROPERTIES
-  COMPILE_OPTIONS "-frounding-math;-ftrapping-math;-Wno-maybe-uninitialized;-fno-sanitize=vptr")
+  COMPILE_OPTIONS "-frounding-math;-ftrapping-math")
 
 add_test(NAME Bench.RunsEveryPartAndItsChecksHold
   COMMAND skulk-bench ${PROJECT_SOURCE_DIR}/scenarios/paper.json --quick --json)

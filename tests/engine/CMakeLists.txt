@@ -1,3 +1,7 @@
+if(SKULK_SANITIZE)
+  add_compile_options(-O1)  # For the oracles.
+endif()
+
 skulk_library(test_support SOURCES ../support/levels.cpp ../support/oracle.cpp PUBLIC skulk::world)
 
 skulk_test(features LABEL engine

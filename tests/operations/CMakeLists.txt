@@ -8,5 +8,4 @@ target_compile_definitions(operations_test PRIVATE
   CLUSTER="${PROJECT_SOURCE_DIR}/scripts/cluster"
   SKULK="$<TARGET_FILE:skulk>"
   SKULKD="$<TARGET_FILE:skulkd>")
-target_compile_options(operations_test PRIVATE -O0)
 add_dependencies(operations_test skulkd)

@@ -5,5 +5,3 @@ skulk_test(service
           visibility_test.cpp level_change_test.cpp probe_test.cpp profile_test.cpp
           durability_test.cpp quota_test.cpp retry_test.cpp
   LIBRARIES skulk::service skulk::stubs spdlog::spdlog)
-# Optimising these takes minutes, and trips g++ 12's false -Wrestrict on joined strings.
-target_compile_options(service_test PRIVATE -O0)
