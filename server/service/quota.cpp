@@ -15,8 +15,9 @@ constexpr std::size_t kEnvironmentBytes = 1 << 20;
 constexpr std::size_t kCellBytes = sizeof(float);
 constexpr std::size_t kObserverBytes = 4096;
 constexpr std::size_t kGivenVertexBytes = 64;
-constexpr std::size_t kBuiltVertexBytes = 4096;
-constexpr std::size_t kNodeBytes = 1536;
+constexpr std::size_t kBuiltVertexBytes = 2048;
+constexpr std::size_t kNodeBytes = 512;
+constexpr std::size_t kMixedKindsFactor = 4;  // Layers and stances then have maps of their own.
 constexpr double kDefaultNodes = 25'000;
 
 std::size_t vertices_of(const v1::Obstacle& obstacle) {
@@ -82,7 +83,9 @@ std::size_t level_bytes(const LevelSpec& spec, std::size_t vertices) {
   const double nodes = spec.graph_spacing
                            ? size.x * size.y / (*spec.graph_spacing * *spec.graph_spacing)
                            : std::min(kDefaultNodes, 5'000 + 5.0 * vertices);
-  return vertices * kBuiltVertexBytes + static_cast<std::size_t>(nodes) * kNodeBytes;
+  const auto is_wall = [](const Obstacle& one) { return one.kind == ObstacleKind::kWall; };
+  return (vertices * kBuiltVertexBytes + static_cast<std::size_t>(nodes) * kNodeBytes) *
+         (std::ranges::all_of(spec.obstacles, is_wall) ? 1 : kMixedKindsFactor);
 }
 
 }  // namespace

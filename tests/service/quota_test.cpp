@@ -73,13 +73,13 @@ TEST_F(Quotas, CountEnvironmentsInMemoryAndNotThoseThatFailed) {
 }
 
 TEST_F(Quotas, RefuseABuildBeforeItsMemoryIsTaken) {
-  constexpr std::size_t kSpare = 400'000'000;
+  constexpr std::size_t kSpare = 200'000'000;
   const std::size_t before = gate::resident_bytes();
   options.limits.memory_bytes = before + kSpare;
   start();
   EXPECT_THAT(status_of(&Stub::CreateEnvironment, room("fine", "graph_spacing: 0.011")),
               is_past("memory: this needs about"));
-  EXPECT_LT(gate::resident_bytes(), before + kSpare / 4);
+  EXPECT_LT(gate::resident_bytes(), before + kSpare / 2);
   EXPECT_THAT(across(), passes("south"));
 }
 
