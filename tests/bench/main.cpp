@@ -5,7 +5,7 @@
 
 #include "client/levels/scenario_file.hpp"
 #include "server/engine/visibility/cpu_renderer.hpp"
-#include "server/service/convert_environment.hpp"
+#include "server/service/builder.hpp"
 #include "server/service/convert_path.hpp"
 #include "tests/bench/parts.hpp"
 
@@ -13,11 +13,9 @@ namespace skulk::bench {
 namespace {
 
 Workload workload_of(const v1::Scenario& scenario, int rounds) {
-  v1::CreateEnvironmentRequest request;
-  *request.mutable_environment() = scenario.environment();
-  *request.mutable_observers() = scenario.observers();
-  World world(std::make_shared<CpuRenderer>());
-  const SnapshotPtr snapshot = service::create(request, world, {})->snapshot();
+  service::Builder builder(std::make_shared<CpuRenderer>(), {});
+  const SnapshotPtr snapshot =
+      builder.build(scenario.environment(), scenario.observers(), {}, {})->snapshot();
   Workload workload{.level = snapshot->shared_level(), .rounds = rounds};
   for (const PlacedObserver& placed : snapshot->observers()) {
     workload.observers.push_back(placed.observer);
@@ -39,6 +37,8 @@ int run(int argc, char** argv) {
       {"edits", measure_edits},
       {"serving", [&](const Workload& workload,
                       Report& report) { measure_serving(workload, scenario, report); }},
+      {"keeping", [&](const Workload& workload,
+                      Report& report) { measure_keeping(workload, scenario, report); }},
       {"memory", measure_memory},
       {"scaling", measure_scaling}};
 

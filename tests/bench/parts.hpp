@@ -4,8 +4,9 @@
 #include "tests/bench/workload.hpp"
 
 namespace skulk::v1 {
+class ObserverChanges;
 class Scenario;
-}
+}  // namespace skulk::v1
 
 /// The parts of the benchmark. Each adds its rows, and runs on one thread unless a row says more.
 namespace skulk::bench {
@@ -24,9 +25,14 @@ void measure_gl_ticks(const Workload& workload, Report& report);
 void measure_edits(const Workload& workload, Report& report);
 /// Batches and many clients, through gRPC on loopback.
 void measure_serving(const Workload& workload, const v1::Scenario& scenario, Report& report);
+/// Clones beside builds, and changes to a durable environment beside those to an ephemeral one.
+void measure_keeping(const Workload& workload, const v1::Scenario& scenario, Report& report);
 /// What a level and a further environment take.
 void measure_memory(const Workload& workload, Report& report);
 /// Ten times the walls, observers and queries.
 void measure_scaling(const Workload& workload, Report& report);
+
+/// Moves every observer to where it is in a frame.
+[[nodiscard]] v1::ObserverChanges frame_changes(const Workload& workload, int frame);
 
 }  // namespace skulk::bench

@@ -69,19 +69,6 @@ void measure_batches(const Workload& workload, const v1::Scenario& scenario, Rep
   report.rows.insert(report.rows.end(), {threads, remote});
 }
 
-v1::ObserverChanges frame_changes(const Workload& workload, int frame) {
-  v1::ObserverChanges changes;
-  for (const ObserverMove& move :
-       patrol(workload.observers, workload.observers.size(), frame).move) {
-    v1::ObserverMove* message = changes.add_move();
-    message->set_id(move.id);
-    message->mutable_position()->set_x(move.position.value_or(Vec2{}).x);
-    message->mutable_position()->set_y(move.position.value_or(Vec2{}).y);
-    message->set_heading_degrees(move.heading_degrees.value_or(0));
-  }
-  return changes;
-}
-
 /// Each client asks for one path after another. Returns how many frames the observers moved.
 int run_load(const Workload& workload, const v1::Scenario& scenario, const Served& served,
              bool moving, Samples& latencies) {
@@ -123,6 +110,19 @@ int run_load(const Workload& workload, const v1::Scenario& scenario, const Serve
 }
 
 }  // namespace
+
+v1::ObserverChanges frame_changes(const Workload& workload, int frame) {
+  v1::ObserverChanges changes;
+  for (const ObserverMove& move :
+       patrol(workload.observers, workload.observers.size(), frame).move) {
+    v1::ObserverMove* message = changes.add_move();
+    message->set_id(move.id);
+    message->mutable_position()->set_x(move.position.value_or(Vec2{}).x);
+    message->mutable_position()->set_y(move.position.value_or(Vec2{}).y);
+    message->set_heading_degrees(move.heading_degrees.value_or(0));
+  }
+  return changes;
+}
 
 void measure_serving(const Workload& workload, const v1::Scenario& scenario, Report& report) {
   measure_batches(workload, scenario, report);
