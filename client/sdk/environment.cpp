@@ -31,7 +31,10 @@ auto call_in_epoch(LiveState& state, Method method, Request& request, const Call
 
 template <class Method, class Request>
 auto ask(LiveState& state, Method method, Request request, const CallOptions& options) {
-  return call_in_epoch(state, method, request, options, [](const auto&) { return true; });
+  return call_in_epoch(state, method, request, options, [&](const auto& reply) {
+    if constexpr (requires { reply.revision(); }) state.saw(reply.revision());
+    return true;
+  });
 }
 
 template <class Part>

@@ -1,6 +1,7 @@
 #include "client/sdk/live_state.hpp"
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
 
 namespace skulk::sdk {
@@ -15,6 +16,7 @@ LiveState::LiveState(std::shared_ptr<const Connection> connection,
                      const v1::EnvironmentSummary& summary)
     : LiveState(std::move(connection), summary.id(), summary.revision().epoch()) {
   if (connection_->options().restore) creation_id_ = summary.creation_id();
+  authorship_.begin(summary.revision());
 }
 
 LiveState::LiveState(std::shared_ptr<const Connection> connection,
@@ -23,7 +25,6 @@ LiveState::LiveState(std::shared_ptr<const Connection> connection,
     : LiveState(std::move(connection), summary) {
   if (!keeps()) return;
   made_ = true;
-  born_in_doubt_ = summary.revision().observers_in_doubt();
   v1::ObserverChanges first;
   *first.mutable_set() = std::move(observers);
   observers_.note(first, summary.revision());
@@ -37,11 +38,14 @@ bool LiveState::record(const v1::Revision& revision, const v1::LevelChanges& lev
   if (!keeps()) return true;
   const std::scoped_lock lock(mutex_);
   if (sealed_ || revision.epoch() != epoch_) return false;
-  if (!revision.observers_in_doubt()) born_in_doubt_ = false;
+  authorship_.saw(revision);
+  if (level.ByteSizeLong() + observers.ByteSizeLong() > 0) authorship_.made(revision, observers);
   observers_.note(observers, revision);
   if (level_) level_->note(level, revision.level_change());
   return true;
 }
+
+void LiveState::saw(const v1::Revision& revision) { std::ignore = record(revision, {}, {}); }
 
 bool LiveState::can_mend(const Error& error) const {
   return error.code() == grpc::FAILED_PRECONDITION && keeps() && !stop_.stop_requested();
@@ -72,20 +76,16 @@ void LiveState::run_restore() {
   const ClientOptions& options = connection_->options();
   Attempts attempts(std::max(options.timeout, kLeastTimeout) + options.retry_for, options.retry_for,
                     stop_.get_token());
-  std::uint64_t next_epoch = 0;
-  while (next_epoch == 0) {
+  v1::Revision next;
+  while (next.epoch() == 0) {
     bool found = false;
     try {
       const v1::EnvironmentSummary summary = load_or_create(attempts);
       found = true;
       // A call that took a wrong turn in a cluster can be refused in an epoch that goes on.
-      if (summary.revision().epoch() != epoch_ &&
-          send_observers(summary, attempts).observers_in_doubt()) {
-        throw Error(grpc::FAILED_PRECONDITION,
-                    "environment '" + id_ +
-                        "' may have lost changes to its observers, and no one has confirmed them");
-      }
-      next_epoch = summary.revision().epoch();
+      const bool intact =
+          summary.revision().epoch() == epoch_ || summary.intact_since_epoch() <= epoch_;
+      next = intact ? summary.revision() : send_observers(summary, attempts);
     } catch (const Error& error) {
       // Once it is found, what went wrong may be a race with another client or another failover.
       if (!found && error.code() != grpc::RESOURCE_EXHAUSTED) throw;
@@ -93,7 +93,10 @@ void LiveState::run_restore() {
     }
   }
   const std::scoped_lock lock(mutex_);
-  if (epoch_.exchange(next_epoch) != next_epoch) ++restores_;
+  if (epoch_.exchange(next.epoch()) != next.epoch()) {
+    ++restores_;
+    authorship_.begin(next);
+  }
   sealed_ = false;
 }
 
@@ -114,10 +117,11 @@ v1::EnvironmentSummary LiveState::load_or_create(Attempts& attempts) {
   try {
     return load(attempts);
   } catch (const Error& error) {
-    if (error.code() != grpc::NOT_FOUND || !level_ || born_in_doubt_) throw;
+    if (error.code() != grpc::NOT_FOUND || !level_) throw;
   }
   v1::CreateEnvironmentRequest request = level_->creation();
   *request.mutable_observers() = observers_.repair({}).first.set();
+  request.set_observers_in_doubt(!authorship_.sole());
   try {
     return connection_->call(&Stub::CreateEnvironment, id_, request, attempts).summary();
   } catch (const Error& error) {
@@ -128,8 +132,14 @@ v1::EnvironmentSummary LiveState::load_or_create(Attempts& attempts) {
 
 v1::Revision LiveState::send_observers(const v1::EnvironmentSummary& summary,
                                        Attempts& attempts) const {
-  // The maker of an environment that has no observers knows all that there is to know of them.
-  if (observers_.empty() && !(made_ && summary.observer_count() == 0)) return summary.revision();
+  const auto unless_in_doubt = [&](const v1::Revision& revision) {
+    if (!revision.observers_in_doubt()) return revision;
+    throw Error(grpc::FAILED_PRECONDITION,
+                "environment '" + id_ +
+                    "' may have lost changes to its observers, and no one has confirmed them");
+  };
+  // Its maker can tell that an environment has no observers.
+  if (observers_.empty() && !made_) return unless_in_doubt(summary.revision());
 
   const auto call = [&](auto method, auto request) {
     request.set_environment_id(id_);
@@ -145,8 +155,10 @@ v1::Revision LiveState::send_observers(const v1::EnvironmentSummary& summary,
   auto [changes, then, complete] =
       observers_.repair(call(&Stub::ListObservers, v1::ListObserversRequest()).observers());
   if (!then.move().empty()) send(std::exchange(changes, std::move(then)));
-  changes.set_confirm(complete && !born_in_doubt_);
-  return send(std::move(changes));
+  changes.set_confirm(complete && authorship_.sole());
+  const v1::Revision revision = send(std::move(changes));
+  // One of several writers goes on, with replies that say that they are in doubt.
+  return complete ? revision : unless_in_doubt(revision);
 }
 
 v1::DeleteEnvironmentResponse LiveState::destroy(v1::DeleteEnvironmentRequest request,

@@ -9,6 +9,7 @@
 #include <stop_token>
 #include <string>
 
+#include "client/sdk/authorship.hpp"
 #include "client/sdk/connection.hpp"
 #include "client/sdk/level_record.hpp"
 #include "client/sdk/observer_record.hpp"
@@ -44,6 +45,9 @@ class LiveState {
   [[nodiscard]] bool record(const v1::Revision& revision, const v1::LevelChanges& level,
                             const v1::ObserverChanges& observers);
 
+  /// Notes the revision of a reply to a call that changed nothing.
+  void saw(const v1::Revision& revision);
+
   /// Whether restore() is the answer to this error.
   [[nodiscard]] bool can_mend(const Error& error) const;
 
@@ -61,6 +65,7 @@ class LiveState {
   void run_restore();
   [[nodiscard]] v1::EnvironmentSummary load(Attempts& attempts) const;
   [[nodiscard]] v1::EnvironmentSummary load_or_create(Attempts& attempts);
+  /// Sends what the server may lack, and returns the revision from which calls can go on.
   [[nodiscard]] v1::Revision send_observers(const v1::EnvironmentSummary& summary,
                                             Attempts& attempts) const;
   [[nodiscard]] Error replaced() const;
@@ -77,7 +82,7 @@ class LiveState {
   std::shared_future<void> restoring_;
   /// From the start of a restore until one succeeds. What follows is then that thread's alone.
   bool sealed_ = false;
-  bool born_in_doubt_ = false;  ///< Cloned from doubtful observers, and not yet confirmed.
+  Authorship authorship_;
   ObserverRecord observers_;
   std::optional<LevelRecord> level_;
 };

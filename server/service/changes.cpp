@@ -52,21 +52,30 @@ std::string in_frame(const std::string& fault) {
   return list == "memory" ? fault : "level_changes." + fault;
 }
 
-void add_error(const std::string& id, const std::string& item, const std::string& message,
-               grpc::StatusCode code, Repeated<v1::ItemError>* errors) {
-  v1::ItemError* error = errors->Add();
-  error->set_id(id);
-  error->set_item(item);
-  error->set_message(message);
-  error->set_code(code);
-}
-
 grpc::StatusCode code_behind(const RefusedChange& change) {
   try {
     std::rethrow_exception(change.cause);
   } catch (const Error& error) {
     return code_of(error);
   }
+}
+
+void add_error(const std::string& id, const std::string& item, const std::string& message,
+               grpc::StatusCode code, store::Receipt& receipt) {
+  v1::ItemError* error = receipt.add_errors();
+  error->set_id(id);
+  error->set_item(item);
+  error->set_message(message);
+  error->set_code(code);
+}
+
+store::Receipt level_part_of(const store::Receipt& receipt) {
+  store::Receipt part;
+  part.set_request_id(receipt.request_id());
+  for (const v1::ItemError& error : receipt.errors()) {
+    if (error.item().starts_with("level_changes")) *part.add_errors() = error;
+  }
+  return part;
 }
 
 /// One request's turn at changing an environment.
@@ -77,42 +86,48 @@ class Change {
          const CancelCheck& cancelled)
       : level_(&level),
         observers_(&observers),
-        request_id_(request_id),
         resident_(resident),
         quota_(quota),
         cancelled_(cancelled) {
     check_id_size(request_id, "request_id");
+    receipt_.set_request_id(request_id);
     lock_ = resident.lock(cancelled);
-    if (level.ByteSizeLong() > 0 && resident.receipts().changed_level(request_id)) drop_level();
   }
 
   Update apply_whole() {
-    if (resident_.receipts().find(request_id_) != nullptr) return repeat();
-    Update update = within({"changes"}, [&] { return attempt({}, nullptr); });
-    resident_.receipts().add(request_id_, {});
-    return update;
+    return once([&] { return within({"changes"}, [&] { return attempt(false); }); });
   }
 
   Update apply_leniently(Repeated<v1::ItemError>* errors) {
-    if (const auto* known = resident_.receipts().find(request_id_)) {
-      *errors = *known;
-      return repeat();
-    }
-    Update update = what_can_be_stored(errors);
-    resident_.receipts().add(request_id_, *errors);
+    Update update = once([&] { return what_can_be_stored(); });
+    errors->Swap(receipt_.mutable_errors());
     return update;
   }
 
  private:
   void drop_level() { level_ = &v1::LevelChanges::default_instance(); }
 
-  /// Names every eye that has had to move, which covers those that the first reply named.
-  [[nodiscard]] Update repeat() const {
-    const SnapshotPtr snapshot = resident_.snapshot();
-    return {snapshot, snapshot->observers()};
+  template <typename Apply>
+  Update once(const Apply& apply) {
+    if (const store::Receipt* known = resident_.receipts().find(receipt_.request_id())) {
+      receipt_ = *known;
+      // Every eye that has had to move, which covers those that the first reply named.
+      const SnapshotPtr snapshot = resident_.snapshot();
+      return {snapshot, snapshot->observers()};
+    }
+    const bool of_level = level_->ByteSizeLong() > 0;
+    if (const store::Receipt* earlier = resident_.level_receipts().find(receipt_.request_id())) {
+      receipt_ = *earlier;
+      drop_level();
+    }
+    Update update = apply();
+    resident_.receipts().add(receipt_);
+    if (of_level) resident_.level_receipts().add(level_part_of(receipt_));
+    return update;
   }
 
-  Update attempt(const OnFault& on_fault, std::vector<RefusedChange>* refused) {
+  /// If it is `lenient`, bad items go into the receipt. Otherwise they throw.
+  Update attempt(bool lenient) {
     const SnapshotPtr before = resident_.snapshot();
     const std::uint64_t expected = level_->expected_level_change();
     if (expected != 0 && expected != before->revision().level_change) {
@@ -120,40 +135,48 @@ class Change {
                                    before->revision().level_change));
     }
     const Quota::Reservation reservation = quota_.admit(*level_, *observers_, *before);
-    return resident_.update(changes_of(*level_, on_fault), changes_of(*observers_, on_fault),
-                            request_id_, cancelled_, refused);
-  }
 
-  Update good_items(Repeated<v1::ItemError>* errors) {
     // The engine refuses a blank item for its id. The true fault is reported in its place.
     std::map<std::string, std::pair<std::string, std::string>> unconverted;
     const OnFault keep = [&](const std::string& id, const std::string& fault) {
       unconverted[item_of(fault)] = {id, fault};
     };
     std::vector<RefusedChange> refused;
-    Update update = attempt(keep, &refused);
-    for (const RefusedChange& change : refused) {
-      const std::string item = item_of(change.message);
-      const auto& [id, fault] =
-          unconverted.try_emplace(item, change.id, change.message).first->second;
-      add_error(id, in_frame(item), in_frame(fault), code_behind(change), errors);
-    }
+    const auto with_refusals = [&] {
+      store::Receipt receipt = receipt_;
+      for (const RefusedChange& change : refused) {
+        const std::string item = item_of(change.message);
+        const auto& [id, fault] =
+            unconverted.try_emplace(item, change.id, change.message).first->second;
+        add_error(id, in_frame(item), in_frame(fault), code_behind(change), receipt);
+      }
+      return receipt;
+    };
+    const auto approve = [&](const Snapshot& after) {
+      quota_.check(*before, after);
+      return level_part_of(with_refusals());
+    };
+    const OnFault on_fault = lenient ? keep : nullptr;
+    Update update =
+        resident_.update(changes_of(*level_, on_fault), changes_of(*observers_, on_fault),
+                         cancelled_, lenient ? &refused : nullptr, approve);
+    receipt_ = with_refusals();
     return update;
   }
 
   /// The level's changes are given up first, since those of observers seldom need the store.
-  Update what_can_be_stored(Repeated<v1::ItemError>* errors) {
+  Update what_can_be_stored() {
     while (true) {
       try {
-        return good_items(errors);
+        return attempt(true);
       } catch (const StaleLevel& error) {
-        add_error("", "level_changes", in_frame(error.what()), grpc::ABORTED, errors);
+        add_error("", "level_changes", in_frame(error.what()), grpc::ABORTED, receipt_);
         drop_level();
       } catch (const Unavailable& error) {
         const bool of_level = level_->ByteSizeLong() > 0;
         if (!of_level && observers_->ByteSizeLong() == 0) throw;
         const std::string item = of_level ? "level_changes" : "observer_changes";
-        add_error("", item, fmt::format("{}: {}", item, error.what()), grpc::UNAVAILABLE, errors);
+        add_error("", item, fmt::format("{}: {}", item, error.what()), grpc::UNAVAILABLE, receipt_);
         if (!of_level) observers_ = &v1::ObserverChanges::default_instance();
         drop_level();
       }
@@ -162,11 +185,11 @@ class Change {
 
   const v1::LevelChanges* level_;
   const v1::ObserverChanges* observers_;
-  const std::string& request_id_;
   Resident& resident_;
   Quota& quota_;
   const CancelCheck& cancelled_;
   Resident::Lock lock_;
+  store::Receipt receipt_;
 };
 
 }  // namespace

@@ -123,6 +123,8 @@ void Keeper::yield_to_replicas() {
     if (resident->lease() != lease || row.empty()) {
       const Residents::Hold hold(residents_, resident->id(), std::try_to_lock);
       if (!hold || !resident->open()) return;
+      // The row of an ephemeral one did not wait for the disk, so a crash of the store can undo it.
+      if (resident->lease() == lease && !resident->durable() && resident->enrol()) return;
       resident->abandon();
       spdlog::warn("lost environment {:?}", resident->id());
     } else if (row.mapped()) {

@@ -130,4 +130,11 @@ Quota::Reservation Quota::admit(const v1::LevelChanges& level, const v1::Observe
   return memory_.reserve(bytes);
 }
 
+void Quota::check(const Snapshot& before, const Snapshot& after) const {
+  check_count(after.observer_count(), limits_.observers, "set", "observers");
+  if (&after.level() == &before.level()) return;
+  check_count(all_vertices(after.level().spec().obstacles), limits_.vertices, "set_obstacles",
+              "points");
+}
+
 }  // namespace skulk::service

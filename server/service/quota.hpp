@@ -24,6 +24,8 @@ class Quota {
   [[nodiscard]] Reservation admit_clone_of(const Snapshot& source);
   [[nodiscard]] Reservation admit(const v1::LevelChanges& level,
                                   const v1::ObserverChanges& observers, const Snapshot& before);
+  /// What they came to, which is more than `admit` reckoned if a frame's removals were refused.
+  void check(const Snapshot& before, const Snapshot& after) const;
 
  private:
   Limits limits_;

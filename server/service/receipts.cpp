@@ -4,37 +4,26 @@
 
 namespace skulk::service {
 
-Receipts::Receipts(const Repeated<std::string>& of_level) {
-  for (const std::string& request_id : of_level) add_level_change(request_id);
+const store::Receipt* Receipts::find(std::string_view request_id) const {
+  const auto found = by_id_.find(request_id);
+  return found == by_id_.end() ? nullptr : found->second;
 }
 
-const Repeated<v1::ItemError>* Receipts::find(const std::string& request_id) const {
-  const auto found = errors_.find(request_id);
-  return found == errors_.end() ? nullptr : &found->second;
-}
-
-void Receipts::add(const std::string& request_id, const Repeated<v1::ItemError>& errors) {
-  if (request_id.empty()) return;
-  while (order_.size() >= kCount || error_bytes_ > kErrorBytes) {
-    const auto oldest = errors_.find(*order_.front());
-    error_bytes_ -= oldest->second.SpaceUsedExcludingSelfLong();
-    errors_.erase(oldest);
-    order_.pop_front();
+void Receipts::add(store::Receipt receipt) {
+  if (receipt.request_id().empty() || find(receipt.request_id()) != nullptr) return;
+  for (; order_.size() >= kCount || bytes_ > kBytes; order_.pop_front()) {
+    bytes_ -= order_.front().ByteSizeLong();
+    by_id_.erase(order_.front().request_id());
   }
-  const auto [entry, is_new] = errors_.emplace(request_id, errors);
-  if (!is_new) return;
-  error_bytes_ += entry->second.SpaceUsedExcludingSelfLong();
-  order_.push_back(&entry->first);
+  const store::Receipt& kept = order_.emplace_back(std::move(receipt));
+  by_id_[kept.request_id()] = &kept;
+  bytes_ += kept.ByteSizeLong();
+  ++unstored_;
 }
 
-bool Receipts::changed_level(const std::string& request_id) const {
-  return std::ranges::find(of_level_, request_id) != of_level_.end();
-}
-
-void Receipts::add_level_change(const std::string& request_id) {
-  if (request_id.empty()) return;
-  if (of_level_.size() >= kCount) of_level_.pop_front();
-  of_level_.push_back(request_id);
+void Receipts::write_last(std::size_t count, Repeated<store::Receipt>* out) const {
+  out->Add(order_.end() - static_cast<std::ptrdiff_t>(std::min(count, order_.size())),
+           order_.end());
 }
 
 }  // namespace skulk::service

@@ -2,38 +2,37 @@
 
 #include <cstddef>
 #include <deque>
-#include <string>
+#include <string_view>
 #include <unordered_map>
 
 #include "server/service/convert_geometry.hpp"
-#include "skulk/v1/tick.pb.h"
+#include "server/store/stored.pb.h"
 
 namespace skulk::service {
 
-/// The last requests that acted on an environment, by their ids, so that none acts twice.
-/// An empty id is never remembered.
+/// The last requests that were answered, by their ids, so that none acts twice.
 class Receipts {
  public:
   static constexpr std::size_t kCount = 1024;
-  static constexpr std::size_t kErrorBytes = 1 << 20;  ///< Past this, the oldest go early.
+  static constexpr std::size_t kBytes = 1 << 20;  ///< Past this, the oldest go early.
 
-  /// Those that changed the level in earlier epochs, oldest first.
-  explicit Receipts(const Repeated<std::string>& of_level);
+  /// Null if there was no such request.
+  [[nodiscard]] const store::Receipt* find(std::string_view request_id) const;
+  /// One with an empty or a known id is passed over.
+  void add(store::Receipt receipt);
 
-  /// The items that a request of this epoch left out. Null if there was no such request.
-  [[nodiscard]] const Repeated<v1::ItemError>* find(const std::string& request_id) const;
-  void add(const std::string& request_id, const Repeated<v1::ItemError>& errors);
-
-  /// The level outlives an epoch, so these are kept apart, and are stored with it.
-  [[nodiscard]] bool changed_level(const std::string& request_id) const;
-  void add_level_change(const std::string& request_id);
-  [[nodiscard]] const std::deque<std::string>& of_level() const { return of_level_; }
+  /// Adds them to `out`, oldest first: all, or those that came since `mark_stored`.
+  void write_all(Repeated<store::Receipt>* out) const { write_last(order_.size(), out); }
+  void write_unstored(Repeated<store::Receipt>* out) const { write_last(unstored_, out); }
+  void mark_stored() { unstored_ = 0; }
 
  private:
-  std::unordered_map<std::string, Repeated<v1::ItemError>> errors_;
-  std::deque<const std::string*> order_;  ///< The keys of `errors_`, oldest first.
-  std::size_t error_bytes_ = 0;
-  std::deque<std::string> of_level_;
+  void write_last(std::size_t count, Repeated<store::Receipt>* out) const;
+
+  std::deque<store::Receipt> order_;
+  std::unordered_map<std::string_view, const store::Receipt*> by_id_;
+  std::size_t bytes_ = 0;
+  std::size_t unstored_ = 0;
 };
 
 }  // namespace skulk::service

@@ -47,7 +47,8 @@ ResidentPtr Registry::create(const v1::CreateEnvironmentRequest& request,
     throw InvalidInput(
         fmt::format("level_change: must be at most 2^53, is {}", request.level_change()));
   }
-  const Revision first{.level_change = std::max<std::uint64_t>(request.level_change(), 1)};
+  const Revision first{.level_change = std::max<std::uint64_t>(request.level_change(), 1),
+                       .observers_in_doubt = request.observers_in_doubt()};
   const auto make = [&] {
     return builder_.build(request.environment(), request.observers(), first, cancelled);
   };
@@ -183,13 +184,18 @@ ResidentPtr Registry::load(Residents::Hold& hold, const CancelCheck& cancelled) 
 
   std::unique_ptr<Environment> environment = build(*contents, cancelled);
   Resident::Charter charter{contents->summary.retention(), contents->summary.creation_id()};
-  charter.request_ids.Swap(contents->level.mutable_request_ids());
+  const bool intact = contents->observers.mark == store::kCurrent;
+  if (intact) charter.intact_since_epoch = contents->summary.intact_since_epoch();
   auto resident = std::make_shared<Resident>(std::move(environment), std::move(charter),
                                              store_.get(), std::move(claimant));
+  for (store::Receipt& receipt : *contents->level.mutable_receipts()) {
+    resident->level_receipts().add(std::move(receipt));
+  }
+  resident->level_receipts().mark_stored();
   if (shared()) resident->take_over();
   hold.put(resident);
   spdlog::info("loaded environment {:?}{}", hold.id(),
-               contents->observers.mark == store::kCurrent ? "" : ", with its observers in doubt");
+               intact ? "" : ", with its observers in doubt");
   return resident;
 }
 

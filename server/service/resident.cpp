@@ -35,8 +35,9 @@ Resident::Resident(std::unique_ptr<Environment> environment, Charter charter, st
     : environment_(std::move(environment)),
       charter_(std::move(charter)),
       store_(store),
-      lease_(std::move(lease)),
-      receipts_(std::exchange(charter_.request_ids, {})) {}
+      lease_(std::move(lease)) {
+  if (charter_.intact_since_epoch == 0) charter_.intact_since_epoch = epoch();
+}
 
 bool Resident::durable() const { return charter_.retention.durability() == v1::DURABILITY_DURABLE; }
 
@@ -44,6 +45,7 @@ void Resident::summarise(const Snapshot& snapshot, v1::EnvironmentSummary* out) 
   write(id(), snapshot, out);
   *out->mutable_retention() = charter_.retention;
   out->set_creation_id(charter_.creation_id);
+  out->set_intact_since_epoch(charter_.intact_since_epoch);
   out->set_loaded(true);
 }
 
@@ -54,6 +56,7 @@ double Resident::idle_seconds() const {
 Resident::Lock Resident::lock(const CancelCheck& cancelled) {
   Lock held(writer_, std::try_to_lock);
   while (!held && !held.try_lock_for(kCancelPoll)) throw_if_cancelled(cancelled);
+  lease_->check();
   if (open_) return held;
   throw Unavailable(fmt::format("environment '{}' has just left this server", id()));
 }
@@ -79,15 +82,15 @@ bool Resident::ready_to_settle() const {
 }
 
 Update Resident::update(const LevelChanges& level, const ObserverChanges& observers,
-                        const std::string& request_id, const CancelCheck& cancelled,
-                        std::vector<RefusedChange>* refused) {
+                        const CancelCheck& cancelled, std::vector<RefusedChange>* refused,
+                        const Approve& approve) {
   bool observers_changed = false;
   const auto store_first = [&](const Snapshot& before, const Snapshot& after) {
+    store::Receipt receipt = approve(after);
     const bool level_changed = after.revision().level_change != before.revision().level_change;
     observers_changed = durable() && observers_differ(before, after);
     const bool mark = observers_changed && !marked_;
-    if (mark || (durable() && level_changed)) commit(before, after, request_id, mark);
-    if (level_changed) receipts_.add_level_change(request_id);
+    if (mark || (durable() && level_changed)) commit(before, after, std::move(receipt), mark);
   };
   Update update = environment_->update(level, observers, cancelled, refused, store_first);
   if (observers_changed) {
@@ -97,7 +100,7 @@ Update Resident::update(const LevelChanges& level, const ObserverChanges& observ
   return update;
 }
 
-void Resident::commit(const Snapshot& before, const Snapshot& after, const std::string& request_id,
+void Resident::commit(const Snapshot& before, const Snapshot& after, store::Receipt receipt,
                       bool mark) {
   store::Write write = head_of(after);
   std::optional<std::size_t> journal_bytes = journal_bytes_;
@@ -107,11 +110,12 @@ void Resident::commit(const Snapshot& before, const Snapshot& after, const std::
       store::StoredChange& change = write.change.emplace();
       write_level_difference(before, after, change.mutable_changes());
       change.set_level_change(after.revision().level_change);
-      change.set_request_id(request_id);
+      level_receipts_.write_unstored(change.mutable_receipts());
+      *change.add_receipts() = std::move(receipt);
       *journal_bytes += change.ByteSizeLong() + kBytesPerChange;
     } else {
       write.level = level_of(after);
-      if (!request_id.empty()) write.level->add_request_ids(request_id);
+      *write.level->add_receipts() = std::move(receipt);
       journal_bytes = 0;
     }
   }
@@ -122,6 +126,7 @@ void Resident::commit(const Snapshot& before, const Snapshot& after, const std::
   }
   store_->write(*lease_, write);
   journal_bytes_ = journal_bytes;
+  if (write.change || write.level) level_receipts_.mark_stored();
   if (mark) marked_ = true;
 }
 
@@ -186,7 +191,7 @@ store::StoredLevel Resident::level_of(const Snapshot& snapshot) const {
   store::StoredLevel level;
   write(*environment_, snapshot, level.mutable_environment());
   level.set_level_change(snapshot.revision().level_change);
-  level.mutable_request_ids()->Assign(receipts_.of_level().begin(), receipts_.of_level().end());
+  level_receipts_.write_all(level.mutable_receipts());
   return level;
 }
 

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <chrono>
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -27,8 +28,12 @@ class Resident {
   struct Charter {
     v1::Retention retention;
     std::string creation_id;
-    Repeated<std::string> request_ids;  ///< Of the last changes to the level.
+    std::uint64_t intact_since_epoch = 0;  ///< 0: its own.
   };
+
+  /// Sees a new revision before it is stored, and may refuse it by throwing. Returns the receipt to
+  /// store with it.
+  using Approve = std::function<store::Receipt(const Snapshot&)>;
 
   /// `store` is null if it knows nothing of the environment.
   Resident(std::unique_ptr<Environment> environment, Charter charter, store::Store* store,
@@ -50,7 +55,8 @@ class Resident {
   void touch() { used_at_ = Clock::now(); }
   [[nodiscard]] double idle_seconds() const;
 
-  /// Waits for the right to change it. Throws Cancelled, and Unavailable if it has been closed.
+  /// Waits for the right to change it. Throws Cancelled, and Unavailable if it has been closed or
+  /// its lease has lapsed.
   [[nodiscard]] Lock lock(const CancelCheck& cancelled);
   /// The same for upkeep: it holds nothing if a writer is busy for long, or it has been closed.
   [[nodiscard]] Lock try_lock();
@@ -63,17 +69,21 @@ class Resident {
   /// Whether `settle` has something to do, and the observers have been still for a while.
   [[nodiscard]] bool ready_to_settle() const;
 
+  /// Gives the store a new environment, or an ephemeral one again. False if its id is taken.
+  [[nodiscard]] bool enrol();
+
   // The rest need the lock, and throw what the store throws.
 
+  /// Of every request with changes in this epoch.
   [[nodiscard]] Receipts& receipts() { return receipts_; }
+  /// Of those with changes to the level, which outlives an epoch. They are stored with it.
+  [[nodiscard]] Receipts& level_receipts() { return level_receipts_; }
 
   /// As Environment::update. If the store fails, nothing changes.
   Update update(const LevelChanges& level, const ObserverChanges& observers,
-                const std::string& request_id, const CancelCheck& cancelled,
-                std::vector<RefusedChange>* refused);
+                const CancelCheck& cancelled, std::vector<RefusedChange>* refused,
+                const Approve& approve);
 
-  /// Gives the store a new environment. False if its id is taken.
-  [[nodiscard]] bool enrol();
   /// Tells a shared store of this epoch of a claimed environment.
   void take_over();
   /// Stores the observers, and that none is missing.
@@ -87,8 +97,7 @@ class Resident {
   void abandon() { open_ = false; }
 
  private:
-  void commit(const Snapshot& before, const Snapshot& after, const std::string& request_id,
-              bool mark);
+  void commit(const Snapshot& before, const Snapshot& after, store::Receipt receipt, bool mark);
   [[nodiscard]] store::Write head_of(const Snapshot& snapshot) const;
   [[nodiscard]] store::StoredLevel level_of(const Snapshot& snapshot) const;
 
@@ -101,6 +110,7 @@ class Resident {
 
   std::timed_mutex writer_;
   Receipts receipts_;
+  Receipts level_receipts_;
   /// What reading the stored changes would cost. Unset: not known, so the level is written whole.
   std::optional<std::size_t> journal_bytes_;
   // After a write that failed, neither of these two holds.

@@ -130,7 +130,7 @@ std::optional<Contents> Store::read(const std::string& id) {
     if (change.level_change() != level.level_change() + 1) break;
     replay(change.changes(), *level.mutable_environment());
     level.set_level_change(change.level_change());
-    if (!change.request_id().empty()) level.add_request_ids(change.request_id());
+    level.mutable_receipts()->MergeFrom(change.receipts());
   }
   if (level.level_change() < contents.summary.revision().level_change()) {
     throw damage(id, fmt::format("lacks change {} to its level", level.level_change() + 1));

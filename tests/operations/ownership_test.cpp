@@ -86,6 +86,8 @@ TEST_F(Cluster, ReplicasWithoutTheirStoreStopAnsweringAndThenGoOn) {
   caller.call(&Stub::CreateEnvironment, kHall);
   caller.call(&Stub::UpdateLevel, as_changes(adding_door(1)));
   const std::string epoch = in_epoch_of(caller);
+  const Caller match = at(1, "match");
+  match.call(&Stub::CloneEnvironment, "source_id: 'hall'");  // Too late to be on the disk.
   order("stop store");
   EXPECT_THAT(caller.attempt(&Stub::UpdateLevel, as_changes(adding_door(2))),
               fails(grpc::UNAVAILABLE));
@@ -96,6 +98,7 @@ TEST_F(Cluster, ReplicasWithoutTheirStoreStopAnsweringAndThenGoOn) {
   order("start store");
   EXPECT_TRUE(eventually(
       [&] { return caller.attempt(&Stub::UpdateLevel, epoch + as_changes(adding_door(3))).ok(); }));
+  EXPECT_TRUE(eventually([&] { return at(2, "match").attempt(&Stub::GetEnvironment).ok(); }));
   order("stop 1");
   EXPECT_EQ(at(2).summary().door_count(), 2);
 }

@@ -22,6 +22,9 @@ TEST_F(Quotas, CountVerticesAsTheLevelWouldHaveThem) {
   const std::string crate = "set_obstacles {id: 'crate' box {max {x: 1 y: 1}}}";
   EXPECT_THAT(status_of(&Stub::UpdateLevel, "changes {" + crate + "}"),
               is_past("changes.set_obstacles: has 48 points, the limit is 44"));
+  EXPECT_THAT(Frames(*stub).finish_with("environment_id: 'house' level_changes {" + crate +
+                                        "set_obstacles {id: 'barrel'}}"),
+              is_past("level_changes.set_obstacles: has 48 points"));
   change(crate + "remove_obstacles: 'barrel'");
 }
 
@@ -44,6 +47,9 @@ TEST_F(Quotas, CountObserversAsTheyWouldBe) {
               is_past("observer_changes.set: has 3 observers"));
   call(&Stub::UpdateObservers, "changes {" + two + "remove: 'guard'}");
   call(&Stub::UpdateObservers, "changes {" + two + "}");
+  EXPECT_THAT(Frames(*stub).finish_with("environment_id: 'house' observer_changes {" + two +
+                                        "set {id: 'c' position {}} remove: 'a'}"),
+              is_past("observer_changes.set: has 3 observers"));
   EXPECT_THAT(
       status_of(&Stub::CreateEnvironment, room("a") + "observers {} observers {} observers {}"),
       is_past("observers: has 3 observers"));

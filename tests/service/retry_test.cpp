@@ -120,7 +120,29 @@ TEST_F(Retries, OfAFrameGetItsErrorsAndFreshAnswers) {
   start();
   const v1::TickResponse later = tick();
   EXPECT_EQ(later.visibility(0).visibility(), 2);
-  EXPECT_THAT(later.errors(), testing::IsEmpty());
+  EXPECT_THAT(later.errors(),
+              ElementsAre(left_out("level_changes.remove_links[0]", grpc::NOT_FOUND)));
+}
+
+TEST_F(Retries, OfFramesThatAlteredNothingDoNotUndoLaterOnes) {
+  const auto play = [&] {
+    Frames frames(*stub);
+    const auto send = [&](const std::string& request_id, const std::string& changes) {
+      return frames.exchange("environment_id: 'house' request_id: '" + request_id +
+                             "' level_changes {" + changes + "}");
+    };
+    send("open already", "switch_doors {id: 'south' state: DOOR_STATE_OPEN}");
+    EXPECT_THAT(send("too early", "expected_level_change: 2 remove_doors: 'south'").errors(),
+                ElementsAre(left_out("level_changes", grpc::ABORTED)));
+    EXPECT_EQ(send("lock", "switch_doors {id: 'south' state: DOOR_STATE_LOCKED}")
+                  .revision()
+                  .level_change(),
+              2);
+  };
+  play();
+  start();
+  play();
+  EXPECT_THAT(across(), passes("north"));
 }
 
 }  // namespace

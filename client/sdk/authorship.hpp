@@ -1,0 +1,51 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <set>
+
+#include "skulk/v1/observer.pb.h"
+
+namespace skulk::sdk {
+
+/// Whether a handle has made every change that it has heard of, and so can vouch for the observers.
+/// Another client's changes show as revisions that it did not make. Not thread-safe.
+class Authorship {
+ public:
+  /// Goes on from a revision of a new epoch. Doubt that was never ended stays.
+  void begin(const v1::Revision& first) {
+    shared_ = !sole() || first.observers_in_doubt();
+    account_up_to(first.change());
+  }
+
+  void saw(const v1::Revision& revision) { latest_ = std::max(latest_, revision.change()); }
+
+  /// Replies may come in any order.
+  void made(const v1::Revision& revision, const v1::ObserverChanges& changes) {
+    constexpr std::size_t kMostEarly = 1024;  // Past this, the missing one is another's.
+    saw(revision);
+    if (changes.clear() || changes.confirm()) {
+      shared_ = false;
+      accounted_ = std::max(accounted_, revision.change());
+    }
+    if (early_.size() < kMostEarly) early_.insert(revision.change());
+    for (; !early_.empty() && *early_.begin() <= accounted_ + 1; early_.erase(early_.begin())) {
+      accounted_ = std::max(accounted_, *early_.begin());
+    }
+  }
+
+  [[nodiscard]] bool sole() const { return !shared_ && latest_ <= accounted_; }
+
+ private:
+  void account_up_to(std::uint64_t change) {
+    accounted_ = latest_ = change;
+    early_.clear();
+  }
+
+  bool shared_ = false;
+  std::uint64_t latest_ = 0;
+  std::uint64_t accounted_ = 0;    ///< Every change up to this one is its own.
+  std::set<std::uint64_t> early_;  ///< Its own, past that.
+};
+
+}  // namespace skulk::sdk
