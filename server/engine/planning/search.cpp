@@ -111,7 +111,8 @@ class Search {
       origin.estimate = estimate_.from(node);
       const Arc* arcs = scene_.graph.arcs().data() + scene_.graph.first_arc(node);
       __builtin_prefetch(arcs);
-      __builtin_prefetch(arcs + 5);
+      if (scene_.graph.first_arc(node) + 5 < scene_.graph.arcs().size())
+        __builtin_prefetch(arcs + 5);
     }
     if (OpenList::comes_before(cost + origin.estimate, scratch_.costs[node] + origin.estimate)) {
       scratch_.open.push(cost + origin.estimate, node);
