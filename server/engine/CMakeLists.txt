@@ -17,7 +17,7 @@ endif()
 
 skulk_library(geometry
   SOURCES geometry/cell_mesh.cpp geometry/geos.cpp geometry/margin.cpp geometry/outlines.cpp
-          geometry/wall_repair.cpp
+          geometry/tangle.cpp geometry/wall_repair.cpp
   PUBLIC skulk::core
   PRIVATE PkgConfig::GEOS)
 

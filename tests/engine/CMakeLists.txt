@@ -25,3 +25,5 @@ skulk_test(changes LABEL engine
 skulk_test(repair LABEL engine
   SOURCES ../support/edits.cpp layers_test.cpp repair_test.cpp
   LIBRARIES skulk::test_support)
+
+skulk_test(tangle LABEL engine SOURCES tangle_test.cpp LIBRARIES skulk::test_support)

@@ -1,12 +1,45 @@
 #include "server/engine/geometry/geos.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "server/engine/core/error.hpp"
 
 namespace skulk {
+namespace {
 
-Geos::Geos() : context_(GEOS_init_r()) {
+constexpr std::chrono::milliseconds kPollInterval{5};
+
+/// Not a std::exception, which GEOS would take for a numerical failure and try again.
+struct StopGeos {};
+
+thread_local const Geos* working_geos = nullptr;
+
+}  // namespace
+
+// GEOS_interruptRequest would stop whichever thread looks next. It only makes GEOS throw from this
+// same place, and the C functions catch everything.
+void Geos::on_progress() {
+  const Geos* geos = working_geos;
+  if (geos == nullptr || !geos->cancelled_) return;
+  const auto now = std::chrono::steady_clock::now();
+  if (now < geos->next_poll_) return;
+  geos->stopped_ = geos->cancelled_();
+  if (geos->stopped_) throw StopGeos();
+  geos->next_poll_ = now + kPollInterval;
+}
+
+template <typename Operation, typename... Arguments>
+Geos::Area Geos::run(Operation operation, Arguments... arguments) const {
+  working_geos = this;
+  Area shape(operation(context_, arguments...), {context_});
+  working_geos = nullptr;
+  if (stopped_) throw Cancelled();
+  return own(shape.release());
+}
+
+Geos::Geos(CancelCheck cancelled) : context_(GEOS_init_r()), cancelled_(std::move(cancelled)) {
+  [[maybe_unused]] static const auto registered = GEOS_interruptRegisterCallback(on_progress);
   GEOSContext_setErrorMessageHandler_r(
       context_, [](const char* message, void* last) { *static_cast<std::string*>(last) = message; },
       &last_error_);
@@ -21,8 +54,52 @@ Geos::Area Geos::enclosed_by(const Ring& ring) const {
     GEOSCoordSeq_setXY_r(context_, closed, i, point.x, point.y);
   }
   Area shell = own(GEOSGeom_createLinearRing_r(context_, closed));
-  const Area polygon = own(GEOSGeom_createPolygon_r(context_, shell.release(), nullptr, 0));
-  return polygons_only(own(GEOSMakeValid_r(context_, polygon.get())));
+  Area polygon = own(GEOSGeom_createPolygon_r(context_, shell.release(), nullptr, 0));
+  if (GEOSisValid_r(context_, polygon.get()) == 1) return polygon;
+  return untangled(ring, polygon.get());
+}
+
+// GEOSMakeValid peels such a ring layer by layer, which takes many seconds for a star of 100
+// points.
+Geos::Area Geos::untangled(const Ring& ring, const GEOSGeometry* polygon) const {
+  if (std::ranges::count(ring, ring.front()) == std::ssize(ring)) return united({});
+  const Area lines = run(GEOSUnaryUnion_r, GEOSGetExteriorRing_r(context_, polygon));
+  const GEOSGeometry* all_lines = lines.get();
+  const Area pieces = run(GEOSPolygonize_r, &all_lines, 1U);
+  const std::vector<const GEOSGeometry*> faces = polygons(pieces.get());
+
+  std::vector<Vec2> insides(faces.size());
+  for (std::size_t i = 0; i < faces.size(); ++i) {
+    const Area point = run(GEOSPointOnSurface_r, faces[i]);
+    GEOSGeomGetX_r(context_, point.get(), &insides[i].x);
+    GEOSGeomGetY_r(context_, point.get(), &insides[i].y);
+  }
+  const std::vector<bool> odd = enclosed(insides, ring);
+  const bool twice_round = std::ranges::count(odd, true) == 0;
+  std::vector<Area> kept;
+  for (std::size_t i = 0; i < faces.size(); ++i) {
+    if (odd[i] || twice_round) kept.push_back(own(GEOSGeom_clone_r(context_, faces[i])));
+  }
+  return united(std::move(kept));
+}
+
+std::vector<bool> Geos::enclosed(const std::vector<Vec2>& points, const Ring& ring) const {
+  const auto height = [&](std::size_t point) { return points[point].y; };
+  std::vector<std::size_t> rising(points.size());
+  std::iota(rising.begin(), rising.end(), 0);
+  std::ranges::sort(rising, {}, height);
+
+  std::vector<bool> odd(points.size());
+  for (std::size_t i = 0; i < ring.size(); ++i) {
+    if (i % 256 == 255) throw_if_cancelled(cancelled_);
+    const auto [low, high] =
+        std::ranges::minmax(ring[i], ring[(i + 1) % ring.size()], {}, &Vec2::y);
+    for (auto at = std::ranges::lower_bound(rising, low.y, {}, height);
+         at != rising.end() && height(*at) < high.y; ++at) {
+      if (side(low, high, points[*at]) > 0) odd[*at].flip();
+    }
+  }
+  return odd;
 }
 
 Geos::Area Geos::rectangle(const Box& box) const {
@@ -32,15 +109,15 @@ Geos::Area Geos::rectangle(const Box& box) const {
 Geos::Area Geos::united(std::vector<Area> areas) const {
   if (areas.size() == 1) return std::move(areas.front());
   const Area all = collection(GEOS_GEOMETRYCOLLECTION, std::move(areas));
-  return polygons_only(own(GEOSUnaryUnion_r(context_, all.get())));
+  return polygons_only(run(GEOSUnaryUnion_r, all.get()));
 }
 
 Geos::Area Geos::common(const Area& a, const Area& b) const {
-  return polygons_only(own(GEOSIntersection_r(context_, a.get(), b.get())));
+  return polygons_only(run(GEOSIntersection_r, a.get(), b.get()));
 }
 
 Geos::Area Geos::without(const Area& whole, const Area& part, double step) const {
-  return polygons_only(own(GEOSDifferencePrec_r(context_, whole.get(), part.get(), step)));
+  return polygons_only(run(GEOSDifferencePrec_r, whole.get(), part.get(), step));
 }
 
 bool Geos::empty(const Area& area) const { return GEOSisEmpty_r(context_, area.get()) == 1; }

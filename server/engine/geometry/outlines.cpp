@@ -15,7 +15,8 @@ constexpr double kPastWindow = 16;  // Lattice steps.
 class Cleaner {
  public:
   Cleaner(const Box& bounds, const std::optional<Box>& window, const CancelCheck& cancelled)
-      : lattice_(bounds),
+      : geos_(cancelled),
+        lattice_(bounds),
         bounds_(in_steps(bounds)),
         near_(bounds_.grown(bounds_.longer_side())),
         cancelled_(cancelled) {

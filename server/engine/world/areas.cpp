@@ -4,8 +4,12 @@
 #include <span>
 #include <unordered_map>
 
+#include "server/engine/world/limits.hpp"
+
 namespace skulk {
 namespace {
+
+constexpr std::size_t kMostTangleWindows = 256;  ///< Past this, a count of everything is quicker.
 
 template <typename... Kinds>
 constexpr unsigned bits(Kinds... kinds) {
@@ -77,7 +81,10 @@ AreaPlan::AreaPlan(const LevelSpec* before, const LevelSpec& spec)
   if (before == nullptr) return;
   const Lattice lattice(spec.bounds);
   for (const Obstacle* obstacle : unmatched(before->obstacles, spec.obstacles)) {
-    const Box box = Box::around(placed(*obstacle).outline);
+    const Polygon shape = placed(*obstacle);
+    const Box box = Box::around(shape.outline);
+    changed_rings_.push_back(box);
+    for (const Ring& hole : shape.holes) changed_rings_.push_back(Box::around(hole));
     const Box inside{spec.bounds.nearest(box.min), spec.bounds.nearest(box.max)};
     changes_.push_back({obstacle->kind, inside.moved_by(-lattice.origin)});
     changed_kinds_ |= bits(obstacle->kind);
@@ -100,6 +107,20 @@ int AreaPlan::owner(int area) const {
   int first = 0;
   while (!alike(area, first)) ++first;
   return first;
+}
+
+Tangle AreaPlan::checked_tangle(const Tangle* before, const CancelCheck& cancelled) const {
+  const auto sides_in = [&](std::span<const Box> windows) {
+    TangleCounter counter(windows);
+    for (const Polygon& shape : shapes_) counter.add(shape);
+    return counter;
+  };
+  if (before != nullptr && changed_rings_.empty()) return *before;
+  if (before != nullptr && changed_rings_.size() <= kMostTangleWindows) {
+    const Tangle at_most = sides_in(changed_rings_).count(limits::kTangle, cancelled, *before);
+    if (at_most.within(limits::kTangle)) return at_most;
+  }
+  return sides_in({}).check(limits::kTangle, "obstacles: ", cancelled);
 }
 
 std::vector<Box> AreaPlan::changed_boxes(int area) const {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "server/engine/geometry/outlines.hpp"
+#include "server/engine/geometry/tangle.hpp"
 #include "server/engine/world/level_spec.hpp"
 
 namespace skulk {
@@ -38,6 +39,10 @@ class AreaPlan {
   /// The area whose map this one takes: itself, or one alike. That of a layer is a layer's.
   [[nodiscard]] int owner(int area) const;
 
+  /// At least the tangle of all the obstacles, from the same of the level before, so that an edit
+  /// counts only near its changes. Throws TooTangled exactly if a first build would.
+  [[nodiscard]] Tangle checked_tangle(const Tangle* before, const CancelCheck& cancelled) const;
+
   /// Round the changed obstacles that apply to the area, old and new, in the local frame.
   [[nodiscard]] std::vector<Box> changed_boxes(int area) const;
   /// The area's walls, or those within a window.
@@ -55,7 +60,8 @@ class AreaPlan {
   const LevelSpec& spec_;
   std::vector<Polygon> shapes_;  ///< For each obstacle, in the world's frame.
   std::vector<Change> changes_;
-  unsigned present_kinds_ = 0;  ///< A bit for each.
+  std::vector<Box> changed_rings_;  ///< Round each of the changes' rings, in the world's frame.
+  unsigned present_kinds_ = 0;      ///< A bit for each.
   unsigned changed_kinds_;
 };
 

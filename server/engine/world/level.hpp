@@ -103,6 +103,7 @@ class Level {
 
   LevelSpec spec_;
   Vec2 origin_;
+  Tangle tangle_;  ///< At least that of the obstacles.
   std::vector<Box> changed_boxes_;
   bool rebuilt_ = false;
   AreaMaps maps_;

@@ -81,6 +81,13 @@ class ObstacleEditor {
           before_, LevelSpec{spec.bounds, std::move(obstacles), spec.cell_size, spec.graph_spacing},
           cancelled_);
       accepted_ = std::move(tried);
+    } catch (const TooTangled& error) {
+      // Halving would build levels that are just short of the limit, and each takes long.
+      if (refusals_.list == nullptr && edits.size() > 1) throw;
+      const std::size_t removals =
+          std::ranges::count_if(edits, [](const auto& edit) { return !edit.after; });
+      apply(edits.first(removals));
+      for (const auto& edit : edits.subspan(removals)) split_or_refuse({&edit, 1}, error);
     } catch (const InvalidInput& error) {
       split_or_refuse(edits, error);
     } catch (const LimitExceeded& error) {
@@ -146,6 +153,7 @@ EditedStage edit_stage(const std::shared_ptr<const Stage>& before, const LevelCh
     features = {edited(old.doors, doors.edits()), edited(old.links, links.edits()),
                 edited(old.zones, zones.edits())};
     validate_size(*features);
+    if (!changes.set_zones.empty()) validate_tangle(features->zones);
   }
   std::shared_ptr<const Level> level = edit_level(before->level(), changes, refusals, cancelled);
   if (!features && level == before->level()) return {before};

@@ -160,11 +160,18 @@ void validate_size(const Features& features) {
   must::be_few(point_count(features.zones), limits::kZonePoints, "zones", "points");
 }
 
+void validate_tangle(const std::vector<Zone>& zones) {
+  TangleCounter counter;
+  for (const Zone& zone : zones) counter.add(zone.shape);
+  counter.check(limits::kTangle, "zones: ");
+}
+
 void validate(const Features& features) {
   validate_size(features);
   check_list(features.doors, "doors");
   check_list(features.links, "links");
   check_list(features.zones, "zones");
+  validate_tangle(features.zones);
 }
 
 void validate(const Observer& observer) {

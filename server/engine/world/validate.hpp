@@ -27,6 +27,8 @@ void validate(const Zone& zone);
 void validate(const Features& features);
 /// Only the limits on all of them together.
 void validate_size(const Features& features);
+/// The limit on how the sides of valid zones cross. Cost: O(n log n) in their points.
+void validate_tangle(const std::vector<Zone>& zones);
 
 void validate(const Observer& observer);
 void validate(const ObserverMove& move);

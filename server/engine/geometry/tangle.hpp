@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "server/engine/core/cancel.hpp"
+#include "server/engine/geometry/box.hpp"
+#include "server/engine/geometry/polygon.hpp"
+
+namespace skulk {
+
+/// Counts of pairs of sides, but for neighbours in a ring. They grow as the square of the points,
+/// and the time and memory that it takes to merge outlines grow with them.
+struct Tangle {
+  std::size_t crossings = 0;
+  std::size_t touches = 0;      ///< They meet, and do not cross.
+  std::size_t close_pairs = 0;  ///< The boxes round them meet.
+
+  [[nodiscard]] bool within(const Tangle& most) const {
+    return crossings <= most.crossings && touches <= most.touches &&
+           close_pairs <= most.close_pairs;
+  }
+
+  friend bool operator==(const Tangle&, const Tangle&) = default;
+};
+
+/// It is the fault of no one outline.
+class TooTangled : public LimitExceeded {
+ public:
+  using LimitExceeded::LimitExceeded;
+};
+
+/// Gathers the sides of rings, and counts their tangle.
+class TangleCounter {
+ public:
+  /// With `windows`, which must outlive it, it takes only the sides whose boxes meet one.
+  explicit TangleCounter(std::span<const Box> windows = {}) : windows_(windows) {}
+
+  void add(const Ring& ring);
+  void add(const Polygon& polygon);
+
+  /// Adds to `so_far`, and stops as soon as that is past `most`.
+  /// Cost: O(n log n + close pairs) for all but contrived input.
+  [[nodiscard]] Tangle count(const Tangle& most, const CancelCheck& cancelled = {},
+                             const Tangle& so_far = {});
+
+  /// The same, but throws TooTangled past `most`, with `prefix` before the limit's name.
+  Tangle check(const Tangle& most, std::string_view prefix, const CancelCheck& cancelled = {});
+
+  struct Side {
+    Vec2 from, to;
+    std::size_t id = 0, next_id = 0;
+  };
+
+ private:
+  [[nodiscard]] bool is_wanted(const Box& box) const;
+
+  std::span<const Box> windows_;
+  std::vector<Side> sides_;
+  std::size_t ids_ = 0;
+};
+
+}  // namespace skulk
