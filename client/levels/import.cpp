@@ -12,6 +12,7 @@
 #include "client/levels/scale.hpp"
 #include "client/levels/simplify.hpp"
 #include "client/levels/text.hpp"
+#include "server/engine/core/error.hpp"
 
 namespace skulk {
 namespace {
@@ -69,6 +70,16 @@ void replace_queries(v1::Scenario& scenario, const levels::Format& format,
       in_file(options.scen, [&] { return levels::parse_scen(as_utf8(std::move(bytes)), target); });
 }
 
+/// Geometry that the engine's code cannot deal with is bad input too.
+template <class Work>
+auto on_shapes_of(const std::filesystem::path& file, const Work& work) {
+  try {
+    return in_file(file, work);
+  } catch (const Error& error) {
+    throw BadInput(file, error.what());
+  }
+}
+
 }  // namespace
 
 v1::Scenario import_level(const std::filesystem::path& file, const ImportOptions& options) {
@@ -77,7 +88,7 @@ v1::Scenario import_level(const std::filesystem::path& file, const ImportOptions
   const levels::Source source{file, in_file(file, [&] { return as_utf8(std::move(bytes)); }),
                               options};
   const levels::Format format = in_file(file, [&] { return levels::format_of(source); });
-  v1::Scenario scenario = in_file(file, [&] {
+  v1::Scenario scenario = on_shapes_of(file, [&] {
     check_options_suit(format, options);
     return format.read(source);
   });
@@ -85,7 +96,9 @@ v1::Scenario import_level(const std::filesystem::path& file, const ImportOptions
   if (format.name != "scenario") scenario.mutable_environment()->set_id(id_from(file.stem()));
   if (!options.scen.empty()) replace_queries(scenario, format, options, file);
   if (options.scale != 1) levels::scale_scenario(scenario, options.scale);
-  if (options.simplify > 0) levels::simplify_obstacles(scenario, options.simplify);
+  if (options.simplify > 0) {
+    on_shapes_of(file, [&] { levels::simplify_obstacles(scenario, options.simplify); });
+  }
   return scenario;
 }
 

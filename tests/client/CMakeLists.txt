@@ -21,3 +21,5 @@ skulk_test(tiled
   LIBRARIES skulk::levels
   LABEL client)
 target_compile_definitions(tiled_test PRIVATE SCENARIOS="${PROJECT_SOURCE_DIR}/scenarios/")
+
+skulk_test(greedy_files SOURCES greedy_files_test.cpp LIBRARIES skulk::import fmt::fmt LABEL client)

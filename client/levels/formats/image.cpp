@@ -6,6 +6,7 @@
 
 #include <array>
 #include <csetjmp>
+#include <cstddef>
 #include <cstdio>
 #include <memory>
 #include <mutex>
@@ -17,6 +18,9 @@
 
 namespace skulk::levels {
 namespace {
+
+/// Of one bit each, at the best ratio that deflate has.
+constexpr std::size_t kMostPixelsPerByte = std::size_t{8} * 1032;
 
 CellMask mask_of_size(std::size_t width, std::size_t height) {
   if (width > kMaxGridSide || height > kMaxGridSide) {
@@ -35,6 +39,10 @@ CellMask decode_png(std::string_view bytes, const PixelTest& is_blocked) {
   };
   check(png_image_begin_read_from_memory(&image, bytes.data(), bytes.size()), "header");
   CellMask mask = mask_of_size(image.width, image.height);
+  if (std::size_t{image.width} * image.height > kMostPixelsPerByte * bytes.size()) {
+    throw BadInput(fmt::format("pixels: cut off or not valid PNG: {} bytes cannot hold {} x {}",
+                               bytes.size(), image.width, image.height));
+  }
   image.format = PNG_FORMAT_RGBA;
   image.flags |= PNG_IMAGE_FLAG_16BIT_sRGB;
   std::vector<std::array<png_byte, 4>> pixels(std::size_t{image.width} * image.height);
@@ -73,7 +81,9 @@ CellMask decode_netpbm(std::string bytes, const PixelTest& is_blocked) {
   const std::unique_ptr<FILE, int (*)(FILE*)> file(fmemopen(bytes.data(), bytes.size(), "rb"),
                                                    std::fclose);
   pam header{};
-  call_netpbm("header", [&] { pnm_readpaminit(file.get(), &header, PAM_STRUCT_SIZE(tuple_type)); });
+  // As PAM_STRUCT_SIZE(tuple_type), which reaches through a null pointer.
+  constexpr int kKnownBytes = offsetof(pam, tuple_type) + sizeof(pam::tuple_type);
+  call_netpbm("header", [&] { pnm_readpaminit(file.get(), &header, kKnownBytes); });
   CellMask mask = mask_of_size(header.width, header.height);
   if (header.depth > 4) throw BadInput("header: has more than 4 channels");
 

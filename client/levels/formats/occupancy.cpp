@@ -164,6 +164,10 @@ v1::Environment parse_ros_map(const std::string& text, const std::filesystem::pa
   const RosMap map = read_ros_map(RosKeys(load_yaml(text)));
   const std::filesystem::path image = folder / map.image;
   return in_file(image, [&] {
+    // Reading a pipe or a terminal could wait for ever.
+    if (std::error_code unknown; std::filesystem::is_other(image, unknown)) {
+      throw BadInput("is not a plain file");
+    }
     return place_cells(decode_mask(read_file(image), [&](Pixel at) { return map.blocks(at); }),
                        map);
   });

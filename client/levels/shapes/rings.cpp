@@ -1,14 +1,21 @@
 #include "client/levels/shapes/rings.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 #include <map>
 #include <utility>
 
+#include "client/levels/bad_input.hpp"
 #include "client/levels/shapes/box_index.hpp"
+#include "server/engine/world/limits.hpp"
 
 namespace skulk::levels {
 namespace {
+
+/// A side in a mesh of triangles touches about 10 others.
+constexpr std::size_t kContactsPerSide = 32;
 
 std::pair<double, double> sort_key(Vec2 point) { return {point.x, point.y}; }
 
@@ -94,9 +101,30 @@ Ring ring_round(const Box& box) {
   return {box.min, {box.max.x, box.min.y}, box.max, {box.min.x, box.max.y}};
 }
 
+void refuse_tangle(std::span<const Ring> rings) {
+  TangleCounter counter;
+  Tangle most = limits::kTangle;
+  for (const Ring& ring : rings) {
+    counter.add(ring);
+    most.touches += kContactsPerSide * ring.size();
+    most.close_pairs += kContactsPerSide * ring.size();
+  }
+  counter.check(most, "");
+}
+
 void weld(std::vector<Ring>& rings, double tolerance) {
+  refuse_tangle(rings);
   const Welder welder(rings, tolerance);
-  for (Ring& ring : rings) ring = welder.welded(std::move(ring));
+  std::size_t added = 0;
+  for (Ring& ring : rings) {
+    const std::size_t given = ring.size();
+    ring = welder.welded(std::move(ring));
+    added += std::max(ring.size(), given) - given;
+    if (added > limits::kObstaclePoints) {
+      throw BadInput(fmt::format("more corners lie on other sides than the limit of {}",
+                                 limits::kObstaclePoints));
+    }
+  }
 }
 
 std::vector<SharedEdge> shared_edges(std::span<const Ring> rings) {

@@ -25,7 +25,8 @@ namespace skulk::levels {
 
 /// Closes cracks, so that rings that nearly touch share their points exactly: points within
 /// `tolerance` become one, and a point that near to a side is added to it. A ring no wider than
-/// that may be left with no area, or with fewer than 3 points. Cost: O(n log n).
+/// that may be left with no area, or with fewer than 3 points. Cost: O(n log n). Throws as
+/// refuse_tangle does, and BadInput if too many points are added.
 void weld(std::vector<Ring>& rings, double tolerance);
 
 struct EdgeUse {
@@ -40,5 +41,9 @@ struct SharedEdge {
 };
 
 [[nodiscard]] std::vector<SharedEdge> shared_edges(std::span<const Ring> rings);
+
+/// For before any work that visits each pair of sides that meet. Throws TooTangled past the
+/// service's limits, with more room for the sides that a mesh's faces share.
+void refuse_tangle(std::span<const Ring> rings);
 
 }  // namespace skulk::levels

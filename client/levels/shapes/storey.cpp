@@ -118,6 +118,9 @@ class Storey {
   }
 
   void refuse_overlap(std::size_t a, std::size_t b) const {
+    const auto level_at = [&](Vec2 point) { return rise(a, b, point) <= crack_; };
+    if (std::ranges::all_of(plans_[a], level_at) && std::ranges::all_of(plans_[b], level_at))
+      return;
     const Geos::Area both =
         geos_.common(geos_.enclosed_by(plans_[a]), geos_.enclosed_by(plans_[b]));
     for (const Ring& ring : geos_.boundaries(both)) {

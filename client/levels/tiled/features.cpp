@@ -118,7 +118,7 @@ class FeatureMaker {
     door.set_id(door_ids_.take(piece));
     *door.mutable_from() = levels::to_message(line[0]);
     *door.mutable_to() = levels::to_message(line[1]);
-    set_fields(piece.object->traits, door);
+    set_fields(piece.object->traits, door, letters_);
     if (door.state() == v1::DOOR_STATE_UNSPECIFIED) {
       const bool locked = piece.object->traits.flag("locked", !door.keys().empty());
       door.set_state(locked ? v1::DOOR_STATE_LOCKED : v1::DOOR_STATE_OPEN);
@@ -135,7 +135,7 @@ class FeatureMaker {
     *link.mutable_from() = levels::to_message(spot_of(piece));
     *link.mutable_to() =
         levels::to_message(exit != nullptr ? spot_of(*exit) : drawn(piece).points.back());
-    set_fields(piece.object->traits, link);
+    set_fields(piece.object->traits, link, letters_);
   }
 
   void add_guard(const Piece& piece) {
@@ -149,7 +149,7 @@ class FeatureMaker {
     observer.set_id(observer_ids_.take(piece));
     *observer.mutable_position() = levels::to_message(spot_of(piece));
     observer.set_heading_degrees(piece.object->rotation);
-    set_fields(traits, observer);
+    set_fields(traits, observer, letters_);
     if (route == nullptr) return;
 
     walked_.insert(route);
@@ -178,7 +178,7 @@ class FeatureMaker {
       *(query.has_goal() ? query.add_other_goals() : query.mutable_goal()) =
           levels::to_message(spot_of(*goal));
     }
-    set_fields(start.object->traits, query);
+    set_fields(start.object->traits, query, letters_);
   }
 
   Vec2 cell_;
@@ -189,6 +189,7 @@ class FeatureMaker {
   std::map<std::string, Pieces> by_name_;  ///< In lower case.
   std::map<Role, Pieces> by_role_;
   std::set<const Piece*> walked_;
+  Allowance letters_{kMaxCopies, "letters in its tags, keys and teams"};
   Ids door_ids_;
   Ids link_ids_;
   Ids observer_ids_;
@@ -202,6 +203,7 @@ std::string place_of(const Layer& layer, const Object& object) {
 }
 
 std::string Ids::take(const std::string& name) {
+  letters_.spend(name.size());
   std::string id = name;
   while (uses_.contains(id)) id = fmt::format("{}-{}", name, ++uses_[name]);
   uses_[id] = 1;

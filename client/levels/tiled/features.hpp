@@ -29,6 +29,7 @@ class Ids {
   [[nodiscard]] std::string take(const Piece& piece);
 
  private:
+  Allowance letters_{kMaxCopies, "letters in its ids"};
   std::map<std::string, int> uses_;
 };
 

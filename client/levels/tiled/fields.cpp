@@ -52,12 +52,12 @@ bool takes_text(const Field& field) {
 
 /// `message` makes the message, which must stay unset if no property is meant for it.
 void set_fields_under(const std::string& prefix, const Traits& traits, const pb::Descriptor& type,
-                      const std::function<pb::Message&()>& message) {
+                      Allowance& letters, const std::function<pb::Message&()>& message) {
   for (int i = 0; i < type.field_count(); ++i) {
     const Field& field = *type.field(i);
     std::string name = prefix + field.name();
     if (field.message_type() != nullptr && !field.is_repeated() && prefix.empty()) {
-      set_fields_under(name + '.', traits, *field.message_type(), [&]() -> pb::Message& {
+      set_fields_under(name + '.', traits, *field.message_type(), letters, [&]() -> pb::Message& {
         return *message().GetReflection()->MutableMessage(&message(), &field);
       });
     }
@@ -66,15 +66,18 @@ void set_fields_under(const std::string& prefix, const Traits& traits, const pb:
       name.resize(field.is_repeated() ? name.size() - 1
                                       : std::min(name.size(), name.find("_degrees")));
     }
-    if (const auto text = traits.text(name))
-      within(name, [&] { set_field(field, *text, message()); });
+    const auto text = traits.text(name);
+    if (!text) continue;
+    if (field.type() == Field::TYPE_STRING) letters.spend(text->size());
+    within(name, [&] { set_field(field, *text, message()); });
   }
 }
 
 }  // namespace
 
-void set_fields(const Traits& traits, pb::Message& message) {
-  set_fields_under("", traits, *message.GetDescriptor(), [&]() -> pb::Message& { return message; });
+void set_fields(const Traits& traits, pb::Message& message, Allowance& letters) {
+  set_fields_under("", traits, *message.GetDescriptor(), letters,
+                   [&]() -> pb::Message& { return message; });
 }
 
 }  // namespace skulk::tiled

@@ -2,6 +2,7 @@
 
 #include <google/protobuf/message.h>
 
+#include "client/levels/tiled/limits.hpp"
 #include "client/levels/tiled/traits.hpp"
 
 namespace skulk::tiled {
@@ -9,7 +10,8 @@ namespace skulk::tiled {
 /// Sets each number, flag, text, enum and list of texts in `message`, other than `id`, for which
 /// there is a property of the same name. The name may leave out "_degrees", and a list's may be
 /// singular; "filter.exclude_tags" is a field of a field. A list is separated by commas, and an
-/// enum's value has no prefix. Throws BadInput with the property's name.
-void set_fields(const Traits& traits, google::protobuf::Message& message);
+/// enum's value has no prefix. Pays for texts from `letters`. Throws BadInput with the property's
+/// name.
+void set_fields(const Traits& traits, google::protobuf::Message& message, Allowance& letters);
 
 }  // namespace skulk::tiled

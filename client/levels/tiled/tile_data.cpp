@@ -24,12 +24,16 @@ constexpr std::uint32_t kMirrorY = 0x40000000;
 constexpr std::uint32_t kSwapAxes = 0x20000000;
 constexpr std::uint32_t kIdBits = 0x0FFFFFFF;
 
+/// No data grows by more than these, whatever size its layer claims.
+constexpr std::size_t kBestDeflateRatio = 1032;
+constexpr std::size_t kBestZstdRatio = 32768;
+
 [[noreturn]] void refuse_surplus() { throw BadInput("holds more tiles than its width x height"); }
 
 /// Reads zlib and gzip alike.
 std::string inflated(std::string_view packed, std::size_t most_bytes) {
   constexpr int kEitherHeader = 32;
-  std::string bytes(most_bytes + 1, '\0');
+  std::string bytes(std::min(most_bytes, kBestDeflateRatio * packed.size()) + 1, '\0');
   z_stream stream{};
   stream.next_in = reinterpret_cast<const Bytef*>(packed.data());
   stream.avail_in = packed.size();
@@ -46,8 +50,9 @@ std::string inflated(std::string_view packed, std::size_t most_bytes) {
 }
 
 std::string from_zstd(std::string_view packed, std::size_t most_bytes) {
-  std::string bytes(most_bytes, '\0');
-  const std::size_t size = ZSTD_decompress(bytes.data(), most_bytes, packed.data(), packed.size());
+  std::string bytes(std::min(most_bytes, kBestZstdRatio * packed.size()), '\0');
+  const std::size_t size =
+      ZSTD_decompress(bytes.data(), bytes.size(), packed.data(), packed.size());
   if (ZSTD_getErrorCode(size) == ZSTD_error_dstSize_tooSmall) refuse_surplus();
   if (ZSTD_isError(size) != 0) {
     throw BadInput(fmt::format("cannot be decompressed: {}", ZSTD_getErrorName(size)));

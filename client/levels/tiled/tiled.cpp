@@ -39,7 +39,7 @@ class ScenarioMaker {
     }
     add_features(pieces_, map_.cell, points_, scenario_);
     set_bounds();
-    set_fields(map_.traits, level());
+    set_fields(map_.traits, level(), letters_);
     return std::move(scenario_);
   }
 
@@ -95,7 +95,7 @@ class ScenarioMaker {
     v1::Zone& zone = *level().add_zones();
     zone.set_id(id);
     set_shape(polygon, zone);
-    set_fields(traits, zone);
+    set_fields(traits, zone, letters_);
   }
 
   void set_bounds() {
@@ -110,6 +110,7 @@ class ScenarioMaker {
   v1::Scenario scenario_;
   std::vector<Piece> pieces_;
   Box extent_;  ///< Of an infinite map's chunks and objects.
+  Allowance letters_{kMaxCopies, "letters in its tags, keys and teams"};
   Ids obstacle_ids_;
   Ids zone_ids_;
   Allowance points_{kMaxTracedPoints, "points"};
