@@ -1,0 +1,66 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "server/engine/planning/probe.hpp"
+#include "server/engine/planning/query.hpp"
+#include "server/engine/world/level_changes.hpp"
+#include "server/engine/world/observer_changes.hpp"
+
+namespace skulk::fuzz {
+
+/// Draws the engine's input from bytes, as from dice. After the last come zeros, which give the
+/// plainest choice. Places are mostly on a coarse grid, so that things touch, or a hair beside it;
+/// some are far off, and a few are not numbers.
+class Draw {
+ public:
+  explicit Draw(std::string_view bytes);
+
+  /// From 0 to count - 1, for a count of at most 256.
+  int below(int count);
+
+  /// With a coarse map and graph. Obstacles have the ids "0", "1" and so on, as all else has.
+  LevelSpec level();
+  Features features();
+  std::vector<Observer> observers();
+  LevelChanges level_changes();
+  ObserverChanges observer_changes();
+  PathQuery query();
+  /// May ask about `path`.
+  Probe probe(const Path& path);
+
+  /// The greatest size of any valid coordinate so far.
+  [[nodiscard]] double farthest() const { return farthest_; }
+
+ private:
+  template <typename Value>
+  Value one_of(std::initializer_list<Value> values) {
+    return values.begin()[below(values.size())];
+  }
+  /// Up to `most` results of `make(id)`.
+  template <typename Make>
+  auto some(int most, const Make& make);
+
+  double coordinate();
+  double span();
+  double heading();
+  Vec2 point();
+  Ring ring();
+  Polygon polygon();
+  Tags tags();
+  Profile profile();
+  Obstacle obstacle(std::string id);
+  Door door(std::string id);
+  Link link(std::string id);
+  Zone zone(std::string id);
+  Observer observer(std::string id);
+
+  std::string_view bytes_;
+  double cell_ = 1;  ///< The level is 16 of these wide.
+  Vec2 corner_;
+  std::vector<Vec2> points_;  ///< So far.
+  double farthest_ = 0;
+};
+
+}  // namespace skulk::fuzz
