@@ -4,7 +4,8 @@ find_package(spdlog CONFIG REQUIRED)
 add_executable(skulk
   arguments.cpp env.cpp import.cpp interrupt.cpp json_lines.cpp main.cpp observers.cpp output.cpp
   plan.cpp session.cpp visibility.cpp
-  change.cpp probe.cpp)
+  change.cpp connect.cpp probe.cpp status.cpp temporary.cpp
+  load/command.cpp load/match.cpp load/script.cpp load/tally.cpp)
 target_compile_definitions(skulk PRIVATE SKULK_VERSION="${PROJECT_VERSION}")
 target_link_libraries(skulk PRIVATE
   skulk_options skulk::sdk skulk::import skulk::picture skulk::service

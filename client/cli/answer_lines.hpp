@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include "client/cli/blame.hpp"
 #include "client/cli/json_lines.hpp"
 #include "client/cli/options.hpp"
 #include "client/cli/output.hpp"
@@ -38,7 +39,7 @@ std::size_t answer_lines(const std::string& file, const Answer& answer, Reply re
     } catch (const BadInput& error) {
       refusal.set_error(error.what());
     } catch (const sdk::Error& error) {
-      if (error.code() != grpc::INVALID_ARGUMENT && error.code() != grpc::RESOURCE_EXHAUSTED) throw;
+      if (!is_bad_request(error)) throw;
       refusal.set_error(fmt::format("{}: {}", lines.place(), error.what()));
     }
     refusal.set_id(question.id());

@@ -9,6 +9,7 @@
 #include "client/cli/examples.hpp"
 #include "client/cli/flags.hpp"
 #include "client/cli/level_flags.hpp"
+#include "client/cli/server_flags.hpp"
 #include "client/levels/bad_input.hpp"
 
 namespace skulk::cli {
@@ -27,7 +28,13 @@ class Parser {
     add_env();
     add_observers();
     add_doors();
-    app_.footer("Examples (env and --env need --server or SKULK_SERVER):\n" + examples_ +
+    add_command(app_, "status", "Describe the server, and fail unless it is ready", show_status,
+                examples::kStatus);
+    add_load_flags(add_command(app_, "load", "Drive a server as many game servers would", run_load,
+                               examples::kLoad),
+                   options_);
+    app_.footer("Examples (env, --env, status and load need --server or SKULK_SERVER):\n" +
+                examples_ +
                 "\nExit status: 0 if every query got an answer, 2 for bad input or usage, else 1.");
   }
 
@@ -70,8 +77,9 @@ class Parser {
         ->check(CLI::Range(0, 1024))
         ->excludes(server);
     app_.add_option("--timeout", options_.timeout, "Seconds to wait for each call (default 600)")
-        ->check(CLI::Range(1e-3, 1e6));
+        ->check(between(1e-3, 1e6));
     app_.add_flag("--json", options_.json, "Print JSON, not a table");
+    add_connection_flags(app_, options_);
   }
 
   CLI::Option* add_environment_flag(CLI::App& app) {
@@ -168,6 +176,12 @@ class Parser {
                                    create_environment, examples::kEnvCreate);
     add_level_file(create, options_)->required();
     create.add_option("--id", options_.environment_id, "Use this id, not the scenario's");
+    add_retention_flags(create, options_.retention, v1::DURABILITY_EPHEMERAL);
+    CLI::App& clone = add_command(env, "clone", "Copy an environment under a new id",
+                                  clone_environment, examples::kEnvClone);
+    clone.add_option("SOURCE", options_.source_id, "The id of the one to copy")->required();
+    clone.add_option("ID", options_.environment_id, "The id of the copy")->required();
+    add_retention_flags(clone, options_.retention, v1::DURABILITY_DURABLE);
     add_command(env, "list", "Describe every environment", list_environments, examples::kEnvList);
     CLI::App& get =
         add_command(env, "get", "Describe one environment", get_environment, examples::kEnvGet);
@@ -177,6 +191,7 @@ class Parser {
                                    change_level, examples::kEnvChange);
     change.add_option("ID", options_.environment_id, "Its id")->required();
     change.add_option("CHANGES", options_.changes, "LevelChanges in JSON; - for stdin")->required();
+    add_expectation_flag(change, options_);
     add_command(env, "delete", "Forget an environment", delete_environment, examples::kEnvDelete)
         .add_option("ID", options_.environment_id, "Its id")
         ->required();
@@ -195,6 +210,8 @@ class Parser {
                                    remove_observers, examples::kObserversRemove);
     remove.add_flag("--all", options_.clear_observers, "Remove every observer")
         ->excludes(remove.add_option("NAME", options_.observer_ids, "The observers' ids"));
+    add_command(observers, "confirm", "Say that the observers of --env ID are right, after a crash",
+                confirm_observers, examples::kObserversConfirm);
     observers.footer(footer(examples_.substr(first_example)));
   }
 
@@ -205,10 +222,10 @@ class Parser {
     add_command(doors, "list", "List the doors of --env ID", list_doors, examples::kDoorsList);
     const auto add_switch = [&](const char* name, const char* help, v1::DoorState state,
                                 const char* example) {
-      add_command(doors, name, help, switch_doors, example)
-          .preparse_callback([this, state](std::size_t) { options_.door_state = state; })
-          ->add_option("NAME", options_.door_ids, "The doors' ids")
-          ->required();
+      CLI::App& app = add_command(doors, name, help, switch_doors, example);
+      app.preparse_callback([this, state](std::size_t) { options_.door_state = state; });
+      app.add_option("NAME", options_.door_ids, "The doors' ids")->required();
+      add_expectation_flag(app, options_);
     };
     add_switch("open", "Let everyone through", v1::DOOR_STATE_OPEN, examples::kDoorsOpen);
     add_switch("shut", "Let no one through", v1::DOOR_STATE_SHUT, examples::kDoorsShut);

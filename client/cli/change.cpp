@@ -3,10 +3,11 @@
 #include <iostream>
 #include <iterator>
 #include <string>
+#include <utility>
 
 #include "client/cli/commands.hpp"
+#include "client/cli/connect.hpp"
 #include "client/cli/output.hpp"
-#include "client/cli/session.hpp"
 #include "client/levels/file.hpp"
 #include "client/levels/json.hpp"
 
@@ -30,19 +31,26 @@ std::string state_of(v1::DoorState state) {
   return in_words(v1::DoorState_Name(state), "DOOR_STATE_");
 }
 
+void update_level(v1::LevelChanges changes, const std::string& what, const Options& options) {
+  if (options.expected_level_change != 0) {
+    changes.set_expected_level_change(options.expected_level_change);
+  }
+  const sdk::Environment environment = connect(options).open_environment(options.environment_id);
+  print_change(environment.update_level(std::move(changes)), what, options);
+}
+
 }  // namespace
 
 void change_level(const Options& options) {
-  const sdk::Environment environment = connect(options).open_environment(options.environment_id);
-  print_change(environment.update_level(read_changes(options.changes)), environment.id() + " is",
-               options.json);
+  update_level(read_changes(options.changes), options.environment_id + " is", options);
 }
 
 void list_doors(const Options& options) {
   v1::GetEnvironmentRequest request;
   request.set_include_environment(true);
   const v1::GetEnvironmentResponse response =
-      connect(options).open_environment(options.environment_id).get(request);
+      connect(options).environment(options.environment_id, 0).get(request);
+  warn_of(response.summary().revision(), options.environment_id);
   std::vector<std::string> json;
   Table table({"ID", "STATE", "FROM", "TO", ">COST", "KEYS?", "TAGS?"});
   for (const v1::Door& door : response.environment().doors()) {
@@ -63,9 +71,9 @@ void switch_doors(const Options& options) {
     door.set_id(id);
     door.set_state(options.door_state);
   }
-  print_change(connect(options).open_environment(options.environment_id).update_level(changes),
+  update_level(std::move(changes),
                counted(options.door_ids.size(), "door") + " " + state_of(options.door_state),
-               options.json);
+               options);
 }
 
 }  // namespace skulk::cli

@@ -13,6 +13,7 @@ void visibility(const Options& options);
 void import_file(const Options& options);
 
 void create_environment(const Options& options);
+void clone_environment(const Options& options);
 void list_environments(const Options& options);
 void get_environment(const Options& options);
 void delete_environment(const Options& options);
@@ -24,5 +25,9 @@ void switch_doors(const Options& options);
 void list_observers(const Options& options);
 void set_observers(const Options& options);
 void remove_observers(const Options& options);
+void confirm_observers(const Options& options);
+
+void show_status(const Options& options);
+void run_load(const Options& options);
 
 }  // namespace skulk::cli

@@ -3,17 +3,24 @@
 #include <vector>
 
 #include "client/cli/commands.hpp"
+#include "client/cli/connect.hpp"
 #include "client/cli/output.hpp"
-#include "client/cli/session.hpp"
 #include "client/levels/import.hpp"
 #include "client/levels/scenario_file.hpp"
 
 namespace skulk::cli {
 namespace {
 
+std::string retention_of(const v1::Retention& retention) {
+  const std::string words = in_words(v1::Durability_Name(retention.durability()), "DURABILITY_");
+  if (retention.idle_seconds() == 0) return words;
+  return fmt::format("{}, {:g} s idle", words, retention.idle_seconds());
+}
+
 void print_table(const std::vector<v1::EnvironmentSummary>& summaries) {
   Table table({"ID", "BOUNDS", ">FREE AREA", ">OBSTACLES", ">WALLS", ">DOORS?", ">LINKS?",
-               ">ZONES?", ">OBSERVERS", ">NODES", ">EDGES", ">CHANGE"});
+               ">ZONES?", ">OBSERVERS", ">NODES", ">EDGES", ">CHANGE", ">LEVEL CHANGE", "KEPT",
+               "LOADED"});
   const auto if_any = [](std::uint32_t count) { return count > 0 ? std::to_string(count) : ""; };
   for (const v1::EnvironmentSummary& summary : summaries) {
     table.add(
@@ -22,9 +29,19 @@ void print_table(const std::vector<v1::EnvironmentSummary>& summaries) {
          std::to_string(summary.wall_count()), if_any(summary.door_count()),
          if_any(summary.link_count()), if_any(summary.zone_count()),
          std::to_string(summary.observer_count()), std::to_string(summary.graph_node_count()),
-         std::to_string(summary.graph_edge_count()), std::to_string(summary.revision().change())});
+         std::to_string(summary.graph_edge_count()), std::to_string(summary.revision().change()),
+         std::to_string(summary.revision().level_change()), retention_of(summary.retention()),
+         summary.loaded() ? "yes" : "no"});
   }
   table.print();
+}
+
+template <class Response>
+void print_summaries(const Response& response, const std::vector<v1::EnvironmentSummary>& summaries,
+                     bool json) {
+  for (const v1::EnvironmentSummary& summary : summaries) warn_of(summary.revision(), summary.id());
+  if (json) return print_json(response);
+  print_table(summaries);
 }
 
 void save(const sdk::Environment& environment, const std::string& file) {
@@ -43,28 +60,41 @@ void create_environment(const Options& options) {
   const v1::Scenario scenario = import_level(options.input, options.level);
   const std::string& id =
       options.environment_id.empty() ? scenario.environment().id() : options.environment_id;
-  const v1::CreateEnvironmentResponse response = load(client, scenario, id).response;
-  if (options.json) return print_json(response);
-  print_table({response.summary()});
+  const v1::CreateEnvironmentResponse response =
+      create(client, scenario, id, options.retention).response;
+  print_summaries(response, {response.summary()}, options.json);
+}
+
+void clone_environment(const Options& options) {
+  v1::CloneEnvironmentRequest request;
+  request.set_source_id(options.source_id);
+  request.set_environment_id(options.environment_id);
+  *request.mutable_retention() = options.retention;
+  sdk::ClientOptions briefly = client_options(options);
+  briefly.restore = false;  // So the level is not fetched.
+  const v1::CloneEnvironmentResponse response =
+      sdk::Client(options.server, briefly).clone_environment(request).response;
+  warn_of(response.moved_eyes());
+  print_summaries(response, {response.summary()}, options.json);
 }
 
 void list_environments(const Options& options) {
   const v1::ListEnvironmentsResponse response = connect(options).list_environments();
-  if (options.json) return print_json(response);
-  print_table({response.summaries().begin(), response.summaries().end()});
+  print_summaries(response, {response.summaries().begin(), response.summaries().end()},
+                  options.json);
 }
 
 void get_environment(const Options& options) {
   const sdk::Environment environment = connect(options).open_environment(options.environment_id);
   const v1::GetEnvironmentResponse response = environment.get();
   if (!options.out.empty()) save(environment, options.out);
-  if (options.json) return print_json(response);
-  print_table({response.summary()});
+  print_summaries(response, {response.summary()}, options.json);
 }
 
 void delete_environment(const Options& options) {
+  // It is not opened, so that one which cannot be loaded goes too.
   const v1::DeleteEnvironmentResponse response =
-      connect(options).open_environment(options.environment_id).destroy();
+      connect(options).environment(options.environment_id, 0).destroy();
   if (options.json) return print_json(response);
   print_line("deleted " + options.environment_id);
 }

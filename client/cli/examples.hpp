@@ -21,6 +21,7 @@ inline constexpr const char* kImport =
     "  skulk import depot.yaml --simplify 0.05 --out depot.json --image depot.png\n";
 
 inline constexpr const char* kEnvCreate = "  skulk env create scenarios/heist.json\n";
+inline constexpr const char* kEnvClone = "  skulk env clone heist match-7 --idle-seconds 600\n";
 inline constexpr const char* kEnvList = "  skulk env list\n";
 inline constexpr const char* kEnvGet = "  skulk env get heist --out saved.json\n";
 inline constexpr const char* kEnvChange =
@@ -38,5 +39,10 @@ inline constexpr const char* kObserversSet =
     "  skulk observers set --env heist dog --at 8,20 --heading 90 --fov 120 --range 10\n"
     "  skulk observers set --env heist --replace --file guards.jsonl\n";
 inline constexpr const char* kObserversRemove = "  skulk observers remove --env heist dog\n";
+inline constexpr const char* kObserversConfirm = "  skulk observers confirm --env heist\n";
+
+inline constexpr const char* kStatus = "  skulk status\n";
+inline constexpr const char* kLoad =
+    "  skulk load scenarios/manor.json --matches 16 --fps 30 --seconds 60\n";
 
 }  // namespace skulk::cli::examples

@@ -37,6 +37,16 @@ inline v1::Point parse_point(const std::string& flag, std::string_view text) {
   return point;
 }
 
+/// CLI::Range lets "nan" through.
+inline CLI::Validator between(double least, double most) {
+  const auto fault = [=](const std::string& text) -> std::string {
+    double number = 0;
+    if (parse_number(text, number) && number >= least && number <= most) return "";
+    return fmt::format("must be a number from {:g} to {:g}, is {:?}", least, most, text);
+  };
+  return {fault, ""};
+}
+
 /// Binds flags to the fields of a message, which exists once any of them is given.
 template <class Message>
 class MessageFlags {

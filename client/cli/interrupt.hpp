@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <stop_token>
 
 namespace skulk::cli {
@@ -10,5 +11,11 @@ namespace skulk::cli {
 void watch_for_interrupts();
 
 [[nodiscard]] std::stop_token interruption();
+
+/// Never returns once a signal has come, so that the signal ends the process and gives its status.
+void yield_to_interrupt();
+
+/// False, and early, on a stop request.
+bool sleep_until(std::chrono::steady_clock::time_point time, const std::stop_token& stop);
 
 }  // namespace skulk::cli

@@ -1,9 +1,9 @@
 #include <fmt/core.h>
 
 #include "client/cli/commands.hpp"
+#include "client/cli/connect.hpp"
 #include "client/cli/json_lines.hpp"
 #include "client/cli/output.hpp"
-#include "client/cli/session.hpp"
 #include "client/levels/bad_input.hpp"
 
 namespace skulk::cli {
@@ -17,14 +17,15 @@ std::string patrol_of(const v1::Observer& observer) {
 
 void update(const v1::ObserverChanges& changes, const std::string& what, const Options& options) {
   print_change(connect(options).open_environment(options.environment_id).update_observers(changes),
-               what, options.json);
+               what, options);
 }
 
 }  // namespace
 
 void list_observers(const Options& options) {
   const v1::ListObserversResponse response =
-      connect(options).open_environment(options.environment_id).list_observers();
+      connect(options).environment(options.environment_id, 0).list_observers();
+  warn_of(response.revision(), options.environment_id);
   warn_of(response.moved_eyes());
   if (options.json) return print_json(response);
 
@@ -63,6 +64,12 @@ void remove_observers(const Options& options) {
   changes.mutable_remove()->Assign(ids.begin(), ids.end());
   update(changes, "removed " + (ids.empty() ? "every observer" : counted(ids.size(), "observer")),
          options);
+}
+
+void confirm_observers(const Options& options) {
+  v1::ObserverChanges changes;
+  changes.set_confirm(true);
+  update(changes, "confirmed the observers", options);
 }
 
 }  // namespace skulk::cli

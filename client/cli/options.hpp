@@ -1,13 +1,16 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "client/cli/load/load_options.hpp"
 #include "client/levels/import_options.hpp"
 #include "client/picture/picture_options.hpp"
 #include "server/gpu/backend.hpp"
+#include "skulk/v1/environment.pb.h"
 #include "skulk/v1/feature.pb.h"
 #include "skulk/v1/observer.pb.h"
 #include "skulk/v1/path.pb.h"
@@ -20,12 +23,21 @@ struct Options {
   std::string server;
   Backend backend = Backend::kAuto;
   std::size_t threads = 0;
-  double timeout = 600;  ///< Seconds for each call.
+  double timeout = 600;   ///< Seconds for each call.
+  double retry_for = 10;  ///< Seconds for which a call waits for a server that has gone.
   bool json = false;
+
+  std::string token_file;
+  bool tls = false;
+  std::string tls_ca;
+  std::string tls_cert;
+  std::string tls_key;
 
   std::string input;  ///< The scenario or level file.
   ImportOptions level;
   std::string environment_id;
+  std::string source_id;  ///< Of a clone.
+  v1::Retention retention;
   std::string lines;  ///< A file of JSON lines; "-" is standard input.
   std::string out;
 
@@ -38,9 +50,12 @@ struct Options {
   std::string changes;  ///< A file that holds LevelChanges; "-" is standard input.
   std::vector<std::string> door_ids;
   v1::DoorState door_state = v1::DOOR_STATE_UNSPECIFIED;
+  std::uint64_t expected_level_change = 0;
 
   std::string image;
   picture::Options picture;
+
+  load::Options load;
 };
 
 }  // namespace skulk::cli

@@ -96,4 +96,13 @@ void warn_of(const google::protobuf::RepeatedPtrField<v1::MovedEye>& moved_eyes)
   }
 }
 
+void warn_of(const v1::Revision& revision, std::string_view environment_id) {
+  if (!revision.observers_in_doubt()) return;
+  spdlog::warn(
+      "the observers of {0} are in doubt after a crash, so \"unseen\" may be wrong; put them "
+      "right, "
+      "then run: skulk observers confirm --env {0}",
+      environment_id);
+}
+
 }  // namespace skulk::cli

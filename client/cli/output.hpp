@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "client/cli/options.hpp"
 #include "skulk/v1/observer.pb.h"
 #include "skulk/v1/visibility.pb.h"
 
@@ -50,11 +51,15 @@ class Table {
 
 void warn_of(const google::protobuf::RepeatedPtrField<v1::MovedEye>& moved_eyes);
 
+/// Warns if the revision's observers are in doubt.
+void warn_of(const v1::Revision& revision, std::string_view environment_id);
+
 /// Prints the reply to an update, or else `what` it did and at which revision.
 template <class Response>
-void print_change(const Response& response, const std::string& what, bool json) {
+void print_change(const Response& response, const std::string& what, const Options& options) {
   warn_of(response.moved_eyes());
-  if (json) return print_json(response);
+  warn_of(response.revision(), options.environment_id);
+  if (options.json) return print_json(response);
   print_line(what + " at change " + std::to_string(response.revision().change()));
 }
 

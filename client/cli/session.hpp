@@ -1,37 +1,15 @@
 #pragma once
 
-#include <functional>
 #include <memory>
 #include <optional>
-#include <stop_token>
-#include <string>
 
 #include "client/cli/options.hpp"
+#include "client/cli/temporary.hpp"
 #include "client/sdk/client.hpp"
 #include "server/service/server.hpp"
 #include "skulk/v1/scenario.pb.h"
 
 namespace skulk::cli {
-
-/// A client of --server. Throws BadInput if none was named.
-[[nodiscard]] sdk::Client connect(const Options& options);
-
-/// Creates a scenario's level and observers under `id`, and warns of eyes that had to move.
-[[nodiscard]] sdk::CreatedEnvironment load(const sdk::Client& client, const v1::Scenario& scenario,
-                                           const std::string& id);
-
-/// Deletes an environment when it goes out of scope, or when the program is interrupted.
-class Cleanup {
- public:
-  explicit Cleanup(sdk::Environment environment);
-  ~Cleanup() { run(); }
-
- private:
-  void run() const;
-
-  sdk::Environment environment_;
-  std::stop_callback<std::function<void()>> on_interrupt_;
-};
 
 /// The environment that a command looks at: the server's own for --env, or else the scenario,
 /// loaded for the session's life into the server or into a service inside this process.
@@ -56,7 +34,7 @@ class Session {
 
   v1::Scenario scenario_;
   std::unique_ptr<Server> server_;
-  std::optional<Cleanup> cleanup_;
+  std::optional<Temporary> temporary_;
   sdk::Environment environment_;
 };
 

@@ -1,0 +1,89 @@
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <future>
+#include <stdexcept>
+#include <thread>
+#include <vector>
+
+#include "client/cli/commands.hpp"
+#include "client/cli/connect.hpp"
+#include "client/cli/interrupt.hpp"
+#include "client/cli/load/match.hpp"
+#include "client/cli/output.hpp"
+#include "client/cli/temporary.hpp"
+#include "client/levels/import.hpp"
+
+namespace skulk::cli {
+namespace {
+
+/// While it lives, an interrupt becomes a stop request, and ends the process only afterwards.
+class GentleStop {
+ public:
+  ~GentleStop() { over_.set_value(); }
+
+  [[nodiscard]] const std::stop_source& source() const { return source_; }
+
+ private:
+  std::stop_source source_;
+  std::promise<void> over_;
+  std::stop_callback<std::function<void()>> on_interrupt_{
+      interruption(),
+      [this, over = over_.get_future().share(), owner = std::this_thread::get_id()] {
+        source_.request_stop();
+        // The owner itself runs this if the interrupt came first.
+        if (std::this_thread::get_id() != owner) over.wait();
+      }};
+};
+
+/// A terminal gets one line that is rewritten and then erased, and a log a line each time.
+void show_progress(const std::stop_token& stop, const load::Tally& tally) {
+  const bool terminal = isatty(STDERR_FILENO) != 0;
+  constexpr const char* kErase = "\r\x1b[K";
+  while (sleep_until(load::Clock::now() + std::chrono::seconds(1), stop)) {
+    std::fputs((terminal ? kErase + tally.progress() : tally.progress() + '\n').c_str(), stderr);
+  }
+  if (terminal) std::fputs(kErase, stderr);
+}
+
+void play_matches(const load::Run& run, std::stop_source stop) {
+  const std::jthread progress(show_progress, std::cref(run.tally));
+  std::vector<std::future<void>> matches;
+  try {
+    for (std::uint32_t i = 0; i < run.options.matches; ++i) {
+      matches.push_back(
+          std::async(std::launch::async, load::play_match, std::cref(run), i, stop.get_token()));
+    }
+    for (std::future<void>& match : matches) match.get();
+  } catch (...) {
+    stop.request_stop();  // The other matches are waited for.
+    throw;
+  }
+}
+
+}  // namespace
+
+void run_load(const Options& options) {
+  const sdk::ClientOptions client = client_options(options);
+  const v1::Scenario scenario = import_level(options.input, options.level);
+  const std::string id = temporary_id(options.environment_id.empty() ? scenario.environment().id()
+                                                                     : options.environment_id);
+  load::Tally tally;
+  const load::Clock::time_point start = load::Clock::now();
+  // Durable where the server has a store, so that every replica can clone it.
+  const Temporary source(create(sdk::Client(options.server, client), scenario, id,
+                                temporary_retention(v1::DURABILITY_UNSPECIFIED))
+                             .environment);
+  tally.answered(load::Operation::kCreate, start);
+  const load::Ground ground = in_file(
+      options.input, [&] { return load::survey(source.environment(), scenario, options.load); });
+
+  const GentleStop stop;
+  play_matches({options.load, options.server, client, id, ground, tally}, stop.source());
+  tally.print(options.json);
+  if (tally.errors() > 0)
+    throw std::runtime_error("the run met " + counted(tally.errors(), "error"));
+}
+
+}  // namespace skulk::cli

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstdint>
+#include <stop_token>
+#include <string>
+
+#include "client/cli/load/script.hpp"
+#include "client/cli/load/tally.hpp"
+#include "client/sdk/options.hpp"
+
+namespace skulk::cli::load {
+
+/// What the matches of a run share.
+struct Run {
+  const Options& options;
+  const std::string& server;
+  const sdk::ClientOptions& client;
+  const std::string& source_id;
+  const Ground& ground;
+  Tally& tally;
+};
+
+/// Plays one game server: connects, clones the source, sends frames on schedule whether or not the
+/// earlier ones have been answered, and deletes its clone. Failed calls go to the tally.
+void play_match(const Run& run, std::uint32_t number, const std::stop_token& stop);
+
+}  // namespace skulk::cli::load

@@ -1,0 +1,153 @@
+#include "client/cli/load/script.hpp"
+
+#include <cmath>
+#include <numbers>
+#include <string>
+
+#include "client/levels/bad_input.hpp"
+
+namespace skulk::cli::load {
+namespace {
+
+constexpr int kPlaces = 256;
+constexpr std::size_t kBeats = 32;
+
+// As shares of the level's diagonal.
+constexpr double kGuardSpeed = 0.02;  // In a second.
+constexpr double kGuardRange = 0.15;
+constexpr double kCrateHalfSide = 0.005;
+
+double distance_between(const v1::Point& a, const v1::Point& b) {
+  return std::hypot(b.x() - a.x(), b.y() - a.y());
+}
+
+/// The free place nearest to the scenario's first start, or to the middle of the level.
+v1::Probe entrance_of(const v1::Scenario& scenario, const Ground& ground) {
+  v1::Probe probe;
+  probe.set_radius(ground.radius);
+  probe.mutable_nearest_free()->set_max_distance(ground.size);
+  v1::Point& point = *probe.mutable_nearest_free()->mutable_point();
+  const v1::Box& bounds = scenario.environment().bounds();
+  point.set_x((bounds.min().x() + bounds.max().x()) / 2);
+  point.set_y((bounds.min().y() + bounds.max().y()) / 2);
+  if (!scenario.queries().empty()) point = scenario.queries(0).start();
+  return probe;
+}
+
+v1::PathQuery trip_between(const v1::Point& start, const v1::Point& goal, double radius) {
+  v1::PathQuery query;
+  *query.mutable_start() = start;
+  *query.mutable_goal() = goal;
+  query.set_radius(radius);
+  return query;
+}
+
+/// Where a guard is that has walked so far, to and fro.
+v1::ObserverMove pose_along(const v1::Path& beat, double walked) {
+  const double turned = std::remainder(walked, 2 * beat.length());
+  double left = std::abs(turned);
+  int next = 1;
+  const auto leg = [&] { return distance_between(beat.points(next - 1), beat.points(next)); };
+  for (; next + 1 < beat.points_size() && left > leg(); ++next) left -= leg();
+  const v1::Point& from = beat.points(next - 1);
+  const v1::Point& to = beat.points(next);
+  const double angle = std::atan2(to.y() - from.y(), to.x() - from.x());
+  v1::ObserverMove pose;
+  pose.mutable_position()->set_x(from.x() + left * std::cos(angle));
+  pose.mutable_position()->set_y(from.y() + left * std::sin(angle));
+  pose.set_heading_degrees(angle * 180 / std::numbers::pi + (turned < 0 ? 180 : 0));
+  return pose;
+}
+
+}  // namespace
+
+Ground survey(const sdk::Environment& level, const v1::Scenario& scenario, const Options& options) {
+  const v1::Environment& described = scenario.environment();
+  Ground ground;
+  ground.size = distance_between(described.bounds().min(), described.bounds().max());
+  ground.radius = scenario.queries().empty() ? 0 : scenario.queries(0).radius();
+  ground.doors.assign(described.doors().begin(), described.doors().end());
+
+  const v1::PlaceAnswer entrance = level.run_probe(entrance_of(scenario, ground)).place();
+  for (int i = 0; i < kPlaces && entrance.has_point(); ++i) {
+    v1::Probe probe;
+    probe.set_radius(ground.radius);
+    *probe.mutable_random_point()->mutable_from() = entrance.point();
+    probe.mutable_random_point()->set_seed(std::uint64_t{options.seed} * kPlaces + i);
+    const v1::PlaceAnswer place = level.run_probe(probe).place();
+    if (place.has_point()) ground.places.push_back(place.point());
+  }
+  for (std::size_t i = 1; i < ground.places.size() && ground.beats.size() < kBeats; i += 2) {
+    v1::PathQuery query = trip_between(ground.places[i - 1], ground.places[i], ground.radius);
+    query.set_stealth_weight(0);
+    const v1::Path path = level.plan_path(query).path();
+    if (path.length() > 0) ground.beats.push_back(path);
+  }
+  if (ground.beats.empty()) throw BadInput("the level has no room for an agent to walk in");
+  return ground;
+}
+
+Script::Script(const Ground& ground, const Options& options, std::uint32_t match)
+    : ground_(ground),
+      options_(options),
+      doors_(ground.doors),
+      // Spread out, as the matches of real players are.
+      next_change_at_(options.change_seconds * (match + 0.5) / options.matches) {
+  std::seed_seq seed{options.seed, match};
+  random_.seed(seed);
+  for (std::uint32_t i = 0; i < options.guards; ++i) beats_.push_back(&any_of(ground.beats));
+}
+
+v1::TickRequest Script::frame(std::uint64_t number, bool set_guards) {
+  const double time = number / options_.fps;
+  v1::TickRequest frame;
+  frame.set_frame(number);
+  for (std::size_t i = 0; i < beats_.size(); ++i) {
+    const double head_start = 10.0 * i;  // Seconds. Parts guards that share a beat.
+    v1::ObserverMove pose =
+        pose_along(*beats_[i], (time + head_start) * kGuardSpeed * ground_.size);
+    pose.set_id("load-guard-" + std::to_string(i));
+    if (!set_guards) {
+      *frame.mutable_observer_changes()->add_move() = std::move(pose);
+      continue;
+    }
+    v1::Observer& guard = *frame.mutable_observer_changes()->add_set();
+    guard.set_id(pose.id());
+    *guard.mutable_position() = pose.position();
+    guard.set_heading_degrees(pose.heading_degrees());
+    guard.set_fov_degrees(90);
+    guard.set_range(kGuardRange * ground_.size);
+  }
+  for (std::uint32_t i = 0; i < options_.queries; ++i) {
+    const v1::Point& start = any_of(ground_.places);
+    *frame.add_queries() = trip_between(start, any_of(ground_.places), ground_.radius);
+  }
+  if (options_.change_seconds > 0 && time >= next_change_at_) {
+    next_change_at_ += options_.change_seconds;
+    change_level(*frame.mutable_level_changes());
+  }
+  return frame;
+}
+
+/// A door swings, or a crate turns up somewhere else, by turns.
+void Script::change_level(v1::LevelChanges& changes) {
+  if (++changes_ % 2 == 1 && !doors_.empty()) {
+    v1::Door& door = doors_[random_() % doors_.size()];
+    const bool open = door.state() != v1::DOOR_STATE_SHUT && door.state() != v1::DOOR_STATE_LOCKED;
+    door.set_state(open ? v1::DOOR_STATE_SHUT : v1::DOOR_STATE_OPEN);
+    v1::DoorSwitch& swing = *changes.add_switch_doors();
+    swing.set_id(door.id());
+    swing.set_state(door.state());
+    return;
+  }
+  v1::Obstacle& crate = *changes.add_set_obstacles();
+  crate.set_id("load-crate");
+  *crate.mutable_position() = any_of(ground_.places);
+  const double half = kCrateHalfSide * ground_.size;
+  crate.mutable_box()->mutable_min()->set_x(-half);
+  crate.mutable_box()->mutable_min()->set_y(-half);
+  crate.mutable_box()->mutable_max()->set_x(half);
+  crate.mutable_box()->mutable_max()->set_y(half);
+}
+
+}  // namespace skulk::cli::load

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+#include <random>
+#include <vector>
+
+#include "client/cli/load/load_options.hpp"
+#include "client/sdk/environment.hpp"
+#include "skulk/v1/scenario.pb.h"
+
+namespace skulk::cli::load {
+
+/// What all matches know of their level.
+struct Ground {
+  double size = 0;                ///< The level's diagonal.
+  double radius = 0;              ///< Of the agents: that of the scenario's first query.
+  std::vector<v1::Point> places;  ///< Where an agent can get to. Not empty.
+  std::vector<v1::Path> beats;    ///< Ways between those, for guards to walk. Not empty.
+  std::vector<v1::Door> doors;
+};
+
+/// Asks the server, which holds the scenario as `level`. Throws BadInput if there is no room to
+/// walk.
+[[nodiscard]] Ground survey(const sdk::Environment& level, const v1::Scenario& scenario,
+                            const Options& options);
+
+/// The frames of one match. The same seed and match give the same frames.
+class Script {
+ public:
+  Script(const Ground& ground, const Options& options, std::uint32_t match);
+
+  /// Call it with rising numbers. With `set_guards` they are set whole, and not moved.
+  [[nodiscard]] v1::TickRequest frame(std::uint64_t number, bool set_guards);
+
+ private:
+  template <class Item>
+  const Item& any_of(const std::vector<Item>& items) {
+    return items[random_() % items.size()];
+  }
+
+  void change_level(v1::LevelChanges& changes);
+
+  const Ground& ground_;
+  const Options& options_;
+  std::mt19937 random_;
+  std::vector<const v1::Path*> beats_;  ///< One for each guard.
+  std::vector<v1::Door> doors_;
+  double next_change_at_;  ///< Seconds into the match.
+  std::uint64_t changes_ = 0;
+};
+
+}  // namespace skulk::cli::load
