@@ -43,6 +43,10 @@ class LevelEdits : public testing::Test {
   std::shared_ptr<Environment> environment;
 };
 
+auto refusal(const std::string& id, const testing::Matcher<const std::string&>& message) {
+  return FieldsAre(id, message, testing::IsTrue());
+}
+
 TEST_F(LevelEdits, AllKindsOfChangeMakeOneRevisionAndLeaveTheOldOne) {
   const SnapshotPtr before = environment->snapshot();
   const Door side{"side", {0, 6}, {1, 6}};
@@ -55,7 +59,7 @@ TEST_F(LevelEdits, AllKindsOfChangeMakeOneRevisionAndLeaveTheOldOne) {
                                           .set_zones = {{"mud", block(7, 4, 9, 6).shape, 1, 3}}},
                                          {.set = {{"other", {2, 5}}}})
                                 .snapshot;
-  EXPECT_THAT(after->revision(), FieldsAre(1, 2, 2));
+  EXPECT_THAT(after->revision(), FieldsAre(0, 2, 2, false));
   EXPECT_THAT(after->features().doors,
               ElementsAre(Door{"front", {0, 3}, {1, 3}, DoorState::kLocked}, side));
   EXPECT_THAT(after->features().links, IsEmpty());
@@ -63,7 +67,7 @@ TEST_F(LevelEdits, AllKindsOfChangeMakeOneRevisionAndLeaveTheOldOne) {
   EXPECT_NEAR(after->sight_ray({1, 2}, {9, 2}).point.x, 5 - std::sqrt(0.5), kRounding);
   EXPECT_EQ(sum_of(before->watchers({8, 5})), 0);
   EXPECT_EQ(before->features().doors, world.features.doors);
-  EXPECT_THAT(environment->update({.remove = {"other"}})->revision(), FieldsAre(1, 3, 2));
+  EXPECT_THAT(environment->update({.remove = {"other"}})->revision(), FieldsAre(0, 3, 2, false));
 }
 
 TEST_F(LevelEdits, ChangesThatAlterNothingMakeNoRevision) {
@@ -93,13 +97,13 @@ TEST_F(LevelEdits, OneBadItemRefusesAllOrIsLeftOut) {
   const SnapshotPtr after =
       environment->update(changes, {.remove = {"ghost", "guard"}}, {}, &refused).snapshot;
   EXPECT_THAT(refused, testing::UnorderedElementsAre(
-                           FieldsAre("ghost", "remove[0]: no observer 'ghost'"),
-                           FieldsAre("", StartsWith("set_obstacles[0].id: needs 1 to")),
-                           FieldsAre("ghost", "move_obstacles[0].id: no obstacle 'ghost'"),
-                           FieldsAre("", "remove_obstacles[0]: no obstacle ''"),
-                           FieldsAre("front", "remove_doors[0]: 'front' appears more than once"),
-                           FieldsAre("jump", StartsWith("set_links[0].cost: ")),
-                           FieldsAre("vent", "remove_zones[0]: no zone 'vent'")));
+                           refusal("ghost", "remove[0]: no observer 'ghost'"),
+                           refusal("", StartsWith("set_obstacles[0].id: needs 1 to")),
+                           refusal("ghost", "move_obstacles[0].id: no obstacle 'ghost'"),
+                           refusal("", "remove_obstacles[0]: no obstacle ''"),
+                           refusal("front", "remove_doors[0]: 'front' appears more than once"),
+                           refusal("jump", StartsWith("set_links[0].cost: ")),
+                           refusal("vent", "remove_zones[0]: no zone 'vent'")));
   EXPECT_EQ(after->features().doors[0].state, DoorState::kShut);
   EXPECT_EQ(after->observer_count(), 0);
   EXPECT_EQ(after->level().spec(), world.level);
@@ -116,7 +120,7 @@ TEST_F(LevelEdits, AnObstacleThatWouldLeaveNoFreeSpaceIsRefusedByName) {
 
   std::vector<RefusedChange> refused;
   const SnapshotPtr after = environment->update(changes, {}, {}, &refused).snapshot;
-  EXPECT_THAT(refused, ElementsAre(FieldsAre("flood", StartsWith(message))));
+  EXPECT_THAT(refused, ElementsAre(refusal("flood", StartsWith(message))));
   EXPECT_THAT(after->level().spec().obstacles,
               ElementsAre(block(8, 8, 9, 9), changes.set_obstacles[0], changes.set_obstacles[2]));
   EXPECT_EQ(sum_of(after->watchers({8, 5})), 1);
