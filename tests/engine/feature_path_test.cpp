@@ -30,32 +30,32 @@ LevelSpec parted_room() { return room({block(4, 0, 6, 10)}); }
 TEST(Doors, APathListsTheOneThatItUsesAndGoesRoundAShutOne) {
   using enum DoorState;
   const PathQuery query{{2, 2}, {8, 2}, 0.4};
-  const Path open = snapshot_with(two_doorways(), two_doors(kOpen, kOpen))->plan(query);
+  const Path open = snapshot_of(two_doorways(), {}, two_doors(kOpen, kOpen))->plan(query);
   ASSERT_THAT(open.doors, ElementsAre(through("south")));
   EXPECT_NEAR(open.doors[0].distance, 3, 1e-9);
   EXPECT_NEAR(open.cost, 6, 1e-9);
-  EXPECT_THAT(snapshot_with(two_doorways(), two_doors(kShut, kOpen))->plan(query).doors,
+  EXPECT_THAT(snapshot_of(two_doorways(), {}, two_doors(kShut, kOpen))->plan(query).doors,
               ElementsAre(through("north")));
-  EXPECT_EQ(snapshot_with(two_doorways(), two_doors(kShut, kShut))->plan(query).status,
+  EXPECT_EQ(snapshot_of(two_doorways(), {}, two_doors(kShut, kShut))->plan(query).status,
             PathStatus::kUnreachable);
 }
 
 TEST(Doors, AKeyPassesALockedOneAndNotAShutOne) {
   using enum DoorState;
   PathQuery query{{2, 2}, {8, 2}, 0.4};
-  const SnapshotPtr locked = snapshot_with(two_doorways(), two_doors(kLocked, kShut));
+  const SnapshotPtr locked = snapshot_of(two_doorways(), {}, two_doors(kLocked, kShut));
   query.profile.keys = {"iron"};
   EXPECT_EQ(locked->plan(query).status, PathStatus::kUnreachable);
   query.profile.keys = {"iron", "master"};
   EXPECT_THAT(locked->plan(query).doors, ElementsAre(through("south")));
-  EXPECT_EQ(snapshot_with(two_doorways(), two_doors(kShut, kShut))->plan(query).status,
+  EXPECT_EQ(snapshot_of(two_doorways(), {}, two_doors(kShut, kShut))->plan(query).status,
             PathStatus::kUnreachable);
 }
 
 TEST(Doors, TheirCostIsPaidOnceOrAvoided) {
   Features features = two_doors(DoorState::kOpen, DoorState::kOpen);
   features.doors[0].cost = 2;
-  const SnapshotPtr snapshot = snapshot_with(two_doorways(), features);
+  const SnapshotPtr snapshot = snapshot_of(two_doorways(), {}, features);
   PathQuery query{{2, 2}, {8, 2}, 0.4};
   EXPECT_NEAR(snapshot->plan(query).cost, 8, 1e-6);
   query.profile.filter.prices = {{"noisy", 0.5, 3}};
@@ -71,9 +71,9 @@ TEST(Doors, ACostDoesNotSlackenThePathThroughOne) {
   for (const double radius : {0.0, 0.4}) {
     const PathQuery query{{1, 9}, {7, 9}, radius, 0};
     features.doors[0].cost = 0;
-    const Path free = snapshot_with(two_doorways(), features)->plan(query);
+    const Path free = snapshot_of(two_doorways(), {}, features)->plan(query);
     features.doors[0].cost = 5;
-    EXPECT_EQ(snapshot_with(two_doorways(), features)->plan(query).points, free.points);
+    EXPECT_EQ(snapshot_of(two_doorways(), {}, features)->plan(query).points, free.points);
   }
 }
 
@@ -83,7 +83,7 @@ TEST(Doors, ABodyThatJustFillsAHallGetsPastAShutOneInItsSide) {
   const Features features{{{"side", {4, 2}, {6, 2}, DoorState::kShut}}};
   for (const double radius : {0.8, 0.97, 1.0}) {
     const Path path =
-        snapshot_with(level, features, {{"guard", {5, 0.2}}})->plan({{1, 1}, {9, 1}, radius});
+        snapshot_of(level, {{"guard", {5, 0.2}}}, features)->plan({{1, 1}, {9, 1}, radius});
     ASSERT_EQ(path.status, PathStatus::kFound) << radius;
     EXPECT_GE(oracle::clearance(walled_up(level, features), path.points), radius - 2 * kRounding);
   }
@@ -91,7 +91,7 @@ TEST(Doors, ABodyThatJustFillsAHallGetsPastAShutOneInItsSide) {
 
 TEST(Doors, AnAgentThatOneShutsOnStaysOnItsSide) {
   const SnapshotPtr snapshot =
-      snapshot_with(two_doorways(), two_doors(DoorState::kShut, DoorState::kShut));
+      snapshot_of(two_doorways(), {}, two_doors(DoorState::kShut, DoorState::kShut));
   const Path path = snapshot->plan({{4.95, 2}, {2, 2}, 0.4});
   ASSERT_EQ(path.status, PathStatus::kFound);
   EXPECT_TRUE(path.start_snapped);
@@ -101,7 +101,7 @@ TEST(Doors, AnAgentThatOneShutsOnStaysOnItsSide) {
 
 TEST(Doors, APointTurnsRoundTheFreeEndOfOneAndMayStartOnIt) {
   const SnapshotPtr snapshot =
-      snapshot_with(room(), {{{"flap", {5, 0}, {5, 8}, DoorState::kShut, {}, 3}}});
+      snapshot_of(room(), {}, {{{"flap", {5, 0}, {5, 8}, DoorState::kShut, {}, 3}}});
   for (const Vec2 start : {Vec2{4.9, 1}, Vec2{5, 1}}) {
     for (const Vec2 goal : {Vec2{5.1, 1}, Vec2{4.8, 1}}) {
       const Path path = snapshot->plan({start, goal});
@@ -115,7 +115,7 @@ TEST(Doors, APointTurnsRoundTheFreeEndOfOneAndMayStartOnIt) {
 
 TEST(Doors, APartialPathEndsAtTheShutOne) {
   const Path path =
-      snapshot_with(two_doorways(), two_doors(DoorState::kShut, DoorState::kShut))
+      snapshot_of(two_doorways(), {}, two_doors(DoorState::kShut, DoorState::kShut))
           ->plan({.start = {1, 5}, .goal = {8, 2}, .radius = 0.4, .allow_partial = true});
   ASSERT_EQ(path.status, PathStatus::kPartial);
   EXPECT_NEAR(distance(path.points.back(), {4.6, 2}), 0, 1e-4);
@@ -124,7 +124,7 @@ TEST(Doors, APartialPathEndsAtTheShutOne) {
 TEST(Links, OneJoinsTwoRoomsAndNoOneSeesItsLeg) {
   const Features features{.links = {{.id = "vent", .from = {3, 5}, .to = {7, 5}, .cost = 1}}};
   const Path path =
-      snapshot_with(parted_room(), features, {{"guard", {9, 9}}})->plan({{1, 5}, {9, 5}, 0.4});
+      snapshot_of(parted_room(), {{"guard", {9, 9}}}, features)->plan({{1, 5}, {9, 5}, 0.4});
   ASSERT_THAT(path.links, ElementsAre(by_link("vent")));
   EXPECT_EQ(path.links[0].point_index, 1U);
   EXPECT_EQ(path.points.at(1), (Vec2{3, 5}));
@@ -137,8 +137,8 @@ TEST(Links, OneJoinsTwoRoomsAndNoOneSeesItsLeg) {
 }
 
 TEST(Links, TheirDirectionSizeAndTagsBind) {
-  const SnapshotPtr snapshot = snapshot_with(
-      parted_room(), {.links = {{"drop", {4, 5}, {6, 5}, true, std::nullopt, 0.5, {"high"}}}});
+  const SnapshotPtr snapshot = snapshot_of(
+      parted_room(), {}, {.links = {{"drop", {4, 5}, {6, 5}, true, std::nullopt, 0.5, {"high"}}}});
   PathQuery query{{1, 5}, {9, 5}, 0.5};
   const Path path = snapshot->plan(query);
   EXPECT_NEAR(path.cost, 2.5 + 2 + 2.5, 1e-4) << "the body stops short of the wall at each end";
@@ -150,7 +150,7 @@ TEST(Links, TheirDirectionSizeAndTagsBind) {
 
 TEST(Links, ACheapOneBeatsTheStraightLineEvenFromBehind) {
   const Features features{.links = {{.id = "portal", .from = {1, 1}, .to = {9, 9}, .cost = 0}}};
-  const Path path = snapshot_with(room(), features)->plan({{2, 2}, {8, 8}});
+  const Path path = snapshot_of(room(), {}, features)->plan({{2, 2}, {8, 8}});
   EXPECT_THAT(path.links, ElementsAre(by_link("portal")));
   EXPECT_NEAR(path.cost, 2 * std::sqrt(2), 1e-6);
 }
@@ -159,8 +159,8 @@ TEST(Links, TheyChainThroughAClosetAndExtendAPartialPath) {
   LevelSpec level = parted_room();
   level.obstacles[0].shape.holes = {block(4.5, 4.5, 5.5, 5.5).shape.outline};
   level.graph_spacing = 5;
-  const SnapshotPtr snapshot = snapshot_with(
-      level, {.links = {{"in", {3, 5}, {4.9, 5}, true}, {"out", {5.1, 5}, {7, 5}, true}}});
+  const SnapshotPtr snapshot = snapshot_of(
+      level, {}, {.links = {{"in", {3, 5}, {4.9, 5}, true}, {"out", {5.1, 5}, {7, 5}, true}}});
   EXPECT_THAT(snapshot->plan({{1, 5}, {9, 5}, 0.2}).links,
               ElementsAre(by_link("in"), by_link("out")));
   const Path partial =
@@ -170,7 +170,7 @@ TEST(Links, TheyChainThroughAClosetAndExtendAPartialPath) {
 }
 
 TEST(Zones, APathBendsAtTheEdgeOfMudAsLightDoes) {
-  const Path path = snapshot_with(room(), {.zones = {patch("mud", {{5, -1}, {11, 11}}, 2)}})
+  const Path path = snapshot_of(room(), {}, {.zones = {patch("mud", {{5, -1}, {11, 11}}, 2)}})
                         ->plan({{1, 1}, {9, 9}});
   double best = kInfinity;
   for (int i = 0; i < 10'000; ++i) {
@@ -183,8 +183,9 @@ TEST(Zones, APathBendsAtTheEdgeOfMudAsLightDoes) {
 
 TEST(Zones, FactorsMultiplyAndAFilterRepricesOrExcludes) {
   const SnapshotPtr snapshot =
-      snapshot_with(room(), {.zones = {patch("gravel", {{2, -1}, {6, 11}}, 2),
-                                       patch("stream", {{4, -1}, {8, 11}}, 3, 1, {"wet"})}});
+      snapshot_of(room(), {},
+                  {.zones = {patch("gravel", {{2, -1}, {6, 11}}, 2),
+                             patch("stream", {{4, -1}, {8, 11}}, 3, 1, {"wet"})}});
   PathQuery query{{1, 5}, {9, 5}, 0.2};
   EXPECT_NEAR(snapshot->plan(query).cost, 1 + 2 * 2 + 2 * 6 + 2 * 3 + 1, 0.01);
   query.profile.filter.prices = {{"wet", 0}};
@@ -196,9 +197,9 @@ TEST(Zones, FactorsMultiplyAndAFilterRepricesOrExcludes) {
 }
 
 TEST(Zones, AnAgentCrossesInTheTallGrass) {
-  const Path path = snapshot_with(room(), {.zones = {patch("grass", {{0, 7}, {10, 8}}, 1, 0)}},
-                                  {{"guard", {5, 1}}})
-                        ->plan({{1, 6}, {9, 6}, 0.2});
+  const Path path =
+      snapshot_of(room(), {{"guard", {5, 1}}}, {.zones = {patch("grass", {{0, 7}, {10, 8}}, 1, 0)}})
+          ->plan({{1, 6}, {9, 6}, 0.2});
   EXPECT_NEAR(path.exposure, 2, 0.05);
   EXPECT_EQ(path.sightings.size(), 2U);
 }
@@ -254,8 +255,8 @@ TEST_F(Replanning, ARouteIsGivenUpPastTheMarginOrWhenItIsBlocked) {
 }
 
 TEST_F(Replanning, AKeptRouteKeepsItsLinkUntilTheAgentIsPastIt) {
-  const SnapshotPtr snapshot =
-      snapshot_with(parted_room(), {.links = {{"near", {3, 5}, {7, 5}}, {"far", {3, 6}, {7, 6}}}});
+  const SnapshotPtr snapshot = snapshot_of(
+      parted_room(), {}, {.links = {{"near", {3, 5}, {7, 5}}, {"far", {3, 6}, {7, 6}}}});
   query_.previous = PreviousPath{{{1, 5}, {3, 6}, {7, 6}, {9, 5}}, {{"far", 1}}};
   EXPECT_THAT(snapshot->plan(query_).links, ElementsAre(by_link("far")));
   query_.start = {7.2, 6};

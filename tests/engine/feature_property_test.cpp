@@ -58,7 +58,7 @@ TEST(AnyBarriers, StopExactlyWhatWallsInTheirPlaceWould) {
     level.cell_size = 0.1;
     const Features features{random_doors(random, level, 14), {}, random_zones(random, level, 3)};
     const LevelSpec walled = walled_up(level, features);
-    const SnapshotPtr snapshot = snapshot_with(level, features, random_observers(random, level, 3));
+    const SnapshotPtr snapshot = snapshot_of(level, random_observers(random, level, 3), features);
     const SnapshotPtr reference = snapshot_of(walled);
     for (int i = 0; i < 20; ++i) {
       SCOPED_TRACE(testing::Message() << "seed " << seed << ", query " << i);
@@ -108,7 +108,7 @@ TEST(AnyFeatures, ArePricedAsTheyAreMet) {
                             random_zones(random, level, 4)};
     const LevelSpec walled = walled_up(level, features);
     const std::vector<Observer> observers = random_observers(random, walled, 3);
-    const SnapshotPtr snapshot = snapshot_with(level, features, observers);
+    const SnapshotPtr snapshot = snapshot_of(level, observers, features);
     for (int i = 0; i < 5; ++i) {
       SCOPED_TRACE(testing::Message() << "seed " << seed << ", query " << i);
       PathQuery query{free_point(random, walled, 0.3), free_point(random, walled, 0.3), 0.2, 2};
@@ -141,7 +141,7 @@ TEST(AnyFeatures, LeavePathsAboutAsCheapAsTheBestOnAFineLattice) {
     const auto end = [&] { return lattice.snapped(free_point(random, walled, 0.6)); };
     const Link link{"link", end(), end(), true, random.between(0, 10)};
     features.links = {link};
-    const SnapshotPtr snapshot = snapshot_with(level, features, observers);
+    const SnapshotPtr snapshot = snapshot_of(level, observers, features);
     for (int i = 0; i < 3; ++i) {
       SCOPED_TRACE(testing::Message() << "seed " << seed << ", query " << i);
       PathQuery query{.start = end(), .goal = end(), .radius = 0.3, .profile = kKeepsDry};

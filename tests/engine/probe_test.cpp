@@ -19,7 +19,7 @@ void on_levels_with_doors(const Check& check) {
     LevelSpec level = any_level(random);
     level.cell_size = 0.5;
     const Features features{random_doors(random, level, 6)};
-    const SnapshotPtr snapshot = snapshot_with(level, features);
+    const SnapshotPtr snapshot = snapshot_of(level, {}, features);
     const LevelSpec walled = walled_up(level, features);
     for (int i = 0; i < 30; ++i) {
       SCOPED_TRACE(testing::Message() << "seed " << seed << ", probe " << i);
@@ -84,8 +84,8 @@ TEST(Probes, AMovingBodyStopsWhereItFirstTouches) {
 
 TEST(Probes, ARayNamesTheDoorSlidesAlongAWallAndStopsAtAPinch) {
   const SnapshotPtr snapshot =
-      snapshot_with(room({block(2, 6, 3, 7), block(3, 7, 4, 8)}),
-                    {{{"gate", {5, 0}, {5, 4}, DoorState::kLocked, {"key"}}}});
+      snapshot_of(room({block(2, 6, 3, 7), block(3, 7, 4, 8)}), {},
+                  {{{"gate", {5, 0}, {5, 4}, DoorState::kLocked, {"key"}}}});
   const auto stopped = answer_of<RayAnswer>(snapshot, {ask::MoveRay{{1, 0.5}, {9, 0.5}}, 0.5});
   EXPECT_EQ(stopped.door_id, "gate");
   EXPECT_NEAR(stopped.distance, 3.5, 1e-9);
@@ -100,8 +100,8 @@ TEST(Probes, ARayNamesTheDoorSlidesAlongAWallAndStopsAtAPinch) {
 
 TEST(Probes, RandomPointsAreEvenOverWhatIsReachableAndFollowTheSeed) {
   // A door shuts off x > 6, and a link leads over it to a closet of a tenth of the area.
-  const SnapshotPtr snapshot = snapshot_with(
-      room({block(6, 1.5, 10, 2)}),
+  const SnapshotPtr snapshot = snapshot_of(
+      room({block(6, 1.5, 10, 2)}), {},
       {{{"gate", {6, 0}, {6, 10}, DoorState::kShut}}, {{"vent", {1, 1}, {8, 1}, true}}});
   const auto draw = [&](std::uint64_t seed, double reach) {
     return *answer_of<PlaceAnswer>(snapshot, {ask::RandomPoint{{3, 5}, seed, reach}}).point;
@@ -136,7 +136,7 @@ TEST(Probes, ACheckedPathHasItsPresentCostAndItsFirstBlock) {
   const LevelSpec level = room({block(4, 0, 6, 10)});
   const Link vent{.id = "vent", .from = {3, 5}, .to = {7, 5}, .cost = 1};
   const auto check = [&](const Features& features) {
-    return answer_of<PathCheckAnswer>(snapshot_with(level, features, {{"guard", {1, 1}}}),
+    return answer_of<PathCheckAnswer>(snapshot_of(level, {{"guard", {1, 1}}}, features),
                                       {path, 0.25});
   };
   const PathCheckAnswer good = check({.links = {vent}});

@@ -1,7 +1,5 @@
 #include "tests/support/feature_levels.hpp"
 
-#include "server/engine/visibility/cpu_renderer.hpp"
-
 namespace skulk::test {
 
 Zone patch(std::string id, const Box& box, double cost_factor, double visibility_factor,
@@ -64,13 +62,6 @@ LevelSpec walled_up(LevelSpec level, const Features& features) {
     if (!zone.tags.empty()) level.obstacles.push_back({zone.shape, ObstacleKind::kGlass});
   }
   return level;
-}
-
-SnapshotPtr snapshot_with(const LevelSpec& level, const Features& features,
-                          const std::vector<Observer>& observers) {
-  return Environment("test", Revision(), std::make_shared<const Level>(level), observers,
-                     std::make_shared<CpuRenderer>(), features)
-      .snapshot();
 }
 
 }  // namespace skulk::test

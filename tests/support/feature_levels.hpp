@@ -20,7 +20,4 @@ namespace skulk::test {
 /// what an agent without a key that keeps out of the wet can walk in.
 [[nodiscard]] LevelSpec walled_up(LevelSpec level, const Features& features);
 
-[[nodiscard]] SnapshotPtr snapshot_with(const LevelSpec& level, const Features& features,
-                                        const std::vector<Observer>& observers = {});
-
 }  // namespace skulk::test

@@ -109,13 +109,15 @@ std::vector<Observer> random_observers(Random& random, const LevelSpec& level, i
 }
 
 std::shared_ptr<Environment> environment_of(const LevelSpec& level,
-                                            const std::vector<Observer>& observers) {
+                                            const std::vector<Observer>& observers,
+                                            const Features& features) {
   return std::make_shared<Environment>("test", Revision(), std::make_shared<const Level>(level),
-                                       observers, std::make_shared<CpuRenderer>());
+                                       observers, std::make_shared<CpuRenderer>(), features);
 }
 
-SnapshotPtr snapshot_of(const LevelSpec& level, const std::vector<Observer>& observers) {
-  return environment_of(level, observers)->snapshot();
+SnapshotPtr snapshot_of(const LevelSpec& level, const std::vector<Observer>& observers,
+                        const Features& features) {
+  return environment_of(level, observers, features)->snapshot();
 }
 
 }  // namespace skulk::test

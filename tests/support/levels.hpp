@@ -57,9 +57,11 @@ class Random {
                                                      int count);
 
 [[nodiscard]] std::shared_ptr<Environment> environment_of(
-    const LevelSpec& level, const std::vector<Observer>& observers = {});
+    const LevelSpec& level, const std::vector<Observer>& observers = {},
+    const Features& features = {});
 
 [[nodiscard]] SnapshotPtr snapshot_of(const LevelSpec& level,
-                                      const std::vector<Observer>& observers = {});
+                                      const std::vector<Observer>& observers = {},
+                                      const Features& features = {});
 
 }  // namespace skulk::test
