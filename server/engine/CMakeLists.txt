@@ -39,11 +39,12 @@ skulk_library(planning
   SOURCES planning/backbone.cpp planning/graph.cpp planning/graph_layout.cpp
           planning/graph_rows.cpp planning/graph_wiring.cpp planning/landmarks.cpp
 
-          planning/band.cpp planning/edge_exposures.cpp planning/ends.cpp planning/finish.cpp
-          planning/fitted_graph.cpp planning/follow.cpp planning/ground.cpp planning/measure.cpp
-          planning/network.cpp planning/overlay.cpp planning/planner.cpp planning/polish.cpp
-          planning/prober.cpp planning/reach.cpp planning/refine.cpp planning/resume.cpp
-          planning/search.cpp planning/skirt.cpp planning/sweep.cpp planning/tighten.cpp
+          planning/axis_tree.cpp planning/band.cpp planning/edge_exposures.cpp planning/ends.cpp
+          planning/finish.cpp planning/fitted_graph.cpp planning/follow.cpp planning/ground.cpp
+          planning/measure.cpp planning/network.cpp planning/overlay.cpp planning/planner.cpp
+          planning/polish.cpp planning/prober.cpp planning/reach.cpp planning/refine.cpp
+          planning/resume.cpp planning/search.cpp planning/search_tree.cpp planning/skirt.cpp
+          planning/sweep.cpp planning/tighten.cpp
   PUBLIC skulk::corridor skulk::visibility)
 
 skulk_library(world

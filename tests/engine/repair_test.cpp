@@ -2,7 +2,9 @@
 
 #include <map>
 #include <set>
+#include <tuple>
 
+#include "server/engine/geometry/polyline.hpp"
 #include "server/engine/planning/terrain.hpp"
 #include "server/engine/visibility/cpu_renderer.hpp"
 #include "server/engine/world/sight.hpp"
@@ -79,13 +81,34 @@ void expect_same_axis_and_rooms(const CorridorMap& map, const CorridorMap& fresh
   }
 }
 
+/// Every arc has one that leads back, and lies in the box of its page.
+void expect_whole_edges(const Graph& graph) {
+  std::multiset<std::tuple<NodeId, NodeId, float>> forwards;
+  std::multiset<std::tuple<NodeId, NodeId, float>> backwards;
+  for (NodeId node = 0; node < graph.node_count(); ++node) {
+    const Box& page = graph.page_boxes()[node / Graph::kPageNodes];
+    for (ArcId id = graph.first_arc(node); id < graph.first_arc(node + 1); ++id) {
+      const Arc& arc = graph.arcs()[id];
+      ASSERT_LT(arc.to, graph.node_count());
+      forwards.emplace(node, arc.to, arc.length);
+      backwards.emplace(arc.to, node, arc.length);
+      Polyline line{graph.point(node)};
+      std::ranges::copy(graph.via(node, id), std::back_inserter(line));
+      line.push_back(graph.point(arc.to));
+      ASSERT_NEAR(arc.length, length(line), 1e-4);
+      for (const Vec2 point : line) ASSERT_TRUE(page.contains(point));
+    }
+  }
+  EXPECT_TRUE(forwards == backwards);
+}
+
 /// No arc claims more room than it has, or is shorter than the landmarks allow.
 void expect_sound_graph(const Terrain& terrain, const WallIndex& walls) {
   const Graph& graph = terrain.graph;
   for (NodeId node = 0; node < graph.node_count(); ++node) {
     for (ArcId id = graph.first_arc(node); id < graph.first_arc(node + 1); ++id) {
       const Arc& arc = graph.arcs()[id];
-      Polyline line(graph.via(id).begin(), graph.via(id).end());
+      Polyline line(graph.via(node, id).begin(), graph.via(node, id).end());
       line.push_back(graph.point(arc.to));
       Vec2 at = graph.point(node);
       for (const Vec2 next : line) {
@@ -107,6 +130,7 @@ TEST(Repair, GivesEachLayerTheWallsClearancesAndRoomsOfAFreshBuild) {
       ASSERT_EQ(wall_set(map.axis().walls()), wall_set(fresh_map.axis().walls()));
       expect_true_clearances(random, *level, layer);
       expect_same_axis_and_rooms(map, fresh_map);
+      expect_whole_edges(level->terrain(layer)->graph);
       expect_sound_graph(*level->terrain(layer), fresh_map.walls());
     }
   });

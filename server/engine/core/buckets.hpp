@@ -39,15 +39,16 @@ class Buckets {
     starts_.push_back(items_.size());
     return std::span(items_).subspan(first);
   }
-  /// Adds and ends the keys of `other` from the next one up to `end`, with their items converted.
-  template <typename Convert>
-  void add_keys(const Buckets& other, std::size_t end, const Convert& convert) {
-    const std::size_t first = starts_.size() - 1;
-    const std::uint32_t shift = items_.size() - other.start(first);
+  /// Adds and ends a key for each of `other`'s from `first` up to `end`, and gives all their items.
+  std::span<Item> add_keys(const Buckets& other, std::size_t first, std::size_t end) {
+    const std::uint32_t first_item = items_.size();
+    const std::uint32_t shift = first_item - other.start(first);
     items_.insert(items_.end(), other.items_.begin() + other.start(first),
                   other.items_.begin() + other.start(end));
-    for (Item& item : std::span(items_).subspan(starts_.back())) item = convert(item);
-    for (std::size_t key = first; key < end; ++key) starts_.push_back(other.start(key + 1) + shift);
+    starts_.insert(starts_.end(), other.starts_.begin() + first + 1,
+                   other.starts_.begin() + end + 1);
+    for (std::uint32_t& start : std::span(starts_).last(end - first)) start += shift;
+    return std::span(items_).subspan(first_item);
   }
   void reserve(std::size_t keys, std::size_t items) {
     starts_.reserve(keys + 1);

@@ -1,28 +1,44 @@
 #include "server/engine/corridor/connectivity.hpp"
 
 #include <algorithm>
+#include <array>
 #include <functional>
 #include <numeric>
+#include <span>
 #include <utility>
 
 namespace skulk {
 namespace {
 
-/// For each vertex, a widest place that some way leads to which never narrows.
-std::vector<VertexId> find_peaks(const MedialAxis& axis) {
-  std::vector<VertexId> wider(axis.vertices().size());
-  std::iota(wider.begin(), wider.end(), 0);
+/// The ends of an edge. Ties go to the higher id, so that no widening way leads round in a circle.
+struct Slope {
+  VertexId narrow, wide;
+};
+
+std::vector<Slope> slopes_of(const MedialAxis& axis) {
+  std::vector<Slope> slopes(axis.edges().size() / 2);
   for (EdgeId edge = 0; edge < axis.edges().size(); edge += 2) {
-    // Ties go to the higher id, so that no way leads round in a circle.
-    const VertexId first = std::min(axis.from(edge), axis.to(edge));
-    const VertexId last = std::max(axis.from(edge), axis.to(edge));
-    const bool widens = axis.vertices()[first].clearance <= axis.vertices()[last].clearance;
-    wider[widens ? first : last] = widens ? last : first;
+    const std::array ends{std::min(axis.from(edge), axis.to(edge)),
+                          std::max(axis.from(edge), axis.to(edge))};
+    // As an index, since no branch predictor could foresee it.
+    const int wide =
+        static_cast<int>(axis.vertices()[ends[0]].clearance <= axis.vertices()[ends[1]].clearance);
+    slopes[edge / 2] = {ends[1 - wide], ends[wide]};
   }
-  for (VertexId vertex = 0; vertex < wider.size(); ++vertex) {
-    VertexId peak = wider[vertex];
-    while (wider[peak] != peak) peak = wider[peak];
-    for (VertexId on = vertex; on != peak;) on = std::exchange(wider[on], peak);
+  return slopes;
+}
+
+/// For each vertex, a widest place that some way leads to which never narrows.
+std::vector<VertexId> find_peaks(std::size_t vertices, std::span<const Slope> slopes) {
+  std::vector<VertexId> wider(vertices);
+  std::iota(wider.begin(), wider.end(), 0);
+  for (const Slope slope : slopes) wider[slope.narrow] = slope.wide;
+  // Each round at least halves every way that is left.
+  for (VertexId moved = 1; std::exchange(moved, 0) != 0;) {
+    for (VertexId& next : wider) {
+      const VertexId further = wider[next];
+      moved |= std::exchange(next, further) ^ further;
+    }
   }
   return wider;
 }
@@ -30,23 +46,28 @@ std::vector<VertexId> find_peaks(const MedialAxis& axis) {
 }  // namespace
 
 Connectivity::Connectivity(const MedialAxis& axis) : links_(axis.vertices().size()) {
-  const std::vector<VertexId> peaks = find_peaks(axis);
+  const std::vector<Slope> slopes = slopes_of(axis);
+  const std::vector<VertexId> peaks = find_peaks(links_.size(), slopes);
   for (VertexId vertex = 0; vertex < peaks.size(); ++vertex) {
     if (peaks[vertex] != vertex)
       links_[vertex] = {peaks[vertex], axis.vertices()[vertex].clearance};
   }
 
-  std::vector<std::pair<double, EdgeId>> widest_first;
-  for (EdgeId edge = 0; edge < axis.edges().size(); edge += 2) {
-    if (peaks[axis.from(edge)] == peaks[axis.to(edge)]) continue;
-    widest_first.emplace_back(axis.least_clearance(edge), edge);
+  struct Saddle {
+    double clearance;
+    VertexId peak, other_peak;
+  };
+  std::vector<Saddle> saddles;
+  for (const auto [narrow, wide] : slopes) {
+    if (peaks[narrow] == peaks[wide]) continue;
+    saddles.push_back({axis.vertices()[narrow].clearance, peaks[narrow], peaks[wide]});
   }
-  std::ranges::sort(widest_first, std::greater{});
+  std::ranges::sort(saddles, std::greater{}, &Saddle::clearance);
 
   std::vector<std::uint32_t> sizes(links_.size(), 1);
-  for (const auto& [clearance, edge] : widest_first) {
-    VertexId smaller = room(axis.from(edge), 0);
-    VertexId larger = room(axis.to(edge), 0);
+  for (const auto& [clearance, peak, other_peak] : saddles) {
+    VertexId smaller = room(peak, 0);
+    VertexId larger = room(other_peak, 0);
     if (smaller == larger) continue;
     if (sizes[smaller] > sizes[larger]) std::swap(smaller, larger);
     links_[smaller] = {larger, clearance};

@@ -21,8 +21,6 @@ class TouchedAxis {
   [[nodiscard]] const std::vector<EdgeId>& edges() const { return edges_; }
 
  private:
-  void add(const MedialAxis& axis, const Walls& changed);
-
   std::vector<std::uint8_t> vertices_, pairs_;
   std::vector<EdgeId> edges_;
 };

@@ -95,11 +95,13 @@ void WallIndex::refill(const WallIndex& before, const MedialAxis& axis, const Ax
   half_cells_.reserve(grid_.size(), before.half_cells_.items().size() + added.items().size());
   near_walls_.reserve(grid_.size(), before.near_walls_.items().size() + added.items().size());
   std::vector<int> last_cells(walls_.size(), -1);
+  int done = 0;  // Cells.
   const auto copy_cells_before = [&](int end) {
-    half_cells_.add_keys(before.half_cells_, end, [&](EdgeId edge) { return edit.edges[edge]; });
-    near_walls_.add_keys(before.near_walls_, end, [&](NearWall near) {
-      return NearWall{near.distance, edit.walls[near.wall]};
-    });
+    const int first = std::exchange(done, end + 1);
+    for (EdgeId& edge : half_cells_.add_keys(before.half_cells_, first, end))
+      edge = edit.edges[edge];
+    for (NearWall& near : near_walls_.add_keys(before.near_walls_, first, end))
+      near.wall = edit.walls[near.wall];
   };
   const std::vector<EdgeId>& old = before.half_cells_.items();
   const auto is_lost = [&](EdgeId edge) { return edit.edges[edge] == kGone; };
@@ -146,11 +148,9 @@ double WallIndex::gather(Vec2 a, Vec2 b, double least, double shift, Walls& foun
   found.clear();
   const double reach = least + shift;
   double nearest = squared(reach + shift);
-  Box box{a, a};
-  box.add(b);
   std::array<std::uint32_t, 32> seen;  // A wall lies in several cells.
   seen.fill(~0U);
-  grid_.visit_box(box.grown(shift), [&](int cell) {
+  grid_.visit_box(box_of({a, b}).grown(shift), [&](int cell) {
     for (const NearWall& near : near_walls_[cell]) {
       if (near.distance >= reach + shift) break;
       if (std::exchange(seen[near.wall % seen.size()], near.wall) == near.wall) continue;

@@ -25,13 +25,26 @@ Backbone::Backbone(const CorridorMap& corridors, double spacing, GraphLayout& la
 
 // A twig ends in nothing and only narrows on the way there, so no body needs it to get anywhere.
 void Backbone::prune_twigs() {
-  for (const AxisEdge& edge : axis_.edges()) ++degrees_[edge.from];
+  // For each vertex, the exclusive or of its open edges and of their far ends. At a tip that leaves
+  // just its own, so the much larger edges are read only once, and in order.
+  struct Way {
+    EdgeId edge = 0;
+    VertexId to = 0;
+  };
+  std::vector<Way> ways(degrees_.size());
+  const auto toggle = [&](VertexId from, Way way) {
+    ways[from] = {ways[from].edge ^ way.edge, ways[from].to ^ way.to};
+  };
+  for (EdgeId edge = 0; edge < axis_.edges().size(); ++edge) {
+    ++degrees_[axis_.from(edge)];
+    toggle(axis_.from(edge), {edge, axis_.to(edge)});
+  }
   for (VertexId first = 0; first < degrees_.size(); ++first) {
     for (VertexId tip = first; degrees_[tip] == 1;) {
-      const EdgeId edge = onward_from(twin(axis_.vertices()[tip].first_edge));
-      const VertexId base = axis_.to(edge);
+      const auto [edge, base] = ways[tip];
       if (axis_.vertices()[tip].clearance > axis_.vertices()[base].clearance) break;
       open_[edge / 2] = 0;
+      toggle(base, {twin(edge), tip});
       --degrees_[tip];
       --degrees_[base];
       tip = base;
@@ -51,25 +64,26 @@ bool Backbone::ends_chains(VertexId vertex) const {
   return degrees_[vertex] != 2 || layout_.vertex_nodes[vertex] != kNoNode;
 }
 
-void Backbone::keep(GraphLayout::Piece piece, std::span<const Vec2> via, EdgeId first_new_edge,
+bool Backbone::keep(GraphLayout::Piece piece, std::span<const Vec2> via, EdgeId first_new_edge,
                     const Box& changed) {
-  if (piece.from == kNoNode || piece.to == kNoNode || piece.first == kGone) return;
+  if (piece.from == kNoNode || piece.to == kNoNode || piece.first == kGone) return false;
   EdgeId last = piece.first;
   while (last < first_new_edge && open_[last / 2] != 0 && !ends_chains(axis_.to(last))) {
     last = onward_from(last);
   }
-  if (last >= first_new_edge || open_[last / 2] == 0) return;
-  if (layout_.vertex_nodes[axis_.to(last)] != piece.to) return;
+  if (last >= first_new_edge || open_[last / 2] == 0) return false;
+  if (layout_.vertex_nodes[axis_.to(last)] != piece.to) return false;
 
   // A straight line may pass other cells than those of its stretch.
   const Segment line{layout_.nodes[piece.from].point, layout_.nodes[piece.to].point};
   if (via.empty() && box_of(line).grown(piece.clearance).meets(changed) &&
       !walls_.clear(line.from, line.to, piece.clearance * kSameRoom)) {
-    return;
+    return false;
   }
   for (EdgeId edge = piece.first; edge != last; edge = onward_from(edge)) open_[edge / 2] = 0;
   open_[last / 2] = 0;
   add_piece(piece, via);
+  return true;
 }
 
 // Chains start at junctions, ends and nodes, and then anywhere on the loops left over.

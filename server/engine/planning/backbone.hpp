@@ -18,7 +18,8 @@ class Backbone {
 
   /// Adds an old piece, given with its new ids, if it still stands for the same stretch and has
   /// the same room. Edges from `first_new_edge` on are new, and all new walls lie in `changed`.
-  void keep(GraphLayout::Piece piece, std::span<const Vec2> via, EdgeId first_new_edge,
+  /// Returns whether it did.
+  bool keep(GraphLayout::Piece piece, std::span<const Vec2> via, EdgeId first_new_edge,
             const Box& changed);
 
   /// Adds pieces, and nodes for them, wherever there are none.

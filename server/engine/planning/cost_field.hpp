@@ -43,11 +43,11 @@ class CostField {
   /// The same for each unit of its length, split between its ends. It leaves out doors.
   [[nodiscard]] VisibilityMap::Trend extra_rate(Vec2 a, Vec2 b, int samples) const {
     const VisibilityMap::Trend seen = map_.trend(a, b, samples);
+    const double weight = traveller_.stealth_weight;
+    if (only_light_) return {weight * seen.early, weight * seen.late};
     const double cramped = wants_room() && a != b ? crowding(a, b) / (2 * distance(a, b)) : 0;
-    const VisibilityMap::Trend slow =
-        ground_.plain() ? VisibilityMap::Trend{} : ground_.zone_rate(a, b);
-    return {traveller_.stealth_weight * seen.early + cramped + slow.early,
-            traveller_.stealth_weight * seen.late + cramped + slow.late};
+    const VisibilityMap::Trend slow = ground_.zone_rate(a, b);
+    return {weight * seen.early + cramped + slow.early, weight * seen.late + cramped + slow.late};
   }
 
   [[nodiscard]] double cost(Vec2 a, Vec2 b, double step) const {
@@ -75,6 +75,7 @@ class CostField {
   const Ground& ground_;
   const VisibilityMap& map_;
   const Traveller& traveller_;
+  bool only_light_ = ground_.plain() && !wants_room();  ///< Nothing else adds to a length.
 };
 
 }  // namespace skulk

@@ -40,11 +40,11 @@ float* EdgeExposures::open(int size_class, NodeId page) const {
 
 float EdgeExposures::measure(const VisibilityMap& map, const FittedGraph& fitted, NodeId from,
                              ArcId arc) const {
+  if (!map.may_be_lit(fitted.box(from, arc))) return 0;
   const double step = kCellsPerSample * map.grid().cell_size;
   if (fitted.straight(from, arc)) {
-    const Segment line{fitted.point(from), fitted.point(graph_->arcs()[arc].to)};
-    return map.may_be_lit(box_of(line)) ? static_cast<float>(map.exposure(line.from, line.to, step))
-                                        : 0;
+    return static_cast<float>(
+        map.exposure(fitted.point(from), fitted.point(graph_->arcs()[arc].to), step));
   }
   thread_local Polyline line;
   line.clear();

@@ -25,6 +25,9 @@ struct End {
 
 /// One direction of a link that a body can take.
 struct Hop {
+  /// Whether it costs less than its length.
+  [[nodiscard]] bool outruns() const { return cost < distance(link->from, link->to); }
+
   const Link* link = nullptr;
   End from, to;
   double cost = 0;

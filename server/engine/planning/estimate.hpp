@@ -25,7 +25,7 @@ class Estimate {
       entrances_.add(hop.from.place.point);
       last_hop_ =
           std::min(last_hop_, static_cast<float>(hop.cost) + away(hop.to.place.point, goals_));
-      outruns_ = outruns_ || hop.cost < distance(hop.link->from, hop.link->to);
+      outruns_ = outruns_ || hop.outruns();
     }
   }
 

@@ -32,6 +32,7 @@ Trail smoothed(const Scene& scene, const Traveller& traveller, const Walk& walk,
   const Ground& ground = scene.ground;
   const double step = scene.corridors.axis().step();
   if (length(walk.points) < step) return trail_of(ground, {walk.from.place.point});
+  if (walk.settled) return trail_of(ground, walk.points);
   const double room = std::max(traveller.body.least, traveller.preferred_clearance);
   if (walk.dark && walk.points.size() == 2 && ground.clear(walk.points[0], walk.points[1], room) &&
       costs_nothing_extra(scene, traveller, walk.points)) {

@@ -38,11 +38,21 @@ Box FittedGraph::page_box(const Graph& graph, NodeId page) {
   return graph.page_boxes()[page].grown(kMostSlide * graph.spacing());
 }
 
+Box FittedGraph::box(NodeId from, ArcId arc) const {
+  const NodeId to = graph_.arcs()[arc].to;
+  Box box = box_of({point(from), point(to)});
+  if (shapes_[arc].load(std::memory_order_relaxed) == Shape::kStraight) return box;
+  box.add(graph_.point(from));
+  box.add(graph_.point(to));
+  for (const Vec2 between : graph_.via(from, arc)) box.add(between);
+  return box;
+}
+
 FittedGraph::Shape FittedGraph::find_shape(NodeId from, ArcId arc) const {
   const NodeId to = graph_.arcs()[arc].to;
   const bool slid = point(from) != graph_.point(from) || point(to) != graph_.point(to);
   const bool direct =
-      slid ? walls_.clear(point(from), point(to), radius_) : graph_.via(arc).empty();
+      slid ? walls_.clear(point(from), point(to), radius_) : graph_.via(from, arc).empty();
   const Shape shape = direct ? Shape::kStraight : Shape::kBent;
   shapes_[arc].store(shape, std::memory_order_relaxed);
   return shape;
@@ -53,7 +63,7 @@ void FittedGraph::append_line(NodeId from, ArcId arc, Polyline& line) const {
   extend(line, point(from));
   if (!straight(from, arc)) {
     extend(line, graph_.point(from));
-    for (const Vec2 between : graph_.via(arc)) extend(line, between);
+    for (const Vec2 between : graph_.via(from, arc)) extend(line, between);
     extend(line, graph_.point(to));
   }
   extend(line, point(to));

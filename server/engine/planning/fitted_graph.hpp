@@ -26,6 +26,9 @@ class FittedGraph {
   /// Round the lines of a page's arcs in every size class.
   [[nodiscard]] static Box page_box(const Graph& graph, NodeId page);
 
+  /// Round an arc's line. It does not ask the walls, so it is wider until the line is known.
+  [[nodiscard]] Box box(NodeId from, ArcId arc) const;
+
   /// Whether an arc's line joins the points of its nodes directly.
   [[nodiscard]] bool straight(NodeId from, ArcId arc) const {
     const Shape shape = shapes_[arc].load(std::memory_order_relaxed);

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "server/engine/core/buckets.hpp"
+#include "server/engine/core/once.hpp"
 #include "server/engine/geometry/grid.hpp"
 #include "server/engine/planning/graph_layout.hpp"
 
@@ -43,9 +45,16 @@ class Graph {
   [[nodiscard]] ArcId first_arc(NodeId node) const { return arcs_.start(node); }
   [[nodiscard]] const std::vector<Arc>& arcs() const { return arcs_.items(); }
   /// The points between an arc's nodes; none if it is straight.
-  [[nodiscard]] std::span<const Vec2> via(ArcId arc) const { return vias_[via_ids_[arc]]; }
+  [[nodiscard]] std::span<const Vec2> via(NodeId from, ArcId arc) const {
+    const std::uint32_t key = piece_arcs_.start(from) + (arc - first_arc(from));
+    return key < piece_arcs_.start(from + 1) ? vias_[key] : std::span<const Vec2>();
+  }
 
-  /// For each kPageNodes nodes in a row, the box round their arcs.
+  [[nodiscard]] std::size_t edge_count() const { return arcs().size() / 2; }
+  /// One of an edge's arcs, and the node that it leaves. The first call lists them all.
+  [[nodiscard]] std::pair<NodeId, ArcId> edge(std::size_t index) const;
+
+  /// For each kPageNodes nodes in a row, a box round their arcs.
   [[nodiscard]] const std::vector<Box>& page_boxes() const { return page_boxes_; }
 
   /// Calls `visit(node)` for each node within `reach` of a point.
@@ -60,21 +69,30 @@ class Graph {
   }
 
  private:
-  Graph(GraphLayout layout, double spacing);
+  /// `before` is null for a first build.
+  Graph(GraphLayout layout, double spacing, const Graph* before);
 
-  void pack_arcs();
-  void pack_vias();
+  void pack_pieces();
+  void pack_arcs(const Graph* before);
+  /// Adds the arcs of the next nodes, none of which was rewired.
+  void copy_arcs(const Graph& before, NodeId first, NodeId end);
+  /// For an item of `piece_arcs_`.
+  [[nodiscard]] Arc piece_arc(std::uint32_t id) const;
+  /// Those of a node that are no pieces of the backbone.
+  [[nodiscard]] std::span<const Arc> straight_arcs(NodeId node) const;
   void find_page_boxes();
 
   double spacing_;
   GraphLayout layout_;
   std::vector<Vec2> points_, feet_;
   Buckets<Arc> arcs_;
-  std::vector<std::uint32_t> via_ids_;  ///< For each arc; 0 for the empty list.
-  Buckets<Vec2> vias_;
+  /// What each node's first arcs are: twice a piece's index, and 1 more if it is walked backwards.
+  Buckets<std::uint32_t> piece_arcs_;
+  Buckets<Vec2> vias_;  ///< For each item of those.
   std::vector<Box> page_boxes_;
   Grid grid_;
   Buckets<NodeId> cell_nodes_;
+  Once<std::vector<std::pair<NodeId, ArcId>>> edges_;
 };
 
 }  // namespace skulk

@@ -1,5 +1,6 @@
 #include "server/engine/planning/graph_layout.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "server/engine/planning/backbone.hpp"
@@ -28,8 +29,7 @@ class LayoutBuilder {
     lay_backbone();
     add_row_nodes(corridors_, spacing_, edit_.first_new_edge, layout_.nodes, cancelled);
     sort_nodes();
-    add_straight_edges(corridors_, spacing_, before_.straight_edges, new_ids_, changed_, layout_,
-                       cancelled);
+    add_straight_edges(corridors_, spacing_, changed_, layout_, cancelled);
     return std::move(layout_);
   }
 
@@ -37,11 +37,12 @@ class LayoutBuilder {
   /// A node stays for as long as its half-cell does, or its vertex stays on the backbone.
   void keep_nodes() {
     layout_.nodes.reserve(before_.nodes.size() * 9 / 8);
-    new_ids_.assign(before_.nodes.size(), kNoNode);
-    std::vector<VertexId> vertices(before_.nodes.size(), kGone);
+    layout_.new_ids.assign(before_.nodes.size(), kNoNode);
+    // The last entry takes the vertices without a node, which saves a branch.
+    const NodeId spare = before_.nodes.size();
+    std::vector<VertexId> vertices(spare + 1, kGone);
     for (VertexId old = 0; old < before_.vertex_nodes.size(); ++old) {
-      if (before_.vertex_nodes[old] != kNoNode)
-        vertices[before_.vertex_nodes[old]] = edit_.vertices[old];
+      vertices[std::min(before_.vertex_nodes[old], spare)] = edit_.vertices[old];
     }
     for (NodeId old = 0; old < before_.nodes.size(); ++old) {
       GraphLayout::Node node = before_.nodes[old];
@@ -51,8 +52,8 @@ class LayoutBuilder {
         changed_.push_back({node.point, node.point});
         continue;
       }
-      new_ids_[old] = layout_.nodes.size();
-      if (on_backbone) layout_.vertex_nodes[vertices[old]] = new_ids_[old];
+      layout_.new_ids[old] = layout_.nodes.size();
+      if (on_backbone) layout_.vertex_nodes[vertices[old]] = layout_.new_ids[old];
       node.formerly = old;
       layout_.nodes.push_back(node);
     }
@@ -65,17 +66,23 @@ class LayoutBuilder {
       all.add_box(changed_.emplace_back(axis.cell_box(edge)));
     }
     layout_.pieces.reserve(before_.pieces.size() * 9 / 8);
+    std::vector<NodeId> ends;  // Of the pieces that go or come.
     for (const GraphLayout::Piece& old : before_.pieces) {
-      backbone_.keep(
-          {{new_ids_[old.from], new_ids_[old.to], old.clearance}, edit_.edges[old.first]},
-          before_.via(old), edit_.first_new_edge, all);
+      const GraphLayout::Piece piece{
+          {layout_.new_ids[old.from], layout_.new_ids[old.to], old.clearance},
+          edit_.edges[old.first]};
+      if (backbone_.keep(piece, before_.via(old), edit_.first_new_edge, all)) continue;
+      ends.insert(ends.end(), {piece.from, piece.to});
     }
     const std::size_t kept = layout_.pieces.size();
     backbone_.complete();
     for (const GraphLayout::Piece& piece : std::span(layout_.pieces).subspan(kept)) {
-      for (const NodeId end : {piece.from, piece.to}) {
-        changed_.push_back({layout_.nodes[end].point, layout_.nodes[end].point});
-      }
+      ends.insert(ends.end(), {piece.from, piece.to});
+    }
+    std::ranges::sort(ends);
+    ends.erase(std::unique(ends.begin(), ends.end()), ends.end());
+    for (const NodeId end : ends) {
+      if (end != kNoNode) changed_.push_back({layout_.nodes[end].point, layout_.nodes[end].point});
     }
     if (edit_.first_new_edge == 0) changed_ = {Box{{}, {}}.grown(kInfinity)};
   }
@@ -94,7 +101,7 @@ class LayoutBuilder {
       node = node == kNoNode ? kNoNode : sorted_ids[node];
     };
     std::ranges::for_each(layout_.vertex_nodes, renumber);
-    std::ranges::for_each(new_ids_, renumber);
+    std::ranges::for_each(layout_.new_ids, renumber);
     for (GraphLayout::Piece& piece : layout_.pieces) {
       renumber(piece.from);
       renumber(piece.to);
@@ -107,8 +114,8 @@ class LayoutBuilder {
   const AxisEdit& edit_;
   GraphLayout layout_;
   Backbone backbone_;
-  std::vector<NodeId> new_ids_;  ///< For each old node; kNoNode if it goes.
-  std::vector<Box> changed_;     ///< Round new half-cells, lost nodes and the ends of new pieces.
+  /// Round new half-cells, lost nodes, and the ends of lost and new pieces.
+  std::vector<Box> changed_;
 };
 
 }  // namespace

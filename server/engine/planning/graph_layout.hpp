@@ -12,6 +12,9 @@ namespace skulk {
 using NodeId = std::uint32_t;
 inline constexpr NodeId kNoNode = ~0U;
 
+/// In spacings: the longest straight edge off the backbone.
+inline constexpr double kEdgeReach = 2.3;
+
 /// The nodes and edges of a CM-Plus graph, in the form in which they are made and repaired.
 struct GraphLayout {
   struct Node {
@@ -38,15 +41,15 @@ struct GraphLayout {
     return std::span(vias).subspan(piece.via_start, piece.via_count);
   }
 
-  /// Edges are counted from the pieces on.
-  [[nodiscard]] std::size_t edge_count() const { return pieces.size() + straight_edges.size(); }
-
   std::vector<Node> nodes;  ///< Those that are near have near ids.
   std::vector<Piece> pieces;
-  std::vector<Edge> straight_edges;  ///< All the others.
+  /// The other edges between two rewired nodes. Any other pair is joined as it was before.
+  /// A Graph takes them away when it has packed them.
+  std::vector<Edge> straight_edges;
   std::vector<Vec2> vias;
   std::vector<NodeId> vertex_nodes;  ///< For each vertex of the axis, its node or kNoNode.
-  std::vector<NodeId> rewired;       ///< Nodes; among them both ends of every new edge.
+  std::vector<NodeId> rewired;       ///< In order; among them the ends of lost and new edges.
+  std::vector<NodeId> new_ids;       ///< For each node of the layout before, its id or kNoNode.
 };
 
 /// The greatest float that is not above a clearance.

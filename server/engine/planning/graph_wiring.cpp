@@ -7,8 +7,6 @@
 namespace skulk {
 namespace {
 
-/// In spacings: the longest straight edge off the backbone.
-constexpr double kEdgeReach = 2.3;
 /// An edge is left out if a way through another node is at most this many times as long.
 constexpr double kDetour = 1.06;
 
@@ -34,24 +32,10 @@ class Wiring {
     }
   }
 
-  void keep(std::span<const GraphLayout::Edge> old_edges, std::span<const NodeId> new_ids) {
-    std::vector<GraphLayout::Edge>& edges = layout_.straight_edges;
-    edges.reserve(old_edges.size() + 5 * layout_.rewired.size());
-    edges.assign(old_edges.begin(), old_edges.end());
-    auto end = edges.begin();
-    for (const GraphLayout::Edge& old : edges) {
-      const NodeId from = new_ids[old.from];
-      const NodeId to = new_ids[old.to];
-      if (from == kNoNode || to == kNoNode || (is_rewired_[from] & is_rewired_[to]) != 0) continue;
-      *end++ = {from, to, old.clearance};
-    }
-    edges.erase(end, edges.end());
-  }
-
-  void add_new(const CancelCheck& cancelled) {
+  void add_edges(const CancelCheck& cancelled) {
     const Buckets<NodeId> joined(layout_.nodes.size(), [&](const auto& add) {
       for (const GraphLayout::Piece& piece : layout_.pieces) {
-        if (piece.via_count == 0)
+        if (is_rewired_[piece.from] != 0 && piece.via_count == 0)
           add(std::min(piece.from, piece.to), std::max(piece.from, piece.to));
       }
     });
@@ -61,7 +45,8 @@ class Wiring {
       const GraphLayout::Node& node = layout_.nodes[from];
       near.clear();
       grid_.visit_near({node.point, node.point}, kEdgeReach * spacing_, [&](NodeId to) {
-        near.push_back({to, distance(node.point, layout_.nodes[to].point)});
+        const Vec2 point = layout_.nodes[to].point;
+        near.push_back({to, point, distance(node.point, point)});
         return true;
       });
       for (const Neighbour& to : near) {
@@ -79,6 +64,7 @@ class Wiring {
  private:
   struct Neighbour {
     NodeId node;
+    Vec2 point;
     double away;
   };
 
@@ -88,11 +74,11 @@ class Wiring {
     const GraphLayout::Node& end = layout_.nodes[to.node];
     const double room = 0.9 * std::min(from.clearance, end.clearance);
     return std::ranges::any_of(near, [&](const Neighbour& other) {
-      const GraphLayout::Node& middle = layout_.nodes[other.node];
       const double rest = std::min(kDetour * to.away - other.away, 0.9 * to.away);
-      return other.away < 0.9 * to.away && squared(end.point - middle.point) < squared(rest) &&
-             middle.clearance >= room && in_sight(corridors_, from, middle) &&
-             in_sight(corridors_, middle, end);
+      if (squared(to.point - other.point) >= squared(rest)) return false;
+      const GraphLayout::Node& middle = layout_.nodes[other.node];
+      return other.away < 0.9 * to.away && middle.clearance >= room &&
+             in_sight(corridors_, from, middle) && in_sight(corridors_, middle, end);
     });
   }
 
@@ -117,14 +103,11 @@ class Wiring {
 
 }  // namespace
 
-void add_straight_edges(const CorridorMap& corridors, double spacing,
-                        std::span<const GraphLayout::Edge> old_edges,
-                        std::span<const NodeId> new_ids, std::span<const Box> changed,
+void add_straight_edges(const CorridorMap& corridors, double spacing, std::span<const Box> changed,
                         GraphLayout& layout, const CancelCheck& cancelled) {
   Wiring wiring(corridors, spacing, layout);
   wiring.find_rewired(changed);
-  wiring.keep(old_edges, new_ids);
-  wiring.add_new(cancelled);
+  wiring.add_edges(cancelled);
 }
 
 }  // namespace skulk

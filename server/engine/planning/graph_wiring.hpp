@@ -6,13 +6,9 @@
 
 namespace skulk {
 
-/// Joins a layout's near nodes by straight edges, and lists those that it rewires.
-///
-/// It keeps the `old_edges` that are out of reach of the `changed` boxes, which hold all new
-/// half-cells and all nodes that came or went. `new_ids` are those of the old edges' ends.
-void add_straight_edges(const CorridorMap& corridors, double spacing,
-                        std::span<const GraphLayout::Edge> old_edges,
-                        std::span<const NodeId> new_ids, std::span<const Box> changed,
+/// Lists the nodes of a layout that are in reach of the `changed` boxes as rewired, and joins the
+/// near ones by straight edges. The boxes hold all new half-cells and all nodes that came or went.
+void add_straight_edges(const CorridorMap& corridors, double spacing, std::span<const Box> changed,
                         GraphLayout& layout, const CancelCheck& cancelled);
 
 }  // namespace skulk

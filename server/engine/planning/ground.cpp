@@ -39,6 +39,7 @@ Ground::Ground(const CorridorMap& map, const Overlay& overlay, const Profile& pr
     zone_prices_.push_back(
         note(std::max(filtered(zone.cost_factor, zone.tags, filter_), 1.0), 1, zone_tolls_));
   }
+  plain_ = !fenced_ && !door_tolls_ && !zone_tolls_;
 }
 
 const Overlay::Lines& Ground::barriers(const Box& box) const {

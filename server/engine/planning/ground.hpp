@@ -21,7 +21,7 @@ class Ground {
   /// Whether there is any barrier.
   [[nodiscard]] bool fenced() const { return fenced_; }
   /// Whether there is neither a barrier nor a toll.
-  [[nodiscard]] bool plain() const { return !fenced_ && !door_tolls_ && !zone_tolls_; }
+  [[nodiscard]] bool plain() const { return plain_; }
   /// True only if that holds within the box.
   [[nodiscard]] bool plain(const Box& box) const { return plain() || overlay_.bare(box); }
 
@@ -71,6 +71,7 @@ class Ground {
   bool fenced_ = false;
   bool door_tolls_ = false;
   bool zone_tolls_ = false;
+  bool plain_ = true;
 };
 
 }  // namespace skulk

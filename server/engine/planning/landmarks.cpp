@@ -13,6 +13,9 @@ namespace {
 constexpr float kRepairSlack = 1.02F;
 /// A landmark is renewed once this share of the nodes has been rewired.
 constexpr double kWearShare = 0.5;
+/// A small edit has time to spare, so it renews one sooner, and a large one seldom has to.
+constexpr double kEarlyWearShare = 0.35;
+constexpr double kSmallEditShare = 0.015;  ///< The most of the nodes that it rewires.
 
 std::span<const Arc> arcs_from(const Graph& graph, NodeId node) {
   return {graph.arcs().data() + graph.first_arc(node),
@@ -21,19 +24,23 @@ std::span<const Arc> arcs_from(const Graph& graph, NodeId node) {
 
 /// In the order of a flood.
 std::vector<NodeId> largest_part(const Graph& graph) {
-  std::vector<std::uint8_t> seen(graph.node_count());
-  std::vector<NodeId> largest;
+  std::vector<std::uint8_t> unseen(graph.node_count(), 1);
+  std::vector<NodeId> flooded(graph.node_count() + 1);
+  std::span<const NodeId> largest;
+  NodeId* end = flooded.data();
   for (NodeId first = 0; first < graph.node_count(); ++first) {
-    if (std::exchange(seen[first], 1) != 0) continue;
-    std::vector<NodeId> part{first};
-    for (std::size_t i = 0; i < part.size(); ++i) {
-      for (const Arc& arc : arcs_from(graph, part[i])) {
-        if (std::exchange(seen[arc.to], 1) == 0) part.push_back(arc.to);
+    if (std::exchange(unseen[first], 0) == 0) continue;
+    NodeId* const part = end;
+    *end++ = first;
+    for (const NodeId* next = part; next != end; ++next) {
+      for (const Arc& arc : arcs_from(graph, *next)) {
+        *end = arc.to;  // Without a branch, which no predictor could foresee.
+        end += std::exchange(unseen[arc.to], 0);
       }
     }
-    if (part.size() > largest.size()) largest = std::move(part);
+    if (end - part > std::ssize(largest)) largest = {part, end};
   }
-  return largest;
+  return {largest.begin(), largest.end()};
 }
 
 /// Lowers each `distance(node)` to what the ways from `sources` give, at `stretch` times their
@@ -84,7 +91,10 @@ Landmarks::Landmarks(const Landmarks& before, const Graph& graph)
     spread(graph, graph.layout().rewired, kRepairSlack,
            [&](NodeId node) -> float& { return distances_[node][i]; });
   }
-  if (wear_ > kWearShare * graph.node_count()) renew_next(graph, largest_part(graph));
+  const bool small = graph.layout().rewired.size() <= kSmallEditShare * graph.node_count();
+  if (wear_ > (small ? kEarlyWearShare : kWearShare) * graph.node_count()) {
+    renew_next(graph, largest_part(graph));
+  }
 }
 
 void Landmarks::renew_next(const Graph& graph, std::span<const NodeId> part) {

@@ -93,7 +93,7 @@ void add_walk(const Scene& scene, std::span<const Vec2> line, Path& path) {
       path.doors.push_back({overlay.doors()[other->owner].id, path.length + *share * size});
     }
     path.length += size;
-    path.cost += size + scene.ground.toll(leg.from, leg.to);
+    path.cost += size + (scene.ground.plain() ? 0 : scene.ground.toll(leg.from, leg.to));
   }
 }
 

@@ -1,7 +1,6 @@
 #include "server/engine/planning/network.hpp"
 
 #include <algorithm>
-#include <utility>
 
 #include "server/engine/geometry/polyline.hpp"
 #include "server/engine/planning/skirt.hpp"
@@ -11,51 +10,6 @@ namespace {
 
 /// In spacings: nodes this far inside an excluded zone come out, and make a row along its edge.
 constexpr double kZoneDepth = 0.8;
-
-/// The edges of the axis that a body can get to from a place without passing a node. They form a
-/// tree, since every loop of the axis has a node.
-class AxisTree {
- public:
-  AxisTree(const Scene& scene, const Body& body, const Location& root)
-      : axis_(scene.corridors.axis()), root_(root) {
-    const auto fits = [&](VertexId vertex) {
-      return axis_.vertices()[vertex].clearance >= body.least;
-    };
-    for (const EdgeId edge : {root.edge, twin(root.edge)}) {
-      if (fits(axis_.to(edge))) steps_.push_back({edge, kRoot});
-    }
-    for (std::size_t i = 0; i < steps_.size(); ++i) {
-      const EdgeId came_by = steps_[i].edge;
-      if (scene.graph.node_of(axis_.to(came_by)) != kNoNode) continue;
-      axis_.visit_edges_from(axis_.to(came_by), [&](EdgeId edge) {
-        if (edge != twin(came_by) && fits(axis_.to(edge))) steps_.push_back({edge, i});
-      });
-    }
-  }
-
-  [[nodiscard]] std::size_t size() const { return steps_.size(); }
-  [[nodiscard]] VertexId vertex(std::size_t step) const { return axis_.to(steps_[step].edge); }
-
-  /// From the root's retraction to the vertex of a step.
-  void append_line(std::size_t step, Polyline& line) const {
-    std::vector<EdgeId> edges;
-    for (; step != kRoot; step = steps_[step].parent) edges.push_back(steps_[step].edge);
-    double share = edges.back() == root_.edge ? root_.share : 1 - root_.share;
-    std::ranges::reverse(edges);
-    for (const EdgeId edge : edges) axis_.append_line(edge, std::exchange(share, 0), line);
-  }
-
- private:
-  static constexpr std::size_t kRoot = ~std::size_t{0};
-  struct Step {
-    EdgeId edge;
-    std::size_t parent;
-  };
-
-  const MedialAxis& axis_;
-  const Location& root_;
-  std::vector<Step> steps_;
-};
 
 }  // namespace
 
@@ -75,10 +29,16 @@ bool Network::gets_along(Polyline& line) const {
          skirt(ground, body, line, depth);
 }
 
-void Network::trace(NodeId from, ArcId arc, Polyline& line) const {
-  line.clear();
-  fitted_.append_line(from, arc, line);
-  static_cast<void>(gets_along(line));
+void Network::trace_back(NodeId from, ArcId arc, Polyline& line) const {
+  if (!scene_.ground.fenced() && fitted_.straight(from, arc)) {
+    extend(line, fitted_.point(scene_.graph.arcs()[arc].to));
+    return extend(line, fitted_.point(from));
+  }
+  thread_local Polyline forwards;
+  forwards.clear();
+  fitted_.append_line(from, arc, forwards);
+  static_cast<void>(gets_along(forwards));
+  extend_backwards(line, forwards);
 }
 
 double Network::arc_cost(NodeId from, ArcId arc, double usual) const {
@@ -100,9 +60,12 @@ double Network::cost(std::span<const Vec2> line) const {
   return sum_over_legs(line, [&](Vec2 a, Vec2 b) { return field_.cost(a, b, step); });
 }
 
-std::vector<Connector> Network::connectors(const Location& place, double reach,
+std::vector<Connector> Network::connectors(const AxisTree& tree, double reach,
                                            const std::function<bool(NodeId)>& wanted) const {
+  constexpr std::size_t kUsualCount = 20;
+  const Location& place = tree.root();
   std::vector<Connector> found;
+  found.reserve(kUsualCount);
   thread_local Polyline line;
   const auto add = [&](NodeId node) {
     if (!gets_along(line)) return;
@@ -120,7 +83,6 @@ std::vector<Connector> Network::connectors(const Location& place, double reach,
       add(node);
     }
   });
-  const AxisTree tree(scene_, traveller_.body, place);
   for (std::size_t step = 0; step < tree.size(); ++step) {
     const NodeId node = graph.node_of(tree.vertex(step));
     if (node == kNoNode || (wanted && !wanted(node)) ||
@@ -135,23 +97,14 @@ std::vector<Connector> Network::connectors(const Location& place, double reach,
   return found;
 }
 
-bool Network::off_graph(const Location& place) const {
-  const AxisTree tree(scene_, traveller_.body, place);
-  for (std::size_t step = 0; step < tree.size(); ++step) {
-    if (scene_.graph.node_of(tree.vertex(step)) != kNoNode) return false;
-  }
-  return true;
-}
-
-std::optional<Polyline> Network::direct(const Location& from, const Location& to,
-                                        bool from_off_graph) const {
+std::optional<Polyline> Network::direct(const AxisTree& tree, const Location& to) const {
+  const Location& from = tree.root();
   const bool near = distance(from.point, to.point) < kWideReach * scene_.graph.spacing();
-  if (!near && !from_off_graph) return std::nullopt;
+  if (!near && !tree.off_graph()) return std::nullopt;
   Polyline line{from.point, to.point};
   if (skirt(scene_.ground, traveller_.body, line)) return line;
 
   const MedialAxis& axis = scene_.corridors.axis();
-  const AxisTree tree(scene_, traveller_.body, from);
   for (std::size_t step = 0; step < tree.size(); ++step) {
     if (tree.vertex(step) != axis.wider_end(to.edge)) continue;
     line.assign(1, from.point);

@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "server/engine/planning/axis_tree.hpp"
 #include "server/engine/planning/cost_field.hpp"
 
 namespace skulk {
@@ -33,20 +34,21 @@ class Network {
   /// What an arc that is wide enough costs, given what it would on plain ground. Infinite if a
   /// barrier is in the way.
   [[nodiscard]] double arc_cost(NodeId from, ArcId arc, double usual) const;
-  /// Replaces `line` with that of an arc whose cost is finite, both ends included.
-  void trace(NodeId from, ArcId arc, Polyline& line) const;
+  /// Adds the line of an arc whose cost is finite, from its last point to its first.
+  void trace_back(NodeId from, ArcId arc, Polyline& line) const;
 
-  /// Straight ways to the nodes near a place, and ways along the medial axis to the nearest nodes
-  /// of the backbone, which a body that can reach the backbone at all can always take. With
-  /// `wanted`, only to the nodes that it allows.
+  [[nodiscard]] AxisTree tree_at(const Location& place) const {
+    return {scene_, traveller_.body, place};
+  }
+
+  /// Straight ways to the nodes near a tree's root, and ways along the tree to the nearest nodes of
+  /// the backbone, which a body that can reach the backbone at all can always take. With `wanted`,
+  /// only to the nodes that it allows.
   [[nodiscard]] std::vector<Connector> connectors(
-      const Location& place, double reach, const std::function<bool(NodeId)>& wanted = {}) const;
+      const AxisTree& tree, double reach, const std::function<bool(NodeId)>& wanted = {}) const;
 
-  /// Whether no node of the backbone lies in the body's room.
-  [[nodiscard]] bool off_graph(const Location& place) const;
-  /// A line between two places that passes no node, if they are near or `from_off_graph`.
-  [[nodiscard]] std::optional<Polyline> direct(const Location& from, const Location& to,
-                                               bool from_off_graph) const;
+  /// A line from a tree's root that passes no node, if `to` is near or the tree is off the graph.
+  [[nodiscard]] std::optional<Polyline> direct(const AxisTree& tree, const Location& to) const;
 
   /// As the search prices it.
   [[nodiscard]] double cost(std::span<const Vec2> line) const;

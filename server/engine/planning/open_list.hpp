@@ -25,20 +25,20 @@ class OpenList {
   /// Empties the list. Priorities below `least` will count as that.
   void reset(float least) {
     if (first_ <= last_) std::fill(&buckets_[first_], &buckets_[last_] + 1, Bucket{});
-    entries_.resize(1);
+    used_ = 1;
     base_ = rank(least);
     first_ = ~0U;
     last_ = 0;
   }
 
-  void push(float priority, NodeId node) {
+  [[gnu::always_inline]] void push(float priority, NodeId node) {
     const std::uint32_t index = std::max(rank(priority), base_) - base_;
-    if (index >= buckets_.size()) buckets_.resize(index + 1);
+    if (index > last_ || used_ == room_) [[unlikely]]
+      make_room(index);
     first_ = std::min(first_, index);
-    last_ = std::max(last_, index);
     Bucket& bucket = buckets_[index];
-    const auto id = static_cast<std::uint32_t>(entries_.size());
-    entries_.push_back({node});
+    const std::uint32_t id = used_++;
+    entries_[id] = {node};
     entries_[bucket.tail].next = id;
     bucket.head = bucket.tail == 0 ? id : bucket.head;
     bucket.tail = id;
@@ -71,8 +71,19 @@ class OpenList {
     return std::bit_cast<std::uint32_t>(priority) >> 15U;
   }
 
-  std::vector<Bucket> buckets_;
-  std::vector<Entry> entries_;
+  /// For one more entry, in this bucket.
+  [[gnu::noinline]] void make_room(std::uint32_t index) {
+    last_ = std::max(last_, index);
+    if (index >= buckets_.size()) buckets_.resize(index + 1);
+    if (used_ < room_) return;
+    entries_.resize(2 * entries_.size());
+    room_ = entries_.size();
+  }
+
+  std::vector<Bucket> buckets_ = std::vector<Bucket>(1);
+  std::vector<Entry> entries_ = std::vector<Entry>(1);
+  std::uint32_t used_ = 1;  ///< Entries.
+  std::uint32_t room_ = 1;  ///< The same, used or not.
   std::uint32_t base_ = 0;
   std::uint32_t first_ = ~0U;
   std::uint32_t last_ = 0;

@@ -1,5 +1,7 @@
 #include "server/engine/planning/planner.hpp"
 
+#include <array>
+
 #include "server/engine/planning/finish.hpp"
 #include "server/engine/planning/measure.hpp"
 #include "server/engine/planning/reach.hpp"
@@ -17,7 +19,6 @@ class Planner {
         traveller_{scene.corridors.body(query.radius),
                    scene.lighting.views().empty() ? 0 : query.stealth_weight,
                    query.preferred_clearance},
-        network_(scene, traveller_),
         allowance_(query.budget, cancelled) {}
 
   Path plan() {
@@ -47,14 +48,12 @@ class Planner {
 
   /// Keeps the goals that no wall parts from the start. Returns whether the body fits at any goal.
   bool place_goals(const Location& start) {
-    const CorridorMap& map = scene_.corridors;
-    const std::vector<VertexId> rooms = rooms_in_reach(map, traveller_.body, start, hops_);
+    const RoomsInReach rooms(scene_.corridors, traveller_.body, start, hops_);
     bool any_fits = false;
     for (std::size_t index = 0; index <= query_.other_goals.size(); ++index) {
       const std::optional<End> goal = place(asked_goal(index));
       any_fits = any_fits || goal;
-      if (!goal || !std::ranges::binary_search(rooms, map.room(goal->place, traveller_.body)))
-        continue;
+      if (!goal || !rooms.contains(goal->place)) continue;
       goals_.push_back(*goal);
       goal_indices_.push_back(index);
     }
@@ -63,7 +62,8 @@ class Planner {
 
   /// To the reachable place that is nearest to any goal.
   Path go_near(const End& start) {
-    const Reach reach(network_, start.place, hops_);
+    const Network network(scene_, traveller_);
+    const Reach reach(network, start.place, hops_);
     const End here{start.place, start.shown};
     goals_.assign(1, here);
     goal_indices_.assign(1, 0);
@@ -86,11 +86,10 @@ class Planner {
     const Vec2 from = errand.start.place.point;
     const auto goal = std::ranges::min_element(
         errand.goals, {}, [&](const End& end) { return distance(from, end.place.point); });
-    const Polyline line{from, goal->place.point};
+    const std::array line{from, goal->place.point};
     const double away = distance(from, line.back());
     const auto may_gain = [&](const Hop& hop) {
-      return hop.cost < distance(hop.link->from, hop.link->to) &&
-             distance(from, hop.from.place.point) + hop.cost < away;
+      return hop.outruns() && distance(from, hop.from.place.point) + hop.cost < away;
     };
     const double room = std::max(traveller_.body.least, traveller_.preferred_clearance);
     if (away >= scene_.corridors.axis().step() &&
@@ -99,13 +98,16 @@ class Planner {
          !costs_nothing_extra(scene_, traveller_, line))) {
       return std::nullopt;
     }
-    return Route{{{errand.start, *goal, line, true}}, goal - errand.goals.begin()};
+    return Route{
+        {{.from = errand.start, .to = *goal, .points = {from, line.back()}, .settled = true}},
+        goal - errand.goals.begin()};
   }
 
   /// `status` is that of a path that arrives.
   Path go(const Errand& errand, PathStatus status) {
     std::optional<Route> route = beeline(errand);
-    if (!route) route = search(network_, errand, query_.allow_partial, allowance_);
+    if (!route)
+      route = search(Network(scene_, traveller_), errand, query_.allow_partial, allowance_);
     Path path = path_along(*route, status);
     if (!query_.previous) return path;
 
@@ -134,7 +136,6 @@ class Planner {
   const Scene& scene_;
   const PathQuery& query_;
   Traveller traveller_;
-  Network network_;
   Allowance allowance_;
   std::vector<Hop> hops_;
   std::vector<End> goals_;

@@ -71,10 +71,7 @@ bool Prober::answer(const ask::Reachable& question) const {
   const auto goal = place_end(ground_, body, question.to, 2 * radius_);
   if (!start || !goal) return false;
   const std::vector<Hop> hops = usable_hops(ground_, radius_);
-  if (!std::ranges::binary_search(rooms_in_reach(scene_.corridors, body, start->place, hops),
-                                  scene_.corridors.room(goal->place, body))) {
-    return false;
-  }
+  if (!RoomsInReach(scene_.corridors, body, start->place, hops).contains(goal->place)) return false;
   Allowance all({}, cancelled_);
   return !ground_.fenced() ||
          search(Network(scene_, traveller_), {*start, {&*goal, 1}, hops}, false, all).goal;

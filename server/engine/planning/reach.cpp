@@ -5,35 +5,35 @@
 
 namespace skulk {
 
-std::vector<VertexId> rooms_in_reach(const CorridorMap& map, const Body& body,
-                                     const Location& start, std::span<const Hop> hops) {
+RoomsInReach::RoomsInReach(const CorridorMap& map, const Body& body, const Location& start,
+                           std::span<const Hop> hops)
+    : map_(map), body_(body), rooms_{map.room(start, body)} {
   std::vector<std::pair<VertexId, VertexId>> joins;
   for (const Hop& hop : hops) {
     joins.emplace_back(map.room(hop.from.place, body), map.room(hop.to.place, body));
   }
-  std::vector<VertexId> rooms{map.room(start, body)};
-  for (std::size_t i = 0; i < rooms.size(); ++i) {
+  for (std::size_t i = 0; i < rooms_.size(); ++i) {
     for (const auto& [from, to] : joins) {
-      if (from == rooms[i] && std::ranges::find(rooms, to) == rooms.end()) rooms.push_back(to);
+      if (from == rooms_[i] && std::ranges::find(rooms_, to) == rooms_.end()) rooms_.push_back(to);
     }
   }
-  std::ranges::sort(rooms);
-  return rooms;
+  std::ranges::sort(rooms_);
+}
+
+bool RoomsInReach::contains(const Location& place) const {
+  return std::ranges::binary_search(rooms_, map_.room(place, body_));
 }
 
 Reach::Reach(const Network& network, const Location& start, std::span<const Hop> hops)
     : network_(network),
       start_(start),
       hops_(hops),
-      rooms_(rooms_in_reach(network.scene().corridors, network.traveller().body, start, hops)) {
+      rooms_(network.scene().corridors, network.traveller().body, start, hops) {
   if (network.scene().ground.fenced()) flood();
 }
 
 bool Reach::contains(const Location& place) const {
-  const Scene& scene = network_.scene();
-  return std::ranges::binary_search(rooms_,
-                                    scene.corridors.room(place, network_.traveller().body)) &&
-         (!scene.ground.fenced() || flooded(place));
+  return rooms_.contains(place) && (!network_.scene().ground.fenced() || flooded(place));
 }
 
 Box Reach::box() {
@@ -57,7 +57,7 @@ void Reach::flood() {
 void Reach::flood_from(const Location& place) {
   const Graph& graph = network_.scene().graph;
   const auto least = static_cast<float>(network_.traveller().body.least);
-  stops_.push_back({place, network_.off_graph(place)});
+  const AxisTree& tree = stops_.emplace_back(network_.tree_at(place));
   box_.add(place.point);
   std::vector<NodeId> frontier;
   const auto add = [&](NodeId node) {
@@ -66,8 +66,7 @@ void Reach::flood_from(const Location& place) {
     frontier.push_back(node);
   };
   const auto is_new = [&](NodeId node) { return !nodes_[node]; };
-  for (const Connector& way : network_.connectors(place, Network::kWideReach, is_new))
-    add(way.node);
+  for (const Connector& way : network_.connectors(tree, Network::kWideReach, is_new)) add(way.node);
   while (!frontier.empty()) {
     const NodeId node = frontier.back();
     frontier.pop_back();
@@ -81,9 +80,9 @@ void Reach::flood_from(const Location& place) {
 
 bool Reach::flooded(const Location& place) const {
   const auto reached = [&](NodeId node) -> bool { return nodes_[node]; };
-  return !network_.connectors(place, Network::kWideReach, reached).empty() ||
-         std::ranges::any_of(stops_, [&](const Stop& stop) {
-           return network_.direct(stop.place, place, stop.off_graph).has_value();
+  return !network_.connectors(network_.tree_at(place), Network::kWideReach, reached).empty() ||
+         std::ranges::any_of(stops_, [&](const AxisTree& stop) {
+           return network_.direct(stop, place).has_value();
          });
 }
 

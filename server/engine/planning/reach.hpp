@@ -8,10 +8,20 @@
 namespace skulk {
 
 /// The rooms that walls leave a body, and that it can get to from `start` by hops. It can get to no
-/// other place, and without barriers to all of these. In order.
-[[nodiscard]] std::vector<VertexId> rooms_in_reach(const CorridorMap& map, const Body& body,
-                                                   const Location& start,
-                                                   std::span<const Hop> hops);
+/// other place, and without barriers to all of these.
+class RoomsInReach {
+ public:
+  RoomsInReach(const CorridorMap& map, const Body& body, const Location& start,
+               std::span<const Hop> hops);
+
+  /// `place` is one where the body fits.
+  [[nodiscard]] bool contains(const Location& place) const;
+
+ private:
+  const CorridorMap& map_;
+  Body body_;
+  std::vector<VertexId> rooms_;  ///< In order.
+};
 
 /// All the places that a traveller can get to. Cost: linear in the graph that it can reach, if
 /// there are barriers or `box` is asked for.
@@ -26,11 +36,6 @@ class Reach {
   [[nodiscard]] Box box();
 
  private:
-  struct Stop {
-    Location place;
-    bool off_graph = false;
-  };
-
   void flood();
   void flood_from(const Location& place);
   [[nodiscard]] bool flooded(const Location& place) const;
@@ -38,9 +43,9 @@ class Reach {
   const Network& network_;
   Location start_;
   std::span<const Hop> hops_;
-  std::vector<VertexId> rooms_;
-  std::vector<bool> nodes_;  ///< Empty until the flood.
-  std::vector<Stop> stops_;  ///< Where its walks begin.
+  RoomsInReach rooms_;
+  std::vector<bool> nodes_;      ///< Empty until the flood.
+  std::vector<AxisTree> stops_;  ///< Where its walks begin.
   Box box_;
 };
 

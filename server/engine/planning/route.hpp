@@ -20,6 +20,7 @@ struct Walk {
   Polyline points;
   bool dark = false;           ///< As far as could be told, it costs only its length.
   const Link* then = nullptr;  ///< What leads on to the next walk.
+  bool settled = false;        ///< It is known to be the best line, as it is.
 };
 
 struct Route {

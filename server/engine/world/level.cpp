@@ -70,7 +70,11 @@ void Level::build(const Level* before, const CancelCheck& cancelled) {
 Level::BuiltAreas Level::build_maps(const AreaPlan& plan, const CancelCheck& cancelled) {
   std::array<std::vector<WallWindow>, kAreaCount> windows;
   for (int area = 0; area < kAreaCount; ++area) {
-    windows[area] = changed_windows(plan, area, maps_[area].get());
+    int first = 0;  // Areas that shared a map mostly meet the same changes too.
+    while (first < area &&
+           (maps_[first] != maps_[area] || plan.changed_boxes(first) != plan.changed_boxes(area)))
+      ++first;
+    windows[area] = first < area ? windows[first] : changed_windows(plan, area, maps_[area].get());
     for (const WallWindow& window : windows[area]) {
       if (std::ranges::count(changed_boxes_, window.box) == 0) changed_boxes_.push_back(window.box);
     }
@@ -102,7 +106,7 @@ void Level::build_terrains(const AreaPlan& plan, const BuiltAreas& built,
     counts.wall_count = axis.walls().size();
     counts.axis_edge_count = axis.edges().size() / 2;
     counts.graph_node_count = terrains_[layer]->graph.node_count();
-    counts.graph_edge_count = terrains_[layer]->graph.layout().edge_count();
+    counts.graph_edge_count = terrains_[layer]->graph.edge_count();
   }
 }
 
@@ -151,14 +155,11 @@ std::vector<AxisPoint> Level::axis_edge_shape(std::size_t index, Layer layer) co
 }
 
 GraphEdgeShape Level::graph_edge_shape(std::size_t index, Layer layer) const {
-  const GraphLayout& layout = terrain(layer)->graph.layout();
-  const GraphLayout::Piece edge =
-      index < layout.pieces.size()
-          ? layout.pieces[index]
-          : GraphLayout::Piece{layout.straight_edges[index - layout.pieces.size()]};
-  GraphEdgeShape shape{{layout.nodes[edge.from].point}, edge.clearance};
-  std::ranges::copy(layout.via(edge), std::back_inserter(shape.points));
-  shape.points.push_back(layout.nodes[edge.to].point);
+  const Graph& graph = terrain(layer)->graph;
+  const auto [from, arc] = graph.edge(index);
+  GraphEdgeShape shape{{graph.point(from)}, graph.arcs()[arc].clearance};
+  std::ranges::copy(graph.via(from, arc), std::back_inserter(shape.points));
+  shape.points.push_back(graph.point(graph.arcs()[arc].to));
   for (Vec2& point : shape.points) point = point + origin_;
   return shape;
 }

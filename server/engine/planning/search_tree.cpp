@@ -1,0 +1,70 @@
+#include "server/engine/planning/search_tree.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "server/engine/geometry/polyline.hpp"
+
+namespace skulk {
+
+Route SearchTree::route_to_goal(std::size_t goal, const Origin& arrival, float cost) const {
+  constexpr std::size_t kUsualPoints = 64;
+  Walk walk{.to = errand_.goals[goal]};
+  walk.points.reserve(kUsualPoints);
+  walk.points.push_back(walk.to.place.point);
+  const std::size_t source = append_way_back(arrival, walk.points);
+  return {unwind(std::move(walk), source, cost), goal};
+}
+
+Route SearchTree::route_to_node(NodeId node) const {
+  if (node != kNoNode) {
+    Walk walk;
+    const std::size_t source = append_way_back(node, walk.points);
+    if (const auto place = network_.scene().corridors.locate(walk.points.front())) {
+      walk.to = {*place, place->point};
+      return {unwind(std::move(walk), source, kFar)};
+    }
+  }
+  return {unwind({.to = errand_.start}, 0, kFar)};
+}
+
+std::size_t SearchTree::append_way_back(NodeId node, Polyline& line) const {
+  for (; origins_[node].from < origins_.size(); node = origins_[node].from) {
+    network_.trace_back(origins_[node].from, origins_[node].by, line);
+  }
+  const std::size_t source = origins_[node].from - origins_.size();
+  const Connector& way = sources[source].connectors[origins_[node].by];
+  extend(line, way.point);
+  extend_backwards(line, way.via);
+  return source;
+}
+
+std::size_t SearchTree::append_way_back(const Origin& arrival, Polyline& line) const {
+  if (arrival.from >= origins_.size()) {
+    extend_backwards(line, direct_lines[arrival.by]);
+    return arrival.from - origins_.size();
+  }
+  for (const Vec2 point : exits[arrival.by].via) extend(line, point);
+  return append_way_back(arrival.from, line);
+}
+
+std::vector<Walk> SearchTree::unwind(Walk last, std::size_t source, float cost) const {
+  std::vector<Walk> walks;
+  walks.push_back(std::move(last));
+  for (;;) {
+    Walk& walk = walks.back();
+    walk.from = start_of(source);
+    extend(walk.points, walk.from.place.point);
+    std::ranges::reverse(walk.points);
+    walk.dark = cost - sources[source].cost < length(walk.points) * 1.001;
+    if (source == 0) break;
+    const Hop& hop = errand_.hops[source - 1];
+    cost = sources[source].cost - static_cast<float>(hop.cost);
+    walks.push_back({.to = hop.from, .points = {hop.from.place.point}, .then = hop.link});
+    source = append_way_back(sources[source].origin, walks.back().points);
+  }
+  std::ranges::reverse(walks);
+  return walks;
+}
+
+}  // namespace skulk

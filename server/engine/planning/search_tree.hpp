@@ -1,0 +1,65 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "server/engine/planning/network.hpp"
+#include "server/engine/planning/open_list.hpp"
+#include "server/engine/planning/route.hpp"
+
+namespace skulk {
+
+/// The last move of a way. A *source* is where a walk can begin: the start, then the far end of
+/// each hop. Their ids follow the nodes'.
+struct Origin {
+  NodeId from = kNoNode;  ///< A node or a source.
+  std::uint32_t by = 0;   ///< The arc, the exit, the source's connector, or its direct line.
+  float estimate = 0;
+};
+
+/// The best ways that a search has found, each known by its last move.
+class SearchTree {
+ public:
+  /// A way from a node to a *target*: one of the goals, then the near end of each hop.
+  struct Exit : Connector {
+    std::uint32_t target = 0;
+    std::uint32_t next = 0;  ///< The node's next exit. 0: it has no more, as exit 0 is never used.
+  };
+  struct Source {
+    float cost = kFar;
+    Origin origin;  ///< Of the way to the hop's near end.
+    float departed_at = kFar;
+    std::vector<Connector> connectors;
+  };
+
+  /// `origins` has one for each node, which the search fills in as it reaches them.
+  SearchTree(const Network& network, const Errand& errand, std::span<const Origin> origins)
+      : sources(1 + errand.hops.size()), network_(network), errand_(errand), origins_(origins) {}
+
+  [[nodiscard]] const End& start_of(std::size_t source) const {
+    return source == 0 ? errand_.start : errand_.hops[source - 1].to;
+  }
+
+  /// The way whose last move is `arrival`, and which costs `cost`.
+  [[nodiscard]] Route route_to_goal(std::size_t goal, const Origin& arrival, float cost) const;
+  /// The way to a node that was reached. For kNoNode, one that stays at the start.
+  [[nodiscard]] Route route_to_node(NodeId node) const;
+
+  std::vector<Source> sources;
+  std::vector<Exit> exits;
+  std::vector<Polyline> direct_lines;
+
+ private:
+  /// Adds the way from a node back to the source of its walk, and returns that source.
+  std::size_t append_way_back(NodeId node, Polyline& line) const;
+  /// The same from a target, by the move that got there.
+  std::size_t append_way_back(const Origin& arrival, Polyline& line) const;
+  /// `last` has its points from its end back to the source.
+  [[nodiscard]] std::vector<Walk> unwind(Walk last, std::size_t source, float cost) const;
+
+  const Network& network_;
+  const Errand& errand_;
+  std::span<const Origin> origins_;
+};
+
+}  // namespace skulk
