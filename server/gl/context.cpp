@@ -96,12 +96,16 @@ void Context::open(void* device) {
   check_egl(eglInitialize(display, nullptr, nullptr), "be initialised");
   check_egl(eglBindAPI(EGL_OPENGL_API), "run desktop OpenGL");
 
-  constexpr std::array<EGLint, 7> kAttributes{EGL_CONTEXT_MAJOR_VERSION,
+  // Unless it is asked to tell of a reset, a driver may go on with wrong pictures or end the
+  // process.
+  constexpr std::array<EGLint, 9> kAttributes{EGL_CONTEXT_MAJOR_VERSION,
                                               4,
                                               EGL_CONTEXT_MINOR_VERSION,
                                               5,
                                               EGL_CONTEXT_OPENGL_PROFILE_MASK,
                                               EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
+                                              EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY,
+                                              EGL_LOSE_CONTEXT_ON_RESET,
                                               EGL_NONE};
   context_ = {eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, kAttributes.data()),
               Close{display}};
@@ -119,6 +123,9 @@ void Context::Close::operator()(void* context) const {
 }
 
 void check_errors(std::string_view action) {
+  if (eglGetCurrentContext() == EGL_NO_CONTEXT || glGetGraphicsResetStatus() != GL_NO_ERROR) {
+    throw GpuError(fmt::format("cannot {} (the context is lost)", action));
+  }
   const GLenum error = glGetError();
   if (error == GL_NO_ERROR) return;
   // A driver may hold a flag for each kind of error, and a lost context never runs out of them.

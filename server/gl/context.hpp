@@ -36,7 +36,8 @@ class Context {
   std::string renderer_;
 };
 
-/// Throws GpuError, naming `action`, if a call has failed since the last check.
+/// Throws GpuError, naming `action`, if the context is lost or a call has failed since the last
+/// check.
 void check_errors(std::string_view action);
 
 }  // namespace skulk::gl

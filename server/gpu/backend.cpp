@@ -2,29 +2,49 @@
 
 #include <spdlog/spdlog.h>
 
+#include <chrono>
 #include <string_view>
+#include <utility>
 
 #include "server/engine/core/error.hpp"
 #include "server/engine/visibility/cpu_renderer.hpp"
-#include "server/gpu/gl_renderer.hpp"
+#include "server/gpu/recovering_renderer.hpp"
 
 namespace skulk {
 namespace {
+
+class TimedRenderer final : public Renderer {
+ public:
+  TimedRenderer(std::shared_ptr<Renderer> inner, std::function<void(double)> drew)
+      : inner_(std::move(inner)), drew_(std::move(drew)) {}
+
+  void draw(std::span<const Fan> fans, MapCanvas& canvas) override {
+    const auto start = std::chrono::steady_clock::now();
+    inner_->draw(fans, canvas);
+    drew_(std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+  }
+
+  [[nodiscard]] std::uint64_t generation() const override { return inner_->generation(); }
+  [[nodiscard]] std::string description() const override { return inner_->description(); }
+
+ private:
+  std::shared_ptr<Renderer> inner_;
+  std::function<void(double)> drew_;
+};
 
 std::shared_ptr<Renderer> picked(std::shared_ptr<Renderer> renderer, std::string_view reason) {
   spdlog::info("back end {}: {}", renderer->description(), reason);
   return renderer;
 }
 
-}  // namespace
-
-std::shared_ptr<Renderer> make_renderer(Backend backend) {
+std::shared_ptr<Renderer> pick(Backend backend, const std::function<void()>& gl_failed) {
   if (backend == Backend::kCpu) return picked(std::make_shared<CpuRenderer>(), "as asked");
   try {
     if (backend == Backend::kGl) {
-      return picked(std::make_shared<GlRenderer>(gl::Devices::kAny), "as asked");
+      return picked(std::make_shared<RecoveringRenderer>(gl::Devices::kAny, gl_failed), "as asked");
     }
-    return picked(std::make_shared<GlRenderer>(gl::Devices::kHardware), "it is hardware");
+    return picked(std::make_shared<RecoveringRenderer>(gl::Devices::kHardware, gl_failed),
+                  "it is hardware");
   } catch (const GpuError& error) {
     if (backend == Backend::kGl) {
       throw GpuError(fmt::format(
@@ -34,6 +54,14 @@ std::shared_ptr<Renderer> make_renderer(Backend backend) {
     return picked(std::make_shared<CpuRenderer>(),
                   fmt::format("no hardware OpenGL ({})", error.what()));
   }
+}
+
+}  // namespace
+
+std::shared_ptr<Renderer> make_renderer(Backend backend, const RenderEvents& events) {
+  std::shared_ptr<Renderer> renderer = pick(backend, events.gl_failed);
+  if (!events.drew) return renderer;
+  return std::make_shared<TimedRenderer>(std::move(renderer), events.drew);
 }
 
 }  // namespace skulk

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 
 namespace skulk {
@@ -13,7 +14,15 @@ enum class Backend {
   kCpu,   ///< Vector code.
 };
 
+/// What a renderer tells of its work, on any thread. Either may be empty.
+struct RenderEvents {
+  std::function<void(double seconds)> drew;
+  std::function<void()> gl_failed;
+};
+
 /// Logs what it picked and why. For kGl, throws GpuError if there is no usable OpenGL.
-[[nodiscard]] std::shared_ptr<Renderer> make_renderer(Backend backend);
+/// OpenGL that fails later is recovered from.
+[[nodiscard]] std::shared_ptr<Renderer> make_renderer(Backend backend,
+                                                      const RenderEvents& events = {});
 
 }  // namespace skulk

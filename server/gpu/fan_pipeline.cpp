@@ -94,11 +94,15 @@ void FanPipeline::read(std::span<const CellRect> rects,
     offset += bytes_of(rect);
   }
   const GLuint buffer = read_buffer_.buffer.id();
-  const auto unmap = [buffer](void*) { glUnmapNamedBuffer(buffer); };
-  const std::unique_ptr<void, decltype(unmap)> sums(
+  bool intact = false;
+  const auto unmap = [&](void*) { intact = glUnmapNamedBuffer(buffer) == GL_TRUE; };
+  std::unique_ptr<void, decltype(unmap)> sums(
       glMapNamedBufferRange(buffer, 0, static_cast<GLsizeiptr>(total), GL_MAP_READ_BIT), unmap);
   gl::check_errors("read the map back");
-  use(static_cast<const float*>(sums.get()));
+  if (sums) use(static_cast<const float*>(sums.get()));
+  sums.reset();
+  gl::check_errors("read the map back");
+  if (!intact) throw GpuError("the device lost the map while it was read back");
 }
 
 void FanPipeline::fit_target(CellRect map) {

@@ -17,7 +17,7 @@ class GlRenderer final : public Renderer {
   explicit GlRenderer(gl::Devices devices);
   ~GlRenderer() override;
 
-  /// Throws GpuError, and then has not touched the canvas.
+  /// Throws GpuError, and then may have drawn a part: the canvas is spoilt.
   void draw(std::span<const Fan> fans, MapCanvas& canvas) override;
   [[nodiscard]] std::string description() const override;
 

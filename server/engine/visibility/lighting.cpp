@@ -87,6 +87,16 @@ Fan fan_of(const View& view, const Grid& grid, double quantum) {
 }
 
 Lighting Lighting::with(Views views, Backdrop backdrop, Renderer& renderer) const {
+  for (;;) {
+    const std::uint64_t generation = renderer.generation();
+    Lighting next = drawn_in(generation, std::move(views), backdrop, renderer);
+    if (renderer.generation() == generation) return next;
+    views = std::move(next.views_);
+  }
+}
+
+Lighting Lighting::drawn_in(std::uint64_t generation, Views views, Backdrop backdrop,
+                            Renderer& renderer) const {
   const VisibilityMap& dark = *backdrop.dark_map;
   const std::vector<int> remasked = dark.tiles_unlike(*backdrop_.dark_map);
   std::vector<SignedView> changes = difference(views_, views, [&](const View& view) {
@@ -96,7 +106,8 @@ Lighting Lighting::with(Views views, Backdrop backdrop, Renderer& renderer) cons
            });
   });
   const double quantum = quantum_for(views);
-  const bool afresh = quantum != sums_.quantum() || changes.size() >= views.size();
+  const bool afresh =
+      generation != generation_ || quantum != sums_.quantum() || changes.size() >= views.size();
   MapCanvas canvas(afresh ? dark : sums_, quantum);
   if (afresh) {
     changes = difference({}, views, [](const View&) { return false; });
@@ -114,6 +125,7 @@ Lighting Lighting::with(Views views, Backdrop backdrop, Renderer& renderer) cons
   for (const int tile : remasked) changed[tile] = true;
   for (const int tile : canvas.opened_tiles()) changed[tile] = true;
   Lighting next(backdrop, std::move(views), std::move(changed), std::move(canvas).finish());
+  next.generation_ = generation;
   if (backdrop.gains != nullptr || backdrop_.gains != nullptr) next.apply_gains(*this);
   return next;
 }

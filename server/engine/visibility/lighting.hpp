@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <string_view>
@@ -50,6 +51,9 @@ class Lighting {
         changed_tiles_(std::move(changed_tiles)),
         sums_(std::move(sums)) {}
 
+  /// Good only if the renderer is still in `generation` when it returns.
+  [[nodiscard]] Lighting drawn_in(std::uint64_t generation, Views views, Backdrop backdrop,
+                                  Renderer& renderer) const;
   void apply_gains(const Lighting& before);
 
   Backdrop backdrop_;
@@ -57,6 +61,7 @@ class Lighting {
   std::vector<bool> changed_tiles_;
   VisibilityMap sums_;                   ///< Whole quanta, from which a view can be taken back.
   std::optional<VisibilityMap> scaled_;  ///< If there are gains. Elsewhere it shares those tiles.
+  std::uint64_t generation_ = 0;         ///< Of the renderer, when it drew the sums.
 };
 
 /// A view as a renderer takes it, for a map with this grid and quantum.

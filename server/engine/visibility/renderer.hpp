@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <span>
 #include <string>
 
@@ -35,6 +36,10 @@ class Renderer {
   /// drawn, and sums stay below 2^24, so taking it back is exact and order does not matter.
   /// Only tiles that change need be opened for writing.
   virtual void draw(std::span<const Fan> fans, MapCanvas& canvas) = 0;
+
+  /// Rises when a draw fails, and when fans may start to add other numbers than they did. A map
+  /// from an earlier generation must not be drawn on, and a canvas drawn across a rise is spoilt.
+  [[nodiscard]] virtual std::uint64_t generation() const { return 0; }
 
   /// For logs: "cpu (AVX2)", "gl (the renderer's name)".
   [[nodiscard]] virtual std::string description() const = 0;
