@@ -69,7 +69,12 @@ bool Rights::allow(std::string_view environment_id, Access access) const {
   });
 }
 
-Tokens::Tokens(std::filesystem::path file) : file_(std::move(file)) { reload(); }
+Tokens::Tokens(std::filesystem::path file) : file_(std::move(file)) {
+  reload();
+  if (entries_ && entries_->empty()) {
+    throw InvalidInput(fmt::format("token-file: {:?} has no token", file_.string()));
+  }
+}
 
 Tokens::Entry Tokens::entry_of(const std::vector<std::string>& words) {
   if (words.size() != 3) {
@@ -108,9 +113,8 @@ void Tokens::reload() {
     const std::scoped_lock lock(mutex_);
     entries_ = entries;
   }
-  // No token is no fault: that is how the last one is withdrawn.
-  if (entries->empty()) spdlog::warn("{:?} has no token, so all calls are refused", file_.string());
-  spdlog::info("read the tokens of {:?} (grants: {})", file_.string(), entries->size());
+  spdlog::log(entries->empty() ? spdlog::level::warn : spdlog::level::info,
+              "read the tokens of {:?} (grants: {})", file_.string(), entries->size());
 }
 
 Rights Tokens::rights_of(std::string_view authorization) const {

@@ -49,11 +49,12 @@ struct Rights {
 /// and no message of its quotes a word of the file or of a header. Any thread may call it.
 class Tokens {
  public:
-  /// With no file, every caller may do everything. Throws as `reload` does.
+  /// With no file, every caller may do everything. Throws as `reload` does, and for a file
+  /// with no token.
   explicit Tokens(std::filesystem::path file);
 
   /// Reads the file again. Throws InvalidInput naming the file and line, and then keeps the tokens
-  /// that it had.
+  /// that it had. A file with no token withdraws them all.
   void reload();
 
   /// `authorization` is the header's value, empty if there is none. The time that it takes does

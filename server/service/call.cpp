@@ -59,10 +59,10 @@ std::string shortened(std::string_view message) {
 grpc::Status failure(const std::exception& error, const gate::Gate& gate,
                      const grpc::ServerContext& context) {
   if (is<Cancelled>(error)) {
-    if (gate.out_of_time) return {grpc::UNAVAILABLE, gate::kStopping};
     if (std::chrono::system_clock::now() >= context.deadline()) {
-      return {grpc::DEADLINE_EXCEEDED, "the deadline has passed"};
+      return {grpc::DEADLINE_EXCEEDED, error.what()};
     }
+    if (gate.out_of_time) return {grpc::UNAVAILABLE, gate::kStopping};
   }
   return {code_of(error), shortened(error.what())};
 }

@@ -39,6 +39,11 @@ Limits limits_in_force(const ServerOptions& options) {
   return limits;
 }
 
+RenderEvents counted_in(gate::Metrics& metrics) {
+  return {.drew = [&metrics](double seconds) { metrics.count_draw(seconds); },
+          .gl_failed = [&metrics] { metrics.count_gl_failure(); }};
+}
+
 }  // namespace
 
 struct Server::Parts {
@@ -48,7 +53,7 @@ struct Server::Parts {
              gate::Admission({limits.running_calls, limits.queued_calls, limits.streams},
                              limits.memory_bytes),
              gate::Metrics(service::method_names())},
-        renderer(make_renderer(options.backend)),
+        renderer(make_renderer(options.backend, counted_in(gate.metrics))),
         registry(renderer, limits, options.store) {}
 
   [[nodiscard]] gate::Status status() const {
@@ -185,7 +190,6 @@ bool Server::drain(std::chrono::duration<double> patience) {
 
 void Server::shutdown() {
   parts_->refuse_new_calls();
-  parts_->cancel_calls();
   parts_->close_port({});
   parts_->close_environments_once();
 }

@@ -1,4 +1,4 @@
-#include "server/flags.hpp"
+#include "server/daemon/flags.hpp"
 
 #include <fmt/format.h>
 #include <libpq-fe.h>
@@ -7,7 +7,8 @@
 #include <algorithm>
 #include <cstdlib>
 #include <filesystem>
-#include <map>
+#include <string_view>
+#include <vector>
 
 #include "server/engine/core/error.hpp"
 #include "server/gate/memory.hpp"
@@ -222,7 +223,10 @@ std::optional<Flags> read_flags(int argc, char** argv) {
 }
 
 std::string without_store_url(std::string message) {
-  const std::size_t rest = message.find("://", message.find("postgres"));
+  constexpr std::string_view kScheme = "postgres";
+  const auto scheme = std::search(message.begin(), message.end(), kScheme.begin(), kScheme.end(),
+                                  [](unsigned char a, char b) { return std::tolower(a) == b; });
+  const std::size_t rest = message.find("://", scheme - message.begin());
   if (rest != std::string::npos) message.replace(rest, std::string::npos, "://...");
   return message;
 }

@@ -1,0 +1,214 @@
+#include <filesystem>
+#include <map>
+#include <thread>
+
+#include "server/gate/admission.hpp"
+#include "server/gate/memory.hpp"
+#include "tests/gate/gated.hpp"
+
+namespace skulk::test {
+namespace {
+
+/// A server with one turn, and room for two to wait.
+class Overload : public Stalled {
+ protected:
+  Overload() {
+    options.limits.running_calls = 1;
+    options.limits.queued_calls = 2;
+    options.limits.streams = 2;
+  }
+
+  [[nodiscard]] bool queue_reaches(int length) const {
+    return eventually([&] { return metric("skulk_queued_calls") == length; });
+  }
+
+  static testing::Matcher<grpc::Status> is_past(const std::string& limit) {
+    return AllOf(fails(grpc::RESOURCE_EXHAUSTED),
+                 testing::Property(&grpc::Status::error_message, HasSubstr(limit)));
+  }
+};
+
+TEST_F(Overload, QueuesWhatItCanShedsTheRestAndStaysHealthy) {
+  start_with_yard();
+  stall_a_call();
+  for (int i = 0; i < 2; ++i) waiting_calls.push_back(in_background(&Stub::ListObservers, ""));
+  ASSERT_TRUE(queue_reaches(2));
+
+  EXPECT_THAT(status_of(&Stub::ListObservers, ""), is_past("max-queued-calls"));
+  EXPECT_THAT(status_of(&Stub::GetGraph, ""), is_past("max-queued-calls"));
+  EXPECT_THAT(Frames(*stub).finish_with(kYardFrame), is_past("max-queued-calls"));
+  const v1::GetStatusResponse status = call(&Stub::GetStatus);
+  EXPECT_EQ(status.running_calls(), 1);
+  EXPECT_EQ(status.queued_calls(), 2);
+  EXPECT_EQ(status.streams(), 0);
+  EXPECT_EQ(health_of(connect()), "SERVING");
+  EXPECT_EQ(get("/readyz").status, 200);
+
+  release();
+  expect_ok(stalled_call.get());
+  for (auto& waiting : waiting_calls) expect_ok(waiting.get());
+  EXPECT_EQ(call(&Stub::GetStatus).running_calls(), 0);
+  EXPECT_GT(metric("skulk_queue_wait_seconds_sum"), 0);
+}
+
+TEST_F(Overload, GivesTurnsInOrderOfArrival) {
+  start_with_yard();
+  stall_a_call();
+  waiting_calls.push_back(in_background(&Stub::DeleteEnvironment, ""));
+  ASSERT_TRUE(queue_reaches(1));
+  waiting_calls.push_back(in_background(&Stub::ListObservers, ""));
+  ASSERT_TRUE(queue_reaches(2));
+
+  release();
+
+  expect_ok(waiting_calls[0].get());
+  EXPECT_THAT(waiting_calls[1].get(), fails(grpc::NOT_FOUND));
+}
+
+TEST_F(Overload, DropsAQueuedCallThatIsCancelledOrLate) {
+  start_with_yard();
+  stall_a_call();
+  for (const bool late : {false, true}) {
+    grpc::ClientContext context;
+    if (late) context.set_deadline(std::chrono::system_clock::now() + std::chrono::seconds(2));
+    auto queued = std::async(std::launch::async, [&] {
+      v1::DeleteEnvironmentResponse reply;
+      return stub->DeleteEnvironment(&context, request_from<v1::DeleteEnvironmentRequest>(""),
+                                     &reply);
+    });
+    EXPECT_TRUE(queue_reaches(1));
+    if (!late) context.TryCancel();
+
+    EXPECT_THAT(queued.get(), fails(late ? grpc::DEADLINE_EXCEEDED : grpc::CANCELLED));
+    EXPECT_TRUE(queue_reaches(0));
+  }
+
+  release();
+  EXPECT_EQ(call(&Stub::ListObservers).observers_size(), 1);
+}
+
+TEST_F(Overload, LetsQueriesPassLongWorkByDefault) {
+  options.limits = {};
+  start_with_yard();
+  stall_a_call();
+  for (int i = 0; i < 31; ++i) {
+    waiting_calls.push_back(in_background(&Stub::UpdateObservers, kMoveGuard));
+  }
+  ASSERT_TRUE(eventually([&] { return metric("skulk_running_calls") == 32; }));
+
+  EXPECT_EQ(call(&Stub::PlanPath, "query {" + kCrossing + "}").path().status(),
+            v1::PATH_STATUS_FOUND);
+}
+
+TEST_F(Overload, LimitsOpenStreamsWhichHoldNoTurnWhileIdle) {
+  start_with_yard();
+  Frames first(*stub);
+  Frames second(*stub);
+  first.exchange(kYardFrame);
+  second.exchange(kYardFrame);
+
+  EXPECT_THAT(Frames(*stub).finish_with(kYardFrame), is_past("max-streams"));
+  EXPECT_EQ(call(&Stub::ListObservers).observers_size(), 1);
+
+  expect_ok(first.finish());
+  expect_ok(Frames(*stub).finish_with(kYardFrame));
+  expect_ok(second.finish());
+}
+
+TEST_F(Overload, GivesNoTurnToAClientThatDoesNotRead) {
+  start_with_yard();
+  grpc::ClientContext context;
+  const auto reader =
+      stub->GetVisibilityMap(&context, request_from<v1::GetVisibilityMapRequest>(""));
+  reader->WaitForInitialMetadata();
+
+  EXPECT_EQ(call(&Stub::ListObservers).observers_size(), 1);
+  EXPECT_EQ(call(&Stub::GetStatus).streams(), 1) << "the map is still on its way";
+
+  for (v1::GetVisibilityMapResponse part; reader->Read(&part);) {
+  }
+  expect_ok(reader->Finish());
+}
+
+TEST_F(Overload, AnswersOrRefusesEveryCallOfAFloodAndLosesNoTurn) {
+  start_with_yard();
+  std::atomic<int> answered = 0;
+  std::atomic<int> refused = 0;
+  std::vector<std::jthread> clients(32);
+  for (std::jthread& client : clients) {
+    client = std::jthread([&] {
+      for (int i = 0; i < 20; ++i) {
+        const grpc::Status status = status_of(&Stub::PlanPath, "query {" + kCrossing + "}");
+        answered += status.ok() ? 1 : 0;
+        refused += status.error_code() == grpc::RESOURCE_EXHAUSTED ? 1 : 0;
+      }
+    });
+  }
+  clients.clear();
+
+  EXPECT_EQ(answered + refused, 32 * 20);
+  EXPECT_EQ(metric(R"(skulk_calls_total{code="OK",method="PlanPath"})"), answered);
+  EXPECT_EQ(metric("skulk_running_calls"), 0);
+  EXPECT_EQ(metric("skulk_queued_calls"), 0);
+}
+
+TEST_F(Overload, RefusesALargeMessageUnlessItHasNoPort) {
+  options.limits.message_bytes = 4096;
+  start_with_yard();
+  const std::string queries = "queries {id: \"" + std::string(5000, 'x') + "\"}";
+
+  EXPECT_THAT(status_of(&Stub::PlanPaths, queries), is_past("4096"));
+  EXPECT_THAT(Frames(*stub).finish_with(kYardFrame + queries), is_past("4096"));
+
+  options.listen = "";
+  server = std::make_unique<Server>(options);
+  stub = v1::Skulk::NewStub(server->in_process_channel());
+  call(&Stub::CreateEnvironment, yard());
+  expect_ok(status_of(&Stub::PlanPaths, queries));
+}
+
+TEST_F(Overload, RefusesACompressedRequest) {
+  start_with_yard();
+  auto request = request_from<v1::PlanPathsRequest>("");
+  request.add_queries()->set_id(std::string(100'000, 'x'));
+  grpc::ClientContext context;
+  context.set_compression_algorithm(GRPC_COMPRESS_GZIP);
+  v1::PlanPathsResponse reply;
+
+  EXPECT_THAT(stub->PlanPaths(&context, request, &reply), fails(grpc::UNIMPLEMENTED));
+}
+
+TEST(Admission, LetsNothingWaitPastTheLimitOnMemory) {
+  gate::Admission admission({.running = 1, .queued = 10}, 1);
+  const auto take = [&] {
+    admission.take_turn(gate::Admission::Claim::kNew, std::chrono::system_clock::now(), {});
+  };
+  take();
+
+  EXPECT_THAT(take, ThrowsMessage<LimitExceeded>(HasSubstr("max-memory")));
+}
+
+TEST(UsableMemory, IsTheLeastLimitOfTheControlGroupsOfEitherVersion) {
+  const auto usable = [](const std::map<std::string, std::string>& files) {
+    const Scratch root;
+    for (const auto& [name, text] : files) {
+      std::filesystem::create_directories(std::filesystem::path(root.path(name)).parent_path());
+      root.write(name, text);
+    }
+    return gate::usable_bytes(root.path());
+  };
+
+  EXPECT_EQ(usable({{"proc/self/cgroup", "0::/\n"}, {"sys/fs/cgroup/memory.max", "4096\n"}}), 4096);
+  EXPECT_EQ(usable({{"proc/self/cgroup", "0::/a/b/c\n"},
+                    {"sys/fs/cgroup/a/memory.max", "5000\n"},
+                    {"sys/fs/cgroup/a/b/memory.max", "9000\n"},
+                    {"sys/fs/cgroup/a/b/c/memory.max", "max\n"}}),
+            5000);
+  EXPECT_EQ(usable({{"proc/self/cgroup", "5:cpu:/x\n4:memory:/a\n"},
+                    {"sys/fs/cgroup/memory/a/memory.limit_in_bytes", "7000\n"}}),
+            7000);
+  EXPECT_EQ(usable({}), sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
+}
+
+}  // namespace
+}  // namespace skulk::test
