@@ -22,7 +22,7 @@ add_custom_command(
 add_library(skulk_messages STATIC ${messages})
 set_target_properties(skulk_messages PROPERTIES UNITY_BUILD OFF)  # Their static names clash.
 add_library(skulk::messages ALIAS skulk_messages)
-target_include_directories(skulk_messages SYSTEM PUBLIC ${out})
+target_include_directories(skulk_messages SYSTEM PUBLIC $<BUILD_INTERFACE:${out}>)
 target_link_libraries(skulk_messages PUBLIC protobuf::libprotobuf)
 
 add_library(skulk_stubs STATIC ${stubs})

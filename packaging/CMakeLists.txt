@@ -1,0 +1,36 @@
+# What `cmake --install` copies, in the components `sdk` and `programs`.
+include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
+
+# The headers keep their paths under include/skulk, so that a game includes them as the source does.
+set(include_root ${CMAKE_INSTALL_INCLUDEDIR}/skulk)
+set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/skulk)
+foreach(name IN ITEMS messages stubs replay sdk)
+  set_target_properties(skulk_${name} PROPERTIES EXPORT_NAME ${name})
+  install(TARGETS skulk_${name} EXPORT skulk COMPONENT sdk INCLUDES DESTINATION ${include_root})
+endforeach()
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/client/sdk DESTINATION ${include_root}/client COMPONENT sdk
+        FILES_MATCHING PATTERN *.hpp)
+install(FILES ${PROJECT_SOURCE_DIR}/proto/replay.hpp DESTINATION ${include_root}/proto
+        COMPONENT sdk)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/proto/skulk DESTINATION ${include_root} COMPONENT sdk
+        FILES_MATCHING PATTERN *.h)
+
+write_basic_package_version_file(skulk-config-version.cmake COMPATIBILITY SameMinorVersion)
+install(EXPORT skulk NAMESPACE skulk:: FILE skulk-targets.cmake DESTINATION ${package_dir}
+        COMPONENT sdk)
+install(FILES skulk-config.cmake ${CMAKE_CURRENT_BINARY_DIR}/skulk-config-version.cmake
+        DESTINATION ${package_dir} COMPONENT sdk)
+
+if(SKULK_SERVER)
+  install(TARGETS skulk skulkd COMPONENT programs)
+  install(DIRECTORY ${PROJECT_SOURCE_DIR}/proto ${PROJECT_SOURCE_DIR}/scenarios
+          DESTINATION ${CMAKE_INSTALL_DATADIR}/skulk COMPONENT programs
+          REGEX "/CMakeLists\\.txt$|\\.[ch]pp$" EXCLUDE)
+  install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/ DESTINATION ${CMAKE_INSTALL_DOCDIR}
+          COMPONENT programs)
+  # systemd looks in lib, whatever the folder for libraries is.
+  install(FILES skulkd.service DESTINATION lib/systemd/system COMPONENT programs)
+  install(FILES skulk.sysusers RENAME skulk.conf DESTINATION lib/sysusers.d COMPONENT programs)
+  include(deb/deb.cmake)
+endif()
