@@ -1,0 +1,10 @@
+# Gives the server an NVIDIA GPU: docker compose -f docker/compose.yaml -f docker/compose.gpu.yaml up
+services:
+  skulkd:
+    deploy:
+      resources:
+        reservations:
+          devices:
+            - driver: nvidia
+              count: 1
+              capabilities: [gpu, graphics, utility]

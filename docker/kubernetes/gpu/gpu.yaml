@@ -1,0 +1,14 @@
+apiVersion: apps/v1
+kind: StatefulSet
+metadata:
+  name: skulk
+spec:
+  template:
+    spec:
+      runtimeClassName: nvidia
+      tolerations:
+        - {key: nvidia.com/gpu, operator: Exists, effect: NoSchedule}
+      containers:
+        - name: skulkd
+          resources:
+            limits: {nvidia.com/gpu: 1}
