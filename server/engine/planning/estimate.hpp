@@ -42,7 +42,7 @@ class Estimate {
     return std::min(away(point, goals_), outruns_ ? last_hop_ : kFar);
   }
 
-  [[nodiscard]] float from(NodeId node) const {
+  [[nodiscard, gnu::always_inline]] float from(NodeId node) const {
     using Floats = float __attribute__((vector_size(sizeof(Landmarks::Distances) / 2)));
     const auto larger = [](auto a, auto b) { return a > b ? a : b; };
     const auto distances = std::bit_cast<std::array<Floats, 2>>(landmarks_.of(node));

@@ -70,20 +70,45 @@ void polish_last_end(const Scene& scene, const CostField& field, double lookahea
   route.insert(route.end(), {best, end});
 }
 
+/// A line whose places are found by their distance along it.
+class MarkedLine {
+ public:
+  explicit MarkedLine(const Polyline& points) : points_(points), marks_(points.size()) {
+    for (std::size_t i = 1; i < points.size(); ++i) {
+      marks_[i] = marks_[i - 1] + distance(points[i - 1], points[i]);
+    }
+  }
+
+  [[nodiscard]] const Polyline& points() const { return points_; }
+
+  [[nodiscard]] Vec2 at(double along) const {
+    const std::size_t next =
+        std::ranges::upper_bound(marks_, std::max(along, 0.0)) - marks_.begin();
+    if (next == marks_.size()) return points_.back();
+    const double share = (along - marks_[next - 1]) / (marks_[next] - marks_[next - 1]);
+    return lerp(points_[next - 1], points_[next], std::max(share, 0.0));
+  }
+
+ private:
+  const Polyline& points_;
+  std::vector<double> marks_;
+};
+
 /// The route with a seen stretch moved just outside the view, if that stretch keeps within `reach`
 /// of one edge. Every edge but the range's is a ray from the eye. `hand` is 1 for left, or -1.
-std::optional<Polyline> beside_view(const CostField& field, const View& view, const Polyline& route,
-                                    const Sighting& seen, double reach, double hand) {
-  const auto place = [&](double along) { return first_part(route, along).back(); };
-  const Vec2 middle = place((seen.from_distance + seen.to_distance) / 2);
+std::optional<Polyline> beside_view(const CostField& field, const View& view,
+                                    const MarkedLine& line, const Sighting& seen, double reach,
+                                    double hand) {
+  const Vec2 middle = line.at((seen.from_distance + seen.to_distance) / 2);
   const Segment across{middle, middle + left_of(unit(middle - view.eye())) * (hand * reach)};
   thread_local std::vector<Stretch> lit;
   view.find_seen(across, lit);
   if (lit.empty() || lit.front().to == 1) return std::nullopt;
   const Vec2 edge = unit(lerp(across.from, across.to, lit.front().to) - view.eye());
 
+  const Polyline& route = line.points();
   Polyline moved = first_part(route, seen.from_distance - reach);
-  for (const Vec2 end : {place(seen.from_distance), place(seen.to_distance)}) {
+  for (const Vec2 end : {line.at(seen.from_distance), line.at(seen.to_distance)}) {
     const Vec2 point = view.eye() + edge * dot(edge, end - view.eye()) +
                        left_of(edge) * (hand * kLaneHair * field.cell());
     if (distance(point, end) > reach || !field.clear(moved.back(), point)) return std::nullopt;
@@ -105,15 +130,17 @@ void polish_lanes(const Scene& scene, const CostField& field, double lookahead, 
   measure(scene, weight, rough);
   const Views& views = scene.lighting.views();
   const double reach = scene.graph.spacing() / 2;
+  std::optional<MarkedLine> line;
   std::optional<double> least;
   for (const Sighting& seen : rough.sightings) {
     if (weight * seen.exposure < kDearSighting * rough.cost ||
         seen.to_distance - seen.from_distance < 2 * reach) {
       continue;
     }
+    if (!line) line.emplace(rough.points);
     const View& view = *views[index_of(views, seen.observer_id)];
     for (const double hand : {1, -1}) {
-      auto moved = beside_view(field, view, rough.points, seen, reach, hand);
+      auto moved = beside_view(field, view, *line, seen, reach, hand);
       if (!moved) continue;
       if (!least) least = exact_cost(scene, field, lookahead, route);
       if (const double cost = exact_cost(scene, field, lookahead, *moved); cost < *least) {
