@@ -14,16 +14,16 @@ RUN --mount=type=cache,id=skulk-ccache,target=/ccache \
  && cpack --config build/CPackConfig.cmake -B /packages
 
 FROM ${BASE}
+COPY --from=build /packages/skulk_*.deb /packages/
 # The account comes first, so that its number is the same in every build.
-RUN --mount=type=bind,from=build,source=/packages,target=/packages \
-    groupadd --gid 10001 skulk \
+RUN groupadd --gid 10001 skulk \
  && useradd --uid 10001 --gid skulk --home-dir /var/lib/skulk --shell /usr/sbin/nologin skulk \
  && install -d -o skulk -g skulk -m 0700 /var/lib/skulk \
  && apt-get update \
  && DEBIAN_FRONTEND=noninteractive \
     apt-get install -y --no-install-recommends /packages/skulk_*.deb curl \
  && apt-get clean \
- && rm -rf /var/lib/apt/lists/*
+ && rm -rf /packages /var/lib/apt/lists/*
 
 # Given a GPU, NVIDIA's container toolkit brings in its EGL driver for `graphics`. Not every version
 # brings the file by which glvnd finds it. Without the driver, glvnd passes over that file.
