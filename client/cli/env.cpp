@@ -12,7 +12,7 @@ namespace skulk::cli {
 namespace {
 
 std::string retention_of(const v1::Retention& retention) {
-  const std::string words = in_words(v1::Durability_Name(retention.durability()), "DURABILITY_");
+  std::string words = in_words(v1::Durability_Name(retention.durability()), "DURABILITY_");
   if (retention.idle_seconds() == 0) return words;
   return fmt::format("{}, {:g} s idle", words, retention.idle_seconds());
 }

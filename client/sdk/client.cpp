@@ -58,8 +58,8 @@ ClonedEnvironment Client::clone_environment(v1::CloneEnvironmentRequest request,
   connection_->identify(request);
   auto response = call_through(*connection_, &Stub::CloneEnvironment, request.environment_id(),
                                request, options);
-  v1::Environment level =
-      wanted ? response.environment() : std::move(*response.mutable_environment());
+  v1::Environment level = std::move(*response.mutable_environment());
+  if (wanted) *response.mutable_environment() = level;
   Environment handle(std::make_shared<LiveState>(connection_, response.summary(), std::move(level),
                                                  response.observers()));
   if (!wanted) {

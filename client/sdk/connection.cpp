@@ -72,6 +72,10 @@ Error Connection::error_of(const grpc::Status& status, const std::stop_token& st
   if (code != grpc::UNAVAILABLE && code != grpc::CANCELLED && code != grpc::DEADLINE_EXCEEDED) {
     note_answer();
   }
+  // All that gRPC says of a request which the server could not parse.
+  if (code == grpc::INTERNAL && status.error_message().empty()) {
+    return {grpc::INVALID_ARGUMENT, "the request could not be read; all its text must be UTF-8"};
+  }
   return {code, status.error_message()};
 }
 

@@ -1,5 +1,7 @@
 #include "client/sdk/refused_items.hpp"
 
+#include <grpcpp/support/status_code_enum.h>
+
 #include <string>
 #include <unordered_set>
 
@@ -30,7 +32,11 @@ void drop_from(google::protobuf::Message& changes, const std::string& name,
 void drop_refused_items(const v1::TickResponse& reply, v1::TickRequest& frame) {
   if (reply.errors().empty()) return;
   std::unordered_set<std::string> refused;
-  for (const v1::ItemError& error : reply.errors()) refused.insert(error.item());
+  for (const v1::ItemError& error : reply.errors()) {
+    const bool gone_already =
+        error.code() == grpc::NOT_FOUND && error.item().starts_with("observer_changes.remove[");
+    if (!gone_already) refused.insert(error.item());
+  }
   drop_from(*frame.mutable_observer_changes(), "observer_changes", refused);
   drop_from(*frame.mutable_level_changes(), "level_changes", refused);
 }

@@ -26,10 +26,10 @@ class TickStream::Frames {
     if (end_) throw Error(*end_);
     frame.set_environment_id(state_->id());
     if (frame.has_observer_changes() || frame.has_level_changes()) connection_.identify(frame);
-    const bool backlog = written_ < unanswered_.size();
+    const bool behind = !call_ || written_ < unanswered_.size();
     unanswered_.push_back(std::move(frame));
     const auto has_left = [&] { return written_ == unanswered_.size(); };
-    if (backlog) {
+    if (behind) {
       run_until(has_left, Seconds::zero());
     } else {
       wait_until([&] { return has_left() || outage_; });
@@ -121,7 +121,9 @@ class TickStream::Frames {
       if (status->ok() && unanswered_.empty()) {
         call_.reset();
       } else {
-        recover(status->ok() ? Error(grpc::UNAVAILABLE, "the server ended the tick stream")
+        recover(status->ok() ? Error(grpc::UNAVAILABLE,
+                                     "the server read no more of the tick stream, as when a frame "
+                                     "has text that is not UTF-8")
                              : connection_.error_of(*status, stop_));
       }
     }

@@ -12,7 +12,8 @@ using namespace std::chrono_literals;
 class SdkTicks : public ServedRoom, public testing::WithParamInterface<bool> {
  protected:
   [[nodiscard]] sdk::TickStream open(const sdk::CallOptions& options = {}) const {
-    return (GetParam() ? sdk::Client(address(), {.retry_for = 100ms}).open_environment("room") : room)
+    return (GetParam() ? sdk::Client(address(), {.retry_for = 100ms}).open_environment("room")
+                       : room)
         .open_ticks(options);
   }
 

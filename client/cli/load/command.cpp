@@ -23,7 +23,7 @@ class GentleStop {
  public:
   ~GentleStop() { over_.set_value(); }
 
-  [[nodiscard]] const std::stop_source& source() const { return source_; }
+  [[nodiscard]] std::stop_source& source() { return source_; }
 
  private:
   std::stop_source source_;
@@ -47,7 +47,7 @@ void show_progress(const std::stop_token& stop, const load::Tally& tally) {
   if (terminal) std::fputs(kErase, stderr);
 }
 
-void play_matches(const load::Run& run, std::stop_source stop) {
+void play_matches(const load::Run& run, std::stop_source& stop) {
   const std::jthread progress(show_progress, std::cref(run.tally));
   std::vector<std::future<void>> matches;
   try {
@@ -79,7 +79,7 @@ void run_load(const Options& options) {
   const load::Ground ground = in_file(
       options.input, [&] { return load::survey(source.environment(), scenario, options.load); });
 
-  const GentleStop stop;
+  GentleStop stop;
   play_matches({options.load, options.server, client, id, ground, tally}, stop.source());
   tally.print(options.json);
   if (tally.errors() > 0)
