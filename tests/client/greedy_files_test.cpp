@@ -30,7 +30,7 @@ class GreedyFile : public Importing {
     return all;
   }
 
-  const std::string tangled = "more pairs of sides cross than the limit of 500000";
+  const std::string tangled = "more pairs of sides cross within one ring than the limit of 10000";
 };
 
 TEST_F(GreedyFile, IsRefusedIfItsOutlinesCrossMillionsOfTimes) {
@@ -45,7 +45,8 @@ TEST_F(GreedyFile, IsRefusedIfItsOutlinesCrossMillionsOfTimes) {
     triangles += fmt::format("f {} {} {}\n", i, i % 2001 + 1, (i + 1) % 2001 + 1);
     ring += fmt::format(" {}", i);
   }
-  EXPECT_EQ(refusal(star("v {} 0 {}\n") + triangles, "a.obj"), tangled);
+  EXPECT_EQ(refusal(star("v {} 0 {}\n") + triangles, "a.obj"),
+            "more pairs of sides cross than the limit of 500000");
   EXPECT_EQ(
       refusal("mesh 3 2001 1\n" + star("{} {}\n") + "1 2001" + ring + copies(2001, " 0"), "a.mesh"),
       tangled);

@@ -13,8 +13,9 @@ using testing::EndsWith;
 using testing::StrEq;
 using testing::ThrowsMessage;
 
-constexpr Tangle kAnyTangle{SIZE_MAX, SIZE_MAX, SIZE_MAX};
+constexpr Tangle kAnyTangle{SIZE_MAX, SIZE_MAX, SIZE_MAX, SIZE_MAX};
 const std::string kCrossLimit = "more pairs of sides cross than the limit of 500000";
+const std::string kRingLimit = "more pairs of sides cross within one ring than the limit of 10000";
 
 /// Joins every `skip`th of some points on a circle, which makes points * (skip - 1) crossings.
 Polygon star_polygon(int points, int skip, Vec2 center = {5, 5}) {
@@ -59,6 +60,7 @@ Tangle tangle_by_brute_force(const std::vector<Ring>& rings) {
       ++tangle.close_pairs;
       if (a.line.squared_distance(b.line) > 1e-20) continue;
       ++(a.line.crosses(b.line) ? tangle.crossings : tangle.touches);
+      if (a.ring == b.ring && a.line.crosses(b.line)) ++tangle.self_crossings;
     }
   }
   return tangle;
@@ -82,7 +84,7 @@ TEST(Tangle, IsWhatTryingEveryPairFinds) {
 TEST(Tangle, IsCountedNoFurtherThanItsLimitAndCanBeCancelled) {
   TangleCounter counter;
   counter.add(star_polygon(20'001, 10'000));
-  EXPECT_THAT(counter.count({1000, SIZE_MAX, SIZE_MAX}).crossings,
+  EXPECT_THAT(counter.count({1000, SIZE_MAX, SIZE_MAX, SIZE_MAX}).crossings,
               testing::AllOf(testing::Gt(1000), testing::Lt(1100)));
   EXPECT_THROW(std::ignore = counter.count(kAnyTangle, [] { return true; }), Cancelled);
 }
@@ -104,22 +106,25 @@ TEST(Tangle, NamesTheLimitThatIsPassed) {
 
 TEST(TangledInput, IsRefusedAsALevel) {
   const Obstacle holed{{block(0, 0, 9, 9).shape.outline, {star_polygon(5001, 2500).outline}}};
-  for (const auto& obstacles : {grid_of_bars(3000), {{star_polygon(5001, 2500)}}, {holed}}) {
+  const auto expect_refused = [](const std::vector<Obstacle>& obstacles, const std::string& limit) {
     EXPECT_THAT([&] { Level{room(obstacles)}; },
-                ThrowsMessage<LimitExceeded>(StrEq("obstacles: " + kCrossLimit)));
-  }
+                ThrowsMessage<LimitExceeded>(StrEq("obstacles: " + limit)));
+  };
+  expect_refused(grid_of_bars(3000), kCrossLimit);
+  expect_refused({{star_polygon(5001, 2500)}}, kRingLimit);
+  expect_refused({holed}, kRingLimit);
 }
 
 TEST(TangledInput, IsRefusedAsAnEditAndNothingChanges) {
   const auto environment = environment_of(room());
-  const auto expect_refused = [&](const LevelChanges& changes, const std::string& place) {
+  const auto expect_refused = [&](const LevelChanges& changes, const std::string& message) {
     EXPECT_THAT([&] { environment->update(changes, {}); },
-                ThrowsMessage<LimitExceeded>(StrEq(place + kCrossLimit)));
+                ThrowsMessage<LimitExceeded>(StrEq(message)));
   };
-  expect_refused({.set_obstacles = grid_of_bars(3000)}, "obstacles: ");
+  expect_refused({.set_obstacles = grid_of_bars(3000)}, "obstacles: " + kCrossLimit);
   expect_refused({.set_obstacles = {{.shape = star_polygon(5001, 2500), .id = "star"}}},
-                 "set_obstacles[0]: obstacles: ");
-  expect_refused({.set_zones = {{"star", star_polygon(5001, 2500)}}}, "zones: ");
+                 "set_obstacles[0]: obstacles: " + kRingLimit);
+  expect_refused({.set_zones = {{"star", star_polygon(5001, 2500)}}}, "zones: " + kRingLimit);
   EXPECT_EQ(environment->snapshot()->revision().change, 1);
 }
 
@@ -147,7 +152,7 @@ TEST(TangledInput, IsRefusedAsZones) {
 TEST(TangledInput, CannotGatherOverSeveralEdits) {
   const auto environment = environment_of(room());
   const auto put_star = [&](const std::string& id, double x) {
-    environment->update({.set_obstacles = {{.shape = star_polygon(901, 220, {x, 0}), .id = id}}},
+    environment->update({.set_obstacles = {{.shape = star_polygon(101, 40, {x, 0}), .id = id}}},
                         {});
   };
   put_star("first", 100);
@@ -158,7 +163,7 @@ TEST(TangledInput, CannotGatherOverSeveralEdits) {
 }
 
 TEST(Merging, FillsAStarByTheEvenOddRule) {
-  const LevelSpec level = room({{star_polygon(101, 50)}});
+  const LevelSpec level = room({{star_polygon(41, 20)}});
   const Walls walls = outline_outside(level.bounds, {&level.obstacles[0].shape});
   Random random(1);
   for (int i = 0; i < 300; ++i) {

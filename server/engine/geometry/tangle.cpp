@@ -83,7 +83,9 @@ class PairFinder {
     const double across_a = side(a.from, a.to, b.from) * side(a.from, a.to, b.to);
     const double across_b = side(b.from, b.to, a.from) * side(b.from, b.to, a.to);
     if (across_a > 0 || across_b > 0) return;
-    ++(across_a < 0 && across_b < 0 ? found_.crossings : found_.touches);
+    const bool crosses = across_a < 0 && across_b < 0;
+    ++(crosses ? found_.crossings : found_.touches);
+    if (crosses && a.ring == b.ring) ++found_.self_crossings;
   }
 
   void poll() {
@@ -103,12 +105,12 @@ void TangleCounter::add(const Ring& ring) {
   if (!is_wanted(Box::around(ring))) return;
   const std::size_t first_id = ids_;
   for (std::size_t i = 0; i < ring.size(); ++i) {
-    const Side side{ring[i], ring[i + 1 < ring.size() ? i + 1 : 0], ids_, ids_ + 1};
+    const Side side{ring[i], ring[i + 1 < ring.size() ? i + 1 : 0], ids_, ids_ + 1, first_id};
     if (side.from == side.to) continue;
     ++ids_;
     if (is_wanted(box_of_side(side))) sides_.push_back(side);
   }
-  if (!sides_.empty() && sides_.back().id >= first_id && sides_.back().next_id == ids_) {
+  if (!sides_.empty() && sides_.back().ring == first_id && sides_.back().next_id == ids_) {
     sides_.back().next_id = first_id;
   }
 }
@@ -132,6 +134,7 @@ Tangle TangleCounter::check(const Tangle& most, std::string_view prefix,
         fmt::format("{}more pairs of sides {} than the limit of {}", prefix, verb, most.*pairs));
   };
   require(&Tangle::crossings, "cross");
+  require(&Tangle::self_crossings, "cross within one ring");
   require(&Tangle::touches, "touch");
   require(&Tangle::close_pairs, "have boxes that meet");
   return found;

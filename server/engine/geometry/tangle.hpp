@@ -17,10 +17,12 @@ struct Tangle {
   std::size_t crossings = 0;
   std::size_t touches = 0;      ///< They meet, and do not cross.
   std::size_t close_pairs = 0;  ///< The boxes round them meet.
+  /// Those of the crossings that are within one ring. Each pinches the area, which costs far more.
+  std::size_t self_crossings = 0;
 
   [[nodiscard]] bool within(const Tangle& most) const {
     return crossings <= most.crossings && touches <= most.touches &&
-           close_pairs <= most.close_pairs;
+           close_pairs <= most.close_pairs && self_crossings <= most.self_crossings;
   }
 
   friend bool operator==(const Tangle&, const Tangle&) = default;
@@ -52,6 +54,7 @@ class TangleCounter {
   struct Side {
     Vec2 from, to;
     std::size_t id = 0, next_id = 0;
+    std::size_t ring = 0;  ///< The id of its first side.
   };
 
  private:

@@ -15,8 +15,10 @@ inline constexpr double kPrice = 1e6;  ///< A zone's cost factor, and both parts
 inline constexpr double kVisibilityFactor = 1e3;
 inline constexpr std::size_t kObstaclePoints = 2'000'000;
 /// Among the sides of all obstacles, and among those of all zones.
-inline constexpr Tangle kTangle{
-    .crossings = 500'000, .touches = 20'000'000, .close_pairs = 200'000'000};
+inline constexpr Tangle kTangle{.crossings = 500'000,
+                                .touches = 20'000'000,
+                                .close_pairs = 200'000'000,
+                                .self_crossings = 10'000};
 inline constexpr std::size_t kMapCells = std::size_t{4096} * 4096;
 inline constexpr std::size_t kMapSide = 8192;          ///< Cells.
 inline constexpr std::size_t kGraphNodes = 1'000'000;  ///< As the bounds' area / graph_spacing^2.
