@@ -70,9 +70,8 @@ void call_netpbm(const std::string& place, const Call& call) {
 
 Pixel netpbm_pixel(const pam& header, const sample* samples) {
   const double most = header.maxval;
-  return {
-      header.depth < 3 ? samples[0] / most : (samples[0] + samples[1] + samples[2]) / (3 * most),
-      header.depth % 2 == 0 ? samples[header.depth - 1] / most : 1};
+  return {header.depth == 1 ? samples[0] / most
+                            : (samples[0] + samples[1] + samples[2]) / (3 * most)};
 }
 
 CellMask decode_netpbm(std::string bytes, const PixelTest& is_blocked) {
@@ -85,9 +84,8 @@ CellMask decode_netpbm(std::string bytes, const PixelTest& is_blocked) {
   constexpr int kKnownBytes = offsetof(pam, tuple_type) + sizeof(pam::tuple_type);
   call_netpbm("header", [&] { pnm_readpaminit(file.get(), &header, kKnownBytes); });
   CellMask mask = mask_of_size(header.width, header.height);
-  if (header.depth > 4) throw BadInput("header: has more than 4 channels");
 
-  std::vector<std::array<sample, 4>> pixels(mask.width);
+  std::vector<std::array<sample, 3>> pixels(mask.width);
   std::vector<sample*> row(pixels.size());
   for (std::size_t x = 0; x < row.size(); ++x) row[x] = pixels[x].data();
   for (int y = 0; y < mask.height; ++y) {
@@ -109,7 +107,10 @@ CellMask decode_mask(std::string_view bytes, const PixelTest& is_blocked) {
   if (text.starts_with('P') && text.substr(0, 2) <= "P3") {
     return decode_netpbm(std::string(text) + '\n', is_blocked);
   }
-  if (bytes.starts_with('P')) return decode_netpbm(std::string(bytes), is_blocked);
+  // Not P7, for which the library leaks when a header is wrong.
+  if (bytes.starts_with('P') && bytes.substr(0, 2) <= "P6") {
+    return decode_netpbm(std::string(bytes), is_blocked);
+  }
   throw BadInput("header: is neither that of a PNG nor that of a PGM, PBM or PPM");
 }
 
