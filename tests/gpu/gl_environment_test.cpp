@@ -45,7 +45,7 @@ class Scene {
 
   [[nodiscard]] Environment with(const std::vector<Observer>& observers,
                                  const std::shared_ptr<Renderer>& renderer) const {
-    return {"scene", 1, level_, observers, renderer};
+    return {"scene", {}, level_, observers, renderer};
   }
 
   Vec2 anywhere() {
