@@ -61,6 +61,7 @@ void measure_keeping(const Workload& workload, const v1::Scenario& scenario, Rep
     v1::LevelChanges changes;
     v1::Door* door = changes.add_set_doors();
     door->set_id("door");
+    door->mutable_from()->set_x(0);
     door->mutable_to()->set_x(1);
     door->set_cost(i);
     check(environment.update_level(changes).revision().level_change() == i + 2U,
