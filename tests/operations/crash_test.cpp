@@ -210,7 +210,7 @@ TEST_F(Crashes, ANewerStoreIsRefused) {
 TEST_F(Crashes, ADamagedStoreIsRefused) {
   stop();
   const auto is_damaged = HasSubstr("skulk.sqlite: the store is damaged: ");
-  std::fstream(file).seekp(5 * 4096) << std::string(64, 'x');
+  std::fstream(file).seekp(5 * 4096L) << std::string(64, 'x');
   EXPECT_THAT(refusal(), is_damaged);
   std::filesystem::resize_file(file, 6000);
   EXPECT_THAT(refusal(), is_damaged);

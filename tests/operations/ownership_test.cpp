@@ -11,11 +11,11 @@ std::string in_epoch_of(const Caller& caller) {
 }
 
 TEST_F(Cluster, AnEnvironmentMovesWholeAndItsOldOwnerFallsSilent) {
-  for (const std::string durability : {"DURABLE", "EPHEMERAL"}) {
-    SCOPED_TRACE(durability);
+  for (const char* retention : {"", "retention {durability: DURABILITY_EPHEMERAL}"}) {
+    SCOPED_TRACE(retention);
     const Caller first = at(1);
     const Caller second = at(2);
-    const std::string create = kHall + "retention {durability: DURABILITY_" + durability + "}";
+    const std::string create = kHall + retention;
     first.call(&Stub::CreateEnvironment, create);
     EXPECT_THAT(second.attempt(&Stub::CreateEnvironment, create), fails(grpc::ALREADY_EXISTS));
     const std::string add_door =
