@@ -125,10 +125,11 @@ TEST_F(Bearer, ClonesWhatItMayReadIntoWhatItMayWrite) {
 
 TEST_F(Bearer, AReaderMayTickUntilAFrameHasChanges) {
   become("reader");
+  const std::string asking = kYardFrame + "queries {" + kCrossing + "}";
   for (const std::string& changes :
        {"observer_" + kMoveGuard, std::string("level_changes {remove_doors: 'gate'}")}) {
     Frames frames(*stub);
-    EXPECT_EQ(frames.exchange(kYardFrame + "queries {" + kCrossing + "}").paths_size(), 1);
+    EXPECT_EQ(frames.exchange(asking).paths_size(), 1);
 
     EXPECT_THAT(frames.finish_with(changes), fails(grpc::PERMISSION_DENIED));
   }
