@@ -107,7 +107,11 @@ void Process::write(std::string_view text) const {
 }
 
 void Process::signal(int number) const {
-  if (id_ != 0) kill(id_, number);
+  if (id_ == 0) return;
+  kill(id_, number);
+  // Its other threads run on until one of them has taken the signal.
+  siginfo_t stopped{};
+  if (number == SIGSTOP) waitid(P_PID, id_, &stopped, WSTOPPED | WEXITED | WNOWAIT);
 }
 
 std::string Process::read_line() const { return line_from(out_); }

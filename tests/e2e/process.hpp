@@ -31,6 +31,7 @@ class Process {
   [[nodiscard]] pid_t id() const { return id_; }
 
   void write(std::string_view text) const;
+  /// After SIGSTOP it returns once every thread has stopped.
   void signal(int number) const;
 
   /// Each waits for a whole line; empty at the end of the stream.
