@@ -1,5 +1,6 @@
 #pragma once
 
+#include <compare>
 #include <optional>
 #include <string>
 #include <vector>
@@ -17,7 +18,7 @@ struct ObserverSet {
   std::vector<std::string> teams;
   std::vector<std::string> observer_ids;
 
-  friend bool operator==(const ObserverSet&, const ObserverSet&) = default;
+  friend auto operator<=>(const ObserverSet&, const ObserverSet&) = default;
 };
 
 /// Whose sight counts, and what hides an agent from it.
@@ -25,7 +26,7 @@ struct Outlook {
   Stance stance = Stance::kStanding;
   std::optional<ObserverSet> hide_from;  ///< Unset: everyone.
 
-  friend bool operator==(const Outlook&, const Outlook&) = default;
+  friend auto operator<=>(const Outlook&, const Outlook&) = default;
 };
 
 /// price * factor + extra, for the doors, links and zones with a tag.
@@ -33,11 +34,15 @@ struct TagPrice {
   std::string tag;
   double factor = 1;
   double extra = 0;
+
+  friend auto operator<=>(const TagPrice&, const TagPrice&) = default;
 };
 
 struct Filter {
   std::vector<std::string> exclude_tags;
   std::vector<TagPrice> prices;
+
+  friend auto operator<=>(const Filter&, const Filter&) = default;
 };
 
 /// What, beside its size, decides how an agent meets the world.
@@ -46,6 +51,8 @@ struct Profile {
   Outlook outlook;
   std::vector<std::string> keys;
   Filter filter;
+
+  friend auto operator<=>(const Profile&, const Profile&) = default;
 };
 
 }  // namespace skulk

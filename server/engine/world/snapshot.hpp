@@ -15,6 +15,7 @@
 
 namespace skulk {
 
+class Habitat;
 class ShadingCache;
 
 struct Revision {
@@ -88,6 +89,10 @@ class Snapshot {
   /// allocation. Another is drawn when it is first asked for, which can throw GpuError and
   /// Cancelled.
   [[nodiscard]] ShadingPtr shading(const Outlook& outlook, const CancelCheck& cancelled = {}) const;
+
+  /// What agents of a valid profile meet, in the level's local frame. Null if their layer has no
+  /// free space. Throws as `shading` does.
+  [[nodiscard]] std::shared_ptr<const Habitat> habitat(const Profile& profile) const;
 
   /// Of the default outlook, in the level's local frame.
   [[nodiscard]] const Lighting& lighting() const { return shading_->lighting(); }

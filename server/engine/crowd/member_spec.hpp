@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "server/engine/crowd/steering_spec.hpp"
+#include "server/engine/planning/profile.hpp"
+#include "server/engine/visibility/patrol.hpp"
+
+namespace skulk {
+
+/// Stands for an agent or a body. 0 is none.
+using Handle = std::uint32_t;
+
+/// An agent as its author gave it, in world units and seconds.
+struct AgentSpec {
+  std::string id;
+  std::optional<Vec2> position;  ///< Unset: it stays. A new agent needs one.
+  std::optional<Vec2> goal;
+  double radius = 0;
+  double max_speed = 0;
+  std::optional<double> max_acceleration;  ///< Unset: 4 * max_speed.
+  double stealth_weight = 10;
+  std::string team;
+  int priority = 0;  ///< The lower gives way.
+  std::vector<Steering> steering;
+  Profile profile;
+  std::optional<Vec2> velocity;  ///< Unset: it stays.
+  Handle handle = 0;             ///< 0: it keeps its own, or gets a new one.
+  bool arrived = false;          ///< That has been reported, for this goal.
+};
+
+/// A disc or a box that the game moves.
+struct BodySpec {
+  std::string id;
+  Vec2 position;
+  double radius = 0;
+  std::optional<Vec2> size;  ///< Set: it is a box, with x along its heading, and has no radius.
+  double heading_degrees = 0;
+  Layer layer = Layer::kGround;
+  std::string team;
+  std::optional<Patrol> patrol;  ///< If set, it gives the position and the heading.
+  Handle handle = 0;
+};
+
+}  // namespace skulk

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <memory>
+#include <string_view>
+#include <vector>
+
+#include "server/engine/crowd/changes.hpp"
+#include "server/engine/crowd/report.hpp"
+#include "server/engine/world/limits.hpp"
+#include "server/engine/world/refusals.hpp"
+#include "server/engine/world/snapshot.hpp"
+
+namespace skulk {
+
+class Crowd;
+
+/// The crowd of one environment. Places go in and come out in the world's frame. One thread at a
+/// time may use it, and each snapshot that it is given is of that environment.
+///
+/// The same seed, changes, snapshots and steps give the same states at any thread count.
+class Population {
+ public:
+  /// It takes no more than `most_members` agents and bodies.
+  explicit Population(const Snapshot& first, std::size_t most_members = limits::kAgents);
+  ~Population();
+
+  /// Applies all the changes or none. It plans no path and solves no field: a step does.
+  ///
+  /// Throws InvalidInput, NotFound or LimitExceeded naming the item ("set_agents[2].radius: ...",
+  /// "place[0].handle: ...", "settings.steps_per_second: ..."), unless `refused` is given: then
+  /// such items are listed there and the others applied. One member or field too many is such an
+  /// item.
+  void update(const CrowdChanges& changes, std::vector<RefusedChange>* refused = nullptr);
+
+  /// Moves everyone on, in equal parts of at most 1/20 second. 0 seconds do nothing. Throws
+  /// InvalidInput ("seconds: ...") and GpuError, and then nothing has changed.
+  void step(const SnapshotPtr& snapshot, double seconds);
+
+  [[nodiscard]] CrowdState state() const;
+  [[nodiscard]] std::uint64_t last_event() const;
+  /// Those that are still kept: at least the last 65,536, and all of the latest step.
+  [[nodiscard]] std::vector<CrowdEvent> events_after(std::uint64_t number) const;
+  /// The changes that make any crowd into this one.
+  [[nodiscard]] CrowdChanges record() const;
+  /// Solves a field that has never been. Throws NotFound ("field_id: ...") and GpuError.
+  [[nodiscard]] FieldMap field_map(const SnapshotPtr& snapshot, std::string_view field_id);
+
+  [[nodiscard]] const CrowdSettings& settings() const;
+  /// Agents and bodies.
+  [[nodiscard]] std::size_t size() const;
+  [[nodiscard]] std::size_t field_count() const;
+  /// 0 for an unknown id.
+  [[nodiscard]] Handle handle_of(std::string_view id) const;
+  /// The handle is that of a member.
+  [[nodiscard]] const std::string& id_of(Handle handle) const;
+
+  /// About the memory that these changes would add, once paths are planned and fields solved.
+  [[nodiscard]] std::size_t bytes_for(const CrowdChanges& changes) const;
+
+ private:
+  Box bounds_;
+  Vec2 origin_;
+  std::size_t most_members_;
+  std::unique_ptr<Crowd> crowd_;
+};
+
+}  // namespace skulk
