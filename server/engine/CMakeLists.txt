@@ -47,6 +47,20 @@ skulk_library(planning
           planning/sweep.cpp planning/tighten.cpp
   PUBLIC skulk::corridor skulk::visibility)
 
+skulk_library(crowd
+  SOURCES crowd/crowd_changes.cpp crowd/crowd_step.cpp crowd/motion.cpp crowd/moved_body.cpp
+          crowd/neighbours.cpp crowd/roll.cpp
+
+          crowd/arrival.cpp crowd/itinerary.cpp crowd/journey.cpp crowd/replanning.cpp
+
+          crowd/attack_ring.cpp crowd/congestion.cpp crowd/eikonal.cpp crowd/field_mesh.cpp
+          crowd/flow_field.cpp
+
+          crowd/steer_aimed.cpp crowd/steer_roaming.cpp crowd/steer_social.cpp crowd/steering.cpp
+
+          crowd/avoidance.cpp crowd/right_of_way.cpp crowd/shade.cpp
+  PUBLIC skulk::planning)
+
 skulk_library(world
   SOURCES world/answer.cpp
           world/area_build.cpp world/areas.cpp world/level.cpp world/level_shelf.cpp
@@ -55,4 +69,6 @@ skulk_library(world
           world/checks.cpp world/environment.cpp world/roster.cpp world/shading.cpp
           world/shading_cache.cpp world/sight.cpp world/snapshot.cpp world/stage.cpp
           world/stage_edit.cpp world/validate.cpp world/validate_query.cpp
-  PUBLIC skulk::planning)
+
+          world/crowd_edit.cpp world/population.cpp world/validate_crowd.cpp
+  PUBLIC skulk::crowd)

@@ -24,8 +24,14 @@ struct Refusals {
   template <typename Work>
   void attempt(std::string_view field, std::size_t index, const std::string& id,
                const Work& work) const {
+    attempt([&] { must::as_item(field, index, work); }, id);
+  }
+
+  /// The same for an item that is in no list, and whose errors name it.
+  template <typename Work>
+  void attempt(const Work& work, const std::string& id = {}) const {
     try {
-      must::as_item(field, index, work);
+      work();
     } catch (const Error& error) {
       if (list == nullptr) throw;
       list->push_back({id, error.what(), std::current_exception()});

@@ -54,21 +54,6 @@ void check_passage(const Passage& passage) {
   must::be_names(passage.tags, "tags");
 }
 
-void check_patrol(const Patrol& patrol) {
-  constexpr std::string_view kField = "patrol.keyframes";
-  if (patrol.keyframes.empty()) throw InvalidInput(fmt::format("{}: needs at least 1", kField));
-  must::be_few(patrol.keyframes.size(), limits::kKeyframes, kField, "keyframes");
-  double last = -kInfinity;
-  must::each(patrol.keyframes, kField, [&](const Keyframe& keyframe) {
-    must::be_within(keyframe.time, -limits::kCoordinate, limits::kCoordinate, "time");
-    if (keyframe.time <= last) {
-      throw InvalidInput(fmt::format("time: must be later than {}, is {}", last, keyframe.time));
-    }
-    last = keyframe.time;
-    check_pose(keyframe);
-  });
-}
-
 void check_cell_size(double cell_size, Vec2 size) {
   must::be_positive(cell_size, limits::kCoordinate, "cell_size");
   const double columns = std::ceil(size.x / cell_size - 1e-6);
@@ -174,6 +159,21 @@ void validate(const Features& features) {
   validate_tangle(features.zones);
 }
 
+void validate(const Patrol& patrol) {
+  constexpr std::string_view kField = "patrol.keyframes";
+  if (patrol.keyframes.empty()) throw InvalidInput(fmt::format("{}: needs at least 1", kField));
+  must::be_few(patrol.keyframes.size(), limits::kKeyframes, kField, "keyframes");
+  double last = -kInfinity;
+  must::each(patrol.keyframes, kField, [&](const Keyframe& keyframe) {
+    must::be_within(keyframe.time, -limits::kCoordinate, limits::kCoordinate, "time");
+    if (keyframe.time <= last) {
+      throw InvalidInput(fmt::format("time: must be later than {}, is {}", last, keyframe.time));
+    }
+    last = keyframe.time;
+    check_pose(keyframe);
+  });
+}
+
 void validate(const Observer& observer) {
   must::be_name(observer.id, "id");
   check_pose(observer);
@@ -181,7 +181,7 @@ void validate(const Observer& observer) {
   if (observer.range != kInfinity) must::be_positive(observer.range, limits::kCoordinate, "range");
   must::be_within(observer.intensity, 0, limits::kIntensity, "intensity");
   must::be_name(observer.team, "team", 0);
-  if (observer.patrol) check_patrol(*observer.patrol);
+  if (observer.patrol) validate(*observer.patrol);
 }
 
 void validate(const ObserverMove& move) { check_move(move); }

@@ -2,6 +2,7 @@
 
 #include <string_view>
 
+#include "server/engine/crowd/changes.hpp"
 #include "server/engine/planning/probe.hpp"
 #include "server/engine/planning/query.hpp"
 #include "server/engine/world/geo_origin.hpp"
@@ -30,6 +31,7 @@ void validate_size(const Features& features);
 /// The limit on how the sides of valid zones cross. Cost: O(n log n) in their points.
 void validate_tangle(const std::vector<Zone>& zones);
 
+void validate(const Patrol& patrol);
 void validate(const Observer& observer);
 void validate(const ObserverMove& move);
 
@@ -38,5 +40,11 @@ void validate(const ObserverSet& set, std::string_view teams_field = "teams",
 void validate(const Profile& profile);
 void validate(const PathQuery& query);
 void validate(const Probe& probe);
+
+void validate(const AgentSpec& agent);
+void validate(const BodySpec& body);
+/// For a level with these bounds.
+void validate(const FieldSpec& field, const Box& bounds);
+void validate(const Placement& placement);
 
 }  // namespace skulk

@@ -1,0 +1,99 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "server/engine/crowd/habitat.hpp"
+#include "server/engine/crowd/itinerary.hpp"
+#include "server/engine/crowd/near_walls.hpp"
+#include "server/engine/crowd/presence.hpp"
+#include "server/engine/crowd/report.hpp"
+
+namespace skulk {
+
+class FlowField;
+
+/// How badly an agent wants a new path.
+enum class Need : std::uint8_t { kNone, kBetter, kUrgent };
+
+/// An agent's way to its goal, to its field's, or back to where it stood.
+struct Journey {
+  std::optional<Vec2> goal;
+  const FlowField* field = nullptr;  ///< If it has no goal of its own.
+  Itinerary itinerary;               ///< On a field, only where that knows no way.
+  WorldStamp reviewed;               ///< In which the itinerary was last found good.
+  std::uint32_t ticket = 0;          ///< Counts journeys. The older has the right of way.
+  Need need = Need::kNone;
+  bool errand = false;  ///< It has somewhere to go, and is not just keeping its place.
+  bool planned = false;
+  bool unreachable = false;
+  bool stuck = false;
+  bool arrived = false;  ///< It has been there.
+  bool settled = false;  ///< It stays where it is.
+  std::uint8_t changes_of_mind = 0;
+  std::uint8_t evictions = 0;  ///< How often of late it has been driven far from its place.
+  double shared_berth = 0;     ///< The radius that those with the same goal need together.
+  double berth = 0;            ///< What it has come to accept, as its goal is taken.
+  double nearest = kInfinity;  ///< The least that has remained.
+  double stalled = 0;          ///< Seconds since then; once it has settled, since that.
+};
+
+/// An agent's part in blocked traffic. All are in seconds.
+struct Temper {
+  double hindered = 0;  ///< For how long it has made little headway.
+  double pressing = 0;  ///< For how long it will claim the right of way.
+  double cornered = 0;  ///< For how long it will do so as one who cannot give way.
+};
+
+/// A way that an agent takes whatever lies between: through a link, or out of an obstacle.
+struct Passage {
+  Vec2 to;
+  double seconds_left = 0;     ///< Of a link.
+  const Link* link = nullptr;  ///< Only to be read in the step in which it is entered.
+};
+
+/// What one of an agent's behaviours keeps from step to step.
+struct SteeringMemory {
+  const FlowField* field = nullptr;
+  Handle target = 0;
+  std::size_t leg = 0;  ///< Of a track.
+  double turn = 0;      ///< Of a wanderer, from -1 to 1.
+};
+
+/// An agent in the level's local frame.
+struct Agent {
+  Presence self;
+  Vec2 facing{1, 0};
+  double max_speed = 0;
+  double max_acceleration = 0;
+  double stealth_weight = 0;
+  double notice = kInfinity;  ///< The gap within which it heeds others. It shrinks in a throng.
+  Handle handle = 0;
+  int priority = 0;
+  std::uint64_t footing = 0;  ///< The level's revision in which it was last known to fit.
+  std::shared_ptr<const Niche> niche;
+  Temper temper;
+  Journey journey;
+  NearWalls walls;
+  std::optional<Passage> passage;
+  std::vector<SteeringMemory> memories;      ///< For each of the spec's behaviours.
+  std::vector<std::uint8_t> steering_order;  ///< Into those, by falling priority.
+  std::unique_ptr<AgentSpec> spec;           ///< Its position, velocity and goal are not kept up.
+
+  [[nodiscard]] const Habitat& habitat() const { return *niche->now; }
+  [[nodiscard]] Traveller traveller() const {
+    return habitat().traveller(self.radius, stealth_weight);
+  }
+
+  [[nodiscard]] AgentStatus status() const {
+    if (self.manner == Manner::kAbsent) return AgentStatus::kOnLink;
+    if (!journey.errand) return memories.empty() ? AgentStatus::kIdle : AgentStatus::kMoving;
+    if (journey.unreachable) return AgentStatus::kUnreachable;
+    if (journey.arrived && (journey.settled || journey.goal)) return AgentStatus::kArrived;
+    if (journey.stuck) return AgentStatus::kStuck;
+    return journey.goal && !journey.planned ? AgentStatus::kPlanning : AgentStatus::kMoving;
+  }
+};
+
+}  // namespace skulk

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <deque>
+#include <map>
+#include <memory>
+
+#include "server/engine/crowd/flow_field.hpp"
+#include "server/engine/crowd/neighbours.hpp"
+#include "server/engine/crowd/replanning.hpp"
+#include "server/engine/crowd/roll.hpp"
+
+namespace skulk {
+
+/// Agents, bodies and fields, in a level's local frame.
+class Crowd {
+ public:
+  using Fields = std::map<std::string, FlowField, std::less<>>;
+
+  explicit Crowd(const Box& bounds) : bounds_(bounds) {}
+
+  /// Every item is valid and names what exists.
+  void apply(CrowdChanges changes);
+  /// `seconds` are above 0. If `world.habitat` throws, nothing has changed.
+  void step(const Surroundings& world, double seconds);
+  /// The field exists. Throws as `step` does.
+  [[nodiscard]] FieldMap field_map(const Surroundings& world, std::string_view id);
+
+  [[nodiscard]] CrowdState state() const;
+  [[nodiscard]] CrowdChanges record() const;
+  [[nodiscard]] const std::deque<CrowdEvent>& events() const { return events_; }
+  [[nodiscard]] std::uint64_t last_event() const { return last_event_; }
+  [[nodiscard]] const CrowdSettings& settings() const { return settings_; }
+  [[nodiscard]] const Roll& roll() const { return roll_; }
+  [[nodiscard]] const Fields& fields() const { return fields_; }
+  /// The highest that there has been.
+  [[nodiscard]] Handle last_handle() const { return last_handle_; }
+
+ private:
+  /// What has no size of its own gets this much.
+  [[nodiscard]] double least_radius() const { return 1e-5 * bounds_.longer_side(); }
+  [[nodiscard]] std::shared_ptr<Niche> niche_of(const Profile& profile);
+  [[nodiscard]] Handle handle_for(const std::string& id, Handle wanted);
+  void set(FieldSpec spec);
+  void set(AgentSpec spec);
+  void set(BodySpec spec);
+  void send(Agent& agent, std::optional<Vec2> goal);
+  void place(const Placement& placement);
+
+  void meet(const Surroundings& world);
+  /// Makes `presences_` and `needs_` from the members, and indexes them.
+  void survey();
+  void advance(double seconds);
+  void plan(std::size_t& budget);
+  void report(const Agent& agent, EventKind kind);
+
+  Box bounds_;
+  CrowdSettings settings_;
+  Roll roll_;
+  Fields fields_;
+  std::map<Profile, std::shared_ptr<Niche>> niches_;
+  WorldStamp world_;  ///< That of the niches.
+  double time_ = 0;
+  std::uint64_t steps_ = 0;
+  Handle last_handle_ = 0;
+  std::uint32_t last_ticket_ = 0;
+  std::deque<CrowdEvent> events_;
+  std::uint64_t last_event_ = 0;
+
+  bool members_changed_ = false;
+  bool goals_changed_ = false;
+  PlanQueue queue_;
+  Neighbours neighbours_;
+  // By slot. They spare the parts of a step that run on one thread from reading whole agents.
+  std::vector<Presence> presences_, next_presences_;
+  std::vector<Need> needs_;
+  std::vector<std::optional<EventKind>> news_;
+};
+
+}  // namespace skulk

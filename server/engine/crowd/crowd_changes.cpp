@@ -1,0 +1,216 @@
+// How a crowd takes changes, and tells what it holds.
+
+#include <numeric>
+
+#include "server/engine/crowd/crowd.hpp"
+
+namespace skulk {
+namespace {
+
+/// Puts an agent somewhere without a change of velocity.
+void put(Agent& agent, Vec2 position) {
+  const double moved = distance(std::exchange(agent.self.position, position), position);
+  if (moved == 0) return;
+  agent.footing = 0;
+  Journey& journey = agent.journey;
+  const bool in_link = agent.self.manner == Manner::kAbsent;
+  if (!journey.errand) {
+    journey = {.ticket = journey.ticket};
+  } else if (in_link || moved > 2 * agent.self.radius + agent.max_speed) {
+    journey.itinerary = {};
+    journey.settled = false;
+    journey.need = journey.goal ? Need::kUrgent : Need::kNone;
+  }
+  if (in_link) agent.self.manner = Manner::kMoving;
+}
+
+void set_velocity(Agent& agent, Vec2 velocity) {
+  agent.self.velocity = capped(velocity, agent.max_speed);
+  if (velocity != Vec2{}) agent.facing = unit(velocity);
+}
+
+bool follows_planned_path(const Steering& steering) {
+  const auto* track = std::get_if<steer::FollowPath>(&steering.behaviour);
+  return track != nullptr && track->points.empty();
+}
+
+void arrange_steering(Agent& agent, const Crowd::Fields& fields) {
+  const std::vector<Steering>& steering = agent.spec->steering;
+  agent.memories.resize(steering.size());
+  for (std::size_t i = 0; i < steering.size(); ++i) {
+    const auto* follow = std::get_if<steer::FollowField>(&steering[i].behaviour);
+    agent.memories[i].field = follow != nullptr ? &fields.at(follow->field_id) : nullptr;
+  }
+  // The index past the last stands for the path that a goal implies.
+  const bool implied = std::ranges::none_of(steering, follows_planned_path);
+  agent.steering_order.resize(steering.empty() ? 0 : steering.size() + (implied ? 1 : 0));
+  std::iota(agent.steering_order.begin(), agent.steering_order.end(), 0);
+  std::ranges::stable_sort(agent.steering_order, std::greater(), [&](std::size_t index) {
+    return index < steering.size() ? steering[index].priority : 0;
+  });
+}
+
+const FlowField* first_field(const Agent& agent) {
+  const auto found = std::ranges::find_if(
+      agent.memories, [](const SteeringMemory& memory) { return memory.field != nullptr; });
+  return found == agent.memories.end() ? nullptr : found->field;
+}
+
+std::optional<Vec2> goal_of(const Agent& agent) {
+  return agent.journey.errand ? agent.journey.goal : std::nullopt;
+}
+
+}  // namespace
+
+void Crowd::apply(CrowdChanges changes) {
+  members_changed_ = true;
+  if (changes.clear) {
+    roll_ = {};
+    fields_.clear();
+  }
+  settings_ = changes.settings.value_or(settings_);
+  time_ = changes.time.value_or(time_);
+  for (FieldSpec& field : changes.set_fields) set(std::move(field));
+  for (const std::string& id : changes.remove) roll_.remove(id);
+  goals_changed_ = goals_changed_ || !changes.remove.empty();
+  // Handles that are asked for come first, so that none of them is given out.
+  for (const AgentSpec& agent : changes.set_agents) {
+    last_handle_ = std::max(last_handle_, agent.handle);
+  }
+  for (const BodySpec& body : changes.set_bodies)
+    last_handle_ = std::max(last_handle_, body.handle);
+  for (AgentSpec& agent : changes.set_agents) set(std::move(agent));
+  for (BodySpec& body : changes.set_bodies) set(std::move(body));
+  for (const GoalChange& change : changes.set_goals) {
+    Agent& agent = *roll_.agent(roll_.handle_of(change.id));
+    if (change.goal != goal_of(agent)) send(agent, change.goal);
+  }
+  for (const Placement& placement : changes.place) place(placement);
+  for (const std::string& id : changes.remove_fields) fields_.erase(id);
+}
+
+std::shared_ptr<Niche> Crowd::niche_of(const Profile& profile) {
+  std::shared_ptr<Niche>& niche = niches_[profile];
+  if (!niche) niche = std::make_shared<Niche>();
+  return niche;
+}
+
+Handle Crowd::handle_for(const std::string& id, Handle wanted) {
+  const Handle own = wanted != 0 ? wanted : roll_.handle_of(id);
+  return own != 0 ? own : ++last_handle_;
+}
+
+void Crowd::set(FieldSpec spec) {
+  const std::string id = spec.id;
+  const auto old = fields_.find(id);
+  const bool same_goals = old != fields_.end() && old->second.spec().goals == spec.goals;
+  std::shared_ptr<Niche> niche = niche_of(spec.profile);
+  FlowField field(std::move(spec), bounds_, least_radius(), std::move(niche));
+  const FlowField* set = &fields_.insert_or_assign(id, std::move(field)).first->second;
+  if (same_goals) return;
+  for (Agent& agent : roll_.agents()) {
+    if (agent.journey.field == set) send(agent, std::nullopt);
+  }
+}
+
+void Crowd::set(AgentSpec spec) {
+  const Handle handle = handle_for(spec.id, spec.handle);
+  Agent* old = roll_.agent(roll_.handle_of(spec.id));
+  Agent agent = old != nullptr ? std::move(*old) : Agent{.self = {.position = *spec.position}};
+  if (roll_.handle_of(spec.id) != 0) roll_.remove(spec.id);
+
+  std::shared_ptr<const Niche> niche = niche_of(spec.profile);
+  const double radius = std::max(spec.radius, least_radius());
+  if (niche != agent.niche || radius != agent.self.radius ||
+      spec.stealth_weight != agent.stealth_weight) {
+    agent.footing = 0;
+    agent.journey.itinerary = {};
+    agent.journey.unreachable = false;
+    goals_changed_ = true;
+  }
+  agent.niche = std::move(niche);
+  agent.self.radius = radius;
+  agent.self.team = team_named(spec.team);
+  agent.self.layer = spec.profile.layer;
+  agent.max_speed = spec.max_speed;
+  agent.max_acceleration = spec.max_acceleration.value_or(4 * spec.max_speed);
+  agent.stealth_weight = spec.stealth_weight;
+  agent.handle = handle;
+  agent.priority = spec.priority;
+  if (spec.position) put(agent, *spec.position);
+  set_velocity(agent, spec.velocity.value_or(agent.self.velocity));
+  agent.spec = std::make_unique<AgentSpec>(std::move(spec));
+  arrange_steering(agent, fields_);
+
+  const std::optional<Vec2> goal = agent.spec->goal;
+  const bool same_errand = agent.journey.errand && goal == agent.journey.goal &&
+                           agent.journey.field == (goal ? nullptr : first_field(agent));
+  if (!same_errand) send(agent, goal);
+  agent.journey.arrived = agent.journey.arrived || (agent.spec->arrived && agent.journey.errand);
+  roll_.add(std::move(agent));
+}
+
+void Crowd::set(BodySpec spec) {
+  spec.handle = handle_for(spec.id, spec.handle);
+  MovedBody body(std::move(spec), least_radius(), time_);
+  if (const Handle old = roll_.handle_of(body.spec().id); old != 0) {
+    if (const MovedBody* before = roll_.body(old)) body.succeed(*before);
+    roll_.remove(body.spec().id);
+  }
+  roll_.add(std::move(body));
+}
+
+void Crowd::send(Agent& agent, std::optional<Vec2> goal) {
+  const FlowField* field = goal ? nullptr : first_field(agent);
+  agent.journey = {.goal = goal,
+                   .field = field,
+                   .ticket = ++last_ticket_,
+                   .need = goal ? Need::kUrgent : Need::kNone,
+                   .errand = goal || field != nullptr};
+  goals_changed_ = true;
+}
+
+void Crowd::place(const Placement& placement) {
+  if (Agent* agent = roll_.agent(placement.handle)) {
+    put(*agent, placement.position);
+    if (placement.velocity) set_velocity(*agent, *placement.velocity);
+  } else {
+    roll_.body(placement.handle)->place(placement);
+  }
+}
+
+CrowdState Crowd::state() const {
+  CrowdState state{steps_, time_, {}, last_event_};
+  state.members.reserve(roll_.size());
+  roll_.visit_all([&]<typename Member>(const Member& member) {
+    if constexpr (std::is_same_v<Member, Agent>) {
+      state.members.push_back(
+          {member.handle, member.status(), member.self.position, member.self.velocity});
+    } else {
+      state.members.push_back(
+          {member.spec().handle, AgentStatus::kBody, member.spec().position, member.velocity()});
+    }
+  });
+  return state;
+}
+
+CrowdChanges Crowd::record() const {
+  CrowdChanges record{.clear = true, .settings = settings_, .time = time_};
+  for (const auto& [id, field] : fields_) record.set_fields.push_back(field.spec());
+  roll_.visit_all([&]<typename Member>(const Member& member) {
+    if constexpr (std::is_same_v<Member, Agent>) {
+      AgentSpec& spec = record.set_agents.emplace_back(*member.spec);
+      const bool in_link = member.self.manner == Manner::kAbsent;
+      spec.position = in_link ? member.passage->to : member.self.position;
+      spec.velocity = member.self.velocity;
+      spec.goal = goal_of(member);
+      spec.handle = member.handle;
+      spec.arrived = member.journey.errand && member.journey.arrived;
+    } else {
+      record.set_bodies.push_back(member.spec());
+    }
+  });
+  return record;
+}
+
+}  // namespace skulk

@@ -1,0 +1,120 @@
+// How a crowd is moved on.
+
+#include "server/engine/core/parallel.hpp"
+#include "server/engine/crowd/arrival.hpp"
+#include "server/engine/crowd/crowd.hpp"
+#include "server/engine/crowd/motion.hpp"
+
+namespace skulk {
+namespace {
+
+constexpr double kLongestMoment = 1.0 / 20;
+constexpr std::size_t kAgentsPerTask = 64;
+constexpr std::size_t kEventsKept = 65'536;
+
+}  // namespace
+
+void Crowd::meet(const Surroundings& world) {
+  std::erase_if(niches_, [](const auto& entry) { return entry.second.use_count() == 1; });
+  std::vector<HabitatPtr> habitats;
+  for (const auto& [profile, niche] : niches_) {
+    habitats.push_back(niche->now && world.stamp == world_ ? niche->now : world.habitat(profile));
+  }
+  auto next = habitats.begin();
+  for (const auto& [profile, niche] : niches_) {
+    if (world.stamp.level_change != world_.level_change) niche->before = niche->now;
+    niche->now = std::move(*next++);
+  }
+  world_ = world.stamp;
+}
+
+void Crowd::survey() {
+  const std::vector<Agent>& agents = roll_.agents();
+  if (std::exchange(goals_changed_, false)) share_goals(roll_.agents());
+  if (std::exchange(members_changed_, false)) {
+    presences_.resize(roll_.size());
+    next_presences_.resize(roll_.size());
+    needs_.resize(agents.size());
+    news_.resize(agents.size());
+    for (const Agent& agent : agents) {
+      presences_[agent.self.slot] = agent.self;
+      needs_[agent.self.slot] = agent.journey.need;
+    }
+  }
+  for (std::size_t slot = agents.size(); slot < roll_.size(); ++slot) {
+    presences_[slot] = roll_.body_in(slot).presence(slot);
+  }
+  neighbours_.fill(presences_);
+}
+
+void Crowd::step(const Surroundings& world, double seconds) {
+  meet(world);
+  while (events_.size() > kEventsKept) events_.pop_front();
+  for (MovedBody& body : roll_.bodies()) body.begin_step(seconds);
+  std::size_t budget = settings_.plans_per_step;
+  if (budget == 0) budget = std::max<std::size_t>(16, roll_.agents().size() / 64);
+
+  const int moments = std::max(1, static_cast<int>(std::ceil(seconds / kLongestMoment - 1e-9)));
+  for (int i = 0; i < moments; ++i) {
+    time_ += seconds / moments;
+    for (MovedBody& body : roll_.bodies()) body.advance(time_, seconds / moments);
+    survey();
+    plan(budget);
+    advance(seconds / moments);
+  }
+  for (const auto& [profile, niche] : niches_) niche->before = nullptr;
+  ++steps_;
+}
+
+void Crowd::plan(std::size_t& budget) {
+  const std::vector<std::uint32_t> chosen = queue_.next(needs_, budget);
+  budget -= chosen.size();
+  std::vector<std::uint8_t> cut_off(chosen.size());
+  parallel_for(chosen.size(), [&](std::size_t i) {
+    Agent& agent = roll_.agents()[chosen[i]];
+    cut_off[i] = agent.niche->now && replan(agent, world_) ? 1 : 0;
+  });
+  for (std::size_t i = 0; i < chosen.size(); ++i) {
+    if (cut_off[i] != 0) report(roll_.agents()[chosen[i]], EventKind::kUnreachable);
+  }
+}
+
+void Crowd::advance(double seconds) {
+  std::vector<Agent>& agents = roll_.agents();
+  std::vector<FlowField*> fields;
+  for (auto& [id, field] : fields_) fields.push_back(&field);
+  parallel_for(fields.size(),
+               [&](std::size_t i) { fields[i]->advance(seconds, world_, neighbours_, agents); });
+
+  const Moment moment{time_, seconds, settings_.seed, world_, neighbours_, roll_};
+  parallel_for((agents.size() + kAgentsPerTask - 1) / kAgentsPerTask, [&](std::size_t task) {
+    const std::size_t end = std::min((task + 1) * kAgentsPerTask, agents.size());
+    for (std::size_t slot = task * kAgentsPerTask; slot < end; ++slot) {
+      news_[slot] = move_agent(agents[slot], moment);
+      next_presences_[slot] = agents[slot].self;
+      needs_[slot] = agents[slot].journey.need;
+    }
+  });
+  presences_.swap(next_presences_);
+  for (std::size_t slot = 0; slot < agents.size(); ++slot) {
+    if (news_[slot]) report(agents[slot], *news_[slot]);
+  }
+}
+
+void Crowd::report(const Agent& agent, EventKind kind) {
+  events_.push_back({++last_event_, kind, time_, agent.spec->id, agent.handle, agent.self.position,
+                     kind == EventKind::kLinkEntered ? agent.passage->link->id : ""});
+}
+
+FieldMap Crowd::field_map(const Surroundings& world, std::string_view id) {
+  FlowField& field = fields_.find(id)->second;
+  survey();
+  if (field.solved()) return field.map(neighbours_);
+  // Looking must not change what the next step does, so a copy is solved.
+  const Niche niche{world.habitat(field.spec().profile)};
+  FlowField copy(field.spec(), bounds_, least_radius(), std::make_shared<Niche>(niche));
+  copy.advance(0, world.stamp, neighbours_, roll_.agents());
+  return copy.map(neighbours_);
+}
+
+}  // namespace skulk

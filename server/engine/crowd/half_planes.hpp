@@ -1,0 +1,48 @@
+#pragma once
+
+#include <algorithm>
+#include <span>
+
+#include "server/engine/geometry/vec2.hpp"
+
+namespace skulk {
+
+/// The velocities v with dot(v, normal) >= least. The normal has length 1.
+struct HalfPlane {
+  Vec2 normal;
+  double least = 0;
+};
+
+/// The velocity nearest to `wish` that is at most `top` and lies in all the half-planes. One that
+/// cannot be met along with those before it is loosened until it can. `wish` is at most `top`.
+/// Cost: linear in their number, times the number of them that the answer must be moved for.
+inline Vec2 nearest_within(std::span<HalfPlane> planes, Vec2 wish, double top) {
+  constexpr double kParallel = 1e-9;
+  const double rounding = 1e-9 * top;
+  Vec2 best = wish;
+  for (std::size_t i = 0; i < planes.size(); ++i) {
+    HalfPlane& plane = planes[i];
+    if (dot(best, plane.normal) >= plane.least - rounding) continue;
+    // The answer now lies on this one's edge, in the stretch that the earlier ones leave.
+    plane.least = std::min(plane.least, top);
+    const Vec2 foot = plane.normal * plane.least;
+    const Vec2 along = left_of(plane.normal);
+    double high = std::sqrt(std::max(squared(top) - squared(plane.least), 0.0));
+    double low = -high;
+    for (const HalfPlane& earlier : planes.first(i)) {
+      const double slope = dot(along, earlier.normal);
+      const double lack = earlier.least - rounding / 2 - dot(foot, earlier.normal);
+      const double bound = lack / (std::abs(slope) > kParallel ? slope : kParallel);
+      low = std::max(low, slope >= -kParallel ? bound : -kInfinity);
+      high = std::min(high, slope >= -kParallel ? kInfinity : bound);
+    }
+    if (low <= high) {
+      best = foot + along * std::clamp(dot(wish, along), low, high);
+    } else {
+      plane.least = dot(best, plane.normal);
+    }
+  }
+  return best;
+}
+
+}  // namespace skulk

@@ -1,0 +1,197 @@
+#include "server/engine/crowd/itinerary.hpp"
+
+#include "server/engine/planning/ends.hpp"
+
+namespace skulk {
+namespace {
+
+/// The share of its cost by which a path may get dearer before it counts as spoilt.
+constexpr double kSpoilt = 0.1;
+
+/// The indices of the points that give a path its shape. Most of those of its curves do not.
+std::vector<std::size_t> shaping_points(const Path& path, const CostField& costs) {
+  const Polyline& line = path.points;
+  const double slack = std::min(costs.traveller().body.radius, costs.cell()) / 8;
+  const auto can_join = [&](std::size_t from, std::size_t to) {
+    const Segment chord{line[from], line[to]};
+    for (std::size_t i = from + 1; i < to; ++i) {
+      if (chord.squared_distance(line[i]) > squared(slack)) return false;
+    }
+    return costs.ground().clear(chord.from, chord.to, 0.995 * costs.traveller().body.radius);
+  };
+  std::vector<bool> at_link(line.size());
+  for (const LinkUse& use : path.links) {
+    at_link[use.point_index] = true;
+    at_link[use.point_index + 1] = true;
+  }
+  std::vector<std::size_t> kept{0};
+  for (std::size_t i = 1; i < line.size(); ++i) {
+    if (i + 1 == line.size() || at_link[i] || !can_join(kept.back(), i + 1)) kept.push_back(i);
+  }
+  return kept;
+}
+
+}  // namespace
+
+Itinerary::Itinerary(const Path& path, const CostField& costs)
+    : end_(path.points.back()), attraction_(path.points.front()), links_(path.links) {
+  const std::vector<std::size_t> kept = shaping_points(path, costs);
+  points_.reserve(kept.size());
+  double along = 0;
+  Vec2 before = attraction_;
+  for (const std::size_t index : kept) {
+    const Vec2 offset = path.points[index] - end_;
+    along += distance(std::exchange(before, path.points[index]), path.points[index]);
+    points_.push_back(
+        {static_cast<float>(offset.x), static_cast<float>(offset.y), static_cast<float>(along)});
+  }
+  for (LinkUse& use : links_) {
+    use.point_index = std::ranges::lower_bound(kept, use.point_index) - kept.begin();
+  }
+  price(costs);
+}
+
+std::size_t Itinerary::first() const {
+  return links_passed_ == 0 ? 0 : links_[links_passed_ - 1].point_index + 1;
+}
+
+std::size_t Itinerary::last() const {
+  return links_passed_ < links_.size() ? links_[links_passed_].point_index : points_.size() - 1;
+}
+
+std::size_t Itinerary::leg_at(double along) const {
+  std::size_t leg = leg_;
+  while (leg < last() && points_[leg + 1].along <= along) ++leg;
+  while (leg > first() && points_[leg].along > along) --leg;
+  return leg;
+}
+
+Vec2 Itinerary::point_at(double along) const {
+  const std::size_t leg = leg_at(along);
+  if (leg == last()) return point(leg);
+  const double from = points_[leg].along;
+  return lerp(point(leg), point(leg + 1), (along - from) / (points_[leg + 1].along - from));
+}
+
+void Itinerary::move_to(double along) {
+  ahead_ = along;
+  leg_ = leg_at(along);
+  attraction_ = point_at(along);
+}
+
+bool Itinerary::costs_no_more(Vec2 position, double along, const CostField& costs) const {
+  const Vec2 to = point_at(along);
+  if (!costs.may_cost_extra(box_of({position, to}))) return true;
+  const double step = costs.cell();
+  const double straight = costs.extra(position, to, step);
+  if (straight == 0) return true;
+  double by_path = costs.extra(position, attraction_, step);
+  Vec2 from = attraction_;
+  for (std::size_t i = leg_ + 1, end = leg_at(along); i <= end; ++i) {
+    by_path += costs.extra(std::exchange(from, point(i)), point(i), step);
+  }
+  return straight <= 1.05 * (by_path + costs.extra(from, to, step)) + step / 4;
+}
+
+bool Itinerary::look_ahead(Vec2 position, double reach, const CostField& costs) {
+  const double away = distance(position, attraction_);
+  held_back_ = false;
+  double stride = std::min(reach - away, stop() - ahead_);
+  for (int attempt = 0; attempt < 3 && stride > 0; ++attempt, stride /= 3) {
+    const double along = std::min(ahead_ + stride * (1 + 1e-9), stop());
+    if (!costs.clear(position, point_at(along))) continue;
+    if (costs_no_more(position, along, costs)) {
+      move_to(along);
+      return true;
+    }
+    held_back_ = true;
+  }
+  const double start = points_[first()].along;
+  for (double back = 0; back < 2 * reach; back = 2 * back + reach / 16) {
+    const double along = std::max(ahead_ - back, start);
+    if (!costs.clear(position, point_at(along))) continue;
+    move_to(along);
+    return true;
+  }
+  return false;
+}
+
+Lead Itinerary::lead(Vec2 position) const {
+  const double away = distance(position, attraction_);
+  return {away > 0 ? (attraction_ - position) / away : Vec2{},
+          away + (points_.back().along - ahead_), held_back_ ? away : kInfinity, end_};
+}
+
+const LinkUse* Itinerary::link_ahead() const {
+  return links_passed_ < links_.size() && at_stop() ? &links_[links_passed_] : nullptr;
+}
+
+void Itinerary::pass_link() {
+  ++links_passed_;
+  leg_ = first();
+  move_to(points_[leg_].along);
+}
+
+template <typename Visit>
+void Itinerary::visit_rest(const Visit& visit) const {
+  auto link = links_.rbegin();
+  for (std::size_t leg = points_.size() - 1; leg-- > leg_;) {
+    if (link != links_.rend() && link->point_index == leg) {
+      ++link;
+    } else {
+      visit(leg);
+    }
+  }
+}
+
+bool Itinerary::passable(const CostField& costs) const {
+  const Ground& ground = costs.ground();
+  const Body& body = costs.traveller().body;
+  for (const LinkUse& use : std::span(links_).subspan(links_passed_)) {
+    std::vector<Hop> hops;
+    if (const Link* link = ground.overlay().link(use.link_id)) {
+      append_hops(ground, *link, body.radius, hops);
+    }
+    const auto is_this = [&](const Hop& hop) {
+      return distance(hop.from.shown, point(use.point_index)) <= body.radius &&
+             distance(hop.to.shown, point(use.point_index + 1)) <= body.radius;
+    };
+    if (std::ranges::none_of(hops, is_this)) return false;
+  }
+  bool clear = ground.map().locate(end_).has_value();
+  visit_rest([&](std::size_t leg) {
+    clear = clear && costs.clear(leg == leg_ ? attraction_ : point(leg), point(leg + 1));
+  });
+  return clear;
+}
+
+void Itinerary::price(const CostField& costs) {
+  double extra = 0;
+  visit_rest([&](std::size_t leg) {
+    points_[leg + 1].extra = static_cast<float>(extra);
+    extra += costs.extra(point(leg), point(leg + 1), 2 * costs.cell());
+    points_[leg].extra = static_cast<float>(extra);
+  });
+}
+
+bool Itinerary::dearer(const CostField& costs) const {
+  double extra = 0;
+  visit_rest([&](std::size_t leg) {
+    if (costs.may_cost_extra(box_of({point(leg), point(leg + 1)}))) {
+      extra += costs.extra(point(leg), point(leg + 1), 2 * costs.cell());
+    }
+  });
+  const double planned = points_[leg_].extra;
+  return extra - planned > kSpoilt * (points_.back().along - ahead_ + planned) + costs.cell();
+}
+
+PreviousPath Itinerary::rest(Vec2 position) const {
+  PreviousPath path{.points = {position, attraction_}};
+  for (std::size_t i = leg_ + 1; i < points_.size(); ++i) path.points.push_back(point(i));
+  for (const LinkUse& use : std::span(links_).subspan(links_passed_)) {
+    path.links.push_back({use.link_id, use.point_index - leg_ + 1});
+  }
+  return path;
+}
+
+}  // namespace skulk

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "server/engine/crowd/lead.hpp"
+#include "server/engine/planning/cost_field.hpp"
+
+namespace skulk {
+
+/// A planned path and an agent's place on it, by the Indicative Route Method: the agent heads for
+/// an attraction point, which slides ahead along the path for as far as the straight way to it
+/// stays in the corridor and costs no more than the path does.
+class Itinerary {
+ public:
+  Itinerary() = default;
+  /// Leads straight to one point.
+  explicit Itinerary(Vec2 end) : end_(end), attraction_(end), points_(1) {}
+  /// The path has points.
+  Itinerary(const Path& path, const CostField& costs);
+
+  [[nodiscard]] bool empty() const { return points_.empty(); }
+  [[nodiscard]] Vec2 attraction() const { return attraction_; }
+  /// Whether the attraction point waits, at the end or at a link.
+  [[nodiscard]] bool at_stop() const { return ahead_ >= stop(); }
+
+  /// Moves the attraction point for an agent at `position`, to at most `reach` from it. False if
+  /// the agent has no clear way back to the path.
+  [[nodiscard]] bool look_ahead(Vec2 position, double reach, const CostField& costs);
+  /// Moves it on, whatever lies between.
+  void skip(double length) { move_to(std::min(ahead_ + length, stop())); }
+
+  [[nodiscard]] Lead lead(Vec2 position) const;
+
+  /// The link at which the attraction point waits, or null.
+  [[nodiscard]] const LinkUse* link_ahead() const;
+  /// Puts the attraction point at the far end of that link.
+  void pass_link();
+
+  /// Whether the rest can still be walked, with all its links.
+  [[nodiscard]] bool passable(const CostField& costs) const;
+  /// Whether the rest has come to cost more by a share worth planning for.
+  [[nodiscard]] bool dearer(const CostField& costs) const;
+  /// The rest, for an agent at `position`.
+  [[nodiscard]] PreviousPath rest(Vec2 position) const;
+  /// Takes the rest's present cost as what it should be.
+  void price(const CostField& costs);
+
+ private:
+  struct Waypoint {
+    float x = 0, y = 0;  ///< From the end.
+    float along = 0;
+    float extra = 0;  ///< What the way from here to the end costs beyond its length.
+  };
+
+  [[nodiscard]] Vec2 point(std::size_t index) const {
+    return end_ + Vec2{points_[index].x, points_[index].y};
+  }
+  /// The first and the last point of the stretch between links that the agent is on.
+  [[nodiscard]] std::size_t first() const;
+  [[nodiscard]] std::size_t last() const;
+  [[nodiscard]] double stop() const { return points_[last()].along; }
+  /// The point before a place on that stretch.
+  [[nodiscard]] std::size_t leg_at(double along) const;
+  [[nodiscard]] Vec2 point_at(double along) const;
+  void move_to(double along);
+  /// Of going straight there, against going by the attraction point and the path.
+  [[nodiscard]] bool costs_no_more(Vec2 position, double along, const CostField& costs) const;
+  /// Calls `visit(index)` for each walked leg from that of the attraction point on, last first.
+  template <typename Visit>
+  void visit_rest(const Visit& visit) const;
+
+  Vec2 end_, attraction_;
+  double ahead_ = 0;  ///< The attraction point's distance along the path.
+  std::uint32_t leg_ = 0;
+  std::uint32_t links_passed_ = 0;
+  bool held_back_ = false;  ///< By what a shortcut would cost.
+  std::vector<Waypoint> points_;
+  std::vector<LinkUse> links_;
+};
+
+}  // namespace skulk

@@ -1,0 +1,155 @@
+#include "server/engine/crowd/journey.hpp"
+
+#include "server/engine/crowd/arrival.hpp"
+#include "server/engine/crowd/flow_field.hpp"
+
+namespace skulk {
+namespace {
+
+constexpr double kReviewSeconds = 0.4;
+constexpr double kLookSeconds = 0.25;
+
+/// How far ahead an agent's attraction point may be.
+double reach_of(const Agent& agent) { return 4 * agent.self.radius + agent.max_speed; }
+
+/// Whether a change to the world calls for another path.
+Need review(const Journey& journey, const WorldStamp& world, const CostField& costs) {
+  if (journey.reviewed.level_change != world.level_change) {
+    if (journey.itinerary.empty() || !journey.itinerary.passable(costs)) return Need::kUrgent;
+    if (journey.unreachable) return Need::kBetter;
+  }
+  const bool dearer = !journey.itinerary.empty() && journey.itinerary.dearer(costs);
+  return dearer ? Need::kBetter : Need::kNone;
+}
+
+/// Keeps the attraction point out of the bodies that stand on the path.
+void look_past_bodies(Agent& agent, const Moment& moment, const Company& company) {
+  Itinerary& itinerary = agent.journey.itinerary;
+  for (const Neighbour& near : company.bodies) {
+    const MovedBody& body = moment.roll.body_in(near.who->slot);
+    if (body.silhouette(itinerary.attraction(), agent.self.radius).gap < 0) {
+      itinerary.skip(agent.self.radius + near.who->radius / 4);
+    }
+  }
+}
+
+void enter_link(Agent& agent, const LinkUse& use) {
+  const Ground& ground = agent.habitat().ground();
+  const Link* link = ground.overlay().link(use.link_id);
+  agent.journey.itinerary.pass_link();
+  agent.passage = {agent.journey.itinerary.attraction(), ground.link_price(*link) / agent.max_speed,
+                   link};
+}
+
+std::optional<Lead> lead_of_itinerary(Agent& agent, const Moment& moment, const Company& company) {
+  Journey& journey = agent.journey;
+  Itinerary& itinerary = journey.itinerary;
+  const Vec2 position = agent.self.position;
+  const Traveller traveller = agent.traveller();
+  const CostField costs(agent.habitat().scene(), traveller);
+  const bool at_link = !itinerary.empty() && itinerary.link_ahead() != nullptr &&
+                       distance(position, itinerary.attraction()) < agent.self.radius;
+  if (journey.reviewed != moment.world && journey.planned &&
+      (at_link || moment.due(agent, kReviewSeconds))) {
+    journey.need = std::max(journey.need, review(journey, moment.world, costs));
+    journey.reviewed = moment.world;
+  }
+  if (itinerary.empty()) {
+    if (!journey.unreachable) journey.need = Need::kUrgent;
+    return std::nullopt;
+  }
+  if (at_link) {
+    if (journey.need != Need::kUrgent) enter_link(agent, *itinerary.link_ahead());
+    return std::nullopt;
+  }
+  if (journey.settled) return itinerary.lead(position);
+
+  const double stride = agent.max_speed * moment.seconds;
+  const double away = squared(itinerary.attraction() - position);
+  const bool near = away < squared(agent.self.radius + 3 * stride) && !itinerary.at_stop();
+  if (near || moment.due(agent, kLookSeconds)) {
+    const double reach = reach_of(agent);
+    const bool astray = away > squared(3 * reach) && company.bodies.empty();
+    if (!itinerary.look_ahead(position, reach, costs) || astray) journey.need = Need::kUrgent;
+    // It must never come up to the point, or it would have no direction.
+    const double lacking = 1.5 * stride - distance(position, itinerary.attraction());
+    if (lacking > 0) itinerary.skip(lacking + stride / 2);
+  }
+  look_past_bodies(agent, moment, company);
+  Lead lead = itinerary.lead(position);
+  if (itinerary.link_ahead() != nullptr) lead.straight = distance(position, itinerary.attraction());
+  return lead;
+}
+
+std::optional<Lead> lead_of(Agent& agent, const Moment& moment, const Company& company) {
+  Journey& journey = agent.journey;
+  if (journey.field != nullptr) {
+    if (auto lead = journey.field->lead(agent.self.position, moment.neighbours)) {
+      if (journey.planned) journey.itinerary = {};
+      journey.planned = journey.unreachable = false;
+      journey.need = Need::kNone;
+      return lead;
+    }
+    if (journey.field->spec().goals.empty()) return std::nullopt;
+  }
+  return lead_of_itinerary(agent, moment, company);
+}
+
+/// Turns a lead along the side of a body that stands in its way.
+Vec2 round_bodies(const Agent& agent, const Lead& lead, const Moment& moment,
+                  const Company& company) {
+  const Presence& self = agent.self;
+  Vec2 way = lead.direction;
+  for (const Neighbour& near : company.bodies) {
+    const MovedBody& body = moment.roll.body_in(near.who->slot);
+    const Silhouette seen = body.silhouette(self.position, 1.2 * self.radius);
+    const Vec2 closing = way * agent.max_speed - near.who->velocity;
+    if (lead.remaining < seen.gap + self.radius || !seen.hit_by(closing, 1) ||
+        (lead.goal && body.silhouette(*lead.goal, self.radius).gap < 0)) {
+      continue;
+    }
+    const auto has_room = [&](Vec2 side) {
+      const double beside = std::max(dot(near.offset, side), 0.0) + near.who->radius / 2;
+      return agent.habitat().ground().clear(self.position, self.position + side * beside,
+                                            agent.traveller().body.least);
+    };
+    const bool on_left = cross(near.offset, closing) > 0;
+    const Vec2 nearer = on_left ? seen.left : seen.right;
+    const Vec2 further = on_left ? seen.right : seen.left;
+    const Vec2 side = has_room(nearer) || !has_room(further) ? nearer : further;
+    way = unit(near.who->velocity + side * length(closing));
+  }
+  return way;
+}
+
+}  // namespace
+
+Intent follow_journey(Agent& agent, const Moment& moment, const Company& company) {
+  Journey& journey = agent.journey;
+  if (!journey.errand && !journey.goal) {
+    // It has nowhere to go, and keeps the place at which it comes to rest.
+    if (agent.self.velocity != Vec2{}) return {};
+    journey = {.goal = agent.self.position,
+               .itinerary = Itinerary(agent.self.position),
+               .reviewed = moment.world,
+               .ticket = journey.ticket,
+               .planned = true,
+               .arrived = true,
+               .settled = true};
+  }
+  const std::optional<Lead> lead = lead_of(agent, moment, company);
+  if (!lead) return {};
+  Intent intent = note_progress(agent, *lead, moment);
+  if (journey.settled) return intent;
+
+  double speed = stopping_speed(agent, lead->remaining, moment.seconds);
+  if (lead->straight < kInfinity) {
+    const double turning = stopping_speed(agent, lead->straight / 2, moment.seconds);
+    speed = std::min(speed, std::max(turning, agent.max_speed / 2));
+  }
+  intent.wish = round_bodies(agent, *lead, moment, company) * speed;
+  if (speed > 0) intent.horizon = lead->remaining / speed;
+  return intent;
+}
+
+}  // namespace skulk

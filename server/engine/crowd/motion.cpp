@@ -1,0 +1,130 @@
+#include "server/engine/crowd/motion.hpp"
+
+#include "server/engine/crowd/avoidance.hpp"
+#include "server/engine/crowd/journey.hpp"
+#include "server/engine/crowd/steering.hpp"
+#include "server/engine/planning/ends.hpp"
+
+namespace skulk {
+namespace {
+
+/// How many others an agent tries to heed.
+constexpr std::size_t kCompany = 5;
+/// For how long it waits in a link for its far end to be free.
+constexpr double kLandingSeconds = 1;
+
+/// Starts an agent on its way out of whatever has been put on it, or it has been put in. It stays
+/// on its side of the walls that were there before.
+void find_footing(Agent& agent) {
+  const Vec2 position = agent.self.position;
+  const Ground& ground = agent.habitat().ground();
+  agent.walls.forget();
+  agent.passage.reset();
+  const auto place = ground.map().locate(position);
+  if (place && ground.fits(*place, {agent.self.radius, 0.98 * agent.self.radius})) return;
+
+  const Body body = ground.map().body(agent.self.radius);
+  const Habitat* before = agent.niche->before.get();
+  if (before != nullptr && before->ground().map().locate(position)) {
+    const auto fit = nearest_fit(ground, body, position, kInfinity, [&](const Location& to) {
+      return !(place ? ground : before->ground()).parted(position, to.point);
+    });
+    if (fit) agent.passage = {fit->point};
+  }
+  if (agent.passage) return;
+  if (const auto end = place_end(ground, body, position, kInfinity)) {
+    agent.passage = {end->place.point};
+  }
+}
+
+void pass_link(Agent& agent, const Moment& moment) {
+  Presence& self = agent.self;
+  Passage& passage = *agent.passage;
+  const Vec2 way = passage.to - self.position;
+  const bool last = passage.seconds_left <= moment.seconds;
+  self.position = last ? passage.to : self.position + way * (moment.seconds / passage.seconds_left);
+  self = {self.position, {}, {}, self.radius, 0, self.team, self.slot, self.layer, Manner::kAbsent};
+  passage.seconds_left -= moment.seconds;
+  if (!last) return;
+  std::vector<Neighbour> in_way;
+  moment.neighbours.find_agents(self, 0, in_way);
+  if (!in_way.empty() && passage.seconds_left > -kLandingSeconds) return;
+  self.manner = Manner::kMoving;
+  agent.passage.reset();
+  agent.footing = 0;
+}
+
+Company find_company(Agent& agent, const Moment& moment) {
+  thread_local std::vector<Neighbour> agents;
+  thread_local std::vector<Neighbour> bodies;
+  const Presence& self = agent.self;
+  // It must know of all whom it could touch in this moment, and of those who claim its place.
+  const double least = std::max(2 * agent.max_speed * moment.seconds, 1.6 * self.radius);
+  const double most = agent.max_speed * kHorizonSeconds;
+  const double gap =
+      std::max(self.manner == Manner::kResting ? 0 : std::min(agent.notice, most), least);
+  agents.clear();
+  bodies.clear();
+  moment.neighbours.find_agents(self, gap, agents);
+  moment.neighbours.find_bodies(self, most + least, kHorizonSeconds, bodies);
+  agent.notice = gap * (agents.size() > kCompany ? 0.9 : agents.size() < kCompany ? 1.1 : 1);
+  return {agents, bodies};
+}
+
+Intent intent_of(Agent& agent, const Moment& moment, const Company& company) {
+  if (agent.passage) {
+    const Vec2 way = agent.passage->to - agent.self.position;
+    if (length(way) > agent.self.radius / 256) {
+      return {.wish = unit(way) * stopping_speed(agent, length(way), moment.seconds),
+              .horizon = 0,
+              .insists = true};
+    }
+    agent.passage.reset();
+  }
+  const bool steered = !agent.memories.empty();
+  Intent intent;
+  if (agent.journey.errand || !steered) intent = follow_journey(agent, moment, company);
+  if (steered) intent.wish = steer_agent(agent, intent.wish, moment);
+  return intent;
+}
+
+}  // namespace
+
+std::optional<EventKind> move_agent(Agent& agent, const Moment& moment) {
+  Presence& self = agent.self;
+  if (!agent.niche->now) {
+    self.velocity = self.wish = {};
+    agent.journey.need = Need::kNone;
+    const bool news = agent.journey.errand && !std::exchange(agent.journey.unreachable, true);
+    agent.journey.planned = true;
+    return news ? std::optional(EventKind::kUnreachable) : std::nullopt;
+  }
+  if (self.manner == Manner::kAbsent) {
+    pass_link(agent, moment);
+    return std::nullopt;
+  }
+  if (std::exchange(agent.footing, moment.world.level_change) != moment.world.level_change) {
+    find_footing(agent);
+  }
+
+  const Company company = find_company(agent, moment);
+  const Intent intent = intent_of(agent, moment, company);
+  if (agent.passage && agent.passage->link != nullptr) {
+    self.manner = Manner::kAbsent;
+    return EventKind::kLinkEntered;
+  }
+  const Courtesy courtesy = heed_claims(agent, intent, company);
+  self.velocity = avoid_collisions(agent, courtesy, intent.horizon, moment, company);
+  self.position = self.position + self.velocity * moment.seconds;
+  if (self.velocity != Vec2{}) agent.facing = unit(self.velocity);
+  self.wish = courtesy.wish;
+  self.claim = press_on(agent, courtesy, company, moment.seconds);
+  self.manner = courtesy.gives_way ? Manner::kGivingWay : Manner::kMoving;
+  if (!courtesy.gives_way && self.wish == Vec2{} && self.velocity == Vec2{}) {
+    self.manner = Manner::kResting;
+  }
+  if (intent.arrives) return EventKind::kArrived;
+  return intent.sticks ? std::optional(EventKind::kStuck) : std::nullopt;
+}
+
+}  // namespace skulk

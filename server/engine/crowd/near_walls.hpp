@@ -1,0 +1,30 @@
+#pragma once
+
+#include "server/engine/planning/ground.hpp"
+
+namespace skulk {
+
+/// The walls and barriers round an agent, looked up again only when it has come some way.
+class NearWalls {
+ public:
+  void forget() { valid_within_ = -1; }
+
+  /// All that a disc at a free place could touch by moving `reach`, and some others.
+  const Walls& around(const Ground& ground, Vec2 center, double radius, double reach) {
+    const double left = valid_within_ - reach;
+    if (left < 0 || squared(center - anchor_) > squared(left)) {
+      const double shift = 2 * reach + radius;
+      const double nearest = ground.gather(center, center, radius, shift, walls_);
+      anchor_ = center;
+      valid_within_ = std::max(shift, nearest - radius);
+    }
+    return walls_;
+  }
+
+ private:
+  Vec2 anchor_;
+  double valid_within_ = -1;
+  Walls walls_;
+};
+
+}  // namespace skulk

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string_view>
+
+#include "server/engine/geometry/vec2.hpp"
+#include "server/engine/planning/profile.hpp"
+
+namespace skulk {
+
+/// A team's name, hashed.
+using Team = std::size_t;
+
+inline Team team_named(std::string_view name) { return std::hash<std::string_view>()(name); }
+
+/// A right of way: the lower gives way to the higher. 0 is none.
+using Claim = std::uint64_t;
+
+enum class Manner : std::uint8_t {
+  kMoving,
+  kGivingWay,
+  kResting,
+  kBody,
+  kAbsent,  ///< It is in a link, where no one meets it.
+};
+
+/// What others know of an agent or a body: how it stood at the end of the last step. A step reads
+/// only these of others, so its outcome does not depend on who is moved first.
+struct Presence {
+  Vec2 position, velocity;
+  Vec2 wish;          ///< The velocity that it would have liked.
+  double radius = 0;  ///< For a box, that of the circle round it.
+  Claim claim = 0;    ///< Set while it presses on against others.
+  Team team = 0;
+  std::uint32_t slot = 0;  ///< Agents come first, and then bodies.
+  Layer layer = Layer::kGround;
+  Manner manner = Manner::kResting;
+};
+
+inline bool layers_meet(Layer a, Layer b) {
+  return a == b || a == Layer::kHuge || b == Layer::kHuge;
+}
+
+/// Someone near an agent.
+struct Neighbour {
+  const Presence* who = nullptr;
+  Vec2 offset;  ///< From the agent to it.
+  double distance = 0;
+};
+
+/// `velocity`, or as much of it as `top` allows.
+inline Vec2 capped(Vec2 velocity, double top) {
+  return squared(velocity) > squared(top) ? velocity * (top / length(velocity)) : velocity;
+}
+
+}  // namespace skulk

@@ -1,0 +1,64 @@
+#include "server/engine/crowd/roll.hpp"
+
+namespace skulk {
+
+Handle Roll::handle_of(const std::string& id) const {
+  const auto found = handles_.find(id);
+  return found == handles_.end() ? 0 : found->second;
+}
+
+std::optional<std::uint32_t> Roll::slot_of(Handle handle) const {
+  const auto found = places_.find(handle);
+  if (found == places_.end()) return std::nullopt;
+  return found->second.index + (found->second.is_body ? agents_.size() : 0);
+}
+
+Handle Roll::handle_in(std::uint32_t slot) const {
+  return slot < agents_.size() ? agents_[slot].handle : body_in(slot).spec().handle;
+}
+
+const std::string& Roll::id_in(std::uint32_t slot) const {
+  return slot < agents_.size() ? agents_[slot].spec->id : body_in(slot).spec().id;
+}
+
+Agent* Roll::agent(Handle handle) {
+  const auto slot = slot_of(handle);
+  return slot && *slot < agents_.size() ? &agents_[*slot] : nullptr;
+}
+
+MovedBody* Roll::body(Handle handle) {
+  const auto slot = slot_of(handle);
+  return slot && *slot >= agents_.size() ? &bodies_[*slot - agents_.size()] : nullptr;
+}
+
+void Roll::add(Agent agent) {
+  handles_[agent.spec->id] = agent.handle;
+  places_[agent.handle] = {false, agents_.size()};
+  agent.self.slot = agents_.size();
+  agents_.push_back(std::move(agent));
+}
+
+void Roll::add(MovedBody body) {
+  handles_[body.spec().id] = body.spec().handle;
+  places_[body.spec().handle] = {true, bodies_.size()};
+  bodies_.push_back(std::move(body));
+}
+
+// The last of its sort takes its place.
+void Roll::remove(const std::string& id) {
+  const Handle handle = handles_.extract(id).mapped();
+  const Place place = places_.at(handle);
+  if (place.is_body) {
+    std::swap(bodies_[place.index], bodies_.back());
+    places_[bodies_[place.index].spec().handle] = place;
+    bodies_.pop_back();
+  } else {
+    std::swap(agents_[place.index], agents_.back());
+    agents_[place.index].self.slot = place.index;
+    places_[agents_[place.index].handle] = place;
+    agents_.pop_back();
+  }
+  places_.erase(handle);
+}
+
+}  // namespace skulk

@@ -1,0 +1,102 @@
+// The behaviours that have a target.
+
+#include "server/engine/crowd/behaviours.hpp"
+
+namespace skulk {
+namespace {
+
+constexpr double kRetargetSeconds = 0.25;
+/// No one is trusted to keep its course for longer.
+constexpr double kForesightSeconds = 3;
+
+Handle nearest_of(const std::string& team, const Steerer& steerer) {
+  const Neighbours& everyone = steerer.moment.neighbours;
+  Handle nearest = 0;
+  double least = kInfinity;
+  for (const std::uint32_t slot : everyone.members_of(team_named(team))) {
+    const double away = squared(everyone[slot].position - steerer.position());
+    if (away >= least || slot == steerer.agent.self.slot) continue;
+    least = away;
+    nearest = steerer.moment.roll.handle_in(slot);
+  }
+  return nearest;
+}
+
+std::optional<Presence> target_of(const steer::Aimed& aim, const Steerer& steerer) {
+  if (const Vec2* point = std::get_if<Vec2>(&aim.target)) return Presence{.position = *point};
+  const Moment& moment = steerer.moment;
+  Handle& handle = steerer.memory.target;
+  if (const auto* named = std::get_if<steer::Named>(&aim.target)) {
+    handle = moment.roll.handle_of(named->id);
+  } else if (!moment.roll.slot_of(handle) || moment.due(steerer.agent, kRetargetSeconds)) {
+    handle = nearest_of(std::get<steer::NearestOf>(aim.target).team, steerer);
+  }
+  const std::optional<std::uint32_t> slot = moment.roll.slot_of(handle);
+  if (!slot || *slot == steerer.agent.self.slot) return std::nullopt;
+  return moment.neighbours[*slot];
+}
+
+/// The seconds in which one at `speed` can meet a target that keeps its course.
+double meeting_time(Vec2 offset, Vec2 velocity, double speed) {
+  const double drift = dot(offset, velocity);
+  const double square = squared(drift) + (squared(speed) - squared(velocity)) * squared(offset);
+  const double rate = square >= 0 ? std::sqrt(square) - drift : 0;
+  return rate > 0 ? squared(offset) / rate : kInfinity;
+}
+
+Urge follow(const Presence& leader, double gap, const Steerer& steerer) {
+  const Vec2 offset = steerer.position() - leader.position;
+  const Vec2 forward = unit(leader.velocity);
+  const double touching = leader.radius + steerer.agent.self.radius;
+  const double lane = 1.5 * touching;
+  const double left = cross(forward, offset);
+  const double ahead = dot(forward, offset);
+  if (ahead > 0 && ahead < lane + length(leader.velocity) && std::abs(left) < lane) {
+    return {left_of(forward) * std::copysign(steerer.speed, left), 1};
+  }
+  if (forward == Vec2{}) return {steerer.arrive_at(leader.position, 1.1 * touching + gap), 1};
+  const Vec2 place = leader.position - forward * (1.1 * touching + gap);
+  return {capped(leader.velocity + (place - steerer.position()) * 2, steerer.speed), 1};
+}
+
+}  // namespace
+
+Urge urge_of(const steer::Aimed& aim, const Steerer& steerer) {
+  using Kind = steer::Aimed::Kind;
+  const std::optional<Presence> target = target_of(aim, steerer);
+  if (!target) return {};
+  const Vec2 offset = target->position - steerer.position();
+  const double away = length(offset);
+  if (away > aim.range) return {};
+  // Fear fades out over the last quarter of its range, so that one does not dither at the edge.
+  const double fear = std::min(4 * (1 - away / aim.range), 1.0);
+  const auto from = [&](Vec2 place) {
+    return (place == Vec2{} ? steerer.agent.facing : -unit(place)) * steerer.speed;
+  };
+  switch (aim.kind) {
+    case Kind::kSeek:
+      return {capped(offset / steerer.moment.seconds, steerer.speed), 1};
+    case Kind::kFlee:
+      return {from(offset), fear};
+    case Kind::kArrive: {
+      const double touching = target->radius > 0 ? target->radius + steerer.agent.self.radius : 0;
+      return {steerer.arrive_at(target->position, 1.1 * touching + aim.gap), 1};
+    }
+    case Kind::kPursue: {
+      const double meeting = meeting_time(offset, target->velocity, steerer.speed);
+      const double seconds = meeting < kInfinity ? meeting : away / steerer.speed;
+      const Vec2 place = offset + target->velocity * std::min(seconds, kForesightSeconds);
+      return {capped(place / steerer.moment.seconds, steerer.speed), 1};
+    }
+    case Kind::kEvade: {
+      // It looks no further ahead than the threat needs to come halfway, or it would flee into it.
+      const double seconds = away / (steerer.speed + 2 * length(target->velocity));
+      return {from(offset + target->velocity * std::min(seconds, kForesightSeconds)), fear};
+    }
+    case Kind::kFollowLeader:
+      return follow(*target, aim.gap, steerer);
+  }
+  return {};
+}
+
+}  // namespace skulk

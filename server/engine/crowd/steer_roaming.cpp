@@ -1,0 +1,141 @@
+// The behaviours that take an agent over the ground.
+
+#include <bit>
+
+#include "server/engine/crowd/behaviours.hpp"
+#include "server/engine/crowd/flow_field.hpp"
+#include "server/engine/planning/sweep.hpp"
+
+namespace skulk {
+namespace {
+
+/// From -1 to 1, and the same for the same three numbers.
+double noise(std::uint64_t seed, Handle handle, double time) {
+  std::uint64_t bits = seed;
+  for (const std::uint64_t part : {std::uint64_t{handle}, std::bit_cast<std::uint64_t>(time)}) {
+    bits = (bits ^ part) * 0x9e3779b97f4a7c15U;
+    for (int round = 0; round < 2; ++round) bits = (bits ^ bits >> 31U) * 0xd6e8feb86659fd93U;
+  }
+  return std::ldexp(static_cast<double>(bits >> 11U), -52) - 1;
+}
+
+/// Where a ring's outline is nearest to a point, and whether the point is within it.
+std::pair<Vec2, bool> locate_in(const Ring& ring, Vec2 point) {
+  Vec2 nearest = ring.front();
+  bool inside = false;
+  for (std::size_t i = 0; i < ring.size(); ++i) {
+    const Segment edge{ring[i], ring[(i + 1) % ring.size()]};
+    if (edge.squared_distance(point) < squared(nearest - point)) nearest = edge.nearest(point);
+    const bool rises = edge.to.y > point.y;
+    if (rises != (edge.from.y > point.y) && rises == (side(edge.from, edge.to, point) > 0)) {
+      inside = !inside;
+    }
+  }
+  return {nearest, inside};
+}
+
+/// Along a surface, the way that `heading` leans, and the more off it the more urgent that is.
+Urge glance_off(Vec2 normal, Vec2 heading, double urgency, double speed) {
+  const Vec2 along = left_of(normal) * (cross(normal, heading) >= 0 ? 1 : -1);
+  return {unit(along + normal * (urgency / 2)) * speed, urgency};
+}
+
+}  // namespace
+
+// How sharply it turns is a random walk, which forgets where it was within about a second.
+Urge urge_of(const steer::Wander& wander, const Steerer& steerer) {
+  const Agent& agent = steerer.agent;
+  const Moment& moment = steerer.moment;
+  double& turn = steerer.memory.turn;
+  const double jolt =
+      1.5 * std::sqrt(moment.seconds) * noise(moment.seed, agent.handle, moment.time);
+  turn = std::clamp(turn * (1 - moment.seconds) + jolt, -1.0, 1.0);
+  // Face to face with a wall, its own heading would lead nowhere.
+  const double angle = agent.temper.hindered > 0.25
+                           ? std::copysign(radians(100), agent.handle % 2 - 0.5)
+                           : turn * radians(wander.turn_degrees) * moment.seconds;
+  return {rotated(agent.facing, direction(angle)) * steerer.speed, 1};
+}
+
+Urge urge_of(const steer::FollowPath& track, const Steerer& steerer) {
+  const Polyline& points = track.points;
+  const std::size_t legs = points.size() - (track.loop ? 0 : 1);
+  const auto leg_at = [&](std::size_t index) {
+    return Segment{points[index % legs], points[(index % legs + 1) % points.size()]};
+  };
+  // 0 stands for no leg yet: it joins the track where that is nearest.
+  std::size_t& next = steerer.memory.leg;
+  if (next == 0 || next > legs) {
+    next = 1;
+    for (std::size_t i = 1; i < legs; ++i) {
+      if (leg_at(i).squared_distance(steerer.position()) <
+          leg_at(next - 1).squared_distance(steerer.position())) {
+        next = i + 1;
+      }
+    }
+  }
+  const double reach = steerer.agent.self.radius + steerer.speed / 4;
+  const Segment leg = leg_at(next - 1);
+  const Vec2 foot = leg.nearest(steerer.position());
+  const bool last = !track.loop && next == legs;
+  const bool near_end = distance(foot, leg.to) <= reach;
+  if (near_end && last) return {steerer.arrive_at(leg.to), 1};
+  if (near_end && distance(steerer.position(), leg.to) <= 2 * reach) next = next % legs + 1;
+  const Vec2 aim = near_end ? leg.to : foot + unit(leg.to - leg.from) * reach;
+  const Vec2 way = unit(aim - steerer.position());
+  return {way * (last ? length(steerer.arrive_at(leg.to)) : steerer.speed), 1};
+}
+
+Urge urge_of(const steer::FollowField& /*follow*/, const Steerer& steerer) {
+  const auto lead = steerer.memory.field->lead(steerer.position(), steerer.moment.neighbours);
+  if (!lead) return {};
+  return {steerer.arrive_at(steerer.position() + lead->direction * lead->remaining, lead->slack),
+          1};
+}
+
+Urge urge_of(const steer::StayWithin& stay, const Steerer& steerer) {
+  const Agent& agent = steerer.agent;
+  const auto [edge, inside] = locate_in(stay.area, steerer.position());
+  if (!inside) return {unit(edge - steerer.position()) * steerer.speed, 1};
+  // It begins to turn while it still has twice the room that it needs to stop.
+  const double speed = length(agent.self.velocity);
+  const double margin = agent.self.radius + speed * (0.5 + speed / agent.max_acceleration);
+  const Vec2 ahead = steerer.position() + agent.facing * margin;
+  const auto [exit, stays] = locate_in(stay.area, ahead);
+  if (stays) return {};
+  const double urgency = std::min(3 * distance(ahead, exit) / margin, 1.0);
+  return glance_off(unit(exit - ahead), agent.facing, urgency, steerer.speed);
+}
+
+Urge urge_of(const steer::AvoidObstacles& ray, const Steerer& steerer) {
+  const Agent& agent = steerer.agent;
+  const Presence& self = agent.self;
+  const auto urgency_at = [](double share) { return std::clamp(2 * (1 - share), 0.0, 1.0); };
+  Urge urge;
+  const double reach = length(self.velocity) * ray.seconds;
+  if (reach > 0) {
+    const Ground& ground = agent.habitat().ground();
+    const Body body = ground.map().body(agent.traveller().body.least);
+    if (const auto hit = sweep(ground, body, self.position, self.position + agent.facing * reach)) {
+      urge =
+          glance_off(hit->normal, agent.facing, urgency_at(hit->distance / reach), steerer.speed);
+    }
+  }
+  thread_local std::vector<Neighbour> bodies;
+  bodies.clear();
+  steerer.moment.neighbours.find_bodies(self, reach + self.radius, ray.seconds, bodies);
+  for (const Neighbour& near : bodies) {
+    const Silhouette seen =
+        steerer.moment.roll.body_in(near.who->slot).silhouette(self.position, 2 * self.radius);
+    const Vec2 closing = self.velocity - near.who->velocity;
+    if (!seen.hit_by(closing, ray.seconds) || dot(closing, seen.normal) >= 0) continue;
+    const double urgency = urgency_at(seen.gap / (-dot(closing, seen.normal) * ray.seconds));
+    if (urgency <= urge.urgency) continue;
+    const Vec2 side = cross(near.offset, closing) > 0 ? seen.left : seen.right;
+    const Vec2 past = unit(side + seen.normal * (urgency / 8)) * length(closing);
+    urge = {unit(near.who->velocity + past) * steerer.speed, urgency};
+  }
+  return urge;
+}
+
+}  // namespace skulk
