@@ -96,6 +96,7 @@ void add_limits(CLI::App& app, Limits& most) {
   add("--max-vertices", most.vertices, 1, limits::kObstaclePoints, "Of an environment's obstacles");
   add("--max-map-cells", most.map_cells, 1, limits::kMapCells, "Of an environment's map");
   add("--max-observers", most.observers, 1, limits::kObservers, "In an environment");
+  add("--max-agents", most.agents, 1, limits::kAgents, "With the bodies, in an environment");
   add("--max-batch", most.batch, 1, kMostItems, "Queries or probes in one list of a request");
   add("--max-environments", most.environments, 1, kMostItems, "In memory");
   add("--max-memory", most.memory_bytes, 0, kMostMemory,

@@ -74,8 +74,9 @@ class Admission::Stream {
   Stream& operator=(const Stream&) = delete;
   ~Stream();
 
-  /// A stream is idle while it waits for its client's next message. Throws Unavailable once closed,
-  /// so that a message which crosses with the interruption is never acted on.
+  /// A stream is idle while it waits for its client's next message, or only watches. Throws
+  /// Unavailable once closed, so that a message which crosses with the interruption is never acted
+  /// on.
   void set_idle(bool idle);
 
  private:

@@ -42,6 +42,7 @@ std::vector<prometheus::MetricFamily> gauges_of(const Status& status) {
   gauge("skulk_ready", "1 while it takes calls.", status.ready);
   gauge("skulk_uptime_seconds", "Time since it started.", status.uptime_seconds);
   gauge("skulk_environments", "Environments in memory.", status.holdings.environments);
+  gauge("skulk_agents", "Agents and bodies in all environments.", status.agents);
   gauge("skulk_store_failing", "1 if the last write to the store failed.",
         !status.holdings.store_error.empty());
   gauge("skulk_memory_bytes", "Resident memory of the process.", status.memory_bytes);
@@ -80,6 +81,10 @@ struct Metrics::Series {
   Histogram& waits = histogram("skulk_queue_wait_seconds", "Time that work waited for its turn.");
   Histogram& frames = histogram("skulk_tick_seconds", "Time from reading a frame to its reply.");
   Histogram& draws = histogram("skulk_render_seconds", "Time of a draw into a visibility map.");
+  Histogram& steps = histogram("skulk_crowd_step_seconds", "Time that a step of a crowd took.");
+  Counter& dropped_steps =
+      counters("skulk_crowd_dropped_steps_total", "Steps that the server was too late for.")
+          .Add({});
   Counter& gl_failures = counters("skulk_gl_failures_total", "Failed OpenGL contexts.").Add({});
   std::map<std::string, Method, std::less<>> methods;
 };
@@ -107,6 +112,10 @@ void Metrics::count_wait(double seconds) { series_->waits.Observe(seconds); }
 void Metrics::count_frame(double seconds) { series_->frames.Observe(seconds); }
 
 void Metrics::count_draw(double seconds) { series_->draws.Observe(seconds); }
+
+void Metrics::count_step(double seconds) { series_->steps.Observe(seconds); }
+
+void Metrics::count_dropped_steps(std::size_t count) { series_->dropped_steps.Increment(count); }
 
 void Metrics::count_gl_failure() { series_->gl_failures.Increment(); }
 

@@ -23,6 +23,8 @@ class Metrics {
   void count_wait(double seconds);
   void count_frame(double seconds);
   void count_draw(double seconds);
+  void count_step(double seconds);
+  void count_dropped_steps(std::size_t count);
   void count_gl_failure();
 
   /// The text that Prometheus scrapes: what has been counted, and gauges of `status`.

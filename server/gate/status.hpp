@@ -17,7 +17,7 @@ struct Holdings {
 struct Load {
   std::size_t running = 0;  ///< Calls and frames that hold a turn.
   std::size_t queued = 0;   ///< Those that wait for one.
-  std::size_t streams = 0;  ///< Open streams, of frames or of a reply's parts.
+  std::size_t streams = 0;  ///< Open streams, of frames, watches or a reply's parts.
 };
 
 /// A server at one moment: what GetStatus, the gauges and readiness are read from.
@@ -28,6 +28,7 @@ struct Status {
   double uptime_seconds = 0;
   std::size_t memory_bytes = 0;
   std::size_t memory_limit_bytes = 0;  ///< 0: none.
+  std::size_t agents = 0;              ///< With the bodies, in all environments.
   Holdings holdings;
   Load load;
 };

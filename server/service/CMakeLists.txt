@@ -18,6 +18,10 @@ skulk_library(service
 
           builder.cpp difference.cpp keeper.cpp memory_budget.cpp quota.cpp receipts.cpp
           registry.cpp resident.cpp residents.cpp
+
+          convert_agent.cpp convert_crowd.cpp convert_field.cpp convert_placements.cpp
+          convert_steering.cpp crowd_stepper.cpp crowd_update.cpp crowd_watch.cpp crowds.cpp
+          live_crowd.cpp pacer.cpp
   PUBLIC skulk::gate skulk::gpu
   PRIVATE skulk::store skulk::world skulk::stubs skulk_health gRPC::grpc++_reflection spdlog::spdlog)
 

@@ -79,13 +79,14 @@ Call::Call(gate::Gate& gate, grpc::ServerContext& context, CallKind kind, Cancel
       kind_(kind),
       cancelled_(std::move(cancelled)),
       rights_(gate.tokens.rights_of(header("authorization"))) {
-  if (kind == CallKind::kParts || kind == CallKind::kFrames) {
+  if (kind == CallKind::kExempt) return;
+  if (kind != CallKind::kUnary) {
     // TryCancel would say CANCELLED, which tells a client not to try elsewhere.
     stream_.emplace(gate.admission, [call = context.c_call()] {
       grpc_call_cancel_with_status(call, GRPC_STATUS_UNAVAILABLE, gate::kStopping, nullptr);
     });
   }
-  if (kind == CallKind::kUnary || kind == CallKind::kParts) take_turn(gate::Admission::Claim::kNew);
+  if (kind != CallKind::kFrames) take_turn(gate::Admission::Claim::kNew);
 }
 
 void Call::authorize(std::string_view environment_id, Access access) const {
@@ -121,6 +122,13 @@ void Call::write_with(const std::function<bool()>& write) {
   give_turn_back();
   if (!write()) throw Cancelled();
   if (kind_ == CallKind::kParts) take_turn(gate::Admission::Claim::kResumed);
+}
+
+void Call::linger() {
+  give_turn_back();
+  stream_->set_idle(true);
+  throw_if_cancelled(cancelled_);
+  rights_ = gate_.tokens.rights_of(header("authorization"));
 }
 
 void Call::take_turn(gate::Admission::Claim claim) {

@@ -21,6 +21,7 @@ enum class CallKind {
   kUnary,   ///< All along.
   kParts,   ///< A reply in parts: all along, but for the time in `write`.
   kFrames,  ///< From each `read` to the next `write`.
+  kWatch,   ///< Until its first `linger`. It only reads, so a drain may end it at any moment.
   kExempt,  ///< Never, so it is answered under overload and while the server drains.
 };
 
@@ -58,6 +59,10 @@ class Call {
   void write(Stream* stream, const Message& message) {
     write_with([&] { return stream->Write(message); });
   }
+
+  /// Lets a watch go on without a turn, and checks the token anew. Throws Unauthenticated,
+  /// Cancelled, and Unavailable once the server stops.
+  void linger();
 
  private:
   bool read_with(const std::function<bool()>& read);

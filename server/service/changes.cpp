@@ -3,9 +3,9 @@
 #include <map>
 #include <string>
 
-#include "server/service/call.hpp"
 #include "server/service/convert_environment.hpp"
 #include "server/service/convert_list.hpp"
+#include "server/service/item_errors.hpp"
 
 namespace skulk::service {
 namespace {
@@ -39,9 +39,6 @@ void write_update(const Update& update, Reply* reply) {
   write(update.moved_eyes, reply->mutable_moved_eyes());
 }
 
-/// "set[2]" for "set[2].range: ...".
-std::string item_of(const std::string& fault) { return fault.substr(0, fault.find(']') + 1); }
-
 /// Turns "set[2].range: ..." into "observer_changes.set[2].range: ...". No list of the level's
 /// changes has the name of one of the observers'.
 std::string in_frame(const std::string& fault) {
@@ -50,23 +47,6 @@ std::string in_frame(const std::string& fault) {
     return "observer_changes." + fault;
   }
   return list == "memory" ? fault : "level_changes." + fault;
-}
-
-grpc::StatusCode code_behind(const RefusedChange& change) {
-  try {
-    std::rethrow_exception(change.cause);
-  } catch (const Error& error) {
-    return code_of(error);
-  }
-}
-
-void add_error(const std::string& id, const std::string& item, const std::string& message,
-               grpc::StatusCode code, store::Receipt& receipt) {
-  v1::ItemError* error = receipt.add_errors();
-  error->set_id(id);
-  error->set_item(item);
-  error->set_message(message);
-  error->set_code(code);
 }
 
 store::Receipt level_part_of(const store::Receipt& receipt) {

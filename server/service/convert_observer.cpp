@@ -11,6 +11,8 @@ constexpr EnumTable<v1::Falloff, Falloff, 3> kFalloffTable{
       {v1::FALLOFF_LINEAR, Falloff::kLinear},
       {v1::FALLOFF_QUADRATIC, Falloff::kQuadratic}}}};
 
+}  // namespace
+
 Patrol patrol_of(const v1::Patrol& message) {
   Patrol patrol{.loop = message.loop()};
   for (int i = 0; i < message.keyframes_size(); ++i) {
@@ -31,8 +33,6 @@ void write_patrol(const Patrol& patrol, v1::Patrol* out) {
     message->set_heading_degrees(keyframe.heading_degrees);
   }
 }
-
-}  // namespace
 
 Observer from_proto(const v1::Observer& message) {
   require(message.has_position() || message.has_patrol(), "position");

@@ -30,4 +30,23 @@ Filter from_proto(const v1::Filter& message) {
   return filter;
 }
 
+v1::Layer to_proto(Layer layer) { return kLayerTable.to_proto(layer); }
+
+v1::Stance to_proto(Stance stance) { return kStanceTable.to_proto(stance); }
+
+void write(const ObserverSet& set, v1::ObserverSet* out) {
+  write(set.teams, out->mutable_teams());
+  write(set.observer_ids, out->mutable_observer_ids());
+}
+
+void write(const Filter& filter, v1::Filter* out) {
+  write(filter.exclude_tags, out->mutable_exclude_tags());
+  for (const TagPrice& price : filter.prices) {
+    v1::TagPrice* message = out->add_prices();
+    message->set_tag(price.tag);
+    message->set_factor(price.factor);
+    message->set_extra(price.extra);
+  }
+}
+
 }  // namespace skulk::service

@@ -5,7 +5,7 @@
 #include "server/service/convert_geometry.hpp"
 #include "skulk/v1/profile.pb.h"
 
-/// Each throws InvalidInput.
+/// What reads a message throws InvalidInput.
 namespace skulk::service {
 
 [[nodiscard]] Layer from_proto(v1::Layer layer);
@@ -13,7 +13,12 @@ namespace skulk::service {
 [[nodiscard]] ObserverSet from_proto(const v1::ObserverSet& message);
 [[nodiscard]] Filter from_proto(const v1::Filter& message);
 
-/// Of a PathQuery or a Probe.
+[[nodiscard]] v1::Layer to_proto(Layer layer);
+[[nodiscard]] v1::Stance to_proto(Stance stance);
+void write(const ObserverSet& set, v1::ObserverSet* out);
+void write(const Filter& filter, v1::Filter* out);
+
+/// Of a PathQuery, a Probe, an Agent or a Field.
 template <typename Agent>
 [[nodiscard]] Profile profile_of(const Agent& agent) {
   Profile profile{.layer = from_proto(agent.layer())};
@@ -22,6 +27,15 @@ template <typename Agent>
   profile.keys = from_proto(agent.keys());
   if (agent.has_filter()) profile.filter = from_proto(agent.filter());
   return profile;
+}
+
+template <typename Agent>
+void write_profile(const Profile& profile, Agent* out) {
+  out->set_layer(to_proto(profile.layer));
+  out->set_stance(to_proto(profile.outlook.stance));
+  if (profile.outlook.hide_from) write(*profile.outlook.hide_from, out->mutable_hide_from());
+  write(profile.keys, out->mutable_keys());
+  if (profile.filter != Filter()) write(profile.filter, out->mutable_filter());
 }
 
 /// Of a request for visibility.

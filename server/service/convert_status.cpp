@@ -26,6 +26,7 @@ void write(const gate::Status& status, const Limits& limits, v1::GetStatusRespon
   most->set_running_calls(limits.running_calls);
   most->set_queued_calls(limits.queued_calls);
   most->set_streams(limits.streams);
+  most->set_agents(limits.agents);
 }
 
 }  // namespace skulk::service

@@ -26,20 +26,26 @@ struct Place {
   }
 };
 
-/// Returns `work()`, and adds `place` to any error that names a field.
-template <typename Work>
-auto within(Place place, const Work& work) {
+/// Returns `work()`, and gives any error that names a field the message `reword(error)`.
+template <typename Reword, typename Work>
+auto reworded(const Reword& reword, const Work& work) {
   try {
     return work();
   } catch (const InvalidInput& error) {
-    throw InvalidInput(place.locate(error));
+    throw InvalidInput(reword(error));
   } catch (const NotFound& error) {
-    throw NotFound(place.locate(error));
+    throw NotFound(reword(error));
   } catch (const LimitExceeded& error) {
-    throw LimitExceeded(place.locate(error));
+    throw LimitExceeded(reword(error));
   } catch (const StaleLevel& error) {
-    throw StaleLevel(place.locate(error));
+    throw StaleLevel(reword(error));
   }
+}
+
+/// Returns `work()`, and adds `place` to any error that names a field.
+template <typename Work>
+auto within(Place place, const Work& work) {
+  return reworded([&](const Error& error) { return place.locate(error); }, work);
 }
 
 /// Runs `work` for an item that may fail alone, and returns what is wrong with it, if anything.

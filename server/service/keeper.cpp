@@ -10,6 +10,11 @@ using namespace std::chrono_literals;
 /// For how long a client can learn that its ephemeral environment was lost, and not deleted.
 constexpr double kLostSeconds = 3600;
 
+bool has_crowd(const Resident& resident) {
+  const LiveCrowd* crowd = resident.crowd_if_made();
+  return crowd != nullptr && !crowd->vacant();
+}
+
 /// Visits all, and then throws the first failure.
 template <typename Visit>
 void for_each_resident(const std::vector<ResidentPtr>& residents, const Visit& visit) {
@@ -81,14 +86,19 @@ void Keeper::retire_idle() {
     const double limit = expiry > 0 ? expiry : resident->durable() ? unload_seconds_ : 0;
     // No call can use it while the lease has lapsed.
     if (!resident->lease()->holds()) resident->touch();
-    if (limit <= 0 || resident->idle_seconds() < limit) return;
+    // A crowd is only in memory, so to unload it would lose it.
+    const auto due = [&] {
+      return resident->idle_seconds() >= limit && (expiry > 0 || !has_crowd(*resident));
+    };
+    if (limit <= 0 || !due()) return;
     attend(resident, [&] {
-      if (resident->idle_seconds() < limit) return;
+      if (!due()) return;
       if (expiry > 0) {
         resident->destroy();
         spdlog::info("environment {:?} has expired", resident->id());
       } else {
         if (!resident->settled()) resident->settle();
+        if (!due()) return;  // A crowd does not wait for the store, so one may have come meanwhile.
         resident->hand_over();
         spdlog::info("unloaded environment {:?}", resident->id());
       }

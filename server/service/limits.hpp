@@ -17,7 +17,8 @@ struct Limits {
   std::size_t memory_bytes = 0;                    ///< Of the process. 0: no limit.
   std::size_t running_calls = 0;                   ///< That work at once. 0: by the count of cores.
   std::size_t queued_calls = 1'024;                ///< That wait for their turn.
-  std::size_t streams = 4'096;                     ///< Open Tick streams.
+  std::size_t streams = 4'096;                     ///< Of frames, watches and parts.
+  std::size_t agents = 100'000;                    ///< With the bodies, in one environment.
 };
 
 }  // namespace skulk

@@ -121,4 +121,25 @@ void send_graph(const Snapshot& snapshot, Layer layer, const Send<v1::GetGraphRe
              });
 }
 
+void send_field(const Revision& revision, const FieldMap& map,
+                const Send<v1::GetFieldResponse>& send) {
+  const Grid& grid = map.grid;
+  const int rows_a_part = std::max(1, kPartSide * kPartSide / grid.columns);
+  v1::GetFieldResponse part;
+  write(revision, part.mutable_revision());
+  write_grid(grid, part.mutable_grid());
+  for (int row = 0; row < grid.rows; row += rows_a_part) {
+    part.set_row(row);
+    part.clear_costs();
+    part.clear_flows();
+    const int end = grid.index(0, std::min(row + rows_a_part, grid.rows));
+    for (int cell = grid.index(0, row); cell < end; ++cell) {
+      part.add_costs(std::isfinite(map.costs[cell]) ? map.costs[cell] : -1);
+      part.add_flows(static_cast<float>(map.flows[cell].x));
+      part.add_flows(static_cast<float>(map.flows[cell].y));
+    }
+    send(part);
+  }
+}
+
 }  // namespace skulk::service

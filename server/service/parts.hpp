@@ -2,8 +2,10 @@
 
 #include <functional>
 
+#include "server/engine/crowd/field_spec.hpp"
 #include "server/engine/world/snapshot.hpp"
 #include "skulk/v1/corridor.pb.h"
+#include "skulk/v1/field.pb.h"
 #include "skulk/v1/visibility.pb.h"
 
 /// Replies that outgrow one message. Each function sends at least one part, and keeps every part
@@ -22,5 +24,8 @@ void send_corridor_map(const Snapshot& snapshot, Layer layer,
                        const Send<v1::GetCorridorMapResponse>& send);
 
 void send_graph(const Snapshot& snapshot, Layer layer, const Send<v1::GetGraphResponse>& send);
+
+void send_field(const Revision& revision, const FieldMap& map,
+                const Send<v1::GetFieldResponse>& send);
 
 }  // namespace skulk::service

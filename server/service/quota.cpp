@@ -4,6 +4,7 @@
 #include <unordered_set>
 
 #include "server/engine/geometry/disc.hpp"
+#include "server/engine/world/validate.hpp"
 #include "server/service/convert_geometry.hpp"
 #include "server/service/fields.hpp"
 
@@ -29,16 +30,9 @@ std::size_t vertices_of(const v1::Obstacle& obstacle) {
   return count;
 }
 
-std::size_t vertices_of(const Obstacle& obstacle) {
-  std::size_t count = obstacle.shape.outline.size();
-  for (const Ring& hole : obstacle.shape.holes) count += hole.size();
-  return count;
-}
-
-template <typename List>
-std::size_t all_vertices(const List& obstacles) {
+std::size_t all_vertices(const Repeated<v1::Obstacle>& obstacles) {
   std::size_t count = 0;
-  for (const auto& obstacle : obstacles) count += vertices_of(obstacle);
+  for (const v1::Obstacle& obstacle : obstacles) count += vertices_of(obstacle);
   return count;
 }
 
@@ -49,7 +43,7 @@ std::size_t vertices_after(const v1::LevelChanges& changes, const LevelSpec& bef
   gone.erase("");
   std::size_t count = all_vertices(changes.set_obstacles());
   for (const Obstacle& obstacle : before.obstacles) {
-    if (!gone.contains(obstacle.id)) count += vertices_of(obstacle);
+    if (!gone.contains(obstacle.id)) count += point_count(obstacle.shape);
   }
   return count;
 }
@@ -70,7 +64,7 @@ double cells_of(const v1::Environment& level) {
   const Vec2 size = from_proto(level.bounds()).size();
   const double cell =
       level.has_cell_size() ? level.cell_size() : std::max(size.x, size.y) / kDefaultMapSide;
-  const double cells = std::ceil(size.x / cell - 1e-6) * std::ceil(size.y / cell - 1e-6);
+  const double cells = cells_along(size.x, cell) * cells_along(size.y, cell);
   return size.x > 0 && size.y > 0 && cell > 0 && std::isfinite(cells) ? cells : 0;
 }
 
@@ -104,7 +98,7 @@ Quota::Reservation Quota::admit(const v1::Environment& level, std::size_t observ
 }
 
 Quota::Reservation Quota::admit(const LevelSpec& spec) {
-  return memory_.reserve(level_bytes(spec, all_vertices(spec.obstacles)));
+  return memory_.reserve(level_bytes(spec, point_count(spec.obstacles)));
 }
 
 Quota::Reservation Quota::admit_clone_of(const Snapshot& source) {
@@ -130,10 +124,14 @@ Quota::Reservation Quota::admit(const v1::LevelChanges& level, const v1::Observe
   return memory_.reserve(bytes);
 }
 
+Quota::Reservation Quota::admit(const CrowdChanges& changes, const Population& before) {
+  return memory_.reserve(before.bytes_for(changes));
+}
+
 void Quota::check(const Snapshot& before, const Snapshot& after) const {
   check_count(after.observer_count(), limits_.observers, "set", "observers");
   if (&after.level() == &before.level()) return;
-  check_count(all_vertices(after.level().spec().obstacles), limits_.vertices, "set_obstacles",
+  check_count(point_count(after.level().spec().obstacles), limits_.vertices, "set_obstacles",
               "points");
 }
 

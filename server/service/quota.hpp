@@ -1,6 +1,6 @@
 #pragma once
 
-#include "server/engine/world/snapshot.hpp"
+#include "server/engine/world/population.hpp"
 #include "server/service/limits.hpp"
 #include "server/service/memory_budget.hpp"
 #include "skulk/v1/level_change.pb.h"
@@ -24,6 +24,7 @@ class Quota {
   [[nodiscard]] Reservation admit_clone_of(const Snapshot& source);
   [[nodiscard]] Reservation admit(const v1::LevelChanges& level,
                                   const v1::ObserverChanges& observers, const Snapshot& before);
+  [[nodiscard]] Reservation admit(const CrowdChanges& changes, const Population& before);
   /// What they came to, which is more than `admit` reckoned if a frame's removals were refused.
   void check(const Snapshot& before, const Snapshot& after) const;
 

@@ -11,7 +11,7 @@ const store::Receipt* Receipts::find(std::string_view request_id) const {
 
 void Receipts::add(store::Receipt receipt) {
   if (receipt.request_id().empty() || find(receipt.request_id()) != nullptr) return;
-  for (; order_.size() >= kCount || bytes_ > kBytes; order_.pop_front()) {
+  for (; order_.size() >= kCount || bytes_ > most_bytes_; order_.pop_front()) {
     bytes_ -= order_.front().ByteSizeLong();
     by_id_.erase(order_.front().request_id());
   }

@@ -14,7 +14,9 @@ namespace skulk::service {
 class Receipts {
  public:
   static constexpr std::size_t kCount = 1024;
-  static constexpr std::size_t kBytes = 1 << 20;  ///< Past this, the oldest go early.
+
+  /// Past `most_bytes`, the oldest go early.
+  explicit Receipts(std::size_t most_bytes = 1 << 20) : most_bytes_(most_bytes) {}
 
   /// Null if there was no such request.
   [[nodiscard]] const store::Receipt* find(std::string_view request_id) const;
@@ -29,6 +31,7 @@ class Receipts {
  private:
   void write_last(std::size_t count, Repeated<store::Receipt>* out) const;
 
+  std::size_t most_bytes_;
   std::deque<store::Receipt> order_;
   std::unordered_map<std::string_view, const store::Receipt*> by_id_;
   std::size_t bytes_ = 0;

@@ -82,11 +82,14 @@ ResidentPtr Registry::clone(const v1::CloneEnvironmentRequest& request,
 ResidentPtr Registry::find(const std::string& id, std::uint64_t epoch,
                            const CancelCheck& cancelled) {
   if (ResidentPtr resident = residents_.find(id)) return in_use(std::move(resident), epoch);
+  // This waits out a deletion, so that one that is half done is not taken for the end of an epoch.
+  Residents::Hold hold(residents_, id, cancelled);
   // Loading would begin another epoch. So a stream that stays behind when routing moves never takes
   // its environment back.
+  if (ResidentPtr resident = epoch == 0 ? load(hold, cancelled) : hold.resident()) {
+    return in_use(std::move(resident), epoch);
+  }
   if (epoch != 0) refuse_absent(id, epoch);
-  Residents::Hold hold(residents_, id, cancelled);
-  if (ResidentPtr resident = load(hold, cancelled)) return in_use(std::move(resident));
   throw unknown(id);
 }
 
@@ -143,6 +146,14 @@ gate::Holdings Registry::holdings() const {
   holdings.store_error = store_->last_error();
   holdings.ready = store_->lease()->holds();
   return holdings;
+}
+
+std::size_t Registry::agent_count() const {
+  std::size_t count = 0;
+  for (const ResidentPtr& resident : residents_.all()) {
+    if (const LiveCrowd* crowd = resident->crowd_if_made()) count += crowd->size();
+  }
+  return count;
 }
 
 ResidentPtr Registry::add(const std::string& id, Resident::Charter charter, const Make& make,

@@ -45,6 +45,8 @@ class Registry {
   [[nodiscard]] bool shared() const { return store_ && store_->shared(); }
   /// It does not wait for the store.
   [[nodiscard]] gate::Holdings holdings() const;
+  /// The agents and bodies of all crowds. It waits for none of them.
+  [[nodiscard]] std::size_t agent_count() const;
 
  private:
   using Make = std::function<std::unique_ptr<Environment>()>;

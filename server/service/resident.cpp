@@ -49,16 +49,30 @@ void Resident::summarise(const Snapshot& snapshot, v1::EnvironmentSummary* out) 
   out->set_loaded(true);
 }
 
+void Resident::check_open() const {
+  lease_->check();
+  if (!open_) throw Unavailable(fmt::format("environment '{}' has just left this server", id()));
+}
+
+LiveCrowd& Resident::crowd(std::size_t most_members) {
+  return *crowd_.get([&] { return std::make_unique<LiveCrowd>(*snapshot(), most_members); });
+}
+
+const LiveCrowd* Resident::crowd_if_made() const {
+  const std::unique_ptr<LiveCrowd>* made = crowd_.peek();
+  return made != nullptr ? made->get() : nullptr;
+}
+
 double Resident::idle_seconds() const {
+  if (uses_ > 0) return 0;
   return std::chrono::duration<double>(Clock::now() - used_at_.load()).count();
 }
 
 Resident::Lock Resident::lock(const CancelCheck& cancelled) {
   Lock held(writer_, std::try_to_lock);
   while (!held && !held.try_lock_for(kCancelPoll)) throw_if_cancelled(cancelled);
-  lease_->check();
-  if (open_) return held;
-  throw Unavailable(fmt::format("environment '{}' has just left this server", id()));
+  check_open();
+  return held;
 }
 
 Resident::Lock Resident::try_lock() {

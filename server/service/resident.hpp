@@ -8,7 +8,9 @@
 #include <optional>
 #include <string>
 
+#include "server/engine/core/once.hpp"
 #include "server/engine/world/environment.hpp"
+#include "server/service/live_crowd.hpp"
 #include "server/service/receipts.hpp"
 #include "server/store/store.hpp"
 
@@ -35,6 +37,21 @@ class Resident {
   /// store with it.
   using Approve = std::function<store::Receipt(const Snapshot&)>;
 
+  /// While one lives, the resident is not idle.
+  class Use {
+   public:
+    explicit Use(Resident& resident) : resident_(resident) { ++resident_.uses_; }
+    Use(const Use&) = delete;
+    Use& operator=(const Use&) = delete;
+    ~Use() {
+      resident_.touch();
+      --resident_.uses_;
+    }
+
+   private:
+    Resident& resident_;
+  };
+
   /// `store` is null if it knows nothing of the environment.
   Resident(std::unique_ptr<Environment> environment, Charter charter, store::Store* store,
            store::LeasePtr lease);
@@ -48,6 +65,13 @@ class Resident {
   [[nodiscard]] bool durable() const;
   /// False once it may no longer answer.
   [[nodiscard]] bool open() const { return open_; }
+  /// Throws Unavailable if it has been closed or its lease has lapsed.
+  void check_open() const;
+
+  /// It is made, empty, by the first call that asks for it.
+  [[nodiscard]] LiveCrowd& crowd(std::size_t most_members);
+  /// Null until then.
+  [[nodiscard]] const LiveCrowd* crowd_if_made() const;
 
   /// `snapshot` is one of its own.
   void summarise(const Snapshot& snapshot, v1::EnvironmentSummary* out) const;
@@ -55,8 +79,7 @@ class Resident {
   void touch() { used_at_ = Clock::now(); }
   [[nodiscard]] double idle_seconds() const;
 
-  /// Waits for the right to change it. Throws Cancelled, and Unavailable if it has been closed or
-  /// its lease has lapsed.
+  /// Waits for the right to change it. Throws Cancelled, and as `check_open` does.
   [[nodiscard]] Lock lock(const CancelCheck& cancelled);
   /// The same for upkeep: it holds nothing if a writer is busy for long, or it has been closed.
   [[nodiscard]] Lock try_lock();
@@ -107,6 +130,8 @@ class Resident {
   store::LeasePtr lease_;
   std::atomic<bool> open_ = true;
   std::atomic<Clock::time_point> used_at_ = Clock::now();
+  std::atomic<int> uses_ = 0;
+  Once<std::unique_ptr<LiveCrowd>> crowd_;
 
   std::timed_mutex writer_;
   Receipts receipts_;

@@ -7,7 +7,6 @@
 
 #include <algorithm>
 #include <atomic>
-#include <condition_variable>
 #include <mutex>
 #include <optional>
 #include <thread>
@@ -20,6 +19,7 @@
 #include "server/service/registry.hpp"
 #include "server/service/service.hpp"
 #include "server/service/transport.hpp"
+#include "server/store/chore.hpp"
 
 namespace skulk {
 namespace {
@@ -66,28 +66,25 @@ struct Server::Parts {
         std::chrono::duration<double>(std::chrono::steady_clock::now() - started).count();
     status.memory_bytes = gate::resident_bytes();
     status.memory_limit_bytes = limits.memory_bytes;
+    status.agents = registry.agent_count();
     status.load = gate.admission.load();
     return status;
   }
 
-  void keep_reporting_health(const std::stop_token& stop) const {
+  void start_reporting_health() {
     constexpr std::chrono::milliseconds kInterval{200};
-    std::mutex unshared;
-    std::unique_lock lock(unshared);
-    std::condition_variable_any stopped_early;
-    for (bool reported = true; !stop.stop_requested();) {
+    health_reporter.emplace("report health", kInterval, [this, reported = true]() mutable {
       const bool ready = registry.holdings().ready;
       // For the whole server, and for each service that has been named.
       if (std::exchange(reported, ready) != ready) {
         server->GetHealthCheckService()->SetServingStatus(ready);
       }
-      stopped_early.wait_for(lock, stop, kInterval, [] { return false; });
-    }
+    });
   }
 
   void refuse_new_calls() {
     if (!serving.exchange(false)) return;
-    health_reporter = {};
+    health_reporter.reset();
     server->GetHealthCheckService()->Shutdown();
     gate.admission.close();
   }
@@ -121,7 +118,7 @@ struct Server::Parts {
   std::optional<gate::Monitor> monitor;
   std::unique_ptr<grpc::Server> server;
   int port = 0;
-  std::jthread health_reporter;
+  std::optional<store::Chore> health_reporter;
   std::once_flag port_closed;
   std::once_flag environments_closed;
 };
@@ -152,8 +149,7 @@ Server::Server(const ServerOptions& options) {
                             options.listen));
   }
   parts_->server->GetHealthCheckService()->SetServingStatus("skulk.v1.Skulk", true);
-  parts_->health_reporter = std::jthread(
-      [&parts = *parts_](const std::stop_token& stop) { parts.keep_reporting_health(stop); });
+  parts_->start_reporting_health();
   parts_->serving = true;
   if (address) spdlog::info("listening on {}:{}", address->host, parts_->port);
 }

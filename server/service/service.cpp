@@ -12,6 +12,8 @@
 #include "server/service/convert_profile.hpp"
 #include "server/service/convert_status.hpp"
 #include "server/service/convert_visibility.hpp"
+#include "server/service/crowd_watch.hpp"
+#include "server/service/crowds.hpp"
 #include "server/service/limits.hpp"
 #include "server/service/parts.hpp"
 #include "server/service/registry.hpp"
@@ -42,8 +44,9 @@ auto sender(Call& call, Stream* stream) {
 }
 
 Access access_for(const v1::TickRequest& frame) {
-  const bool changes =
-      frame.level_changes().ByteSizeLong() > 0 || frame.observer_changes().ByteSizeLong() > 0;
+  const bool changes = frame.level_changes().ByteSizeLong() > 0 ||
+                       frame.observer_changes().ByteSizeLong() > 0 ||
+                       frame.crowd_changes().ByteSizeLong() > 0 || frame.step_seconds() != 0;
   return changes ? Access::kWrite : Access::kRead;
 }
 
@@ -51,7 +54,11 @@ Access access_for(const v1::TickRequest& frame) {
 class Service final : public v1::Skulk::Service {
  public:
   Service(Registry& registry, gate::Gate& gate, const Limits& limits, StatusSource status)
-      : registry_(registry), gate_(gate), limits_(limits), status_(std::move(status)) {}
+      : registry_(registry),
+        gate_(gate),
+        limits_(limits),
+        status_(std::move(status)),
+        crowds_(registry.quota(), gate.metrics) {}
 
   Status CreateEnvironment(Context* context, const v1::CreateEnvironmentRequest* request,
                            v1::CreateEnvironmentResponse* reply) override {
@@ -167,7 +174,7 @@ class Service final : public v1::Skulk::Service {
   Status Tick(Context* context,
               grpc::ServerReaderWriter<v1::TickResponse, v1::TickRequest>* stream) override {
     return serve(gate_, *context, __func__, kFrames, [&](Call& call) {
-      TickSession session(registry_, call.cancelled());
+      TickSession session(registry_, crowds_, call.cancelled());
       v1::TickRequest frame;
       v1::TickResponse reply;
       // The session holds every frame to the first one's environment.
@@ -179,6 +186,54 @@ class Service final : public v1::Skulk::Service {
         call.write(stream, reply);
       }
       if (session.flush(&reply)) call.write(stream, reply);
+    });
+  }
+
+  Status UpdateCrowd(Context* context, const v1::UpdateCrowdRequest* request,
+                     v1::UpdateCrowdResponse* reply) override {
+    return serve(gate_, *context, __func__, kUnary, [&](Call& call) {
+      crowds_.update(*request, find(call, *request, Access::kWrite), call.cancelled(), reply);
+    });
+  }
+
+  Status StepCrowd(Context* context, const v1::StepCrowdRequest* request,
+                   v1::StepCrowdResponse* reply) override {
+    return serve(gate_, *context, __func__, kUnary, [&](Call& call) {
+      const Access access = request->seconds() == 0 ? Access::kRead : Access::kWrite;
+      crowds_.step(*request, *find(call, *request, access), call.cancelled(), reply);
+    });
+  }
+
+  Status GetCrowd(Context* context, const v1::GetCrowdRequest* request,
+                  v1::GetCrowdResponse* reply) override {
+    return serve(gate_, *context, __func__, kUnary, [&](Call& call) {
+      crowds_.get(*find(call, *request, Access::kRead), call.cancelled(), reply);
+    });
+  }
+
+  /// It holds no turn while it waits for a step, or many watches would leave none for queries.
+  Status WatchCrowd(Context* context, const v1::WatchCrowdRequest* request,
+                    grpc::ServerWriter<v1::WatchCrowdResponse>* stream) override {
+    return serve(gate_, *context, __func__, kWatch, [&](Call& call) {
+      const std::string& id = request->environment_id();
+      CrowdWatch watch(*request, find(call, *request, Access::kRead), limits_.agents);
+      call.linger();
+      for (v1::WatchCrowdResponse message;; message.Clear()) {
+        const bool has_news = watch.next(call.cancelled(), &message);
+        // It ends when one of these three throws.
+        call.linger();
+        call.authorize(id, Access::kRead);
+        std::ignore = registry_.find(id, watch.epoch(), call.cancelled());
+        if (has_news) call.write(stream, message);
+      }
+    });
+  }
+
+  Status GetField(Context* context, const v1::GetFieldRequest* request,
+                  grpc::ServerWriter<v1::GetFieldResponse>* stream) override {
+    return serve(gate_, *context, __func__, kParts, [&](Call& call) {
+      crowds_.get_field(*request, *find(call, *request, Access::kRead), call.cancelled(),
+                        sender(call, stream));
     });
   }
 
@@ -264,6 +319,7 @@ class Service final : public v1::Skulk::Service {
   gate::Gate& gate_;
   Limits limits_;
   StatusSource status_;
+  Crowds crowds_;
 };
 
 }  // namespace

@@ -7,9 +7,11 @@
 
 #include "server/service/batch.hpp"
 #include "server/service/changes.hpp"
+#include "server/service/convert_crowd.hpp"
 #include "server/service/convert_environment.hpp"
 #include "server/service/convert_path.hpp"
 #include "server/service/convert_visibility.hpp"
+#include "server/service/item_errors.hpp"
 #include "server/service/limits.hpp"
 
 namespace skulk::service {
@@ -18,7 +20,7 @@ namespace {
 void report(std::optional<std::string> fault, v1::TickResponse* reply) {
   if (!fault) return;
   v1::ItemError* error = reply->add_errors();
-  error->set_item(fault->substr(0, fault->find_first_of(".:")));
+  error->set_item(item_of(*fault));
   error->set_message(std::move(*fault));
   error->set_code(grpc::INVALID_ARGUMENT);
 }
@@ -45,16 +47,19 @@ void look_at_points(const v1::TickRequest& frame, const Snapshot& snapshot,
 
 void TickSession::answer(const v1::TickRequest& frame, v1::TickResponse* reply) {
   const ResidentPtr resident = resident_of(frame);
-  const std::size_t batch = registry_.quota().limits().batch;
-  check_count(frame.queries_size(), batch, "queries");
-  check_count(frame.deferrable_queries_size(), batch, "deferrable_queries");
-  check_count(frame.probes_size(), batch, "probes");
+  const Limits& most = registry_.quota().limits();
+  check_count(frame.queries_size(), most.batch, "queries");
+  check_count(frame.deferrable_queries_size(), most.batch, "deferrable_queries");
+  check_count(frame.probes_size(), most.batch, "probes");
   check_count(frame.visibility_points_size(), limits::kPoints, "visibility_points");
+  within({"crowd_changes"}, [&] { check_counts(frame.crowd_changes(), most.agents); });
 
   const SnapshotPtr snapshot = apply(frame, *resident, registry_.quota(), cancelled_, reply);
   revision_ = snapshot->revision();
   frame_ = frame.frame();
   reply->set_frame(frame_);
+  crowds_.play(frame, resident, seen_event_, cancelled_, reply);
+  if (reply->has_crowd()) seen_event_ = reply->crowd().last_event();
 
   plan_batch(*snapshot, frame.queries(), budget_of(frame, reply), cancelled_, reply,
              v1::TickResponse::kPathsFieldNumber);

@@ -2,8 +2,10 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 
+#include "server/service/crowds.hpp"
 #include "server/service/deferred_planner.hpp"
 #include "server/service/registry.hpp"
 #include "skulk/v1/tick.pb.h"
@@ -13,8 +15,8 @@ namespace skulk::service {
 /// One Tick stream, bound by its first frame to one life of one environment.
 class TickSession {
  public:
-  TickSession(Registry& registry, const CancelCheck& cancelled)
-      : registry_(registry), cancelled_(cancelled) {}
+  TickSession(Registry& registry, Crowds& crowds, const CancelCheck& cancelled)
+      : registry_(registry), crowds_(crowds), cancelled_(cancelled) {}
 
   /// Fills the empty `reply`, bad items included. What it throws ends the stream: a wrong
   /// environment or epoch, a frame past a limit, or cancellation.
@@ -28,10 +30,12 @@ class TickSession {
   [[nodiscard]] ResidentPtr resident_of(const v1::TickRequest& frame);
 
   Registry& registry_;
+  Crowds& crowds_;
   const CancelCheck& cancelled_;
   std::string environment_id_;
   Revision revision_;  ///< The last frame's. Its epoch is 0 before the first.
   std::uint64_t frame_ = 0;
+  std::optional<std::uint64_t> seen_event_;  ///< The latest in the last state of the crowd it had.
   DeferredPlanner deferred_;
 };
 

@@ -116,8 +116,12 @@ void create_file(const fs::path& file, const DirectoryLock& directory) {
   }
   const fs::path draft = file.string() + ".new";
   fs::remove(draft);
+  // For its owner alone. SQLite gives the files beside it the same mode.
+  const int descriptor = open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+  if (descriptor < 0) throw Unavailable(std::strerror(errno));
+  close(descriptor);
   {
-    Sqlite database(draft, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE);
+    Sqlite database(draft, SQLITE_OPEN_READWRITE);
     database.transact(Transaction::kWrite, [&] { create_tables(database); });
   }
   fs::rename(draft, file);

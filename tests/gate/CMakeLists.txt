@@ -5,9 +5,9 @@ find_package(spdlog CONFIG REQUIRED)
 pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
 
 skulk_test(gate
-  SOURCES ../e2e/process.cpp ../service/fixture.cpp daemon_test.cpp drain_test.cpp flags_test.cpp
-          gated.cpp monitoring_test.cpp overload_test.cpp recovery_test.cpp tls_test.cpp
-          token_test.cpp
+  SOURCES ../e2e/process.cpp ../service/fixture.cpp crowd_test.cpp daemon_test.cpp drain_test.cpp
+          flags_test.cpp gated.cpp monitoring_test.cpp overload_test.cpp recovery_test.cpp
+          tls_test.cpp token_test.cpp
   LIBRARIES skulk::daemon skulk::stubs skulk_health nlohmann_json::nlohmann_json OpenGL::EGL
             PkgConfig::httplib)
 target_compile_definitions(gate_test PRIVATE

@@ -46,6 +46,7 @@ TEST(DaemonFlags, ComeFromVariablesUnlessGiven) {
                                                           "SKULKD_MAX_RUNNING_CALLS=6",
                                                           "SKULKD_MAX_QUEUED_CALLS=7",
                                                           "SKULKD_MAX_STREAMS=8",
+                                                          "SKULKD_MAX_AGENTS=9",
                                                           "SKULKD_DATA_DIR=/my data",
                                                           "SKULKD_LEASE_SECONDS=1.5",
                                                           "SKULKD_UNLOAD_SECONDS=0",
@@ -60,7 +61,7 @@ TEST(DaemonFlags, ComeFromVariablesUnlessGiven) {
                                                           "SKULKD_DRAIN_SECONDS=0.5",
                                                           "SKULKD_VERSION=1"});
 
-  EXPECT_THAT(flags.server.limits, testing::FieldsAre(8192, 1, 2, 3, 4, 5, 512 << 20, 6, 7, 8));
+  EXPECT_THAT(flags.server.limits, testing::FieldsAre(8192, 1, 2, 3, 4, 5, 512 << 20, 6, 7, 8, 9));
   EXPECT_EQ(flags.server.store.data_dir, "/my data");
   EXPECT_EQ(flags.server.store.lease_seconds, 1.5);
   EXPECT_EQ(flags.server.store.unload_seconds, 0);
@@ -93,6 +94,7 @@ TEST(DaemonFlags, NameTheOneThatIsOutOfRange) {
   for (const Words& words : std::vector<Words>{{"--max-vertices", "2000001"},
                                                {"--max-map-cells", "16777217"},
                                                {"--max-observers", "65537"},
+                                               {"--max-agents", "1000001"},
                                                {"--max-message-bytes", "1GB"},
                                                {"--max-memory", "-1"},
                                                {"--max-memory", "5 pecks"},

@@ -4,6 +4,7 @@
 
 #include "server/gate/tokens.hpp"
 #include "tests/gate/gated.hpp"
+#include "tests/service/watching.hpp"
 
 namespace skulk::test {
 namespace {
@@ -54,6 +55,8 @@ class Bearer : public Gated {
       if (type->FindFieldByName("environment")) merge_text("environment {id: 'yard'}", &*request);
       if (type->FindFieldByName("environment_id")) merge_text(kYardFrame, &*request);
       if (type->FindFieldByName("source_id")) merge_text("source_id: 'yard'", &*request);
+      // So that a watch that is let in ends.
+      if (type->name() == "WatchCrowdRequest") merge_text("epoch: 1", &*request);
       const std::string& name = service->method(i)->name();
       if (call_method(channel, "/skulk.v1.Skulk/" + name, *request).error_code() == code) {
         names.insert(name);
@@ -83,7 +86,7 @@ TEST_F(Bearer, EveryMethodNeedsAKnownToken) {
 TEST_F(Bearer, AReaderIsDeniedJustTheMethodsThatChange) {
   EXPECT_THAT(methods_that_give(grpc::PERMISSION_DENIED, channel_of("reader")),
               testing::ElementsAre("CloneEnvironment", "CreateEnvironment", "DeleteEnvironment",
-                                   "UpdateLevel", "UpdateObservers"));
+                                   "UpdateCrowd", "UpdateLevel", "UpdateObservers"));
 }
 
 TEST_F(Bearer, AnotherPrefixIsDeniedEveryMethodThatNamesAnEnvironment) {
@@ -125,15 +128,27 @@ TEST_F(Bearer, ClonesWhatItMayReadIntoWhatItMayWrite) {
 
 TEST_F(Bearer, AReaderMayTickUntilAFrameHasChanges) {
   become("reader");
-  const std::string asking = kYardFrame + "queries {" + kCrossing + "}";
+  const std::string asking = kYardFrame + "queries {" + kCrossing + "} step_seconds: 0";
   for (const std::string& changes :
-       {"observer_" + kMoveGuard, std::string("level_changes {remove_doors: 'gate'}")}) {
+       {"observer_" + kMoveGuard, std::string("level_changes {remove_doors: 'gate'}"),
+        std::string("crowd_changes {clear: true}"), std::string("step_seconds: 1")}) {
     Frames frames(*stub);
     EXPECT_EQ(frames.exchange(asking).paths_size(), 1);
 
     EXPECT_THAT(frames.finish_with(changes), fails(grpc::PERMISSION_DENIED));
   }
   EXPECT_EQ(call(&Stub::ListObservers).revision().change(), 1);
+}
+
+TEST_F(Bearer, AReaderMayWatchACrowdUntilItsGrantGoesButMayNotStepIt) {
+  become("reader");
+  Watching watch(*stub, kYardFrame);
+  EXPECT_THAT(status_of(&Stub::StepCrowd, "seconds: 1"), fails(grpc::PERMISSION_DENIED));
+
+  scratch.write("tokens", "secret-of-the-reader read lobby\n");
+  server->reload_tokens();
+
+  EXPECT_THAT(watch.finish(), fails(grpc::PERMISSION_DENIED));
 }
 
 TEST_F(Bearer, HealthNeedsNoTokenAndReflectionNeedsAny) {

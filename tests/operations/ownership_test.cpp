@@ -1,10 +1,13 @@
 #include <future>
 
 #include "tests/operations/cluster.hpp"
+#include "tests/service/watching.hpp"
 #include "tests/support/eventually.hpp"
 
 namespace skulk::test {
 namespace {
+
+const std::string kSteppedCrowd = "settings {steps_per_second: 30} " + setting_agent("a", 5, 5);
 
 std::string in_epoch_of(const Caller& caller) {
   return "epoch: " + std::to_string(caller.summary().revision().epoch()) + " ";
@@ -30,6 +33,8 @@ TEST_F(Cluster, AnEnvironmentMovesWholeAndItsOldOwnerFallsSilent) {
     v1::TickResponse reply;
     ASSERT_TRUE(stream->Write(frame) && stream->Read(&reply));
     const std::string old_epoch = in_epoch_of(first);
+    first.call(&Stub::UpdateCrowd, as_changes(kSteppedCrowd));
+    Watching watch(first.stub(), "environment_id: 'hall'");
 
     EXPECT_EQ(second.guard_x(), 3);
     EXPECT_EQ(second.call(&Stub::UpdateLevel, add_door).revision().level_change(), 2);
@@ -38,6 +43,8 @@ TEST_F(Cluster, AnEnvironmentMovesWholeAndItsOldOwnerFallsSilent) {
     stream->Write(frame);
     EXPECT_FALSE(stream->Read(&reply));
     EXPECT_THAT(stream->Finish(), fails(grpc::FAILED_PRECONDITION));
+    EXPECT_THAT(watch.finish(), fails(grpc::FAILED_PRECONDITION));
+    EXPECT_THAT(second.call(&Stub::GetCrowd).state(), is_message(""));
     EXPECT_THAT(first.attempt(&Stub::UpdateLevel, old_epoch + as_changes(adding_door(2))),
                 fails(grpc::FAILED_PRECONDITION));
     second.call(&Stub::UpdateLevel, new_epoch + as_changes(adding_door(3)));
@@ -86,6 +93,8 @@ TEST_F(Cluster, ReplicasWithoutTheirStoreStopAnsweringAndThenGoOn) {
   caller.call(&Stub::CreateEnvironment, kHall);
   caller.call(&Stub::UpdateLevel, as_changes(adding_door(1)));
   const std::string epoch = in_epoch_of(caller);
+  caller.call(&Stub::UpdateCrowd, as_changes(kSteppedCrowd));
+  Watching watch(caller.stub(), "environment_id: 'hall'");
   const Caller match = at(1, "match");
   match.call(&Stub::CloneEnvironment, "source_id: 'hall'");  // Too late to be on the disk.
   order("stop store");
@@ -94,10 +103,13 @@ TEST_F(Cluster, ReplicasWithoutTheirStoreStopAnsweringAndThenGoOn) {
   EXPECT_TRUE(eventually([&] { return !caller.call(&Stub::GetStatus).ready(); }));
   EXPECT_THAT(caller.attempt(&Stub::GetVisibility),
               fails(grpc::UNAVAILABLE, "this replica has lost"));
+  EXPECT_THAT(watch.finish(), fails(grpc::UNAVAILABLE, "this replica has lost"));
 
   order("start store");
   EXPECT_TRUE(eventually(
       [&] { return caller.attempt(&Stub::UpdateLevel, epoch + as_changes(adding_door(3))).ok(); }));
+  const std::uint64_t resumed = caller.call(&Stub::StepCrowd).state().step();
+  EXPECT_TRUE(eventually([&] { return caller.call(&Stub::StepCrowd).state().step() > resumed; }));
   EXPECT_TRUE(eventually([&] { return at(2, "match").attempt(&Stub::GetEnvironment).ok(); }));
   order("stop 1");
   EXPECT_EQ(at(2).summary().door_count(), 2);

@@ -5,3 +5,8 @@ skulk_test(service
           visibility_test.cpp level_change_test.cpp probe_test.cpp profile_test.cpp
           durability_test.cpp quota_test.cpp retry_test.cpp
   LIBRARIES skulk::service skulk::stubs spdlog::spdlog)
+
+skulk_test(served_crowd LABEL service
+  SOURCES fixture.cpp crowd_test.cpp crowd_error_test.cpp crowd_life_test.cpp crowd_tick_test.cpp
+          crowd_watch_test.cpp
+  LIBRARIES skulk::service skulk::stubs spdlog::spdlog)

@@ -220,5 +220,13 @@ TEST_F(IdleEnvironments, LeaveMemoryIfTheyAreDurableAndLoseNothing) {
   EXPECT_FALSE(summary().revision().observers_in_doubt());
 }
 
+TEST_F(Durability, TheStoreIsForItsOwnerAlone) {
+  namespace fs = std::filesystem;
+  for (const char* name : {"data/skulk.sqlite", "data/skulk.sqlite-wal"}) {
+    EXPECT_EQ(fs::status(folder.path(name)).permissions(),
+              fs::perms::owner_read | fs::perms::owner_write);
+  }
+}
+
 }  // namespace
 }  // namespace skulk::test

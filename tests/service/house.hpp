@@ -52,14 +52,14 @@ class House : public ServiceTest {
 
 /// Matches a path by the one door that it passes.
 inline testing::Matcher<v1::Path> passes(const std::string& door) {
-  return Property("doors", &v1::Path::doors,
-                  ElementsAre(testing::Property("id", &v1::DoorUse::door_id, door)));
+  return testing::Property("doors", &v1::Path::doors,
+                           ElementsAre(testing::Property("id", &v1::DoorUse::door_id, door)));
 }
 
 /// Matches a point to within a thousandth.
 inline testing::Matcher<v1::Point> is_at(double x, double y) {
-  return AllOf(Property("x", &v1::Point::x, testing::DoubleNear(x, 1e-3)),
-               Property("y", &v1::Point::y, testing::DoubleNear(y, 1e-3)));
+  return AllOf(testing::Property("x", &v1::Point::x, testing::DoubleNear(x, 1e-3)),
+               testing::Property("y", &v1::Point::y, testing::DoubleNear(y, 1e-3)));
 }
 
 }  // namespace skulk::test

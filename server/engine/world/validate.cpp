@@ -22,16 +22,6 @@ void check_list(const std::vector<Item>& items, std::string_view field) {
   });
 }
 
-template <typename Item>
-std::size_t point_count(const std::vector<Item>& items) {
-  std::size_t points = 0;
-  for (const Item& item : items) {
-    points += item.shape.outline.size();
-    for (const Ring& hole : item.shape.holes) points += hole.size();
-  }
-  return points;
-}
-
 template <typename Move>
 void check_move(const Move& move) {
   must::be_name(move.id, "id");
@@ -56,8 +46,8 @@ void check_passage(const Passage& passage) {
 
 void check_cell_size(double cell_size, Vec2 size) {
   must::be_positive(cell_size, limits::kCoordinate, "cell_size");
-  const double columns = std::ceil(size.x / cell_size - 1e-6);
-  const double rows = std::ceil(size.y / cell_size - 1e-6);
+  const double columns = cells_along(size.x, cell_size);
+  const double rows = cells_along(size.y, cell_size);
   if (std::max(columns, rows) <= limits::kMapSide && columns * rows <= limits::kMapCells) return;
   throw LimitExceeded(
       fmt::format("cell_size: gives a map of {} x {} cells, the limit is {} a side and {} in all",

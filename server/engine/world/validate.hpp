@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cmath>
 #include <string_view>
+#include <vector>
 
 #include "server/engine/crowd/changes.hpp"
 #include "server/engine/planning/probe.hpp"
@@ -46,5 +48,26 @@ void validate(const BodySpec& body);
 /// For a level with these bounds.
 void validate(const FieldSpec& field, const Box& bounds);
 void validate(const Placement& placement);
+
+// What the limits count. These throw nothing.
+
+[[nodiscard]] inline std::size_t point_count(const Polygon& shape) {
+  std::size_t points = shape.outline.size();
+  for (const Ring& hole : shape.holes) points += hole.size();
+  return points;
+}
+
+/// Of obstacles or zones.
+template <typename Item>
+[[nodiscard]] std::size_t point_count(const std::vector<Item>& items) {
+  std::size_t points = 0;
+  for (const Item& item : items) points += point_count(item.shape);
+  return points;
+}
+
+/// The cells that `Grid::covering` lays along `span`, which may be more than an integer holds.
+[[nodiscard]] inline double cells_along(double span, double cell_size) {
+  return std::ceil(span / cell_size - 1e-6);
+}
 
 }  // namespace skulk

@@ -1,0 +1,148 @@
+#include "server/service/crowds.hpp"
+
+#include "server/service/convert_crowd.hpp"
+#include "server/service/convert_environment.hpp"
+#include "server/service/crowd_update.hpp"
+#include "server/service/item_errors.hpp"
+
+namespace skulk::service {
+namespace {
+
+/// Runs `step`, which may note errors in the receipt, unless its request id has acted before.
+/// Returns the receipt of the time that it acted. 0 seconds only read, and so leave none behind.
+template <typename Step>
+store::Receipt step_once(double seconds, const std::string& request_id, LiveCrowd& crowd,
+                         const Step& step) {
+  if (const store::Receipt* known = crowd.step_receipts().find(request_id)) return *known;
+  store::Receipt receipt;
+  receipt.set_request_id(request_id);
+  receipt.set_last_event(crowd.population().last_event());
+  if (seconds == 0) return receipt;
+  step(receipt);
+  crowd.step_receipts().add(receipt);
+  return receipt;
+}
+
+}  // namespace
+
+/// One request's turn at a crowd.
+class Crowds::Visit {
+  Resident::Use use_;
+
+ public:
+  Visit(Resident& resident, const Quota& quota, const CancelCheck& cancelled)
+      : use_(resident), crowd(resident.crowd(quota.limits().agents)), lock_(crowd.lock(cancelled)) {
+    resident.check_open();
+    snapshot = resident.snapshot();
+  }
+
+  /// Lets others at the crowd, which is then not to be touched.
+  void end() { lock_.reset(); }
+
+  /// Ends it, and writes the state and the events after the one numbered `after`.
+  void end_with_report(std::uint64_t after, v1::CrowdState* state_out,
+                       Repeated<v1::Event>* events_out) {
+    const std::shared_ptr<const CrowdState> state = crowd.state();
+    const std::vector<CrowdEvent> events = crowd.population().events_after(after);
+    end();
+    write(*state, state_out);
+    write(events, events_out);
+  }
+
+  LiveCrowd& crowd;
+  SnapshotPtr snapshot;  ///< Taken under the lock, so that agents never meet an earlier revision.
+
+ private:
+  LiveCrowd::Lock lock_;
+};
+
+void Crowds::update(const v1::UpdateCrowdRequest& request, const ResidentPtr& resident,
+                    const CancelCheck& cancelled, v1::UpdateCrowdResponse* reply) {
+  check_id_size(request.request_id(), "request_id");
+  if (request.changes().ByteSizeLong() == 0) {
+    return write(resident->snapshot()->revision(), reply->mutable_revision());
+  }
+  within({"changes"}, [&] { check_counts(request.changes(), quota_.limits().agents); });
+  CrowdUpdate changes(request.changes(), CrowdUpdate::Manner::kWhole);
+
+  Visit visit(*resident, quota_, cancelled);
+  const store::Receipt receipt = apply(changes, request.request_id(), resident, visit.crowd);
+  visit.end();
+  write(visit.snapshot->revision(), reply->mutable_revision());
+  changes.write_members(receipt, reply->mutable_members());
+}
+
+void Crowds::step(const v1::StepCrowdRequest& request, Resident& resident,
+                  const CancelCheck& cancelled, v1::StepCrowdResponse* reply) {
+  check_id_size(request.request_id(), "request_id");
+  Visit visit(resident, quota_, cancelled);
+  const store::Receipt receipt = step_once(
+      request.seconds(), request.request_id(), visit.crowd,
+      [&](store::Receipt&) { stepper_.step(visit.crowd, visit.snapshot, request.seconds()); });
+  visit.end_with_report(request.has_after_event() ? request.after_event() : receipt.last_event(),
+                        reply->mutable_state(), reply->mutable_events());
+  write(visit.snapshot->revision(), reply->mutable_revision());
+}
+
+void Crowds::get(Resident& resident, const CancelCheck& cancelled,
+                 v1::GetCrowdResponse* reply) const {
+  Visit visit(resident, quota_, cancelled);
+  const CrowdChanges record = visit.crowd.population().record();
+  const std::shared_ptr<const CrowdState> state = visit.crowd.state();
+  visit.end();
+  write(visit.snapshot->revision(), reply->mutable_revision());
+  write(record, reply->mutable_crowd());
+  write(*state, reply->mutable_state());
+}
+
+void Crowds::get_field(const v1::GetFieldRequest& request, Resident& resident,
+                       const CancelCheck& cancelled, const Send<v1::GetFieldResponse>& send) const {
+  require(!request.field_id().empty(), "field_id");
+  Visit visit(resident, quota_, cancelled);
+  const FieldMap map = visit.crowd.field_map(visit.snapshot, request.field_id());
+  visit.end();
+  send_field(visit.snapshot->revision(), map, send);
+}
+
+void Crowds::play(const v1::TickRequest& frame, const ResidentPtr& resident,
+                  std::optional<std::uint64_t> seen_event, const CancelCheck& cancelled,
+                  v1::TickResponse* reply) {
+  std::optional<CrowdUpdate> changes;
+  if (frame.crowd_changes().ByteSizeLong() > 0) {
+    changes.emplace(frame.crowd_changes(), CrowdUpdate::Manner::kLenient);
+  }
+  if (!changes && !frame.has_step_seconds()) return;
+  check_id_size(frame.request_id(), "request_id");
+
+  Visit visit(*resident, quota_, cancelled);
+  if (changes) {
+    const store::Receipt receipt = apply(*changes, frame.request_id(), resident, visit.crowd);
+    reply->mutable_errors()->MergeFrom(receipt.errors());
+    changes->write_members(receipt, reply->mutable_members());
+  }
+  if (!frame.has_step_seconds()) return;
+
+  const auto step_or_say_why = [&](store::Receipt& receipt) {
+    try {
+      stepper_.step(visit.crowd, visit.snapshot, frame.step_seconds());
+    } catch (const InvalidInput& error) {  // It names "seconds".
+      add_error("", "step_seconds", fmt::format("step_{}", error.what()), code_of(error), receipt);
+    }
+  };
+  const store::Receipt receipt =
+      step_once(frame.step_seconds(), frame.request_id(), visit.crowd, step_or_say_why);
+  reply->mutable_errors()->MergeFrom(receipt.errors());
+  visit.end_with_report(
+      frame.has_after_event() ? frame.after_event() : seen_event.value_or(receipt.last_event()),
+      reply->mutable_crowd(), reply->mutable_events());
+}
+
+store::Receipt Crowds::apply(CrowdUpdate& changes, const std::string& request_id,
+                             const ResidentPtr& resident, LiveCrowd& crowd) {
+  const std::uint64_t pace = crowd.pace_version();
+  store::Receipt receipt = changes.apply(request_id, crowd, quota_);
+  if (crowd.pace_version() != pace) stepper_.keep_stepping(resident, crowd);
+  return receipt;
+}
+
+}  // namespace skulk::service

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <optional>
+
+#include "server/service/crowd_stepper.hpp"
+#include "server/service/parts.hpp"
+#include "server/service/quota.hpp"
+#include "skulk/v1/crowd.pb.h"
+#include "skulk/v1/tick.pb.h"
+
+namespace skulk::service {
+
+class CrowdUpdate;
+
+/// Answers requests about the crowds of one server. Each holds its crowd's lock only while the
+/// engine works, and acts once for each request id. Any thread may call it.
+class Crowds {
+ public:
+  /// Both must outlive it.
+  Crowds(Quota& quota, gate::Metrics& metrics) : quota_(quota), stepper_(metrics) {}
+
+  void update(const v1::UpdateCrowdRequest& request, const ResidentPtr& resident,
+              const CancelCheck& cancelled, v1::UpdateCrowdResponse* reply);
+  void step(const v1::StepCrowdRequest& request, Resident& resident, const CancelCheck& cancelled,
+            v1::StepCrowdResponse* reply);
+  void get(Resident& resident, const CancelCheck& cancelled, v1::GetCrowdResponse* reply) const;
+  void get_field(const v1::GetFieldRequest& request, Resident& resident,
+                 const CancelCheck& cancelled, const Send<v1::GetFieldResponse>& send) const;
+
+  /// Applies a frame's `crowd_changes`, which have passed `check_counts`, and takes its step, with
+  /// no other step between. What is refused is listed in the reply. `seen_event` is the latest in
+  /// the state that the stream last had.
+  void play(const v1::TickRequest& frame, const ResidentPtr& resident,
+            std::optional<std::uint64_t> seen_event, const CancelCheck& cancelled,
+            v1::TickResponse* reply);
+
+ private:
+  class Visit;
+
+  store::Receipt apply(CrowdUpdate& changes, const std::string& request_id,
+                       const ResidentPtr& resident, LiveCrowd& crowd);
+
+  Quota& quota_;
+  CrowdStepper stepper_;
+};
+
+}  // namespace skulk::service

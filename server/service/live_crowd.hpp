@@ -1,0 +1,90 @@
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <condition_variable>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string>
+
+#include "server/engine/world/population.hpp"
+#include "server/gate/admission.hpp"
+#include "server/service/memory_budget.hpp"
+#include "server/service/receipts.hpp"
+
+namespace skulk::service {
+
+/// The crowd of one epoch of an environment, as threads share it. Its lock is not the
+/// environment's, so it never waits for a query, a change to the level or the store.
+class LiveCrowd {
+ public:
+  struct Unlock {
+    void operator()(gate::Admission* line) const { line->give_turn_back(); }
+  };
+  using Lock = std::unique_ptr<gate::Admission, Unlock>;
+
+  LiveCrowd(const Snapshot& first, std::size_t most_members) : population_(first, most_members) {}
+
+  /// Callers get it in their order of arrival, so steps that follow each other without a pause keep
+  /// no one out. Throws Cancelled.
+  [[nodiscard]] Lock lock(const CancelCheck& cancelled);
+
+  /// Agents and bodies.
+  [[nodiscard]] std::size_t size() const { return size_; }
+  /// It has no agent, body or field, and the server does not step it.
+  [[nodiscard]] bool vacant() const { return vacant_; }
+  /// Counts the changes of `steps_per_second`.
+  [[nodiscard]] std::uint64_t pace_version() const { return pace_version_; }
+  /// Whether `version` has passed `seen`, or does within `patience`.
+  [[nodiscard]] bool wait_past(std::uint64_t seen, std::chrono::milliseconds patience);
+
+  // The rest need the lock.
+
+  /// These three are Population's. A field takes its memory only in its first step, so the
+  /// `reservation` of changes that set one is kept until then.
+  void update(const CrowdChanges& changes, const MemoryBudget::Reservation& reservation,
+              std::vector<RefusedChange>* refused);
+  void step(const SnapshotPtr& snapshot, double seconds);
+  [[nodiscard]] FieldMap field_map(const SnapshotPtr& snapshot, std::string_view field_id) {
+    return population_.field_map(snapshot, field_id);
+  }
+
+  [[nodiscard]] const Population& population() const { return population_; }
+  /// Gathered once for all who read this version.
+  [[nodiscard]] std::shared_ptr<const CrowdState> state();
+  /// Counts its steps and changes, from 1.
+  [[nodiscard]] std::uint64_t version() const { return version_; }
+  /// The last version that may have given a handle to an id.
+  [[nodiscard]] std::uint64_t naming_version() const { return naming_version_; }
+
+  /// Apart, since a frame can fail between its changes and its step.
+  [[nodiscard]] Receipts& update_receipts() { return update_receipts_; }
+  [[nodiscard]] Receipts& step_receipts() { return step_receipts_; }
+
+ private:
+  /// Room for the handles of the largest update, and for those that follow it.
+  static constexpr std::size_t kUpdateReceiptBytes = 8 << 20;
+
+  void keep_for_fields(const CrowdChanges& changes, const MemoryBudget::Reservation& reservation,
+                       const std::vector<RefusedChange>* refused);
+  void announce();
+
+  gate::Admission line_{{.running = 1}, 0};
+  Population population_;
+  std::shared_ptr<const CrowdState> state_;
+  std::map<std::string, MemoryBudget::Reservation> unsolved_fields_;
+  Receipts update_receipts_{kUpdateReceiptBytes};
+  Receipts step_receipts_;
+  std::uint64_t naming_version_ = 1;
+
+  std::atomic<std::size_t> size_ = 0;
+  std::atomic<bool> vacant_ = true;
+  std::atomic<std::uint64_t> pace_version_ = 0;
+
+  std::mutex news_mutex_;
+  std::condition_variable news_;
+  std::uint64_t version_ = 1;  ///< Written under both locks.
+};
+
+}  // namespace skulk::service
