@@ -2,9 +2,7 @@
 
 #include <unistd.h>
 
-#include <condition_variable>
 #include <csignal>
-#include <mutex>
 #include <thread>
 
 namespace skulk::cli {
@@ -39,13 +37,6 @@ std::stop_token interruption() { return source().get_token(); }
 
 void yield_to_interrupt() {
   while (source().stop_requested()) pause();
-}
-
-bool sleep_until(std::chrono::steady_clock::time_point time, const std::stop_token& stop) {
-  std::mutex mutex;
-  std::unique_lock lock(mutex);
-  return !std::condition_variable_any().wait_until(lock, stop, time,
-                                                   [&] { return stop.stop_requested(); });
 }
 
 }  // namespace skulk::cli

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <chrono>
 #include <stop_token>
 
 namespace skulk::cli {
@@ -14,8 +13,5 @@ void watch_for_interrupts();
 
 /// Never returns once a signal has come, so that the signal ends the process and gives its status.
 void yield_to_interrupt();
-
-/// False, and early, on a stop request.
-bool sleep_until(std::chrono::steady_clock::time_point time, const std::stop_token& stop);
 
 }  // namespace skulk::cli

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "client/cli/interrupt.hpp"
+#include "client/sdk/sleep.hpp"
 
 namespace skulk::cli {
 namespace {
@@ -18,7 +19,7 @@ constexpr std::chrono::seconds kHeartbeat{10};
 constexpr std::chrono::seconds kCleanupTimeout{5};
 
 void beat(const std::stop_token& stop, const sdk::Environment& environment) {
-  while (sleep_until(std::chrono::steady_clock::now() + kHeartbeat, stop)) {
+  while (sdk::sleep_until(std::chrono::steady_clock::now() + kHeartbeat, stop)) {
     try {
       std::ignore = environment.get({}, {.timeout = kHeartbeat, .stop = stop});
     } catch (const sdk::Error&) {

@@ -3,6 +3,7 @@
 #include <utility>
 #include <vector>
 
+#include "client/sdk/crowd_watch.hpp"
 #include "client/sdk/live_state.hpp"
 
 namespace skulk::sdk {
@@ -25,6 +26,11 @@ auto call_in_epoch(LiveState& state, Method method, Request& request, const Call
       if (!state.can_mend(error)) throw;
       if (!first) attempts.pause(error);
       attempts.await(state.restore(request.epoch()), error);
+      if constexpr (requires { request.after_event(); }) {
+        if (request.has_after_event() && request.epoch() != state.epoch()) {
+          request.set_after_event(0);
+        }
+      }
     }
   }
 }
@@ -68,7 +74,7 @@ v1::UpdateLevelResponse Environment::update_level(v1::UpdateLevelRequest request
                                                   const CallOptions& options) const {
   state_->connection().identify(request);
   return call_in_epoch(*state_, &Stub::UpdateLevel, request, options, [&](const auto& reply) {
-    return state_->record(reply.revision(), request.changes(), {});
+    return state_->record(reply.revision(), {.level = &request.changes()});
   });
 }
 
@@ -83,7 +89,7 @@ v1::UpdateObserversResponse Environment::update_observers(v1::UpdateObserversReq
                                                           const CallOptions& options) const {
   state_->connection().identify(request);
   return call_in_epoch(*state_, &Stub::UpdateObservers, request, options, [&](const auto& reply) {
-    return state_->record(reply.revision(), {}, request.changes());
+    return state_->record(reply.revision(), {.observers = &request.changes()});
   });
 }
 
@@ -129,6 +135,66 @@ v1::ProbeResult Environment::run_probe(v1::Probe probe, const CallOptions& optio
 }
 
 TickStream Environment::open_ticks(const CallOptions& options) const { return {state_, options}; }
+
+v1::UpdateCrowdResponse Environment::update_crowd(v1::UpdateCrowdRequest request,
+                                                  const CallOptions& options) const {
+  state_->connection().identify(request);
+  return call_in_epoch(*state_, &Stub::UpdateCrowd, request, options, [&](const auto& reply) {
+    return state_->record(reply.revision(),
+                          {.crowd = &request.changes(), .members = &reply.members()});
+  });
+}
+
+v1::UpdateCrowdResponse Environment::update_crowd(v1::CrowdChanges changes,
+                                                  const CallOptions& options) const {
+  v1::UpdateCrowdRequest request;
+  *request.mutable_changes() = std::move(changes);
+  return update_crowd(std::move(request), options);
+}
+
+v1::StepCrowdResponse Environment::step_crowd(v1::StepCrowdRequest request,
+                                              const CallOptions& options) const {
+  if (request.seconds() != 0) state_->connection().identify(request);
+  return call_in_epoch(*state_, &Stub::StepCrowd, request, options, [&](const auto& reply) {
+    return state_->record(reply.revision(), {.state = &reply.state(), .events = &reply.events()});
+  });
+}
+
+v1::StepCrowdResponse Environment::step_crowd(double seconds, const CallOptions& options) const {
+  v1::StepCrowdRequest request;
+  request.set_seconds(seconds);
+  return step_crowd(std::move(request), options);
+}
+
+v1::GetCrowdResponse Environment::get_crowd(v1::GetCrowdRequest request,
+                                            const CallOptions& options) const {
+  return call_in_epoch(*state_, &Stub::GetCrowd, request, options, [&](const auto& reply) {
+    return state_->record(reply.revision(), {.state = &reply.state()});
+  });
+}
+
+void Environment::watch_crowd(const CrowdWatcher& watcher, v1::WatchCrowdRequest request,
+                              const CallOptions& options) const {
+  follow_crowd(*state_, std::move(request), watcher, options);
+}
+
+v1::GetFieldResponse Environment::get_field(v1::GetFieldRequest request,
+                                            const CallOptions& options) const {
+  v1::GetFieldResponse whole = merged(ask(*state_, &Stub::GetField, std::move(request), options));
+  whole.clear_row();
+  const std::int64_t cells = std::int64_t{whole.grid().columns()} * whole.grid().rows();
+  if (whole.costs_size() != cells || whole.flows_size() != 2 * cells) {
+    throw Error(grpc::DATA_LOSS, "the field's parts do not fill its grid");
+  }
+  return whole;
+}
+
+v1::GetFieldResponse Environment::get_field(const std::string& field_id,
+                                            const CallOptions& options) const {
+  v1::GetFieldRequest request;
+  request.set_field_id(field_id);
+  return get_field(std::move(request), options);
+}
 
 v1::GetVisibilityResponse Environment::get_visibility(v1::GetVisibilityRequest request,
                                                       const CallOptions& options) const {

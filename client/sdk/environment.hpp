@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <string>
 
@@ -9,7 +10,9 @@
 #include "client/sdk/tick_stream.hpp"
 #include "client/sdk/visibility_map.hpp"
 #include "skulk/v1/corridor.pb.h"
+#include "skulk/v1/crowd.pb.h"
 #include "skulk/v1/environment.pb.h"
+#include "skulk/v1/field.pb.h"
 #include "skulk/v1/level_change.pb.h"
 #include "skulk/v1/observer.pb.h"
 #include "skulk/v1/path.pb.h"
@@ -19,6 +22,9 @@
 namespace skulk::sdk {
 
 class LiveState;
+
+/// Is shown each message of a watch, and returns whether it wants more.
+using CrowdWatcher = std::function<bool(const v1::WatchCrowdResponse&)>;
 
 /// A handle to an environment. Cheap to copy, safe to use from many threads at once,
 /// and free to outlive its Client.
@@ -76,6 +82,30 @@ class Environment {
 
   /// Opens a Tick stream. The timeout limits each wait on it, and not its life.
   [[nodiscard]] TickStream open_ticks(const CallOptions& options = {}) const;
+
+  v1::UpdateCrowdResponse update_crowd(v1::UpdateCrowdRequest request,
+                                       const CallOptions& options = {}) const;
+  v1::UpdateCrowdResponse update_crowd(v1::CrowdChanges changes,
+                                       const CallOptions& options = {}) const;
+
+  /// If the epoch changes during the call, `after_event` starts again from 0.
+  v1::StepCrowdResponse step_crowd(v1::StepCrowdRequest request,
+                                   const CallOptions& options = {}) const;
+  v1::StepCrowdResponse step_crowd(double seconds, const CallOptions& options = {}) const;
+
+  [[nodiscard]] v1::GetCrowdResponse get_crowd(v1::GetCrowdRequest request = {},
+                                               const CallOptions& options = {}) const;
+
+  /// Calls `watcher` on this thread, until it returns false. A call that breaks is opened again,
+  /// with no event lost or doubled. The timeout limits the whole watch; unset, it has no limit.
+  void watch_crowd(const CrowdWatcher& watcher, v1::WatchCrowdRequest request = {},
+                   const CallOptions& options = {}) const;
+
+  /// The stream's parts, merged into one.
+  [[nodiscard]] v1::GetFieldResponse get_field(v1::GetFieldRequest request,
+                                               const CallOptions& options = {}) const;
+  [[nodiscard]] v1::GetFieldResponse get_field(const std::string& field_id,
+                                               const CallOptions& options = {}) const;
 
   [[nodiscard]] v1::GetVisibilityResponse get_visibility(v1::GetVisibilityRequest request,
                                                          const CallOptions& options = {}) const;

@@ -33,19 +33,24 @@ LiveState::LiveState(std::shared_ptr<const Connection> connection,
   }
 }
 
-bool LiveState::record(const v1::Revision& revision, const v1::LevelChanges& level,
-                       const v1::ObserverChanges& observers) {
+bool LiveState::record(const v1::Revision& revision, const News& news) {
   if (!keeps()) return true;
+  const auto& level = news.level != nullptr ? *news.level : v1::LevelChanges::default_instance();
+  const auto& observers =
+      news.observers != nullptr ? *news.observers : v1::ObserverChanges::default_instance();
   const std::scoped_lock lock(mutex_);
   if (sealed_ || revision.epoch() != epoch_) return false;
   authorship_.saw(revision);
   if (level.ByteSizeLong() + observers.ByteSizeLong() > 0) authorship_.made(revision, observers);
   observers_.note(observers, revision);
   if (level_) level_->note(level, revision.level_change());
+  if (news.crowd != nullptr) crowd_.note(*news.crowd, *news.members);
+  const CrowdRecord::Events none;
+  if (news.state != nullptr) crowd_.note(*news.state, news.events != nullptr ? *news.events : none);
   return true;
 }
 
-void LiveState::saw(const v1::Revision& revision) { std::ignore = record(revision, {}, {}); }
+void LiveState::saw(const v1::Revision& revision) { std::ignore = record(revision, {}); }
 
 bool LiveState::can_mend(const Error& error) const {
   return error.code() == grpc::FAILED_PRECONDITION && keeps() && !stop_.stop_requested();
@@ -85,7 +90,9 @@ void LiveState::run_restore() {
       // A call that took a wrong turn in a cluster can be refused in an epoch that goes on.
       const bool intact =
           summary.revision().epoch() == epoch_ || summary.intact_since_epoch() <= epoch_;
-      next = intact ? summary.revision() : send_observers(summary, attempts);
+      const v1::Revision revision = intact ? summary.revision() : send_observers(summary, attempts);
+      if (revision.epoch() != epoch_) send_crowd(revision.epoch(), attempts);
+      next = revision;
     } catch (const Error& error) {
       // Once it is found, what went wrong may be a race with another client or another failover.
       if (!found && error.code() != grpc::RESOURCE_EXHAUSTED) throw;
@@ -96,6 +103,7 @@ void LiveState::run_restore() {
   if (epoch_.exchange(next.epoch()) != next.epoch()) {
     ++restores_;
     authorship_.begin(next);
+    crowd_.begin();
   }
   sealed_ = false;
 }
@@ -159,6 +167,31 @@ v1::Revision LiveState::send_observers(const v1::EnvironmentSummary& summary,
   const v1::Revision revision = send(std::move(changes));
   // One of several writers goes on, with replies that say that they are in doubt.
   return complete ? revision : unless_in_doubt(revision);
+}
+
+void LiveState::send_crowd(std::uint64_t epoch, Attempts& attempts) {
+  if (crowd_.empty()) return;
+  const auto call = [&](auto method, auto request) {
+    request.set_environment_id(id_);
+    request.set_epoch(epoch);
+    return connection_->call(method, id_, request, attempts);
+  };
+  try {
+    v1::UpdateCrowdRequest request;
+    *request.mutable_changes() =
+        crowd_.repair(call(&Stub::GetCrowd, v1::GetCrowdRequest()).crowd());
+    if (request.changes().ByteSizeLong() == 0) return;
+    connection_->identify(request);
+    call(&Stub::UpdateCrowd, std::move(request));
+  } catch (const Error& error) {
+    // NOT_FOUND is for a field that another client has yet to bring back.
+    if (error.code() != grpc::NOT_FOUND && error.code() != grpc::INVALID_ARGUMENT &&
+        error.code() != grpc::FAILED_PRECONDITION) {
+      throw;
+    }
+    throw Error(grpc::FAILED_PRECONDITION,
+                "the crowd of environment '" + id_ + "' cannot be restored: " + error.what());
+  }
 }
 
 v1::DeleteEnvironmentResponse LiveState::destroy(v1::DeleteEnvironmentRequest request,

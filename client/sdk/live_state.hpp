@@ -11,6 +11,7 @@
 
 #include "client/sdk/authorship.hpp"
 #include "client/sdk/connection.hpp"
+#include "client/sdk/crowd_record.hpp"
 #include "client/sdk/level_record.hpp"
 #include "client/sdk/observer_record.hpp"
 
@@ -19,6 +20,16 @@ namespace skulk::sdk {
 /// Stands for a reply from an epoch that the handle has given up meanwhile. Its changes are not in
 /// what is being restored, so they count as not made.
 [[nodiscard]] Error overtaken();
+
+/// What a reply has acknowledged or shown. Each is null if the call had nothing of the kind.
+struct News {
+  const v1::LevelChanges* level = nullptr;
+  const v1::ObserverChanges* observers = nullptr;
+  const v1::CrowdChanges* crowd = nullptr;
+  const CrowdRecord::Members* members = nullptr;  ///< Goes with `crowd`.
+  const v1::CrowdState* state = nullptr;          ///< After those changes.
+  const CrowdRecord::Events* events = nullptr;    ///< May go with `state`.
+};
 
 /// What the copies of a handle and their streams share: the epoch, and what to send a server that
 /// has lost it. Thread-safe.
@@ -41,9 +52,8 @@ class LiveState {
   [[nodiscard]] std::uint64_t epoch() const { return epoch_; }
   [[nodiscard]] std::uint64_t restores() const { return restores_; }
 
-  /// Notes acknowledged changes. False, with nothing noted, if their reply is overtaken().
-  [[nodiscard]] bool record(const v1::Revision& revision, const v1::LevelChanges& level,
-                            const v1::ObserverChanges& observers);
+  /// False, with nothing noted, if the reply is overtaken().
+  [[nodiscard]] bool record(const v1::Revision& revision, const News& news);
 
   /// Notes the revision of a reply to a call that changed nothing.
   void saw(const v1::Revision& revision);
@@ -68,6 +78,7 @@ class LiveState {
   /// Sends what the server may lack, and returns the revision from which calls can go on.
   [[nodiscard]] v1::Revision send_observers(const v1::EnvironmentSummary& summary,
                                             Attempts& attempts) const;
+  void send_crowd(std::uint64_t epoch, Attempts& attempts);
   [[nodiscard]] Error replaced() const;
 
   std::shared_ptr<const Connection> connection_;
@@ -84,6 +95,7 @@ class LiveState {
   bool sealed_ = false;
   Authorship authorship_;
   ObserverRecord observers_;
+  CrowdRecord crowd_;
   std::optional<LevelRecord> level_;
 };
 

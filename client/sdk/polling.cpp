@@ -3,9 +3,10 @@
 #include <grpcpp/completion_queue.h>
 
 #include <algorithm>
-#include <condition_variable>
 #include <mutex>
 #include <thread>
+
+#include "client/sdk/sleep.hpp"
 
 namespace skulk::sdk {
 namespace {
@@ -13,10 +14,7 @@ namespace {
 void poll_now_and_then(const std::stop_token& stop) {
   constexpr std::chrono::milliseconds kInterval{250};
   constexpr std::chrono::milliseconds kMoment{1};
-  std::mutex mutex;
-  std::condition_variable_any stopped;
-  std::unique_lock lock(mutex);
-  while (!stopped.wait_for(lock, stop, kInterval, [&] { return stop.stop_requested(); })) {
+  while (sleep_until(std::chrono::steady_clock::now() + kInterval, stop)) {
     poll_until(deadline_after(kMoment));
   }
 }

@@ -4,6 +4,7 @@
 
 #include <string>
 #include <unordered_set>
+#include <vector>
 
 namespace skulk::sdk {
 namespace {
@@ -27,6 +28,37 @@ void drop_from(google::protobuf::Message& changes, const std::string& name,
   }
 }
 
+/// Keeps the numbers of the placements at `kept`, of which there were `count`.
+template <class Numbers>
+void keep_placements(Numbers& numbers, int count, const std::vector<int>& kept) {
+  const int each = numbers.size() / count;
+  int end = 0;
+  for (const int index : kept) {
+    for (int i = 0; i < each; ++i) numbers[end++] = numbers[index * each + i];
+  }
+  numbers.Truncate(end);
+}
+
+void drop_from_crowd(v1::CrowdChanges& changes, const std::unordered_set<std::string>& refused) {
+  drop_from(changes, "crowd_changes", refused);
+  if (refused.contains("crowd_changes.settings")) changes.clear_settings();
+  if (refused.contains("crowd_changes.time")) changes.clear_time();
+  if (refused.contains("crowd_changes.place")) changes.clear_place();
+
+  const int count = changes.place().handles_size();
+  if (count == 0) return;
+  std::vector<int> kept;
+  for (int i = 0; i < count; ++i) {
+    if (!refused.contains("crowd_changes.place.handles[" + std::to_string(i) + ']'))
+      kept.push_back(i);
+  }
+  v1::Placements& place = *changes.mutable_place();
+  keep_placements(*place.mutable_handles(), count, kept);
+  keep_placements(*place.mutable_positions(), count, kept);
+  keep_placements(*place.mutable_velocities(), count, kept);
+  keep_placements(*place.mutable_headings_degrees(), count, kept);
+}
+
 }  // namespace
 
 void drop_refused_items(const v1::TickResponse& reply, v1::TickRequest& frame) {
@@ -34,11 +66,13 @@ void drop_refused_items(const v1::TickResponse& reply, v1::TickRequest& frame) {
   std::unordered_set<std::string> refused;
   for (const v1::ItemError& error : reply.errors()) {
     const bool gone_already =
-        error.code() == grpc::NOT_FOUND && error.item().starts_with("observer_changes.remove[");
+        error.code() == grpc::NOT_FOUND && (error.item().starts_with("observer_changes.remove[") ||
+                                            error.item().starts_with("crowd_changes.remove["));
     if (!gone_already) refused.insert(error.item());
   }
   drop_from(*frame.mutable_observer_changes(), "observer_changes", refused);
   drop_from(*frame.mutable_level_changes(), "level_changes", refused);
+  drop_from_crowd(*frame.mutable_crowd_changes(), refused);
 }
 
 }  // namespace skulk::sdk

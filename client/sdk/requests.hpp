@@ -6,9 +6,10 @@
 /// Requests that follow from a query, so that they meet the world as its agent does.
 namespace skulk::sdk {
 
-/// A GetVisibilityRequest or a GetVisibilityMapRequest for the sight that counts in `query`.
-template <class Request>
-[[nodiscard]] Request sight_of(const v1::PathQuery& query) {
+/// A GetVisibilityRequest or a GetVisibilityMapRequest for the sight that counts in `query`,
+/// which may also be an Agent or a Field.
+template <class Request, class Query>
+[[nodiscard]] Request sight_of(const Query& query) {
   Request request;
   request.set_stance(query.stance());
   if (query.has_hide_from()) *request.mutable_observers() = query.hide_from();

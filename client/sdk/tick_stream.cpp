@@ -25,7 +25,10 @@ class TickStream::Frames {
     wait_until([&] { return unanswered_.size() < kMaxUnansweredFrames; });
     if (end_) throw Error(*end_);
     frame.set_environment_id(state_->id());
-    if (frame.has_observer_changes() || frame.has_level_changes()) connection_.identify(frame);
+    if (frame.has_observer_changes() || frame.has_level_changes() || frame.has_crowd_changes() ||
+        frame.step_seconds() != 0) {
+      connection_.identify(frame);
+    }
     const bool behind = !call_ || written_ < unanswered_.size();
     unanswered_.push_back(std::move(frame));
     const auto has_left = [&] { return written_ == unanswered_.size(); };
@@ -92,16 +95,30 @@ class TickStream::Frames {
   void open() {
     call_.emplace(connection_, state_->id(), stop_);
     fresh_call_ = true;
+    call_has_stepped_ = false;
   }
 
   void write_next() {
     v1::TickRequest& frame = unanswered_[written_++];
     if (std::exchange(fresh_call_, false)) {
-      if (state_->epoch() != 0) epoch_ = state_->epoch();
+      if (state_->epoch() != 0) enter(state_->epoch());
       ask_again_in(frame);
+    }
+    // From then on, the server knows which events this call has had.
+    if (frame.has_step_seconds() && !std::exchange(call_has_stepped_, true) && last_event_ &&
+        !frame.has_after_event()) {
+      frame.set_after_event(*last_event_);
     }
     frame.set_epoch(epoch_);
     call_->write(frame);
+  }
+
+  /// The events of a new epoch count from 1 again.
+  void enter(std::uint64_t epoch) {
+    const std::uint64_t last = std::exchange(epoch_, epoch);
+    if (last == 0 || last == epoch) return;
+    last_event_ = 0;
+    for (v1::TickRequest& frame : unanswered_) frame.clear_after_event();
   }
 
   /// The deferrable queries that an earlier call still owed died with it.
@@ -137,10 +154,13 @@ class TickStream::Frames {
     v1::TickRequest trimmed;
     if (!reply.errors().empty()) drop_refused_items(reply, trimmed = frame);
     const v1::TickRequest& applied = reply.errors().empty() ? frame : trimmed;
-    if (!state_->record(reply.revision(), applied.level_changes(), applied.observer_changes())) {
+    if (!state_->record(reply.revision(), {&applied.level_changes(), &applied.observer_changes(),
+                                           &applied.crowd_changes(), &reply.members(),
+                                           &reply.crowd(), &reply.events()})) {
       recover(overtaken());
       return;
     }
+    if (reply.has_crowd()) last_event_ = reply.crowd().last_event();
     for (v1::PathQuery& query : *frame.mutable_deferrable_queries()) {
       owed_.push_back(std::move(query));
     }
@@ -220,8 +240,10 @@ class TickStream::Frames {
   std::deque<v1::TickResponse> replies_;
 
   std::optional<TickCall> call_;
-  bool fresh_call_ = false;  ///< It has been given no frame yet.
-  std::uint64_t epoch_ = 0;  ///< The present call's.
+  bool fresh_call_ = false;                  ///< It has been given no frame yet.
+  std::uint64_t epoch_ = 0;                  ///< The present call's.
+  bool call_has_stepped_ = false;            ///< It has been given a frame with `step_seconds`.
+  std::optional<std::uint64_t> last_event_;  ///< The latest that a reply has brought in `epoch_`.
   std::optional<Outage> outage_;
   std::optional<Error> end_;  ///< Set once the stream has ended.
   bool closed_ = false;

@@ -15,7 +15,8 @@ class LiveState;
 /// A game's frames, one reply to each and in their order. Move-only, for one thread at a time.
 ///
 /// When its call breaks it opens another, and sends its unanswered frames and deferrable queries
-/// again; none acts twice. That goes on while the caller is in one of its methods.
+/// again; none acts twice, and no event of the epoch is lost or doubled. That goes on while the
+/// caller is in one of its methods.
 ///
 /// A bad item is reported in its frame's reply. An Error, a timeout included, ends the stream:
 /// once the replies that had arrived are taken, every call throws it again.

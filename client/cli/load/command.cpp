@@ -14,6 +14,7 @@
 #include "client/cli/output.hpp"
 #include "client/cli/temporary.hpp"
 #include "client/levels/import.hpp"
+#include "client/sdk/sleep.hpp"
 
 namespace skulk::cli {
 namespace {
@@ -41,7 +42,7 @@ class GentleStop {
 void show_progress(const std::stop_token& stop, const load::Tally& tally) {
   const bool terminal = isatty(STDERR_FILENO) != 0;
   constexpr const char* kErase = "\r\x1b[K";
-  while (sleep_until(load::Clock::now() + std::chrono::seconds(1), stop)) {
+  while (sdk::sleep_until(load::Clock::now() + std::chrono::seconds(1), stop)) {
     std::fputs((terminal ? kErase + tally.progress() : tally.progress() + '\n').c_str(), stderr);
   }
   if (terminal) std::fputs(kErase, stderr);

@@ -10,9 +10,9 @@
 #include <set>
 #include <utility>
 
-#include "client/cli/interrupt.hpp"
 #include "client/cli/temporary.hpp"
 #include "client/sdk/client.hpp"
+#include "client/sdk/sleep.hpp"
 
 namespace skulk::cli::load {
 namespace {
@@ -60,7 +60,7 @@ class FrameLoop {
         break;
       }
       guarded([&] { receive_until(due_of(next)); });
-      if (sleep_until(due_of(next), stop_)) guarded([&] { send(next); });
+      if (sdk::sleep_until(due_of(next), stop_)) guarded([&] { send(next); });
     }
     guarded([&] {
       while (ticks_ && !pending_.empty()) take(ticks_->receive());

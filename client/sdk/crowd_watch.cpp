@@ -1,0 +1,62 @@
+#include "client/sdk/crowd_watch.hpp"
+
+#include <optional>
+#include <tuple>
+
+namespace skulk::sdk {
+namespace {
+
+/// Shows `take` each message of one call. Returns why the call ended, or nullopt if `take` had
+/// enough.
+template <class Take>
+std::optional<Error> watch_once(const LiveState& state, const v1::WatchCrowdRequest& request,
+                                Deadline deadline, const std::stop_token& stop, const Take& take) {
+  const Connection& connection = state.connection();
+  Context context(state.id(), connection.options().token, deadline, stop);
+  const auto reader = connection.stub().WatchCrowd(&context, request);
+  for (v1::WatchCrowdResponse message; reader->Read(&message);) {
+    connection.note_answer();
+    if (take(message)) continue;
+    context.TryCancel();
+    return std::nullopt;
+  }
+  const grpc::Status status = reader->Finish();
+  if (status.ok()) return Error(grpc::UNAVAILABLE, "the server ended the stream");
+  return connection.error_of(status, stop);
+}
+
+}  // namespace
+
+void follow_crowd(LiveState& state, v1::WatchCrowdRequest request, const CrowdWatcher& watcher,
+                  const CallOptions& options) {
+  const std::shared_ptr<void> polling = keep_polling();  // For pings, while `watcher` runs.
+  const Deadline deadline = deadline_after(options.timeout.value_or(kNoTimeout));
+  std::optional<Attempts> outage;
+  const auto take = [&](const v1::WatchCrowdResponse& message) {
+    outage.reset();
+    request.set_epoch(message.revision().epoch());  // Holds a handle for any epoch to its first.
+    request.set_after_event(message.state().last_event());
+    std::ignore =
+        state.record(message.revision(), {.state = &message.state(), .events = &message.events()});
+    return watcher(message);
+  };
+  request.set_environment_id(state.id());
+  request.set_epoch(state.epoch());
+  while (const std::optional<Error> error =
+             watch_once(state, request, deadline, options.stop, take)) {
+    const bool stale = state.can_mend(*error);
+    if (!stale && !state.connection().may_pass(*error)) throw Error(*error);
+    const bool first = !outage;
+    if (first) {
+      outage.emplace(deadline - Deadline::clock::now(), state.connection().options().retry_for,
+                     options.stop);
+    }
+    if (!stale || !first) outage->pause(*error);
+    if (!stale) continue;
+    outage->await(state.restore(request.epoch()), *error);
+    if (request.epoch() != state.epoch()) request.set_after_event(0);
+    request.set_epoch(state.epoch());
+  }
+}
+
+}  // namespace skulk::sdk

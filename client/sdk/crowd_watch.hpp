@@ -1,0 +1,12 @@
+#pragma once
+
+#include "client/sdk/environment.hpp"
+#include "client/sdk/live_state.hpp"
+
+namespace skulk::sdk {
+
+/// Does the work of Environment::watch_crowd, over as many calls as it takes.
+void follow_crowd(LiveState& state, v1::WatchCrowdRequest request, const CrowdWatcher& watcher,
+                  const CallOptions& options);
+
+}  // namespace skulk::sdk
