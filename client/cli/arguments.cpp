@@ -6,6 +6,7 @@
 #include <string>
 
 #include "client/cli/agent_flags.hpp"
+#include "client/cli/crowd/crowd_flags.hpp"
 #include "client/cli/examples.hpp"
 #include "client/cli/flags.hpp"
 #include "client/cli/level_flags.hpp"
@@ -24,10 +25,12 @@ class Parser {
     add_plan();
     add_probe();
     add_visibility();
+    add_simulate();
     add_import();
     add_env();
     add_observers();
     add_doors();
+    add_crowd();
     add_command(app_, "status", "Describe the server, and fail unless it is ready", show_status,
                 examples::kStatus);
     add_load_flags(add_command(app_, "load", "Drive a server as many game servers would", run_load,
@@ -93,7 +96,8 @@ class Parser {
     add_picture_flags(app);
   }
 
-  void add_picture_flags(CLI::App& app) {
+  /// Returns --image.
+  CLI::Option* add_picture_flags(CLI::App& app) {
     auto* image =
         app.add_option("--image", options_.image, "Draw a picture")->type_name("FILE.png");
     picture::Options& picture = options_.picture;
@@ -103,6 +107,7 @@ class Parser {
     app.add_option("--size", picture.size, "Pixels along the level's longer side (default 1400)")
         ->check(CLI::Range(200, 8000))
         ->needs(image);
+    return image;
   }
 
   void add_plan() {
@@ -161,6 +166,13 @@ class Parser {
     add_layer_flag(agent)->needs("--image");
   }
 
+  void add_simulate() {
+    CLI::App& app = add_command(app_, "simulate", "Move a scenario's agents, at 30 steps a second",
+                                simulate, examples::kSimulate);
+    add_level_file(app, options_)->required();
+    add_simulation_flags(app, options_, add_picture_flags(app));
+  }
+
   void add_import() {
     CLI::App& app = add_command(app_, "import", "Convert a level to a scenario", import_file,
                                 examples::kImport);
@@ -172,7 +184,7 @@ class Parser {
   void add_env() {
     const std::size_t first_example = examples_.size();
     CLI::App& env = *app_.add_subcommand("env", "Manage a server's environments");
-    CLI::App& create = add_command(env, "create", "Load a scenario's level and observers",
+    CLI::App& create = add_command(env, "create", "Load a scenario's level, observers and crowd",
                                    create_environment, examples::kEnvCreate);
     add_level_file(create, options_)->required();
     create.add_option("--id", options_.environment_id, "Use this id, not the scenario's");
@@ -186,7 +198,7 @@ class Parser {
     CLI::App& get =
         add_command(env, "get", "Describe one environment", get_environment, examples::kEnvGet);
     get.add_option("ID", options_.environment_id, "Its id")->required();
-    get.add_option("--out", options_.out, "Also save it with its observers")->type_name("SCENARIO");
+    get.add_option("--out", options_.out, "Also save it as a scenario")->type_name("SCENARIO");
     CLI::App& change = add_command(env, "change", "Change obstacles, doors, links and zones",
                                    change_level, examples::kEnvChange);
     change.add_option("ID", options_.environment_id, "Its id")->required();
@@ -231,6 +243,45 @@ class Parser {
     add_switch("shut", "Let no one through", v1::DOOR_STATE_SHUT, examples::kDoorsShut);
     add_switch("lock", "Let only key holders through", v1::DOOR_STATE_LOCKED, examples::kDoorsLock);
     doors.require_subcommand(0, 1)->footer(footer(examples_.substr(first_example)));
+  }
+
+  void add_crowd() {
+    const std::size_t first_example = examples_.size();
+    CrowdOptions& crowd = options_.crowd;
+    CLI::App& group = *app_.add_subcommand("crowd", "Manage and step an environment's crowd");
+    add_environment_flag(group)->required();
+    CLI::App& set = add_command(group, "set", "Replace the crowd of --env ID by a scenario's",
+                                set_crowd, examples::kCrowdSet);
+    add_level_file(set, options_)->required();
+    add_seed_flag(set, crowd);
+    set.add_option("--rate", crowd.rate, "The server steps it so often a second")
+        ->type_name("HZ")
+        ->check(between(1, 240));
+    add_command(group, "get", "Print the crowd of --env ID, for restore", get_crowd,
+                examples::kCrowdGet)
+        .add_option("--out", options_.out, "Save it instead")
+        ->type_name("FILE");
+    add_command(group, "restore", "Bring back what get gave, or apply other changes", restore_crowd,
+                examples::kCrowdRestore)
+        .add_option("CHANGES", options_.changes, "CrowdChanges in JSON; - for stdin")
+        ->required();
+    add_command(group, "step", "Move the agents of --env ID on", step_crowd, examples::kCrowdStep)
+        .add_option("--seconds", crowd.seconds, "By so long (default 1/30); 0 only reads")
+        ->check(between(0, 10));
+    add_command(group, "watch", "Print each state of --env ID as a line of JSON", watch_crowd,
+                examples::kCrowdWatch)
+        .add_option("--count", crowd.count, "Stop after so many lines")
+        ->check(between(1, 1e18));
+    add_removal_flags(add_command(group, "remove", "Remove agents, bodies and fields from --env ID",
+                                  remove_members, examples::kCrowdRemove),
+                      crowd);
+    CLI::App& field = add_command(group, "field", "Draw a field of --env ID, with the crowd",
+                                  draw_field, examples::kCrowdField);
+    field.add_option("ID", options_.picture.field, "The field's id")
+        ->required()
+        ->check(not_empty());
+    add_picture_flags(field)->required();
+    group.require_subcommand(0, 1)->footer(footer(examples_.substr(first_example)));
   }
 
   void add_observer_flags(CLI::App& app) {

@@ -1,31 +1,16 @@
 #include <fmt/format.h>
 
-#include <iostream>
-#include <iterator>
 #include <string>
 #include <utility>
 
 #include "client/cli/commands.hpp"
 #include "client/cli/connect.hpp"
+#include "client/cli/json_lines.hpp"
 #include "client/cli/output.hpp"
-#include "client/levels/file.hpp"
 #include "client/levels/json.hpp"
 
 namespace skulk::cli {
 namespace {
-
-v1::LevelChanges read_changes(const std::string& file) {
-  const bool piped = file == "-";
-  const std::string text =
-      piped ? std::string(std::istreambuf_iterator<char>(std::cin), {}) : read_file(file);
-  v1::LevelChanges changes;
-  try {
-    parse_json(text, changes);
-  } catch (const BadJson& error) {
-    throw BadInput(piped ? "standard input" : file, error.what());
-  }
-  return changes;
-}
 
 std::string state_of(v1::DoorState state) {
   return in_words(v1::DoorState_Name(state), "DOOR_STATE_");
@@ -42,7 +27,9 @@ void update_level(v1::LevelChanges changes, const std::string& what, const Optio
 }  // namespace
 
 void change_level(const Options& options) {
-  update_level(read_changes(options.changes), options.environment_id + " is", options);
+  v1::LevelChanges changes;
+  read_message(options.changes, changes);
+  update_level(std::move(changes), options.environment_id + " is", options);
 }
 
 void list_doors(const Options& options) {

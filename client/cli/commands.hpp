@@ -10,6 +10,7 @@ using Command = void (*)(const Options&);
 void plan(const Options& options);
 void probe(const Options& options);
 void visibility(const Options& options);
+void simulate(const Options& options);
 void import_file(const Options& options);
 
 void create_environment(const Options& options);
@@ -26,6 +27,14 @@ void list_observers(const Options& options);
 void set_observers(const Options& options);
 void remove_observers(const Options& options);
 void confirm_observers(const Options& options);
+
+void set_crowd(const Options& options);
+void get_crowd(const Options& options);
+void restore_crowd(const Options& options);
+void step_crowd(const Options& options);
+void watch_crowd(const Options& options);
+void remove_members(const Options& options);
+void draw_field(const Options& options);
 
 void show_status(const Options& options);
 void run_load(const Options& options);

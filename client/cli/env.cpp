@@ -4,6 +4,7 @@
 
 #include "client/cli/commands.hpp"
 #include "client/cli/connect.hpp"
+#include "client/cli/crowd/scenario_crowd.hpp"
 #include "client/cli/output.hpp"
 #include "client/levels/import.hpp"
 #include "client/levels/scenario_file.hpp"
@@ -50,6 +51,10 @@ void save(const sdk::Environment& environment, const std::string& file) {
   v1::Scenario scenario;
   *scenario.mutable_environment() = environment.get(request).environment();
   *scenario.mutable_observers() = environment.list_observers().observers();
+  const v1::CrowdChanges crowd = environment.get_crowd().crowd();
+  *scenario.mutable_agents() = crowd.set_agents();
+  *scenario.mutable_bodies() = crowd.set_bodies();
+  *scenario.mutable_fields() = crowd.set_fields();
   write_scenario(file, scenario);
 }
 
@@ -60,8 +65,14 @@ void create_environment(const Options& options) {
   const v1::Scenario scenario = import_level(options.input, options.level);
   const std::string& id =
       options.environment_id.empty() ? scenario.environment().id() : options.environment_id;
-  const v1::CreateEnvironmentResponse response =
-      create(client, scenario, id, options.retention).response;
+  const auto [environment, response] = create(client, scenario, id, options.retention);
+  try {
+    if (has_crowd(scenario)) send_crowd(environment, crowd_of(scenario));
+  } catch (const sdk::Error& error) {
+    if (error.code() != grpc::UNAVAILABLE) environment.destroy();
+    throw;
+  }
+  warn_of_lost_aim(scenario);
   print_summaries(response, {response.summary()}, options.json);
 }
 

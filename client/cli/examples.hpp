@@ -16,6 +16,9 @@ inline constexpr const char* kProbe =
 inline constexpr const char* kVisibility =
     "  skulk visibility scenarios/heist.json --at 20,6 --at 3,3\n"
     "  skulk visibility --env heist --image seen.png\n";
+inline constexpr const char* kSimulate =
+    "  skulk simulate crowd.json --seconds 60 --trace trace.jsonl --image trails.png\n"
+    "  skulk simulate crowd.json --seconds 0 --field exit --image field.png\n";
 inline constexpr const char* kImport =
     "  skulk import arena.map --scen arena.map.scen --out arena.json\n"
     "  skulk import depot.yaml --simplify 0.05 --out depot.json --image depot.png\n";
@@ -40,6 +43,15 @@ inline constexpr const char* kObserversSet =
     "  skulk observers set --env heist --replace --file guards.jsonl\n";
 inline constexpr const char* kObserversRemove = "  skulk observers remove --env heist dog\n";
 inline constexpr const char* kObserversConfirm = "  skulk observers confirm --env heist\n";
+
+inline constexpr const char* kCrowdSet = "  skulk crowd set --env town crowd.json --rate 30\n";
+inline constexpr const char* kCrowdGet = "  skulk crowd get --env town --out saved.json\n";
+inline constexpr const char* kCrowdRestore = "  skulk crowd restore --env town saved.json\n";
+inline constexpr const char* kCrowdStep = "  skulk crowd step --env town --seconds 2\n";
+inline constexpr const char* kCrowdWatch = "  skulk crowd watch --env town --count 100\n";
+inline constexpr const char* kCrowdRemove = "  skulk crowd remove --env town thief\n";
+inline constexpr const char* kCrowdField =
+    "  skulk crowd field --env town exit --image field.png\n";
 
 inline constexpr const char* kStatus = "  skulk status\n";
 inline constexpr const char* kLoad =

@@ -47,6 +47,10 @@ inline CLI::Validator between(double least, double most) {
   return {fault, ""};
 }
 
+inline CLI::Validator not_empty() {
+  return {[](const std::string& text) { return text.empty() ? "must not be empty" : ""; }, ""};
+}
+
 /// Binds flags to the fields of a message, which exists once any of them is given.
 template <class Message>
 class MessageFlags {

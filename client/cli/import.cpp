@@ -1,8 +1,7 @@
 #include <fmt/core.h>
 
-#include <filesystem>
-
 #include "client/cli/commands.hpp"
+#include "client/cli/crowd/scenario_crowd.hpp"
 #include "client/cli/output.hpp"
 #include "client/cli/session.hpp"
 #include "client/levels/file.hpp"
@@ -12,20 +11,6 @@
 
 namespace skulk::cli {
 namespace {
-
-void check_outputs(const Options& options) {
-  if (options.out.empty() && options.image.empty()) {
-    throw BadInput("give --out SCENARIO, --image FILE.png or both (see --help)");
-  }
-  std::error_code no_such_file;
-  for (const std::string& output : {options.out, options.image}) {
-    for (const std::string& input : {options.input, options.level.scen}) {
-      if (std::filesystem::equivalent(input, output, no_such_file)) {
-        throw BadInput(output, "the output would overwrite the input itself");
-      }
-    }
-  }
-}
 
 std::size_t count_points(const v1::Environment& level) {
   std::size_t points = 0;
@@ -53,9 +38,14 @@ void print_summary(const v1::Scenario& scenario, double free_area, bool json) {
 }  // namespace
 
 void import_file(const Options& options) {
+  if (options.out.empty() && options.image.empty()) {
+    throw BadInput("give --out SCENARIO, --image FILE.png or both (see --help)");
+  }
   check_outputs(options);
   // The service measures the level, so nothing is written that it would refuse.
   const Session session(options);
+  if (has_crowd(session.scenario()))
+    send_crowd(session.environment(), crowd_of(session.scenario()));
   const double free_area = session.environment().get().summary().free_area();
   if (!options.out.empty()) write_scenario(options.out, session.scenario());
   if (!options.image.empty()) {

@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include <iostream>
+#include <iterator>
 #include <string_view>
+#include <utility>
 
 #include "client/levels/bad_input.hpp"
 #include "client/levels/file.hpp"
@@ -11,6 +13,13 @@
 #include "client/levels/text.hpp"
 
 namespace skulk::cli {
+
+void read_message(const std::string& file, google::protobuf::Message& message) {
+  const bool piped = file == "-";
+  std::string bytes =
+      piped ? std::string(std::istreambuf_iterator<char>(std::cin), {}) : read_file(file);
+  in_file(piped ? "standard input" : file, [&] { parse_json(as_utf8(std::move(bytes)), message); });
+}
 
 JsonLines::JsonLines(const std::string& file)
     : name_(file == "-" ? "standard input" : file),

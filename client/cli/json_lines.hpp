@@ -9,6 +9,9 @@
 
 namespace skulk::cli {
 
+/// Reads a file that holds one message; "-" is standard input. Throws BadInput.
+void read_message(const std::string& file, google::protobuf::Message& message);
+
 /// Reads one message a line, each as soon as it has arrived.
 class JsonLines {
  public:

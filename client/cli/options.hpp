@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "client/cli/crowd/crowd_options.hpp"
 #include "client/cli/load/load_options.hpp"
 #include "client/levels/import_options.hpp"
 #include "client/picture/picture_options.hpp"
@@ -47,7 +48,7 @@ struct Options {
   std::optional<v1::Observer> observer;
   std::vector<std::string> observer_ids;
   bool clear_observers = false;
-  std::string changes;  ///< A file that holds LevelChanges; "-" is standard input.
+  std::string changes;  ///< A file of LevelChanges or CrowdChanges; "-" is standard input.
   std::vector<std::string> door_ids;
   v1::DoorState door_state = v1::DOOR_STATE_UNSPECIFIED;
   std::uint64_t expected_level_change = 0;
@@ -55,6 +56,7 @@ struct Options {
   std::string image;
   picture::Options picture;
 
+  CrowdOptions crowd;
   load::Options load;
 };
 

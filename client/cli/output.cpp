@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <filesystem>
 #include <iostream>
 #include <locale>
 #include <system_error>
@@ -32,6 +33,23 @@ void print_line(std::string_view line) {
 }
 
 void print_json(const google::protobuf::Message& message) { print_line(to_json(message)); }
+
+void check_outputs(const Options& options) {
+  namespace fs = std::filesystem;
+  std::error_code ignored;
+  std::vector<fs::path> written;
+  for (const std::string& output : {options.out, options.image, options.crowd.trace}) {
+    if (output.empty() || fs::is_other(output, ignored)) continue;
+    for (const std::string& input : {options.input, options.level.scen}) {
+      if (fs::equivalent(input, output, ignored)) {
+        throw BadInput(output, "the output would overwrite the input itself");
+      }
+    }
+    const fs::path whole = fs::weakly_canonical(fs::absolute(output));
+    if (std::ranges::count(written, whole) > 0) throw BadInput(output, "is named for two outputs");
+    written.push_back(whole);
+  }
+}
 
 Table::Table(std::vector<std::string> headings) {
   for (std::string& heading : headings) {

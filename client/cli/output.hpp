@@ -15,6 +15,9 @@ void print_line(std::string_view line);
 
 void print_json(const google::protobuf::Message& message);
 
+/// Throws BadInput if a file to write is also one to read, or another to write.
+void check_outputs(const Options& options);
+
 /// Text in columns under headings.
 class Table {
  public:

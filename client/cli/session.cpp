@@ -1,12 +1,26 @@
 #include "client/cli/session.hpp"
 
+#include <utility>
+
 #include "client/cli/connect.hpp"
 #include "client/cli/output.hpp"
 #include "client/levels/import.hpp"
 
 namespace skulk::cli {
+namespace {
 
-Session::Session(const Options& options) : environment_(open(options)) {}
+v1::Scenario scenario_of(const Options& options) {
+  if (!options.environment_id.empty()) return {};
+  if (options.input.empty()) throw BadInput("give a SCENARIO file or --env ID (see --help)");
+  return import_level(options.input, options.level);
+}
+
+}  // namespace
+
+Session::Session(const Options& options) : Session(options, scenario_of(options)) {}
+
+Session::Session(const Options& options, v1::Scenario scenario)
+    : scenario_(std::move(scenario)), environment_(open(options)) {}
 
 sdk::Environment Session::open(const Options& options) {
   if (!options.environment_id.empty()) {
@@ -15,8 +29,6 @@ sdk::Environment Session::open(const Options& options) {
     warn_of(opened.get().summary().revision(), opened.id());
     return opened;
   }
-  if (options.input.empty()) throw BadInput("give a SCENARIO file or --env ID (see --help)");
-  scenario_ = import_level(options.input, options.level);
   const std::string& id = scenario_.environment().id();
   if (!options.server.empty()) {
     const v1::Retention retention = temporary_retention(v1::DURABILITY_EPHEMERAL);

@@ -17,6 +17,9 @@ class Session {
  public:
   explicit Session(const Options& options);
 
+  /// For a scenario that has been read already.
+  Session(const Options& options, v1::Scenario scenario);
+
   /// Empty for --env.
   [[nodiscard]] const v1::Scenario& scenario() const { return scenario_; }
   [[nodiscard]] const sdk::Environment& environment() const { return environment_; }

@@ -36,6 +36,7 @@ void print_status(const v1::GetStatusResponse& status) {
   use.add({"vertices of a level", "", to_string(limits.vertices())});
   use.add({"map cells of a level", "", to_string(limits.map_cells())});
   use.add({"observers of a level", "", to_string(limits.observers())});
+  use.add({"agents of a level", "", to_string(limits.agents())});
   use.print();
 }
 

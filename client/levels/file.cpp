@@ -5,7 +5,7 @@
 #include <array>
 #include <cerrno>
 #include <random>
-#include <system_error>
+#include <utility>
 
 #include "client/levels/bad_input.hpp"
 
@@ -15,22 +15,6 @@ namespace {
 namespace fs = std::filesystem;
 
 std::error_code last_error() { return {errno, std::generic_category()}; }
-
-std::error_code write_in_place(const fs::path& file, std::string_view bytes) {
-  std::ofstream out(file, std::ios::binary);
-  out << bytes;
-  out.close();
-  return out ? std::error_code() : last_error();
-}
-
-std::error_code write_and_rename(const fs::path& file, std::string_view bytes) {
-  const fs::path draft = file.parent_path() / fmt::format(".skulk-{:08x}", std::random_device()());
-  std::error_code error = write_in_place(draft, bytes);
-  if (!error) fs::rename(draft, file, error);
-  std::error_code ignored;
-  if (error) fs::remove(draft, ignored);
-  return error;
-}
 
 }  // namespace
 
@@ -55,11 +39,41 @@ std::string read_file(const fs::path& file) {
   return bytes;
 }
 
+FileDraft::FileDraft(fs::path file) : name_(std::move(file)) {
+  if (fs::is_directory(name_)) fail(std::make_error_code(std::errc::is_a_directory));
+  if (!fs::is_other(name_)) {
+    target_ = fs::weakly_canonical(name_);
+    draft_ = target_.parent_path() / fmt::format(".skulk-{:08x}", std::random_device()());
+  }
+  out_.open(draft_.empty() ? name_ : draft_, std::ios::binary);
+  if (!out_) fail(last_error());
+}
+
+void FileDraft::write(std::string_view bytes) {
+  if (!(out_ << bytes)) fail(last_error());
+}
+
+void FileDraft::commit() {
+  out_.close();
+  if (!out_) fail(last_error());
+  std::error_code error;
+  if (!draft_.empty()) fs::rename(draft_, target_, error);
+  if (error) fail(error);
+}
+
+void FileDraft::discard() const {
+  std::error_code ignored;
+  if (!draft_.empty()) fs::remove(draft_, ignored);
+}
+
+void FileDraft::fail(std::error_code error) const {
+  throw std::system_error(error, "cannot write " + name_.string());
+}
+
 void write_file(const fs::path& file, std::string_view bytes) {
-  const std::error_code error = fs::is_other(file)
-                                    ? write_in_place(file, bytes)
-                                    : write_and_rename(fs::weakly_canonical(file), bytes);
-  if (error) throw std::system_error(error, "cannot write " + file.string());
+  FileDraft draft(file);
+  draft.write(bytes);
+  draft.commit();
 }
 
 }  // namespace skulk

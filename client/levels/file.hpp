@@ -5,6 +5,7 @@
 #include <fstream>
 #include <string>
 #include <string_view>
+#include <system_error>
 
 namespace skulk {
 
@@ -16,8 +17,28 @@ inline constexpr std::size_t kMaxFileBytes = std::size_t{256} << 20;
 /// The bytes of a file or a pipe. Throws BadInput as open_file does, and past kMaxFileBytes.
 [[nodiscard]] std::string read_file(const std::filesystem::path& file);
 
-/// Replaces a file in one step, so that it never holds a part of `bytes`. A pipe or a device is
-/// written in place. Throws std::system_error.
+/// The next contents of a file, which replace it in one step, so that it never holds a part of
+/// them. A pipe or a device is written in place. What fails throws std::system_error.
+class FileDraft {
+ public:
+  explicit FileDraft(std::filesystem::path file);
+  ~FileDraft() { discard(); }
+
+  void write(std::string_view bytes);
+  void commit();
+
+  /// Leaves nothing behind of what has not been committed. Any thread may call it.
+  void discard() const;
+
+ private:
+  [[noreturn]] void fail(std::error_code error) const;
+
+  std::filesystem::path name_;
+  std::filesystem::path target_, draft_;  ///< Empty if it is written in place.
+  std::ofstream out_;
+};
+
+/// Replaces a file as a FileDraft does.
 void write_file(const std::filesystem::path& file, std::string_view bytes);
 
 }  // namespace skulk

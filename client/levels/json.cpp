@@ -23,8 +23,6 @@ constexpr std::string_view kNumber = "a number";
 constexpr std::string_view kText = "text in quotes";
 constexpr std::string_view kBoolean = "true or false";
 
-std::string in_quotes(const std::string& text) { return Json(text).dump(); }
-
 std::string field_names(const pb::Descriptor& type) {
   std::vector<std::string_view> names(type.field_count());
   for (int i = 0; i < type.field_count(); ++i) names[i] = type.field(i)->name();
@@ -197,6 +195,8 @@ void indent(const Json& json, const std::string& margin, std::string& out) {
 }
 
 }  // namespace
+
+std::string in_quotes(const std::string& text) { return Json(text).dump(); }
 
 void parse_json(std::string_view text, pb::Message& message) {
   SchemaCheck check(*message.GetDescriptor(), text);

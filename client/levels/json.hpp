@@ -34,7 +34,10 @@ void parse_json(std::string_view text, google::protobuf::Message& message);
 /// that a reader needs no defaults; only unset messages and unset optional fields are left out.
 [[nodiscard]] std::string to_json(const google::protobuf::Message& message);
 
-/// The same for people: a line for each field, and one for each item of a list.
+/// UTF-8 text as a JSON string, with its quotes.
+[[nodiscard]] std::string in_quotes(const std::string& text);
+
+/// to_json for people: a line for each field, and one for each item of a list.
 [[nodiscard]] std::string to_indented_json(const google::protobuf::Message& message);
 
 }  // namespace skulk

@@ -14,8 +14,9 @@ using google::protobuf::Message;
 
 /// The fields that are in world units, in whatever message.
 constexpr auto kLengthFields = std::to_array<std::string_view>(
-    {"x", "y", "cell_size", "cost", "distance", "extra", "graph_spacing", "max_distance",
-     "max_radius", "preferred_clearance", "radius", "range", "snap_distance"});
+    {"x", "y", "cell_size", "cost", "decay", "distance", "extra", "gap", "graph_spacing",
+     "max_acceleration", "max_distance", "max_radius", "max_speed", "preferred_clearance", "radius",
+     "range", "snap_distance"});
 
 class Scaler {
  public:

@@ -5,7 +5,7 @@
 namespace skulk::levels {
 
 /// Multiplies every coordinate and length by `factor`, which is above 0. Costs are lengths too.
-/// Times and angles stay, so each path becomes the same path, scaled.
+/// Times and angles stay, so speeds are scaled, and each path becomes the same path, scaled.
 void scale_scenario(v1::Scenario& scenario, double factor);
 
 }  // namespace skulk::levels

@@ -35,6 +35,30 @@ std::vector<Ring> placed_rings(const v1::Obstacle& obstacle) {
   return rings;
 }
 
+/// Marks every place that a part of a crowd names.
+void add_places(const google::protobuf::Message& message, std::vector<Ring>& fixed) {
+  if (const auto* point = dynamic_cast<const v1::Point*>(&message)) {
+    fixed.push_back({to_vec(*point)});
+    return;
+  }
+  const google::protobuf::Reflection& fields = *message.GetReflection();
+  std::vector<const google::protobuf::FieldDescriptor*> given;
+  fields.ListFields(message, &given);
+  for (const google::protobuf::FieldDescriptor* field : given) {
+    if (field->message_type() == nullptr || field->name() == "velocity" ||
+        field->name() == "size") {
+      continue;
+    }
+    if (!field->is_repeated()) {
+      add_places(fields.GetMessage(message, field), fixed);
+      continue;
+    }
+    for (int i = 0; i < fields.FieldSize(message, field); ++i) {
+      add_places(fields.GetRepeatedMessage(message, field, i), fixed);
+    }
+  }
+}
+
 /// All that no wall may sweep over, but for the obstacles.
 std::vector<Ring> landmarks_of(const v1::Scenario& scenario) {
   const v1::Environment& level = scenario.environment();
@@ -56,6 +80,9 @@ std::vector<Ring> landmarks_of(const v1::Scenario& scenario) {
     mark(query.goal());
     for (const v1::Point& goal : query.other_goals()) mark(goal);
   }
+  for (const v1::Agent& agent : scenario.agents()) add_places(agent, fixed);
+  for (const v1::Body& body : scenario.bodies()) add_places(body, fixed);
+  for (const v1::Field& field : scenario.fields()) add_places(field, fixed);
   return fixed;
 }
 

@@ -42,6 +42,12 @@ class Frame {
 
   [[nodiscard]] Spot spot(const v1::Point& point) const { return spot(point.x(), point.y()); }
 
+  /// The unit vector on the page for a vector in the world, which is not 0.
+  [[nodiscard]] Spot direction(double x, double y) const {
+    const double length = std::hypot(x, y);
+    return {x / length, y / length * y_scale_ / scale_};
+  }
+
   [[nodiscard]] Line line(const google::protobuf::RepeatedPtrField<v1::Point>& points) const {
     Line line;
     line.reserve(points.size());

@@ -8,24 +8,10 @@
 
 #include "client/picture/feature_marks.hpp"
 #include "client/picture/marks.hpp"
+#include "client/picture/samples.hpp"
 
 namespace skulk::picture {
 namespace {
-
-template <class Mark>
-Legend::Sample point_sample(Mark mark) {
-  return [mark](Canvas& canvas, Spot low, Spot high) {
-    mark(canvas, {high.x - 8, (low.y + high.y) / 2});
-  };
-}
-
-template <class Mark>
-Legend::Sample line_sample(Mark mark) {
-  return [mark](Canvas& canvas, Spot low, Spot high) {
-    const double middle = (low.y + high.y) / 2;
-    mark(canvas, Line{{low.x + 1, middle}, {high.x - 1.5, middle}});
-  };
-}
 
 template <class Mark, class Look>
 Legend::Sample area_sample(Mark mark, Look look) {
@@ -43,10 +29,6 @@ void add_span(Legend& legend, const char* name, Mark mark, Look look) {
     mark(canvas, {low.x + 4, middle}, {high.x - 4, middle}, look);
   };
   legend.add(name, sample, 38);
-}
-
-Legend::Sample pen_sample(const Pen& pen) {
-  return line_sample([pen](Canvas& canvas, const Line& line) { canvas.stroke({&line, 1}, pen); });
 }
 
 void add_level(Legend& legend, const v1::Environment& level) {

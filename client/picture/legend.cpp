@@ -18,6 +18,11 @@ constexpr double kLongestBar = 100;
 
 }  // namespace
 
+double round_below(double most) {
+  const double power = std::pow(10, std::floor(std::log10(most)));
+  return power * (most >= 5 * power ? 5 : most >= 2 * power ? 2 : 1);
+}
+
 void Legend::add(const std::string& name, Sample sample, double sample_width) {
   const double width = sample_width + kBeforeName + ruler_.text_width(name);
   if (next_.x > 0 && next_.x + width > width_) next_ = {0, next_.y + kRowHeight};
@@ -26,9 +31,7 @@ void Legend::add(const std::string& name, Sample sample, double sample_width) {
 }
 
 void Legend::add_scale_bar(double scale) {
-  const double most = kLongestBar / scale;
-  const double power = std::pow(10, std::floor(std::log10(most)));
-  const double length = power * (most >= 5 * power ? 5 : most >= 2 * power ? 2 : 1);
+  const double length = round_below(kLongestBar / scale);
   const auto bar = [](Canvas& canvas, Spot low, Spot high) {
     const double top = (low.y + high.y) / 2 - 2;
     const Line line{{low.x, top}, {low.x, top + 6}, {high.x, top + 6}, {high.x, top}};

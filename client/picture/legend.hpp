@@ -8,6 +8,9 @@
 
 namespace skulk::picture {
 
+/// The greatest of 1, 2 and 5 times a power of 10 that is at most `most`, which is above 0.
+[[nodiscard]] double round_below(double most);
+
 /// The key under a picture: rows of samples with their names.
 class Legend {
  public:

@@ -48,7 +48,8 @@ Line spots_inside(const std::vector<Line>& rings) {
 
 }  // namespace
 
-void write_names(Canvas& canvas, const Frame& frame, const Subject& subject) {
+void write_names(Canvas& canvas, const Frame& frame, const Subject& subject,
+                 const CrowdLayers& crowd) {
   std::vector<Name> names;
   const auto add = [&](const auto& things, const auto& name_of) {
     if (std::ssize(things) > kMostNames) return;
@@ -68,6 +69,12 @@ void write_names(Canvas& canvas, const Frame& frame, const Subject& subject) {
     if (line.empty()) line.push_back(frame.spot(trip.query.start()));
     return Name{trip.query.id(), line, kPathBlue};
   });
+  for (const CrowdLayers::Figure& figure : crowd.figures()) {
+    const v1::CrowdChanges& all = subject.crowd.crowd();
+    if ((figure.body != nullptr ? all.set_bodies_size() : all.set_agents_size()) <= kMostNames) {
+      names.push_back({figure.id, crowd.outline_of(figure), figure.colour});
+    }
+  }
 
   Labels labels(canvas, frame);
   for (const Name& name : names) labels.avoid(name.line);

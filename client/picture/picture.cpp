@@ -2,21 +2,26 @@
 
 #include <algorithm>
 
+#include "client/picture/crowd_layers.hpp"
+#include "client/picture/field_layer.hpp"
 #include "client/picture/key.hpp"
 #include "client/picture/layers.hpp"
 #include "client/picture/marks.hpp"
 #include "client/picture/names.hpp"
 
 namespace skulk::picture {
+namespace {
 
-std::string draw_png(const sdk::Environment& environment, std::span<const Trip> trips,
-                     const Options& options) {
+std::string draw(const Subject& subject, const Trails& trails, const Options& options) {
   constexpr double kLeastLegendWidth = 400;  // Page units.
-  const Subject subject(environment, trips, options);
   const Frame frame(subject.level.bounds(), options.y_down);
+  const CrowdLayers crowd(frame, subject.crowd, trails);
+  const FieldLayer field(frame, subject.field);
   const double width = std::max(frame.end().x - kMargin, kLeastLegendWidth);
   Legend legend(width);
   explain(subject, legend);
+  crowd.explain(legend);
+  field.explain(legend, options.field);
   legend.add_scale_bar(frame.scale());
 
   Canvas canvas({width + 2 * kMargin, frame.end().y + legend.height() + kMargin},
@@ -28,23 +33,41 @@ std::string draw_png(const sdk::Environment& environment, std::span<const Trip> 
   layers.visibility();
   layers.zones();
   layers.cones();
+  field.contours(canvas);
+  field.arrows(canvas);
   layers.graph();
   layers.axis();
   layers.obstacles();
   layers.patrols();
   layers.links();
+  crowd.trails(canvas);
+  crowd.attack_rings(canvas);
   canvas.unclip();
   canvas.outline({&border, 1}, {kInk, 1.5});
   layers.paths();
   canvas.clip(border);
   layers.link_ends();
   layers.doors();
+  crowd.goals(canvas);
+  crowd.members(canvas);
   canvas.unclip();
   layers.path_ends();
   layers.observers();
-  write_names(canvas, frame, subject);
+  write_names(canvas, frame, subject, crowd);
   legend.draw(canvas, {kMargin, frame.end().y + kMargin / 2});
   return canvas.png();
+}
+
+}  // namespace
+
+std::string draw_png(const sdk::Environment& environment, std::span<const Trip> trips,
+                     const Options& options) {
+  return draw(Subject(environment, trips, {}, options), {}, options);
+}
+
+std::string draw_crowd_png(const sdk::Environment& environment, const Trails& trails,
+                           const Options& options) {
+  return draw(Subject(environment, {}, environment.get_crowd(), options), trails, options);
 }
 
 }  // namespace skulk::picture

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "client/picture/picture_options.hpp"
+#include "client/picture/trails.hpp"
 #include "client/sdk/environment.hpp"
 
 namespace skulk::picture {
@@ -18,5 +19,9 @@ struct Trip {
 /// Throws sdk::Error if the environment cannot be read.
 [[nodiscard]] std::string draw_png(const sdk::Environment& environment, std::span<const Trip> trips,
                                    const Options& options);
+
+/// The same for an environment with its crowd as it is now, and the trails that led there.
+[[nodiscard]] std::string draw_crowd_png(const sdk::Environment& environment, const Trails& trails,
+                                         const Options& options);
 
 }  // namespace skulk::picture

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 
 #include "skulk/v1/path.pb.h"
 
@@ -12,8 +13,10 @@ struct Options {
   bool graph = false;   ///< Draws the search graph.
   bool y_down = false;  ///< +y points down the picture, and not up.
   /// Its `stance` and `hide_from` pick the sight that is drawn, and its `layer` the axis and the
-  /// graph. Unset: each is that of the trips where they all agree, and else the default.
+  /// graph. Unset: each is that of the field, or of the trips or the crowd's agents where they all
+  /// agree, and else the default.
   std::optional<v1::PathQuery> agent;
+  std::string field;  ///< The id of a field to draw with a crowd. Empty: none.
 };
 
 }  // namespace skulk::picture

@@ -10,10 +10,12 @@ namespace skulk::picture {
 struct Subject {
   /// Throws sdk::Error.
   Subject(const sdk::Environment& environment, std::span<const Trip> answered,
-          const Options& options);
+          v1::GetCrowdResponse members, const Options& options);
 
   std::span<const Trip> trips;
-  v1::PathQuery agent;  ///< See Options::agent.
+  v1::GetCrowdResponse crowd;
+  v1::GetFieldResponse field;  ///< Empty unless asked for.
+  v1::PathQuery agent;         ///< See Options::agent.
   v1::Environment level;
   v1::ListObserversResponse roster;
   v1::GetVisibilityPolygonsResponse sight;

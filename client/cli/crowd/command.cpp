@@ -1,0 +1,122 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "client/cli/commands.hpp"
+#include "client/cli/connect.hpp"
+#include "client/cli/crowd/scenario_crowd.hpp"
+#include "client/cli/json_lines.hpp"
+#include "client/cli/output.hpp"
+#include "client/levels/file.hpp"
+#include "client/levels/import.hpp"
+#include "client/levels/json.hpp"
+#include "client/picture/picture.hpp"
+
+namespace skulk::cli {
+namespace {
+
+sdk::Environment open_crowd(const Options& options) {
+  sdk::Environment opened = connect(options).open_environment(options.environment_id);
+  warn_of(opened.get().summary().revision(), opened.id());
+  return opened;
+}
+
+std::string counted_members(const v1::CrowdChanges& crowd) {
+  const int bodies = crowd.set_bodies_size();
+  return fmt::format("{}, {} {} and {}", counted(crowd.set_agents_size(), "agent"), bodies,
+                     bodies == 1 ? "body" : "bodies", counted(crowd.set_fields_size(), "field"));
+}
+
+void print_update(const v1::UpdateCrowdResponse& reply, const std::string& what, bool json) {
+  if (json) return print_json(reply);
+  print_line(what);
+}
+
+void print_step(const v1::StepCrowdResponse& reply) {
+  std::map<int, std::size_t> counts;
+  for (const int status : reply.state().statuses()) ++counts[status];
+  Table table({"STATUS", ">COUNT"});
+  for (const auto& [status, count] : counts) {
+    table.add({in_words(v1::AgentStatus_Name(status), "AGENT_STATUS_"), std::to_string(count)});
+  }
+  print_line(fmt::format("at {:.2f} s", reply.state().time()));
+  table.print();
+  if (reply.events().empty()) return;
+
+  print_line("");
+  Table events({">TIME", "AGENT", "EVENT", "LINK?"});
+  for (const v1::Event& event : reply.events()) {
+    events.add({fmt::format("{:.2f}", event.time()), event.agent_id(),
+                in_words(v1::EventKind_Name(event.kind()), "EVENT_KIND_"), event.link_id()});
+  }
+  events.print();
+}
+
+}  // namespace
+
+void set_crowd(const Options& options) {
+  const v1::Scenario scenario = import_level(options.input, options.level);
+  if (!has_crowd(scenario)) throw BadInput(options.input, "has no agents, bodies or fields");
+  v1::CrowdChanges crowd = crowd_of(scenario);
+  crowd.mutable_settings()->set_seed(options.crowd.seed);
+  crowd.mutable_settings()->set_steps_per_second(options.crowd.rate);
+  const v1::UpdateCrowdResponse reply = send_crowd(open_crowd(options), crowd);
+  warn_of_lost_aim(scenario);
+  print_update(reply, "set " + counted_members(crowd), options.json);
+}
+
+void get_crowd(const Options& options) {
+  const v1::CrowdChanges crowd = open_crowd(options).get_crowd().crowd();
+  const std::string text = options.json ? to_json(crowd) : to_indented_json(crowd);
+  if (options.out.empty()) return print_line(text);
+  write_file(options.out, text + '\n');
+  if (!options.json) print_line("saved " + counted_members(crowd));
+}
+
+void restore_crowd(const Options& options) {
+  v1::CrowdChanges changes;
+  read_message(options.changes, changes);
+  print_update(open_crowd(options).update_crowd(changes), "set " + counted_members(changes),
+               options.json);
+}
+
+void step_crowd(const Options& options) {
+  const v1::StepCrowdResponse reply = open_crowd(options).step_crowd(options.crowd.seconds);
+  if (options.json) return print_json(reply);
+  print_step(reply);
+}
+
+void watch_crowd(const Options& options) {
+  std::uint64_t lines = 0;
+  open_crowd(options).watch_crowd([&](const v1::WatchCrowdResponse& message) {
+    print_json(message);
+    return ++lines != options.crowd.count;
+  });
+}
+
+void remove_members(const Options& options) {
+  const auto& members = options.crowd.member_ids;
+  const auto& fields = options.crowd.field_ids;
+  std::vector<std::string> parts;
+  if (options.crowd.all) parts.emplace_back("every agent, body and field");
+  if (!members.empty()) parts.push_back(counted(members.size(), "member"));
+  if (!fields.empty()) parts.push_back(counted(fields.size(), "field"));
+  if (parts.empty()) throw BadInput("give a NAME, --field ID or --all (see --help)");
+
+  v1::CrowdChanges changes;
+  changes.set_clear(options.crowd.all);
+  changes.mutable_remove()->Assign(members.begin(), members.end());
+  changes.mutable_remove_fields()->Assign(fields.begin(), fields.end());
+  print_update(open_crowd(options).update_crowd(std::move(changes)),
+               fmt::format("removed {}", fmt::join(parts, " and ")), options.json);
+}
+
+void draw_field(const Options& options) {
+  write_file(options.image, picture::draw_crowd_png(open_crowd(options), {}, options.picture));
+}
+
+}  // namespace skulk::cli

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace skulk::cli {
+
+inline constexpr double kStepsPerSecond = 30;
+
+/// The flags of `simulate` and `crowd`.
+struct CrowdOptions {
+  double seconds = 1 / kStepsPerSecond;
+  std::uint64_t seed = 0;
+  std::string trace;
+  std::optional<double> stealth_weight;
+  std::optional<double> trail_seconds;  ///< Unset: whole trails.
+
+  double rate = 0;          ///< The server's steps a second. 0: none.
+  std::uint64_t count = 0;  ///< Lines to watch. 0: no limit.
+  std::vector<std::string> member_ids, field_ids;
+  bool all = false;
+};
+
+}  // namespace skulk::cli

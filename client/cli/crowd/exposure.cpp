@@ -1,0 +1,70 @@
+#include "client/cli/crowd/exposure.hpp"
+
+#include <map>
+#include <string>
+#include <utility>
+
+#include "client/sdk/requests.hpp"
+
+namespace skulk::cli {
+
+ExposureMeter::ExposureMeter(sdk::Environment environment, const v1::Scenario& scenario,
+                             double spacing)
+    : environment_(std::move(environment)), spacing_(spacing), walkers_(scenario.agents_size()) {
+  if (scenario.observers().empty()) return;
+  std::map<std::string, std::size_t> by_sight;
+  for (int i = 0; i < scenario.agents_size(); ++i) {
+    auto request = sdk::sight_of<v1::GetVisibilityRequest>(scenario.agents(i));
+    const auto [found, is_new] = by_sight.try_emplace(request.SerializeAsString(), batches_.size());
+    if (is_new) batches_.push_back({std::move(request), {}});
+    walkers_[i].batch = found->second;
+  }
+}
+
+void ExposureMeter::add(std::span<const picture::Place> places) {
+  for (std::size_t i = 0; i < walkers_.size(); ++i) {
+    Walker& walker = walkers_[i];
+    const picture::Place last = std::exchange(walker.place, places[i]);
+    const double step = begun_ ? distance(last, places[i]) : 0;
+    walker.walk.distance += step;
+    walker.unsampled += step;
+    if (!begun_ || walker.unsampled >= spacing_) sample(i);
+  }
+  begun_ = true;
+}
+
+std::vector<Walk> ExposureMeter::finish() {
+  for (std::size_t i = 0; i < walkers_.size(); ++i) sample(i);
+  for (Batch& batch : batches_) ask(batch);
+  std::vector<Walk> walks;
+  walks.reserve(walkers_.size());
+  for (const Walker& walker : walkers_) walks.push_back(walker.walk);
+  return walks;
+}
+
+void ExposureMeter::sample(std::size_t index) {
+  constexpr std::size_t kBatchSize = 1000;
+  if (batches_.empty()) return;
+  Walker& walker = walkers_[index];
+  Batch& batch = batches_[walker.batch];
+  v1::Point& point = *batch.request.add_points();
+  point.set_x(walker.place.x);
+  point.set_y(walker.place.y);
+  batch.samples.push_back({index, std::exchange(walker.unsampled, 0)});
+  if (batch.samples.size() == kBatchSize) ask(batch);
+}
+
+void ExposureMeter::ask(Batch& batch) {
+  const v1::GetVisibilityResponse reply = environment_.get_visibility(batch.request);
+  for (std::size_t i = 0; i < batch.samples.size(); ++i) {
+    Walker& walker = walkers_[batch.samples[i].walker];
+    const double now = reply.points().at(i).visibility();
+    const double before = std::exchange(walker.visibility, now);
+    walker.walk.exposure += batch.samples[i].stretch * (before + now) / 2;
+    if (now > 0) walker.walk.seen = true;
+  }
+  batch.request.clear_points();
+  batch.samples.clear();
+}
+
+}  // namespace skulk::cli

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "client/picture/trails.hpp"
+#include "client/sdk/environment.hpp"
+#include "skulk/v1/scenario.pb.h"
+
+namespace skulk::cli {
+
+/// What one agent has been through.
+struct Walk {
+  double distance = 0;  ///< World units, as is the exposure.
+  double exposure = 0;
+  bool seen = false;
+};
+
+/// Integrates along each agent's trail the visibility that counts for it, by its `stance` and its
+/// `hide_from`. It asks for the exact value at the ends, and after each step that completes
+/// `spacing` world units. Its calls throw sdk::Error.
+class ExposureMeter {
+ public:
+  ExposureMeter(sdk::Environment environment, const v1::Scenario& scenario, double spacing);
+
+  /// Takes each step's places, which begin with the agents'.
+  void add(std::span<const picture::Place> places);
+
+  /// One for each agent.
+  [[nodiscard]] std::vector<Walk> finish();
+
+ private:
+  struct Walker {
+    Walk walk;
+    std::size_t batch = 0;
+    picture::Place place;
+    double unsampled = 0;   ///< Walked since its last sample was taken.
+    double visibility = 0;  ///< At the last one that has been answered.
+  };
+
+  /// The samples to ask about, for agents that meet the same sight.
+  struct Batch {
+    struct Sample {
+      std::size_t walker = 0;
+      double stretch = 0;  ///< Walked since the one before.
+    };
+    v1::GetVisibilityRequest request;
+    std::vector<Sample> samples;
+  };
+
+  void sample(std::size_t index);
+  void ask(Batch& batch);
+
+  sdk::Environment environment_;
+  double spacing_;
+  bool begun_ = false;
+  std::vector<Walker> walkers_;
+  std::vector<Batch> batches_;  ///< None without observers.
+};
+
+}  // namespace skulk::cli

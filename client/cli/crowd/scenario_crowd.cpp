@@ -1,0 +1,63 @@
+#include "client/cli/crowd/scenario_crowd.hpp"
+
+#include <fmt/format.h>
+#include <spdlog/spdlog.h>
+
+#include <string_view>
+#include <unordered_set>
+#include <utility>
+
+namespace skulk::cli {
+
+bool has_crowd(const v1::Scenario& scenario) {
+  return scenario.agents_size() + scenario.bodies_size() + scenario.fields_size() > 0;
+}
+
+v1::CrowdChanges crowd_of(const v1::Scenario& scenario) {
+  v1::CrowdChanges crowd;
+  crowd.set_clear(true);
+  crowd.set_time(0);
+  *crowd.mutable_set_fields() = scenario.fields();
+  *crowd.mutable_set_agents() = scenario.agents();
+  *crowd.mutable_set_bodies() = scenario.bodies();
+  return crowd;
+}
+
+v1::UpdateCrowdResponse send_crowd(const sdk::Environment& environment, v1::CrowdChanges crowd) {
+  try {
+    return environment.update_crowd(std::move(crowd));
+  } catch (const sdk::Error& error) {
+    std::string_view message = error.what();
+    for (const std::string_view prefix : {"changes.", "set_"}) {
+      if (message.starts_with(prefix)) message.remove_prefix(prefix.size());
+    }
+    throw sdk::Error(error.code(), std::string(message));
+  }
+}
+
+std::optional<std::string> lost_aim(const v1::Scenario& scenario) {
+  std::unordered_set<std::string_view> ids;
+  for (const v1::Agent& agent : scenario.agents()) ids.insert(agent.id());
+  for (const v1::Body& body : scenario.bodies()) ids.insert(body.id());
+
+  const auto* const behaviours = v1::Steering::descriptor()->FindOneofByName("behaviour");
+  const google::protobuf::Reflection& fields = *v1::Steering::GetReflection();
+  for (int a = 0; a < scenario.agents_size(); ++a) {
+    for (int s = 0; s < scenario.agents(a).steering_size(); ++s) {
+      const v1::Steering& steering = scenario.agents(a).steering(s);
+      const auto* const chosen = fields.GetOneofFieldDescriptor(steering, behaviours);
+      if (chosen == nullptr || chosen->message_type() != v1::Aim::descriptor()) continue;
+      const auto& aim = dynamic_cast<const v1::Aim&>(fields.GetMessage(steering, chosen));
+      if (!aim.has_id() || ids.contains(aim.id())) continue;
+      return fmt::format("agents[{}].steering[{}].{}.id: no agent or body is named {:?}", a, s,
+                         chosen->name(), aim.id());
+    }
+  }
+  return std::nullopt;
+}
+
+void warn_of_lost_aim(const v1::Scenario& scenario) {
+  if (const std::optional<std::string> fault = lost_aim(scenario)) spdlog::warn("{}", *fault);
+}
+
+}  // namespace skulk::cli

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "client/picture/trails.hpp"
+#include "skulk/v1/scenario.pb.h"
+
+namespace skulk::cli {
+
+/// Words the lines of a trace. Numbers read back exactly.
+class TraceLines {
+ public:
+  explicit TraceLines(const v1::Scenario& scenario);
+
+  /// `places` are those of the agents and then of the bodies. The line, with its end, is valid
+  /// until the next call.
+  [[nodiscard]] std::string_view line(double time, std::span<const picture::Place> places);
+
+ private:
+  std::vector<std::string> openings_;  ///< Each member's text up to its x.
+  std::size_t agents_;
+  std::vector<char> line_;  ///< Has room for the longest.
+};
+
+}  // namespace skulk::cli
