@@ -33,7 +33,7 @@ std::optional<Spot> direction(Spot from, Spot to) {
 /// Many trails are fainter and thinner, so that where they crowd shows.
 Pen trail_pen(Colour colour, int trails) {
   const double thinning = 1 / std::sqrt(std::max(trails, 1));
-  return {{colour.rgb, std::clamp(3.2 * thinning, 0.1, 0.7)}, 0.8 + std::min(3 * thinning, 1.0)};
+  return {{colour.rgb, std::clamp(3.6 * thinning, 0.1, 0.7)}, 0.8 + std::min(3 * thinning, 1.0)};
 }
 
 /// Strokes ever shorter ends of the line over each other.
@@ -52,7 +52,7 @@ CrowdLayers::CrowdLayers(const Frame& frame, const v1::GetCrowdResponse& crowd,
                          const Trails& trails)
     : frame_(frame), crowd_(crowd), trails_(trails) {
   for (const v1::Agent& agent : crowd.crowd().set_agents()) {
-    Figure& figure = add(agent);
+    Figure& figure = add(agent, colour_of(agent.team()));
     figure.agent = &agent;
     const v1::Point& velocity = agent.velocity();
     const Line& trail = figure.trail;
@@ -64,15 +64,17 @@ CrowdLayers::CrowdLayers(const Frame& frame, const v1::GetCrowdResponse& crowd,
           direction(trail[trail.size() - std::min<std::size_t>(trail.size(), 3)], trail.back());
     }
   }
-  for (const v1::Body& body : crowd.crowd().set_bodies()) add(body).body = &body;
+  for (const v1::Body& body : crowd.crowd().set_bodies()) {
+    add(body, body.team().empty() ? kAnyTeam : colour_of(body.team())).body = &body;
+  }
 }
 
 template <class Member>
-CrowdLayers::Figure& CrowdLayers::add(const Member& member) {
+CrowdLayers::Figure& CrowdLayers::add(const Member& member, Colour colour) {
   Figure& figure = figures_.emplace_back();
   figure.id = member.id();
   figure.team = member.team();
-  figure.colour = colour_of(member.team());
+  figure.colour = colour;
   figure.centre = frame_.spot(member.position());
   const auto trail = trails_.by_handle.find(member.handle());
   if (trail == trails_.by_handle.end()) return figure;

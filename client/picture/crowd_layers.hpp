@@ -42,7 +42,7 @@ class CrowdLayers {
 
  private:
   template <class Member>
-  Figure& add(const Member& member);
+  Figure& add(const Member& member, Colour colour);
   [[nodiscard]] Colour colour_of(const std::string& team);
   /// In world units, each once.
   [[nodiscard]] std::vector<double> ranges_round(const Figure& figure) const;

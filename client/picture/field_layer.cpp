@@ -15,7 +15,12 @@
 namespace skulk::picture {
 namespace {
 
-constexpr double kArrowSpacing = 22;  ///< Page units.
+constexpr double kArrowSpacing = 28;  ///< Page units.
+
+/// Where contours would be closer than this many page units, as in a guard's sight, only every
+/// fifth is drawn. At a cliff, as across a thin wall, none is.
+constexpr double kLeastContourGap = 4;
+constexpr double kSparseEvery = 5;
 
 /// A round number that gives some dozens of contours, however dear the worst few cells are.
 double contour_interval(const v1::GetFieldResponse& field) {
@@ -46,7 +51,6 @@ Spot FieldLayer::spot(double column, double row) const {
 
 void FieldLayer::trace_square(int column, int row, std::vector<Line>& pieces) const {
   constexpr std::array<std::array<int, 2>, 4> kCorners{{{0, 0}, {1, 0}, {1, 1}, {0, 1}}};
-  constexpr int kMostInSquare = 3;  // Past this there is a cliff, as at a thin wall.
   std::array<double, 4> levels{};
   Line corners;
   for (std::size_t i = 0; i < levels.size(); ++i) {
@@ -55,11 +59,13 @@ void FieldLayer::trace_square(int column, int row, std::vector<Line>& pieces) co
   }
   const auto [low, high] = std::ranges::minmax(levels);
   const double crossed = std::floor(high) - std::floor(low);
-  if (low < 0 || !(crossed > 0 && crossed <= kMostInSquare)) return;
+  const double gap = field_.grid().cell_size() * frame_.scale() / (high - low);
+  if (low < 0 || !(crossed > 0 && gap * kSparseEvery >= kLeastContourGap / 2)) return;
 
   for (const auto [right, up] : kCorners) corners.push_back(spot(column + right, row + up));
   for (int count = 1; count <= crossed; ++count) {
     const double level = std::floor(low) + count;
+    if (gap < kLeastContourGap && std::fmod(level, kSparseEvery) != 0) continue;
     Line piece;
     for (std::size_t from = 0; from < corners.size(); ++from) {
       const std::size_t to = (from + 1) % corners.size();
@@ -92,7 +98,7 @@ void FieldLayer::arrows(Canvas& canvas) const {
       const double pace = std::min(std::hypot(x, y), 1.0);
       if (!(pace > 0.05)) continue;
       const Spot way = frame_.direction(x, y);
-      const double length = kArrowSpacing * std::lerp(0.2, 0.6, pace);
+      const double length = kArrowSpacing * std::lerp(0.15, 0.45, pace);
       mark_flow(canvas, spot(column, row), {way.x * length, way.y * length});
     }
   }

@@ -10,6 +10,7 @@ namespace skulk::picture {
 namespace {
 
 constexpr int kMostNames = 12;
+constexpr int kMostAgentNames = 6;          ///< They tend to stand together.
 constexpr int kMostAvoidedObstacles = 120;  ///< Among more, no place is clear of them.
 
 struct Name {
@@ -71,13 +72,15 @@ void write_names(Canvas& canvas, const Frame& frame, const Subject& subject,
   });
   for (const CrowdLayers::Figure& figure : crowd.figures()) {
     const v1::CrowdChanges& all = subject.crowd.crowd();
-    if ((figure.body != nullptr ? all.set_bodies_size() : all.set_agents_size()) <= kMostNames) {
+    if (figure.body != nullptr ? all.set_bodies_size() <= kMostNames
+                               : all.set_agents_size() <= kMostAgentNames) {
       names.push_back({figure.id, crowd.outline_of(figure), figure.colour});
     }
   }
 
   Labels labels(canvas, frame);
   for (const Name& name : names) labels.avoid(name.line);
+  for (const CrowdLayers::Figure& figure : crowd.figures()) labels.avoid({figure.centre});
   if (subject.level.obstacles_size() <= kMostAvoidedObstacles) {
     for (const v1::Obstacle& obstacle : subject.level.obstacles()) {
       Line ring = frame.rings(obstacle).front();
