@@ -47,9 +47,16 @@ TEST_F(Scale, LeavesOnlyWhatHasNoLength) {
   v1::Scenario scenario;
   fill_with_ones(scenario);
   fill_with_ones(*scenario.add_probes()->mutable_random_point());
+  v1::Agent& agent = *scenario.mutable_agents(0);
+  fill_with_ones(*agent.add_steering()->mutable_arrive());
+  fill_with_ones(*agent.add_steering()->mutable_flock());
+  fill_with_ones(*agent.add_steering()->mutable_wander());
+  scenario.add_bodies()->set_radius(1);
   std::set<std::string> expected{
       "cost_factor", "factor", "fov_degrees", "heading_degrees", "intensity", "latitude",
       "longitude",   "margin", "max_seconds", "stealth_weight",  "time",      "visibility_factor"};
+  expected.insert({"high_density", "low_density", "pace", "refresh_seconds", "seconds", "strength",
+                   "turn_degrees", "weight"});
   EXPECT_EQ(unscaled(scenario), expected);
 
   scenario.mutable_environment()->mutable_zones(0)->add_tags("");
@@ -180,6 +187,12 @@ TEST_F(Simplify, KeepsTheCornersThatSomethingElseNeeds) {
   EXPECT_EQ(corners(R"(], "links": [{"from": {"x": 5, "y": 5.5}})"), 5);
   EXPECT_EQ(corners("", R"(, "observers": [{"position": {"x": 5, "y": 5.5}}])"), 5);
   EXPECT_EQ(corners("", R"(, "queries": [{"goal": {"x": 5, "y": 5.5}}])"), 5);
+  EXPECT_EQ(corners("", R"(, "agents": [{"position": {"x": 5, "y": 5.5}}])"), 5);
+  EXPECT_EQ(corners("", R"(, "agents": [{"steering": [{"seek": {"point": {"x": 5, "y": 5.5}}}]}])"),
+            5);
+  EXPECT_EQ(corners("", R"(, "fields": [{"goals": [{"x": 5, "y": 5.5}]}])"), 5);
+  EXPECT_EQ(corners("", R"(, "bodies": [{"position": {"x": 5, "y": 5.5}}])"), 5);
+  EXPECT_EQ(corners("", R"(, "bodies": [{"size": {"x": 5, "y": 5.5}}])"), 4);
 }
 
 }  // namespace

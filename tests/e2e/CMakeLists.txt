@@ -15,3 +15,12 @@ skulk_test(cli
 target_compile_definitions(cli_test PRIVATE
   SKULK="$<TARGET_FILE:skulk>" SKULKD="$<TARGET_FILE:skulkd>")
 add_dependencies(cli_test skulk skulkd)
+
+find_package(nlohmann_json CONFIG REQUIRED)
+skulk_test(crowd_client
+  SOURCES ../client/crowd_test.cpp process.cpp simulate_test.cpp
+  LIBRARIES skulk::levels skulk::sdk nlohmann_json::nlohmann_json PkgConfig::cairo
+  LABEL e2e)
+target_compile_definitions(crowd_client_test PRIVATE
+  SKULK="$<TARGET_FILE:skulk>" SKULKD="$<TARGET_FILE:skulkd>")
+add_dependencies(crowd_client_test skulk skulkd)

@@ -1,13 +1,8 @@
-#include <cairo.h>
-
 #include <algorithm>
-#include <cmath>
-#include <cstring>
-#include <memory>
 
 #include "client/levels/file.hpp"
 #include "skulk/v1/visibility.pb.h"
-#include "tests/e2e/outcomes.hpp"
+#include "tests/e2e/drawing.hpp"
 
 namespace skulk::test {
 namespace {
@@ -15,6 +10,7 @@ namespace {
 using testing::ContainsRegex;
 using Visibility = WithRoom;
 using ImportCommand = WithRoom;
+using Image = Drawing;
 
 /// Two rooms that meet only at the point (2, 2).
 const std::string kPinch =
@@ -64,40 +60,6 @@ TEST_F(ImportCommand, OverwritesNothingWhenItFails) {
   EXPECT_EQ(read_file(room), kRoom);
   EXPECT_EQ(read_file(level), kPinch);
 }
-
-struct Rgb {
-  int red = 0;
-  int green = 0;
-  int blue = 0;
-};
-
-class Image : public WithRoom {
- protected:
-  /// Draws kRoom with 100 pixels to the unit.
-  void draw(const std::string& command, Words flags = {}) {
-    const std::string file = scratch.path("room.png");
-    flags.insert(flags.begin(), {command, room, "--image", file, "--size", "1000"});
-    ASSERT_EQ(skulk(flags).status, 0);
-    png_.reset(cairo_image_surface_create_from_png(file.c_str()));
-    ASSERT_EQ(cairo_image_surface_get_width(png_.get()), 1000 + 2 * kMargin);
-  }
-
-  [[nodiscard]] Rgb at(double x, double y) const {
-    const std::ptrdiff_t column = kMargin + std::lround(x * 100);
-    const std::ptrdiff_t row = kMargin + std::lround((10 - y) * 100);
-    int pixel = 0;
-    std::memcpy(&pixel,
-                cairo_image_surface_get_data(png_.get()) +
-                    row * cairo_image_surface_get_stride(png_.get()) + column * 4,
-                4);
-    return {pixel >> 16 & 0xFF, pixel >> 8 & 0xFF, pixel & 0xFF};
-  }
-
- private:
-  static constexpr int kMargin = 16;
-  std::unique_ptr<cairo_surface_t, decltype(&cairo_surface_destroy)> png_{nullptr,
-                                                                          cairo_surface_destroy};
-};
 
 TEST_F(Image, ShowsWallsSightAndPathsWhereTheyAre) {
   ASSERT_NO_FATAL_FAILURE(draw("plan"));
@@ -163,6 +125,7 @@ TEST(Help, HasAnExampleOfEachCommand) {
   for (Words command : std::vector<Words>{{"plan"},
                                           {"probe"},
                                           {"visibility"},
+                                          {"simulate"},
                                           {"import"},
                                           {"env", "create"},
                                           {"env", "list"},
@@ -175,7 +138,14 @@ TEST(Help, HasAnExampleOfEachCommand) {
                                           {"doors", "lock"},
                                           {"observers", "list"},
                                           {"observers", "set"},
-                                          {"observers", "remove"}}) {
+                                          {"observers", "remove"},
+                                          {"crowd", "set"},
+                                          {"crowd", "get"},
+                                          {"crowd", "restore"},
+                                          {"crowd", "step"},
+                                          {"crowd", "watch"},
+                                          {"crowd", "remove"},
+                                          {"crowd", "field"}}) {
     std::string example = "\n  skulk";
     for (const std::string& word : command) example += " " + word;
     command.emplace_back("--help");

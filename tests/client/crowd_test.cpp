@@ -1,0 +1,358 @@
+#include <gmock/gmock.h>
+
+#include <chrono>
+#include <cmath>
+#include <future>
+#include <random>
+#include <vector>
+
+#include "client/sdk/client.hpp"
+#include "skulk/v1/scenario.pb.h"
+#include "tests/client/relay.hpp"
+#include "tests/client/room.hpp"
+#include "tests/e2e/restartable.hpp"
+#include "tests/support/eventually.hpp"
+
+namespace skulk::test {
+namespace {
+
+using namespace std::chrono_literals;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::ThrowsMessage;
+
+/// `near` arrives within 2 seconds, and `far` only after more than 6.
+const std::string kWalkers = R"({"set_agents": [
+    {"id": "near", "position": {"x": 1, "y": 1}, "goal": {"x": 1.5, "y": 1}, "radius": 0.2,
+     "max_speed": 1},
+    {"id": "far", "position": {"x": 1, "y": 9}, "goal": {"x": 8, "y": 9}, "radius": 0.2,
+     "max_speed": 1, "stealth_weight": 0}]})";
+
+v1::CrowdChanges crowd_changes(const std::string& json) {
+  return from_json<v1::CrowdChanges>(json);
+}
+
+v1::TickRequest stepping(double seconds) {
+  v1::TickRequest frame;
+  frame.set_step_seconds(seconds);
+  return frame;
+}
+
+/// Each as "id#handle".
+Words members_of(const sdk::Environment& environment) {
+  const v1::CrowdChanges crowd = environment.get_crowd().crowd();
+  Words members;
+  const auto add = [&](const auto& list) {
+    for (const auto& one : list) members.push_back(one.id() + '#' + std::to_string(one.handle()));
+  };
+  add(crowd.set_agents());
+  add(crowd.set_bodies());
+  return members;
+}
+
+/// Those who have arrived, by the events of a reply.
+template <class Reply>
+Words arrivals_in(const Reply& reply) {
+  Words ids;
+  for (const v1::Event& event : reply.events()) {
+    if (event.kind() == v1::EVENT_KIND_ARRIVED) ids.push_back(event.agent_id());
+  }
+  return ids;
+}
+
+/// A durable kRoom without observers, in a real `skulkd`.
+class SdkCrowd : public testing::Test {
+ protected:
+  /// It waits long enough for a server to come back on a loaded machine.
+  [[nodiscard]] static sdk::Client client_of(const std::string& address) {
+    return sdk::Client(address, {.retry_for = 60s});
+  }
+
+  [[nodiscard]] sdk::Environment create(const std::string& id, v1::Durability durability) const {
+    v1::CreateEnvironmentRequest request;
+    *request.mutable_environment() = from_json<v1::Scenario>(kRoom).environment();
+    request.mutable_environment()->set_id(id);
+    request.mutable_environment()->set_cell_size(0.25);
+    request.mutable_retention()->set_durability(durability);
+    return client_of(daemon.address()).create_environment(request).environment;
+  }
+
+  [[nodiscard]] sdk::Environment open() const {
+    return client_of(daemon.address()).open_environment("room");
+  }
+
+  /// Another client is there first, and confirms the observers.
+  sdk::Environment crash_and_open() {
+    daemon.crash_and_start();
+    sdk::Environment first = open();
+    first.update_observers(from_json<v1::ObserverChanges>(R"({"confirm": true})"));
+    return first;
+  }
+
+  RestartableDaemon daemon;
+  const sdk::Environment room = create("room", v1::DURABILITY_DURABLE);
+};
+
+/// Any of the changes that a game makes. Some name what is not there, and are refused.
+v1::TickRequest random_crowd_frame(std::mt19937& random) {
+  const Words changes{
+      R"("set_agents": [{"id": "a#", "position": {"x": #, "y": #}, "goal": {"x": #, "y": 2},
+                         "radius": 0.#, "max_speed": #, "handle": 1#}])",
+      R"("set_agents": [{"id": "slow"}, {"id": "a#", "position": {"x": 8, "y": #}, "max_speed": 2,
+                         "velocity": {"x": 0.5}, "steering": [{"follow_field": "f#"}]}])",
+      R"("set_agents": [{"id": "a#", "goal": {"x": #, "y": 2}, "max_speed": 3, "team": "t#"}])",
+      R"("set_bodies": [{"id": "b#", "position": {"x": #, "y": 8}, "size": {"x": 1, "y": 0.#},
+                         "handle": 2#}])",
+      R"("set_bodies": [{"id": "b#", "radius": 0.#, "handle": 2#, "patrol": {"loop": true,
+          "keyframes": [{"position": {"x": 1, "y": 8}}, {"time": #, "position": {"x": 3, "y": 8}}]}}])",
+      R"("set_goals": [{"id": "ghost"}, {"id": "a#", "goal": {"x": #, "y": 2}}])",
+      R"("set_goals": [{"id": "a#"}])",
+      R"("place": {"handles": [999, 1#, 2#], "positions": [0, 0, 1.#, 3, 8, 8.#],
+                   "headings_degrees": [0, 0, #0]})",
+      R"("place": {"handles": [1#], "positions": [2.#, 1], "velocities": [0.25, 0]})",
+      R"("set_fields": [{"id": "f#", "goals": [{"x": 9, "y": #}], "cell_size": 0.5}, {"id": "bad"}])",
+      R"("remove_fields": ["f#"], "remove": ["b#"])",
+      R"("remove": ["a#"], "time": -1)",
+      R"("settings": {"seed": #}, "time": #)",
+      R"("settings": {"steps_per_second": 1000})"};
+  std::string json = changes[random() % changes.size()];
+  for (std::size_t at = 0; (at = json.find('#')) != std::string::npos;) {
+    json.replace(at, 1, std::to_string(1 + random() % 3));
+  }
+  auto frame = from_json<v1::TickRequest>(R"({"crowd_changes": {)" + json + "}}");
+  if (random() % 2 == 0) frame.set_step_seconds(0.5);
+  return frame;
+}
+
+/// All that a server holds of a crowd, with velocities as a state has them.
+std::string crowd_text(const sdk::Environment& environment) {
+  v1::CrowdChanges crowd = environment.get_crowd().crowd();
+  for (v1::Agent& agent : *crowd.mutable_set_agents()) {
+    v1::Point& velocity = *agent.mutable_velocity();
+    velocity.set_x(std::round(velocity.x() * 1e3) + 0.0);
+    velocity.set_y(std::round(velocity.y() * 1e3) + 0.0);
+  }
+  for (v1::Body& body : *crowd.mutable_set_bodies()) {
+    if (body.has_patrol()) body.clear_position();  // It lags a change of the time until a step.
+  }
+  return crowd.DebugString();
+}
+
+TEST_F(SdkCrowd, ComesBackAfterACrashJustAsTheServerHadIt) {
+  const sdk::Environment match = create("match", v1::DURABILITY_EPHEMERAL);
+  sdk::TickStream ticks = match.open_ticks();
+  std::mt19937 random(1);
+  int refused = 0;
+  std::string all;
+  for (std::uint64_t round = 1; round <= 8; ++round) {
+    for (int i = 0; i < 30; ++i) refused += ticks.tick(random_crowd_frame(random)).errors_size();
+    const std::string before = crowd_text(client_of(daemon.address()).open_environment("match"));
+    all += before;
+
+    daemon.crash_and_start();
+
+    ASSERT_EQ(crowd_text(match), before) << "round " << round;
+    ASSERT_EQ(match.restores(), round);
+  }
+  EXPECT_GT(refused, 0);
+  for (const char* part : {"arrived: true", "follow_field", "patrol", "heading_degrees", "seed"}) {
+    EXPECT_THAT(all, HasSubstr(part));
+  }
+}
+
+TEST_F(SdkCrowd, ReportsEachArrivalOnceAcrossACrash) {
+  room.update_crowd(crowd_changes(kWalkers));
+  sdk::TickStream ticks = room.open_ticks();
+  ASSERT_THAT(arrivals_in(ticks.tick(stepping(3))), ElementsAre("near"));
+  daemon.crash_and_start();
+
+  const v1::TickResponse reply = ticks.tick(stepping(8));
+
+  EXPECT_THAT(arrivals_in(reply), ElementsAre("far"));
+  EXPECT_NEAR(reply.crowd().time(), 11, 1e-6);
+}
+
+TEST_F(SdkCrowd, CountsEventsFromTheStartOfANewEpoch) {
+  room.update_crowd(crowd_changes(kWalkers));
+  v1::StepCrowdRequest request;
+  request.set_seconds(8);
+  request.set_after_event(room.step_crowd(3).state().last_event());
+  daemon.crash_and_start();
+
+  EXPECT_THAT(arrivals_in(room.step_crowd(request)), ElementsAre("far"));
+}
+
+TEST_F(SdkCrowd, RestoresOnlyItsOwnMembersAndNoneThatAnotherHasRemoved) {
+  const sdk::Environment other = open();
+  room.update_crowd(crowd_changes(kWalkers));
+  other.update_crowd(crowd_changes(R"({"set_bodies": [{"id": "player", "radius": 1,
+                                                       "position": {"x": 8, "y": 3}}]})"));
+  room.step_crowd(0.1);
+  other.update_crowd(crowd_changes(R"({"remove": ["near"]})"));
+  room.step_crowd(0.1);
+  daemon.crash_and_start();
+
+  EXPECT_THAT(members_of(room), ElementsAre("far#2"));
+  EXPECT_THAT(members_of(other), ElementsAre("far#2", "player#3"));
+}
+
+TEST_F(SdkCrowd, LeavesACrowdThatAnotherClientHasRestored) {
+  room.update_crowd(crowd_changes(kWalkers));
+  const v1::CrowdChanges saved = room.get_crowd().crowd();
+  const sdk::Environment heir = crash_and_open();
+  heir.update_crowd(saved);
+  heir.update_crowd(crowd_changes(R"({"remove": ["near"]})"));
+  heir.step_crowd(2);
+  const std::string theirs = crowd_text(heir);
+
+  EXPECT_EQ(crowd_text(room), theirs);
+  EXPECT_EQ(room.restores(), 1);
+}
+
+TEST_F(SdkCrowd, DoesNotGoOnWhenItsHandlesStandForStrangers) {
+  const sdk::Environment game =
+      sdk::Client(daemon.address(), {.retry_for = 200ms}).open_environment("room");
+  game.update_crowd(crowd_changes(kWalkers));
+  const sdk::Environment usurper = crash_and_open();
+  usurper.update_crowd(crowd_changes(replaced(kWalkers, "near", "stranger")));
+
+  std::string message;
+  ASSERT_TRUE(eventually([&] {  // It takes a while to connect again.
+    try {
+      game.step_crowd(1);
+      return true;
+    } catch (const sdk::Error& error) {
+      message = error.what();
+      return error.code() == grpc::FAILED_PRECONDITION;
+    }
+  }));
+  EXPECT_THAT(message, HasSubstr("has given the handle 1 to 'stranger'"));
+  EXPECT_EQ(usurper.get_crowd().state().step(), 0);
+}
+
+TEST_F(SdkCrowd, IsNotRestoredByAClientThatOnlyStepsIt) {
+  const sdk::Environment stepper = open();
+  room.update_crowd(crowd_changes(kWalkers));
+  stepper.step_crowd(1);
+  crash_and_open();
+
+  EXPECT_THAT(members_of(stepper), IsEmpty());
+  EXPECT_EQ(stepper.get_crowd().state().time(), 0);
+}
+
+TEST_F(SdkCrowd, GetsAWholeFieldFromItsParts) {
+  room.update_crowd(crowd_changes(R"({"set_fields": [
+      {"id": "exit", "goals": [{"x": 1, "y": 1}], "cell_size": 0.02}]})"));
+
+  const v1::GetFieldResponse field = room.get_field("exit");
+
+  const v1::MapGrid& grid = field.grid();
+  const auto cost_at = [&](double x, double y) {
+    const int column = static_cast<int>((x - grid.origin().x()) / grid.cell_size());
+    const int row = static_cast<int>((y - grid.origin().y()) / grid.cell_size());
+    return field.costs(row * grid.columns() + column);
+  };
+  EXPECT_EQ(field.row(), 0);
+  EXPECT_NEAR(cost_at(1, 9), 8, 0.2);
+  EXPECT_EQ(cost_at(5, 5), -1);
+  EXPECT_THAT([&] { return room.get_field("door"); }, ThrowsMessage<sdk::Error>(HasSubstr("door")));
+}
+
+/// `remote` reaches the room over a connection that can fail while the server lives.
+class SdkCrowdCutOff : public SdkCrowd {
+ protected:
+  SdkCrowdCutOff() { room.update_crowd(crowd_changes(kWalkers)); }
+
+  /// Lets `call` act on the server, and cuts the connection before its reply gets through.
+  template <class Call>
+  auto with_reply_lost(const Call& call) {
+    const std::uint64_t steps = room.step_crowd(0).state().step();
+    relay.lose_replies();
+    auto reply = std::async(std::launch::async, call);
+    EXPECT_TRUE(eventually([&] { return room.step_crowd(0).state().step() > steps; }));
+    relay.cut();
+    return reply.get();
+  }
+
+  Relay relay{daemon.address()};
+  const sdk::Environment remote =
+      sdk::Client(relay.address(), {.retry_for = 60s, .keepalive = sdk::kNoTimeout})
+          .open_environment("room");
+};
+
+TEST_F(SdkCrowdCutOff, TakesAStepOnceAndGetsItsEvents) {
+  const v1::StepCrowdResponse reply = with_reply_lost([&] { return remote.step_crowd(3); });
+
+  EXPECT_NEAR(reply.state().time(), 3, 1e-6);
+  EXPECT_THAT(arrivals_in(reply), ElementsAre("near"));
+}
+
+TEST_F(SdkCrowdCutOff, LosesAndDoublesNoEventOfATickStream) {
+  sdk::TickStream ticks = remote.open_ticks();
+  const v1::TickResponse first = with_reply_lost([&] { return ticks.tick(stepping(3)); });
+  room.step_crowd(8);
+  const v1::TickResponse second = with_reply_lost([&] { return ticks.tick(stepping(1)); });
+
+  EXPECT_THAT(arrivals_in(first), ElementsAre("near"));
+  EXPECT_THAT(arrivals_in(second), ElementsAre("far")) << "in another client's step";
+  EXPECT_THAT(arrivals_in(ticks.tick(stepping(1))), IsEmpty());
+  EXPECT_NEAR(room.step_crowd(0).state().time(), 13, 1e-6);
+}
+
+TEST_F(SdkCrowdCutOff, LosesAndDoublesNoEventOfAWatch) {
+  Words arrivals;
+  const auto watcher = [&](const v1::WatchCrowdResponse& message) {
+    for (const std::string& id : arrivals_in(message)) arrivals.push_back(id);
+    const std::uint64_t steps = room.step_crowd(0).state().step();
+    if (steps == 0) room.step_crowd(3);
+    if (steps == 1 && message.state().step() == 1) {
+      relay.lose_replies();
+      room.step_crowd(8);
+      relay.cut();
+    }
+    return message.state().step() < 2;
+  };
+  remote.watch_crowd(watcher, {}, {.timeout = 60s});
+
+  EXPECT_THAT(arrivals, ElementsAre("near", "far"));
+}
+
+TEST_F(SdkCrowd, GoesOnWatchingACrowdThatTheServerStepsAfterACrash) {
+  v1::CrowdChanges changes = crowd_changes(replaced(kWalkers, "1.5", "9"));
+  changes.mutable_settings()->set_steps_per_second(60);
+  room.update_crowd(changes);
+  const std::uint64_t first_epoch = room.epoch();
+  double crashed_at = 0;
+  v1::CrowdState last;
+
+  const auto watcher = [&](const v1::WatchCrowdResponse& message) {
+    last = message.state();
+    if (crashed_at == 0 && last.step() >= 20) {
+      crashed_at = last.time();
+      daemon.crash_and_start();
+    }
+    return message.revision().epoch() == first_epoch || last.step() == 0;
+  };
+  room.watch_crowd(watcher, {}, {.timeout = 120s});
+
+  EXPECT_THAT(last.handles(), ElementsAre(1, 2));
+  EXPECT_GT(last.time(), crashed_at);
+}
+
+TEST_F(SdkCrowd, EndsAWatchOnAStopRequestOrAtItsTimeout) {
+  std::stop_source stop;
+  const auto code_of_watch = [&](const sdk::CallOptions& options) {
+    try {
+      room.watch_crowd([&](const auto&) { return stop.request_stop(), true; }, {}, options);
+      return grpc::OK;
+    } catch (const sdk::Error& error) {
+      return error.code();
+    }
+  };
+  EXPECT_EQ(code_of_watch({.stop = stop.get_token()}), grpc::CANCELLED);
+  EXPECT_EQ(code_of_watch({.timeout = 50ms}), grpc::DEADLINE_EXCEEDED);
+}
+
+}  // namespace
+}  // namespace skulk::test
