@@ -58,7 +58,7 @@ skulk_library(crowd
 
           crowd/steer_aimed.cpp crowd/steer_roaming.cpp crowd/steer_social.cpp crowd/steering.cpp
 
-          crowd/avoidance.cpp crowd/right_of_way.cpp crowd/shade.cpp
+          crowd/avoidance.cpp crowd/footing.cpp crowd/right_of_way.cpp crowd/shade.cpp crowd/traffic.cpp
   PUBLIC skulk::planning)
 
 skulk_library(world

@@ -17,6 +17,13 @@ class FlowField;
 /// How badly an agent wants a new path.
 enum class Need : std::uint8_t { kNone, kBetter, kUrgent };
 
+/// Those who are bound for one goal, or follow one field. Areas are sums of squared radii.
+struct Gathering {
+  double area = 0;
+  double arrived_area = 0;
+  double openness = 1;  ///< The share of the ground round the goal that is free.
+};
+
 /// An agent's way to its goal, to its field's, or back to where it stood.
 struct Journey {
   std::optional<Vec2> goal;
@@ -33,7 +40,7 @@ struct Journey {
   bool settled = false;  ///< It stays where it is.
   std::uint8_t changes_of_mind = 0;
   std::uint8_t evictions = 0;  ///< How often of late it has been driven far from its place.
-  double shared_berth = 0;     ///< The radius that those with the same goal need together.
+  std::shared_ptr<Gathering> gathering;  ///< Null if no one else is bound for its goal.
   double berth = 0;            ///< What it has come to accept, as its goal is taken.
   double nearest = kInfinity;  ///< The least that has remained.
   double stalled = 0;          ///< Seconds since then; once it has settled, since that.
@@ -42,6 +49,8 @@ struct Journey {
 /// An agent's part in blocked traffic. All are in seconds.
 struct Temper {
   double hindered = 0;  ///< For how long it has made little headway.
+  double halted = 0;    ///< For how long it has hardly moved at all.
+  double deadlocked = 0;  ///< For how long it will say that it is deadlocked.
   double pressing = 0;  ///< For how long it will claim the right of way.
   double cornered = 0;  ///< For how long it will do so as one who cannot give way.
 };
@@ -58,6 +67,7 @@ struct SteeringMemory {
   const FlowField* field = nullptr;
   Handle target = 0;
   std::size_t leg = 0;  ///< Of a track.
+  Vec2 heading{1, 0};   ///< Of a wanderer.
   double turn = 0;      ///< Of a wanderer, from -1 to 1.
 };
 

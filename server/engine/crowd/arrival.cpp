@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <tuple>
 
+#include "server/engine/crowd/flow_field.hpp"
+
 namespace skulk {
 namespace {
 
@@ -12,26 +14,145 @@ constexpr double kSettleSeconds = 0.3;
 /// After this long without headway, one whose goal is taken begins to accept a place further off.
 constexpr double kPatienceSeconds = 2;
 constexpr double kBerthRadiiPerSecond = 1.5;
-/// Two who need each other's place in a passage would drive each other off for ever.
+/// Those who need each other's place would drive each other off for ever. One that has had to
+/// return this often no longer insists, and stays wherever it is blocked.
 constexpr int kMostEvictions = 4;
+constexpr double kRetrySeconds = 2;
+constexpr double kRingSeconds = 8;
 
-/// Whether an agent at rest stands on the goal, or all along a ring.
-bool goal_is_taken(const Agent& agent, const Lead& lead, const Moment& moment) {
-  thread_local std::vector<Neighbour> there;
-  there.clear();
-  Presence ghost = agent.self;
-  const bool shared = !lead.goal || agent.journey.shared_berth > 0;
-  // Of a shared goal it is enough to have come up against those who rest round it.
-  if (!shared) ghost.position = *lead.goal;
-  if (shared && lead.remaining > 3 * agent.journey.shared_berth + 8 * ghost.radius) return false;
-  moment.neighbours.find_agents(ghost, shared ? 2 * ghost.radius : 0, there);
-  return std::ranges::any_of(
-      there, [](const Neighbour& near) { return near.who->manner == Manner::kResting; });
+/// n discs fit loosely within 1.4 * sqrt(n - 1) radii of the first.
+double berth_among(double others_area, double radius, const Gathering& gathering) {
+  return radius + 1.4 * std::sqrt(std::max(others_area, 0.0) / gathering.openness);
 }
+
+/// Looks at how much room there is round the goal of one of a gathering.
+void survey_goal(const Agent& agent, Gathering& gathering) {
+  constexpr int kRays = 16;
+  if (!agent.niche->now || (!agent.journey.goal && agent.journey.field->spec().goals.empty())) return;
+  const Vec2 goal = agent.journey.goal ? *agent.journey.goal : agent.journey.field->spec().goals[0];
+  const Ground& ground = agent.habitat().ground();
+  if (!ground.map().locate(goal)) return;
+  for (int round = 0; round < 2; ++round) {  // Less room makes it spread further.
+    const double reach = 0.7 * berth_among(gathering.area, 0, gathering);
+    int open = 0;
+    for (int ray = 0; ray < kRays; ++ray) {
+      open += ground.parted(goal, goal + direction(radians(ray * 360.0 / kRays)) * reach) ? 0 : 1;
+    }
+    gathering.openness = std::max(open, 2) / double{kRays};
+  }
+}
+
+/// The progress of one agent in one moment. Its *berth* is how far from its goal it may stay.
+class Approach {
+ public:
+  Approach(Agent& agent, const Lead& lead, const Moment& moment)
+      : agent_(agent), journey_(agent.journey), lead_(lead), moment_(moment) {}
+
+  Intent note() {
+    journey_.stalled += moment_.seconds;
+    if (journey_.settled && !unsettle()) return {};
+    if (lead_.remaining < journey_.nearest - radius_) {
+      journey_.nearest = lead_.remaining;
+      journey_.stalled = 0;
+      journey_.stuck = false;
+    }
+    // On a ring there is mostly room to either side, so there it first asks others to move up.
+    const bool gathers = lead_.goal ? lead_.remaining < 2 * full_berth()
+                                    : lead_.remaining < 12 * radius_ && journey_.stalled > kRingSeconds;
+    const double way_round = 4 * full_berth() / agent_.max_speed;
+    if (journey_.stalled > kPatienceSeconds + way_round && crowded_out(gathers)) {
+      journey_.berth = berth() + kBerthRadiiPerSecond * radius_ * moment_.seconds;
+    }
+
+    const bool within = lead_.remaining <= berth() || journey_.evictions >= kMostEvictions;
+    if (lead_.remaining <= there() || (within && agent_.temper.hindered > kSettleSeconds)) {
+      journey_.settled = true;
+      journey_.stuck = false;
+      journey_.stalled = 0;
+      journey_.berth = lead_.remaining > 2 * there() ? lead_.remaining + radius_ / 4 : 0;
+      return {.arrives = !journey_.unreachable && !std::exchange(journey_.arrived, true)};
+    }
+    const bool nearly_home =
+        journey_.arrived && lead_.remaining < 3 * radius_ && journey_.stalled < kPatienceSeconds;
+    const bool sticks = journey_.stalled > kStuckSeconds && !journey_.arrived &&
+                        !journey_.unreachable && !std::exchange(journey_.stuck, true);
+    return {.insists = !within && !gathers && !nearly_home,
+            .circles = gathers && !within,
+            .sticks = sticks};
+  }
+
+ private:
+  [[nodiscard]] double there() const { return std::max(lead_.slack, radius_ / 64); }
+
+  /// Once all who share its goal are there.
+  [[nodiscard]] double full_berth() const {
+    const bool shared = journey_.gathering && lead_.goal;
+    return shared ? berth_among(journey_.gathering->area - squared(radius_), radius_, *journey_.gathering) : 0;
+  }
+
+  /// That of a shared goal grows as others arrive, so that they fill it from the middle.
+  [[nodiscard]] double berth() const {
+    const double own = std::max({journey_.berth, 2 * lead_.slack, radius_ / 2});
+    if (!journey_.gathering) return own;
+    const double so_far = journey_.gathering->arrived_area + 2 * squared(radius_);
+    return std::max(own, std::min(berth_among(so_far, radius_, *journey_.gathering), full_berth()));
+  }
+
+  /// Whether an agent at rest is within `gap` of this one, if that were at `place`.
+  [[nodiscard]] bool rests_near(Vec2 place, double gap) const {
+    thread_local std::vector<Neighbour> found;
+    found.clear();
+    Presence ghost = agent_.self;
+    ghost.position = place;
+    moment_.neighbours.find_agents(ghost, gap, found);
+    return std::ranges::any_of(
+        found, [](const Neighbour& near) { return near.who->manner == Manner::kResting; });
+  }
+
+  /// Whether another rests on its goal, or it has come up against those who rest round that.
+  [[nodiscard]] bool crowded_out(bool gathers) const {
+    if (gathers) return rests_near(agent_.self.position, 2 * radius_);
+    return lead_.goal && !journey_.gathering && agent_.temper.hindered > 0 &&
+           distance(agent_.self.position, *lead_.goal) > 0.9 * lead_.remaining &&
+           rests_near(*lead_.goal, 0) && rests_near(agent_.self.position, radius_);
+  }
+
+  void count_eviction() {
+    if (journey_.evictions < 2 * kMostEvictions) ++journey_.evictions;
+  }
+
+  /// Sends a settled agent on its way again if it has been moved, or its goal has become free.
+  bool unsettle() {
+    if (agent_.self.manner == Manner::kGivingWay) return false;
+    const bool at_goal = lead_.remaining <= 2 * there();
+    if (at_goal && journey_.stalled > kStuckSeconds) journey_.evictions = 0;
+    if (at_goal) return false;
+    if (lead_.remaining > std::max(journey_.berth, full_berth())) {
+      if (lead_.remaining > radius_ / 2) count_eviction();
+      journey_.berth = 0;
+    } else {
+      const Vec2 first_step = agent_.self.position + lead_.direction * std::min(radius_, lead_.remaining);
+      if (full_berth() > 0 || journey_.evictions == 2 * kMostEvictions || !moment_.due(agent_, kRetrySeconds) || (lead_.goal && rests_near(*lead_.goal, 0)) ||
+          rests_near(first_step, 0)) {
+        return false;
+      }
+      count_eviction();
+    }
+    journey_.settled = false;
+    journey_.stalled = 0;
+    journey_.nearest = kInfinity;
+    return true;
+  }
+
+  Agent& agent_;
+  Journey& journey_;
+  const Lead& lead_;
+  const Moment& moment_;
+  double radius_ = agent_.self.radius;
+};
 
 }  // namespace
 
-// n discs of one radius fit loosely within 1.4 * sqrt(n - 1) radii of the first.
 void share_goals(std::span<Agent> agents) {
   const auto key = [](const Agent* agent) {
     const Vec2 goal = agent->journey.goal.value_or(Vec2{});
@@ -45,61 +166,20 @@ void share_goals(std::span<Agent> agents) {
   for (auto first = bound.begin(); first != bound.end();) {
     const auto end = std::find_if(first, bound.end(),
                                   [&](const Agent* agent) { return key(agent) != key(*first); });
-    double area = 0;
-    for (const Agent* agent : std::span(first, end)) area += squared(agent->self.radius);
+    const auto gathering = end - first > 1 ? std::make_shared<Gathering>() : nullptr;
     for (Agent* agent : std::span(first, end)) {
-      const double radius = agent->self.radius;
-      const double others = std::sqrt(std::max(area - squared(radius), 0.0));
-      agent->journey.shared_berth = end - first > 1 ? radius + 1.4 * others : 0;
+      agent->journey.gathering = gathering;
+      if (!gathering) continue;
+      gathering->area += squared(agent->self.radius);
+      if (agent->journey.arrived) gathering->arrived_area += squared(agent->self.radius);
     }
+    if (gathering) survey_goal(**first, *gathering);
     first = end;
   }
 }
 
 Intent note_progress(Agent& agent, const Lead& lead, const Moment& moment) {
-  Journey& journey = agent.journey;
-  const double radius = agent.self.radius;
-  const double there = std::max(lead.slack, radius / 64);
-  const auto berth = [&] {
-    return std::max({lead.goal ? journey.shared_berth : 0, journey.berth, lead.slack, radius / 2});
-  };
-  const bool giving_way = agent.self.manner == Manner::kGivingWay;
-  journey.stalled += moment.seconds;
-
-  if (journey.settled) {
-    const bool displaced = lead.remaining > std::max(berth(), 2 * lead.slack) ||
-                           (berth() <= radius / 2 && lead.remaining > 2 * there + radius / 16);
-    if (giving_way || !displaced) return {};
-    if (journey.stalled > kStuckSeconds) journey.evictions = 0;
-    if (lead.goal && lead.remaining > 4 * radius && ++journey.evictions >= kMostEvictions) {
-      journey.berth = lead.remaining + radius;
-      journey.evictions = 0;
-      return {};
-    }
-    journey.settled = false;
-    journey.berth = 0;
-    journey.nearest = kInfinity;
-  }
-
-  if (lead.remaining < journey.nearest - radius) {
-    journey.nearest = lead.remaining;
-    journey.stalled = 0;
-    journey.stuck = false;
-  }
-  if (journey.stalled > kPatienceSeconds && goal_is_taken(agent, lead, moment)) {
-    journey.berth = berth() + kBerthRadiiPerSecond * radius * moment.seconds;
-  }
-
-  const bool within = lead.remaining <= berth();
-  if (lead.remaining <= there || (within && agent.temper.hindered > kSettleSeconds)) {
-    journey.settled = true;
-    journey.stuck = false;
-    journey.stalled = 0;
-    return {.arrives = !journey.unreachable && !std::exchange(journey.arrived, true)};
-  }
-  const bool sticks = journey.stalled > kStuckSeconds && !journey.arrived && !journey.unreachable &&
-                      !std::exchange(journey.stuck, true);
-  return {.insists = !within, .sticks = sticks};
+  return Approach(agent, lead, moment).note();
 }
 
 }  // namespace skulk

@@ -2,6 +2,7 @@
 
 #include "server/engine/crowd/half_planes.hpp"
 #include "server/engine/crowd/shade.hpp"
+#include "server/engine/crowd/traffic.hpp"
 
 namespace skulk {
 namespace {
@@ -11,6 +12,11 @@ constexpr double kWallSeconds = 0.12;
 constexpr double kWallRadius = 0.99;
 /// The room that it likes to have from others, as a share of their radii.
 constexpr double kElbowRoom = 1.06;
+/// The same behind one who goes its way, and the time in which it gets such room back.
+constexpr double kHeadway = 1.3;
+constexpr double kFollowSeconds = 0.5;
+/// The horizon for those who are not on their way. It is short, as they will make room if asked.
+constexpr double kStandingSeconds = 0.25;
 constexpr double kPartingSeconds = 0.15;
 /// A moving agent turns no faster, in radians a second. It slows down instead, and never wiggles.
 constexpr double kTurnRate = radians(540);
@@ -19,39 +25,24 @@ constexpr double kKeepRight = 0.25;
 
 /// The velocity that an agent is taken to keep. Its wish has a part, so that two who have slowed
 /// down face to face still see that they must step aside.
-Vec2 course_of(const Presence& agent) { return (agent.velocity + agent.wish) * 0.5; }
+Vec2 course_of(const Presence& agent) { return lerp(agent.velocity, agent.wish, 0.5); }
 
-/// The side of the velocity obstacle of `near` that is nearest to their relative course. `share` is
-/// the part of the change that this agent makes.
-HalfPlane reciprocal_plane(const Presence& self, const Neighbour& near, double share,
-                           double seconds) {
-  const Vec2 own = course_of(self);
-  const Vec2 closing = own - course_of(*near.who);
+/// The side of the velocity obstacle of `near` that is nearest to the velocity `closing` between
+/// them, as a limit on that velocity. They are to stay `room` apart for `seconds`.
+HalfPlane obstacle_side(const Neighbour& near, Vec2 closing, double room, double seconds) {
   const Vec2 towards = near.offset / near.distance;
-  const double room = kElbowRoom * (self.radius + near.who->radius);
-  if (near.distance <= room) {
-    const double lack = (room - near.distance) / seconds + dot(closing, towards);
-    return {-towards, share * lack - dot(own, towards)};
-  }
+  if (near.distance <= room) return {-towards, (room - near.distance) / kFollowSeconds};
   const Vec2 from_cap = closing - near.offset / seconds;
   const double depth = dot(from_cap, near.offset);
   if (depth < 0 && squared(depth) > squared(room) * squared(from_cap)) {
-    const double size = length(from_cap);
-    const Vec2 normal = from_cap / size;
-    return {normal, dot(own, normal) + share * (room / seconds - size)};
+    const Vec2 normal = unit(from_cap);
+    return {normal, (dot(near.offset, normal) + room) / seconds};
   }
   const double miss = cross(near.offset, closing);
   const double hand =
       miss > 0 && squared(miss) > squared(kKeepRight * room) * squared(closing) ? 1 : -1;
   const double sine = room / near.distance;
-  const Vec2 normal = left_of(towards) * (hand * std::sqrt(1 - squared(sine))) - towards * sine;
-  return {normal, dot(own, normal) - share * dot(closing, normal)};
-}
-
-/// How much of the avoiding of `other` falls to an agent.
-double share_of(const Presence& self, const Presence& other) {
-  if (self.claim != other.claim) return self.claim > other.claim ? 0 : 1;
-  return other.manner == Manner::kResting ? 1 : 0.5;
+  return {left_of(towards) * (hand * std::sqrt(1 - squared(sine))) - towards * sine, 0};
 }
 
 /// Agents on one spot leave it as if they stood on a circle round it.
@@ -96,12 +87,15 @@ class Limits {
     }
   }
 
-  /// It may stray no further towards the light than it wishes to go.
   void add_shade(Vec2 wish) {
-    if (parting_ != Vec2{} || !keeps_to_shade(agent_)) return;
-    if (const std::optional<Vec2> light = towards_light(agent_, wish)) {
-      planes_.push_back({-*light, -std::max(dot(wish, *light), 0.0)});
-    }
+    if (keeps_to_shade(agent_)) add_shade_limits(agent_, wish, planes_);
+  }
+
+  /// Whether the limits so far keep it from stepping to the right.
+  [[nodiscard]] bool hemmed() const {
+    const Vec2 right = left_of(agent_.self.heading) * (-agent_.max_speed / 2);
+    return std::ranges::any_of(
+        planes_, [&](const HalfPlane& plane) { return dot(right, plane.normal) < plane.least - 0.3 * agent_.max_speed; });
   }
 
   /// Those so far are met by standing still. The rest give way to them.
@@ -120,7 +114,7 @@ class Limits {
       const Vec2 drift = near.who->velocity;
       const Silhouette seen =
           moment_.roll.body_in(near.who->slot).silhouette(self.position, kElbowRoom * self.radius);
-      double seconds = drift == Vec2{} ? std::min(stop_seconds, kHorizonSeconds) : kHorizonSeconds;
+      double seconds = drift == Vec2{} ? std::clamp(stop_seconds, kWallSeconds, kHorizonSeconds) : kHorizonSeconds;
       if (seen.gap < 0) seconds = moment_.seconds;
       HalfPlane best{seen.normal, -seen.gap / std::max(seconds, moment_.seconds)};
       const Vec2 closing = course_of(self) - drift;
@@ -128,21 +122,38 @@ class Limits {
         const bool easier = dot(closing, normal) > dot(closing, best.normal) - best.least;
         if (seen.gap > 0 && easier) best = {normal, 0};
       }
-      planes_.push_back({best.normal, best.least + dot(drift, best.normal)});
+      add(best, drift);
       pressed = pressed || dot(drift - self.velocity, seen.normal) * kPartingSeconds > seen.gap;
     }
     return pressed;
   }
 
-  void add_agents(const Company& company, double stop_seconds) {
+  /// Two who meet each do half. Of two who go the same way, the one behind does all.
+  void add_agents(const Company& company, Vec2 wish, double stop_seconds) {
     const Presence& self = agent_.self;
-    const double stopping = std::clamp(stop_seconds, moment_.seconds, kHorizonSeconds);
+    const double seconds = std::clamp(stop_seconds, moment_.seconds, kHorizonSeconds);
     for (const Neighbour& near : company.agents) {
-      const double share = share_of(self, *near.who);
-      if (share == 0 || overlaps(near)) continue;
-      const bool still = near.who->manner == Manner::kResting;
-      if (still && near.distance < kElbowRoom * (self.radius + near.who->radius)) continue;
-      planes_.push_back(reciprocal_plane(self, near, share, still ? stopping : kHorizonSeconds));
+      const Presence& other = *near.who;
+      const double touch = self.radius + other.radius;
+      if (near.distance < 1.02 * touch && other.manner != Manner::kMoving) continue;
+      if (other.manner != Manner::kMoving) {
+        // With a claim it goes straight on, and they make way.
+        if (self.claim == 0) add(obstacle_side(near, wish - other.velocity, 1.02 * touch, std::min(seconds,kStandingSeconds)), other.velocity);
+      } else if (overlaps(near) || stop_seconds < kFollowSeconds) {
+        continue;
+      } else if (dot(self.heading, other.heading) > kOncoming) {
+        if (!leads(self, near)) continue;
+        const double lack = std::min(kHeadway * touch - near.distance, 0.0);
+        add({near.offset / -near.distance, lack / kFollowSeconds}, other.velocity);
+      } else if (dot(near.offset, self.heading - other.heading) > 0 && !self.deadlocked) {
+        const Vec2 closing = course_of(self) - course_of(other);
+        const HalfPlane side = obstacle_side(near, closing, kElbowRoom * touch, seconds);
+        if (self.hemmed == other.hemmed) {
+          add({side.normal, side.least / 2}, (self.velocity + other.velocity) / 2);
+        } else if (other.hemmed) {
+          add(side, other.velocity);
+        }
+      }
     }
   }
 
@@ -170,6 +181,11 @@ class Limits {
   }
 
  private:
+  /// `plane` limits the velocity relative to `drift`.
+  void add(const HalfPlane& plane, Vec2 drift) {
+    planes_.push_back({plane.normal, plane.least + dot(drift, plane.normal)});
+  }
+
   [[nodiscard]] bool overlaps(const Neighbour& near) const {
     return near.distance < 0.99 * (agent_.self.radius + near.who->radius);
   }
@@ -188,20 +204,22 @@ class Limits {
 
 }  // namespace
 
-Vec2 avoid_collisions(Agent& agent, const Courtesy& courtesy, double stop_seconds,
-                      const Moment& moment, const Company& company) {
+Vec2 avoid_collisions(Agent& agent, const Course& course, const Moment& moment, const Company& company) {
+  const auto [wish, stop_seconds, unbent_wish] = course;
   Limits limits(agent, moment);
   if (!agent.passage) limits.add_walls();
-  limits.add_contacts(company);
   const bool alone = company.agents.empty() && company.bodies.empty();
-  if (!alone && company.bodies.empty() && courtesy.wish != Vec2{}) limits.add_shade(courtesy.wish);
+  if (!alone && company.bodies.empty() && wish != Vec2{}) limits.add_shade(unbent_wish);
+  const bool hemmed = !alone && limits.hemmed();
+  limits.add_contacts(company);
   limits.end_firm();
   const bool pressed = limits.add_bodies(company, stop_seconds);
   // One that wants to stay where it is leaves it to others to go round, or to ask for room.
-  if (courtesy.wish != Vec2{} && !courtesy.gives_way) limits.add_agents(company, stop_seconds);
+  if (wish != Vec2{} && stop_seconds > 0) limits.add_agents(company, wish, stop_seconds);
 
+  agent.self.hemmed = hemmed;
   const Vec2 before = agent.self.velocity;
-  const Vec2 best = limits.nearest(courtesy.wish);
+  const Vec2 best = limits.nearest(wish);
   const double most_change = pressed ? kInfinity : agent.max_acceleration * moment.seconds;
   const bool within_reach = squared(best - before) <= squared(most_change);
   return limits.make_safe(within_reach ? best : before + capped(best - before, most_change));

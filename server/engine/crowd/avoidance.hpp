@@ -1,12 +1,18 @@
 #pragma once
 
 #include "server/engine/crowd/moment.hpp"
-#include "server/engine/crowd/right_of_way.hpp"
 
 namespace skulk {
 
 /// How far ahead, in seconds, an agent foresees collisions.
 inline constexpr double kHorizonSeconds = 1;
+
+/// How an agent means to move.
+struct Course {
+  Vec2 wish;
+  double stop_seconds = 0;  ///< Until it stops. With 0 it leaves it to others to go round it.
+  Vec2 unbent_wish;         ///< It strays no further towards the light than this goes.
+};
 
 /// The velocity nearest to an agent's wish that avoids others, by the reciprocal velocity obstacles
 /// of van den Berg, Guy, Lin and Manocha, "Reciprocal n-Body Collision Avoidance" (2011).
@@ -14,7 +20,6 @@ inline constexpr double kHorizonSeconds = 1;
 /// In a throng those cannot all be met, so beneath them lie limits that always can, by standing
 /// still: no agent takes more than half of its gap to another in one moment, or all of its gap to a
 /// wall. So agents that are apart never overlap.
-[[nodiscard]] Vec2 avoid_collisions(Agent& agent, const Courtesy& courtesy, double stop_seconds,
-                                    const Moment& moment, const Company& company);
+[[nodiscard]] Vec2 avoid_collisions(Agent& agent, const Course& course, const Moment& moment, const Company& company);
 
 }  // namespace skulk

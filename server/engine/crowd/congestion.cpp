@@ -7,15 +7,19 @@ namespace {
 constexpr double kSpreadRadii = 6;
 constexpr double kSlowestShare = 0.15;
 
+/// Of a dense place, against the cost of walking. It makes a queue dear even while it moves.
+constexpr double kDiscomfort = 6;
+constexpr double kKept = 0.75;
+
 }  // namespace
 
 Congestion::Congestion(const Grid& grid, const Continuum& limits, Layer layer,
                        std::span<const Agent> agents, const Congestion* before)
     : limits_(limits), cells_(grid.size()) {
-  const double weight = before != nullptr ? 0.5 : 1;
+  const double weight = before != nullptr ? 1 - kKept : 1;
   for (int cell = 0; before != nullptr && cell < grid.size(); ++cell) {
     const Cell& old = before->cells_[cell];
-    if (old.density > 1e-4) cells_[cell] = {old.density / 2, SmallVec2(*old.flux / 2)};
+    if (old.density > 1e-4) cells_[cell] = {static_cast<float>(old.density * kKept), SmallVec2(*old.flux * kKept)};
   }
   for (const Agent& agent : agents) {
     const Presence& self = agent.self;
@@ -39,7 +43,7 @@ double Congestion::delay(int cell, Vec2 direction) const {
   const double dense =
       std::min((density - limits_.low_density) / (limits_.high_density - limits_.low_density), 1.0);
   const double flow = std::clamp(dot(*cells_[cell].flux, direction) / density, kSlowestShare, 1.0);
-  return 1 / std::lerp(1.0, flow, dense);
+  return 1 / std::lerp(1.0, flow, dense) + kDiscomfort * dense;
 }
 
 }  // namespace skulk

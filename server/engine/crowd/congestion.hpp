@@ -12,12 +12,12 @@ namespace skulk {
 /// (2006): where it is dense, one is only as fast as its flow is in one's own direction.
 class Congestion {
  public:
-  /// Of the agents that those of `layer` can collide with. It is half that of `before`, if there is
+  /// Of the agents that those of `layer` can collide with. It is mostly that of `before`, if there is
   /// one, so that a crowd does not swing from one route to another as a whole.
   Congestion(const Grid& grid, const Continuum& limits, Layer layer, std::span<const Agent> agents,
              const Congestion* before);
 
-  /// By how much it lengthens the time of a move into a cell, in a direction of length 1.
+  /// What it multiplies the cost of a move by, into a cell, in a direction of length 1.
   [[nodiscard]] double delay(int cell, Vec2 direction) const;
 
  private:

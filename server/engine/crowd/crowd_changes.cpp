@@ -7,6 +7,9 @@
 namespace skulk {
 namespace {
 
+/// One that is much smaller than its stride could not get round a corner, so it counts as this much.
+constexpr double kLeastRadiusSeconds = 0.01;
+
 /// Puts an agent somewhere without a change of velocity.
 void put(Agent& agent, Vec2 position) {
   const double moved = distance(std::exchange(agent.self.position, position), position);
@@ -120,7 +123,7 @@ void Crowd::set(AgentSpec spec) {
   if (roll_.handle_of(spec.id) != 0) roll_.remove(spec.id);
 
   std::shared_ptr<const Niche> niche = niche_of(spec.profile);
-  const double radius = std::max(spec.radius, least_radius());
+  const double radius = std::max({spec.radius, least_radius(), kLeastRadiusSeconds * spec.max_speed});
   if (niche != agent.niche || radius != agent.self.radius ||
       spec.stealth_weight != agent.stealth_weight) {
     agent.footing = 0;

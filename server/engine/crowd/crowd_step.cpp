@@ -30,7 +30,6 @@ void Crowd::meet(const Surroundings& world) {
 
 void Crowd::survey() {
   const std::vector<Agent>& agents = roll_.agents();
-  if (std::exchange(goals_changed_, false)) share_goals(roll_.agents());
   if (std::exchange(members_changed_, false)) {
     presences_.resize(roll_.size());
     next_presences_.resize(roll_.size());
@@ -49,6 +48,7 @@ void Crowd::survey() {
 
 void Crowd::step(const Surroundings& world, double seconds) {
   meet(world);
+  if (std::exchange(goals_changed_, false)) share_goals(roll_.agents());
   while (events_.size() > kEventsKept) events_.pop_front();
   for (MovedBody& body : roll_.bodies()) body.begin_step(seconds);
   std::size_t budget = settings_.plans_per_step;
@@ -102,6 +102,9 @@ void Crowd::advance(double seconds) {
 }
 
 void Crowd::report(const Agent& agent, EventKind kind) {
+  if (kind == EventKind::kArrived && agent.journey.gathering) {
+    agent.journey.gathering->arrived_area += squared(agent.self.radius);
+  }
   events_.push_back({++last_event_, kind, time_, agent.spec->id, agent.handle, agent.self.position,
                      kind == EventKind::kLinkEntered ? agent.passage->link->id : ""});
 }

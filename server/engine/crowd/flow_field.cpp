@@ -16,7 +16,7 @@ FlowField::FlowField(FieldSpec spec, const Box& bounds, double least_radius,
                      std::shared_ptr<const Niche> niche)
     : spec_(std::move(spec)),
       grid_(Grid::covering(bounds, spec_.cell_size_within(bounds))),
-      radius_(std::max(spec_.radius, least_radius)),
+      radius_(std::max({spec_.radius, least_radius, spec_.radius > 0 ? 0 : grid_.cell_size / 8})),
       niche_(std::move(niche)) {
   if (spec_.attack_ring) ring_.emplace(*spec_.attack_ring, radius_, grid_.cell_size);
 }

@@ -90,17 +90,24 @@ bool Itinerary::costs_no_more(Vec2 position, double along, const CostField& cost
   for (std::size_t i = leg_ + 1, end = leg_at(along); i <= end; ++i) {
     by_path += costs.extra(std::exchange(from, point(i)), point(i), step);
   }
-  return straight <= 1.05 * (by_path + costs.extra(from, to, step)) + step / 4;
+  return straight <= by_path + costs.extra(from, to, step) + step / 16;
 }
 
-bool Itinerary::look_ahead(Vec2 position, double reach, const CostField& costs) {
+bool Itinerary::look_ahead(Vec2 position, double reach, double least, const CostField& costs) {
   const double away = distance(position, attraction_);
+  // One that has been pushed aside need not come back to the path in order to get on along it.
+  const Vec2 onward = leg_ < last() ? unit(point(leg_ + 1) - point(leg_)) : Vec2{};
+  const double behind = std::max(dot(attraction_ - position, onward), 0.0);
+  double stride = std::min({reach - behind, 2 * reach - away, stop() - ahead_, 4 * stride_});
+  const double shortest = std::min(costs.traveller().body.radius / 8, stride);
   held_back_ = false;
-  double stride = std::min(reach - away, stop() - ahead_);
-  for (int attempt = 0; attempt < 3 && stride > 0; ++attempt, stride /= 3) {
+  for (int attempt = 0; stride > 0 && stride >= shortest && (attempt < 2 || away < least);
+       ++attempt, stride /= 3) {
     const double along = std::min(ahead_ + stride * (1 + 1e-9), stop());
+    stride_ = std::max({stride, shortest, attempt == 0 ? stride_ : 0});
     if (!costs.clear(position, point_at(along))) continue;
-    if (costs_no_more(position, along, costs)) {
+    // It must not come up to the point, or it would have no direction.
+    if (away + stride < 2 * least || costs_no_more(position, along, costs)) {
       move_to(along);
       return true;
     }

@@ -24,9 +24,9 @@ class Itinerary {
   /// Whether the attraction point waits, at the end or at a link.
   [[nodiscard]] bool at_stop() const { return ahead_ >= stop(); }
 
-  /// Moves the attraction point for an agent at `position`, to at most `reach` from it. False if
-  /// the agent has no clear way back to the path.
-  [[nodiscard]] bool look_ahead(Vec2 position, double reach, const CostField& costs);
+  /// Moves the attraction point for an agent at `position`, to about `reach` ahead of it, and if
+  /// walls allow to at least `least`. False if the agent has no clear way back to the path.
+  [[nodiscard]] bool look_ahead(Vec2 position, double reach, double least, const CostField& costs);
   /// Moves it on, whatever lies between.
   void skip(double length) { move_to(std::min(ahead_ + length, stop())); }
 
@@ -72,6 +72,7 @@ class Itinerary {
 
   Vec2 end_, attraction_;
   double ahead_ = 0;  ///< The attraction point's distance along the path.
+  double stride_ = kInfinity;  ///< About how far it could last be moved.
   std::uint32_t leg_ = 0;
   std::uint32_t links_passed_ = 0;
   bool held_back_ = false;  ///< By what a shortcut would cost.

@@ -9,9 +9,6 @@ namespace {
 constexpr double kReviewSeconds = 0.4;
 constexpr double kLookSeconds = 0.25;
 
-/// How far ahead an agent's attraction point may be.
-double reach_of(const Agent& agent) { return 4 * agent.self.radius + agent.max_speed; }
-
 /// Whether a change to the world calls for another path.
 Need review(const Journey& journey, const WorldStamp& world, const CostField& costs) {
   if (journey.reviewed.level_change != world.level_change) {
@@ -68,16 +65,19 @@ std::optional<Lead> lead_of_itinerary(Agent& agent, const Moment& moment, const 
   const double away = squared(itinerary.attraction() - position);
   const bool near = away < squared(agent.self.radius + 3 * stride) && !itinerary.at_stop();
   if (near || moment.due(agent, kLookSeconds)) {
-    const double reach = reach_of(agent);
-    const bool astray = away > squared(3 * reach) && company.bodies.empty();
-    if (!itinerary.look_ahead(position, reach, costs) || astray) journey.need = Need::kUrgent;
-    // It must never come up to the point, or it would have no direction.
-    const double lacking = 1.5 * stride - distance(position, itinerary.attraction());
-    if (lacking > 0) itinerary.skip(lacking + stride / 2);
+    const double reach = 4 * agent.self.radius + agent.max_speed;
+    // One that gets nowhere looks further, past whatever holds it.
+    const double further = std::clamp(journey.stalled - 1, 1.0, 3.0);
+    const bool astray = away > squared(7 * reach) && company.bodies.empty();
+    if (astray || !itinerary.look_ahead(position, further * reach, 2 * stride, costs)) {
+      journey.need = Need::kUrgent;
+    }
   }
   look_past_bodies(agent, moment, company);
   Lead lead = itinerary.lead(position);
-  if (itinerary.link_ahead() != nullptr) lead.straight = distance(position, itinerary.attraction());
+  if (itinerary.link_ahead() != nullptr || away < squared(stride)) {
+    lead.straight = distance(position, itinerary.attraction());
+  }
   return lead;
 }
 
@@ -145,7 +145,7 @@ Intent follow_journey(Agent& agent, const Moment& moment, const Company& company
   double speed = stopping_speed(agent, lead->remaining, moment.seconds);
   if (lead->straight < kInfinity) {
     const double turning = stopping_speed(agent, lead->straight / 2, moment.seconds);
-    speed = std::min(speed, std::max(turning, agent.max_speed / 2));
+    speed = std::min({speed, std::max(turning, agent.max_speed / 2), lead->straight / moment.seconds});
   }
   intent.wish = round_bodies(agent, *lead, moment, company) * speed;
   if (speed > 0) intent.horizon = lead->remaining / speed;

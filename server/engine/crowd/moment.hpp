@@ -33,6 +33,7 @@ struct Intent {
   Vec2 wish;                   ///< The velocity that it would like.
   double horizon = kInfinity;  ///< In so many seconds it means to have stopped.
   bool insists = false;        ///< It will claim the right of way if it is blocked.
+  bool circles = false;        ///< It looks for a place among those who have arrived.
   bool arrives = false;        ///< For the first time.
   bool sticks = false;
 };

@@ -1,41 +1,19 @@
 #include "server/engine/crowd/motion.hpp"
 
 #include "server/engine/crowd/avoidance.hpp"
+#include "server/engine/crowd/footing.hpp"
 #include "server/engine/crowd/journey.hpp"
+#include "server/engine/crowd/right_of_way.hpp"
 #include "server/engine/crowd/steering.hpp"
-#include "server/engine/planning/ends.hpp"
+#include "server/engine/crowd/traffic.hpp"
 
 namespace skulk {
 namespace {
 
 /// How many others an agent tries to heed.
-constexpr std::size_t kCompany = 5;
+constexpr std::size_t kCompany = 6;
 /// For how long it waits in a link for its far end to be free.
 constexpr double kLandingSeconds = 1;
-
-/// Starts an agent on its way out of whatever has been put on it, or it has been put in. It stays
-/// on its side of the walls that were there before.
-void find_footing(Agent& agent) {
-  const Vec2 position = agent.self.position;
-  const Ground& ground = agent.habitat().ground();
-  agent.walls.forget();
-  agent.passage.reset();
-  const auto place = ground.map().locate(position);
-  if (place && ground.fits(*place, {agent.self.radius, 0.98 * agent.self.radius})) return;
-
-  const Body body = ground.map().body(agent.self.radius);
-  const Habitat* before = agent.niche->before.get();
-  if (before != nullptr && before->ground().map().locate(position)) {
-    const auto fit = nearest_fit(ground, body, position, kInfinity, [&](const Location& to) {
-      return !(place ? ground : before->ground()).parted(position, to.point);
-    });
-    if (fit) agent.passage = {fit->point};
-  }
-  if (agent.passage) return;
-  if (const auto end = place_end(ground, body, position, kInfinity)) {
-    agent.passage = {end->place.point};
-  }
-}
 
 void pass_link(Agent& agent, const Moment& moment) {
   Presence& self = agent.self;
@@ -43,7 +21,7 @@ void pass_link(Agent& agent, const Moment& moment) {
   const Vec2 way = passage.to - self.position;
   const bool last = passage.seconds_left <= moment.seconds;
   self.position = last ? passage.to : self.position + way * (moment.seconds / passage.seconds_left);
-  self = {self.position, {}, {}, self.radius, 0, self.team, self.slot, self.layer, Manner::kAbsent};
+  self = {self.position, {}, {}, {}, self.radius, 0, self.team, self.slot, self.layer, Manner::kAbsent};
   passage.seconds_left -= moment.seconds;
   if (!last) return;
   std::vector<Neighbour> in_way;
@@ -88,6 +66,12 @@ Intent intent_of(Agent& agent, const Moment& moment, const Company& company) {
   return intent;
 }
 
+Manner manner_of(const Agent& agent, const Courtesy& courtesy) {
+  if (courtesy.gives_way) return Manner::kGivingWay;
+  if (courtesy.wish == Vec2{} && agent.self.velocity == Vec2{}) return Manner::kResting;
+  return agent.journey.arrived && agent.journey.goal ? Manner::kHoming : Manner::kMoving;
+}
+
 }  // namespace
 
 std::optional<EventKind> move_agent(Agent& agent, const Moment& moment) {
@@ -103,9 +87,7 @@ std::optional<EventKind> move_agent(Agent& agent, const Moment& moment) {
     pass_link(agent, moment);
     return std::nullopt;
   }
-  if (std::exchange(agent.footing, moment.world.level_change) != moment.world.level_change) {
-    find_footing(agent);
-  }
+  keep_footing(agent, moment.world);
 
   const Company company = find_company(agent, moment);
   const Intent intent = intent_of(agent, moment, company);
@@ -114,15 +96,15 @@ std::optional<EventKind> move_agent(Agent& agent, const Moment& moment) {
     return EventKind::kLinkEntered;
   }
   const Courtesy courtesy = heed_claims(agent, intent, company);
-  self.velocity = avoid_collisions(agent, courtesy, intent.horizon, moment, company);
+  const bool in_traffic = !courtesy.gives_way && courtesy.wish != Vec2{};
+  const Vec2 wish = in_traffic ? join_traffic(agent, intent, company, moment.seconds) : courtesy.wish;
+  self.velocity = avoid_collisions(agent, {wish, in_traffic ? intent.horizon : 0, courtesy.wish}, moment, company);
   self.position = self.position + self.velocity * moment.seconds;
   if (self.velocity != Vec2{}) agent.facing = unit(self.velocity);
   self.wish = courtesy.wish;
-  self.claim = press_on(agent, courtesy, company, moment.seconds);
-  self.manner = courtesy.gives_way ? Manner::kGivingWay : Manner::kMoving;
-  if (!courtesy.gives_way && self.wish == Vec2{} && self.velocity == Vec2{}) {
-    self.manner = Manner::kResting;
-  }
+  self.heading = unit(self.wish);
+  press_on(agent, courtesy, company, moment.seconds);
+  self.manner = manner_of(agent, courtesy);
   if (intent.arrives) return EventKind::kArrived;
   return intent.sticks ? std::optional(EventKind::kStuck) : std::nullopt;
 }

@@ -47,7 +47,7 @@ MovedBody::MovedBody(BodySpec spec, double least_radius, double time)
 }
 
 Presence MovedBody::presence(std::uint32_t slot) const {
-  return {spec_.position,         velocity_, velocity_,   radius_,      0,
+  return {spec_.position,         velocity_, velocity_, {},   radius_,      0,
           team_named(spec_.team), slot,      spec_.layer, Manner::kBody};
 }
 

@@ -20,6 +20,7 @@ using Claim = std::uint64_t;
 enum class Manner : std::uint8_t {
   kMoving,
   kGivingWay,
+  kHoming,  ///< It has arrived before, and returns to its place.
   kResting,
   kBody,
   kAbsent,  ///< It is in a link, where no one meets it.
@@ -30,12 +31,16 @@ enum class Manner : std::uint8_t {
 struct Presence {
   Vec2 position, velocity;
   Vec2 wish;          ///< The velocity that it would have liked.
+  Vec2 heading;       ///< The direction of that.
   double radius = 0;  ///< For a box, that of the circle round it.
   Claim claim = 0;    ///< Set while it presses on against others.
   Team team = 0;
   std::uint32_t slot = 0;  ///< Agents come first, and then bodies.
   Layer layer = Layer::kGround;
   Manner manner = Manner::kResting;
+  bool deadlocked = false;  ///< Its claim holds against those who travel, too.
+  bool hemmed = false;      ///< A wall or the light is close on its right, so it cannot bear that way.
+  float veer = 0;           ///< From 0 to 1: how far it would bear right if it were slowed.
 };
 
 inline bool layers_meet(Layer a, Layer b) {

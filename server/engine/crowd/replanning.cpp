@@ -1,6 +1,7 @@
 #include "server/engine/crowd/replanning.hpp"
 
 #include "server/engine/crowd/flow_field.hpp"
+#include "server/engine/crowd/footing.hpp"
 #include "server/engine/planning/planner.hpp"
 
 namespace skulk {
@@ -45,6 +46,7 @@ std::vector<std::uint32_t> PlanQueue::next(std::span<const Need> needs, std::siz
 bool replan(Agent& agent, const WorldStamp& world) {
   constexpr int kMostChangesOfMind = 5;
   Journey& journey = agent.journey;
+  keep_footing(agent, world);
   const Path path = plan_path(agent.habitat().scene(), query_of(agent), {});
   if (journey.need == Need::kBetter && !journey.unreachable && !path.kept_previous) {
     journey.changes_of_mind = std::min(journey.changes_of_mind + 1, kMostChangesOfMind);

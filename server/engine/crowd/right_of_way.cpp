@@ -5,54 +5,102 @@
 namespace skulk {
 namespace {
 
-constexpr double kBlockedSeconds = 0.3;
-constexpr double kPressSeconds = 0.5;
+constexpr double kHinderedSeconds = 0.3;
+/// After these it counts as deadlocked. In the open, traffic mostly sorts itself out.
+constexpr double kHaltedSeconds = 0.7;
+constexpr double kHaltedInOpenSeconds = 2.9;
+/// One that keeps moving and gets nowhere for this long is deadlocked too.
+constexpr double kStalledSeconds = 12;
+constexpr double kPressSeconds = 1;
 constexpr double kCorneredAfterSeconds = 2.5;
 constexpr double kCorneredSeconds = 3;
 /// A claim loses 1 each time that it is passed on, so one that goes round in a circle dies out.
-constexpr Claim kMostHops = 63;
+constexpr Claim kMostHops = 31;
+
+/// What it loses to one who steps aside, or goes the same way, so that it stirs up only a few.
+constexpr Claim kAsideHops = 11;
+constexpr Claim kQueueHops = 3;
 
 // In sums of the two radii.
-constexpr double kLaneHalfWidth = 1.1;
+constexpr double kLaneHalfWidth = 1.08;
 constexpr double kKerbHalfWidth = 1.5;  ///< Out to here, one waits until the claimant has passed.
-constexpr double kLaneLength = 1.8;
+constexpr double kLaneLength = 1.45;
+constexpr double kTouching = 1.15;
 
 Claim own_claim(const Agent& agent, const Intent& intent) {
   enum Tier : Claim { kReturning, kTravelling, kCornered, kBuried };
+  if (!intent.insists) return 0;
   Tier tier = agent.journey.arrived ? kReturning : kTravelling;
   if (agent.temper.cornered > 0) tier = kCornered;
   if (agent.passage) tier = kBuried;
-  if (!intent.insists && tier < kCornered) return 0;
   const auto priority = static_cast<Claim>(agent.priority + 1024);
-  return tier << 49U | priority << 38U | Claim{~agent.journey.ticket} << 6U | kMostHops;
+  return tier << 48U | priority << 37U | Claim{~agent.journey.ticket} << 5U | kMostHops;
 }
 
-/// An agent's place as one with a claim sees it. Lengths are in sums of the two radii.
+Claim passed_on(Claim claim, Claim hops) { return (claim & kMostHops) > hops ? claim - hops : 0; }
+
+/// An agent's place as one with a claim sees it. `ahead` and `left` are in sums of the two radii.
 struct Lane {
   Lane(const Agent& agent, const Neighbour& claimant)
-      : forward(unit(claimant.who->wish)),
+      : forward(claimant.who->heading),
+        away(-unit(claimant.offset)),
         width(agent.self.radius + claimant.who->radius),
         ahead(-dot(claimant.offset, forward) / width),
         left(-cross(forward, claimant.offset) / width) {}
 
   Vec2 forward;
+  Vec2 away;  ///< From the claimant.
   double width, ahead, left;
 };
 
-/// Sideways out of the lane, or along it if neither side has room.
-Vec2 way_out(const Agent& agent, const Lane& lane) {
+bool can_step(const Agent& agent, Vec2 move) {
+  const Vec2 to = agent.self.position + move;
+  return agent.habitat().ground().clear(agent.self.position, to, agent.traveller().body.least) &&
+         !(keeps_to_shade(agent) && lighter(agent, to));
+}
+
+bool beside_wall(const Agent& agent) {
   const Vec2 position = agent.self.position;
+  return !agent.habitat().ground().clear(position, position, 2 * agent.self.radius);
+}
+
+/// Whether it has no room to step aside either way.
+bool in_passage(const Agent& agent) {
+  const Vec2 position = agent.self.position;
+  const Vec2 aside = left_of(agent.self.heading) * agent.self.radius;
+  return std::ranges::none_of(std::array{aside, -aside}, [&](Vec2 step) {
+    return agent.habitat().ground().clear(position, position + step, agent.traveller().body.least);
+  });
+}
+
+/// The open direction that is nearest to straight ahead of the claimant, round a bend if need be.
+Vec2 way_back(const Agent& agent, const Lane& lane) {
+  const Vec2 turn = direction(radians(lane.left >= 0 ? 15 : -15));
+  Vec2 nearer = rotated(lane.forward, turn);
+  Vec2 further = lane.forward;
+  for (int i = 0; i < 8; ++i) {
+    for (const Vec2 way : {nearer, further}) {
+      if (dot(way, lane.away) > -0.3 && can_step(agent, way * (agent.self.radius / 2))) return way;
+    }
+    nearer = rotated(nearer, turn);
+    further = rotated(further, {turn.x, -turn.y});
+  }
+  return lane.forward;
+}
+
+/// Sideways out of the lane, if either side has room.
+std::optional<Vec2> way_aside(const Agent& agent, const Lane& lane) {
   const double nearer = lane.left >= 0 ? 1 : -1;
   for (const double hand : {nearer, -nearer}) {
     const Vec2 side = left_of(lane.forward) * hand;
-    const Vec2 kerb = position + side * ((kLaneHalfWidth - hand * lane.left) * lane.width);
-    if (agent.habitat().ground().clear(position, kerb, agent.traveller().body.least) &&
-        !(keeps_to_shade(agent) && lighter(agent, kerb))) {
-      return unit(side + lane.forward * (hand == nearer ? 0.3 : 1));
+    const double way = (kLaneHalfWidth - hand * lane.left) * lane.width;
+    if (can_step(agent, side * way)) {
+      const double speed = agent.max_speed * std::min(0.2 + way / agent.self.radius, 1.0);
+      return unit(side + lane.forward * (hand == nearer ? 0.5 : 1)) * speed;
     }
     if (std::abs(lane.left) > 0.7) break;
   }
-  return unit(lane.forward + left_of(lane.forward) * (0.4 * nearer));
+  return std::nullopt;
 }
 
 }  // namespace
@@ -60,31 +108,33 @@ Vec2 way_out(const Agent& agent, const Lane& lane) {
 Courtesy heed_claims(const Agent& agent, const Intent& intent, const Company& company) {
   Courtesy courtesy{intent.wish, own_claim(agent, intent)};
   const Claim own = courtesy.claim;
+  const bool travels = own > 0 && !agent.journey.arrived;
   Claim heeded = own;
   for (const Neighbour& near : company.agents) {
     const Claim claim = near.who->claim;
-    if (claim <= heeded || (claim & kMostHops) == 0) continue;
+    const bool deadlock = near.who->deadlocked;
+    if (claim <= heeded || (travels && !deadlock)) continue;
     const Lane lane(agent, near);
     if (near.distance > kLaneLength * lane.width || lane.ahead < -0.2 ||
         std::abs(lane.left) > kKerbHalfWidth) {
       continue;
     }
     const bool in_lane = std::abs(lane.left) < kLaneHalfWidth;
-    const bool same_way = own > 0 && dot(unit(intent.wish), lane.forward) > 0.5;
+    const bool same_way = travels && dot(unit(intent.wish), lane.forward) > 0.5;
     if (same_way && lane.ahead > 0.6) {
       if (!in_lane) continue;
-      courtesy = {intent.wish, claim - 1};
+      courtesy = {intent.wish, passed_on(claim, kQueueHops)};
     } else if (same_way) {
       // Abreast, and wedged in an opening that takes only one.
-      if (near.distance > 1.15 * lane.width || agent.temper.hindered <= 0) continue;
-      courtesy = {unit(-unit(near.offset) - lane.forward) * (agent.max_speed / 2), claim - 1, true};
+      if (near.distance > kTouching * lane.width || agent.temper.hindered <= 0) continue;
+      courtesy = {unit(lane.away - lane.forward) * (agent.max_speed / 2), passed_on(claim, kAsideHops), true, true};
     } else if (in_lane && lane.ahead > 0) {
-      courtesy = {way_out(agent, lane) * agent.max_speed, claim - 1, true};
+      const std::optional<Vec2> aside = way_aside(agent, lane);
+      courtesy = {aside ? *aside : way_back(agent, lane) * agent.max_speed, passed_on(claim, aside ? kAsideHops : 1), true, deadlock, !aside};
     } else {
-      const bool was_in_way = agent.self.manner == Manner::kGivingWay;
-      if (courtesy.gives_way || !was_in_way) continue;
+      if (courtesy.gives_way || agent.self.manner != Manner::kGivingWay) continue;
       const Vec2 inward = left_of(lane.forward) * (lane.left > 0 ? -1 : 1);
-      courtesy = {intent.wish - inward * std::max(dot(intent.wish, inward), 0.0), own, true};
+      courtesy = {intent.wish - inward * std::max(dot(intent.wish, inward), 0.0), 0, true};
       continue;
     }
     heeded = claim;
@@ -92,31 +142,37 @@ Courtesy heed_claims(const Agent& agent, const Intent& intent, const Company& co
   return courtesy;
 }
 
-Claim press_on(Agent& agent, const Courtesy& courtesy, const Company& company, double seconds) {
+void press_on(Agent& agent, const Courtesy& courtesy, const Company& company, double seconds) {
+  Presence& self = agent.self;
   Temper& temper = agent.temper;
   const Vec2 wish = courtesy.wish;
-  const bool hindered = dot(agent.self.velocity, wish) < 0.3 * squared(wish);
-  temper.hindered =
-      std::clamp(temper.hindered + (hindered ? seconds : -3 * seconds), 0.0, 2 * kCorneredSeconds);
-  if (wish == Vec2{}) temper.hindered = 0;
+  const auto count = [&](double& time, bool holds) {
+    time = wish == Vec2{} ? 0 : std::clamp(time + (holds ? 1 : -3) * seconds, 0.0, kCorneredSeconds);
+  };
+  count(temper.hindered, dot(self.velocity, wish) < 0.3 * squared(wish));
+  count(temper.halted, squared(self.velocity) < squared(0.12) * squared(wish));
   temper.pressing -= seconds;
+  temper.deadlocked -= seconds;
   temper.cornered -= seconds;
 
   const auto backs_away = [&](const Neighbour& near) {
-    return near.who->manner == Manner::kGivingWay &&
-           dot(near.offset, wish) > 0.7 * near.distance * length(wish) &&
-           dot(near.who->wish, wish) > 0;
+    return near.who->manner == Manner::kGivingWay && dot(near.who->heading, self.heading) > 0.3 &&
+           dot(near.offset, self.heading) > 0.7 * near.distance;
   };
-  if (temper.hindered > (courtesy.gives_way ? kBlockedSeconds / 3 : kBlockedSeconds)) {
-    temper.pressing = kPressSeconds;
-  } else if (temper.pressing > 0 && std::ranges::any_of(company.agents, backs_away)) {
-    temper.pressing = kPressSeconds;
-    if (temper.cornered > 0) temper.cornered = kCorneredSeconds;
+  const bool drives = temper.pressing > 0 && std::ranges::any_of(company.agents, backs_away);
+  const bool hindered = temper.hindered > kHinderedSeconds;
+  const bool halted = temper.halted > kHaltedInOpenSeconds || temper.cornered > 0 || (temper.hindered > kHaltedSeconds && in_passage(agent)) || (temper.halted > kHaltedSeconds && beside_wall(agent)) || courtesy.under_deadlock ||
+                      (hindered && !courtesy.gives_way && agent.journey.stalled > kStalledSeconds);
+  if (hindered || drives || courtesy.backs_out) temper.pressing = kPressSeconds;
+  if (courtesy.gives_way && !courtesy.under_deadlock) temper.deadlocked = 0;
+  else if (halted || (drives && temper.deadlocked > 0)) temper.deadlocked = kPressSeconds;
+  if (drives && temper.cornered > 0) temper.cornered = kCorneredSeconds;
+  if (courtesy.gives_way && temper.halted > kCorneredAfterSeconds) {
+    temper.halted = 0;
+    temper.cornered = kCorneredSeconds;
   }
-  if (courtesy.gives_way && temper.hindered > kCorneredAfterSeconds) {
-    temper = {0, kPressSeconds, kCorneredSeconds};
-  }
-  return temper.pressing > 0 && wish != Vec2{} ? courtesy.claim : 0;
+  self.claim = temper.pressing > 0 && wish != Vec2{} ? courtesy.claim : 0;
+  self.deadlocked = self.claim > 0 && temper.deadlocked > 0;
 }
 
 }  // namespace skulk

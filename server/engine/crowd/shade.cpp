@@ -3,7 +3,7 @@
 namespace skulk {
 namespace {
 
-constexpr double kShadePatienceSeconds = 2;
+constexpr double kShadePatienceSeconds = 5;
 
 /// The V above which a place counts as lighter than the agent's.
 double tolerable_light(const Agent& agent) {
@@ -13,8 +13,8 @@ double tolerable_light(const Agent& agent) {
 }  // namespace
 
 bool keeps_to_shade(const Agent& agent) {
-  return agent.traveller().stealth_weight > 0 && agent.temper.hindered < kShadePatienceSeconds &&
-         agent.temper.cornered <= 0;
+  return agent.traveller().stealth_weight > 0 && agent.temper.cornered <= 0 &&
+         (agent.temper.hindered <= 0 || agent.journey.stalled < kShadePatienceSeconds);
 }
 
 bool lighter(const Agent& agent, Vec2 to) {
@@ -23,20 +23,21 @@ bool lighter(const Agent& agent, Vec2 to) {
          tolerable_light(agent);
 }
 
-std::optional<Vec2> towards_light(const Agent& agent, Vec2 wish) {
+void add_shade_limits(const Agent& agent, Vec2 wish, std::vector<HalfPlane>& planes) {
   const VisibilityMap& map = agent.habitat().light();
   const Vec2 position = agent.self.position;
   const double reach = map.grid().cell_size + agent.max_speed / 16;
-  if (!map.may_be_lit(Box{position, position}.grown(reach))) return std::nullopt;
-  // Its path runs along the shadow's edge, so samples square to its wish find the edge's normal.
+  if (!map.may_be_lit(Box{position, position}.grown(reach))) return;
   constexpr Vec2 kEighthTurn{std::numbers::sqrt2 / 2, std::numbers::sqrt2 / 2};
   const double tolerable = tolerable_light(agent);
-  Vec2 way = wish == Vec2{} ? agent.facing : unit(wish);
-  Vec2 sum;
-  for (int i = 0; i < 8; ++i, way = rotated(way, kEighthTurn)) {
-    if (light_at(map, position + way * reach) > tolerable) sum = sum + way;
+  // It never goes straight ahead faster than it wishes, so that direction needs no limit.
+  Vec2 way = unit(wish);
+  for (int i = 1; i < 8; ++i) {
+    way = rotated(way, kEighthTurn);
+    if (light_at(map, position + way * reach) > tolerable) {
+      planes.push_back({-way, -std::max(dot(wish, way), 0.0)});
+    }
   }
-  return squared(sum) > 0.5 ? std::optional(unit(sum)) : std::nullopt;
 }
 
 }  // namespace skulk

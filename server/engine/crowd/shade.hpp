@@ -1,8 +1,9 @@
 #pragma once
 
-#include <optional>
+#include <vector>
 
 #include "server/engine/crowd/agent.hpp"
+#include "server/engine/crowd/half_planes.hpp"
 
 namespace skulk {
 
@@ -12,7 +13,7 @@ namespace skulk {
 /// Whether the end or the middle of a move is lighter than the agent's place.
 [[nodiscard]] bool lighter(const Agent& agent, Vec2 to);
 
-/// The direction in which it gets lighter just beside an agent, if it does.
-[[nodiscard]] std::optional<Vec2> towards_light(const Agent& agent, Vec2 wish);
+/// Adds the limits by which an agent strays no further towards the light beside it than `wish` does.
+void add_shade_limits(const Agent& agent, Vec2 wish, std::vector<HalfPlane>& planes);
 
 }  // namespace skulk

@@ -9,6 +9,8 @@
 namespace skulk {
 namespace {
 
+constexpr double kRayRadii = 3;
+
 /// From -1 to 1, and the same for the same three numbers.
 double noise(std::uint64_t seed, Handle handle, double time) {
   std::uint64_t bits = seed;
@@ -50,11 +52,13 @@ Urge urge_of(const steer::Wander& wander, const Steerer& steerer) {
   const double jolt =
       1.5 * std::sqrt(moment.seconds) * noise(moment.seed, agent.handle, moment.time);
   turn = std::clamp(turn * (1 - moment.seconds) + jolt, -1.0, 1.0);
-  // Face to face with a wall, its own heading would lead nowhere.
-  const double angle = agent.temper.hindered > 0.25
-                           ? std::copysign(radians(100), agent.handle % 2 - 0.5)
-                           : turn * radians(wander.turn_degrees) * moment.seconds;
-  return {rotated(agent.facing, direction(angle)) * steerer.speed, 1};
+  // Where it is blocked, it looks round until it finds a way.
+  constexpr double kLookRound = radians(360);
+  const bool blocked = agent.temper.halted > 0;
+  const double rate = blocked ? kLookRound : turn * radians(wander.turn_degrees);
+  Vec2& heading = steerer.memory.heading;
+  heading = rotated(blocked ? heading : agent.facing, direction(rate * moment.seconds));
+  return {heading * steerer.speed, 1};
 }
 
 Urge urge_of(const steer::FollowPath& track, const Steerer& steerer) {
@@ -97,14 +101,19 @@ Urge urge_of(const steer::StayWithin& stay, const Steerer& steerer) {
   const Agent& agent = steerer.agent;
   const auto [edge, inside] = locate_in(stay.area, steerer.position());
   if (!inside) return {unit(edge - steerer.position()) * steerer.speed, 1};
-  // It begins to turn while it still has twice the room that it needs to stop.
-  const double speed = length(agent.self.velocity);
-  const double margin = agent.self.radius + speed * (0.5 + speed / agent.max_acceleration);
-  const Vec2 ahead = steerer.position() + agent.facing * margin;
-  const auto [exit, stays] = locate_in(stay.area, ahead);
-  if (stays) return {};
-  const double urgency = std::min(3 * distance(ahead, exit) / margin, 1.0);
-  return glance_off(unit(exit - ahead), agent.facing, urgency, steerer.speed);
+  // It begins to turn while it still has several times the room that it needs to stop.
+  const double margin = agent.self.radius + steerer.speed * (0.5 + 2 * steerer.speed / agent.max_acceleration);
+  Vec2 inward;
+  double urgency = 0;
+  for (std::size_t i = 0; i < stay.area.size(); ++i) {
+    const Segment side{stay.area[i], stay.area[(i + 1) % stay.area.size()]};
+    const Vec2 off = steerer.position() - side.nearest(steerer.position());
+    const double depth = std::max(1 - length(off) / margin, 0.0);
+    inward = inward + unit(off) * depth;
+    urgency = std::max(urgency, std::min(2 * depth, 1.0));
+  }
+  if (urgency == 0 || dot(agent.facing, unit(inward)) > 0.4) return {};
+  return glance_off(unit(inward), agent.facing, urgency, steerer.speed);
 }
 
 Urge urge_of(const steer::AvoidObstacles& ray, const Steerer& steerer) {
@@ -115,10 +124,18 @@ Urge urge_of(const steer::AvoidObstacles& ray, const Steerer& steerer) {
   const double reach = length(self.velocity) * ray.seconds;
   if (reach > 0) {
     const Ground& ground = agent.habitat().ground();
-    const Body body = ground.map().body(agent.traveller().body.least);
-    if (const auto hit = sweep(ground, body, self.position, self.position + agent.facing * reach)) {
-      urge =
-          glance_off(hit->normal, agent.facing, urgency_at(hit->distance / reach), steerer.speed);
+    // The ray is wider than the agent, so that it does not end up scraping along a wall.
+    const double room = ground.clearance(self.position, self.position, kRayRadii * self.radius);
+    const Body body = ground.map().body(0.98 * room);
+    const auto cast = [&](Vec2 ray_to) { return sweep(ground, body, self.position, self.position + ray_to); };
+    if (const auto hit = cast(agent.facing * reach)) {
+      const double urgency = urgency_at(hit->distance / reach);
+      urge = glance_off(hit->normal, agent.facing, urgency, steerer.speed);
+      // In a corner, the way that it leans is closed too.
+      const auto next = cast(unit(urge.velocity) * reach);
+      if (next && dot(next->normal, hit->normal) < 0.7) {
+        urge.velocity = unit(hit->normal + next->normal) * steerer.speed;
+      }
     }
   }
   thread_local std::vector<Neighbour> bodies;

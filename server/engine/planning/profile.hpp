@@ -13,6 +13,8 @@ enum class Layer { kGround, kAir, kHuge };
 /// Low obstacles hide only a crouched agent.
 enum class Stance { kStanding, kCrouched };
 
+// NOLINTBEGIN(modernize-use-nullptr): clang-tidy 14 takes the 0 in a defaulted <=> for a pointer.
+
 /// The observers of the teams, and those with the ids.
 struct ObserverSet {
   std::vector<std::string> teams;
@@ -54,5 +56,7 @@ struct Profile {
 
   friend auto operator<=>(const Profile&, const Profile&) = default;
 };
+
+// NOLINTEND(modernize-use-nullptr)
 
 }  // namespace skulk

@@ -1,0 +1,29 @@
+#include "server/engine/crowd/footing.hpp"
+
+#include "server/engine/planning/ends.hpp"
+
+namespace skulk {
+
+void find_footing(Agent& agent) {
+  const Vec2 position = agent.self.position;
+  const Ground& ground = agent.habitat().ground();
+  agent.walls.forget();
+  agent.passage.reset();
+  const auto place = ground.map().locate(position);
+  if (place && ground.fits(*place, {agent.self.radius, 0.98 * agent.self.radius})) return;
+
+  const Body body = ground.map().body(agent.self.radius);
+  const Habitat* before = agent.niche->before.get();
+  if (before != nullptr && before->ground().map().locate(position)) {
+    const auto fit = nearest_fit(ground, body, position, kInfinity, [&](const Location& to) {
+      return !(place ? ground : before->ground()).parted(position, to.point);
+    });
+    if (fit) agent.passage = {fit->point};
+  }
+  if (agent.passage) return;
+  if (const auto end = place_end(ground, body, position, kInfinity)) {
+    agent.passage = {end->place.point};
+  }
+}
+
+}  // namespace skulk

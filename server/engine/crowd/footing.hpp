@@ -1,0 +1,18 @@
+#pragma once
+
+#include "server/engine/crowd/agent.hpp"
+
+namespace skulk {
+
+/// Starts an agent on its way out of whatever has been put on it, or it has been put in. It stays
+/// on its side of the walls that were there before. Its layer has free space.
+void find_footing(Agent& agent);
+
+/// The same, if the agent has been placed or the level has changed since.
+inline void keep_footing(Agent& agent, const WorldStamp& world) {
+  if (agent.footing == world.level_change || agent.self.manner == Manner::kAbsent) return;
+  agent.footing = world.level_change;
+  find_footing(agent);
+}
+
+}  // namespace skulk

@@ -1,0 +1,49 @@
+#include "server/engine/crowd/traffic.hpp"
+
+namespace skulk {
+namespace {
+
+// In sums of the two radii.
+constexpr double kPersonalSpace = 1.4;
+constexpr double kVeerDistance = 3;
+
+constexpr double kPush = 1.8;  ///< At a touch, against the wish.
+constexpr double kPushFromBehind = 0.3;
+constexpr double kSharpestVeer = radians(85);
+constexpr double kVeerSeconds = 0.5;
+constexpr double kVeerPassedOn = 0.9;
+
+}  // namespace
+
+Vec2 join_traffic(Agent& agent, const Intent& intent, const Company& company, double seconds) {
+  Presence& self = agent.self;
+  Vec2 push;
+  double veer = 0;
+  for (const Neighbour& near : company.agents) {
+    const Presence& other = *near.who;
+    const double spacing = near.distance / (self.radius + other.radius);
+    const bool ahead = dot(near.offset, self.heading) > 0.3 * near.distance;
+    if (intent.circles && ahead && other.manner == Manner::kResting) veer = 1;
+    if (other.manner != Manner::kMoving || spacing > kVeerDistance || spacing == 0) continue;
+    const double alike = dot(self.heading, other.heading);
+    if (ahead) veer = std::max(veer, alike < -0.3 ? 1 : kVeerPassedOn * other.veer);
+    if (spacing >= kPersonalSpace) continue;
+    const double depth = std::min((kPersonalSpace - spacing) / (kPersonalSpace - 1), 1.0);
+    const double share = alike > kOncoming && !leads(self, near) ? kPushFromBehind : 1;
+    push = push - near.offset * (share * squared(depth) / near.distance);
+  }
+  self.veer += static_cast<float>((veer - self.veer) * seconds / kVeerSeconds);
+  if (self.veer < 0.01F && veer == 0) self.veer = 0;
+  if (self.veer == 0 && push == Vec2{}) return intent.wish;
+
+  // The last steps to a goal are taken straight.
+  const double heed = std::clamp(intent.horizon - 0.5, 0.0, 1.0);
+  const double speed = length(intent.wish);
+  const double slowed = std::clamp(1 - dot(self.velocity, intent.wish) / squared(speed), 0.0, 1.0);
+  // The tangent of half an angle gives its sine and cosine, and is near enough to half of it.
+  const double half = self.hemmed ? 0 : 0.6 * kSharpestVeer * self.veer * slowed * heed;
+  const Vec2 right = Vec2{1 - squared(half), -2 * half} / (1 + squared(half));
+  return capped(rotated(intent.wish, right) + push * (kPush * heed * speed), speed);
+}
+
+}  // namespace skulk

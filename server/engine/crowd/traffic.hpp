@@ -1,0 +1,22 @@
+#pragma once
+
+#include "server/engine/crowd/moment.hpp"
+
+namespace skulk {
+
+/// Others count as oncoming from this angle on, as its cosine, and otherwise as going the same way.
+inline constexpr double kOncoming = -0.5;
+
+/// Of two who go the same way or cross, whether `near` is the one in front.
+inline bool leads(const Presence& self, const Neighbour& near) {
+  return dot(near.offset, self.heading + near.who->heading) > 0;
+}
+
+/// An agent's wish, as the rules of the road bend it. They keep a dense crowd flowing, where
+/// velocity obstacles alone would pack it solid: everyone keeps some room, most of all to those in
+/// front, and who is slowed by oncoming traffic bears right, as do those behind it. That sorts a
+/// hall into lanes, and turns a crossing into a roundabout.
+[[nodiscard]] Vec2 join_traffic(Agent& agent, const Intent& intent, const Company& company,
+                                double seconds);
+
+}  // namespace skulk

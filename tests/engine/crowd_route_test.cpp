@@ -1,0 +1,223 @@
+// An agent on its path, in a world that changes.
+
+#include <gtest/gtest.h>
+
+#include "tests/support/oracle.hpp"
+#include "tests/support/rehearsal.hpp"
+
+namespace skulk::test {
+namespace {
+
+/// A wall at x = 15, with one gap round y = 4 and another round y = 16.
+LevelSpec two_gaps() {
+  return yard(30, 20, {block(14, 0, 16, 3), block(14, 5, 16, 15), block(14, 17, 16, 20)});
+}
+
+const Door low_door{"low", {15, 3}, {15, 5}};
+const Door high_door{"high", {15, 15}, {15, 17}};
+const Observer low_guard{"guard", {15, 4}, 0, 360, 4};
+const CrowdChanges one_thief{.set_agents = {walker("thief", {2, 8}, Vec2{28, 8})}};
+
+/// Where the thief gets through the wall.
+double crossing_of(Rehearsal& crowd) {
+  EXPECT_TRUE(crowd.run_until(40, [&] { return crowd["thief"].position.x > 15; }));
+  return crowd["thief"].position.y;
+}
+
+Obstacle crate(double left, double bottom, double right, double top) {
+  Obstacle obstacle = block(left, bottom, right, top);
+  obstacle.id = "crate";
+  return obstacle;
+}
+
+TEST(Routes, AStealthyAgentTakesTheDarkWayAndABoldOneTheShort) {
+  Rehearsal stealthy(two_gaps(), one_thief, {low_guard});
+  EXPECT_GT(crossing_of(stealthy), 15);
+
+  CrowdChanges bold = one_thief;
+  bold.set_agents[0].stealth_weight = 0;
+  Rehearsal other(two_gaps(), bold, {low_guard});
+  EXPECT_LT(crossing_of(other), 5);
+}
+
+TEST(Routes, AnAgentTurnsBackFromAGuardWhoSpoilsItsPath) {
+  Rehearsal crowd(two_gaps(), one_thief);
+  crowd.run(2);
+  crowd.environment().update({.set = {low_guard}});
+  EXPECT_GT(crossing_of(crowd), 15);
+}
+
+TEST(Routes, ItDoesNotDitherBetweenTwoWaysThatAGuardSpoilsInTurn) {
+  Rehearsal crowd(two_gaps(), {.set_agents = {walker("thief", {2, 10}, Vec2{28, 10})}});
+  Observer guard = low_guard;
+  for (int second = 0; second < 22; ++second) {
+    guard.position.y = second % 2 == 0 ? 4 : 16;
+    crowd.environment().update({.set = {guard}});
+    crowd.run(1);
+  }
+  EXPECT_EQ(crowd["thief"].status, AgentStatus::kArrived);
+}
+
+TEST(Routes, ItGoesRoundWhenADoorShutsOrACrateFalls) {
+  Rehearsal shut_out(two_gaps(), one_thief, {}, {.doors = {low_door}});
+  shut_out.run(4);
+  shut_out.change_level({.switch_doors = {{"low", DoorState::kShut}}});
+  EXPECT_GT(crossing_of(shut_out), 15);
+
+  Rehearsal walled_out(two_gaps(), one_thief);
+  walled_out.run(4);
+  walled_out.change_level({.set_obstacles = {crate(14.5, 2, 15.5, 6)}});
+  EXPECT_GT(crossing_of(walled_out), 15);
+}
+
+TEST(Routes, AnUnreachableGoalIsReportedOnceAndReachedWhenADoorOpens) {
+  Features shut{.doors = {low_door, high_door}};
+  for (Door& door : shut.doors) door.state = DoorState::kShut;
+  Rehearsal crowd(two_gaps(), one_thief, {}, shut);
+  crowd.run(10);
+  crowd.change_level({.set_obstacles = {crate(1, 1, 2, 2)}});
+  crowd.run(12);
+  EXPECT_EQ(crowd["thief"].status, AgentStatus::kUnreachable);
+  EXPECT_GT(crowd["thief"].position.x, 13.5);
+  EXPECT_EQ(crowd.population().last_event(), 1);
+  EXPECT_EQ(crowd.count(EventKind::kUnreachable), 1);
+
+  crowd.change_level({.switch_doors = {{"high", DoorState::kOpen}}});
+  ASSERT_TRUE(crowd.settles_within(25));
+  EXPECT_LT(crowd.worst_miss(), 0.05);
+  EXPECT_EQ(crowd.count(EventKind::kArrived), 1);
+}
+
+TEST(Routes, OnlyOneWithTheKeyPassesALockedDoor) {
+  Features locked{.doors = {low_door}};
+  locked.doors[0].state = DoorState::kLocked;
+  locked.doors[0].keys = {"brass"};
+  CrowdChanges with_key = one_thief;
+  with_key.set_agents[0].profile.keys = {"brass"};
+  Rehearsal insider(two_gaps(), with_key, {}, locked);
+  Rehearsal outsider(two_gaps(), one_thief, {}, locked);
+  EXPECT_LT(crossing_of(insider), 5);
+  EXPECT_GT(crossing_of(outsider), 15);
+}
+
+TEST(Routes, AgentsTakeALinkOneAfterAnother) {
+  const Features vent{.links = {{"vent", {12, 10}, {18, 10}, true, 3.0}}};
+  Rehearsal crowd(yard(30, 20, {block(14, 0, 16, 20)}),
+                  {.set_agents = walkers(formation({6, 8}, 1, 4), formation({26, 8}, 1, 4))}, {},
+                  vent);
+  int steps_on_link = 0;
+  crowd.run(30, [&] { steps_on_link += crowd["a0"].status == AgentStatus::kOnLink ? 1 : 0; });
+  EXPECT_LT(crowd.worst_miss(), 0.05);
+  EXPECT_GE(steps_on_link * Rehearsal::kStep, 3 / kWalkerSpeed - 0.05);
+  EXPECT_EQ(crowd.count(EventKind::kLinkEntered), 4);
+  EXPECT_EQ(crowd.population().events_after(0).front().link_id, "vent");
+}
+
+TEST(Routes, NoStepPlansMoreThanItsBudget) {
+  Rehearsal crowd(two_gaps(),
+                  {.settings = CrowdSettings{.plans_per_step = 3},
+                   .set_agents = walkers(formation({2, 2}, 2, 5), formation({25, 2}, 2, 5))});
+  for (const int waiting : {7, 4, 1, 0}) {
+    crowd.run(Rehearsal::kStep);
+    EXPECT_EQ(std::ranges::count(crowd.population().state().members, AgentStatus::kPlanning,
+                                 &MemberState::status),
+              waiting);
+  }
+}
+
+TEST(Routes, AnObstacleDroppedOnAnAgentPushesItOutOnItsOwnSideOfAWall) {
+  // The nearest free place is beyond the thin wall.
+  LevelSpec level = room({block(5, 0, 5.1, 10)});
+  Rehearsal crowd(level, {.set_agents = {walker("idler", {4.5, 5})}});
+  crowd.run(0.2);
+  level.obstacles.push_back(crate(2.5, 2, 5, 8));
+  crowd.change_level({.set_obstacles = {level.obstacles.back()}});
+  crowd.run(4);
+  const Vec2 place = crowd["idler"].position;
+  EXPECT_GT(oracle::clearance(level, place, place), 0.98 * kWalkerRadius);
+  EXPECT_LT(place.x, 5);
+  EXPECT_LT(crowd["idler"].last_moved, 3);
+}
+
+TEST(Routes, OneThatBeginsInAWallWalksOutAndOn) {
+  Rehearsal crowd(room({block(3, 3, 7, 7)}), {.set_agents = {walker("a", {3.5, 5}, Vec2{9, 5})}});
+  ASSERT_TRUE(crowd.settles_within(12));
+  EXPECT_LT(crowd.worst_miss(), 0.05);
+}
+
+TEST(Routes, PlacingAnAgentLeavesItsVelocityAndItGoesOnFromThere) {
+  Rehearsal crowd(two_gaps(), one_thief);
+  crowd.run(1);
+  const Vec2 velocity = crowd["thief"].velocity;
+  crowd.change({.place = {{crowd.population().handle_of("thief"), {22, 9}}}});
+  EXPECT_LT(distance(crowd.population().state().members[0].velocity, velocity), 1e-9);
+  crowd.run(Rehearsal::kStep);
+  EXPECT_LE(distance(crowd["thief"].velocity, velocity), 4.01 * kWalkerSpeed * Rehearsal::kStep);
+  EXPECT_TRUE(crowd.settles_within(4));
+}
+
+TEST(Routes, SpeedChangesNoFasterThanTheAccelerationAllows) {
+  CrowdChanges heavy{.set_agents = {walker("ox", {3, 10}, Vec2{27, 10})}};
+  heavy.set_agents[0].max_acceleration = 0.5;
+  Rehearsal crowd(yard(30, 20), heavy);
+  Vec2 last;
+  crowd.run(20, [&] {
+    EXPECT_LE(distance(std::exchange(last, crowd["ox"].velocity), last), 0.501 * Rehearsal::kStep);
+  });
+  EXPECT_NEAR(crowd["ox"].length, 24, 0.02);
+}
+
+TEST(Bodies, AnAgentGoesRoundAWideBoxThatStandsSquareInItsWay) {
+  const BodySpec cart{.id = "cart", .position = {15, 10}, .size = Vec2{2, 8}};
+  Rehearsal crowd(yard(30, 20),
+                  {.set_agents = {walker("a", {3, 10}, Vec2{27, 10})}, .set_bodies = {cart}});
+  const LevelSpec as_wall = yard(30, 20, {block(14, 6, 16, 14)});
+  crowd.run(18, [&] {
+    EXPECT_GT(oracle::clearance(as_wall, crowd["a"].position, crowd["a"].position), 0.39);
+  });
+  EXPECT_LT(crowd.worst_miss(), 0.05);
+  EXPECT_EQ(crowd["cart"].length, 0);
+}
+
+TEST(Bodies, AgentsGetOutOfAPlayersWayAndReturn) {
+  const std::vector<Vec2> places = formation({12, 8}, 3, 3, 2);
+  Rehearsal crowd(yard(30, 20), {.set_agents = walkers(places, places),
+                                 .set_bodies = {{"player", {2, 10}, 0.5}}});
+  const Handle player = crowd.population().handle_of("player");
+  for (int step = 0; step < 300; ++step) {
+    const Vec2 place{2 + step * 0.08, 10};
+    crowd.change({.place = {{player, place}}});
+    crowd.run(Rehearsal::kStep);
+    ASSERT_LT(distance(crowd["player"].position, place), 1e-12);
+    for (const auto& [id, trail] : crowd.trails()) {
+      ASSERT_TRUE(id == "player" || distance(trail.position, place) > 0.88) << id << " at " << step;
+    }
+  }
+  ASSERT_TRUE(crowd.settles_within(6));
+  EXPECT_LT(crowd.worst_miss(), kWalkerRadius);
+}
+
+TEST(Bodies, ABodysVelocityFollowsItsMovesButNotAJump) {
+  Rehearsal crowd(yard(30, 20), {.set_bodies = {{"player", {2, 10}, 0.5}}});
+  const auto speed_after_move_to = [&](double x) {
+    crowd.change({.place = {{1, {x, 10}}}});
+    crowd.run(Rehearsal::kStep);
+    return crowd.population().state().members[0].velocity.x;
+  };
+  EXPECT_NEAR(speed_after_move_to(2.1), 3, 1e-9);
+  EXPECT_EQ(speed_after_move_to(25), 0);
+}
+
+TEST(Bodies, OneThatAPlayerBlocksIsReportedStuckAndGoesOnLater) {
+  Rehearsal crowd(yard(30, 10, {block(8, 0, 22, 4.5), block(8, 5.5, 22, 10)}),
+                  {.set_agents = {walker("a", {6, 5}, Vec2{28, 5})},
+                   .set_bodies = {{"player", {12, 5}, 0.4}}});
+  crowd.run(30);
+  EXPECT_EQ(crowd["a"].status, AgentStatus::kStuck);
+  EXPECT_EQ(crowd.count(EventKind::kStuck), 1);
+  crowd.change({.remove = {"player"}});
+  EXPECT_TRUE(crowd.settles_within(12));
+}
+
+}  // namespace
+}  // namespace skulk::test
