@@ -13,19 +13,20 @@ target_link_libraries(skulk-bench-visibility PRIVATE skulk_options skulk::bench_
 find_path(RECAST_INCLUDE Recast.h PATH_SUFFIXES recastnavigation)
 find_library(RECAST Recast)
 find_library(DETOUR Detour)
+find_library(DETOUR_CROWD DetourCrowd)
 find_path(CGAL_INCLUDE CGAL/Triangular_expansion_visibility_2.h)
-if(NOT (SKULK_SERVICE AND RECAST_INCLUDE AND RECAST AND DETOUR AND CGAL_INCLUDE))
+if(NOT (SKULK_SERVICE AND RECAST_INCLUDE AND RECAST AND DETOUR AND DETOUR_CROWD AND CGAL_INCLUDE))
   message(STATUS "Leaving out skulk-bench: it needs the service, Recast/Detour and CGAL")
   return()
 endif()
 
 add_executable(skulk-bench
-  cgal_sight.cpp detour.cpp edits.cpp grid_astar.cpp keeping.cpp main.cpp paths.cpp polygons.cpp
-  scaling.cpp serving.cpp)
+  cgal_sight.cpp crowds.cpp detour.cpp edits.cpp grid_astar.cpp keeping.cpp main.cpp paths.cpp
+  polygons.cpp scaling.cpp serving.cpp)
 target_include_directories(skulk-bench SYSTEM PRIVATE ${RECAST_INCLUDE} ${CGAL_INCLUDE})
 target_link_libraries(skulk-bench PRIVATE
   skulk_options skulk::bench_common skulk::levels skulk::sdk skulk::service spdlog::spdlog
-  ${RECAST} ${DETOUR} gmp mpfr)
+  ${RECAST} ${DETOUR_CROWD} ${DETOUR} gmp mpfr)
 # CGAL needs these.
 set_source_files_properties(cgal_sight.cpp PROPERTIES
   COMPILE_OPTIONS "-frounding-math;-ftrapping-math")

@@ -1,5 +1,6 @@
 #include "tests/bench/detour.hpp"
 
+#include <DetourCrowd.h>
 #include <DetourNavMeshBuilder.h>
 #include <DetourNavMeshQuery.h>
 #include <Recast.h>
@@ -115,6 +116,49 @@ Polyline Detour::plan(Vec2 start, Vec2 goal) {
     path[i] = origin_ + Vec2{corners_[3 * i], corners_[3 * i + 2]};
   }
   return path;
+}
+
+// The agents have the demo's ranges and its default avoidance, and none of its optimisations of
+// paths, which would only add to the time.
+void Detour::add_crowd(const std::vector<AgentSpec>& agents) {
+  const auto radius = static_cast<float>(agents.front().radius);
+  crowd_ = {dtAllocCrowd(), dtFreeCrowd};
+  check(crowd_->init(static_cast<int>(agents.size()), radius, mesh_.get()), "Detour made no crowd");
+  dtObstacleAvoidanceParams avoidance = *crowd_->getObstacleAvoidanceParams(0);
+  avoidance.velBias = 0.5F;
+  avoidance.adaptiveDivs = 7;
+  avoidance.adaptiveRings = 3;
+  avoidance.adaptiveDepth = 3;
+  crowd_->setObstacleAvoidanceParams(0, &avoidance);
+
+  const Point reach{reach_, reach_, reach_};
+  for (const AgentSpec& agent : agents) {
+    dtCrowdAgentParams params{};
+    params.radius = radius;
+    params.height = 2;
+    params.maxSpeed = static_cast<float>(agent.max_speed);
+    params.maxAcceleration = 4 * params.maxSpeed;
+    params.collisionQueryRange = 12 * radius;
+    params.pathOptimizationRange = 30 * radius;
+    params.updateFlags = DT_CROWD_ANTICIPATE_TURNS | DT_CROWD_OBSTACLE_AVOIDANCE;
+    const int index = crowd_->addAgent(in_space(*agent.position - origin_).data(), &params);
+    dtPolyRef polygon = 0;
+    Point goal{};
+    query_->findNearestPoly(in_space(*agent.goal - origin_).data(), reach.data(),
+                            crowd_->getFilter(0), &polygon, goal.data());
+    crowd_->requestMoveTarget(index, polygon, goal.data());
+  }
+}
+
+void Detour::step_crowd(double seconds) { crowd_->update(static_cast<float>(seconds), nullptr); }
+
+std::vector<Vec2> Detour::crowd_positions() const {
+  std::vector<Vec2> positions(crowd_->getAgentCount());
+  for (std::size_t i = 0; i < positions.size(); ++i) {
+    const float* place = crowd_->getAgent(static_cast<int>(i))->npos;
+    positions[i] = origin_ + Vec2{place[0], place[2]};
+  }
+  return positions;
 }
 
 }  // namespace skulk::bench

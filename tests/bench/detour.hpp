@@ -3,8 +3,10 @@
 #include <memory>
 #include <vector>
 
+#include "server/engine/crowd/member_spec.hpp"
 #include "server/engine/geometry/grid.hpp"
 
+class dtCrowd;
 class dtNavMesh;
 class dtNavMeshQuery;
 
@@ -21,11 +23,17 @@ class Detour {
   /// Nearest polygons, path and straight path. None unless it gets to the goal's polygon.
   [[nodiscard]] Polyline plan(Vec2 start, Vec2 goal);
 
+  /// Makes a DetourCrowd on the mesh, whose agents avoid each other.
+  void add_crowd(const std::vector<AgentSpec>& agents);
+  void step_crowd(double seconds);
+  [[nodiscard]] std::vector<Vec2> crowd_positions() const;
+
  private:
   Vec2 origin_;
   float reach_;
   std::shared_ptr<dtNavMesh> mesh_;
   std::shared_ptr<dtNavMeshQuery> query_;
+  std::shared_ptr<dtCrowd> crowd_;
   std::vector<unsigned> polygons_;
   std::vector<float> corners_;
 };

@@ -39,6 +39,7 @@ int run(int argc, char** argv) {
                       Report& report) { measure_serving(workload, scenario, report); }},
       {"keeping", [&](const Workload& workload,
                       Report& report) { measure_keeping(workload, scenario, report); }},
+      {"crowds", measure_crowds},
       {"memory", measure_memory},
       {"scaling", measure_scaling}};
 

@@ -1,6 +1,7 @@
 #include "tests/bench/report.hpp"
 
 #include <fmt/format.h>
+#include <malloc.h>
 #include <sys/resource.h>
 
 #include <algorithm>
@@ -90,6 +91,11 @@ void Report::print(bool json) const {
 
 void check(bool holds, const std::string& what) {
   if (!holds) throw Error("a wrong answer: " + what);
+}
+
+double megabytes_in_use() {
+  const struct mallinfo2 heap = mallinfo2();
+  return static_cast<double>(heap.uordblks + heap.hblkhd) / 1e6;
 }
 
 }  // namespace skulk::bench

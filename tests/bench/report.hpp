@@ -43,6 +43,9 @@ struct Report {
   void print(bool json) const;
 };
 
+/// On the heap.
+[[nodiscard]] double megabytes_in_use();
+
 /// Throws Error if an answer that was timed is wrong.
 void check(bool holds, const std::string& what);
 

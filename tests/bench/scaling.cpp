@@ -1,16 +1,10 @@
 #include <fmt/format.h>
-#include <malloc.h>
 
 #include "server/engine/core/parallel.hpp"
 #include "tests/bench/parts.hpp"
 
 namespace skulk::bench {
 namespace {
-
-double megabytes_in_use() {
-  const struct mallinfo2 heap = mallinfo2();
-  return static_cast<double>(heap.uordblks + heap.hblkhd) / 1e6;
-}
 
 /// Adds the time that `make` takes, and the memory that its result holds.
 template <typename Make>
@@ -19,25 +13,6 @@ void measure(const Make& make, Samples& times, Samples& sizes) {
   const double before = megabytes_in_use();
   times.time([&] { made = make(); });
   sizes.values.push_back(megabytes_in_use() - before);
-}
-
-/// Five by two copies, with the same cells and graph.
-LevelSpec ten_copies(const Level& level) {
-  const LevelSpec& one = level.spec();
-  const Vec2 size = one.bounds.size();
-  LevelSpec all{.bounds = {one.bounds.min, one.bounds.min + Vec2{5 * size.x, 2 * size.y}},
-                .cell_size = level.summary().map_grid.cell_size,
-                .graph_spacing = level.summary().graph_spacing};
-  for (const double y : {0, 1}) {
-    for (const double x : {0, 1, 2, 3, 4}) {
-      for (Obstacle obstacle : one.obstacles) {
-        obstacle.id.clear();
-        obstacle.position = obstacle.position + Vec2{x * size.x, y * size.y};
-        all.obstacles.push_back(std::move(obstacle));
-      }
-    }
-  }
-  return all;
 }
 
 /// `make(large)` does the work at its plain size, or at ten times that.

@@ -76,4 +76,22 @@ std::vector<float> cell_clearances(const Level& level) {
   return clearances;
 }
 
+LevelSpec ten_copies(const Level& level) {
+  const LevelSpec& one = level.spec();
+  const Vec2 size = one.bounds.size();
+  LevelSpec all{.bounds = {one.bounds.min, one.bounds.min + Vec2{5 * size.x, 2 * size.y}},
+                .cell_size = level.summary().map_grid.cell_size,
+                .graph_spacing = level.summary().graph_spacing};
+  for (const double y : {0, 1}) {
+    for (const double x : {0, 1, 2, 3, 4}) {
+      for (Obstacle obstacle : one.obstacles) {
+        obstacle.id.clear();
+        obstacle.position = obstacle.position + Vec2{x * size.x, y * size.y};
+        all.obstacles.push_back(std::move(obstacle));
+      }
+    }
+  }
+  return all;
+}
+
 }  // namespace skulk::bench

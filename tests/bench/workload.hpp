@@ -32,6 +32,9 @@ struct Workload {
 [[nodiscard]] ObserverChanges patrol(const std::vector<Observer>& observers, std::size_t count,
                                      int frame);
 
+/// Five by two copies of a level, with the same cells and graph.
+[[nodiscard]] LevelSpec ten_copies(const Level& level);
+
 /// For each cell of the level's map, the clearance of its centre; 0 in a wall.
 [[nodiscard]] std::vector<float> cell_clearances(const Level& level);
 

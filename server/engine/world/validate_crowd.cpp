@@ -122,8 +122,8 @@ void validate(const FieldSpec& field, const Box& bounds) {
   must::be_within(field.stealth_weight, 0, limits::kStealthWeight, "stealth_weight");
   validate(field.profile);
   if (field.cell_size) check_amount(*field.cell_size, "cell_size");
-  const Vec2 sides = bounds.size() / field.cell_size_within(bounds);
-  const Vec2 cells{std::ceil(sides.x - 1e-6), std::ceil(sides.y - 1e-6)};
+  const double size = field.cell_size_within(bounds);
+  const Vec2 cells{cells_along(bounds.size().x, size), cells_along(bounds.size().y, size)};
   if (std::max(cells.x, 1.0) * std::max(cells.y, 1.0) > limits::kFieldCells) {
     throw LimitExceeded(fmt::format("cell_size: gives {} x {} cells, the limit is {} in all",
                                     cells.x, cells.y, limits::kFieldCells));

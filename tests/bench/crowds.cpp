@@ -1,0 +1,166 @@
+#include <fmt/format.h>
+
+#include <random>
+
+#include "server/engine/core/parallel.hpp"
+#include "server/engine/planning/terrain.hpp"
+#include "server/engine/world/population.hpp"
+#include "tests/bench/detour.hpp"
+#include "tests/bench/parts.hpp"
+
+namespace skulk::bench {
+namespace {
+
+constexpr double kAgentRadius = 0.4;
+constexpr double kAgentSpeed = 3;
+constexpr double kStepSeconds = 1.0 / 30;
+/// By then every agent has its path, and is under way.
+constexpr int kWarmSteps = 90;
+/// Rivals take turns, so that they meet the same noise, but not so often that caches never warm.
+constexpr int kStepsPerTurn = 15;
+
+/// Agents that cross the level between seeded points of a lattice. Fewer, if it has no room.
+std::vector<AgentSpec> travellers(const Level& level, std::size_t count) {
+  const Box& bounds = level.spec().bounds;
+  const Grid lattice = Grid::covering(bounds, std::max(3 * kAgentRadius, bounds.longer_side() / 2000));
+  std::vector<Vec2> places;
+  for (int cell = 0; cell < lattice.size(); ++cell) {
+    const Vec2 point = lattice.center(cell);
+    const auto place = level.terrain(Layer::kGround)->corridors->locate(point - level.origin());
+    if (place && place->clearance > 2 * kAgentRadius) places.push_back(point);
+  }
+  std::mt19937 bits(count);
+  std::shuffle(places.begin(), places.end(), bits);
+  std::vector<AgentSpec> agents(std::min(count, places.size()));
+  for (std::size_t i = 0; i < agents.size(); ++i) {
+    agents[i] = {std::to_string(i), places[i], places[places.size() - 1 - i], kAgentRadius, kAgentSpeed};
+  }
+  return agents;
+}
+
+/// One set on each of `ten_copies`.
+std::vector<AgentSpec> on_ten_copies(const std::vector<AgentSpec>& agents, Vec2 size) {
+  std::vector<AgentSpec> all;
+  for (AgentSpec agent : agents) {
+    const Vec2 position = *agent.position;
+    const Vec2 goal = *agent.goal;
+    for (const double y : {0, 1}) {
+      for (const double x : {0, 1, 2, 3, 4}) {
+        agent.id = std::to_string(all.size());
+        agent.position = position + Vec2{x * size.x, y * size.y};
+        agent.goal = goal + Vec2{x * size.x, y * size.y};
+        all.push_back(agent);
+      }
+    }
+  }
+  return all;
+}
+
+/// A crowd of ours, warmed up.
+class Stepper {
+ public:
+  Stepper(SnapshotPtr snapshot, const std::vector<AgentSpec>& agents)
+      : snapshot_(std::move(snapshot)), population_(*snapshot_) {
+    population_.update({.set_agents = agents});
+    for (int i = 0; i < kWarmSteps; ++i) population_.step(snapshot_, kStepSeconds);
+  }
+
+  void take_turn(std::size_t threads, Samples& times) {
+    const ThreadLimit limit(threads);
+    for (int i = 0; i < kStepsPerTurn; ++i) {
+      times.time([&] { population_.step(snapshot_, kStepSeconds); });
+    }
+  }
+
+  [[nodiscard]] std::vector<Vec2> positions() const {
+    std::vector<Vec2> all;
+    for (const MemberState& member : population_.state().members) all.push_back(member.position);
+    return all;
+  }
+
+ private:
+  SnapshotPtr snapshot_;
+  Population population_;
+};
+
+/// How much nearer to their goals the agents are, on average.
+double headway(const std::vector<AgentSpec>& agents, const std::vector<Vec2>& positions) {
+  double sum = 0;
+  for (std::size_t i = 0; i < agents.size(); ++i) {
+    sum += distance(*agents[i].position, *agents[i].goal) - distance(positions[i], *agents[i].goal);
+  }
+  return sum / agents.size();
+}
+
+/// As a share of two radii.
+double deepest_overlap(std::vector<Vec2> positions) {
+  std::ranges::sort(positions, by_x_then_y);
+  double least = 2 * kAgentRadius;
+  for (std::size_t i = 0; i < positions.size(); ++i) {
+    for (std::size_t j = i + 1; j < positions.size() && positions[j].x - positions[i].x < least; ++j) {
+      least = std::min(least, distance(positions[i], positions[j]));
+    }
+  }
+  return 1 - least / (2 * kAgentRadius);
+}
+
+void race_detour(const Workload& workload, const SnapshotPtr& snapshot, std::size_t count,
+                 int turns, Report& report) {
+  const std::vector<AgentSpec> agents = travellers(*workload.level, count);
+  Detour detour(workload.level->summary().map_grid, cell_clearances(*workload.level), kAgentRadius);
+  detour.add_crowd(agents);
+  for (int i = 0; i < kWarmSteps; ++i) detour.step_crowd(kStepSeconds);
+  Stepper ours(snapshot, agents);
+  Row row{.what = fmt::format("a step of {} agents", agents.size()), .peer = "DetourCrowd"};
+  for (int turn = 0; turn < turns; ++turn) {
+    ours.take_turn(1, row.ours);
+    for (int i = 0; i < kStepsPerTurn; ++i) row.theirs.time([&] { detour.step_crowd(kStepSeconds); });
+    check(deepest_overlap(ours.positions()) < 0.01, "agents overlap");
+  }
+  const double made = headway(agents, ours.positions());
+  const double theirs = headway(agents, detour.crowd_positions());
+  check(made > 0 && theirs > 0, "a crowd got nowhere");
+  row.note = fmt::format("headway {:.1f} against {:.1f}; Detour's agents overlap by up to {:.0f}%", made,
+                         theirs, 100 * deepest_overlap(detour.crowd_positions()));
+  report.rows.push_back(row);
+}
+
+}  // namespace
+
+void measure_crowds(const Workload& workload, Report& report) {
+  const bool quick = workload.rounds == 1;
+  const std::size_t few = quick ? 100 : 1000;
+  const int turns = quick ? 1 : 20;
+  const SnapshotPtr snapshot = workload.environment(workload.observers)->snapshot();
+  for (const std::size_t count : {few, 10 * few}) race_detour(workload, snapshot, count, turns, report);
+
+  const std::vector<AgentSpec> many = travellers(*workload.level, 10 * few);
+  const double megabytes = megabytes_in_use();
+  Stepper pair(snapshot, many);
+  report.rows.push_back({.what = "an agent with its path",
+                         .ours = {{1000 * (megabytes_in_use() - megabytes) / many.size()}},
+                         .unit = "kB"});
+  Stepper single(snapshot, many);
+  Row threads{.what = fmt::format("a step of {} agents on two threads", many.size()), .peer = "one thread"};
+  for (int turn = 0; turn < turns; ++turn) {
+    pair.take_turn(2, threads.ours);
+    single.take_turn(1, threads.theirs);
+  }
+  check(pair.positions() == single.positions(), "two threads move a crowd otherwise than one");
+  report.rows.push_back(threads);
+
+  const std::vector<AgentSpec> agents = travellers(*workload.level, few);
+  const Workload copies{std::make_shared<const Level>(ten_copies(*workload.level))};
+  Stepper small(workload.environment({})->snapshot(), agents);
+  Stepper large(copies.environment({})->snapshot(),
+                on_ten_copies(agents, workload.level->spec().bounds.size()));
+  Row size{.what = fmt::format("a step of {} agents, unwatched", agents.size()),
+           .peer = "ten times as many, as dense"};
+  for (int turn = 0; turn < turns; ++turn) {
+    small.take_turn(1, size.ours);
+    large.take_turn(1, size.theirs);
+  }
+  report.rows.push_back(size);
+}
+
+}  // namespace skulk::bench
