@@ -22,7 +22,8 @@ constexpr int kStepsPerTurn = 15;
 /// Agents that cross the level between seeded points of a lattice. Fewer, if it has no room.
 std::vector<AgentSpec> travellers(const Level& level, std::size_t count) {
   const Box& bounds = level.spec().bounds;
-  const Grid lattice = Grid::covering(bounds, std::max(3 * kAgentRadius, bounds.longer_side() / 2000));
+  const Grid lattice =
+      Grid::covering(bounds, std::max(3 * kAgentRadius, bounds.longer_side() / 2000));
   std::vector<Vec2> places;
   for (int cell = 0; cell < lattice.size(); ++cell) {
     const Vec2 point = lattice.center(cell);
@@ -33,7 +34,8 @@ std::vector<AgentSpec> travellers(const Level& level, std::size_t count) {
   std::shuffle(places.begin(), places.end(), bits);
   std::vector<AgentSpec> agents(std::min(count, places.size()));
   for (std::size_t i = 0; i < agents.size(); ++i) {
-    agents[i] = {std::to_string(i), places[i], places[places.size() - 1 - i], kAgentRadius, kAgentSpeed};
+    agents[i] = {std::to_string(i), places[i], places[places.size() - 1 - i], kAgentRadius,
+                 kAgentSpeed};
   }
   return agents;
 }
@@ -97,7 +99,8 @@ double deepest_overlap(std::vector<Vec2> positions) {
   std::ranges::sort(positions, by_x_then_y);
   double least = 2 * kAgentRadius;
   for (std::size_t i = 0; i < positions.size(); ++i) {
-    for (std::size_t j = i + 1; j < positions.size() && positions[j].x - positions[i].x < least; ++j) {
+    for (std::size_t j = i + 1; j < positions.size() && positions[j].x - positions[i].x < least;
+         ++j) {
       least = std::min(least, distance(positions[i], positions[j]));
     }
   }
@@ -114,14 +117,15 @@ void race_detour(const Workload& workload, const SnapshotPtr& snapshot, std::siz
   Row row{.what = fmt::format("a step of {} agents", agents.size()), .peer = "DetourCrowd"};
   for (int turn = 0; turn < turns; ++turn) {
     ours.take_turn(1, row.ours);
-    for (int i = 0; i < kStepsPerTurn; ++i) row.theirs.time([&] { detour.step_crowd(kStepSeconds); });
+    for (int i = 0; i < kStepsPerTurn; ++i)
+      row.theirs.time([&] { detour.step_crowd(kStepSeconds); });
     check(deepest_overlap(ours.positions()) < 0.01, "agents overlap");
   }
   const double made = headway(agents, ours.positions());
   const double theirs = headway(agents, detour.crowd_positions());
   check(made > 0 && theirs > 0, "a crowd got nowhere");
-  row.note = fmt::format("headway {:.1f} against {:.1f}; Detour's agents overlap by up to {:.0f}%", made,
-                         theirs, 100 * deepest_overlap(detour.crowd_positions()));
+  row.note = fmt::format("headway {:.1f} against {:.1f}; Detour's agents overlap by up to {:.0f}%",
+                         made, theirs, 100 * deepest_overlap(detour.crowd_positions()));
   report.rows.push_back(row);
 }
 
@@ -132,7 +136,8 @@ void measure_crowds(const Workload& workload, Report& report) {
   const std::size_t few = quick ? 100 : 1000;
   const int turns = quick ? 1 : 20;
   const SnapshotPtr snapshot = workload.environment(workload.observers)->snapshot();
-  for (const std::size_t count : {few, 10 * few}) race_detour(workload, snapshot, count, turns, report);
+  for (const std::size_t count : {few, 10 * few})
+    race_detour(workload, snapshot, count, turns, report);
 
   const std::vector<AgentSpec> many = travellers(*workload.level, 10 * few);
   const double megabytes = megabytes_in_use();
@@ -141,7 +146,8 @@ void measure_crowds(const Workload& workload, Report& report) {
                          .ours = {{1000 * (megabytes_in_use() - megabytes) / many.size()}},
                          .unit = "kB"});
   Stepper single(snapshot, many);
-  Row threads{.what = fmt::format("a step of {} agents on two threads", many.size()), .peer = "one thread"};
+  Row threads{.what = fmt::format("a step of {} agents on two threads", many.size()),
+              .peer = "one thread"};
   for (int turn = 0; turn < turns; ++turn) {
     pair.take_turn(2, threads.ours);
     single.take_turn(1, threads.theirs);

@@ -49,7 +49,9 @@ TEST_F(CrowdInput, ABadAgentIsRefusedByItsField) {
   EXPECT_EQ(refusal_of_agent([](auto& a) { a.handle = 3; }), "set_agents[0].handle: 3 is taken");
   EXPECT_EQ(refusal_of_agent([](auto& a) { a.steering = {{steer::FollowField{"typo"}}}; }),
             "set_agents[0].steering[0].follow_field: no field 'typo'");
-  EXPECT_THAT(refusal_of_agent([](auto& a) { a.steering = {{steer::Wander(), 1, 0, 2}}; }),
+  EXPECT_THAT(refusal_of_agent([](auto& a) {
+                a.steering = {{steer::Wander(), 1, 0, 2}};
+              }),
               StartsWith("set_agents[0].steering[0].pace: "));
 }
 

@@ -40,7 +40,8 @@ TEST(Fields, CostsAreThoseOfTheBestPathsAndHaveNoLocalMinimum) {
           {map.grid.center(cell), field.goals[0], kWalkerRadius});
       if (path.status != PathStatus::kFound) continue;
       EXPECT_NEAR(map.costs[cell], path.cost, 0.04 * path.cost + 0.5);
-      EXPECT_LT(map.costs[cell], 1.04 * lattice.least_cost(start, field.goals[0], kWalkerRadius, 10) + 2);
+      EXPECT_LT(map.costs[cell],
+                1.04 * lattice.least_cost(start, field.goals[0], kWalkerRadius, 10) + 2);
     }
     for (int cell = 0; cell < map.grid.size(); ++cell) {
       const Vec2 center = map.grid.center(cell);
@@ -98,9 +99,29 @@ TEST(Fields, AFollowerWithNoWayIsToldSo) {
   EXPECT_EQ(crowd.count(EventKind::kUnreachable), 1);
 }
 
+TEST(Fields, SoIsOneWhoseEnemyIsWalledOffAndWithoutEnemiesItIsIdle) {
+  FieldSpec field = field_to({});
+  field.attack_ring = AttackRing{{"red"}, 2};
+  Rehearsal crowd(room({block(4, 0, 6, 10)}), followers(field, {{1, 5}}));
+  crowd.run(1);
+  EXPECT_EQ(crowd["0"].status, AgentStatus::kIdle);
+  crowd.change({.set_bodies = {{.id = "enemy", .position = {9, 5}, .team = "red"}}});
+  crowd.run(3);
+  EXPECT_EQ(crowd["0"].status, AgentStatus::kUnreachable);
+  EXPECT_EQ(crowd.count(EventKind::kUnreachable), 1);
+}
+
+TEST(Fields, AFollowerThatIsPutFurtherBackIsNotStuck) {
+  Rehearsal crowd(yard(60, 10), followers(field_to({{58, 5}}), {{45, 5}}));
+  crowd.run(2);
+  crowd.change({.place = {{1, {2, 5}}}});
+  ASSERT_TRUE(crowd.settles_within(30));
+  EXPECT_EQ(crowd.count(EventKind::kStuck), 0);
+}
+
 TEST(Fields, RepulsionKeepsFollowersOffWallsAndClosesNoDoor) {
-  const LevelSpec level = yard(40, 20, {block(8, 0, 20, 10), block(30, 0, 31, 9.5),
-                                        block(30, 10.5, 31, 20)});
+  const LevelSpec level =
+      yard(40, 20, {block(8, 0, 20, 10), block(30, 0, 31, 9.5), block(30, 10.5, 31, 20)});
   const auto gap_along_wall = [&](std::optional<WallRepulsion> repulsion) {
     FieldSpec field = field_to({{36, 10}});
     field.wall_repulsion = repulsion;
@@ -129,12 +150,12 @@ TEST(Fields, RangedUnitsCloseInRoundAWallAndThenHoldTheirDistance) {
     }
   };
   ASSERT_TRUE(crowd.settles_within(40));
-  expect_on_ring(5.3, 6.01);
+  expect_on_ring(6 - 2 * kWalkerRadius, 6.01);
 
   crowd.change({.place = {{crowd.population().handle_of("enemy"), {24, 17}}}});
   ASSERT_TRUE(crowd.settles_within(30));
   for (const auto& [id, trail] : crowd.trails()) {
-    EXPECT_TRUE(id == "enemy" || distance(trail.position, {24, 17}) > 5.3) << id;
+    EXPECT_TRUE(id == "enemy" || distance(trail.position, {24, 17}) > 6 - 2 * kWalkerRadius) << id;
   }
 }
 

@@ -104,8 +104,9 @@ TEST(Jams, InAOneWidePassageTheLowerPriorityBacksOut) {
 }
 
 TEST(Jams, AQueueBacksOutRoundTwoBends) {
-  const LevelSpec bent = yard(20, 16, {block(5, 0, 15, 4.5), block(5, 5.5, 9, 16),
-                                       block(10, 4.5, 15, 10.5), block(9, 11.5, 15, 16)});
+  const LevelSpec bent = yard(20, 16,
+                              {block(5, 0, 15, 4.5), block(5, 5.5, 9, 16), block(10, 4.5, 15, 10.5),
+                               block(9, 11.5, 15, 16)});
   Rehearsal crowd(bent, exchange_of(formation({1, 4}, 1, 3), formation({18, 10}, 1, 3)));
   expect_all_home(crowd, 90);
 }
@@ -113,8 +114,8 @@ TEST(Jams, AQueueBacksOutRoundTwoBends) {
 TEST(Jams, OneInADeadEndComesOutWhateverItsPriority) {
   LevelSpec level = passage_yard();
   level.obstacles.push_back(block(16, 4, 22, 6));
-  CrowdChanges pair{.set_agents = {walker("in", {5, 5}, Vec2{15.5, 5}),
-                                   walker("out", {14, 5}, Vec2{2, 2})}};
+  CrowdChanges pair{
+      .set_agents = {walker("in", {5, 5}, Vec2{15.5, 5}), walker("out", {14, 5}, Vec2{2, 2})}};
   pair.set_agents[0].priority = 5;
   Rehearsal crowd(level, pair);
   expect_all_home(crowd, 40);
@@ -177,7 +178,8 @@ TEST(Jams, NoOneIsPushedIntoViewWhileThereIsRoomInTheDark) {
   // All above y = 10 is seen. Both groups walk just below that, and one keeps right towards it.
   const Observer guard{"guard", {15, 10}, 90, 180};
   const auto seen_steps = [&](double stealth_weight) {
-    CrowdChanges both = exchange_of(formation({2, 9.6}, 4, 1, 1.5), formation({23, 9.6}, 4, 1, 1.5));
+    CrowdChanges both =
+        exchange_of(formation({2, 9.6}, 4, 1, 1.5), formation({23, 9.6}, 4, 1, 1.5));
     for (AgentSpec& agent : both.set_agents) agent.stealth_weight = stealth_weight;
     Rehearsal crowd(yard(30, 20), both, {guard});
     int seen = 0;
@@ -189,6 +191,19 @@ TEST(Jams, NoOneIsPushedIntoViewWhileThereIsRoomInTheDark) {
   };
   EXPECT_GT(seen_steps(0), 50);
   EXPECT_EQ(seen_steps(10), 0);
+}
+
+TEST(Jams, SmallFastAgentsThatBeginInADenseBlockDoNotOverlap) {
+  CrowdChanges all{.set_agents =
+                       walkers(formation({3, 3}, 20, 20, 0.21), std::vector(400, Vec2{5, 5}))};
+  for (AgentSpec& agent : all.set_agents) {
+    agent.radius = 0.1;
+    agent.max_speed = 5;
+  }
+  all.settings = {.plans_per_step = 400};
+  Rehearsal crowd(room(), all);
+  crowd.run(0.3);
+  EXPECT_GT(crowd["a0"].length, 0);
 }
 
 }  // namespace

@@ -121,12 +121,12 @@ TEST(CrowdProperties, ALongStepIsAsSafeAsShortOnesFarFromTheOriginAndForAPoint) 
   level.bounds = level.bounds.moved_by(far);
   level.obstacles[0].position = far;
   const SnapshotPtr snapshot = snapshot_of(level);
-  for (const double radius : {0.4, 0.0}) {
+  for (const double radius : {0.4, 0.01, 0.0}) {
     Population population(*snapshot);
     population.update({.set_agents = {{"a", far + Vec2{1, 1}, far + Vec2{9, 1}, radius, 3}}});
     population.step(snapshot, 4);
     EXPECT_GT(population.state().members[0].position.y - far.y, 3) << "it went through the wall";
-    population.step(snapshot, 4);
+    population.step(snapshot, 5);
     EXPECT_LT(distance(population.state().members[0].position, far + Vec2{9, 1}), 0.01);
     EXPECT_EQ(population.last_event(), 1);
   }

@@ -88,6 +88,20 @@ TEST(Routes, AnUnreachableGoalIsReportedOnceAndReachedWhenADoorOpens) {
   EXPECT_EQ(crowd.count(EventKind::kArrived), 1);
 }
 
+TEST(Routes, ThoseWhoJostleAtAShutDoorArriveOnlyAtTheirGoals) {
+  Features shut{.doors = {low_door, high_door}};
+  for (Door& door : shut.doors) door.state = DoorState::kShut;
+  Rehearsal crowd(two_gaps(),
+                  {.set_agents = walkers(formation({8, 2}, 4, 4), formation({22, 1}, 4, 4, 2))}, {},
+                  shut);
+  crowd.run(30);
+  crowd.change_level({.switch_doors = {{"low", DoorState::kOpen}}});
+  ASSERT_TRUE(crowd.settles_within(40));
+  for (const CrowdEvent& event : crowd.population().events_after(0)) {
+    EXPECT_TRUE(event.kind != EventKind::kArrived || event.position.x > 21) << event.agent_id;
+  }
+}
+
 TEST(Routes, OnlyOneWithTheKeyPassesALockedDoor) {
   Features locked{.doors = {low_door}};
   locked.doors[0].state = DoorState::kLocked;
@@ -106,7 +120,10 @@ TEST(Routes, AgentsTakeALinkOneAfterAnother) {
                   {.set_agents = walkers(formation({6, 8}, 1, 4), formation({26, 8}, 1, 4))}, {},
                   vent);
   int steps_on_link = 0;
-  crowd.run(30, [&] { steps_on_link += crowd["a0"].status == AgentStatus::kOnLink ? 1 : 0; });
+  crowd.run(30, [&] {
+    steps_on_link += crowd["a0"].status == AgentStatus::kOnLink ? 1 : 0;
+    crowd.change({.place = {{1, crowd["a0"].position + Vec2{1e-6, 0}}}});  // As a game rounds it.
+  });
   EXPECT_LT(crowd.worst_miss(), 0.05);
   EXPECT_GE(steps_on_link * Rehearsal::kStep, 3 / kWalkerSpeed - 0.05);
   EXPECT_EQ(crowd.count(EventKind::kLinkEntered), 4);
@@ -209,9 +226,9 @@ TEST(Bodies, ABodysVelocityFollowsItsMovesButNotAJump) {
 }
 
 TEST(Bodies, OneThatAPlayerBlocksIsReportedStuckAndGoesOnLater) {
-  Rehearsal crowd(yard(30, 10, {block(8, 0, 22, 4.5), block(8, 5.5, 22, 10)}),
-                  {.set_agents = {walker("a", {6, 5}, Vec2{28, 5})},
-                   .set_bodies = {{"player", {12, 5}, 0.4}}});
+  Rehearsal crowd(
+      yard(30, 10, {block(8, 0, 22, 4.5), block(8, 5.5, 22, 10)}),
+      {.set_agents = {walker("a", {6, 5}, Vec2{28, 5})}, .set_bodies = {{"player", {12, 5}, 0.4}}});
   crowd.run(30);
   EXPECT_EQ(crowd["a"].status, AgentStatus::kStuck);
   EXPECT_EQ(crowd.count(EventKind::kStuck), 1);

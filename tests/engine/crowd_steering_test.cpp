@@ -157,6 +157,17 @@ TEST(Steering, ATrackIsFollowedToItsEndOrRoundAndRound) {
   }
 }
 
+TEST(Steering, ANewTrackIsJoinedWhereItIsNearest) {
+  const auto on = [](Polyline track) {
+    return CrowdChanges{
+        .set_agents = {steered("a", track[0], {{steer::FollowPath{std::move(track)}}})}};
+  };
+  Rehearsal crowd(room(), on({{1, 1}, {2, 1}, {3, 1}}));
+  crowd.run(2);
+  crowd.change(on({{3, 1}, {3, 9}, {9, 1}}));
+  EXPECT_TRUE(crowd.run_until(4, [&] { return distance(crowd["a"].position, {3, 7}) < 0.2; }));
+}
+
 TEST(Steering, SeparationSpreadsAGroupAndCohesionGathersOne) {
   Rehearsal shy(yard(200, 200), scattered({{steer::Social{Among::kSeparation, 2.5}}}, 1));
   shy.run(12);
@@ -198,7 +209,8 @@ TEST(Steering, AFlockPartsRoundAMovingDiscAndAMovingBox) {
                                   {steer::Aimed{Aim::kSeek, Vec2{199, 100}}},
                                   {steer::AvoidObstacles{2}, 1, 1}};
   for (const bool box : {false, true}) {
-    BodySpec rock{.id = "rock", .radius = 1.5, .patrol = Patrol{{{0, {125, 100}}, {40, {85, 100}}}}};
+    BodySpec rock{
+        .id = "rock", .radius = 1.5, .patrol = Patrol{{{0, {125, 100}}, {40, {85, 100}}}}};
     if (box) rock.size = Vec2{3, 3};
     CrowdChanges all = scattered(fly, 1.4);
     all.set_bodies = {rock};
@@ -208,8 +220,8 @@ TEST(Steering, AFlockPartsRoundAMovingDiscAndAMovingBox) {
       for (const auto& [id, trail] : crowd.trails()) {
         if (id == "rock") continue;
         const Vec2 off = trail.position - crowd["rock"].position;
-        const double gap = box ? distance(Box{{-1.5, -1.5}, {1.5, 1.5}}.nearest(off), off)
-                               : length(off) - 1.5;
+        const double gap =
+            box ? distance(Box{{-1.5, -1.5}, {1.5, 1.5}}.nearest(off), off) : length(off) - 1.5;
         ASSERT_GT(gap, kWalkerRadius) << id;
         if (std::abs(off.x) < 0.5) ++passing_on[off.y > 0];
       }

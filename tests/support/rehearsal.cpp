@@ -19,7 +19,8 @@ AgentSpec steered(std::string id, Vec2 position, std::vector<Steering> steering)
 std::vector<Vec2> formation(Vec2 first, int columns, int rows, double pitch) {
   std::vector<Vec2> places;
   for (int column = 0; column < columns; ++column) {
-    for (int row = 0; row < rows; ++row) places.push_back(first + Vec2{column * pitch, row * pitch});
+    for (int row = 0; row < rows; ++row)
+      places.push_back(first + Vec2{column * pitch, row * pitch});
   }
   return places;
 }
@@ -138,10 +139,10 @@ bool Rehearsal::settles_within(double seconds) {
   const double start = time_;
   return run_until(seconds + 1, [&] {
     return time_ > start + 1 && std::ranges::all_of(agents_, [&](const AgentSpec& agent) {
-      const Trail& trail = trails_.at(agent.id);
-      return (trail.status == AgentStatus::kArrived || trail.status == AgentStatus::kIdle) &&
-             trail.last_moved < time_ - 1;
-    });
+             const Trail& trail = trails_.at(agent.id);
+             return (trail.status == AgentStatus::kArrived || trail.status == AgentStatus::kIdle) &&
+                    trail.last_moved < time_ - 1;
+           });
   });
 }
 

@@ -37,22 +37,40 @@ struct Journey {
   bool unreachable = false;
   bool stuck = false;
   bool arrived = false;  ///< It has been there.
+  bool evicted = false;  ///< It has given way since it settled.
+  bool aimless = false;  ///< Its field has no goal, and no enemy.
   bool settled = false;  ///< It stays where it is.
   std::uint8_t changes_of_mind = 0;
   std::uint8_t evictions = 0;  ///< How often of late it has been driven far from its place.
   std::shared_ptr<Gathering> gathering;  ///< Null if no one else is bound for its goal.
-  double berth = 0;            ///< What it has come to accept, as its goal is taken.
-  double nearest = kInfinity;  ///< The least that has remained.
-  double stalled = 0;          ///< Seconds since then; once it has settled, since that.
+  double berth = 0;                      ///< What it has come to accept, as its goal is taken.
+  double nearest = kInfinity;            ///< The least that has remained.
+  double remaining = kInfinity;          ///< At the last moment.
+  double stalled = 0;                    ///< Seconds since then; once it has settled, since that.
+
+  /// It sets out afresh for the same goal, as its way has changed altogether.
+  void start_over() {
+    settled = stuck = evicted = false;
+    evictions = 0;
+    berth = stalled = 0;
+    nearest = kInfinity;
+  }
+
+  void drop_path() {
+    itinerary = {};
+    planned = false;
+    need = goal ? Need::kUrgent : Need::kNone;
+    start_over();
+  }
 };
 
 /// An agent's part in blocked traffic. All are in seconds.
 struct Temper {
-  double hindered = 0;  ///< For how long it has made little headway.
-  double halted = 0;    ///< For how long it has hardly moved at all.
+  double hindered = 0;    ///< For how long it has made little headway.
+  double halted = 0;      ///< For how long it has hardly moved at all.
   double deadlocked = 0;  ///< For how long it will say that it is deadlocked.
-  double pressing = 0;  ///< For how long it will claim the right of way.
-  double cornered = 0;  ///< For how long it will do so as one who cannot give way.
+  double pressing = 0;    ///< For how long it will claim the right of way.
+  double cornered = 0;    ///< For how long it will do so as one who cannot give way.
 };
 
 /// A way that an agent takes whatever lies between: through a link, or out of an obstacle.
@@ -99,6 +117,7 @@ struct Agent {
   [[nodiscard]] AgentStatus status() const {
     if (self.manner == Manner::kAbsent) return AgentStatus::kOnLink;
     if (!journey.errand) return memories.empty() ? AgentStatus::kIdle : AgentStatus::kMoving;
+    if (journey.aimless) return AgentStatus::kIdle;
     if (journey.unreachable) return AgentStatus::kUnreachable;
     if (journey.arrived && (journey.settled || journey.goal)) return AgentStatus::kArrived;
     if (journey.stuck) return AgentStatus::kStuck;

@@ -28,7 +28,8 @@ double berth_among(double others_area, double radius, const Gathering& gathering
 /// Looks at how much room there is round the goal of one of a gathering.
 void survey_goal(const Agent& agent, Gathering& gathering) {
   constexpr int kRays = 16;
-  if (!agent.niche->now || (!agent.journey.goal && agent.journey.field->spec().goals.empty())) return;
+  if (!agent.niche->now || (!agent.journey.goal && agent.journey.field->spec().goals.empty()))
+    return;
   const Vec2 goal = agent.journey.goal ? *agent.journey.goal : agent.journey.field->spec().goals[0];
   const Ground& ground = agent.habitat().ground();
   if (!ground.map().locate(goal)) return;
@@ -51,34 +52,34 @@ class Approach {
   Intent note() {
     journey_.stalled += moment_.seconds;
     if (journey_.settled && !unsettle()) return {};
-    if (lead_.remaining < journey_.nearest - radius_) {
+    // A field that is solved anew can make its way much longer at a stroke.
+    const double jump = lead_.remaining - std::exchange(journey_.remaining, lead_.remaining);
+    if (lead_.remaining < journey_.nearest - radius_ || jump > 8 * radius_ + agent_.max_speed) {
       journey_.nearest = lead_.remaining;
       journey_.stalled = 0;
       journey_.stuck = false;
     }
     // On a ring there is mostly room to either side, so there it first asks others to move up.
-    const bool gathers = lead_.goal ? lead_.remaining < 2 * full_berth()
-                                    : lead_.remaining < 12 * radius_ && journey_.stalled > kRingSeconds;
+    const bool gathers = lead_.goal
+                             ? lead_.remaining < 2 * full_berth()
+                             : lead_.remaining < 12 * radius_ && journey_.stalled > kRingSeconds;
     const double way_round = 4 * full_berth() / agent_.max_speed;
     if (journey_.stalled > kPatienceSeconds + way_round && crowded_out(gathers)) {
       journey_.berth = berth() + kBerthRadiiPerSecond * radius_ * moment_.seconds;
     }
 
-    const bool within = lead_.remaining <= berth() || journey_.evictions >= kMostEvictions;
+    const bool within = within_berth();
     if (lead_.remaining <= there() || (within && agent_.temper.hindered > kSettleSeconds)) {
-      journey_.settled = true;
-      journey_.stuck = false;
-      journey_.stalled = 0;
-      journey_.berth = lead_.remaining > 2 * there() ? lead_.remaining + radius_ / 4 : 0;
-      return {.arrives = !journey_.unreachable && !std::exchange(journey_.arrived, true)};
+      return settle();
     }
     const bool nearly_home =
         journey_.arrived && lead_.remaining < 3 * radius_ && journey_.stalled < kPatienceSeconds;
-    const bool sticks = journey_.stalled > kStuckSeconds && !journey_.arrived &&
-                        !journey_.unreachable && !std::exchange(journey_.stuck, true);
-    return {.insists = !within && !gathers && !nearly_home,
-            .circles = gathers && !within,
-            .sticks = sticks};
+    Intent intent{.insists = !within && !gathers && !nearly_home, .circles = gathers && !within};
+    if (journey_.stalled > kStuckSeconds && !journey_.arrived && !journey_.unreachable &&
+        !std::exchange(journey_.stuck, true)) {
+      intent.news = EventKind::kStuck;
+    }
+    return intent;
   }
 
  private:
@@ -87,7 +88,9 @@ class Approach {
   /// Once all who share its goal are there.
   [[nodiscard]] double full_berth() const {
     const bool shared = journey_.gathering && lead_.goal;
-    return shared ? berth_among(journey_.gathering->area - squared(radius_), radius_, *journey_.gathering) : 0;
+    return shared ? berth_among(journey_.gathering->area - squared(radius_), radius_,
+                                *journey_.gathering)
+                  : 0;
   }
 
   /// That of a shared goal grows as others arrive, so that they fill it from the middle.
@@ -96,6 +99,23 @@ class Approach {
     if (!journey_.gathering) return own;
     const double so_far = journey_.gathering->arrived_area + 2 * squared(radius_);
     return std::max(own, std::min(berth_among(so_far, radius_, *journey_.gathering), full_berth()));
+  }
+
+  /// A field's followers gather round several goals, so it must have come up to those at its own.
+  [[nodiscard]] bool within_berth() const {
+    if (journey_.arrived && journey_.evictions >= kMostEvictions) return true;
+    return lead_.remaining <= berth() &&
+           (journey_.field == nullptr || lead_.remaining <= std::max(journey_.berth, 3 * radius_) ||
+            rests_near(agent_.self.position, 4 * radius_));
+  }
+
+  Intent settle() {
+    journey_.settled = true;
+    journey_.stuck = journey_.evicted = false;
+    journey_.stalled = 0;
+    journey_.berth = lead_.remaining > 2 * there() ? lead_.remaining + radius_ / 4 : 0;
+    if (journey_.unreachable || std::exchange(journey_.arrived, true)) return {};
+    return {.news = EventKind::kArrived};
   }
 
   /// Whether an agent at rest is within `gap` of this one, if that were at `place`.
@@ -123,16 +143,22 @@ class Approach {
 
   /// Sends a settled agent on its way again if it has been moved, or its goal has become free.
   bool unsettle() {
-    if (agent_.self.manner == Manner::kGivingWay) return false;
+    if (agent_.self.manner == Manner::kGivingWay) {
+      journey_.evicted = true;
+      return false;
+    }
     const bool at_goal = lead_.remaining <= 2 * there();
     if (at_goal && journey_.stalled > kStuckSeconds) journey_.evictions = 0;
     if (at_goal) return false;
     if (lead_.remaining > std::max(journey_.berth, full_berth())) {
-      if (lead_.remaining > radius_ / 2) count_eviction();
+      if (!journey_.evicted) journey_.evictions = 0;  // It was placed, or its enemy moved.
+      if (journey_.evicted && lead_.remaining > radius_ / 2) count_eviction();
       journey_.berth = 0;
     } else {
-      const Vec2 first_step = agent_.self.position + lead_.direction * std::min(radius_, lead_.remaining);
-      if (full_berth() > 0 || journey_.evictions == 2 * kMostEvictions || !moment_.due(agent_, kRetrySeconds) || (lead_.goal && rests_near(*lead_.goal, 0)) ||
+      const Vec2 first_step =
+          agent_.self.position + lead_.direction * std::min(radius_, lead_.remaining);
+      if (full_berth() > 0 || journey_.evictions == 2 * kMostEvictions ||
+          !moment_.due(agent_, kRetrySeconds) || (lead_.goal && rests_near(*lead_.goal, 0)) ||
           rests_near(first_step, 0)) {
         return false;
       }

@@ -94,8 +94,9 @@ class Limits {
   /// Whether the limits so far keep it from stepping to the right.
   [[nodiscard]] bool hemmed() const {
     const Vec2 right = left_of(agent_.self.heading) * (-agent_.max_speed / 2);
-    return std::ranges::any_of(
-        planes_, [&](const HalfPlane& plane) { return dot(right, plane.normal) < plane.least - 0.3 * agent_.max_speed; });
+    return std::ranges::any_of(planes_, [&](const HalfPlane& plane) {
+      return dot(right, plane.normal) < plane.least - 0.3 * agent_.max_speed;
+    });
   }
 
   /// Those so far are met by standing still. The rest give way to them.
@@ -114,7 +115,8 @@ class Limits {
       const Vec2 drift = near.who->velocity;
       const Silhouette seen =
           moment_.roll.body_in(near.who->slot).silhouette(self.position, kElbowRoom * self.radius);
-      double seconds = drift == Vec2{} ? std::clamp(stop_seconds, kWallSeconds, kHorizonSeconds) : kHorizonSeconds;
+      double seconds = drift == Vec2{} ? std::clamp(stop_seconds, kWallSeconds, kHorizonSeconds)
+                                       : kHorizonSeconds;
       if (seen.gap < 0) seconds = moment_.seconds;
       HalfPlane best{seen.normal, -seen.gap / std::max(seconds, moment_.seconds)};
       const Vec2 closing = course_of(self) - drift;
@@ -138,7 +140,10 @@ class Limits {
       if (near.distance < 1.02 * touch && other.manner != Manner::kMoving) continue;
       if (other.manner != Manner::kMoving) {
         // With a claim it goes straight on, and they make way.
-        if (self.claim == 0) add(obstacle_side(near, wish - other.velocity, 1.02 * touch, std::min(seconds,kStandingSeconds)), other.velocity);
+        if (self.claim == 0)
+          add(obstacle_side(near, wish - other.velocity, 1.02 * touch,
+                            std::min(seconds, kStandingSeconds)),
+              other.velocity);
       } else if (overlaps(near) || stop_seconds < kFollowSeconds) {
         continue;
       } else if (dot(self.heading, other.heading) > kOncoming) {
@@ -169,15 +174,17 @@ class Limits {
       planes_.push_back({agent_.facing * sine + side, 0});
       planes_.push_back({agent_.facing * sine - side, 0});
     }
-    const std::size_t count = planes_.size();
+    const auto allowed = [&] {
+      const double rounding = 1e-8 * agent_.max_speed;
+      return std::ranges::all_of(planes_, [&](const HalfPlane& plane) {
+        return dot(velocity, plane.normal) >= plane.least - rounding;
+      });
+    };
+    if (allowed()) return velocity;
     thread_local std::vector<HalfPlane> loosened;
     loosened.assign(planes_.begin(), planes_.end());
     velocity = nearest_within(loosened, velocity, agent_.max_speed);
-    // Only rounding can have made one of these impossible.
-    for (std::size_t i = 0; i < count; ++i) {
-      if (loosened[i].least != planes_[i].least) return {};
-    }
-    return velocity;
+    return allowed() ? velocity : Vec2{};  // Only rounding can make them impossible.
   }
 
  private:
@@ -204,7 +211,8 @@ class Limits {
 
 }  // namespace
 
-Vec2 avoid_collisions(Agent& agent, const Course& course, const Moment& moment, const Company& company) {
+Vec2 avoid_collisions(Agent& agent, const Course& course, const Moment& moment,
+                      const Company& company) {
   const auto [wish, stop_seconds, unbent_wish] = course;
   Limits limits(agent, moment);
   if (!agent.passage) limits.add_walls();

@@ -20,6 +20,7 @@ struct Course {
 /// In a throng those cannot all be met, so beneath them lie limits that always can, by standing
 /// still: no agent takes more than half of its gap to another in one moment, or all of its gap to a
 /// wall. So agents that are apart never overlap.
-[[nodiscard]] Vec2 avoid_collisions(Agent& agent, const Course& course, const Moment& moment, const Company& company);
+[[nodiscard]] Vec2 avoid_collisions(Agent& agent, const Course& course, const Moment& moment,
+                                    const Company& company);
 
 }  // namespace skulk

@@ -19,7 +19,8 @@ Congestion::Congestion(const Grid& grid, const Continuum& limits, Layer layer,
   const double weight = before != nullptr ? 1 - kKept : 1;
   for (int cell = 0; before != nullptr && cell < grid.size(); ++cell) {
     const Cell& old = before->cells_[cell];
-    if (old.density > 1e-4) cells_[cell] = {static_cast<float>(old.density * kKept), SmallVec2(*old.flux * kKept)};
+    if (old.density > 1e-4)
+      cells_[cell] = {static_cast<float>(old.density * kKept), SmallVec2(*old.flux * kKept)};
   }
   for (const Agent& agent : agents) {
     const Presence& self = agent.self;

@@ -12,8 +12,8 @@ namespace skulk {
 /// (2006): where it is dense, one is only as fast as its flow is in one's own direction.
 class Congestion {
  public:
-  /// Of the agents that those of `layer` can collide with. It is mostly that of `before`, if there is
-  /// one, so that a crowd does not swing from one route to another as a whole.
+  /// Of the agents that those of `layer` can collide with. It is mostly that of `before`, if there
+  /// is one, so that a crowd does not swing from one route to another as a whole.
   Congestion(const Grid& grid, const Continuum& limits, Layer layer, std::span<const Agent> agents,
              const Congestion* before);
 

@@ -7,22 +7,22 @@
 namespace skulk {
 namespace {
 
-/// One that is much smaller than its stride could not get round a corner, so it counts as this much.
-constexpr double kLeastRadiusSeconds = 0.01;
+/// A point would crawl round corners, so its radius is what it covers in this time.
+constexpr double kPointRadiusSeconds = 0.01;
 
 /// Puts an agent somewhere without a change of velocity.
 void put(Agent& agent, Vec2 position) {
   const double moved = distance(std::exchange(agent.self.position, position), position);
-  if (moved == 0) return;
+  const bool in_link = agent.self.manner == Manner::kAbsent;
+  // A game that sends back where it shows its agents must not pull them out of links.
+  if (moved == 0 || (in_link && moved < agent.self.radius)) return;
   agent.footing = 0;
   Journey& journey = agent.journey;
-  const bool in_link = agent.self.manner == Manner::kAbsent;
   if (!journey.errand) {
-    journey = {.ticket = journey.ticket};
+    if (moved > agent.self.radius / 64) journey = {.ticket = journey.ticket};
   } else if (in_link || moved > 2 * agent.self.radius + agent.max_speed) {
-    journey.itinerary = {};
-    journey.settled = false;
-    journey.need = journey.goal ? Need::kUrgent : Need::kNone;
+    journey.drop_path();
+    journey.unreachable = false;
   }
   if (in_link) agent.self.manner = Manner::kMoving;
 }
@@ -37,12 +37,24 @@ bool follows_planned_path(const Steering& steering) {
   return track != nullptr && track->points.empty();
 }
 
-void arrange_steering(Agent& agent, const Crowd::Fields& fields) {
+const Polyline* track_of(const std::vector<Steering>& steering, std::size_t index) {
+  if (index >= steering.size()) return nullptr;
+  const auto* track = std::get_if<steer::FollowPath>(&steering[index].behaviour);
+  return track != nullptr ? &track->points : nullptr;
+}
+
+/// Its place on a track is kept if that is the one that it had `before`.
+void arrange_steering(Agent& agent, const std::vector<Steering>& before,
+                      const Crowd::Fields& fields) {
   const std::vector<Steering>& steering = agent.spec->steering;
   agent.memories.resize(steering.size());
   for (std::size_t i = 0; i < steering.size(); ++i) {
     const auto* follow = std::get_if<steer::FollowField>(&steering[i].behaviour);
     agent.memories[i].field = follow != nullptr ? &fields.at(follow->field_id) : nullptr;
+    agent.memories[i].target = 0;
+    const Polyline* was = track_of(before, i);
+    const Polyline* is = track_of(steering, i);
+    if (was == nullptr || is == nullptr || *was != *is) agent.memories[i].leg = 0;
   }
   // The index past the last stands for the path that a goal implies.
   const bool implied = std::ranges::none_of(steering, follows_planned_path);
@@ -123,11 +135,12 @@ void Crowd::set(AgentSpec spec) {
   if (roll_.handle_of(spec.id) != 0) roll_.remove(spec.id);
 
   std::shared_ptr<const Niche> niche = niche_of(spec.profile);
-  const double radius = std::max({spec.radius, least_radius(), kLeastRadiusSeconds * spec.max_speed});
+  const double radius = std::max(
+      spec.radius > 0 ? spec.radius : kPointRadiusSeconds * spec.max_speed, least_radius());
   if (niche != agent.niche || radius != agent.self.radius ||
       spec.stealth_weight != agent.stealth_weight) {
     agent.footing = 0;
-    agent.journey.itinerary = {};
+    agent.journey.drop_path();
     agent.journey.unreachable = false;
     goals_changed_ = true;
   }
@@ -142,8 +155,8 @@ void Crowd::set(AgentSpec spec) {
   agent.priority = spec.priority;
   if (spec.position) put(agent, *spec.position);
   set_velocity(agent, spec.velocity.value_or(agent.self.velocity));
-  agent.spec = std::make_unique<AgentSpec>(std::move(spec));
-  arrange_steering(agent, fields_);
+  const auto before = std::exchange(agent.spec, std::make_unique<AgentSpec>(std::move(spec)));
+  arrange_steering(agent, before ? before->steering : std::vector<Steering>(), fields_);
 
   const std::optional<Vec2> goal = agent.spec->goal;
   const bool same_errand = agent.journey.errand && goal == agent.journey.goal &&

@@ -10,6 +10,10 @@ namespace {
 
 constexpr double kLongestMoment = 1.0 / 20;
 constexpr std::size_t kAgentsPerTask = 64;
+/// Neighbours read the same people, walls and light, so it pays to keep them together in memory
+/// once they no longer all fit in the processor's cache.
+constexpr std::size_t kFewAgents = 1500;
+constexpr std::uint64_t kStepsPerSort = 64;
 constexpr std::size_t kEventsKept = 65'536;
 
 }  // namespace
@@ -49,6 +53,11 @@ void Crowd::survey() {
 void Crowd::step(const Surroundings& world, double seconds) {
   meet(world);
   if (std::exchange(goals_changed_, false)) share_goals(roll_.agents());
+  if (steps_ % kStepsPerSort == 0 && roll_.agents().size() > kFewAgents) {
+    survey();
+    roll_.arrange(neighbours_.by_place());
+    members_changed_ = true;
+  }
   while (events_.size() > kEventsKept) events_.pop_front();
   for (MovedBody& body : roll_.bodies()) body.begin_step(seconds);
   std::size_t budget = settings_.plans_per_step;

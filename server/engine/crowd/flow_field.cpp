@@ -69,7 +69,8 @@ void FlowField::advance(double seconds, const WorldStamp& world, const Neighbour
   const bool at_once = !solution_ || seconds >= spec_.refresh_seconds;
   const double share = at_once ? 1 : seconds / spec_.refresh_seconds;
   if (!march_->advance(static_cast<std::size_t>(share * grid_.size()) + 1)) return;
-  solution_ = {march_->habitat(), march_->mesh(), std::move(*march_).take(), next_goals_};
+  solution_ = {march_->habitat(), march_->mesh(), std::move(*march_).take(), next_goals_,
+               !enemies_.empty()};
   march_.reset();
 }
 

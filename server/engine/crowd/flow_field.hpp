@@ -19,6 +19,8 @@ class FlowField {
 
   [[nodiscard]] const FieldSpec& spec() const { return spec_; }
   [[nodiscard]] bool solved() const { return solution_.has_value(); }
+  /// Whether there were any when its solution was begun.
+  [[nodiscard]] bool knows_enemies() const { return solution_ && solution_->has_enemies; }
 
   /// Does this moment's part of a new solution, if one is called for. The first is done at once.
   void advance(double seconds, const WorldStamp& world, const Neighbours& neighbours,
@@ -34,6 +36,7 @@ class FlowField {
     std::shared_ptr<const FieldMesh> mesh;
     std::vector<Drain> drains;
     std::vector<Vec2> goals;  ///< Moved to where the body fits.
+    bool has_enemies = false;
   };
 
   void begin(const WorldStamp& world, std::vector<Vec2> enemies, std::span<const Agent> agents);

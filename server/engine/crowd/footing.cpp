@@ -4,19 +4,25 @@
 
 namespace skulk {
 
+bool has_footing(const Agent& agent) {
+  const Ground& ground = agent.habitat().ground();
+  const auto place = ground.map().locate(agent.self.position);
+  return place && ground.fits(*place, {agent.self.radius, 0.98 * agent.self.radius});
+}
+
 void find_footing(Agent& agent) {
   const Vec2 position = agent.self.position;
   const Ground& ground = agent.habitat().ground();
   agent.walls.forget();
   agent.passage.reset();
-  const auto place = ground.map().locate(position);
-  if (place && ground.fits(*place, {agent.self.radius, 0.98 * agent.self.radius})) return;
+  if (has_footing(agent)) return;
 
+  const bool in_open = ground.map().locate(position).has_value();
   const Body body = ground.map().body(agent.self.radius);
   const Habitat* before = agent.niche->before.get();
   if (before != nullptr && before->ground().map().locate(position)) {
     const auto fit = nearest_fit(ground, body, position, kInfinity, [&](const Location& to) {
-      return !(place ? ground : before->ground()).parted(position, to.point);
+      return !(in_open ? ground : before->ground()).parted(position, to.point);
     });
     if (fit) agent.passage = {fit->point};
   }

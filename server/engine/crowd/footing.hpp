@@ -4,8 +4,11 @@
 
 namespace skulk {
 
+/// Whether an agent is clear of all walls. Its layer has free space.
+[[nodiscard]] bool has_footing(const Agent& agent);
+
 /// Starts an agent on its way out of whatever has been put on it, or it has been put in. It stays
-/// on its side of the walls that were there before. Its layer has free space.
+/// on its side of the walls that were there before.
 void find_footing(Agent& agent);
 
 /// The same, if the agent has been placed or the level has changed since.

@@ -48,6 +48,8 @@ Itinerary::Itinerary(const Path& path, const CostField& costs)
   for (LinkUse& use : links_) {
     use.point_index = std::ranges::lower_bound(kept, use.point_index) - kept.begin();
   }
+  length_ = points_.back().along;
+  stop_ = points_[last()].along;
   price(costs);
 }
 
@@ -98,12 +100,12 @@ bool Itinerary::look_ahead(Vec2 position, double reach, double least, const Cost
   // One that has been pushed aside need not come back to the path in order to get on along it.
   const Vec2 onward = leg_ < last() ? unit(point(leg_ + 1) - point(leg_)) : Vec2{};
   const double behind = std::max(dot(attraction_ - position, onward), 0.0);
-  double stride = std::min({reach - behind, 2 * reach - away, stop() - ahead_, 4 * stride_});
+  double stride = std::min({reach - behind, 2 * reach - away, stop_ - ahead_, 4 * stride_});
   const double shortest = std::min(costs.traveller().body.radius / 8, stride);
   held_back_ = false;
   for (int attempt = 0; stride > 0 && stride >= shortest && (attempt < 2 || away < least);
        ++attempt, stride /= 3) {
-    const double along = std::min(ahead_ + stride * (1 + 1e-9), stop());
+    const double along = std::min(ahead_ + stride * (1 + 1e-9), stop_);
     stride_ = std::max({stride, shortest, attempt == 0 ? stride_ : 0});
     if (!costs.clear(position, point_at(along))) continue;
     // It must not come up to the point, or it would have no direction.
@@ -125,8 +127,8 @@ bool Itinerary::look_ahead(Vec2 position, double reach, double least, const Cost
 
 Lead Itinerary::lead(Vec2 position) const {
   const double away = distance(position, attraction_);
-  return {away > 0 ? (attraction_ - position) / away : Vec2{},
-          away + (points_.back().along - ahead_), held_back_ ? away : kInfinity, end_};
+  return {away > 0 ? (attraction_ - position) / away : Vec2{}, away + (length_ - ahead_),
+          held_back_ ? away : kInfinity, end_};
 }
 
 const LinkUse* Itinerary::link_ahead() const {
@@ -136,6 +138,7 @@ const LinkUse* Itinerary::link_ahead() const {
 void Itinerary::pass_link() {
   ++links_passed_;
   leg_ = first();
+  stop_ = points_[last()].along;
   move_to(points_[leg_].along);
 }
 
@@ -189,7 +192,7 @@ bool Itinerary::dearer(const CostField& costs) const {
     }
   });
   const double planned = points_[leg_].extra;
-  return extra - planned > kSpoilt * (points_.back().along - ahead_ + planned) + costs.cell();
+  return extra - planned > kSpoilt * (length_ - ahead_ + planned) + costs.cell();
 }
 
 PreviousPath Itinerary::rest(Vec2 position) const {

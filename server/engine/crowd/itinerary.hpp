@@ -22,13 +22,13 @@ class Itinerary {
   [[nodiscard]] bool empty() const { return points_.empty(); }
   [[nodiscard]] Vec2 attraction() const { return attraction_; }
   /// Whether the attraction point waits, at the end or at a link.
-  [[nodiscard]] bool at_stop() const { return ahead_ >= stop(); }
+  [[nodiscard]] bool at_stop() const { return ahead_ >= stop_; }
 
   /// Moves the attraction point for an agent at `position`, to about `reach` ahead of it, and if
   /// walls allow to at least `least`. False if the agent has no clear way back to the path.
   [[nodiscard]] bool look_ahead(Vec2 position, double reach, double least, const CostField& costs);
   /// Moves it on, whatever lies between.
-  void skip(double length) { move_to(std::min(ahead_ + length, stop())); }
+  void skip(double length) { move_to(std::min(ahead_ + length, stop_)); }
 
   [[nodiscard]] Lead lead(Vec2 position) const;
 
@@ -59,7 +59,6 @@ class Itinerary {
   /// The first and the last point of the stretch between links that the agent is on.
   [[nodiscard]] std::size_t first() const;
   [[nodiscard]] std::size_t last() const;
-  [[nodiscard]] double stop() const { return points_[last()].along; }
   /// The point before a place on that stretch.
   [[nodiscard]] std::size_t leg_at(double along) const;
   [[nodiscard]] Vec2 point_at(double along) const;
@@ -71,8 +70,10 @@ class Itinerary {
   void visit_rest(const Visit& visit) const;
 
   Vec2 end_, attraction_;
-  double ahead_ = 0;  ///< The attraction point's distance along the path.
+  double ahead_ = 0;           ///< The attraction point's distance along the path.
   double stride_ = kInfinity;  ///< About how far it could last be moved.
+  double stop_ = 0;            ///< That of the next link, or the end.
+  double length_ = 0;
   std::uint32_t leg_ = 0;
   std::uint32_t links_passed_ = 0;
   bool held_back_ = false;  ///< By what a shortcut would cost.

@@ -86,11 +86,16 @@ std::optional<Lead> lead_of(Agent& agent, const Moment& moment, const Company& c
   if (journey.field != nullptr) {
     if (auto lead = journey.field->lead(agent.self.position, moment.neighbours)) {
       if (journey.planned) journey.itinerary = {};
-      journey.planned = journey.unreachable = false;
+      if (journey.unreachable) journey.start_over();
+      journey.planned = journey.unreachable = journey.aimless = false;
       journey.need = Need::kNone;
       return lead;
     }
-    if (journey.field->spec().goals.empty()) return std::nullopt;
+    if (journey.field->spec().goals.empty()) {
+      journey.unreachable = journey.field->knows_enemies();
+      journey.aimless = !journey.unreachable;
+      return std::nullopt;
+    }
   }
   return lead_of_itinerary(agent, moment, company);
 }
@@ -137,7 +142,9 @@ Intent follow_journey(Agent& agent, const Moment& moment, const Company& company
                .arrived = true,
                .settled = true};
   }
+  const bool was_unreachable = journey.unreachable;
   const std::optional<Lead> lead = lead_of(agent, moment, company);
+  if (!lead && journey.unreachable && !was_unreachable) return {.news = EventKind::kUnreachable};
   if (!lead) return {};
   Intent intent = note_progress(agent, *lead, moment);
   if (journey.settled) return intent;
@@ -145,7 +152,8 @@ Intent follow_journey(Agent& agent, const Moment& moment, const Company& company
   double speed = stopping_speed(agent, lead->remaining, moment.seconds);
   if (lead->straight < kInfinity) {
     const double turning = stopping_speed(agent, lead->straight / 2, moment.seconds);
-    speed = std::min({speed, std::max(turning, agent.max_speed / 2), lead->straight / moment.seconds});
+    speed =
+        std::min({speed, std::max(turning, agent.max_speed / 2), lead->straight / moment.seconds});
   }
   intent.wish = round_bodies(agent, *lead, moment, company) * speed;
   if (speed > 0) intent.horizon = lead->remaining / speed;

@@ -34,8 +34,7 @@ struct Intent {
   double horizon = kInfinity;  ///< In so many seconds it means to have stopped.
   bool insists = false;        ///< It will claim the right of way if it is blocked.
   bool circles = false;        ///< It looks for a place among those who have arrived.
-  bool arrives = false;        ///< For the first time.
-  bool sticks = false;
+  std::optional<EventKind> news;
 };
 
 /// The speed from which an agent can just stop within `way`.

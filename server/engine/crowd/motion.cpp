@@ -21,7 +21,8 @@ void pass_link(Agent& agent, const Moment& moment) {
   const Vec2 way = passage.to - self.position;
   const bool last = passage.seconds_left <= moment.seconds;
   self.position = last ? passage.to : self.position + way * (moment.seconds / passage.seconds_left);
-  self = {self.position, {}, {}, {}, self.radius, 0, self.team, self.slot, self.layer, Manner::kAbsent};
+  self = {self.position,  {}, {}, {}, self.radius, 0, self.team, self.slot, self.layer,
+          Manner::kAbsent};
   passage.seconds_left -= moment.seconds;
   if (!last) return;
   std::vector<Neighbour> in_way;
@@ -37,13 +38,16 @@ Company find_company(Agent& agent, const Moment& moment) {
   thread_local std::vector<Neighbour> bodies;
   const Presence& self = agent.self;
   // It must know of all whom it could touch in this moment, and of those who claim its place.
-  const double least = std::max(2 * agent.max_speed * moment.seconds, 1.6 * self.radius);
+  const double least = std::max(2 * agent.max_speed * moment.seconds, 0.9 * self.radius);
   const double most = agent.max_speed * kHorizonSeconds;
-  const double gap =
-      std::max(self.manner == Manner::kResting ? 0 : std::min(agent.notice, most), least);
+  double gap = std::max(self.manner == Manner::kResting ? 0 : std::min(agent.notice, most), least);
   agents.clear();
   bodies.clear();
-  moment.neighbours.find_agents(self, gap, agents);
+  if (!moment.neighbours.find_agents(self, gap, agents)) {
+    gap = least;
+    agents.clear();
+    moment.neighbours.find_agents(self, gap, agents);
+  }
   moment.neighbours.find_bodies(self, most + least, kHorizonSeconds, bodies);
   agent.notice = gap * (agents.size() > kCompany ? 0.9 : agents.size() < kCompany ? 1.1 : 1);
   return {agents, bodies};
@@ -52,7 +56,8 @@ Company find_company(Agent& agent, const Moment& moment) {
 Intent intent_of(Agent& agent, const Moment& moment, const Company& company) {
   if (agent.passage) {
     const Vec2 way = agent.passage->to - agent.self.position;
-    if (length(way) > agent.self.radius / 256) {
+    const bool far_enough = agent.temper.hindered > 0 && has_footing(agent);
+    if (length(way) > agent.self.radius / 256 && !far_enough) {
       return {.wish = unit(way) * stopping_speed(agent, length(way), moment.seconds),
               .horizon = 0,
               .insists = true};
@@ -97,16 +102,17 @@ std::optional<EventKind> move_agent(Agent& agent, const Moment& moment) {
   }
   const Courtesy courtesy = heed_claims(agent, intent, company);
   const bool in_traffic = !courtesy.gives_way && courtesy.wish != Vec2{};
-  const Vec2 wish = in_traffic ? join_traffic(agent, intent, company, moment.seconds) : courtesy.wish;
-  self.velocity = avoid_collisions(agent, {wish, in_traffic ? intent.horizon : 0, courtesy.wish}, moment, company);
+  const Vec2 wish =
+      in_traffic ? join_traffic(agent, intent, company, moment.seconds) : courtesy.wish;
+  self.velocity = avoid_collisions(agent, {wish, in_traffic ? intent.horizon : 0, courtesy.wish},
+                                   moment, company);
   self.position = self.position + self.velocity * moment.seconds;
   if (self.velocity != Vec2{}) agent.facing = unit(self.velocity);
   self.wish = courtesy.wish;
   self.heading = unit(self.wish);
   press_on(agent, courtesy, company, moment.seconds);
   self.manner = manner_of(agent, courtesy);
-  if (intent.arrives) return EventKind::kArrived;
-  return intent.sticks ? std::optional(EventKind::kStuck) : std::nullopt;
+  return intent.news;
 }
 
 }  // namespace skulk

@@ -47,7 +47,7 @@ MovedBody::MovedBody(BodySpec spec, double least_radius, double time)
 }
 
 Presence MovedBody::presence(std::uint32_t slot) const {
-  return {spec_.position,         velocity_, velocity_, {},   radius_,      0,
+  return {spec_.position,         velocity_, velocity_,   {},           radius_, 0,
           team_named(spec_.team), slot,      spec_.layer, Manner::kBody};
 }
 
@@ -75,7 +75,10 @@ void MovedBody::begin_step(double seconds) {
 void MovedBody::advance(double time, double seconds) {
   if (!spec_.patrol) return;
   take_pose(time);
-  velocity_ = velocity_from(last_position_, seconds);
+  // Of the move before and the one after, the shorter is not the jump at the end of a loop.
+  const Vec2 before = spec_.position - spec_.patrol->pose_at(time - seconds).position;
+  const Vec2 after = spec_.patrol->pose_at(time + seconds).position - spec_.position;
+  velocity_ = (squared(before) < squared(after) ? before : after) / seconds;
   last_position_ = spec_.position;
 }
 

@@ -64,37 +64,46 @@ void Neighbours::fill(std::span<const Presence> everyone) {
   positions_.resize(everyone.size());
   for (const Presence& member : everyone) {
     const std::uint32_t place = starts_[keys_[member.slot] + 1]++;
+    keys_[member.slot] = place;
     sorted_[place] = member;
     positions_[place] = member.manner == Manner::kAbsent ? Vec2{kInfinity, 0} : member.position;
   }
 }
 
-void Neighbours::find(const Group& group, const Presence& self, double gap,
+bool Neighbours::find(const Group& group, const Presence& self, double gap,
                       std::vector<Neighbour>& found) const {
   const Vec2 point = self.position;
   const double range = self.radius + gap + group.largest_radius;
   std::array<std::uint32_t, kMostFound + 1> near;
   std::uint32_t count = 0;
+  const std::uint32_t own = keys_[self.slot];
+  const Vec2* positions = positions_.data();
+  const double limit = squared(range);
   visit_rows(group, point, range, [&](std::uint32_t first, std::uint32_t end) {
     for (std::uint32_t i = first; i < end && count < kMostFound; ++i) {
       near[count] = i;  // No branch here, as it would be guessed wrong half of the time.
-      count += squared(positions_[i] - point) < squared(range) ? 1 : 0;
+      count += static_cast<std::uint32_t>(squared(positions[i] - point) < limit) &
+               static_cast<std::uint32_t>(i != own);
     }
   });
   for (const std::uint32_t index : std::span(near).first(count)) {
     const Presence& other = sorted_[index];
     const double away = distance(point, other.position);
-    if (other.slot != self.slot && away < self.radius + gap + other.radius) {
+    if (away < self.radius + gap + other.radius) {
       found.push_back({&other, other.position - point, away});
     }
   }
+  return count < kMostFound;
 }
 
-void Neighbours::find_agents(const Presence& self, double gap,
+bool Neighbours::find_agents(const Presence& self, double gap,
                              std::vector<Neighbour>& found) const {
+  bool all = true;
   for (const Group& group : groups_) {
-    if (!group.bodies && layers_meet(group.layer, self.layer)) find(group, self, gap, found);
+    if (group.bodies || !layers_meet(group.layer, self.layer)) continue;
+    all = find(group, self, gap, found) && all;
   }
+  return all;
 }
 
 void Neighbours::find_bodies(const Presence& self, double gap, double seconds,

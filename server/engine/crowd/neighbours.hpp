@@ -20,9 +20,12 @@ class Neighbours {
 
   [[nodiscard]] const Presence& operator[](std::size_t slot) const { return everyone_[slot]; }
 
+  /// Everyone, in an order that keeps neighbours together.
+  [[nodiscard]] std::span<const Presence> by_place() const { return sorted_; }
+
   /// Adds to `found` the other agents that `self` can collide with, to which its gap is below
-  /// `gap`. Of a heap of hundreds it takes only some.
-  void find_agents(const Presence& self, double gap, std::vector<Neighbour>& found) const;
+  /// `gap`. Of a heap of hundreds it takes only some, and then returns false.
+  bool find_agents(const Presence& self, double gap, std::vector<Neighbour>& found) const;
   /// The same for bodies, and the gap that is left after `seconds` at their speed.
   void find_bodies(const Presence& self, double gap, double seconds,
                    std::vector<Neighbour>& found) const;
@@ -64,7 +67,7 @@ class Neighbours {
   using Teams = std::unordered_map<Team, std::vector<std::uint32_t>>;
 
   void form_groups();
-  void find(const Group& group, const Presence& self, double gap,
+  bool find(const Group& group, const Presence& self, double gap,
             std::vector<Neighbour>& found) const;
 
   /// Calls `visit(first, end)` for runs of `sorted_` that hold all within `range`, each once.
@@ -85,7 +88,7 @@ class Neighbours {
 
   std::span<const Presence> everyone_;
   std::vector<Group> groups_;
-  std::vector<std::uint32_t> keys_;    ///< For each slot: its group, and later its cell.
+  std::vector<std::uint32_t> keys_;    ///< For each slot: its group, then its cell, then its place.
   std::vector<std::uint32_t> starts_;  ///< For each cell, into the next two.
   std::vector<Presence> sorted_;
   std::vector<Vec2> positions_;

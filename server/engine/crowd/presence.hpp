@@ -39,8 +39,8 @@ struct Presence {
   Layer layer = Layer::kGround;
   Manner manner = Manner::kResting;
   bool deadlocked = false;  ///< Its claim holds against those who travel, too.
-  bool hemmed = false;      ///< A wall or the light is close on its right, so it cannot bear that way.
-  float veer = 0;           ///< From 0 to 1: how far it would bear right if it were slowed.
+  bool hemmed = false;  ///< A wall or the light is close on its right, so it cannot bear that way.
+  float veer = 0;       ///< From 0 to 1: how far it would bear right if it were slowed.
 };
 
 inline bool layers_meet(Layer a, Layer b) {

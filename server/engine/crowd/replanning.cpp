@@ -61,7 +61,7 @@ bool replan(Agent& agent, const WorldStamp& world) {
   journey.planned = true;
   const bool was_unreachable =
       std::exchange(journey.unreachable, path.status != PathStatus::kFound);
-  if (was_unreachable && !journey.unreachable) journey.settled = false;
+  if (was_unreachable && !journey.unreachable) journey.start_over();
   return journey.unreachable && !was_unreachable && journey.errand;
 }
 

@@ -127,10 +127,12 @@ Courtesy heed_claims(const Agent& agent, const Intent& intent, const Company& co
     } else if (same_way) {
       // Abreast, and wedged in an opening that takes only one.
       if (near.distance > kTouching * lane.width || agent.temper.hindered <= 0) continue;
-      courtesy = {unit(lane.away - lane.forward) * (agent.max_speed / 2), passed_on(claim, kAsideHops), true, true};
+      courtesy = {unit(lane.away - lane.forward) * (agent.max_speed / 2),
+                  passed_on(claim, kAsideHops), true, true};
     } else if (in_lane && lane.ahead > 0) {
       const std::optional<Vec2> aside = way_aside(agent, lane);
-      courtesy = {aside ? *aside : way_back(agent, lane) * agent.max_speed, passed_on(claim, aside ? kAsideHops : 1), true, deadlock, !aside};
+      courtesy = {aside ? *aside : way_back(agent, lane) * agent.max_speed,
+                  passed_on(claim, aside ? kAsideHops : 1), true, deadlock, !aside};
     } else {
       if (courtesy.gives_way || agent.self.manner != Manner::kGivingWay) continue;
       const Vec2 inward = left_of(lane.forward) * (lane.left > 0 ? -1 : 1);
@@ -147,7 +149,8 @@ void press_on(Agent& agent, const Courtesy& courtesy, const Company& company, do
   Temper& temper = agent.temper;
   const Vec2 wish = courtesy.wish;
   const auto count = [&](double& time, bool holds) {
-    time = wish == Vec2{} ? 0 : std::clamp(time + (holds ? 1 : -3) * seconds, 0.0, kCorneredSeconds);
+    time =
+        wish == Vec2{} ? 0 : std::clamp(time + (holds ? 1 : -3) * seconds, 0.0, kCorneredSeconds);
   };
   count(temper.hindered, dot(self.velocity, wish) < 0.3 * squared(wish));
   count(temper.halted, squared(self.velocity) < squared(0.12) * squared(wish));
@@ -161,11 +164,16 @@ void press_on(Agent& agent, const Courtesy& courtesy, const Company& company, do
   };
   const bool drives = temper.pressing > 0 && std::ranges::any_of(company.agents, backs_away);
   const bool hindered = temper.hindered > kHinderedSeconds;
-  const bool halted = temper.halted > kHaltedInOpenSeconds || temper.cornered > 0 || (temper.hindered > kHaltedSeconds && in_passage(agent)) || (temper.halted > kHaltedSeconds && beside_wall(agent)) || courtesy.under_deadlock ||
+  const bool halted = temper.halted > kHaltedInOpenSeconds || temper.cornered > 0 ||
+                      (temper.hindered > kHaltedSeconds && in_passage(agent)) ||
+                      (temper.halted > kHaltedSeconds && beside_wall(agent)) ||
+                      courtesy.under_deadlock ||
                       (hindered && !courtesy.gives_way && agent.journey.stalled > kStalledSeconds);
   if (hindered || drives || courtesy.backs_out) temper.pressing = kPressSeconds;
-  if (courtesy.gives_way && !courtesy.under_deadlock) temper.deadlocked = 0;
-  else if (halted || (drives && temper.deadlocked > 0)) temper.deadlocked = kPressSeconds;
+  if (courtesy.gives_way && !courtesy.under_deadlock)
+    temper.deadlocked = 0;
+  else if (halted || (drives && temper.deadlocked > 0))
+    temper.deadlocked = kPressSeconds;
   if (drives && temper.cornered > 0) temper.cornered = kCorneredSeconds;
   if (courtesy.gives_way && temper.halted > kCorneredAfterSeconds) {
     temper.halted = 0;

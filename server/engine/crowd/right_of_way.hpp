@@ -4,8 +4,8 @@
 
 /// What keeps a crowd from jamming. An agent that is hindered claims the right of way. Those in its
 /// lane who have arrived make way at once; those who travel do so if it is deadlocked and has the
-/// higher claim. They step aside, or back out where there is no room, and pass the claim on to those
-/// who block them in turn. One that cannot back out gets the higher claim.
+/// higher claim. They step aside, or back out where there is no room, and pass the claim on to
+/// those who block them in turn. One that cannot back out gets the higher claim.
 namespace skulk {
 
 /// What an agent does about the claims round it.

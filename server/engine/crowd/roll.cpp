@@ -44,6 +44,21 @@ void Roll::add(MovedBody body) {
   bodies_.push_back(std::move(body));
 }
 
+void Roll::arrange(std::span<const Presence> order) {
+  std::vector<Agent> arranged;
+  arranged.reserve(agents_.size());
+  std::vector<std::size_t> new_slots(agents_.size());
+  for (const Presence& member : order) {
+    if (member.slot >= agents_.size()) continue;
+    new_slots[member.slot] = agents_[member.slot].self.slot = arranged.size();
+    arranged.push_back(std::move(agents_[member.slot]));
+  }
+  agents_ = std::move(arranged);
+  for (auto& [handle, place] : places_) {
+    if (!place.is_body) place.index = new_slots[place.index];
+  }
+}
+
 // The last of its sort takes its place.
 void Roll::remove(const std::string& id) {
   const Handle handle = handles_.extract(id).mapped();

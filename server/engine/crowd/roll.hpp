@@ -2,6 +2,7 @@
 
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -11,7 +12,8 @@
 
 namespace skulk {
 
-/// A crowd's agents and bodies, by id, handle and slot. Slots change when members come and go.
+/// A crowd's agents and bodies, by id, handle and slot. Slots change when members come and go, or
+/// are arranged.
 class Roll {
  public:
   [[nodiscard]] std::vector<Agent>& agents() { return agents_; }
@@ -37,6 +39,9 @@ class Roll {
   void add(MovedBody body);
   /// The id is a member's.
   void remove(const std::string& id);
+
+  /// Puts the agents in the order in which they stand in a list of everyone.
+  void arrange(std::span<const Presence> order);
 
   /// Calls `visit(agent)` or `visit(body)` for each member, in order of handle.
   template <typename Visit>

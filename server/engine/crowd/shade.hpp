@@ -13,7 +13,8 @@ namespace skulk {
 /// Whether the end or the middle of a move is lighter than the agent's place.
 [[nodiscard]] bool lighter(const Agent& agent, Vec2 to);
 
-/// Adds the limits by which an agent strays no further towards the light beside it than `wish` does.
+/// Adds the limits by which an agent strays no further towards the light beside it than `wish`
+/// does.
 void add_shade_limits(const Agent& agent, Vec2 wish, std::vector<HalfPlane>& planes);
 
 }  // namespace skulk

@@ -9,17 +9,24 @@ constexpr double kRetargetSeconds = 0.25;
 /// No one is trusted to keep its course for longer.
 constexpr double kForesightSeconds = 3;
 
-Handle nearest_of(const std::string& team, const Steerer& steerer) {
+Handle nearest_of(Team team, double range, const Steerer& steerer) {
+  constexpr std::size_t kSmallTeam = 64;
   const Neighbours& everyone = steerer.moment.neighbours;
-  Handle nearest = 0;
+  std::optional<std::uint32_t> nearest;
   double least = kInfinity;
-  for (const std::uint32_t slot : everyone.members_of(team_named(team))) {
-    const double away = squared(everyone[slot].position - steerer.position());
-    if (away >= least || slot == steerer.agent.self.slot) continue;
+  const auto consider = [&](const Presence& other) {
+    const double away = squared(other.position - steerer.position());
+    if (other.team != team || away >= least || other.slot == steerer.agent.self.slot) return;
     least = away;
-    nearest = steerer.moment.roll.handle_in(slot);
+    nearest = other.slot;
+  };
+  const std::span<const std::uint32_t> members = everyone.members_of(team);
+  if (members.size() > kSmallTeam && range < kInfinity) {
+    everyone.visit_within(steerer.position(), range, consider);
+  } else {
+    for (const std::uint32_t slot : members) consider(everyone[slot]);
   }
-  return nearest;
+  return nearest ? steerer.moment.roll.handle_in(*nearest) : 0;
 }
 
 std::optional<Presence> target_of(const steer::Aimed& aim, const Steerer& steerer) {
@@ -29,7 +36,8 @@ std::optional<Presence> target_of(const steer::Aimed& aim, const Steerer& steere
   if (const auto* named = std::get_if<steer::Named>(&aim.target)) {
     handle = moment.roll.handle_of(named->id);
   } else if (!moment.roll.slot_of(handle) || moment.due(steerer.agent, kRetargetSeconds)) {
-    handle = nearest_of(std::get<steer::NearestOf>(aim.target).team, steerer);
+    handle =
+        nearest_of(team_named(std::get<steer::NearestOf>(aim.target).team), aim.range, steerer);
   }
   const std::optional<std::uint32_t> slot = moment.roll.slot_of(handle);
   if (!slot || *slot == steerer.agent.self.slot) return std::nullopt;

@@ -102,7 +102,8 @@ Urge urge_of(const steer::StayWithin& stay, const Steerer& steerer) {
   const auto [edge, inside] = locate_in(stay.area, steerer.position());
   if (!inside) return {unit(edge - steerer.position()) * steerer.speed, 1};
   // It begins to turn while it still has several times the room that it needs to stop.
-  const double margin = agent.self.radius + steerer.speed * (0.5 + 2 * steerer.speed / agent.max_acceleration);
+  const double margin =
+      agent.self.radius + steerer.speed * (0.5 + 2 * steerer.speed / agent.max_acceleration);
   Vec2 inward;
   double urgency = 0;
   for (std::size_t i = 0; i < stay.area.size(); ++i) {
@@ -127,7 +128,9 @@ Urge urge_of(const steer::AvoidObstacles& ray, const Steerer& steerer) {
     // The ray is wider than the agent, so that it does not end up scraping along a wall.
     const double room = ground.clearance(self.position, self.position, kRayRadii * self.radius);
     const Body body = ground.map().body(0.98 * room);
-    const auto cast = [&](Vec2 ray_to) { return sweep(ground, body, self.position, self.position + ray_to); };
+    const auto cast = [&](Vec2 ray_to) {
+      return sweep(ground, body, self.position, self.position + ray_to);
+    };
     if (const auto hit = cast(agent.facing * reach)) {
       const double urgency = urgency_at(hit->distance / reach);
       urge = glance_off(hit->normal, agent.facing, urgency, steerer.speed);

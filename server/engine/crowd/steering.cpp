@@ -32,6 +32,7 @@ Vec2 steer_agent(Agent& agent, Vec2 journey_wish, const Moment& moment) {
   const std::vector<std::uint8_t>& order = agent.steering_order;
   Vec2 wish;
   double unclaimed = 1;
+  double least_pace = 1;
   for (auto next = order.begin(); next != order.end() && unclaimed > 0;) {
     const int priority = steering_at(agent, *next).priority;
     Vec2 sum;
@@ -42,13 +43,15 @@ Vec2 steer_agent(Agent& agent, Vec2 journey_wish, const Moment& moment) {
       const double weight = steering_at(agent, *next).weight * urge.urgency;
       sum = sum + urge.velocity * weight;
       weights += weight;
+      least_pace = std::min(least_pace, steering_at(agent, *next).pace);
       urgency = std::max(urgency, urge.urgency);
     }
     if (weights > 0) wish = wish + sum * (unclaimed * urgency / weights);
     unclaimed *= 1 - urgency;
   }
   // Urges that all but cancel would keep it creeping for ever.
-  const bool balanced = wish != journey_wish && squared(wish) < squared(agent.max_speed / 100);
+  const bool balanced =
+      wish != journey_wish && squared(wish) < squared(least_pace * agent.max_speed / 100);
   return balanced ? Vec2{} : capped(wish, agent.max_speed);
 }
 

@@ -54,7 +54,7 @@ struct StayWithin {
 };
 
 struct AvoidObstacles {
-  double seconds = 1;  ///< The reach of its ray, at top speed.
+  double seconds = 1;  ///< The reach of its ray, at its present speed.
 };
 
 }  // namespace steer

@@ -19,17 +19,23 @@ Vec2 join_traffic(Agent& agent, const Intent& intent, const Company& company, do
   Presence& self = agent.self;
   Vec2 push;
   double veer = 0;
+  // Factors of 0 or 1 stand for branches here, which would be guessed wrong half of the time.
   for (const Neighbour& near : company.agents) {
     const Presence& other = *near.who;
     const double spacing = near.distance / (self.radius + other.radius);
-    const bool ahead = dot(near.offset, self.heading) > 0.3 * near.distance;
-    if (intent.circles && ahead && other.manner == Manner::kResting) veer = 1;
-    if (other.manner != Manner::kMoving || spacing > kVeerDistance || spacing == 0) continue;
+    const auto ahead = static_cast<double>(dot(near.offset, self.heading) > 0.3 * near.distance);
+    if (other.manner != Manner::kMoving || spacing == 0) {
+      if (intent.circles && other.manner == Manner::kResting) veer = std::max(veer, ahead);
+      continue;
+    }
     const double alike = dot(self.heading, other.heading);
-    if (ahead) veer = std::max(veer, alike < -0.3 ? 1 : kVeerPassedOn * other.veer);
-    if (spacing >= kPersonalSpace) continue;
-    const double depth = std::min((kPersonalSpace - spacing) / (kPersonalSpace - 1), 1.0);
-    const double share = alike > kOncoming && !leads(self, near) ? kPushFromBehind : 1;
+    const double cause = std::max(static_cast<double>(alike < -0.3), kVeerPassedOn * other.veer);
+    veer = std::max(veer, ahead * static_cast<double>(spacing < kVeerDistance) * cause);
+    const double depth =
+        std::clamp((kPersonalSpace - spacing) * (1 / (kPersonalSpace - 1)), 0.0, 1.0);
+    const double follows =
+        static_cast<double>(alike > kOncoming) * static_cast<double>(!leads(self, near));
+    const double share = 1 - follows * (1 - kPushFromBehind);
     push = push - near.offset * (share * squared(depth) / near.distance);
   }
   self.veer += static_cast<float>((veer - self.veer) * seconds / kVeerSeconds);

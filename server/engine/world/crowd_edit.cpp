@@ -10,9 +10,6 @@
 namespace skulk {
 namespace {
 
-/// Handles above this are left to the server, so that it never runs out of them.
-constexpr Handle kHighestChosenHandle = 4'000'000'000;
-
 bool follows(const AgentSpec& agent, const std::string& field_id) {
   return std::ranges::any_of(agent.steering, [&](const Steering& steering) {
     const auto* follow = std::get_if<steer::FollowField>(&steering.behaviour);
@@ -39,8 +36,7 @@ class CrowdEdit {
         roll_(changes.clear ? no_one_ : crowd.roll()),
         refusals_(refusals),
         members_(roll_.size()),
-        handles_left_(std::numeric_limits<Handle>::max() -
-                      std::max(crowd.last_handle(), kHighestChosenHandle)),
+        highest_handle_(crowd.last_handle()),
         taken_{.clear = changes.clear} {
     for (const auto& [id, field] : crowd.fields()) {
       if (!changes.clear) fields_[id] = &field.spec();
@@ -140,15 +136,17 @@ class CrowdEdit {
     check_once(id, "id");
     const Handle own = roll_.handle_of(id);
     if (handle != 0 && handle != own) {
-      must::be_within(handle, 1, kHighestChosenHandle, "handle");
       if (in_use(handle)) throw InvalidInput(fmt::format("handle: {} is taken", handle));
     }
-    if (own == 0) {
-      must::be_few(members_ + 1, most_members_, "", "agents and bodies");
-      if (handles_left_ == 0) throw LimitExceeded("handle: all have been given out in this epoch");
-      ++members_;
-      --handles_left_;
+    if (own == 0) must::be_few(members_ + 1, most_members_, "", "agents and bodies");
+    // New ones are counted on from the highest that there has been.
+    const std::uint64_t new_handles = new_handles_ + (own == 0 && handle == 0 ? 1 : 0);
+    if (std::max(highest_handle_, handle) + new_handles > std::numeric_limits<Handle>::max()) {
+      throw LimitExceeded("handle: none is left above the highest of this epoch, so choose one");
     }
+    new_handles_ = new_handles;
+    highest_handle_ = std::max(highest_handle_, handle);
+    if (own == 0) ++members_;
     if (handle != 0 && handle != own) {
       freed_.insert(own);
       chosen_.insert(handle);
@@ -209,7 +207,8 @@ class CrowdEdit {
   Refusals refusals_;
   std::size_t members_;
   std::size_t most_members_ = 0;
-  Handle handles_left_;
+  Handle highest_handle_;
+  std::uint64_t new_handles_ = 0;
   std::unordered_map<std::string_view, const FieldSpec*> fields_;
   std::unordered_map<std::string_view, Sort> named_;  ///< Those that have been set or removed.
   std::unordered_set<Handle> chosen_, freed_;
