@@ -47,6 +47,10 @@ skulk_library(planning
           planning/sweep.cpp planning/tighten.cpp
   PUBLIC skulk::corridor skulk::visibility)
 
+skulk_library(timed
+  SOURCES timed/forecast.cpp timed/mover.cpp timed/reel.cpp
+  PUBLIC skulk::planning)
+
 skulk_library(crowd
   SOURCES crowd/crowd_changes.cpp crowd/crowd_step.cpp crowd/motion.cpp crowd/moved_body.cpp
           crowd/neighbours.cpp crowd/roll.cpp
@@ -59,10 +63,10 @@ skulk_library(crowd
           crowd/steer_aimed.cpp crowd/steer_roaming.cpp crowd/steer_social.cpp crowd/steering.cpp
 
           crowd/avoidance.cpp crowd/footing.cpp crowd/right_of_way.cpp crowd/shade.cpp crowd/traffic.cpp
-  PUBLIC skulk::planning)
+  PUBLIC skulk::timed)
 
 skulk_library(world
-  SOURCES world/answer.cpp
+  SOURCES world/answer.cpp world/prospect.cpp
           world/area_build.cpp world/areas.cpp world/level.cpp world/level_shelf.cpp
           world/level_spec.cpp
 

@@ -30,6 +30,7 @@ struct AgentSpec {
   std::optional<Vec2> velocity;  ///< Unset: it stays.
   Handle handle = 0;             ///< 0: it keeps its own, or gets a new one.
   bool arrived = false;          ///< That has been reported, for this goal.
+  bool timed = false;            ///< Its paths are timed, so it may wait for an observer to pass.
 };
 
 /// A disc or a box that the game moves.

@@ -17,6 +17,7 @@ enum class AgentStatus : std::uint8_t {
   kStuck,
   kUnreachable,
   kBody,
+  kWaiting,  ///< Its timed path has it stand still.
 };
 
 struct MemberState {

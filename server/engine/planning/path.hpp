@@ -15,6 +15,7 @@ enum class PathStatus {
   kStartBlocked,
   kGoalBlocked,
   kOutOfBudget,  ///< Has points only if the query allows a partial path.
+  kTooLate,      ///< No way gets there by the latest arrival. It is the quickest.
 };
 
 /// A stretch of a path that one observer sees.
@@ -23,6 +24,8 @@ struct Sighting {
   double from_distance = 0;  ///< Along the path.
   double to_distance = 0;
   double exposure = 0;
+  double from_time = 0;  ///< Of a timed path, on the clock.
+  double to_time = 0;
 };
 
 struct DoorUse {
@@ -51,6 +54,8 @@ struct Path {
   std::vector<LinkUse> links;
   std::size_t goal_index = 0;  ///< 0 for the goal, then the query's other goals.
   bool kept_previous = false;
+  /// Of a timed path, one for each point. Where the agent stops, the point comes twice.
+  std::vector<double> times;
 };
 
 }  // namespace skulk

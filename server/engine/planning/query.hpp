@@ -24,6 +24,13 @@ struct PreviousPath {
   double margin = 0.1;  ///< The share of its cost by which another route must be cheaper.
 };
 
+/// Makes a query timed. Times are on the environment's clock.
+struct Timing {
+  double speed = 0;                   ///< The agent's top speed, > 0.
+  std::optional<double> depart_time;  ///< Unset: now.
+  double latest_arrival = kInfinity;
+};
+
 /// Asks for the path of least cost. Lengths are in world units.
 struct PathQuery {
   Vec2 start, goal;
@@ -38,6 +45,7 @@ struct PathQuery {
   Profile profile;
   std::vector<Vec2> other_goals;  ///< They do as well as `goal`.
   std::optional<PreviousPath> previous;
+  std::optional<Timing> timing;  ///< Unset: observers count as they stand now.
 };
 
 }  // namespace skulk

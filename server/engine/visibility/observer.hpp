@@ -21,6 +21,10 @@ struct Observer {
   Falloff falloff = Falloff::kNone;
   std::string team;
   std::optional<Patrol> patrol;  ///< If set, it gives the position and the heading.
+  /// Without a patrol: what timed queries expect of it from now on. The clock does not move it.
+  Vec2 velocity;
+  double horizon_seconds = 3;               ///< For how long it is taken to keep that velocity.
+  double widening_degrees_per_second = 20;  ///< Of its view, until then.
 
   friend bool operator==(const Observer&, const Observer&) = default;
 };

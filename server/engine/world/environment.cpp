@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "server/engine/world/prospect.hpp"
 #include "server/engine/world/roster.hpp"
 #include "server/engine/world/shading_cache.hpp"
 #include "server/engine/world/sight.hpp"
@@ -38,7 +39,8 @@ Environment::Environment(std::string id, Revision first, std::shared_ptr<const L
     : id_(std::move(id)),
       epoch_(first.epoch),
       geo_origin_(geo_origin),
-      studio_{std::move(renderer), std::make_shared<ShadingCache>()} {
+      studio_{std::move(renderer), std::make_shared<ShadingCache>(),
+              std::make_shared<ForecastCache>()} {
   if (geo_origin) validate(*geo_origin);
   validate(features);
   const Views none;
@@ -54,7 +56,8 @@ Environment::Environment(std::string id, std::uint64_t epoch, const Environment&
     : id_(std::move(id)),
       epoch_(epoch),
       geo_origin_(source.geo_origin_),
-      studio_{source.studio_.renderer, std::make_shared<ShadingCache>()} {
+      studio_{source.studio_.renderer, std::make_shared<ShadingCache>(),
+              std::make_shared<ForecastCache>()} {
   const SnapshotPtr model = source.snapshot();
   const Revision first{.epoch = epoch, .observers_in_doubt = model->revision().observers_in_doubt};
   current_ = std::make_shared<const Snapshot>(first, model->shading_, studio_, nullptr);

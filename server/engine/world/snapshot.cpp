@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "server/engine/world/prospect.hpp"
 #include "server/engine/world/roster.hpp"
 #include "server/engine/world/shading_cache.hpp"
 #include "server/engine/world/validate.hpp"
@@ -135,6 +136,22 @@ ShadingPtr Snapshot::shading(const Outlook& outlook, const CancelCheck& cancelle
     return std::make_shared<const Shading>(shading_->stage(), key.stance, std::move(chosen),
                                            last ? last.get() : shading_.get(), *studio_.renderer);
   });
+}
+
+Prospect Snapshot::prospect(const Outlook& outlook, const CancelCheck& cancelled) const {
+  ObserverSet still;
+  std::vector<Mover> movers;
+  for (const auto& view : members_of(outlook.hide_from, lighting().views())) {
+    if (std::optional<Mover> mover = mover_of(view->observer(), revision_.time, stage())) {
+      movers.push_back(std::move(*mover));
+    } else {
+      still.observer_ids.push_back(view->observer().id);
+    }
+  }
+  if (movers.empty()) return {shading(outlook, cancelled)};
+  const Stance stance = stage().effective(outlook.stance);
+  ShadingPtr light = shading({stance, std::move(still)}, cancelled);
+  return {std::move(light), studio_.forecasts->get(shading_->stage(), stance, std::move(movers))};
 }
 
 const Views& Snapshot::views(Stance stance, const CancelCheck& cancelled) const {

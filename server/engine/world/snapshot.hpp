@@ -15,14 +15,17 @@
 
 namespace skulk {
 
+class ForecastCache;
 class Habitat;
 class ShadingCache;
+struct Prospect;
 
 struct Revision {
   std::uint64_t epoch = 0;          ///< One life of an environment.
   std::uint64_t change = 1;         ///< Counts all changes.
   std::uint64_t level_change = 1;   ///< Counts changes to obstacles, doors, links and zones.
   bool observers_in_doubt = false;  ///< Changes to them in an earlier epoch may be missing.
+  double time = 0;                  ///< Seconds on the environment's clock.
 };
 
 /// An observer as it was given, in the pose of its patrol if it has one, and where it really sees
@@ -41,6 +44,7 @@ class Snapshot {
   struct Studio {
     std::shared_ptr<Renderer> renderer;
     std::shared_ptr<ShadingCache> cache;
+    std::shared_ptr<ForecastCache> forecasts;
   };
 
   /// `shading` is that of the default outlook. `known_crouched` holds views of a crouched agent
@@ -89,6 +93,9 @@ class Snapshot {
   /// allocation. Another is drawn when it is first asked for, which can throw GpuError and
   /// Cancelled.
   [[nodiscard]] ShadingPtr shading(const Outlook& outlook, const CancelCheck& cancelled = {}) const;
+
+  /// The light of an outlook from now on. Throws as `shading` does.
+  [[nodiscard]] Prospect prospect(const Outlook& outlook, const CancelCheck& cancelled = {}) const;
 
   /// What agents of a valid profile meet, in the level's local frame. Null if their layer has no
   /// free space. Throws as `shading` does.

@@ -1,0 +1,125 @@
+#include "server/engine/timed/reel.hpp"
+
+namespace skulk {
+namespace {
+
+constexpr Reel::Trace kAlwaysDark;
+constexpr std::size_t kUsualViewBytes = 1200;
+
+}  // namespace
+
+Reel::Reel(const Forecast& forecast, double frame_seconds, std::int64_t index)
+    : forecast_(forecast),
+      frame_seconds_(frame_seconds),
+      index_(index),
+      tracks_(forecast.movers().size()) {
+  for (const Mover& mover : forecast.movers()) {
+    Box places;
+    for (int frame = -1; frame <= kFrames; ++frame) {
+      places.add(mover.patrol.pose_at(time_of(frame)).position - forecast.setting().origin);
+    }
+    // An eye in a wall sees from a little way off.
+    reaches_.push_back(places.grown(mover.observer.range + forecast.setting().detail));
+  }
+  bytes_ += reaches_.size() * (sizeof(Box) + sizeof(tracks_[0]));
+}
+
+Reel::~Reel() {
+  for (const auto& layer : traces_) {
+    for (const auto& size_class : layer) {
+      if (size_class.peek() == nullptr) continue;
+      for (const Trace* trace : **size_class.peek()) {
+        if (trace != &kAlwaysDark) delete trace;
+      }
+    }
+  }
+}
+
+double Reel::time_of(int frame) const {
+  return static_cast<double>(index_ * kFrames + frame) * frame_seconds_;
+}
+
+const Reel::Track& Reel::track(std::size_t mover) const {
+  return *tracks_[mover].get([&] {
+    auto made = std::make_unique<Track>();
+    for (int i = 0; i < kFrames + 2; ++i) {
+      Observer posed = forecast_.movers()[mover].at(time_of(i - 1));
+      const bool unmoved = i > 0 && made->views[i - 1]->observer() == posed;
+      made->views[i] = unmoved ? made->views[i - 1] : forecast_.setting().cast(std::move(posed));
+      made->boxes[i] = made->views[i]->box();
+      if (!unmoved) bytes_ += kUsualViewBytes;
+    }
+    bytes_ += sizeof(Track);
+    return made;
+  });
+}
+
+double Reel::zone_factor(Vec2 point) const {
+  const Overlay& overlay = *forecast_.setting().overlay;
+  return overlay.zones().empty() ? 1 : overlay.visibility_factor(point);
+}
+
+double Reel::light(Vec2 point, int frame, double share, double radius) const {
+  const Box place = Box{point, point}.grown(radius);
+  double sum = 0;
+  for (std::size_t mover = 0; mover < reaches_.size(); ++mover) {
+    if (!reaches_[mover].meets(place)) continue;
+    const Track& seen = track(mover);
+    const auto add = [&](int i, double weight) {
+      if (weight > 0 && seen.boxes[i].meets(place)) {
+        sum += weight * seen.views[i]->visibility(point, radius);
+      }
+    };
+    add(frame + 1, 1 - share);
+    add(frame + 2, share);
+  }
+  return sum > 0 ? sum * zone_factor(point) : 0;
+}
+
+Reel::Trace Reel::trace(Vec2 point) const {
+  std::array<double, kFrames + 2> sums{};
+  for (std::size_t mover = 0; mover < reaches_.size(); ++mover) {
+    if (!reaches_[mover].contains(point)) continue;
+    const Track& seen = track(mover);
+    double last = 0;
+    for (std::size_t i = 0; i < sums.size(); ++i) {
+      if (i == 0 || seen.views[i] != seen.views[i - 1]) {
+        last = seen.boxes[i].contains(point) ? seen.views[i]->visibility(point) : 0;
+      }
+      sums[i] += last;
+    }
+  }
+  Trace made;
+  const double factor = zone_factor(point);
+  for (double& sum : sums) sum *= factor;
+  for (int frame = 0; frame <= kFrames; ++frame) {
+    made.light[frame] = static_cast<float>(sums[frame + 1]);
+    if (frame == kFrames) break;
+    const std::uint64_t bit = std::uint64_t{1} << frame;
+    if (sums[frame + 1] + sums[frame + 2] > 0) made.lit |= bit;
+    if (sums[frame] > sums[frame + 1] && sums[frame + 1] <= sums[frame + 2]) made.dips |= bit;
+  }
+  return made;
+}
+
+Reel::Traces& Reel::traces(Layer layer, const FittedGraph& fitted, std::size_t nodes) const {
+  return *traces_[static_cast<int>(layer)][fitted.size_class()].get([&] {
+    bytes_ += nodes * sizeof(Traces::value_type);
+    return std::make_unique<Traces>(nodes);
+  });
+}
+
+const Reel::Trace& Reel::trace_into(std::atomic<const Trace*>& slot, Vec2 point) const {
+  const Trace made = trace(point);
+  if (made.lit == 0 && made.dips == 0) {
+    slot.store(&kAlwaysDark, std::memory_order_release);
+    return kAlwaysDark;
+  }
+  auto mine = std::make_unique<const Trace>(made);
+  const Trace* theirs = nullptr;
+  if (!slot.compare_exchange_strong(theirs, mine.get())) return *theirs;
+  bytes_ += sizeof(Trace);
+  return *mine.release();
+}
+
+}  // namespace skulk

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "server/engine/core/once.hpp"
+#include "server/engine/planning/fitted_graph.hpp"
+#include "server/engine/planning/profile.hpp"
+#include "server/engine/timed/forecast.hpp"
+
+namespace skulk {
+
+/// A forecast's views at kFrames times in a row, and the light that they throw on the nodes of the
+/// graphs. Each part is made when it is first asked for. Any thread may ask.
+class Reel {
+ public:
+  static constexpr int kFrames = 64;
+
+  /// V at one place, frame by frame.
+  struct Trace {
+    std::uint64_t lit = 0;   ///< A bit for each frame: V is above 0 there or at the next.
+    std::uint64_t dips = 0;  ///< V has fallen to this frame, and falls no further.
+    std::array<float, kFrames + 1> light{};
+  };
+  /// For each node of one fitted graph; null until it is known.
+  using Traces = std::vector<std::atomic<const Trace*>>;
+
+  Reel(const Forecast& forecast, double frame_seconds, std::int64_t index);
+  Reel(const Reel&) = delete;
+  Reel& operator=(const Reel&) = delete;
+  ~Reel();
+
+  [[nodiscard]] double frame_seconds() const { return frame_seconds_; }
+  [[nodiscard]] std::int64_t index() const { return index_; }
+  /// About the memory that it has come to hold.
+  [[nodiscard]] std::size_t bytes() const { return bytes_.load(std::memory_order_relaxed); }
+
+  /// V, with zones, a `share` of the way from a frame to the next. It is 0 only if it is at both.
+  /// With a radius, each observer counts with the part of the disc that it sees best.
+  [[nodiscard]] double light(Vec2 point, int frame, double share, double radius = 0) const;
+  [[nodiscard]] Trace trace(Vec2 point) const;
+
+  /// Always with the layer's own graph.
+  [[nodiscard]] Traces& traces(Layer layer, const FittedGraph& fitted, std::size_t nodes) const;
+  /// Fills one of those in.
+  const Trace& trace_into(std::atomic<const Trace*>& slot, Vec2 point) const;
+
+ private:
+  /// One mover's views, from the frame before the first to that after the last.
+  struct Track {
+    std::array<std::shared_ptr<const View>, kFrames + 2> views;
+    std::array<Box, kFrames + 2> boxes;  ///< Of those, side by side in memory.
+  };
+
+  [[nodiscard]] double time_of(int frame) const;
+  [[nodiscard]] const Track& track(std::size_t mover) const;
+  [[nodiscard]] double zone_factor(Vec2 point) const;
+
+  const Forecast& forecast_;
+  double frame_seconds_;
+  std::int64_t index_;
+  std::vector<Box> reaches_;  ///< For each mover: round what it may see.
+  std::vector<Once<std::unique_ptr<Track>>> tracks_;
+  std::array<std::array<Once<std::unique_ptr<Traces>>, FittedGraph::kSizeClasses>, 3> traces_;
+  mutable std::atomic<std::size_t> bytes_ = sizeof(Reel);
+};
+
+}  // namespace skulk

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <list>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <vector>
+
+#include "server/engine/timed/mover.hpp"
+#include "server/engine/world/shading.hpp"
+
+namespace skulk {
+
+class Forecast;
+
+/// The light of one outlook from now on.
+struct Prospect {
+  ShadingPtr still;                        ///< Of the observers that stay as they are.
+  std::shared_ptr<const Forecast> moving;  ///< Of the others. Null if there are none.
+};
+
+/// The course of an observer from `now`, unless it stays as it is. One with a velocity keeps that
+/// until its horizon, or until it meets a wall or a shut door.
+[[nodiscard]] std::optional<Mover> mover_of(const Observer& observer, double now,
+                                            const Stage& stage);
+
+/// The forecasts that one environment's queries have asked for of late. One stays good while the
+/// clock advances, until the level or one of its movers is changed. Any thread may call it.
+class ForecastCache {
+ public:
+  static constexpr std::size_t kEntries = 8;
+
+  [[nodiscard]] std::shared_ptr<const Forecast> get(const std::shared_ptr<const Stage>& stage,
+                                                    Stance stance, std::vector<Mover> movers);
+
+ private:
+  struct Entry {
+    const Stage* stage = nullptr;  ///< The forecast holds it.
+    Stance stance = Stance::kStanding;
+    std::shared_ptr<const Forecast> forecast;
+  };
+
+  std::mutex mutex_;
+  std::list<Entry> entries_;  ///< The one that was used last comes first.
+};
+
+}  // namespace skulk
