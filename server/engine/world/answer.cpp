@@ -4,80 +4,12 @@
 #include "server/engine/planning/planner.hpp"
 #include "server/engine/planning/prober.hpp"
 #include "server/engine/planning/terrain.hpp"
+#include "server/engine/world/frame.hpp"
 #include "server/engine/world/snapshot.hpp"
 #include "server/engine/world/validate.hpp"
 
 namespace skulk {
 namespace {
-
-/// Moves the places of a question into the level's frame, and those of its answer out again.
-class Frame {
- public:
-  explicit Frame(Vec2 origin) : origin_(origin) {}
-
-  void enter(PathQuery& query) {
-    enter(query.start);
-    enter(query.goal);
-    for (Vec2& goal : query.other_goals) enter(goal);
-    if (query.previous) shift(query.previous->points, -origin_);
-  }
-  void enter(ask::NearestFree& question) { enter(question.point); }
-  void enter(ask::Clearance& question) { enter(question.point); }
-  void enter(ask::RandomPoint& question) { enter(question.from); }
-  void enter(ask::CheckPath& question) { shift(question.points, -origin_); }
-  void enter(auto& ray) {
-    enter(ray.from);
-    enter(ray.to);
-  }
-
-  void leave(Path& path) const {
-    if (path.points.empty()) return;
-    for (std::size_t i = 1; i + 1 < path.points.size(); ++i)
-      path.points[i] = path.points[i] + origin_;
-    leave(path.points.front());
-    if (path.points.size() > 1) leave(path.points.back());
-    for (AxisPoint& point : path.corridor) point = point.moved_by(origin_);
-  }
-  void leave(PlaceAnswer& answer) const {
-    if (answer.point) leave(*answer.point);
-  }
-  void leave(ClearanceAnswer& answer) const {
-    if (answer.wall) leave(*answer.wall);
-  }
-  void leave(RayAnswer& answer) const { leave(answer.point); }
-  void leave(bool& /*answer*/) const {}
-  void leave(PathCheckAnswer& answer) const {
-    if (answer.block) leave(*answer.block);
-    leave(answer.path);
-  }
-
- private:
-  static void shift(Polyline& line, Vec2 offset) {
-    for (Vec2& point : line) point = point + offset;
-  }
-
-  void enter(Vec2& point) {
-    given_.push_back(point);
-    point = point - origin_;
-  }
-
-  /// A place that stayed comes back bit for bit, which adding the origin again does not promise.
-  void leave(Vec2& point) const {
-    const auto same = std::ranges::find(given_, point, [&](Vec2 given) { return given - origin_; });
-    point = same != given_.end() ? *same : point + origin_;
-  }
-
-  Vec2 origin_;
-  std::vector<Vec2> given_;
-};
-
-/// Returns `work(scene)` for an agent whose layer has this terrain.
-auto in_scene(const Terrain& terrain, const Shading& shading, const Profile& profile,
-              const auto& work) {
-  const Ground ground(*terrain.corridors, shading.stage()->overlay(), profile);
-  return work(Scene{*terrain.corridors, terrain.graph, terrain.landmarks, terrain.fits,
-                    shading.lighting(), shading.exposures(profile.layer), ground});
-}
 
 /// The answers where a layer has no free space at all.
 PlaceAnswer in_solid(const ask::NearestFree& /*question*/) { return {}; }

@@ -19,6 +19,8 @@ class ForecastCache;
 class Habitat;
 class ShadingCache;
 struct Prospect;
+struct TacticalAnswer;
+struct TacticalQuery;
 
 struct Revision {
   std::uint64_t epoch = 0;          ///< One life of an environment.
@@ -65,6 +67,9 @@ class Snapshot {
   [[nodiscard]] Path plan(const PathQuery& query, const CancelCheck& cancelled = {}) const;
   /// The answer is of the type that the question calls for. Throws as `plan` does.
   [[nodiscard]] ProbeAnswer probe(const Probe& probe, const CancelCheck& cancelled = {}) const;
+  /// Places to hide, flee to or watch from, or routes that differ. Throws as `plan` does.
+  [[nodiscard]] TacticalAnswer advise(const TacticalQuery& query,
+                                      const CancelCheck& cancelled = {}) const;
 
   [[nodiscard]] std::size_t observer_count() const;
   /// In order of id.
