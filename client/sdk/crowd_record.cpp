@@ -44,7 +44,6 @@ void CrowdRecord::note(const v1::CrowdChanges& changes, const Members& members) 
     fields_.clear();
   }
   if (changes.has_settings()) settings_ = changes.settings();
-  if (changes.has_time()) time_ = changes.time();
   for (const v1::Field& field : changes.set_fields()) set(field);
   for (const std::string& id : changes.remove()) remove(id);
 
@@ -71,7 +70,6 @@ void CrowdRecord::note(const v1::CrowdChanges& changes, const Members& members) 
 
 void CrowdRecord::note(const v1::CrowdState& state, const Events& events) {
   if (state.step() <= state_.step()) return;
-  time_ = state.time();
   if (entries_.empty()) {
     state_.Clear();
     state_.set_step(state.step());
@@ -230,7 +228,6 @@ v1::CrowdChanges CrowdRecord::repair(const v1::CrowdChanges& present) {
     return changes;
   }
   if (settings_ && present.settings().ByteSizeLong() == 0) *changes.mutable_settings() = *settings_;
-  if (present.time() == 0) changes.set_time(time_);
   for (const auto& field : fields_) {
     if (!is_present(field)) *changes.add_set_fields() = field.second;
   }

@@ -69,7 +69,6 @@ class CrowdRecord {
   std::unordered_set<Handle> unseen_;  ///< In no state yet: one that lacks them may be older.
   std::map<std::string, v1::Field> fields_;
   std::optional<v1::CrowdSettings> settings_;
-  double time_ = 0;
   v1::CrowdState state_;
 };
 

@@ -42,7 +42,6 @@ void keep_placements(Numbers& numbers, int count, const std::vector<int>& kept) 
 void drop_from_crowd(v1::CrowdChanges& changes, const std::unordered_set<std::string>& refused) {
   drop_from(changes, "crowd_changes", refused);
   if (refused.contains("crowd_changes.settings")) changes.clear_settings();
-  if (refused.contains("crowd_changes.time")) changes.clear_time();
   if (refused.contains("crowd_changes.place")) changes.clear_place();
 
   const int count = changes.place().handles_size();
@@ -71,6 +70,7 @@ void drop_refused_items(const v1::TickResponse& reply, v1::TickRequest& frame) {
     if (!gone_already) refused.insert(error.item());
   }
   drop_from(*frame.mutable_observer_changes(), "observer_changes", refused);
+  if (refused.contains("observer_changes.time")) frame.mutable_observer_changes()->clear_time();
   drop_from(*frame.mutable_level_changes(), "level_changes", refused);
   drop_from_crowd(*frame.mutable_crowd_changes(), refused);
 }

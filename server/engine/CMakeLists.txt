@@ -31,8 +31,8 @@ skulk_library(corridor
 
 skulk_library(visibility
   SOURCES visibility/cone.cpp visibility/cpu_renderer.cpp visibility/gain_map.cpp
-          visibility/lighting.cpp visibility/patrol.cpp visibility/view.cpp
-          visibility/visibility_map.cpp visibility/wedge.cpp
+          visibility/lighting.cpp visibility/patrol.cpp visibility/routine.cpp
+          visibility/view.cpp visibility/visibility_map.cpp visibility/wedge.cpp
   PUBLIC skulk::geometry)
 
 skulk_library(planning

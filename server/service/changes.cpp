@@ -30,6 +30,7 @@ ObserverChanges changes_of(const v1::ObserverChanges& message, const OnFault& on
   changes.set = list_from_proto(message.set(), "set", on_fault);
   changes.move = list_from_proto(message.move(), "move", on_fault);
   changes.remove = from_proto(message.remove());
+  if (message.has_time()) changes.time = message.time();
   return changes;
 }
 

@@ -14,7 +14,8 @@ AgentSpec from_proto(const v1::Agent& message) {
                   .team = message.team(),
                   .priority = message.priority(),
                   .handle = message.handle(),
-                  .arrived = message.arrived()};
+                  .arrived = message.arrived(),
+                  .timed = message.timed()};
   if (message.has_position()) agent.position = from_proto(message.position());
   if (message.has_goal()) agent.goal = from_proto(message.goal());
   if (message.has_velocity()) agent.velocity = from_proto(message.velocity());
@@ -64,6 +65,7 @@ void write(const AgentSpec& agent, v1::Agent* out) {
   if (agent.velocity) write(*agent.velocity, out->mutable_velocity());
   out->set_handle(agent.handle);
   out->set_arrived(agent.arrived);
+  out->set_timed(agent.timed);
 }
 
 void write(const BodySpec& body, v1::Body* out) {

@@ -7,11 +7,12 @@ namespace skulk::service {
 namespace {
 
 /// The commonest come first, since it is searched for each agent in each frame.
-constexpr EnumTable<v1::AgentStatus, AgentStatus, 8> kAgentStatusTable{
+constexpr EnumTable<v1::AgentStatus, AgentStatus, 9> kAgentStatusTable{
     {{{v1::AGENT_STATUS_MOVING, AgentStatus::kMoving},
       {v1::AGENT_STATUS_ARRIVED, AgentStatus::kArrived},
       {v1::AGENT_STATUS_IDLE, AgentStatus::kIdle},
       {v1::AGENT_STATUS_BODY, AgentStatus::kBody},
+      {v1::AGENT_STATUS_WAITING, AgentStatus::kWaiting},
       {v1::AGENT_STATUS_PLANNING, AgentStatus::kPlanning},
       {v1::AGENT_STATUS_ON_LINK, AgentStatus::kOnLink},
       {v1::AGENT_STATUS_STUCK, AgentStatus::kStuck},
@@ -48,7 +49,6 @@ CrowdChanges changes_of(const v1::CrowdChanges& message, const OnFault& on_fault
     const v1::CrowdSettings& settings = message.settings();
     changes.settings = {settings.seed(), settings.steps_per_second(), settings.plans_per_step()};
   }
-  if (message.has_time()) changes.time = message.time();
   const auto list = [&](const auto& messages, std::string_view field) {
     return list_from_proto(messages, field, on_fault, limits::kAgents);
   };
@@ -70,7 +70,6 @@ void write(const CrowdChanges& changes, v1::CrowdChanges* out) {
     settings->set_steps_per_second(changes.settings->steps_per_second);
     settings->set_plans_per_step(changes.settings->plans_per_step);
   }
-  if (changes.time) out->set_time(*changes.time);
   for (const FieldSpec& field : changes.set_fields) write(field, out->add_set_fields());
   write(changes.remove, out->mutable_remove());
   for (const AgentSpec& agent : changes.set_agents) write(agent, out->add_set_agents());

@@ -35,6 +35,8 @@ void write(const Revision& revision, v1::Revision* out) {
   out->set_change(revision.change);
   out->set_level_change(revision.level_change);
   out->set_observers_in_doubt(revision.observers_in_doubt);
+  out->set_time(revision.time);
+  out->set_clock_change(revision.clock_change);
 }
 
 void write(const Environment& environment, const Snapshot& snapshot, v1::Environment* out) {

@@ -1,5 +1,6 @@
 #include "server/service/convert_observer.hpp"
 
+#include "server/engine/world/validate.hpp"
 #include "server/service/enums.hpp"
 #include "server/service/fields.hpp"
 
@@ -11,9 +12,10 @@ constexpr EnumTable<v1::Falloff, Falloff, 3> kFalloffTable{
       {v1::FALLOFF_LINEAR, Falloff::kLinear},
       {v1::FALLOFF_QUADRATIC, Falloff::kQuadratic}}}};
 
-}  // namespace
-
-Patrol patrol_of(const v1::Patrol& message) {
+Patrol keyframed(const v1::Patrol& message) {
+  if (message.has_start_time()) {
+    throw InvalidInput("patrol.start_time: cannot go with keyframes, which have their own times");
+  }
   Patrol patrol{.loop = message.loop()};
   for (int i = 0; i < message.keyframes_size(); ++i) {
     const v1::Keyframe& keyframe = message.keyframes(i);
@@ -22,6 +24,53 @@ Patrol patrol_of(const v1::Patrol& message) {
         {keyframe.time(), from_proto(keyframe.position()), keyframe.heading_degrees()});
   }
   return patrol;
+}
+
+Patrol walked(const v1::Patrol& message) {
+  require(message.has_speed(), "patrol.speed");
+  WalkRoutine walk{
+      .speed = message.speed(), .loop = message.loop(), .start_time = message.start_time()};
+  if (message.has_turn_degrees_per_second()) {
+    walk.turn_degrees_per_second = message.turn_degrees_per_second();
+  }
+  for (int i = 0; i < message.waypoints_size(); ++i) {
+    const v1::Waypoint& given = message.waypoints(i);
+    within({"patrol.waypoints", i}, [&] { require(given.has_position(), "position"); });
+    Waypoint& waypoint = walk.waypoints.emplace_back();
+    waypoint = {from_proto(given.position()), given.pause_seconds()};
+    if (given.has_heading_degrees()) waypoint.heading_degrees = given.heading_degrees();
+  }
+  validate(walk);
+  return patrol_of(walk);
+}
+
+Patrol swept(const v1::Patrol& message) {
+  const v1::Sweep& given = message.sweep();
+  require(given.has_position(), "patrol.sweep.position");
+  SweepRoutine sweep{.position = from_proto(given.position()),
+                     .from_degrees = given.from_degrees(),
+                     .degrees_per_second = given.degrees_per_second(),
+                     .pause_seconds = given.pause_seconds(),
+                     .start_time = message.start_time()};
+  if (given.has_to_degrees()) sweep.to_degrees = given.to_degrees();
+  validate(sweep);
+  return patrol_of(sweep);
+}
+
+}  // namespace
+
+Patrol patrol_of(const v1::Patrol& message) {
+  const bool walks = !message.waypoints().empty();
+  const std::array forms{!message.keyframes().empty(), walks, message.has_sweep()};
+  if (std::ranges::count(forms, true) != 1) {
+    throw InvalidInput("patrol: needs exactly one of keyframes, waypoints and sweep");
+  }
+  if (walks) return walked(message);
+  if (message.has_speed()) throw InvalidInput("patrol.speed: is only for waypoints");
+  if (message.has_turn_degrees_per_second()) {
+    throw InvalidInput("patrol.turn_degrees_per_second: is only for waypoints");
+  }
+  return message.has_sweep() ? swept(message) : keyframed(message);
 }
 
 void write_patrol(const Patrol& patrol, v1::Patrol* out) {
@@ -45,10 +94,19 @@ Observer from_proto(const v1::Observer& message) {
   if (message.has_intensity()) observer.intensity = message.intensity();
   observer.falloff = kFalloffTable.from_proto(message.falloff(), "falloff");
   if (message.has_patrol()) observer.patrol = patrol_of(message.patrol());
+  observer.velocity = from_proto(message.velocity());
+  if (message.has_horizon_seconds()) observer.horizon_seconds = message.horizon_seconds();
+  if (message.has_widening_degrees_per_second()) {
+    observer.widening_degrees_per_second = message.widening_degrees_per_second();
+  }
   return observer;
 }
 
-ObserverMove from_proto(const v1::ObserverMove& message) { return move_of<ObserverMove>(message); }
+ObserverMove from_proto(const v1::ObserverMove& message) {
+  auto move = move_of<ObserverMove>(message);
+  if (message.has_velocity()) move.velocity = from_proto(message.velocity());
+  return move;
+}
 
 void write(const Observer& observer, v1::Observer* out) {
   out->set_id(observer.id);
@@ -60,6 +118,14 @@ void write(const Observer& observer, v1::Observer* out) {
   out->set_falloff(kFalloffTable.to_proto(observer.falloff));
   out->set_team(observer.team);
   if (observer.patrol) write_patrol(*observer.patrol, out->mutable_patrol());
+  if (observer.velocity != Vec2{}) write(observer.velocity, out->mutable_velocity());
+  static const Observer usual;
+  if (observer.horizon_seconds != usual.horizon_seconds) {
+    out->set_horizon_seconds(observer.horizon_seconds);
+  }
+  if (observer.widening_degrees_per_second != usual.widening_degrees_per_second) {
+    out->set_widening_degrees_per_second(observer.widening_degrees_per_second);
+  }
 }
 
 void write(std::span<const PlacedObserver> observers, Repeated<v1::MovedEye>* out) {

@@ -22,8 +22,24 @@ v1::PathStatus to_proto(PathStatus status) {
       return v1::PATH_STATUS_GOAL_BLOCKED;
     case PathStatus::kOutOfBudget:
       return v1::PATH_STATUS_OUT_OF_BUDGET;
+    case PathStatus::kTooLate:
+      return v1::PATH_STATUS_TOO_LATE;
   }
   return v1::PATH_STATUS_UNSPECIFIED;
+}
+
+std::optional<Timing> timing_of(const v1::PathQuery& message) {
+  if (!message.has_speed()) {
+    if (message.has_depart_time()) throw InvalidInput("depart_time: needs a speed");
+    if (message.has_latest_arrival()) throw InvalidInput("latest_arrival: needs a speed");
+    return std::nullopt;
+  }
+  Timing timing{message.speed()};
+  if (message.has_depart_time()) timing.depart_time = message.depart_time();
+  if (message.has_latest_arrival()) {
+    timing.latest_arrival = finite(message.latest_arrival(), "latest_arrival");
+  }
+  return timing;
 }
 
 }  // namespace
@@ -59,6 +75,7 @@ PathQuery from_proto(const v1::PathQuery& message) {
     query.previous = {from_proto(previous.points()), from_proto(previous.links())};
     if (previous.has_margin()) query.previous->margin = previous.margin();
   }
+  query.timing = timing_of(message);
   return query;
 }
 
@@ -83,6 +100,8 @@ void write(const std::string& id, const Path& path, v1::Path* out) {
     message->set_from_distance(sighting.from_distance);
     message->set_to_distance(sighting.to_distance);
     message->set_exposure(sighting.exposure);
+    message->set_from_time(sighting.from_time);
+    message->set_to_time(sighting.to_time);
   }
   write(path.corridor, out->mutable_corridor());
   out->set_cut_short(path.cut_short);
@@ -99,6 +118,7 @@ void write(const std::string& id, const Path& path, v1::Path* out) {
   }
   out->set_goal_index(path.goal_index);
   out->set_kept_previous(path.kept_previous);
+  out->mutable_times()->Add(path.times.begin(), path.times.end());
 }
 
 void write_refusal(const std::string& id, std::string error, v1::Path* out) {

@@ -12,13 +12,14 @@ namespace skulk::service {
 CrowdStepper::CrowdStepper(gate::Metrics& metrics)
     : metrics_(metrics), pacer_(std::max(8U, 2 * std::thread::hardware_concurrency())) {}
 
-void CrowdStepper::step(LiveCrowd& crowd, const SnapshotPtr& snapshot, double seconds) {
+SnapshotPtr CrowdStepper::step(Resident& resident, LiveCrowd& crowd, double seconds,
+                               const CancelCheck& cancelled) {
   if (const double rate = crowd.population().settings().steps_per_second; rate > 0) {
     throw InvalidInput(fmt::format(
         "seconds: must be 0 while the server steps this crowd (steps_per_second is {}), is {}",
         rate, seconds));
   }
-  step_and_count(crowd, snapshot, seconds);
+  return step_and_count(resident, crowd, seconds, cancelled);
 }
 
 void CrowdStepper::keep_stepping(const ResidentPtr& resident, LiveCrowd& crowd) {
@@ -36,7 +37,7 @@ void CrowdStepper::keep_stepping(const ResidentPtr& resident, LiveCrowd& crowd) 
         const LiveCrowd::Lock lock = crowd.lock({});
         if (!wanted() || !alive->lease()->holds()) return;
         metrics_.count_dropped_steps(dropped);
-        step_and_count(crowd, alive->snapshot(), length.count());
+        step_and_count(*alive, crowd, length.count(), {});
       });
     }
     // A closed resident opens again if the store refuses its deletion.
@@ -45,10 +46,17 @@ void CrowdStepper::keep_stepping(const ResidentPtr& resident, LiveCrowd& crowd) 
   pacer_.repeat(std::chrono::round<Pacer::Clock::duration>(length), std::move(beat));
 }
 
-void CrowdStepper::step_and_count(LiveCrowd& crowd, const SnapshotPtr& snapshot, double seconds) {
+SnapshotPtr CrowdStepper::step_and_count(Resident& resident, LiveCrowd& crowd, double seconds,
+                                         const CancelCheck& cancelled) {
   const Pacer::Clock::time_point start = Pacer::Clock::now();
-  crowd.step(snapshot, seconds);
+  const SnapshotPtr before = resident.snapshot();
+  SnapshotPtr after = before;
+  crowd.step(before, seconds, [&] {
+    after = resident.advance(seconds, cancelled);
+    return after->revision().time;
+  });
   metrics_.count_step(std::chrono::duration<double>(Pacer::Clock::now() - start).count());
+  return after;
 }
 
 }  // namespace skulk::service

@@ -13,15 +13,18 @@ class CrowdStepper {
   /// `metrics` must outlive it.
   explicit CrowdStepper(gate::Metrics& metrics);
 
-  /// A client's step. Throws as Population::step does, and InvalidInput while the server steps it.
-  void step(LiveCrowd& crowd, const SnapshotPtr& snapshot, double seconds);
+  /// A client's step of a resident's clock and crowd. Returns the snapshot after it. Throws as
+  /// Population::step and Resident::advance do, and InvalidInput while the server steps it.
+  SnapshotPtr step(Resident& resident, LiveCrowd& crowd, double seconds,
+                   const CancelCheck& cancelled);
 
   /// Steps the resident's crowd at its `steps_per_second`, until those change or the resident is
   /// closed. It pauses while the lease has lapsed. Its steps are no use of the environment.
   void keep_stepping(const ResidentPtr& resident, LiveCrowd& crowd);
 
  private:
-  void step_and_count(LiveCrowd& crowd, const SnapshotPtr& snapshot, double seconds);
+  SnapshotPtr step_and_count(Resident& resident, LiveCrowd& crowd, double seconds,
+                             const CancelCheck& cancelled);
 
   gate::Metrics& metrics_;
   Pacer pacer_;

@@ -18,6 +18,8 @@ bool CrowdWatch::next(const CancelCheck& cancelled, v1::WatchCrowdResponse* mess
   if (!crowd_.wait_past(seen_version_, kPatience)) return false;
 
   LiveCrowd::Lock lock = crowd_.lock(cancelled);
+  const SnapshotPtr snapshot = resident_->snapshot();
+  crowd_.keep_time(*snapshot);
   const std::shared_ptr<const CrowdState> state = crowd_.state();
   const std::uint64_t after = seen_event_.value_or(state->last_event);
   const std::vector<CrowdEvent> events = crowd_.population().events_after(after);
@@ -26,7 +28,7 @@ bool CrowdWatch::next(const CancelCheck& cancelled, v1::WatchCrowdResponse* mess
   lock.reset();
 
   seen_event_ = std::max(after, state->last_event);
-  write(resident_->snapshot()->revision(), message->mutable_revision());
+  write(snapshot->revision(), message->mutable_revision());
   write(*state, message->mutable_state());
   write(events, message->mutable_events());
   return true;

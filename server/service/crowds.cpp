@@ -34,6 +34,7 @@ class Crowds::Visit {
       : use_(resident), crowd(resident.crowd(quota.limits().agents)), lock_(crowd.lock(cancelled)) {
     resident.check_open();
     snapshot = resident.snapshot();
+    crowd.keep_time(*snapshot);
   }
 
   /// Lets others at the crowd, which is then not to be touched.
@@ -76,9 +77,10 @@ void Crowds::step(const v1::StepCrowdRequest& request, Resident& resident,
                   const CancelCheck& cancelled, v1::StepCrowdResponse* reply) {
   check_id_size(request.request_id(), "request_id");
   Visit visit(resident, quota_, cancelled);
-  const store::Receipt receipt = step_once(
-      request.seconds(), request.request_id(), visit.crowd,
-      [&](store::Receipt&) { stepper_.step(visit.crowd, visit.snapshot, request.seconds()); });
+  const store::Receipt receipt =
+      step_once(request.seconds(), request.request_id(), visit.crowd, [&](store::Receipt&) {
+        visit.snapshot = stepper_.step(resident, visit.crowd, request.seconds(), cancelled);
+      });
   visit.end_with_report(request.has_after_event() ? request.after_event() : receipt.last_event(),
                         reply->mutable_state(), reply->mutable_events());
   write(visit.snapshot->revision(), reply->mutable_revision());
@@ -104,14 +106,14 @@ void Crowds::get_field(const v1::GetFieldRequest& request, Resident& resident,
   send_field(visit.snapshot->revision(), map, send);
 }
 
-void Crowds::play(const v1::TickRequest& frame, const ResidentPtr& resident,
-                  std::optional<std::uint64_t> seen_event, const CancelCheck& cancelled,
-                  v1::TickResponse* reply) {
+SnapshotPtr Crowds::play(const v1::TickRequest& frame, const ResidentPtr& resident,
+                         std::optional<std::uint64_t> seen_event, const CancelCheck& cancelled,
+                         v1::TickResponse* reply) {
   std::optional<CrowdUpdate> changes;
   if (frame.crowd_changes().ByteSizeLong() > 0) {
     changes.emplace(frame.crowd_changes(), CrowdUpdate::Manner::kLenient);
   }
-  if (!changes && !frame.has_step_seconds()) return;
+  if (!changes && !frame.has_step_seconds()) return nullptr;
   check_id_size(frame.request_id(), "request_id");
 
   Visit visit(*resident, quota_, cancelled);
@@ -120,13 +122,17 @@ void Crowds::play(const v1::TickRequest& frame, const ResidentPtr& resident,
     reply->mutable_errors()->MergeFrom(receipt.errors());
     changes->write_members(receipt, reply->mutable_members());
   }
-  if (!frame.has_step_seconds()) return;
+  if (!frame.has_step_seconds()) return nullptr;
 
   const auto step_or_say_why = [&](store::Receipt& receipt) {
     try {
-      stepper_.step(visit.crowd, visit.snapshot, frame.step_seconds());
+      visit.snapshot = stepper_.step(*resident, visit.crowd, frame.step_seconds(), cancelled);
     } catch (const InvalidInput& error) {  // It names "seconds".
       add_error("", "step_seconds", fmt::format("step_{}", error.what()), code_of(error), receipt);
+    } catch (const Unavailable& error) {  // Of the store, unless the environment has left.
+      resident->check_open();
+      add_error("", "step_seconds", fmt::format("step_seconds: {}", error.what()), code_of(error),
+                receipt);
     }
   };
   const store::Receipt receipt =
@@ -135,6 +141,7 @@ void Crowds::play(const v1::TickRequest& frame, const ResidentPtr& resident,
   visit.end_with_report(
       frame.has_after_event() ? frame.after_event() : seen_event.value_or(receipt.last_event()),
       reply->mutable_crowd(), reply->mutable_events());
+  return visit.snapshot;
 }
 
 store::Receipt Crowds::apply(CrowdUpdate& changes, const std::string& request_id,

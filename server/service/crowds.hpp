@@ -29,10 +29,11 @@ class Crowds {
 
   /// Applies a frame's `crowd_changes`, which have passed `check_counts`, and takes its step, with
   /// no other step between. What is refused is listed in the reply. `seen_event` is the latest in
-  /// the state that the stream last had.
-  void play(const v1::TickRequest& frame, const ResidentPtr& resident,
-            std::optional<std::uint64_t> seen_event, const CancelCheck& cancelled,
-            v1::TickResponse* reply);
+  /// the state that the stream last had. Returns the snapshot of the state in the reply, or null if
+  /// the frame asks for none.
+  [[nodiscard]] SnapshotPtr play(const v1::TickRequest& frame, const ResidentPtr& resident,
+                                 std::optional<std::uint64_t> seen_event,
+                                 const CancelCheck& cancelled, v1::TickResponse* reply);
 
  private:
   class Visit;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "server/engine/world/environment.hpp"
 #include "server/service/convert_geometry.hpp"
 #include "server/service/convert_level.hpp"
 
@@ -41,6 +42,7 @@ bool observers_differ(const Snapshot& before, const Snapshot& after) {
   const auto same = [](const auto& a, const auto& b) {
     return a == b || a->observer() == b->observer();
   };
+  if (before.revision().time != after.revision().time && has_patrols(after)) return true;
   return before.revision().observers_in_doubt != after.revision().observers_in_doubt ||
          !std::ranges::equal(before.lighting().views(), after.lighting().views(), same);
 }

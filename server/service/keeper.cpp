@@ -60,16 +60,16 @@ Keeper::~Keeper() {
 
 void Keeper::write_behind() {
   std::map<std::string, store::MarkedObservers> unstored;
-  std::vector<std::pair<ResidentPtr, std::uint64_t>> changes;
+  std::vector<std::pair<ResidentPtr, Resident::Stored>> written;
   for (const ResidentPtr& resident : residents_.all()) {
-    std::uint64_t change = 0;
-    if (auto observers = resident->unstored_observers(&change)) {
+    Resident::Stored then;
+    if (auto observers = resident->unstored_observers(&then)) {
       unstored.emplace(resident->id(), std::move(*observers));
-      changes.emplace_back(resident, change);
+      written.emplace_back(resident, then);
     }
   }
   store_->write_behind(unstored);
-  for (const auto& [resident, change] : changes) resident->stored_observers(change);
+  for (const auto& [resident, stored] : written) resident->stored_observers(stored);
 }
 
 void Keeper::settle() {

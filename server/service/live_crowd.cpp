@@ -27,8 +27,14 @@ void LiveCrowd::update(const CrowdChanges& changes, const MemoryBudget::Reservat
   if (!changes.set_agents.empty() || !changes.set_bodies.empty()) naming_version_ = version_;
 }
 
-void LiveCrowd::step(const SnapshotPtr& snapshot, double seconds) {
-  population_.step(snapshot, seconds);
+void LiveCrowd::keep_time(const Snapshot& snapshot) {
+  if (population_.keep_time(snapshot)) announce();
+}
+
+void LiveCrowd::step(const SnapshotPtr& snapshot, double seconds,
+                     const std::function<double()>& advance_clock) {
+  keep_time(*snapshot);
+  population_.step(snapshot, seconds, advance_clock);
   unsolved_fields_.clear();
   announce();
 }

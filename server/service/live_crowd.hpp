@@ -16,7 +16,8 @@
 namespace skulk::service {
 
 /// The crowd of one epoch of an environment, as threads share it. Its lock is not the
-/// environment's, so it never waits for a query, a change to the level or the store.
+/// environment's, so it never waits for a query. It waits for a change to the level or the store
+/// only in a step whose clock has patrols to move.
 class LiveCrowd {
  public:
   struct Unlock {
@@ -41,11 +42,13 @@ class LiveCrowd {
 
   // The rest need the lock.
 
-  /// These three are Population's. A field takes its memory only in its first step, so the
+  /// These four are Population's. A field takes its memory only in its first step, so the
   /// `reservation` of changes that set one is kept until then.
   void update(const CrowdChanges& changes, const MemoryBudget::Reservation& reservation,
               std::vector<RefusedChange>* refused);
-  void step(const SnapshotPtr& snapshot, double seconds);
+  void keep_time(const Snapshot& snapshot);
+  void step(const SnapshotPtr& snapshot, double seconds,
+            const std::function<double()>& advance_clock);
   [[nodiscard]] FieldMap field_map(const SnapshotPtr& snapshot, std::string_view field_id) {
     return population_.field_map(snapshot, field_id);
   }

@@ -48,7 +48,8 @@ ResidentPtr Registry::create(const v1::CreateEnvironmentRequest& request,
         fmt::format("level_change: must be at most 2^53, is {}", request.level_change()));
   }
   const Revision first{.level_change = std::max<std::uint64_t>(request.level_change(), 1),
-                       .observers_in_doubt = request.observers_in_doubt()};
+                       .observers_in_doubt = request.observers_in_doubt(),
+                       .time = request.time()};
   const auto make = [&] {
     return builder_.build(request.environment(), request.observers(), first, cancelled);
   };
@@ -203,6 +204,7 @@ ResidentPtr Registry::load(Residents::Hold& hold, const CancelCheck& cancelled) 
     resident->level_receipts().add(std::move(receipt));
   }
   resident->level_receipts().mark_stored();
+  resident->loaded_with(contents->observers.stamp);
   if (shared()) resident->take_over();
   hold.put(resident);
   spdlog::info("loaded environment {:?}{}", hold.id(),
@@ -214,7 +216,8 @@ std::unique_ptr<Environment> Registry::build(const store::Contents& contents,
                                              const CancelCheck& cancelled) {
   const Revision last{.epoch = contents.summary.revision().epoch(),
                       .level_change = contents.level.level_change(),
-                      .observers_in_doubt = contents.observers.mark != store::kCurrent};
+                      .observers_in_doubt = contents.observers.mark != store::kCurrent,
+                      .time = contents.observers.list.time()};
   return builder_.build(contents.level.environment(), contents.observers.list.observers(), last,
                         cancelled);
 }

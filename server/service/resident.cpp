@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <random>
 #include <utility>
 
 #include "server/engine/core/wait.hpp"
@@ -17,8 +18,15 @@ constexpr std::chrono::seconds kQuietTime{5};
 constexpr std::size_t kJournalBytes = 1 << 20;
 constexpr std::size_t kBytesPerChange = 4096;  // On top of its own: replaying passes over a list.
 
-store::MarkedObservers marked(const Snapshot& snapshot, store::Mark mark) {
-  store::MarkedObservers observers{.mark = mark};
+std::int64_t new_stamp() {
+  std::random_device random;
+  return std::uniform_int_distribution<std::int64_t>()(random);
+}
+
+store::MarkedObservers marked(const Snapshot& snapshot, store::Mark mark,
+                              std::int64_t stamp = new_stamp()) {
+  store::MarkedObservers observers{.mark = mark, .stamp = stamp};
+  observers.list.set_time(snapshot.revision().time);
   write_observers(snapshot, observers.list.mutable_observers());
   return observers;
 }
@@ -81,11 +89,43 @@ Resident::Lock Resident::try_lock() {
   return held && open_ ? std::move(held) : Lock();
 }
 
-std::optional<store::MarkedObservers> Resident::unstored_observers(std::uint64_t* change) const {
-  if (!marked_ || observers_change_ <= stored_change_) return std::nullopt;
+SnapshotPtr Resident::advance(double seconds, const CancelCheck& cancelled) {
+  if (SnapshotPtr later = environment_->try_advance(seconds)) return later;
+  const Lock held = lock(cancelled);
+  const auto approve = [](const Snapshot&) { return store::Receipt(); };
+  return update({}, {.time = snapshot()->revision().time + seconds}, cancelled, nullptr, approve)
+      .snapshot;
+}
+
+std::optional<store::MarkedObservers> Resident::unstored_observers(Stored* then) const {
+  if (!durable()) return std::nullopt;
+  // In this order, so that observers which need a mark never go under the stamp from before it.
+  const Stored last = stored();
   const SnapshotPtr latest = snapshot();
-  *change = latest->revision().change;
-  return marked(*latest, static_cast<store::Mark>(epoch()));
+  const Revision& revision = latest->revision();
+  if (observers_change_ <= last.change && revision.time == last.time) return std::nullopt;
+  *then = {last.stamp, revision.change, revision.time};
+  return marked(*latest, store::kInDoubt, last.stamp);
+}
+
+void Resident::stored_observers(const Stored& written) {
+  const std::scoped_lock lock(stored_mutex_);
+  if (written.stamp == stored_.stamp) stored_ = written;
+}
+
+void Resident::loaded_with(std::int64_t stamp) {
+  note({.observers = store::MarkedObservers{.stamp = stamp}}, *snapshot());
+}
+
+Resident::Stored Resident::stored() const {
+  const std::scoped_lock lock(stored_mutex_);
+  return stored_;
+}
+
+void Resident::note(const store::Write& write, const Snapshot& snapshot) {
+  if (!write.observers) return;
+  const std::scoped_lock lock(stored_mutex_);
+  stored_ = {write.observers->stamp, snapshot.revision().change, snapshot.revision().time};
 }
 
 bool Resident::ready_to_settle() const {
@@ -139,6 +179,7 @@ void Resident::commit(const Snapshot& before, const Snapshot& after, store::Rece
     settled_ = false;
   }
   store_->write(*lease_, write);
+  note(write, after);
   journal_bytes_ = journal_bytes;
   if (write.change || write.level) level_receipts_.mark_stored();
   if (mark) marked_ = true;
@@ -153,6 +194,7 @@ bool Resident::enrol() {
     write.observers = at_rest(*first);
     journal_bytes_ = 0;
   }
+  note(write, *first);
   return store_->add(*lease_, write);
 }
 
@@ -168,16 +210,18 @@ void Resident::settle() {
   write.observers = at_rest(*last);
   marked_ = false;
   store_->write(*lease_, write);
+  note(write, *last);
   settled_ = true;
 }
 
 void Resident::hand_over() {
   open_ = false;
-  if (settled_ && !store_->shared()) return;
   const SnapshotPtr last = snapshot();
+  const bool complete = settled_ && last->revision().time == stored().time;
+  if (complete && !store_->shared()) return;
   store::Write write = head_of(*last);
   if (!durable()) write.level = level_of(*last);
-  if (!durable() || !settled_) write.observers = at_rest(*last);
+  if (!durable() || !complete) write.observers = at_rest(*last);
   write.release = true;
   store_->write(*lease_, write);
 }

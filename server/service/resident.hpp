@@ -20,7 +20,8 @@ namespace skulk::service {
 ///
 /// A durable level is stored before a change to it is published. Observers are written behind,
 /// under a mark which tells the next epoch that they may be late. The first change after a quiet
-/// time sets the mark, and so waits for the store. Settling takes it away.
+/// time sets the mark, and so waits for the store. Settling takes it away. The clock is written
+/// behind with them, and needs the mark only if they have patrols.
 class Resident {
  public:
   using Clock = std::chrono::steady_clock;
@@ -31,6 +32,13 @@ class Resident {
     v1::Retention retention;
     std::string creation_id;
     std::uint64_t intact_since_epoch = 0;  ///< 0: its own.
+  };
+
+  /// Which observers and time the store has.
+  struct Stored {
+    std::int64_t stamp = 0;
+    std::uint64_t change = 0;
+    double time = 0;
   };
 
   /// Sees a new revision before it is stored, and may refuse it by throwing. Returns the receipt to
@@ -84,11 +92,16 @@ class Resident {
   /// The same for upkeep: it holds nothing if a writer is busy for long, or it has been closed.
   [[nodiscard]] Lock try_lock();
 
-  /// The observers to write behind, if the store lacks some, and the revision that they are of.
-  /// One thread calls these two, without the lock.
-  [[nodiscard]] std::optional<store::MarkedObservers> unstored_observers(
-      std::uint64_t* change) const;
-  void stored_observers(std::uint64_t change) { stored_change_ = change; }
+  /// Moves the clock on, and returns the snapshot that shows it. If there are patrols, that is a
+  /// change like any other: it takes the lock, and throws as `lock` and `update` do.
+  SnapshotPtr advance(double seconds, const CancelCheck& cancelled);
+
+  /// The observers to write behind, if the store lacks some or the time, and what it will then
+  /// have. One thread calls these two, without the lock.
+  [[nodiscard]] std::optional<store::MarkedObservers> unstored_observers(Stored* then) const;
+  void stored_observers(const Stored& written);
+  /// Says that its first revision is that of the stored observers with this stamp.
+  void loaded_with(std::int64_t stamp);
   /// Whether `settle` has something to do, and the observers have been still for a while.
   [[nodiscard]] bool ready_to_settle() const;
 
@@ -109,7 +122,7 @@ class Resident {
 
   /// Tells a shared store of this epoch of a claimed environment.
   void take_over();
-  /// Stores the observers, and that none is missing.
+  /// Stores the observers and the time, and that none is missing.
   void settle();
   [[nodiscard]] bool settled() const { return settled_; }
   /// Closes it, and leaves it in the store for its next owner, even if it is ephemeral.
@@ -121,6 +134,9 @@ class Resident {
 
  private:
   void commit(const Snapshot& before, const Snapshot& after, store::Receipt receipt, bool mark);
+  [[nodiscard]] Stored stored() const;
+  /// Notes a write of this snapshot that has succeeded.
+  void note(const store::Write& write, const Snapshot& snapshot);
   [[nodiscard]] store::Write head_of(const Snapshot& snapshot) const;
   [[nodiscard]] store::StoredLevel level_of(const Snapshot& snapshot) const;
 
@@ -143,7 +159,8 @@ class Resident {
   std::atomic<bool> settled_ = true;  ///< It has the present observers, and no such mark.
   std::atomic<Clock::time_point> observers_changed_at_;
   std::atomic<std::uint64_t> observers_change_ = 0;  ///< The last revision that changed them.
-  std::uint64_t stored_change_ = 0;
+  mutable std::mutex stored_mutex_;
+  Stored stored_;
 };
 
 using ResidentPtr = std::shared_ptr<Resident>;

@@ -54,12 +54,15 @@ void TickSession::answer(const v1::TickRequest& frame, v1::TickResponse* reply) 
   check_count(frame.visibility_points_size(), limits::kPoints, "visibility_points");
   within({"crowd_changes"}, [&] { check_counts(frame.crowd_changes(), most.agents); });
 
-  const SnapshotPtr snapshot = apply(frame, *resident, registry_.quota(), cancelled_, reply);
+  SnapshotPtr snapshot = apply(frame, *resident, registry_.quota(), cancelled_, reply);
+  if (SnapshotPtr stepped = crowds_.play(frame, resident, seen_event_, cancelled_, reply)) {
+    snapshot = std::move(stepped);
+    write(snapshot->revision(), reply->mutable_revision());
+    seen_event_ = reply->crowd().last_event();
+  }
   revision_ = snapshot->revision();
   frame_ = frame.frame();
   reply->set_frame(frame_);
-  crowds_.play(frame, resident, seen_event_, cancelled_, reply);
-  if (reply->has_crowd()) seen_event_ = reply->crowd().last_event();
 
   plan_batch(*snapshot, frame.queries(), budget_of(frame, reply), cancelled_, reply,
              v1::TickResponse::kPathsFieldNumber);

@@ -33,6 +33,7 @@ void create_tables(Database& database) {
   database.run(R"(CREATE TABLE skulk_observers (
     environment TEXT PRIMARY KEY REFERENCES skulk_environments ON DELETE CASCADE,
     mark        BIGINT NOT NULL,  -- Not 0: the body may lack acknowledged changes.
+    stamp       BIGINT NOT NULL,  -- Names the last write that a call waited for.
     body        BYTEA NOT NULL))");
 }
 

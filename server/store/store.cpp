@@ -43,10 +43,12 @@ void write_parts(Database& database, const Write& write) {
                  {id, level_change, Bytes{seal(*write.change)}});
   }
   if (write.observers) {
-    database.run(R"(
-      INSERT INTO skulk_observers VALUES ($1, $2, $3)
-      ON CONFLICT (environment) DO UPDATE SET mark = excluded.mark, body = excluded.body)",
-                 {id, write.observers->mark, Bytes{seal(write.observers->list)}});
+    database.run(
+        R"(
+      INSERT INTO skulk_observers VALUES ($1, $2, $3, $4)
+      ON CONFLICT (environment) DO UPDATE
+      SET mark = excluded.mark, stamp = excluded.stamp, body = excluded.body)",
+        {id, write.observers->mark, write.observers->stamp, Bytes{seal(write.observers->list)}});
   }
 }
 
@@ -108,7 +110,7 @@ std::optional<Contents> Store::read(const std::string& id) {
   Rows changes;
   readers_.transact(Transaction::kRead, [&](Database& database) {
     whole = database.run(R"(
-      SELECT e.summary, l.body, o.body, o.mark FROM skulk_environments e
+      SELECT e.summary, l.body, o.body, o.mark, o.stamp FROM skulk_environments e
       LEFT JOIN skulk_levels l ON l.environment = e.id
       LEFT JOIN skulk_observers o ON o.environment = e.id
       WHERE e.id = $1 AND e.whole = 1)",
@@ -123,6 +125,7 @@ std::optional<Contents> Store::read(const std::string& id) {
   contents.level = unsealed<StoredLevel>(row[1], id);
   contents.observers.list = unsealed<StoredObservers>(row[2], id);
   contents.observers.mark = row[3].number;
+  contents.observers.stamp = row[4].number;
 
   StoredLevel& level = contents.level;
   for (const Row& step : changes) {
@@ -174,8 +177,8 @@ void Store::write_behind(const std::map<std::string, MarkedObservers>& observers
   if (observers.empty()) return;
   change(Transaction::kWrite, [&](Database& database) {
     for (const auto& [id, marked] : observers) {
-      database.run("UPDATE skulk_observers SET body = $3 WHERE environment = $1 AND mark = $2",
-                   {id, marked.mark, Bytes{seal(marked.list)}});
+      database.run("UPDATE skulk_observers SET body = $3 WHERE environment = $1 AND stamp = $2",
+                   {id, marked.stamp, Bytes{seal(marked.list)}});
     }
   });
 }

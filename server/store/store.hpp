@@ -29,14 +29,17 @@ struct Head {
 };
 
 /// Says whether stored observers have every acknowledged change. Any other value is the epoch in
-/// which they are being written behind the calls, and only that epoch may do so.
+/// which they are being written behind the calls.
 using Mark = std::int64_t;
 inline constexpr Mark kCurrent = 0;
 inline constexpr Mark kInDoubt = -1;
 
+/// With the clock.
 struct MarkedObservers {
   StoredObservers list;
   Mark mark = kCurrent;
+  /// Each Write gives them a new one, so that a late write behind cannot undo it.
+  std::int64_t stamp = 0;
 };
 
 struct Contents {
@@ -88,7 +91,7 @@ class Store {
   /// False if the id is taken. Without a level, it does not wait for the disk.
   [[nodiscard]] bool add(const Lease& lease, const Write& first);
   void write(const Lease& lease, const Write& write);
-  /// In one transaction. Each is written only if its mark is the stored one.
+  /// In one transaction. Each list is written only if its stamp is the stored one. Marks stay.
   void write_behind(const std::map<std::string, MarkedObservers>& observers);
   void remove(const Lease& lease, const std::string& id, Transaction kind);
   /// Removes an environment if no replica owns it and its head is still this one.

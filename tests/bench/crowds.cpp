@@ -61,16 +61,16 @@ std::vector<AgentSpec> on_ten_copies(const std::vector<AgentSpec>& agents, Vec2 
 /// A crowd of ours, warmed up.
 class Stepper {
  public:
-  Stepper(SnapshotPtr snapshot, const std::vector<AgentSpec>& agents)
-      : snapshot_(std::move(snapshot)), population_(*snapshot_) {
+  Stepper(const Environment& model, const std::vector<AgentSpec>& agents)
+      : environment_(model.id(), model.epoch(), model), population_(*environment_.snapshot()) {
     population_.update({.set_agents = agents});
-    for (int i = 0; i < kWarmSteps; ++i) population_.step(snapshot_, kStepSeconds);
+    for (int i = 0; i < kWarmSteps; ++i) population_.step(environment_, kStepSeconds);
   }
 
   void take_turn(std::size_t threads, Samples& times) {
     const ThreadLimit limit(threads);
     for (int i = 0; i < kStepsPerTurn; ++i) {
-      times.time([&] { population_.step(snapshot_, kStepSeconds); });
+      times.time([&] { population_.step(environment_, kStepSeconds); });
     }
   }
 
@@ -81,7 +81,7 @@ class Stepper {
   }
 
  private:
-  SnapshotPtr snapshot_;
+  Environment environment_;  ///< A clone, for a clock of its own.
   Population population_;
 };
 
@@ -107,13 +107,13 @@ double deepest_overlap(std::vector<Vec2> positions) {
   return 1 - least / (2 * kAgentRadius);
 }
 
-void race_detour(const Workload& workload, const SnapshotPtr& snapshot, std::size_t count,
+void race_detour(const Workload& workload, const Environment& environment, std::size_t count,
                  int turns, Report& report) {
   const std::vector<AgentSpec> agents = travellers(*workload.level, count);
   Detour detour(workload.level->summary().map_grid, cell_clearances(*workload.level), kAgentRadius);
   detour.add_crowd(agents);
   for (int i = 0; i < kWarmSteps; ++i) detour.step_crowd(kStepSeconds);
-  Stepper ours(snapshot, agents);
+  Stepper ours(environment, agents);
   Row row{.what = fmt::format("a step of {} agents", agents.size()), .peer = "DetourCrowd"};
   for (int turn = 0; turn < turns; ++turn) {
     ours.take_turn(1, row.ours);
@@ -135,17 +135,17 @@ void measure_crowds(const Workload& workload, Report& report) {
   const bool quick = workload.rounds == 1;
   const std::size_t few = quick ? 100 : 1000;
   const int turns = quick ? 1 : 20;
-  const SnapshotPtr snapshot = workload.environment(workload.observers)->snapshot();
+  const auto environment = workload.environment(workload.observers);
   for (const std::size_t count : {few, 10 * few})
-    race_detour(workload, snapshot, count, turns, report);
+    race_detour(workload, *environment, count, turns, report);
 
   const std::vector<AgentSpec> many = travellers(*workload.level, 10 * few);
   const double megabytes = megabytes_in_use();
-  Stepper pair(snapshot, many);
+  Stepper pair(*environment, many);
   report.rows.push_back({.what = "an agent with its path",
                          .ours = {{1000 * (megabytes_in_use() - megabytes) / many.size()}},
                          .unit = "kB"});
-  Stepper single(snapshot, many);
+  Stepper single(*environment, many);
   Row threads{.what = fmt::format("a step of {} agents on two threads", many.size()),
               .peer = "one thread"};
   for (int turn = 0; turn < turns; ++turn) {
@@ -157,8 +157,8 @@ void measure_crowds(const Workload& workload, Report& report) {
 
   const std::vector<AgentSpec> agents = travellers(*workload.level, few);
   const Workload copies{std::make_shared<const Level>(ten_copies(*workload.level))};
-  Stepper small(workload.environment({})->snapshot(), agents);
-  Stepper large(copies.environment({})->snapshot(),
+  Stepper small(*workload.environment({}), agents);
+  Stepper large(*copies.environment({}),
                 on_ten_copies(agents, workload.level->spec().bounds.size()));
   Row size{.what = fmt::format("a step of {} agents, unwatched", agents.size()),
            .peer = "ten times as many, as dense"};

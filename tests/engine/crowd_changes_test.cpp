@@ -19,11 +19,11 @@ class CrowdInput : public testing::Test {
 
   /// Also checks that the good item beside the bad one was not applied.
   std::string refusal_of(CrowdChanges changes) {
-    changes.time = changes.time.value_or(77);
+    changes.settings = changes.settings.value_or(CrowdSettings{.seed = 77});
     try {
       population.update(changes);
     } catch (const Error& error) {
-      EXPECT_EQ(population.state().time, 0);
+      EXPECT_EQ(population.settings().seed, 0);
       return error.what();
     }
     return "taken";
@@ -35,8 +35,8 @@ class CrowdInput : public testing::Test {
     return refusal_of({.set_agents = {agent}});
   }
 
-  SnapshotPtr snapshot = snapshot_of(room());
-  Population population{*snapshot, 5};
+  std::shared_ptr<Environment> environment = environment_of(room());
+  Population population{*environment->snapshot(), 5};
 };
 
 TEST_F(CrowdInput, ABadAgentIsRefusedByItsField) {
@@ -79,7 +79,7 @@ TEST_F(CrowdInput, OtherBadItemsAreRefusedByTheirPlace) {
               StartsWith("set_fields[0].cell_size: gives 10000 x 10000 cells"));
   EXPECT_THAT(refusal_of({.settings = CrowdSettings{.steps_per_second = 1000}}),
               StartsWith("settings.steps_per_second: "));
-  EXPECT_THROW(population.step(snapshot, -1), InvalidInput);
+  EXPECT_THROW(population.step(*environment, -1), InvalidInput);
 }
 
 TEST_F(CrowdInput, WithAListOfRefusalsTheGoodItemsAreApplied) {
@@ -106,7 +106,7 @@ TEST_F(CrowdInput, HandlesOutliveOthersAndAreNotGivenOutTwice) {
 
 TEST_F(CrowdInput, ArrivalIsReportedOnceForEachGoal) {
   const auto arrivals_of_a = [&] {
-    population.step(snapshot, 6);
+    population.step(*environment, 6);
     return std::ranges::count(population.events_after(0), "a", &CrowdEvent::agent_id);
   };
   EXPECT_EQ(arrivals_of_a(), 1);
@@ -120,9 +120,9 @@ TEST_F(CrowdInput, ArrivalIsReportedOnceForEachGoal) {
 }
 
 TEST_F(CrowdInput, ARecordBringsTheCrowdBackAndReportsNoArrivalAgain) {
-  population.step(snapshot, 4.5);
+  population.step(*environment, 4.5);
   ASSERT_EQ(population.last_event(), 1);
-  Population restored(*snapshot);
+  Population restored(*environment->snapshot());
   restored.update(population.record());
   EXPECT_EQ(restored.state().time, population.state().time);
   for (const std::size_t i : {0, 1, 2}) {
@@ -132,7 +132,7 @@ TEST_F(CrowdInput, ARecordBringsTheCrowdBackAndReportsNoArrivalAgain) {
     EXPECT_EQ(is.status, was.status);
     EXPECT_LT(distance(is.position, was.position) + distance(is.velocity, was.velocity), 1e-12);
   }
-  restored.step(snapshot, 5);
+  restored.step(*environment, 5);
   ASSERT_EQ(restored.last_event(), 1);
   EXPECT_EQ(restored.events_after(0)[0].agent_id, "b");
 }

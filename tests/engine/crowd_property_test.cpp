@@ -105,7 +105,7 @@ TEST(CrowdProperties, TheTraceIsTheSameAtAnyThreadCountAndWhoeverLooks) {
         static_cast<void>(population.field_map(environment->snapshot(), "way"));
       }
       if (step == 20) environment->update({.set = {{"late", {20, 15}, 0, 360, 6}}});
-      population.step(environment->snapshot(), 1.0 / 30);
+      population.step(*environment, 1.0 / 30);
       trace.push_back(population.state().members);
     }
     return trace;
@@ -120,13 +120,13 @@ TEST(CrowdProperties, ALongStepIsAsSafeAsShortOnesFarFromTheOriginAndForAPoint) 
   LevelSpec level = room({block(4.9, 0, 5.1, 8)});
   level.bounds = level.bounds.moved_by(far);
   level.obstacles[0].position = far;
-  const SnapshotPtr snapshot = snapshot_of(level);
+  const auto environment = environment_of(level);
   for (const double radius : {0.4, 0.01, 0.0}) {
-    Population population(*snapshot);
+    Population population(*environment->snapshot());
     population.update({.set_agents = {{"a", far + Vec2{1, 1}, far + Vec2{9, 1}, radius, 3}}});
-    population.step(snapshot, 4);
+    population.step(*environment, 4);
     EXPECT_GT(population.state().members[0].position.y - far.y, 3) << "it went through the wall";
-    population.step(snapshot, 5);
+    population.step(*environment, 5);
     EXPECT_LT(distance(population.state().members[0].position, far + Vec2{9, 1}), 0.01);
     EXPECT_EQ(population.last_event(), 1);
   }

@@ -71,7 +71,7 @@ void Rehearsal::step() {
   std::vector<Trail> before;
   before.reserve(agents_.size());
   for (const AgentSpec& agent : agents_) before.push_back(trails_.at(agent.id));
-  population_.step(environment_->snapshot(), kStep);
+  population_.step(*environment_, kStep);
   time_ += kStep;
   for (const MemberState& member : population_.state().members) {
     Trail& trail = trails_.at(population_.id_of(member.handle));

@@ -16,7 +16,6 @@ bool has_crowd(const v1::Scenario& scenario) {
 v1::CrowdChanges crowd_of(const v1::Scenario& scenario) {
   v1::CrowdChanges crowd;
   crowd.set_clear(true);
-  crowd.set_time(0);
   *crowd.mutable_set_fields() = scenario.fields();
   *crowd.mutable_set_agents() = scenario.agents();
   *crowd.mutable_set_bodies() = scenario.bodies();

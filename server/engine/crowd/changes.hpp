@@ -34,7 +34,6 @@ struct Placement {
 struct CrowdChanges {
   bool clear = false;
   std::optional<CrowdSettings> settings;
-  std::optional<double> time;
   std::vector<FieldSpec> set_fields;
   std::vector<std::string> remove;
   std::vector<AgentSpec> set_agents;

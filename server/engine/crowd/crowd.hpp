@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <map>
 #include <memory>
 
@@ -20,11 +21,16 @@ class Crowd {
 
   /// Every item is valid and names what exists.
   void apply(CrowdChanges changes);
-  /// `seconds` are above 0. If `world.habitat` throws, nothing has changed.
-  void step(const Surroundings& world, double seconds);
+  /// Takes the time from the environment's clock. Only patrols jump with it.
+  void set_time(double time);
+  /// `seconds` are above 0. `advance_clock` returns the time at which they end. If it or
+  /// `world.habitat` throws, nothing has changed.
+  void step(const Surroundings& world, double seconds,
+            const std::function<double()>& advance_clock);
   /// The field exists. Throws as `step` does.
   [[nodiscard]] FieldMap field_map(const Surroundings& world, std::string_view id);
 
+  [[nodiscard]] double time() const { return time_; }
   [[nodiscard]] CrowdState state() const;
   [[nodiscard]] CrowdChanges record() const;
   [[nodiscard]] const std::deque<CrowdEvent>& events() const { return events_; }
@@ -46,7 +52,9 @@ class Crowd {
   void send(Agent& agent, std::optional<Vec2> goal);
   void place(const Placement& placement);
 
-  void meet(const Surroundings& world);
+  /// One for each niche, in their order.
+  [[nodiscard]] std::vector<HabitatPtr> habitats_in(const Surroundings& world);
+  void meet(WorldStamp stamp, std::vector<HabitatPtr> habitats);
   /// Makes `presences_` and `needs_` from the members, and indexes them.
   void survey();
   void advance(double seconds);

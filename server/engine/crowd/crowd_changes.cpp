@@ -84,7 +84,6 @@ void Crowd::apply(CrowdChanges changes) {
     fields_.clear();
   }
   settings_ = changes.settings.value_or(settings_);
-  time_ = changes.time.value_or(time_);
   for (FieldSpec& field : changes.set_fields) set(std::move(field));
   for (const std::string& id : changes.remove) roll_.remove(id);
   goals_changed_ = goals_changed_ || !changes.remove.empty();
@@ -102,6 +101,11 @@ void Crowd::apply(CrowdChanges changes) {
   }
   for (const Placement& placement : changes.place) place(placement);
   for (const std::string& id : changes.remove_fields) fields_.erase(id);
+}
+
+void Crowd::set_time(double time) {
+  time_ = time;
+  for (MovedBody& body : roll_.bodies()) body.jump_to(time);
 }
 
 std::shared_ptr<Niche> Crowd::niche_of(const Profile& profile) {
@@ -211,7 +215,7 @@ CrowdState Crowd::state() const {
 }
 
 CrowdChanges Crowd::record() const {
-  CrowdChanges record{.clear = true, .settings = settings_, .time = time_};
+  CrowdChanges record{.clear = true, .settings = settings_};
   for (const auto& [id, field] : fields_) record.set_fields.push_back(field.spec());
   roll_.visit_all([&]<typename Member>(const Member& member) {
     if constexpr (std::is_same_v<Member, Agent>) {

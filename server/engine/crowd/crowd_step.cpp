@@ -18,18 +18,22 @@ constexpr std::size_t kEventsKept = 65'536;
 
 }  // namespace
 
-void Crowd::meet(const Surroundings& world) {
+std::vector<HabitatPtr> Crowd::habitats_in(const Surroundings& world) {
   std::erase_if(niches_, [](const auto& entry) { return entry.second.use_count() == 1; });
   std::vector<HabitatPtr> habitats;
   for (const auto& [profile, niche] : niches_) {
     habitats.push_back(niche->now && world.stamp == world_ ? niche->now : world.habitat(profile));
   }
+  return habitats;
+}
+
+void Crowd::meet(WorldStamp stamp, std::vector<HabitatPtr> habitats) {
   auto next = habitats.begin();
   for (const auto& [profile, niche] : niches_) {
-    if (world.stamp.level_change != world_.level_change) niche->before = niche->now;
+    if (stamp.level_change != world_.level_change) niche->before = niche->now;
     niche->now = std::move(*next++);
   }
-  world_ = world.stamp;
+  world_ = stamp;
 }
 
 void Crowd::survey() {
@@ -50,8 +54,11 @@ void Crowd::survey() {
   neighbours_.fill(presences_);
 }
 
-void Crowd::step(const Surroundings& world, double seconds) {
-  meet(world);
+void Crowd::step(const Surroundings& world, double seconds,
+                 const std::function<double()>& advance_clock) {
+  std::vector<HabitatPtr> habitats = habitats_in(world);
+  const double end = advance_clock();
+  meet(world.stamp, std::move(habitats));
   if (std::exchange(goals_changed_, false)) share_goals(roll_.agents());
   if (steps_ % kStepsPerSort == 0 && roll_.agents().size() > kFewAgents) {
     survey();
@@ -65,7 +72,7 @@ void Crowd::step(const Surroundings& world, double seconds) {
 
   const int moments = std::max(1, static_cast<int>(std::ceil(seconds / kLongestMoment - 1e-9)));
   for (int i = 0; i < moments; ++i) {
-    time_ += seconds / moments;
+    time_ = end - seconds / moments * (moments - 1 - i);
     for (MovedBody& body : roll_.bodies()) body.advance(time_, seconds / moments);
     survey();
     plan(budget);

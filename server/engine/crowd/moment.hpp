@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <span>
 
 #include "server/engine/crowd/neighbours.hpp"
@@ -9,7 +10,7 @@ namespace skulk {
 
 /// One part of a step, as every agent has it.
 struct Moment {
-  double time = 0;     ///< At its end.
+  double time = 0;     ///< At its end, on the environment's clock.
   double seconds = 0;  ///< Its length.
   std::uint64_t seed = 0;
   WorldStamp world;
@@ -19,7 +20,7 @@ struct Moment {
   /// True once in each `period`, and for different agents at different times.
   [[nodiscard]] bool due(const Agent& agent, double period) const {
     const double turns = time / period + (agent.handle % 64) * (27.0 / 64);
-    return turns - static_cast<double>(static_cast<std::int64_t>(turns)) < seconds / period;
+    return turns - std::floor(turns) < seconds / period;
   }
 };
 

@@ -60,6 +60,12 @@ Silhouette MovedBody::silhouette(Vec2 center, double radius) const {
           rotated(seen.right, turn)};
 }
 
+void MovedBody::jump_to(double time) {
+  if (!spec_.patrol) return;
+  take_pose(time);
+  last_position_ = spec_.position;
+}
+
 void MovedBody::place(const Placement& placement) {
   spec_.patrol.reset();
   spec_.position = placement.position;

@@ -34,6 +34,8 @@ class MovedBody {
 
   /// It takes the place of `before`, and has come from where that was.
   void succeed(const MovedBody& before) { last_position_ = before.last_position_; }
+  /// The clock has been set. A patrol gives it a new pose, and the jump no velocity.
+  void jump_to(double time);
   /// Ends its patrol.
   void place(const Placement& placement);
   /// Begins a step of `seconds`, which settles its velocity.

@@ -25,7 +25,7 @@ PathCheckAnswer in_solid(const ask::CheckPath& question) {
 }  // namespace
 
 Path Snapshot::plan(const PathQuery& query, const CancelCheck& cancelled) const {
-  validate(query);
+  validate(query, revision_.time);
   const Terrain* terrain = level().terrain(query.profile.layer);
   if (terrain == nullptr) return {.status = PathStatus::kStartBlocked};
   Frame frame(level().origin());

@@ -83,10 +83,6 @@ class CrowdEdit {
       if (rate != 0) must::be_within(rate, 1, 240, "settings.steps_per_second");
       taken_.settings = changes_.settings;
     });
-    refusals_.attempt([&] {
-      if (changes_.time) must::be_length(*changes_.time, "time");
-      taken_.time = changes_.time;
-    });
   }
 
   /// What an id names by now.

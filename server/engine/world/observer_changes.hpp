@@ -13,6 +13,7 @@ struct ObserverMove {
   std::string id;
   std::optional<Vec2> position;
   std::optional<double> heading_degrees;
+  std::optional<Vec2> velocity;
 };
 
 /// Changes that take effect at one revision. An id may appear once in all.
@@ -20,8 +21,9 @@ struct ObserverChanges {
   std::vector<Observer> set;  ///< Added, or replaced whole.
   std::vector<ObserverMove> move;
   std::vector<std::string> remove;
-  bool clear = false;    ///< Every observer is removed first.
-  bool confirm = false;  ///< They are no longer in doubt. `clear` says that too.
+  bool clear = false;          ///< Every observer is removed first.
+  bool confirm = false;        ///< They are no longer in doubt. `clear` says that too.
+  std::optional<double> time;  ///< Sets the clock, before the other changes.
 };
 
 }  // namespace skulk

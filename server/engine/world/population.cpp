@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "server/engine/world/crowd_edit.hpp"
+#include "server/engine/world/environment.hpp"
 
 namespace skulk {
 namespace {
@@ -52,7 +53,9 @@ Population::Population(const Snapshot& first, std::size_t most_members)
     : bounds_(first.level().spec().bounds),
       origin_(first.level().origin()),
       most_members_(std::min(most_members, limits::kAgents)),
-      crowd_(std::make_unique<Crowd>(bounds_.moved_by(-origin_))) {}
+      crowd_(std::make_unique<Crowd>(bounds_.moved_by(-origin_))) {
+  keep_time(first);
+}
 
 Population::~Population() = default;
 
@@ -60,10 +63,30 @@ void Population::update(const CrowdChanges& changes, std::vector<RefusedChange>*
   crowd_->apply(shifted(acceptable(changes, *crowd_, bounds_, most_members_, {refused}), -origin_));
 }
 
-void Population::step(const SnapshotPtr& snapshot, double seconds) {
+bool Population::keep_time(const Snapshot& snapshot) {
+  const bool differs = snapshot.revision().time != crowd_->time();
+  if (differs) crowd_->set_time(snapshot.revision().time);
+  return differs;
+}
+
+void Population::step(Environment& environment, double seconds) {
+  const SnapshotPtr start = environment.snapshot();
+  step(start, seconds, [&] {
+    SnapshotPtr end = environment.try_advance(seconds);
+    if (!end) end = environment.update({.time = start->revision().time + seconds});
+    return end->revision().time;
+  });
+}
+
+void Population::step(const SnapshotPtr& snapshot, double seconds,
+                      const std::function<double()>& advance_clock) {
   constexpr double kLeastSeconds = 1e-9;
   must::be_within(seconds, 0, limits::kStepSeconds, "seconds");
-  if (seconds >= kLeastSeconds) crowd_->step(surroundings_of(*snapshot), seconds);
+  if (snapshot->revision().time + seconds > limits::kTime) {
+    throw InvalidInput(fmt::format("seconds: would take the clock past {:g}", limits::kTime));
+  }
+  keep_time(*snapshot);
+  if (seconds >= kLeastSeconds) crowd_->step(surroundings_of(*snapshot), seconds, advance_clock);
 }
 
 CrowdState Population::state() const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string_view>
 #include <vector>
@@ -13,6 +14,7 @@
 namespace skulk {
 
 class Crowd;
+class Environment;
 
 /// The crowd of one environment. Places go in and come out in the world's frame. One thread at a
 /// time may use it, and each snapshot that it is given is of that environment.
@@ -32,9 +34,17 @@ class Population {
   /// item.
   void update(const CrowdChanges& changes, std::vector<RefusedChange>* refused = nullptr);
 
-  /// Moves everyone on, in equal parts of at most 1/20 second. 0 seconds do nothing. Throws
-  /// InvalidInput ("seconds: ...") and GpuError, and then nothing has changed.
-  void step(const SnapshotPtr& snapshot, double seconds);
+  /// Takes the time from a snapshot, in case the clock has been set. False if it had that time.
+  bool keep_time(const Snapshot& snapshot);
+
+  /// Moves the environment's clock and everyone on, in equal parts of at most 1/20 second. Agents
+  /// meet the world as it is when the step begins. 0 seconds do nothing. Throws InvalidInput
+  /// ("seconds: ...") and GpuError, and then nothing has changed.
+  void step(Environment& environment, double seconds);
+  /// The same for a caller who moves the clock. `advance_clock` is called once nothing else can
+  /// fail, may throw, and returns the new time.
+  void step(const SnapshotPtr& snapshot, double seconds,
+            const std::function<double()>& advance_clock);
 
   [[nodiscard]] CrowdState state() const;
   [[nodiscard]] std::uint64_t last_event() const;

@@ -1,6 +1,7 @@
 #include "server/engine/world/roster.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "server/engine/core/parallel.hpp"
 #include "server/engine/world/limits.hpp"
@@ -8,12 +9,15 @@
 namespace skulk {
 namespace {
 
-/// Where the clock stands: it does not advance.
-constexpr double kNow = 0;
+bool is_posed_for(const Observer& observer, double time) {
+  if (!observer.patrol) return true;
+  return observer.patrol->pose_at(time) ==
+         Keyframe{time, observer.position, observer.heading_degrees};
+}
 
-Observer on_its_patrol(Observer observer) {
+Observer posed_for(Observer observer, double time) {
   if (observer.patrol) {
-    const Keyframe pose = observer.patrol->pose_at(kNow);
+    const Keyframe pose = observer.patrol->pose_at(time);
     observer.position = pose.position;
     observer.heading_degrees = pose.heading_degrees;
   }
@@ -48,9 +52,10 @@ void refresh(Views& views, const Stage& stage, const Disturbance& disturbance,
 
 }  // namespace
 
-Roster::Roster(const Views& before, const ObserverChanges& changes, std::string_view set_name,
-               std::vector<RefusedChange>* refused)
+Roster::Roster(const Views& before, double time, const ObserverChanges& changes,
+               std::string_view set_name, std::vector<RefusedChange>* refused)
     : before_(before),
+      time_(time),
       clear_(changes.clear),
       set_name_(set_name),
       list_("observer",
@@ -60,9 +65,16 @@ Roster::Roster(const Views& before, const ObserverChanges& changes, std::string_
             },
             {refused}) {
   must::be_few(changes.set.size(), limits::kObservers, set_name, "observers");
-  list_.set(set_name, changes.set, on_its_patrol);
-  list_.amend("move", changes.move, [](const ObserverMove& move, Observer& observer) {
+  Refusals{refused}.attempt([&] {
+    if (!changes.time) return;
+    validate_time(*changes.time);
+    clock_moved_ = std::exchange(time_, *changes.time) != *changes.time;
+  });
+  list_.set(set_name, changes.set, [&](const Observer& given) { return posed_for(given, time_); });
+  list_.amend("move", changes.move, [&](const ObserverMove& move, Observer& observer) {
+    observer = posed_for(std::move(observer), time_);
     apply_move(move, observer);
+    observer.velocity = move.velocity.value_or(observer.velocity);
     observer.patrol.reset();
   });
   list_.remove("remove", changes.remove);
@@ -81,12 +93,21 @@ Views Roster::views(const Stage& stage, const Disturbance& disturbance,
       fresh.push_back(&*edit.after);
     }
   }
+  std::vector<Observer> walkers;
   Views views;
   views.reserve(before_.size() + fresh.size());
   for (std::size_t i = 0; i < before_.size(); ++i) {
-    if (stays[i]) views.push_back(before_[i]);
+    if (!stays[i]) continue;
+    const Observer& observer = before_[i]->observer();
+    if (!clock_moved_ || is_posed_for(observer, time_)) {
+      views.push_back(before_[i]);
+    } else {
+      walkers.push_back(posed_for(observer, time_));
+    }
   }
   const std::size_t kept = views.size();
+  edited_ = !fresh.empty() || kept + walkers.size() != before_.size();
+  for (Observer& walker : walkers) fresh.push_back(&walker);
   must::be_few(kept + fresh.size(), limits::kObservers, set_name_, "observers");
   refresh(views, stage, disturbance, cancelled);
 

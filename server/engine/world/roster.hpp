@@ -13,9 +13,15 @@ namespace skulk {
 /// The observers after some changes. It refers to its arguments.
 class Roster {
  public:
-  /// Messages call the list `changes.set` by `set_name`. Throws as Environment::update does.
-  Roster(const Views& before, const ObserverChanges& changes, std::string_view set_name,
-         std::vector<RefusedChange>* refused);
+  /// The clock showed `time` before. Messages call the list `changes.set` by `set_name`. Throws as
+  /// Environment::update does.
+  Roster(const Views& before, double time, const ObserverChanges& changes,
+         std::string_view set_name, std::vector<RefusedChange>* refused);
+
+  /// What the clock shows after them.
+  [[nodiscard]] double time() const { return time_; }
+  /// Whether `views` has found more to have changed than the poses that patrols give.
+  [[nodiscard]] bool edited() const { return edited_; }
 
   /// Their views of a standing agent. Those from before stay wherever they are still right.
   /// Call it once.
@@ -27,6 +33,9 @@ class Roster {
 
  private:
   const Views& before_;
+  double time_;
+  bool clock_moved_ = false;
+  bool edited_ = false;
   bool clear_;
   std::string_view set_name_;
   ListEdit<Observer> list_;

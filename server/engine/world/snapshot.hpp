@@ -24,10 +24,11 @@ struct TacticalQuery;
 
 struct Revision {
   std::uint64_t epoch = 0;          ///< One life of an environment.
-  std::uint64_t change = 1;         ///< Counts all changes.
+  std::uint64_t change = 1;         ///< Counts changes to the level or the observers.
   std::uint64_t level_change = 1;   ///< Counts changes to obstacles, doors, links and zones.
   bool observers_in_doubt = false;  ///< Changes to them in an earlier epoch may be missing.
   double time = 0;                  ///< Seconds on the environment's clock.
+  std::uint64_t clock_change = 0;   ///< How many of the changes the clock alone has made.
 };
 
 /// An observer as it was given, in the pose of its patrol if it has one, and where it really sees

@@ -35,6 +35,15 @@ void check_pose(const Posed& posed) {
   must::be_heading(posed.heading_degrees);
 }
 
+void check_velocity(Vec2 velocity) {
+  must::be_within(velocity.x, -limits::kRate, limits::kRate, "velocity.x");
+  must::be_within(velocity.y, -limits::kRate, limits::kRate, "velocity.y");
+}
+
+void check_rate(double rate, std::string_view field) {
+  must::be_within(rate, limits::kLeastRate, limits::kRate, field);
+}
+
 /// What doors and links have in common.
 template <typename Passage>
 void check_passage(const Passage& passage) {
@@ -149,6 +158,10 @@ void validate(const Features& features) {
   validate_tangle(features.zones);
 }
 
+void validate_time(double time, std::string_view field) {
+  must::be_within(time, -limits::kTime, limits::kTime, field);
+}
+
 void validate(const Patrol& patrol) {
   constexpr std::string_view kField = "patrol.keyframes";
   if (patrol.keyframes.empty()) throw InvalidInput(fmt::format("{}: needs at least 1", kField));
@@ -164,6 +177,37 @@ void validate(const Patrol& patrol) {
   });
 }
 
+void validate(const WalkRoutine& walk) {
+  constexpr std::string_view kField = "patrol.waypoints";
+  if (walk.waypoints.empty()) throw InvalidInput(fmt::format("{}: needs at least 1", kField));
+  must::be_few(walk.waypoints.size(), limits::kWaypoints, kField, "waypoints");
+  must::each(walk.waypoints, kField, [](const Waypoint& waypoint) {
+    must::be_point(waypoint.position, "position.");
+    must::be_within(waypoint.pause_seconds, 0, limits::kTime, "pause_seconds");
+    if (waypoint.heading_degrees) must::be_heading(*waypoint.heading_degrees);
+  });
+  check_rate(walk.speed, "patrol.speed");
+  check_rate(walk.turn_degrees_per_second, "patrol.turn_degrees_per_second");
+  validate_time(walk.start_time, "patrol.start_time");
+  const double seconds = patrol_of(walk).keyframes.back().time - walk.start_time;
+  if (seconds <= limits::kTime) return;
+  throw InvalidInput(
+      fmt::format("{}: take {:g} seconds, the limit is {:g}", kField, seconds, limits::kTime));
+}
+
+void validate(const SweepRoutine& sweep) {
+  constexpr double kMostDegrees = 1e6;
+  const double from = sweep.from_degrees;
+  must::be_point(sweep.position, "patrol.sweep.position.");
+  must::be_within(from, -kMostDegrees, kMostDegrees, "patrol.sweep.from_degrees");
+  must::be_within(sweep.to_degrees.value_or(from), from - 360, from + 360,
+                  "patrol.sweep.to_degrees");
+  check_rate(sweep.to_degrees ? sweep.degrees_per_second : std::abs(sweep.degrees_per_second),
+             "patrol.sweep.degrees_per_second");
+  must::be_within(sweep.pause_seconds, 0, limits::kTime, "patrol.sweep.pause_seconds");
+  validate_time(sweep.start_time, "patrol.start_time");
+}
+
 void validate(const Observer& observer) {
   must::be_name(observer.id, "id");
   check_pose(observer);
@@ -171,9 +215,18 @@ void validate(const Observer& observer) {
   if (observer.range != kInfinity) must::be_positive(observer.range, limits::kCoordinate, "range");
   must::be_within(observer.intensity, 0, limits::kIntensity, "intensity");
   must::be_name(observer.team, "team", 0);
-  if (observer.patrol) validate(*observer.patrol);
+  check_velocity(observer.velocity);
+  must::be_within(observer.horizon_seconds, 0, limits::kHorizonSeconds, "horizon_seconds");
+  must::be_within(observer.widening_degrees_per_second, 0, limits::kRate,
+                  "widening_degrees_per_second");
+  if (!observer.patrol) return;
+  if (observer.velocity != Vec2{}) throw InvalidInput("velocity: cannot go with a patrol");
+  validate(*observer.patrol);
 }
 
-void validate(const ObserverMove& move) { check_move(move); }
+void validate(const ObserverMove& move) {
+  check_move(move);
+  if (move.velocity) check_velocity(*move.velocity);
+}
 
 }  // namespace skulk

@@ -7,6 +7,7 @@
 #include "server/engine/crowd/changes.hpp"
 #include "server/engine/planning/probe.hpp"
 #include "server/engine/planning/query.hpp"
+#include "server/engine/visibility/routine.hpp"
 #include "server/engine/world/geo_origin.hpp"
 #include "server/engine/world/level_changes.hpp"
 #include "server/engine/world/observer_changes.hpp"
@@ -33,14 +34,19 @@ void validate_size(const Features& features);
 /// The limit on how the sides of valid zones cross. Cost: O(n log n) in their points.
 void validate_tangle(const std::vector<Zone>& zones);
 
+void validate_time(double time, std::string_view field = "time");
+/// These three name their field from "patrol" on.
 void validate(const Patrol& patrol);
+void validate(const WalkRoutine& walk);
+void validate(const SweepRoutine& sweep);
 void validate(const Observer& observer);
 void validate(const ObserverMove& move);
 
 void validate(const ObserverSet& set, std::string_view teams_field = "teams",
               std::string_view ids_field = "observer_ids");
 void validate(const Profile& profile);
-void validate(const PathQuery& query);
+/// For when the clock shows `now`.
+void validate(const PathQuery& query, double now = 0);
 void validate(const Probe& probe);
 
 void validate(const AgentSpec& agent);

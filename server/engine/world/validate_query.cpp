@@ -64,6 +64,22 @@ void check_question(const ask::CheckPath& path) {
   must::be_within(path.stealth_weight, 0, limits::kStealthWeight, "check_path.stealth_weight");
 }
 
+void check_timing(const Timing& timing, double now) {
+  const auto check_order = [](double time, double earliest, std::string_view field,
+                              std::string_view what) {
+    if (time < earliest) {
+      throw InvalidInput(
+          fmt::format("{}: must not be before {} ({}), is {}", field, what, earliest, time));
+    }
+    validate_time(time, field);
+  };
+  must::be_within(timing.speed, limits::kLeastRate, limits::kRate, "speed");
+  const double departure = timing.depart_time.value_or(now);
+  check_order(departure, now, "depart_time", "the environment's time");
+  if (timing.latest_arrival == kInfinity) return;
+  check_order(timing.latest_arrival, departure, "latest_arrival", "the departure");
+}
+
 }  // namespace
 
 void validate(const ObserverSet& set, std::string_view teams_field, std::string_view ids_field) {
@@ -85,7 +101,7 @@ void validate(const Profile& profile) {
   });
 }
 
-void validate(const PathQuery& query) {
+void validate(const PathQuery& query, double now) {
   must::be_point(query.start, "start.");
   must::be_point(query.goal, "goal.");
   must::be_length(query.radius, "radius");
@@ -101,6 +117,7 @@ void validate(const PathQuery& query) {
     check_route(*query.previous, "previous.points", "previous.links");
     must::be_within(query.previous->margin, 0, 1, "previous.margin");
   }
+  if (query.timing) check_timing(*query.timing, now);
 }
 
 void validate(const Probe& probe) {
