@@ -15,10 +15,10 @@ class Authorship {
   /// Goes on from a revision of a new epoch. Doubt that was never ended stays.
   void begin(const v1::Revision& first) {
     shared_ = !sole() || first.observers_in_doubt();
-    account_up_to(first.change());
+    account_up_to(edits_of(first));
   }
 
-  void saw(const v1::Revision& revision) { latest_ = std::max(latest_, revision.change()); }
+  void saw(const v1::Revision& revision) { latest_ = std::max(latest_, edits_of(revision)); }
 
   /// Replies may come in any order.
   void made(const v1::Revision& revision, const v1::ObserverChanges& changes) {
@@ -26,9 +26,9 @@ class Authorship {
     saw(revision);
     if (changes.clear() || changes.confirm()) {
       shared_ = false;
-      accounted_ = std::max(accounted_, revision.change());
+      accounted_ = std::max(accounted_, edits_of(revision));
     }
-    if (early_.size() < kMostEarly) early_.insert(revision.change());
+    if (early_.size() < kMostEarly) early_.insert(edits_of(revision));
     for (; !early_.empty() && *early_.begin() <= accounted_ + 1; early_.erase(early_.begin())) {
       accounted_ = std::max(accounted_, *early_.begin());
     }
@@ -37,6 +37,11 @@ class Authorship {
   [[nodiscard]] bool sole() const { return !shared_ && latest_ <= accounted_; }
 
  private:
+  /// The changes that are not the clock's.
+  static std::uint64_t edits_of(const v1::Revision& revision) {
+    return revision.change() - revision.clock_change();
+  }
+
   void account_up_to(std::uint64_t change) {
     accounted_ = latest_ = change;
     early_.clear();

@@ -27,6 +27,9 @@ class CrowdRecord {
 
   [[nodiscard]] bool empty() const { return entries_.empty() && fields_.empty() && !settings_; }
 
+  /// Whether it has told the server to step the crowd.
+  [[nodiscard]] bool paced() const { return settings_ && settings_->steps_per_second() > 0; }
+
   /// The changes that bring it back to a server that has the crowd `present`. They replace nothing.
   /// If one of its members is there, another client has restored them: it sends none, and forgets
   /// those that are missing. Throws FAILED_PRECONDITION if an id and its handle have parted.

@@ -1,5 +1,6 @@
 #include "client/sdk/environment.hpp"
 
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -18,6 +19,8 @@ auto call_in_epoch(LiveState& state, Method method, Request& request, const Call
   request.set_environment_id(state.id());
   for (bool first = true;; first = false) {
     request.set_epoch(state.epoch());
+    if constexpr (std::is_same_v<Request, v1::StepCrowdRequest>)
+      state.expect_step(request.seconds());
     try {
       auto reply = state.connection().call(method, state.id(), request, attempts);
       if (!keep(reply)) throw overtaken();
@@ -156,7 +159,9 @@ v1::StepCrowdResponse Environment::step_crowd(v1::StepCrowdRequest request,
                                               const CallOptions& options) const {
   if (request.seconds() != 0) state_->connection().identify(request);
   return call_in_epoch(*state_, &Stub::StepCrowd, request, options, [&](const auto& reply) {
-    return state_->record(reply.revision(), {.state = &reply.state(), .events = &reply.events()});
+    return state_->record(
+        reply.revision(),
+        {.state = &reply.state(), .events = &reply.events(), .step_seconds = request.seconds()});
   });
 }
 

@@ -5,6 +5,14 @@
 #include <utility>
 
 namespace skulk::sdk {
+namespace {
+
+bool does_more_than_set_clock(const v1::ObserverChanges& changes) {
+  return changes.set_size() + changes.move_size() + changes.remove_size() > 0 || changes.clear() ||
+         changes.confirm();
+}
+
+}  // namespace
 
 Error overtaken() { return {grpc::FAILED_PRECONDITION, "epoch: it ended during the call"}; }
 
@@ -17,6 +25,7 @@ LiveState::LiveState(std::shared_ptr<const Connection> connection,
     : LiveState(std::move(connection), summary.id(), summary.revision().epoch()) {
   if (connection_->options().restore) creation_id_ = summary.creation_id();
   authorship_.begin(summary.revision());
+  clock_.begin(summary.revision());
 }
 
 LiveState::LiveState(std::shared_ptr<const Connection> connection,
@@ -41,8 +50,14 @@ bool LiveState::record(const v1::Revision& revision, const News& news) {
   const std::scoped_lock lock(mutex_);
   if (sealed_ || revision.epoch() != epoch_) return false;
   authorship_.saw(revision);
-  if (level.ByteSizeLong() + observers.ByteSizeLong() > 0) authorship_.made(revision, observers);
-  observers_.note(observers, revision);
+  if (level.ByteSizeLong() > 0 || does_more_than_set_clock(observers)) {
+    authorship_.made(revision, observers);
+  }
+  if (observers.has_time() || news.step_seconds > 0 || crowd_.paced()) {
+    clock_.made(revision, news.step_seconds);
+  }
+  clock_.saw(revision);
+  observers_.note(observers, revision, news.step_seconds);
   if (level_) level_->note(level, revision.level_change());
   if (news.crowd != nullptr) crowd_.note(*news.crowd, *news.members);
   const CrowdRecord::Events none;
@@ -51,6 +66,11 @@ bool LiveState::record(const v1::Revision& revision, const News& news) {
 }
 
 void LiveState::saw(const v1::Revision& revision) { std::ignore = record(revision, {}); }
+
+void LiveState::expect_step(double seconds) {
+  const std::scoped_lock lock(mutex_);
+  if (!sealed_) clock_.expect_step(seconds);
+}
 
 bool LiveState::can_mend(const Error& error) const {
   return error.code() == grpc::FAILED_PRECONDITION && keeps() && !stop_.stop_requested();
@@ -88,10 +108,12 @@ void LiveState::run_restore() {
       const v1::EnvironmentSummary summary = load_or_create(attempts);
       found = true;
       // A call that took a wrong turn in a cluster can be refused in an epoch that goes on.
-      const bool intact =
-          summary.revision().epoch() == epoch_ || summary.intact_since_epoch() <= epoch_;
-      const v1::Revision revision = intact ? summary.revision() : send_observers(summary, attempts);
-      if (revision.epoch() != epoch_) send_crowd(revision.epoch(), attempts);
+      v1::Revision revision = summary.revision();
+      if (revision.epoch() != epoch_) {
+        revision = send_clock(revision, attempts);
+        if (summary.intact_since_epoch() > epoch_) revision = send_observers(revision, attempts);
+        send_crowd(revision.epoch(), attempts);
+      }
       next = revision;
     } catch (const Error& error) {
       // Once it is found, what went wrong may be a race with another client or another failover.
@@ -103,6 +125,7 @@ void LiveState::run_restore() {
   if (epoch_.exchange(next.epoch()) != next.epoch()) {
     ++restores_;
     authorship_.begin(next);
+    clock_.begin(next);
     crowd_.begin();
   }
   sealed_ = false;
@@ -128,8 +151,9 @@ v1::EnvironmentSummary LiveState::load_or_create(Attempts& attempts) {
     if (error.code() != grpc::NOT_FOUND || !level_) throw;
   }
   v1::CreateEnvironmentRequest request = level_->creation();
-  *request.mutable_observers() = observers_.repair({}).first.set();
-  request.set_observers_in_doubt(!authorship_.sole());
+  *request.mutable_observers() = observers_.repair({}, clock_.time()).first.set();
+  request.set_observers_in_doubt(!can_vouch());
+  request.set_time(clock_.time());
   try {
     return connection_->call(&Stub::CreateEnvironment, id_, request, attempts).summary();
   } catch (const Error& error) {
@@ -138,33 +162,47 @@ v1::EnvironmentSummary LiveState::load_or_create(Attempts& attempts) {
   }
 }
 
-v1::Revision LiveState::send_observers(const v1::EnvironmentSummary& summary,
-                                       Attempts& attempts) const {
+v1::Revision LiveState::send(v1::ObserverChanges changes, std::uint64_t epoch,
+                             Attempts& attempts) const {
+  v1::UpdateObserversRequest request;
+  request.set_environment_id(id_);
+  request.set_epoch(epoch);
+  *request.mutable_changes() = std::move(changes);
+  connection_->identify(request);
+  return connection_->call(&Stub::UpdateObservers, id_, request, attempts).revision();
+}
+
+v1::Revision LiveState::send_clock(const v1::Revision& present, Attempts& attempts) const {
+  const std::optional<double> time = clock_.repair(present.time());
+  if (!time) return present;
+  v1::ObserverChanges changes;
+  changes.set_time(*time);
+  return send(std::move(changes), present.epoch(), attempts);
+}
+
+v1::Revision LiveState::send_observers(const v1::Revision& present, Attempts& attempts) const {
   const auto unless_in_doubt = [&](const v1::Revision& revision) {
     if (!revision.observers_in_doubt()) return revision;
     throw Error(grpc::FAILED_PRECONDITION,
                 "environment '" + id_ +
                     "' may have lost changes to its observers, and no one has confirmed them");
   };
-  // Its maker can tell that an environment has no observers.
-  if (observers_.empty() && !made_) return unless_in_doubt(summary.revision());
+  // Its maker can tell that an environment has no observers, and whoever drives the clock that
+  // nothing else has changed.
+  if (observers_.empty() && !made_ && !(clock_.drives() && can_vouch())) {
+    return unless_in_doubt(present);
+  }
 
-  const auto call = [&](auto method, auto request) {
-    request.set_environment_id(id_);
-    request.set_epoch(summary.revision().epoch());
-    return connection_->call(method, id_, request, attempts);
-  };
-  const auto send = [&](v1::ObserverChanges changes) {
-    v1::UpdateObserversRequest request;
-    *request.mutable_changes() = std::move(changes);
-    connection_->identify(request);
-    return call(&Stub::UpdateObservers, std::move(request)).revision();
-  };
-  auto [changes, then, complete] =
-      observers_.repair(call(&Stub::ListObservers, v1::ListObserversRequest()).observers());
-  if (!then.move().empty()) send(std::exchange(changes, std::move(then)));
-  changes.set_confirm(complete && authorship_.sole());
-  const v1::Revision revision = send(std::move(changes));
+  v1::ListObserversRequest request;
+  request.set_environment_id(id_);
+  request.set_epoch(present.epoch());
+  const v1::ListObserversResponse list =
+      connection_->call(&Stub::ListObservers, id_, request, attempts);
+  auto [changes, then, complete] = observers_.repair(list.observers(), list.revision().time());
+  if (!then.move().empty())
+    send(std::exchange(changes, std::move(then)), present.epoch(), attempts);
+  changes.set_confirm(complete && can_vouch());
+  const v1::Revision revision = send(std::move(changes), present.epoch(), attempts);
   // One of several writers goes on, with replies that say that they are in doubt.
   return complete ? revision : unless_in_doubt(revision);
 }

@@ -10,6 +10,7 @@
 #include <string>
 
 #include "client/sdk/authorship.hpp"
+#include "client/sdk/clock_record.hpp"
 #include "client/sdk/connection.hpp"
 #include "client/sdk/crowd_record.hpp"
 #include "client/sdk/level_record.hpp"
@@ -29,6 +30,7 @@ struct News {
   const CrowdRecord::Members* members = nullptr;  ///< Goes with `crowd`.
   const v1::CrowdState* state = nullptr;          ///< After those changes.
   const CrowdRecord::Events* events = nullptr;    ///< May go with `state`.
+  double step_seconds = 0;                        ///< Taken after the changes.
 };
 
 /// What the copies of a handle and their streams share: the epoch, and what to send a server that
@@ -58,6 +60,9 @@ class LiveState {
   /// Notes the revision of a reply to a call that changed nothing.
   void saw(const v1::Revision& revision);
 
+  /// Notes a step before it is sent.
+  void expect_step(double seconds);
+
   /// Whether restore() is the answer to this error.
   [[nodiscard]] bool can_mend(const Error& error) const;
 
@@ -75,9 +80,12 @@ class LiveState {
   void run_restore();
   [[nodiscard]] v1::EnvironmentSummary load(Attempts& attempts) const;
   [[nodiscard]] v1::EnvironmentSummary load_or_create(Attempts& attempts);
-  /// Sends what the server may lack, and returns the revision from which calls can go on.
-  [[nodiscard]] v1::Revision send_observers(const v1::EnvironmentSummary& summary,
-                                            Attempts& attempts) const;
+  [[nodiscard]] bool can_vouch() const { return authorship_.sole() && clock_.can_vouch(); }
+  v1::Revision send(v1::ObserverChanges changes, std::uint64_t epoch, Attempts& attempts) const;
+  /// These two send what a server at `present` may lack, and return the revision from which calls
+  /// can go on.
+  [[nodiscard]] v1::Revision send_clock(const v1::Revision& present, Attempts& attempts) const;
+  [[nodiscard]] v1::Revision send_observers(const v1::Revision& present, Attempts& attempts) const;
   void send_crowd(std::uint64_t epoch, Attempts& attempts);
   [[nodiscard]] Error replaced() const;
 
@@ -94,6 +102,7 @@ class LiveState {
   /// From the start of a restore until one succeeds. What follows is then that thread's alone.
   bool sealed_ = false;
   Authorship authorship_;
+  ClockRecord clock_;
   ObserverRecord observers_;
   CrowdRecord crowd_;
   std::optional<LevelRecord> level_;

@@ -24,13 +24,15 @@ class ObserverRecord {
     bool complete = true;      ///< The server has each observer that was only moved.
   };
 
-  /// Cost: linear in the changes, and for `clear` in the record.
-  void note(const v1::ObserverChanges& changes, const v1::Revision& revision);
+  /// `revision` is of `seconds_later` on the clock. Cost: linear in the changes, and for `clear` in
+  /// the record.
+  void note(const v1::ObserverChanges& changes, const v1::Revision& revision,
+            double seconds_later = 0);
 
   [[nodiscard]] bool empty() const { return entries_.empty() && cleared_at_ == Stamp(); }
 
-  /// For a server that has the observers `present`.
-  [[nodiscard]] Repair repair(const Observers& present) const;
+  /// For a server that has the observers `present`, and whose clock shows `now`.
+  [[nodiscard]] Repair repair(const Observers& present, double now) const;
 
  private:
   using Stamp = std::pair<std::uint64_t, std::uint64_t>;  ///< Epoch and change.
@@ -40,11 +42,12 @@ class ObserverRecord {
     std::optional<v1::Observer> observer;  ///< As it was set. Unset: removed, or only moved.
     std::optional<Clock::time_point> removed;
     v1::ObserverMove move;  ///< The moves since, as one.
-    Stamp replaced_at, moved_at, position_at, heading_at;
+    Stamp replaced_at, moved_at, position_at, heading_at, velocity_at;
+    double first_moved_time = 0;  ///< On the clock: when it left its patrol.
 
     [[nodiscard]] bool moved() const { return !move.id().empty(); }
     void replace(const v1::Observer* fresh, Stamp at);
-    void amend(const v1::ObserverMove& change, Stamp at);
+    void amend(const v1::ObserverMove& change, Stamp at, double time);
   };
 
   void forget_old_removals();

@@ -71,6 +71,7 @@ void drop_refused_items(const v1::TickResponse& reply, v1::TickRequest& frame) {
   }
   drop_from(*frame.mutable_observer_changes(), "observer_changes", refused);
   if (refused.contains("observer_changes.time")) frame.mutable_observer_changes()->clear_time();
+  if (refused.contains("step_seconds")) frame.clear_step_seconds();
   drop_from(*frame.mutable_level_changes(), "level_changes", refused);
   drop_from_crowd(*frame.mutable_crowd_changes(), refused);
 }

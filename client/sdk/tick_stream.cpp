@@ -110,6 +110,7 @@ class TickStream::Frames {
       frame.set_after_event(*last_event_);
     }
     frame.set_epoch(epoch_);
+    state_->expect_step(frame.step_seconds());
     call_->write(frame);
   }
 
@@ -154,9 +155,10 @@ class TickStream::Frames {
     v1::TickRequest trimmed;
     if (!reply.errors().empty()) drop_refused_items(reply, trimmed = frame);
     const v1::TickRequest& applied = reply.errors().empty() ? frame : trimmed;
-    if (!state_->record(reply.revision(), {&applied.level_changes(), &applied.observer_changes(),
-                                           &applied.crowd_changes(), &reply.members(),
-                                           &reply.crowd(), &reply.events()})) {
+    if (!state_->record(
+            reply.revision(),
+            {&applied.level_changes(), &applied.observer_changes(), &applied.crowd_changes(),
+             &reply.members(), &reply.crowd(), &reply.events(), applied.step_seconds()})) {
       recover(overtaken());
       return;
     }

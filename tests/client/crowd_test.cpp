@@ -101,7 +101,8 @@ v1::TickRequest random_crowd_frame(std::mt19937& random) {
                          "radius": 0.#, "max_speed": #, "handle": 1#}])",
       R"("set_agents": [{"id": "slow"}, {"id": "a#", "position": {"x": 8, "y": #}, "max_speed": 2,
                          "velocity": {"x": 0.5}, "steering": [{"follow_field": "f#"}]}])",
-      R"("set_agents": [{"id": "a#", "goal": {"x": #, "y": 2}, "max_speed": 3, "team": "t#"}])",
+      R"("set_agents": [{"id": "a#", "goal": {"x": #, "y": 2}, "max_speed": 3, "team": "t#",
+                         "timed": true}])",
       R"("set_bodies": [{"id": "b#", "position": {"x": #, "y": 8}, "size": {"x": 1, "y": 0.#},
                          "handle": 2#}])",
       R"("set_bodies": [{"id": "b#", "radius": 0.#, "handle": 2#, "patrol": {"loop": true,
@@ -113,30 +114,29 @@ v1::TickRequest random_crowd_frame(std::mt19937& random) {
       R"("place": {"handles": [1#], "positions": [2.#, 1], "velocities": [0.25, 0]})",
       R"("set_fields": [{"id": "f#", "goals": [{"x": 9, "y": #}], "cell_size": 0.5}, {"id": "bad"}])",
       R"("remove_fields": ["f#"], "remove": ["b#"])",
-      R"("remove": ["a#"], "time": -1)",
-      R"("settings": {"seed": #}, "time": #)",
+      R"("remove": ["a#"])",
+      R"("settings": {"seed": #})",
       R"("settings": {"steps_per_second": 1000})"};
   std::string json = changes[random() % changes.size()];
   for (std::size_t at = 0; (at = json.find('#')) != std::string::npos;) {
     json.replace(at, 1, std::to_string(1 + random() % 3));
   }
   auto frame = from_json<v1::TickRequest>(R"({"crowd_changes": {)" + json + "}}");
+  if (random() % 8 == 0) frame.mutable_observer_changes()->set_time(random() % 3 - 1.0);
   if (random() % 2 == 0) frame.set_step_seconds(0.5);
   return frame;
 }
 
 /// All that a server holds of a crowd, with velocities as a state has them.
 std::string crowd_text(const sdk::Environment& environment) {
-  v1::CrowdChanges crowd = environment.get_crowd().crowd();
+  const v1::GetCrowdResponse reply = environment.get_crowd();
+  v1::CrowdChanges crowd = reply.crowd();
   for (v1::Agent& agent : *crowd.mutable_set_agents()) {
     v1::Point& velocity = *agent.mutable_velocity();
     velocity.set_x(std::round(velocity.x() * 1e3) + 0.0);
     velocity.set_y(std::round(velocity.y() * 1e3) + 0.0);
   }
-  for (v1::Body& body : *crowd.mutable_set_bodies()) {
-    if (body.has_patrol()) body.clear_position();  // It lags a change of the time until a step.
-  }
-  return crowd.DebugString();
+  return crowd.DebugString() + std::to_string(reply.state().time());
 }
 
 TEST_F(SdkCrowd, ComesBackAfterACrashJustAsTheServerHadIt) {
@@ -156,7 +156,8 @@ TEST_F(SdkCrowd, ComesBackAfterACrashJustAsTheServerHadIt) {
     ASSERT_EQ(match.restores(), round);
   }
   EXPECT_GT(refused, 0);
-  for (const char* part : {"arrived: true", "follow_field", "patrol", "heading_degrees", "seed"}) {
+  for (const char* part :
+       {"arrived: true", "follow_field", "patrol", "heading_degrees", "seed", "timed"}) {
     EXPECT_THAT(all, HasSubstr(part));
   }
 }
@@ -238,7 +239,34 @@ TEST_F(SdkCrowd, IsNotRestoredByAClientThatOnlyStepsIt) {
   crash_and_open();
 
   EXPECT_THAT(members_of(stepper), IsEmpty());
-  EXPECT_EQ(stepper.get_crowd().state().time(), 0);
+  EXPECT_EQ(stepper.get_crowd().state().time(), 1) << "the clock is its own";
+}
+
+const std::string kSentry = R"({"set": [{"id": "sentry", "patrol": {"speed": 1, "waypoints": [
+    {"position": {"x": 1, "y": 1}}, {"position": {"x": 9, "y": 1}}]}}]})";
+
+TEST_F(SdkCrowd, SetsTheClockRightAfterACrashAndVouchesForPatrols) {
+  room.update_observers(from_json<v1::ObserverChanges>(kSentry));
+  const sdk::Environment stepper = open();
+  sdk::TickStream ticks = stepper.open_ticks();
+  for (int i = 0; i < 6; ++i) ticks.tick(stepping(0.5));
+  daemon.crash_and_start();
+  EXPECT_TRUE(open().get().summary().revision().observers_in_doubt());
+
+  const v1::ListObserversResponse list = stepper.list_observers();
+
+  EXPECT_EQ(list.revision().time(), 3);
+  EXPECT_FALSE(list.revision().observers_in_doubt());
+  EXPECT_EQ(list.observers(0).position().x(), 4);
+}
+
+TEST_F(SdkCrowd, DoesNotVouchForPatrolsThatAnotherClientMoves) {
+  room.update_observers(from_json<v1::ObserverChanges>(kSentry));
+  open().step_crowd(1);
+  ASSERT_EQ(room.list_observers().revision().time(), 1);
+  daemon.crash_and_start();
+
+  EXPECT_TRUE(room.list_observers().revision().observers_in_doubt());
 }
 
 TEST_F(SdkCrowd, GetsAWholeFieldFromItsParts) {

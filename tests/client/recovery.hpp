@@ -60,6 +60,7 @@ inline std::string contents_of(const sdk::Environment& environment) {
   v1::GetEnvironmentResponse level = environment.get(whole);
   level.mutable_summary()->mutable_revision()->clear_epoch();
   level.mutable_summary()->mutable_revision()->clear_change();
+  level.mutable_summary()->mutable_revision()->clear_clock_change();
   level.mutable_summary()->clear_intact_since_epoch();
   // A graph that was repaired differs a little from one that is built anew.
   level.mutable_summary()->clear_graph_node_count();

@@ -61,6 +61,11 @@ v1::TickRequest random_frame(std::mt19937& random) {
       R"("move": [{"id": "o#", "position": {"x": #, "y": 7}}, {"id": "o#", "heading_degrees": #}])",
       R"("move": [{"id": "o#", "heading_degrees": #1}])",
       R"("move": [{"id": "o#", "position": {"x": #, "y": 8}, "heading_degrees": #2}])",
+      R"("move": [{"id": "o#", "velocity": {"x": #}}])",
+      R"("time": -#, "set": [{"id": "o#", "patrol": {"speed": 1, "start_time": -4,
+          "waypoints": [{"position": {"x": 1, "y": 2}}, {"position": {"x": 9, "y": 2}}]}}])",
+      R"("time": #)",
+      R"("time": #e10)",
       R"("remove": ["o#", "p#"])",
       R"("clear": true, "set": [{"id": "o#", "position": {"x": 9, "y": #}}])"};
   const std::vector<std::string> levels{
@@ -225,6 +230,42 @@ TEST_F(Restore, UndoesNoOtherClientsChangeAfterACleanStop) {
   restart();
 
   EXPECT_THAT(roster_of(room), ElementsAre("guard@7"));
+}
+
+TEST_F(Restore, KeepsThePoseInWhichAnObserverLeftItsPatrol) {
+  const sdk::Environment room = create();
+  room.update_observers(observer_changes(R"({"set": [{"id": "guard", "patrol": {"speed": 1,
+      "waypoints": [{"position": {"x": 1, "y": 1}}, {"position": {"x": 9, "y": 1}}]}}]})"));
+  room.open_ticks().tick(from_json<v1::TickRequest>(R"({"step_seconds": 3,
+      "observer_changes": {"time": 2, "move": [{"id": "guard", "heading_degrees": 90}]}})"));
+
+  restart();
+
+  EXPECT_THAT(roster_of(room), ElementsAre("guard@3"));
+  EXPECT_EQ(room.get().summary().revision().time(), 5);
+}
+
+TEST_F(Restore, AdvancesTheClockOnceForAStepWhoseReplyWasLost) {
+  const sdk::Environment room = create(v1::DURABILITY_DURABLE);
+  const sdk::Environment reader = connect().open_environment("room");
+  const auto frame = from_json<v1::TickRequest>(R"({"step_seconds": 2})");
+  sdk::TickStream ticks = room.open_ticks();
+  ticks.send(frame);
+  ASSERT_TRUE(eventually([&] { return reader.get().summary().revision().time() == 2; }));
+  restart();
+  ASSERT_EQ(roster_of(room).size(), 1);
+
+  EXPECT_EQ(ticks.receive().revision().time(), 2);
+}
+
+TEST_F(Restore, LeavesAClockThatAnotherClientHasMovedOn) {
+  const sdk::Environment room = create(v1::DURABILITY_DURABLE);
+  room.step_crowd(1);
+  connect().open_environment("room").step_crowd(2);
+
+  restart();
+
+  EXPECT_EQ(room.get().summary().revision().time(), 3);
 }
 
 TEST_F(Restore, QueuesFramesWhileTheServerIsAwayAndAnswersThemInOrder) {
