@@ -16,7 +16,7 @@ using google::protobuf::Message;
 constexpr auto kLengthFields = std::to_array<std::string_view>(
     {"x", "y", "cell_size", "cost", "decay", "distance", "extra", "gap", "graph_spacing",
      "max_acceleration", "max_distance", "max_radius", "max_speed", "preferred_clearance", "radius",
-     "range", "snap_distance"});
+     "range", "snap_distance", "speed"});
 
 class Scaler {
  public:

@@ -35,7 +35,7 @@ std::vector<Ring> placed_rings(const v1::Obstacle& obstacle) {
   return rings;
 }
 
-/// Marks every place that a part of a crowd names.
+/// Marks every place that an observer or a part of a crowd names.
 void add_places(const google::protobuf::Message& message, std::vector<Ring>& fixed) {
   if (const auto* point = dynamic_cast<const v1::Point*>(&message)) {
     fixed.push_back({to_vec(*point)});
@@ -71,10 +71,7 @@ std::vector<Ring> landmarks_of(const v1::Scenario& scenario) {
     mark(link.from());
     mark(link.to());
   }
-  for (const v1::Observer& observer : scenario.observers()) {
-    if (observer.has_position()) mark(observer.position());
-    for (const v1::Keyframe& keyframe : observer.patrol().keyframes()) mark(keyframe.position());
-  }
+  for (const v1::Observer& observer : scenario.observers()) add_places(observer, fixed);
   for (const v1::PathQuery& query : scenario.queries()) {
     mark(query.start());
     mark(query.goal());

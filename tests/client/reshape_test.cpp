@@ -57,6 +57,9 @@ TEST_F(Scale, LeavesOnlyWhatHasNoLength) {
       "longitude",   "margin", "max_seconds", "stealth_weight",  "time",      "visibility_factor"};
   expected.insert({"high_density", "low_density", "pace", "refresh_seconds", "seconds", "strength",
                    "turn_degrees", "weight"});
+  expected.insert({"degrees_per_second", "depart_time", "from_degrees", "horizon_seconds",
+                   "latest_arrival", "pause_seconds", "start_time", "to_degrees",
+                   "turn_degrees_per_second", "widening_degrees_per_second"});
   EXPECT_EQ(unscaled(scenario), expected);
 
   scenario.mutable_environment()->mutable_zones(0)->add_tags("");

@@ -25,18 +25,6 @@ void expect_json(const Message& message, const std::string& json) {
   EXPECT_EQ(to_json(message), to_json(from_json<Message>(json)));
 }
 
-/// Time, x, y and heading from 0 to 360.
-using Poses = std::vector<std::array<double, 4>>;
-
-Poses poses_of(const v1::Observer& observer) {
-  Poses poses;
-  for (const v1::Keyframe& key : observer.patrol().keyframes()) {
-    poses.push_back({key.time(), key.position().x(), key.position().y(),
-                     std::fmod(std::round(key.heading_degrees()) + 360, 360)});
-  }
-  return poses;
-}
-
 TEST_F(TiledFeatures, TakesRolesFromClassesAndTheSkulkProperty) {
   const std::string square = " width='10' height='10'";
   const std::string things =
@@ -83,36 +71,30 @@ TEST_F(TiledFeatures, MakesAGuardOfItsProperties) {
               R"({"id": "guard-7", "position": {"x": 1, "y": 2}, "heading_degrees": 30})");
 }
 
-TEST_F(TiledFeatures, WalksAPolygonFromTheGuardsCornerAndTurnsInThePauses) {
+TEST_F(TiledFeatures, WalksAPolygonFromTheGuardsCornerWithItsSpeedAndPauses) {
   const v1::Scenario scenario = read(with(
       object("type='guard' x='49' y='11'", properties({{"patrol", "5"}, {"speed", "10"}})) +
       object("id='5' type='patrol' x='10' y='10'", properties({{"speed", "99"}, {"pause", "1"}}) +
                                                        "<polygon points='0,0 40,0 40,30'/>")));
 
   ASSERT_EQ(scenario.observers_size(), 1);
-  EXPECT_TRUE(scenario.observers(0).patrol().loop());
-  EXPECT_EQ(poses_of(scenario.observers(0)), (Poses{{0, 50, 10, 90},
-                                                    {3, 50, 40, 90},
-                                                    {4, 50, 40, 217},
-                                                    {9, 10, 10, 217},
-                                                    {10, 10, 10, 0},
-                                                    {14, 50, 10, 0},
-                                                    {15, 50, 10, 90}}));
+  expect_json(scenario.observers(0).patrol(), R"({"loop": true, "speed": 10, "waypoints": [
+      {"position": {"x": 50, "y": 10}, "pause_seconds": 1},
+      {"position": {"x": 50, "y": 40}, "pause_seconds": 1},
+      {"position": {"x": 10, "y": 10}, "pause_seconds": 1}]})");
 }
 
 TEST_F(TiledFeatures, WalksAPolylineToAndFroAtATileASecond) {
-  const std::string line = "<polyline points='0,0 20,0 20,0'/>";
+  const std::string line = "<polyline points='0,0 20,0 20,0 20,5'/>";
   const v1::Scenario scenario = read(with(
       object("type='patrol'", line) + object("type='guard'", properties({{"loop", "no"}}) + line)));
 
   ASSERT_EQ(scenario.observers_size(), 2);
-  EXPECT_FALSE(scenario.observers(0).patrol().loop());
-  EXPECT_EQ(poses_of(scenario.observers(0)),
-            (Poses{{0, 0, 0, 0}, {1.75, 17.5, 0, 0}, {2, 20, 0, 0}}));
-  EXPECT_EQ(
-      poses_of(scenario.observers(1)),
-      (Poses{
-          {0, 0, 0, 0}, {1.75, 17.5, 0, 0}, {2, 20, 0, 180}, {3.75, 2.5, 0, 180}, {4, 0, 0, 0}}));
+  expect_json(scenario.observers(0).patrol(), R"({"speed": 10, "waypoints": [
+      {"position": {}}, {"position": {"x": 20}}, {"position": {"x": 20, "y": 5}}]})");
+  expect_json(scenario.observers(1).patrol(), R"({"loop": true, "speed": 10, "waypoints": [
+      {"position": {}}, {"position": {"x": 20}}, {"position": {"x": 20, "y": 5}},
+      {"position": {"x": 20}}]})");
 }
 
 TEST_F(TiledFeatures, LaysADoorFromWallToWall) {

@@ -156,9 +156,9 @@ class FeatureMaker {
     const Gait gait{traits.number("speed", cell_.x), traits.number("pause", 0),
                     traits.flag("loop", true)};
     *observer.mutable_patrol() = patrol_along(drawn(*route), spot_of(piece), gait);
-    points_.spend(observer.patrol().keyframes_size());
-    *observer.mutable_position() = observer.patrol().keyframes(0).position();
-    observer.set_heading_degrees(observer.patrol().keyframes(0).heading_degrees());
+    points_.spend(observer.patrol().waypoints_size());
+    observer.clear_position();
+    observer.clear_heading_degrees();
   }
 
   void add_query(const Piece& start) {

@@ -8,8 +8,6 @@
 namespace skulk::tiled {
 namespace {
 
-constexpr double kTurnSeconds = 0.25;
-
 bool coincide(Vec2 a, Vec2 b) { return distance(a, b) < kLeastLength; }
 
 /// The corners in the order of the walk. A lap ends where it began.
@@ -33,13 +31,6 @@ Polyline stops_of(const Figure& route, Vec2 near, bool loop) {
   return stops;
 }
 
-void add_keyframe(double time, Vec2 position, Vec2 facing, v1::Patrol& patrol) {
-  v1::Keyframe& keyframe = *patrol.add_keyframes();
-  keyframe.set_time(time);
-  *keyframe.mutable_position() = levels::to_message(position);
-  keyframe.set_heading_degrees(std::atan2(facing.y, facing.x) / radians(1));
-}
-
 }  // namespace
 
 v1::Patrol patrol_along(const Figure& route, Vec2 near, const Gait& gait) {
@@ -51,19 +42,13 @@ v1::Patrol patrol_along(const Figure& route, Vec2 near, const Gait& gait) {
 
   v1::Patrol patrol;
   patrol.set_loop(gait.loop);
-  double time = 0;
-  add_keyframe(time, stops[0], stops[1] - stops[0], patrol);
-  for (std::size_t i = 1; i < stops.size(); ++i) {
-    const Vec2 leg = stops[i] - stops[i - 1];
-    const Vec2 next_leg = i + 1 < stops.size() ? stops[i + 1] - stops[i]
-                          : gait.loop          ? stops[1] - stops[0]
-                                               : leg;
-    const double walk = length(leg) / gait.speed;
-    const double turn_early = gait.pause > 0 ? 0 : std::min(kTurnSeconds, walk / 2);
-    add_keyframe(time + walk - turn_early, stops[i] - leg * (turn_early / walk), leg, patrol);
-    time += walk + gait.pause;
-    add_keyframe(time, stops[i], next_leg, patrol);
+  patrol.set_speed(gait.speed);
+  for (const Vec2 stop : stops) {
+    v1::Waypoint& waypoint = *patrol.add_waypoints();
+    *waypoint.mutable_position() = levels::to_message(stop);
+    waypoint.set_pause_seconds(gait.pause);
   }
+  if (gait.loop) patrol.mutable_waypoints()->RemoveLast();
   return patrol;
 }
 

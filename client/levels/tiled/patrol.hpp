@@ -12,9 +12,8 @@ struct Gait {
 };
 
 /// A walk from the corner of `route` nearest to `near`: round a closed route, and to and fro along
-/// an open one, or just to its end if it does not loop. The walker faces ahead, and turns while it
-/// pauses, or else in the last steps before a corner. Throws BadInput for a route of no length, or
-/// a gait out of range.
+/// an open one, or just to its end if it does not loop. Throws BadInput for a route of no length,
+/// or a gait out of range.
 [[nodiscard]] v1::Patrol patrol_along(const Figure& route, Vec2 near, const Gait& gait);
 
 }  // namespace skulk::tiled
