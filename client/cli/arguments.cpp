@@ -90,9 +90,20 @@ class Parser {
         ->type_name("ID");
   }
 
-  /// The flags of a command that looks at a scenario or an environment, and can draw it.
+  CLI::Option* add_time_flag(CLI::App& app, const std::string& flag, const std::string& help) {
+    return app.add_option(flag, options_.time, help)->type_name("T")->check(between(-1e9, 1e9));
+  }
+
+  /// The flags of a command that looks at a scenario or an environment.
+  void add_world_flags(CLI::App& app) {
+    auto* environment = add_environment_flag(app)->excludes(add_level_file(app, options_));
+    add_time_flag(app, "--time", "The seconds on the scenario's clock (default 0)")
+        ->excludes(environment);
+  }
+
+  /// The same for one that can draw it.
   void add_scene_flags(CLI::App& app) {
-    add_environment_flag(app)->excludes(add_level_file(app, options_));
+    add_world_flags(app);
     add_picture_flags(app);
   }
 
@@ -133,6 +144,13 @@ class Parser {
             [](Query& to, const auto& text) { *to.add_other_goals() = parse_point("--or", text); })
         ->type_name("X,Y")
         ->needs(from);
+    auto* speed =
+        query.number("--speed", "Its top speed, for a timed path that may wait", &Query::set_speed)
+            ->needs(from);
+    query.number("--depart-time", "When it sets out (default now)", &Query::set_depart_time)
+        ->needs(speed);
+    query.number("--latest-arrival", "When it must be there", &Query::set_latest_arrival)
+        ->needs(speed);
     for (CLI::Option* flag : add_agent_flags(query)) flag->needs(from);
     app.add_option("--queries", options_.lines, "Answer JSON lines as they arrive; - for stdin")
         ->type_name("FILE")
@@ -142,7 +160,7 @@ class Parser {
   void add_probe() {
     CLI::App& app = add_command(app_, "probe", "Ask about clearance, rays, sight and reach", probe,
                                 examples::kProbe);
-    add_environment_flag(app)->excludes(add_level_file(app, options_));
+    add_world_flags(app);
     app.add_option("--probes", options_.lines, "Answer JSON lines as they arrive; - for stdin")
         ->type_name("FILE");
     MessageFlags flags(app, options_.probe);
@@ -204,6 +222,14 @@ class Parser {
     change.add_option("ID", options_.environment_id, "Its id")->required();
     change.add_option("CHANGES", options_.changes, "LevelChanges in JSON; - for stdin")->required();
     add_expectation_flag(change, options_);
+    CLI::App& clock = add_command(env, "clock", "Show or set an environment's clock",
+                                  show_or_set_clock, examples::kEnvClock);
+    clock.add_option("ID", options_.environment_id, "Its id")->required();
+    auto* set = add_time_flag(clock, "--set", "Set it to so many seconds");
+    clock.add_option("--advance", options_.advance, "Add so many seconds; no agent moves")
+        ->type_name("S")
+        ->check(between(-1e9, 1e9))
+        ->excludes(set);
     add_command(env, "delete", "Forget an environment", delete_environment, examples::kEnvDelete)
         .add_option("ID", options_.environment_id, "Its id")
         ->required();
@@ -308,6 +334,16 @@ class Parser {
     observer
         .add<std::string>("--team", "Its team",
                           [](Observer& to, const std::string& team) { to.set_team(team); })
+        ->needs(name);
+    observer
+        .point("--velocity", "What timed queries expect of it, in units a second",
+               &Observer::mutable_velocity)
+        ->needs(name);
+    observer.number("--horizon", "For so many seconds (default 3)", &Observer::set_horizon_seconds)
+        ->needs(name);
+    observer
+        .number("--widening", "Degrees a second that its view gains until then (default 20)",
+                &Observer::set_widening_degrees_per_second)
         ->needs(name);
     app.add_option("--file", options_.lines, "Observers as JSON lines; - for stdin")
         ->type_name("FILE");

@@ -17,6 +17,7 @@ void create_environment(const Options& options);
 void clone_environment(const Options& options);
 void list_environments(const Options& options);
 void get_environment(const Options& options);
+void show_or_set_clock(const Options& options);
 void delete_environment(const Options& options);
 
 void change_level(const Options& options);

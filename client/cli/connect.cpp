@@ -63,11 +63,12 @@ sdk::Client connect(const Options& options) {
 }
 
 sdk::CreatedEnvironment create(const sdk::Client& client, const v1::Scenario& scenario,
-                               const std::string& id, const v1::Retention& retention) {
+                               const std::string& id, const v1::Retention& retention, double time) {
   v1::CreateEnvironmentRequest request;
   *request.mutable_environment() = scenario.environment();
   *request.mutable_observers() = scenario.observers();
   *request.mutable_retention() = retention;
+  request.set_time(time);
   request.mutable_environment()->set_id(id);
   sdk::CreatedEnvironment created = client.create_environment(std::move(request));
   warn_of(created.response.moved_eyes());

@@ -17,6 +17,6 @@ namespace skulk::cli {
 /// Creates a scenario's level and observers under `id`, and warns of eyes that had to move.
 [[nodiscard]] sdk::CreatedEnvironment create(const sdk::Client& client,
                                              const v1::Scenario& scenario, const std::string& id,
-                                             const v1::Retention& retention);
+                                             const v1::Retention& retention, double time = 0);
 
 }  // namespace skulk::cli

@@ -102,6 +102,19 @@ void get_environment(const Options& options) {
   print_summaries(response, {response.summary()}, options.json);
 }
 
+void show_or_set_clock(const Options& options) {
+  const sdk::Environment environment = connect(options).open_environment(options.environment_id);
+  v1::Revision revision = environment.get().summary().revision();
+  if (options.time || options.advance) {
+    v1::ObserverChanges changes;
+    changes.set_time(options.time.value_or(revision.time() + options.advance.value_or(0)));
+    revision = environment.update_observers(changes).revision();
+  }
+  warn_of(revision, environment.id());
+  if (options.json) return print_json(revision);
+  print_line(fmt::format("at {:.2f} s", revision.time()));
+}
+
 void delete_environment(const Options& options) {
   // It is not opened, so that one which cannot be loaded goes too.
   const v1::DeleteEnvironmentResponse response =

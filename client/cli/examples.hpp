@@ -6,6 +6,7 @@ namespace skulk::cli::examples {
 inline constexpr const char* kPlan =
     "  skulk plan scenarios/heist.json --image heist.png\n"
     "  skulk plan --env heist --from 3,3 --to 53,33 --radius 0.4 --json\n"
+    "  skulk plan scenarios/manor.json --from 3,3 --to 52,27 --speed 2 --time 10\n"
     "  skulk plan --env heist --queries - < queries.jsonl\n";
 inline constexpr const char* kAgent =
     "  skulk plan --env manor --from 3,3 --to 52,27 --stance crouched --key brass --exclude vent\n";
@@ -30,6 +31,9 @@ inline constexpr const char* kEnvGet = "  skulk env get heist --out saved.json\n
 inline constexpr const char* kEnvChange =
     "  skulk env change manor changes.json\n"
     "  skulk env change manor - <<< '{\"remove_obstacles\": [\"cart\"]}'\n";
+inline constexpr const char* kEnvClock =
+    "  skulk env clock manor\n"
+    "  skulk env clock manor --advance 2.5\n";
 inline constexpr const char* kEnvDelete = "  skulk env delete heist\n";
 
 inline constexpr const char* kDoorsList = "  skulk doors list --env manor\n";

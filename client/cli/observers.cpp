@@ -30,7 +30,7 @@ void list_observers(const Options& options) {
   if (options.json) return print_json(response);
 
   Table table({"ID", "POSITION", ">HEADING", ">FOV", ">RANGE", ">INTENSITY", "FALLOFF", "TEAM?",
-               "PATROL?"});
+               "PATROL?", "VELOCITY?"});
   const auto number = [](double value) { return fmt::format("{:g}", value); };
   for (const v1::Observer& observer : response.observers()) {
     table.add({observer.id(), to_text(observer.position()), number(observer.heading_degrees()),
@@ -38,7 +38,10 @@ void list_observers(const Options& options) {
                observer.has_range() ? number(observer.range()) : "no limit",
                number(observer.has_intensity() ? observer.intensity() : 1),
                in_words(v1::Falloff_Name(observer.falloff()), "FALLOFF_"), observer.team(),
-               patrol_of(observer)});
+               patrol_of(observer), observer.has_velocity() ? to_text(observer.velocity()) : ""});
+  }
+  if (const double now = response.revision().time(); now != 0) {
+    print_line(fmt::format("at {:.2f} s", now));
   }
   table.print();
 }

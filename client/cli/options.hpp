@@ -39,7 +39,9 @@ struct Options {
   std::string environment_id;
   std::string source_id;  ///< Of a clone.
   v1::Retention retention;
-  std::string lines;  ///< A file of JSON lines; "-" is standard input.
+  std::optional<double> time;     ///< For the environment's clock.
+  std::optional<double> advance;  ///< Seconds to add to it.
+  std::string lines;              ///< A file of JSON lines; "-" is standard input.
   std::string out;
 
   std::optional<v1::PathQuery> query;

@@ -11,6 +11,7 @@
 #include "client/levels/bad_input.hpp"
 #include "client/levels/file.hpp"
 #include "client/picture/picture.hpp"
+#include "client/sdk/waits.hpp"
 
 namespace skulk::cli {
 namespace {
@@ -48,20 +49,28 @@ std::string ids_of(const Uses& uses, Id id) {
   return fmt::to_string(fmt::join(ids, ", "));
 }
 
+double seconds_waited(const v1::Path& path) {
+  double seconds = 0;
+  for (const sdk::Wait& wait : sdk::waits_of(path)) seconds += wait.seconds();
+  return seconds;
+}
+
 void print_table(const std::vector<Trip>& trips) {
-  Table table({"QUERY", "STATUS", ">LENGTH", ">EXPOSURE", ">COST", ">CLEARANCE", "DOORS?", "LINKS?",
-               "SEEN BY"});
+  Table table({"QUERY", "STATUS", ">LENGTH", ">EXPOSURE", ">COST", ">CLEARANCE", ">ARRIVES?",
+               ">WAITS?", "DOORS?", "LINKS?", "SEEN BY"});
   const auto fixed = [](double value) { return fmt::format("{:.2f}", value); };
   for (std::size_t i = 0; i < trips.size(); ++i) {
     const v1::Path& path = trips[i].path;
     const std::string name = path.id().empty() ? std::to_string(i) : path.id();
+    const bool timed = !path.times().empty();
     if (path.points().empty()) {
       table.add({name, status_of(path)});
     } else {
-      table.add({name, status_of(path), fixed(path.length()), fixed(path.exposure()),
-                 fixed(path.cost()), fixed(path.least_clearance()),
-                 ids_of(path.doors(), &v1::DoorUse::door_id),
-                 ids_of(path.links(), &v1::LinkUse::link_id), watchers_of(path)});
+      table.add(
+          {name, status_of(path), fixed(path.length()), fixed(path.exposure()), fixed(path.cost()),
+           fixed(path.least_clearance()), timed ? fixed(*path.times().rbegin()) : "",
+           timed ? fixed(seconds_waited(path)) : "", ids_of(path.doors(), &v1::DoorUse::door_id),
+           ids_of(path.links(), &v1::LinkUse::link_id), watchers_of(path)});
     }
   }
   table.print();

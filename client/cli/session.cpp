@@ -30,10 +30,11 @@ sdk::Environment Session::open(const Options& options) {
     return opened;
   }
   const std::string& id = scenario_.environment().id();
+  const double time = options.time.value_or(0);
   if (!options.server.empty()) {
     const v1::Retention retention = temporary_retention(v1::DURABILITY_EPHEMERAL);
     temporary_.emplace(
-        create(connect(options), scenario_, temporary_id(id), retention).environment);
+        create(connect(options), scenario_, temporary_id(id), retention, time).environment);
     return temporary_->environment();
   }
   server_ = std::make_unique<Server>(
@@ -41,7 +42,7 @@ sdk::Environment Session::open(const Options& options) {
   const sdk::Client client(server_->in_process_channel(), {.timeout = sdk::Seconds(options.timeout),
                                                            .retry_for = sdk::Seconds::zero(),
                                                            .restore = false});
-  return create(client, scenario_, id, {}).environment;
+  return create(client, scenario_, id, {}, time).environment;
 }
 
 }  // namespace skulk::cli

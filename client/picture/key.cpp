@@ -83,13 +83,21 @@ void add_trips(Legend& legend, std::span<const Trip> trips) {
   if (any([](const Trip& trip) { return !trip.query.other_goals().empty(); })) {
     legend.add("other goal", point_sample(mark_other_goal), 16);
   }
-  if (any([](const Trip& trip) { return trip.path.status() != v1::PATH_STATUS_FOUND; })) {
+  if (any([](const Trip& trip) { return !reaches_goal(trip.path); })) {
     legend.add("goal not reached", point_sample(mark_unreached), 16);
   }
   legend.add("unseen", line_sample(mark_path));
   legend.add("seen", line_sample(mark_seen_stretch));
   if (any([](const Trip& trip) { return !trip.path.links().empty(); })) {
     legend.add("in a link", line_sample(mark_link_leg));
+  }
+  for (const bool seen : {false, true}) {
+    const auto waits_so = [seen](const Trip& trip) {
+      return std::ranges::count(drawn_waits(trip.path), seen, &sdk::Wait::seen) > 0;
+    };
+    if (!any(waits_so)) continue;
+    const auto mark = [seen](Canvas& canvas, Spot spot) { mark_wait(canvas, spot, seen); };
+    legend.add(seen ? "waits, seen" : "waits", point_sample(mark), 20);
   }
 }
 

@@ -127,6 +127,9 @@ void Layers::paths() {
     for (const auto [from, to] : seen_stretches(trip.path)) {
       mark_seen_stretch(canvas_, part_of(line, from * frame_.scale(), to * frame_.scale()));
     }
+    for (const sdk::Wait& wait : drawn_waits(trip.path)) {
+      mark_wait(canvas_, line[wait.point_index], wait.seen);
+    }
   }
 }
 
@@ -135,7 +138,7 @@ void Layers::path_ends() {
     Line goals = frame_.line(query.other_goals());
     goals.insert(goals.begin(), frame_.spot(query.goal()));
     for (std::size_t i = 0; i < goals.size(); ++i) {
-      if (path.status() != v1::PATH_STATUS_FOUND) {
+      if (!reaches_goal(path)) {
         mark_unreached(canvas_, goals[i]);
       } else if (i == path.goal_index()) {
         mark_goal(canvas_, frame_.spot(*path.points().rbegin()));

@@ -56,7 +56,7 @@ void mark_path(Canvas& canvas, const Line& line) {
 }
 
 void mark_seen_stretch(Canvas& canvas, const Line& line) {
-  canvas.stroke({&line, 1}, {{0x8E0B3C}, 6.5});
+  canvas.stroke({&line, 1}, {kSeenRed, 6.5});
   canvas.stroke({&line, 1}, {kWhite, 2.4, 0, 7});
 }
 
@@ -68,6 +68,12 @@ void mark_link_leg(Canvas& canvas, const Line& line) {
 void mark_patrol(Canvas& canvas, const Line& keyframes) {
   canvas.stroke({&keyframes, 1}, {{kSightBrown.rgb, 0.8}, 1.3, 7, 4});
   for (const Spot spot : keyframes) canvas.disc(spot, 2.6, kSightBrown);
+}
+
+void mark_wait(Canvas& canvas, Spot spot, bool seen) {
+  canvas.disc(spot, 11.2, kHalo);
+  canvas.disc(spot, 10, seen ? kSeenRed : kPathBlue);
+  canvas.disc(spot, seen ? 3 : 7.6, kWhite);
 }
 
 void mark_observer(Canvas& canvas, Spot eye) {

@@ -17,6 +17,7 @@ inline constexpr Colour kHalo{0xFFFFFF, 0.85};
 inline constexpr Colour kInk{0x1E2530};
 inline constexpr Colour kFloor{0xF1F3F5};
 inline constexpr Colour kPathBlue{0x0061B0};
+inline constexpr Colour kSeenRed{0x8E0B3C};
 inline constexpr Colour kSightBrown{0x7A3B00};
 
 inline constexpr Pen kConePen{{0xC06A00, 0.7}, 0.9};
@@ -41,6 +42,8 @@ void mark_path(Canvas& canvas, const Line& line);
 void mark_seen_stretch(Canvas& canvas, const Line& line);
 void mark_link_leg(Canvas& canvas, const Line& line);
 void mark_patrol(Canvas& canvas, const Line& keyframes);
+/// A ring, which shows round the start too.
+void mark_wait(Canvas& canvas, Spot spot, bool seen);
 void mark_observer(Canvas& canvas, Spot eye);
 void mark_start(Canvas& canvas, Spot spot);
 void mark_goal(Canvas& canvas, Spot spot);

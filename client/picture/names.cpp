@@ -1,5 +1,7 @@
 #include "client/picture/names.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "client/picture/feature_marks.hpp"
@@ -10,6 +12,7 @@ namespace skulk::picture {
 namespace {
 
 constexpr int kMostNames = 12;
+constexpr int kMostWaits = 24;
 constexpr int kMostAgentNames = 6;          ///< They tend to stand together.
 constexpr int kMostAvoidedObstacles = 120;  ///< Among more, no place is clear of them.
 
@@ -70,6 +73,15 @@ void write_names(Canvas& canvas, const Frame& frame, const Subject& subject,
     if (line.empty()) line.push_back(frame.spot(trip.query.start()));
     return Name{trip.query.id(), line, kPathBlue};
   });
+  std::vector<Name> waits;
+  for (const Trip& trip : subject.trips) {
+    for (const sdk::Wait& wait : drawn_waits(trip.path)) {
+      waits.push_back({fmt::format("{:.1f} s", wait.seconds()),
+                       {frame.spot(trip.path.points(wait.point_index))},
+                       wait.seen ? kSeenRed : kPathBlue});
+    }
+  }
+  if (std::ssize(waits) <= kMostWaits) names.insert(names.end(), waits.begin(), waits.end());
   for (const CrowdLayers::Figure& figure : crowd.figures()) {
     const v1::CrowdChanges& all = subject.crowd.crowd();
     if (figure.body != nullptr ? all.set_bodies_size() <= kMostNames

@@ -65,6 +65,17 @@ Subject::Subject(const sdk::Environment& environment, std::span<const Trip> answ
   if (options.graph) graph = environment.get_graph(of_layer(v1::GetGraphRequest()));
 }
 
+bool reaches_goal(const v1::Path& path) {
+  return path.status() == v1::PATH_STATUS_FOUND || path.status() == v1::PATH_STATUS_TOO_LATE;
+}
+
+std::vector<sdk::Wait> drawn_waits(const v1::Path& path) {
+  constexpr double kLeastSeconds = 0.05;  // A shorter one would be labelled "0.0 s".
+  std::vector<sdk::Wait> waits = sdk::waits_of(path);
+  std::erase_if(waits, [](const sdk::Wait& wait) { return wait.seconds() < kLeastSeconds; });
+  return waits;
+}
+
 v1::ObstacleKind kind_of(const v1::Obstacle& obstacle) {
   return obstacle.kind() == v1::OBSTACLE_KIND_UNSPECIFIED ? v1::OBSTACLE_KIND_WALL
                                                           : obstacle.kind();

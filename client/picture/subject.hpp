@@ -3,6 +3,7 @@
 #include <span>
 
 #include "client/picture/picture.hpp"
+#include "client/sdk/waits.hpp"
 
 namespace skulk::picture {
 
@@ -24,6 +25,12 @@ struct Subject {
   v1::GetCorridorMapResponse corridors;  ///< Empty unless asked for, as is the graph.
   v1::GetGraphResponse graph;
 };
+
+/// Whether it ends at a goal, in time or not.
+[[nodiscard]] bool reaches_goal(const v1::Path& path);
+
+/// Those that are long enough to draw.
+[[nodiscard]] std::vector<sdk::Wait> drawn_waits(const v1::Path& path);
 
 /// With an unset kind counted as a wall.
 [[nodiscard]] v1::ObstacleKind kind_of(const v1::Obstacle& obstacle);

@@ -31,6 +31,7 @@ inline void add_simulation_flags(CLI::App& app, Options& options, CLI::Option* i
   add_seed_flag(app, crowd);
   app.add_option("--stealth-weight", crowd.stealth_weight, "For every agent and field")
       ->check(between(0, 1e6));
+  app.add_flag("--timed", crowd.timed, "Every agent takes timed paths, and so may wait");
   app.add_option("--trail-seconds", crowd.trail_seconds, "Draw only so much of each trail's end")
       ->check(between(0, 1e6))
       ->needs(image);

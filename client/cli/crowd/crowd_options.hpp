@@ -15,6 +15,7 @@ struct CrowdOptions {
   std::uint64_t seed = 0;
   std::string trace;
   std::optional<double> stealth_weight;
+  bool timed = false;
   std::optional<double> trail_seconds;  ///< Unset: whole trails.
 
   double rate = 0;          ///< The server's steps a second. 0: none.

@@ -1,5 +1,6 @@
 #include "client/cli/crowd/exposure.hpp"
 
+#include <algorithm>
 #include <map>
 #include <string>
 #include <utility>
@@ -10,7 +11,10 @@ namespace skulk::cli {
 
 ExposureMeter::ExposureMeter(sdk::Environment environment, const v1::Scenario& scenario,
                              double spacing)
-    : environment_(std::move(environment)), spacing_(spacing), walkers_(scenario.agents_size()) {
+    : environment_(std::move(environment)),
+      spacing_(spacing),
+      follows_clock_(std::ranges::any_of(scenario.observers(), &v1::Observer::has_patrol)),
+      walkers_(scenario.agents_size()) {
   if (scenario.observers().empty()) return;
   std::map<std::string, std::size_t> by_sight;
   for (int i = 0; i < scenario.agents_size(); ++i) {
@@ -28,9 +32,11 @@ void ExposureMeter::add(std::span<const picture::Place> places) {
     const double step = begun_ ? distance(last, places[i]) : 0;
     walker.walk.distance += step;
     walker.unsampled += step;
-    if (!begun_ || walker.unsampled >= spacing_) sample(i);
+    if (!begun_ || follows_clock_ || walker.unsampled >= spacing_) sample(i);
   }
   begun_ = true;
+  if (!follows_clock_) return;
+  for (Batch& batch : batches_) ask(batch);
 }
 
 std::vector<Walk> ExposureMeter::finish() {

@@ -18,10 +18,13 @@ struct Walk {
 
 /// Integrates along each agent's trail the visibility that counts for it, by its `stance` and its
 /// `hide_from`. It asks for the exact value at the ends, and after each step that completes
-/// `spacing` world units. Its calls throw sdk::Error.
+/// `spacing` world units, or after every step if there are patrols. Its calls throw sdk::Error.
 class ExposureMeter {
  public:
   ExposureMeter(sdk::Environment environment, const v1::Scenario& scenario, double spacing);
+
+  /// Whether sight changes with time, so that the environment must not step on during `add`.
+  [[nodiscard]] bool follows_clock() const { return follows_clock_; }
 
   /// Takes each step's places, which begin with the agents'.
   void add(std::span<const picture::Place> places);
@@ -53,6 +56,7 @@ class ExposureMeter {
 
   sdk::Environment environment_;
   double spacing_;
+  bool follows_clock_;
   bool begun_ = false;
   std::vector<Walker> walkers_;
   std::vector<Batch> batches_;  ///< None without observers.

@@ -72,15 +72,17 @@ v1::Scenario scenario_to_simulate(const Options& options) {
     for (v1::Agent& agent : *scenario.mutable_agents()) agent.set_stealth_weight(*weight);
     for (v1::Field& field : *scenario.mutable_fields()) field.set_stealth_weight(*weight);
   }
+  if (options.crowd.timed) {
+    for (v1::Agent& agent : *scenario.mutable_agents()) agent.set_timed(true);
+  }
   return scenario;
 }
 
 /// Calls `take(step, places, reply)` for time 0 and after each step. `places` are in the order of
-/// `members`.
+/// `members`. Meanwhile the service may take `steps_ahead` more.
 template <class Take>
 void run_steps(const sdk::Environment& environment, const v1::UpdateCrowdResponse& crowd,
-               std::int64_t steps, const Take& take) {
-  constexpr std::int64_t kStepsAhead = 8;  // The service steps while earlier steps are written.
+               std::int64_t steps, std::int64_t steps_ahead, const Take& take) {
   sdk::TickStream ticks = environment.open_ticks();
   std::vector<std::uint32_t> handles;
   for (const v1::Member& member : crowd.members()) handles.push_back(member.handle());
@@ -92,7 +94,7 @@ void run_steps(const sdk::Environment& environment, const v1::UpdateCrowdRespons
 
   std::vector<Place> places(slots.size());
   for (std::int64_t step = 0, sent = 0; step <= steps; ++step) {
-    for (; sent <= std::min(step + kStepsAhead, steps); ++sent) {
+    for (; sent <= std::min(step + steps_ahead, steps); ++sent) {
       v1::TickRequest frame;
       frame.set_step_seconds(sent == 0 ? 0 : 1 / kStepsPerSecond);
       ticks.send(std::move(frame));
@@ -149,8 +151,9 @@ void simulate(const Options& options) {
   CrowdReport report;
   report.seconds = steps / kStepsPerSecond;
   {
+    constexpr std::int64_t kStepsAhead = 8;  // The service steps while earlier steps are written.
     ProgressLine progress;
-    run_steps(session.environment(), crowd, steps,
+    run_steps(session.environment(), crowd, steps, meter.follows_clock() ? 0 : kStepsAhead,
               [&](std::int64_t step, std::span<const Place> places, const v1::TickResponse& reply) {
                 const double time = step / kStepsPerSecond;
                 if (trace) trace->draft.write(lines.line(time, places));

@@ -1,0 +1,66 @@
+#include <nlohmann/json.hpp>
+
+#include "skulk/v1/path.pb.h"
+#include "skulk/v1/revision.pb.h"
+#include "tests/e2e/drawing.hpp"
+
+namespace skulk::test {
+namespace {
+
+/// A passage runs from west to east. The guard stands in it at (5, 5) until time 6, and sees right
+/// across it. Then it leaves by a side passage, for (5, 9) at time 8.
+const std::string kPassage = R"({
+  "environment": {"id": "passage", "bounds": {"max": {"x": 10, "y": 10}}, "cell_size": 0.05,
+    "obstacles": [{"box": {"max": {"x": 10, "y": 4}}},
+                  {"box": {"min": {"y": 6}, "max": {"x": 4.5, "y": 10}}},
+                  {"box": {"min": {"x": 5.5, "y": 6}, "max": {"x": 10, "y": 10}}}]},
+  "observers": [{"id": "guard", "range": 1.5, "patrol": {"speed": 2, "waypoints": [
+    {"position": {"x": 5, "y": 5}, "pause_seconds": 6}, {"position": {"x": 5, "y": 9}}]}}],
+  "agents": [{"id": "thief", "position": {"x": 1, "y": 5}, "goal": {"x": 9, "y": 5},
+              "radius": 0.3, "max_speed": 2}]})";
+
+class InTime : public Drawing {
+ protected:
+  InTime() { scratch.write("room.json", kPassage); }
+
+  Outcome run(const std::string& command, Words flags) const {
+    flags.insert(flags.begin(), {command, room, "--backend", "cpu"});
+    return skulk(flags);
+  }
+};
+
+TEST_F(InTime, AScenarioIsLookedAtAtAnyTime) {
+  EXPECT_THAT(run("visibility", {"--at", "5,4.5"}), prints("guard"));
+  EXPECT_THAT(run("visibility", {"--at", "5,4.5", "--time", "8"}), prints("no one"));
+  EXPECT_THAT(run("probe", {"--watchers", "5,9.5", "--time", "8"}), prints("guard"));
+  EXPECT_THAT(run("visibility", {"--time", "nan"}), fails(2, "--time"));
+  EXPECT_THAT(run("plan", {"--from", "1,5", "--to", "9,5", "--depart-time", "1"}),
+              fails(2, "--speed"));
+}
+
+TEST_F(InTime, AServersClockIsShownSetAndAdvanced) {
+  const Daemon daemon;
+  ASSERT_THAT(daemon.skulk({"env", "create", room}), prints("passage"));
+
+  EXPECT_THAT(daemon.skulk({"env", "clock", "passage", "--set", "-3"}), prints("at -3.00 s"));
+  EXPECT_THAT(daemon.skulk({"env", "clock", "passage", "--advance", "10"}), prints("at 7.00 s"));
+  EXPECT_EQ(reply<v1::Revision>(daemon.skulk({"env", "clock", "passage", "--json"})).time(), 7);
+  ASSERT_THAT(daemon.skulk({"observers", "set", "--env", "passage", "dog", "--at", "1,5",
+                            "--velocity", "0.5,0"}),
+              prints("set 1"));
+  EXPECT_THAT(daemon.skulk({"observers", "list", "--env", "passage"}).out,
+              testing::ContainsRegex("^at 7.00 s\n.*dog .* 0.5,0\nguard +5,7 "));
+}
+
+TEST_F(InTime, ASimulationMovesGuardsAndMeasuresWhatTheySeeAtEachStep) {
+  const auto summary = nlohmann::json::parse(
+      run("simulate", {"--seconds", "10", "--stealth-weight", "0", "--json"}).out);
+  EXPECT_NEAR(summary["exposure"]["max"], 3, 0.1);
+
+  ASSERT_NO_FATAL_FAILURE(draw("simulate", {"--seconds", "10", "--backend", "cpu"}));
+  EXPECT_GT(at(5.3, 8.2).red - at(5.3, 8.2).blue, 60) << "the guard's sight is where it ends";
+  EXPECT_LT(at(5.5, 4.3).red - at(5.5, 4.3).blue, 5);
+}
+
+}  // namespace
+}  // namespace skulk::test
