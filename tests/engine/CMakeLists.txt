@@ -29,6 +29,6 @@ skulk_test(repair LABEL engine
 skulk_test(tangle LABEL engine SOURCES tangle_test.cpp LIBRARIES skulk::test_support)
 
 skulk_test(crowd LABEL engine
-  SOURCES ../support/rehearsal.cpp crowd_changes_test.cpp crowd_field_test.cpp crowd_jam_test.cpp
-          crowd_property_test.cpp crowd_route_test.cpp crowd_steering_test.cpp
+  SOURCES ../support/rehearsal.cpp clock_test.cpp crowd_changes_test.cpp crowd_field_test.cpp
+          crowd_jam_test.cpp crowd_property_test.cpp crowd_route_test.cpp crowd_steering_test.cpp
   LIBRARIES skulk::test_support)

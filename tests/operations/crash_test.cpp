@@ -160,6 +160,32 @@ TEST_F(Crashes, ObserversThatHaveBeenStillForAWhileAreBeyondDoubt) {
   EXPECT_FALSE(hall().summary().revision().observers_in_doubt());
 }
 
+TEST_F(Crashes, AClockThatNoPatrolGoesByIsStoredBehindAndRaisesNoDoubt) {
+  const std::string first = sql("SELECT hex(body) FROM skulk_observers");
+  hall().call(&Stub::StepCrowd, "seconds: 4");
+  ASSERT_TRUE(eventually([&] { return sql("SELECT hex(body) FROM skulk_observers") != first; }));
+  start();
+  const v1::Revision revision = hall().summary().revision();
+  EXPECT_EQ(revision.time(), 4);
+  EXPECT_FALSE(revision.observers_in_doubt());
+}
+
+TEST_F(Crashes, OnlyAClockThatPatrolsGoByNeedsTheStore) {
+  const Caller patrolled(daemon->address(), "patrolled");
+  patrolled.call(&Stub::CreateEnvironment,
+                 kHall + " observers {id: 'dog' patrol {keyframes {position {x: 1 y: 1}}}}");
+  limit_files(0);
+
+  EXPECT_EQ(hall().call(&Stub::StepCrowd, "seconds: 1").revision().time(), 1);
+  EXPECT_EQ(hall().call(&Stub::UpdateObservers, "changes {time: 5}").revision().time(), 5);
+  const v1::TickResponse reply =
+      Frames(patrolled.stub()).exchange("environment_id: 'patrolled' step_seconds: 1");
+  EXPECT_THAT(reply.errors(),
+              testing::ElementsAre(item_error("", "step_seconds: the store has failed")));
+  EXPECT_EQ(reply.revision().time(), 0);
+  EXPECT_EQ(reply.crowd().step(), 0);
+}
+
 TEST_F(Crashes, AStoreThatCannotBeWrittenFailsTheCallAndQueriesGoOn) {
   const Caller stored(daemon->address(), "stored");
   stored.call(&Stub::CreateEnvironment, kHall);

@@ -54,7 +54,7 @@ std::vector<BadCrowdItem> bad_crowd_items() {
            "set_fields[0].cell_size: ", "set_fields[0]", grpc::RESOURCE_EXHAUSTED},
           {"set_agents {id: 'x' max_speed: 1}", "set_agents[0].position: ", "set_agents[0]"},
           {"settings {steps_per_second: 0.5}", "settings.steps_per_second: ", "settings"},
-          {"time: -1", "time: ", "time"},
+          body("radius: 1 patrol {waypoints {position {}}}", "patrol.speed: is required"),
           {"remove: 'ghost'", "remove[0]", "remove[0]", grpc::NOT_FOUND},
           {"remove_fields: 'ghost'", "remove_fields[0]", "remove_fields[0]", grpc::NOT_FOUND},
           {"set_goals {id: 'ghost'}", "set_goals[0].id: ", "set_goals[0]", grpc::NOT_FOUND},

@@ -11,7 +11,6 @@ using ServedCrowd = Crowded;
 const std::string kWholeCrowd = R"(
   clear: true
   settings {seed: 7 plans_per_step: 3}
-  time: 12.5
   set_fields {
     id: "exit" goals {x: 18 y: 2} goals {x: 18 y: 8} radius: 0.25 stealth_weight: 2
     layer: LAYER_HUGE stance: STANCE_CROUCHED keys: "brass" filter {exclude_tags: "main"}
@@ -21,6 +20,7 @@ const std::string kWholeCrowd = R"(
   }
   set_agents {
     id: "all" position {x: 3 y: 4} goal {x: 5 y: 6} radius: 0.25 max_speed: 2 max_acceleration: 3
+    timed: true
     stealth_weight: 0 layer: LAYER_AIR team: "blue" priority: -4 stance: STANCE_CROUCHED
     keys: "iron" filter {exclude_tags: "main" prices {tag: "wet" factor: 2 extra: 1}}
     hide_from {teams: "red"} velocity {x: 0.5 y: -1} handle: 11 arrived: true
@@ -48,7 +48,7 @@ const std::string kWholeCrowd = R"(
     id: "ball" position {x: 14 y: 8} radius: 0 heading_degrees: 10 layer: LAYER_AIR handle: 13
     patrol {
       loop: true
-      keyframes {time: 12.5 position {x: 14 y: 8} heading_degrees: 10}
+      keyframes {position {x: 14 y: 8} heading_degrees: 10}
       keyframes {time: 20 position {x: 16 y: 8}}
     }
   })";

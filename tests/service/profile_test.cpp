@@ -146,7 +146,7 @@ TEST_F(Profiles, PutAnObserverOnItsPatrol) {
   EXPECT_THAT(status_of(&Stub::UpdateObservers, "changes {set {id: 'a' patrol {keyframes {}}}}"),
               fails(grpc::INVALID_ARGUMENT, "changes.set[0].patrol.keyframes[0].position:"));
   EXPECT_THAT(status_of(&Stub::UpdateObservers, "changes {set {id: 'a' patrol {}}}"),
-              fails(grpc::INVALID_ARGUMENT, "changes.set[0].patrol.keyframes:"));
+              fails(grpc::INVALID_ARGUMENT, "changes.set[0].patrol: needs exactly one of"));
 }
 
 }  // namespace
