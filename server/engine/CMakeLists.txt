@@ -30,8 +30,8 @@ skulk_library(corridor
   PRIVATE Boost::headers)
 
 skulk_library(visibility
-  SOURCES visibility/cone.cpp visibility/cpu_renderer.cpp visibility/gain_map.cpp
-          visibility/lighting.cpp visibility/patrol.cpp visibility/routine.cpp
+  SOURCES visibility/cone.cpp visibility/cpu_renderer.cpp visibility/fading.cpp
+          visibility/gain_map.cpp visibility/lighting.cpp visibility/patrol.cpp visibility/routine.cpp
           visibility/view.cpp visibility/visibility_map.cpp visibility/wedge.cpp
   PUBLIC skulk::geometry)
 
@@ -49,6 +49,9 @@ skulk_library(planning
 
 skulk_library(timed
   SOURCES timed/forecast.cpp timed/mover.cpp timed/reel.cpp
+
+          timed/schedule.cpp timed/straighten.cpp timed/timed_graph.cpp timed/timed_planner.cpp
+          timed/timed_search.cpp
   PUBLIC skulk::planning)
 
 skulk_library(crowd
@@ -66,7 +69,7 @@ skulk_library(crowd
   PUBLIC skulk::timed)
 
 skulk_library(world
-  SOURCES world/answer.cpp world/prospect.cpp
+  SOURCES world/answer.cpp world/encounter.cpp world/prospect.cpp world/timed_measure.cpp
           world/area_build.cpp world/areas.cpp world/level.cpp world/level_shelf.cpp
           world/level_spec.cpp
 

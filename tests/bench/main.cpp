@@ -30,6 +30,7 @@ int run(int argc, char** argv) {
   v1::Scenario scenario;
   const std::vector<std::pair<std::string, std::function<void(const Workload&, Report&)>>> parts{
       {"stealth", measure_stealth},
+      {"timed", measure_timed},
       {"shortest", measure_shortest},
       {"polygons", measure_polygons},
       {"ticks", measure_ticks},

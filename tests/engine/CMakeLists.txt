@@ -22,6 +22,10 @@ skulk_test(changes LABEL engine
   SOURCES changing_sight_test.cpp level_changes_test.cpp outlook_test.cpp validate_test.cpp
   LIBRARIES skulk::lit_world)
 
+skulk_test(timed LABEL engine
+  SOURCES ../support/timed_oracle.cpp timed_path_test.cpp timed_property_test.cpp
+  LIBRARIES skulk::lit_world)
+
 skulk_test(repair LABEL engine
   SOURCES ../support/edits.cpp layers_test.cpp repair_test.cpp
   LIBRARIES skulk::test_support)

@@ -121,4 +121,14 @@ Path finish(const Scene& scene, const Traveller& traveller, const Route& route, 
   return path;
 }
 
+Path path_of(const Scene& scene, const Traveller& traveller, const PathQuery& query,
+             const Route& route, Allowance& allowance) {
+  Path path = finish(scene, traveller, route, query.include_corridor, allowance);
+  path.start_snapped = route.walks.front().from.snapped;
+  path.goal_snapped = route.goal && route.walks.back().to.snapped;
+  path.goal_index = route.goal.value_or(0);
+  measure(scene, query.stealth_weight, path);
+  return path;
+}
+
 }  // namespace skulk

@@ -15,4 +15,8 @@ namespace skulk {
 [[nodiscard]] Path finish(const Scene& scene, const Traveller& traveller, const Route& route,
                           bool with_corridor, Allowance& allowance);
 
+/// The same, measured, with all that a route tells but its status. The route has walks.
+[[nodiscard]] Path path_of(const Scene& scene, const Traveller& traveller, const PathQuery& query,
+                           const Route& route, Allowance& allowance);
+
 }  // namespace skulk

@@ -3,7 +3,6 @@
 #include <array>
 
 #include "server/engine/planning/finish.hpp"
-#include "server/engine/planning/measure.hpp"
 #include "server/engine/planning/reach.hpp"
 #include "server/engine/planning/resume.hpp"
 #include "server/engine/planning/search.hpp"
@@ -13,9 +12,11 @@ namespace {
 
 class Planner {
  public:
-  Planner(const Scene& scene, const PathQuery& query, const CancelCheck& cancelled)
+  Planner(const Scene& scene, const PathQuery& query, const CancelCheck& cancelled,
+          const Revise& revise)
       : scene_(scene),
         query_(query),
+        revise_(revise),
         traveller_{scene.corridors.body(query.radius),
                    scene.lighting.views().empty() ? 0 : query.stealth_weight,
                    query.preferred_clearance},
@@ -105,6 +106,15 @@ class Planner {
 
   /// `status` is that of a path that arrives.
   Path go(const Errand& errand, PathStatus status) {
+    Path path = choose(errand, status);
+    if (path.points.empty()) return path;
+    if (revise_) path = revise_(errand, allowance_, path);
+    path.goal_index = goal_indices_[path.goal_index];
+    path.cut_short = allowance_.ran_out();
+    return path;
+  }
+
+  Path choose(const Errand& errand, PathStatus status) {
     std::optional<Route> route = beeline(errand);
     if (!route)
       route = search(Network(scene_, traveller_), errand, query_.allow_partial, allowance_);
@@ -123,18 +133,14 @@ class Planner {
       if (!allowance_.ran_out()) return {.status = PathStatus::kUnreachable};
       return {.status = PathStatus::kOutOfBudget, .cut_short = true};
     }
-    Path path = finish(scene_, traveller_, route, query_.include_corridor, allowance_);
+    Path path = path_of(scene_, traveller_, query_, route, allowance_);
     path.status = route.goal ? status : PathStatus::kOutOfBudget;
-    path.start_snapped = route.walks.front().from.snapped;
-    path.goal_snapped = route.goal && route.walks.back().to.snapped;
-    path.goal_index = goal_indices_[route.goal.value_or(0)];
-    path.cut_short = allowance_.ran_out();
-    measure(scene_, query_.stealth_weight, path);
     return path;
   }
 
   const Scene& scene_;
   const PathQuery& query_;
+  const Revise& revise_;
   Traveller traveller_;
   Allowance allowance_;
   std::vector<Hop> hops_;
@@ -144,9 +150,10 @@ class Planner {
 
 }  // namespace
 
-Path plan_path(const Scene& scene, const PathQuery& query, const CancelCheck& cancelled) {
+Path plan_path(const Scene& scene, const PathQuery& query, const CancelCheck& cancelled,
+               const Revise& revise) {
   throw_if_cancelled(cancelled);
-  return Planner(scene, query, cancelled).plan();
+  return Planner(scene, query, cancelled, revise).plan();
 }
 
 }  // namespace skulk

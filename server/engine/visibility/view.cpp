@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "server/engine/geometry/polyline.hpp"
+#include "server/engine/visibility/fading.hpp"
 
 namespace skulk {
 
@@ -63,18 +64,12 @@ std::size_t View::wedge_at(double ray_bearing) const {
   return std::ranges::lower_bound(bearings_, ray_bearing) - bearings_.begin();
 }
 
-double View::visibility_at(double away) const {
-  if (away > observer_.range || away == kInfinity) return 0;
-  return observer_.intensity *
-         std::pow(1 - away / observer_.range, static_cast<int>(observer_.falloff));
-}
-
 double View::visibility(Vec2 point) const {
   const Vec2 ray = point - eye_;
   const std::size_t index = wedge_at(bearing(ray));
   const bool seen =
       index < wedges_.size() && side(wedges_[index].right, wedges_[index].left, ray) > 0;
-  return seen ? visibility_at(length(ray)) : 0;
+  return seen ? visibility_at(observer_, length(ray)) : 0;
 }
 
 double View::visibility(Vec2 center, double radius) const {
@@ -84,7 +79,7 @@ double View::visibility(Vec2 center, double radius) const {
   for (const Wedge& wedge : wedges_) {
     nearest = std::min(nearest, wedge.distance_to_disc(center - eye_, radius));
   }
-  return visibility_at(nearest);
+  return visibility_at(observer_, nearest);
 }
 
 void View::find_seen_leftwards(Vec2 a, Vec2 b, Stretch within, std::vector<Stretch>& seen) const {
@@ -136,27 +131,7 @@ void View::find_seen(const Segment& segment, std::vector<Stretch>& seen) const {
 }
 
 double View::exposure(const Segment& segment, Stretch stretch) const {
-  const Vec2 along = segment.to - segment.from;
-  const double size = length(along);
-  const double walked = size * (stretch.to - stretch.from);
-  if (observer_.falloff == Falloff::kNone || observer_.range == kInfinity || walked == 0) {
-    return observer_.intensity * walked;
-  }
-  // In ranges: x runs along the line from its nearest point to the eye, which is `height` away.
-  const double scale = 1 / (size * observer_.range);
-  const Vec2 start = segment.from - eye_;
-  const double height2 = squared(cross(along, start) * scale);
-  const double x0 = dot(along, start + along * stretch.from) * scale;
-  const double x1 = dot(along, start + along * stretch.to) * scale;
-  const double d0 = std::sqrt(squared(x0) + height2);
-  const double d1 = std::sqrt(squared(x1) + height2);
-  const auto rise = [&](double x, double d) { return x >= 0 ? x + d : height2 / (d - x); };
-  const double spread = height2 > 1e-30 ? height2 * std::log(rise(x1, d1) / rise(x0, d0)) : 0;
-  const double distance_sum = (x1 * d1 - x0 * d0 + spread) / 2;
-  const double square_sum = (x1 - x0) * (height2 + (squared(x0) + x0 * x1 + squared(x1)) / 3);
-  const double lost =
-      observer_.falloff == Falloff::kLinear ? distance_sum : 2 * distance_sum - square_sum;
-  return observer_.intensity * std::clamp(walked - lost * observer_.range, 0.0, walked);
+  return exposure_along(observer_, {segment.from - eye_, segment.to - eye_}, stretch);
 }
 
 // An arc runs on from wedge to wedge, so the rim does not depend on what lies beyond the limit.

@@ -58,7 +58,6 @@ class View {
 
   void index_wedges();
   void stop_at(std::span<const Shutter> shutters);
-  [[nodiscard]] double visibility_at(double away) const;
   /// Grows with the angle from the view's right edge, from 0 to 4 in a full turn.
   [[nodiscard]] double bearing(Vec2 ray) const;
   [[nodiscard]] std::size_t wedge_at(double ray_bearing) const;

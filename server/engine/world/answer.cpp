@@ -4,8 +4,10 @@
 #include "server/engine/planning/planner.hpp"
 #include "server/engine/planning/prober.hpp"
 #include "server/engine/planning/terrain.hpp"
+#include "server/engine/timed/timed_planner.hpp"
 #include "server/engine/world/frame.hpp"
 #include "server/engine/world/snapshot.hpp"
+#include "server/engine/world/timed_measure.hpp"
 #include "server/engine/world/validate.hpp"
 
 namespace skulk {
@@ -31,8 +33,18 @@ Path Snapshot::plan(const PathQuery& query, const CancelCheck& cancelled) const 
   Frame frame(level().origin());
   PathQuery local = query;
   frame.enter(local);
-  Path path = in_scene(*terrain, *shading(query.profile.outlook, cancelled), query.profile,
-                       [&](const Scene& scene) { return plan_path(scene, local, cancelled); });
+  Path path;
+  if (query.timing) {
+    local.timing->depart_time = query.timing->depart_time.value_or(revision_.time);
+    const Prospect light = prospect(query.profile.outlook, cancelled);
+    path = in_scene(*terrain, *light.still, query.profile, [&](const Scene& scene) {
+      return plan_timed(scene, light.moving.get(), local, cancelled);
+    });
+    if (!path.points.empty()) measure_in_time(light, local, cancelled, path);
+  } else {
+    path = in_scene(*terrain, *shading(query.profile.outlook, cancelled), query.profile,
+                    [&](const Scene& scene) { return plan_path(scene, local, cancelled); });
+  }
   frame.leave(path);
   return path;
 }

@@ -36,10 +36,15 @@ class Frame {
 
   void leave(Path& path) const {
     if (path.points.empty()) return;
-    for (std::size_t i = 1; i + 1 < path.points.size(); ++i)
-      path.points[i] = path.points[i] + origin_;
-    leave(path.points.front());
-    if (path.points.size() > 1) leave(path.points.back());
+    // A timed path may wait at either end, and has that point twice.
+    const Segment ends{path.points.front(), path.points.back()};
+    for (Vec2& point : path.points) {
+      if (point == ends.from || point == ends.to) {
+        leave(point);
+      } else {
+        point = point + origin_;
+      }
+    }
     for (AxisPoint& point : path.corridor) point = point.moved_by(origin_);
   }
   void leave(PlaceAnswer& answer) const {

@@ -24,6 +24,16 @@ Walls Sight::outlines() const {
   return walls;
 }
 
+Walls Sight::walls_near(const Segment& line, double reach) const {
+  Walls all;
+  Walls some;
+  for (const Area& area : areas_) {
+    area.map->walls().gather(line.from, line.to, 0, reach + step(), some);
+    all.insert(all.end(), some.begin(), some.end());
+  }
+  return all;
+}
+
 std::optional<Sight::Eye> Sight::eye_at(Vec2 position, double reach) const {
   const Body body = areas_.front().map->body(kEyeRadius * step());
   const auto eye_in = [&](const Area& area, const Location& place, bool moved) {

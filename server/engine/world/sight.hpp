@@ -34,6 +34,8 @@ class Sight {
 
   /// The walls of all areas.
   [[nodiscard]] Walls outlines() const;
+  /// Those within `reach` of a line, and some more.
+  [[nodiscard]] Walls walls_near(const Segment& line, double reach) const;
   /// Of their lattice.
   [[nodiscard]] double step() const { return areas_.front().map->axis().step(); }
 

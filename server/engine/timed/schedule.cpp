@@ -1,0 +1,233 @@
+#include "server/engine/timed/schedule.hpp"
+
+#include <algorithm>
+
+#include "server/engine/planning/cost_field.hpp"
+
+namespace skulk {
+namespace {
+
+constexpr double kMostStations = 2048;
+constexpr double kMostDelays = 1024;
+/// A path turns more than this at a point only where the agent stops.
+const double kCosCorner = std::cos(radians(19));
+
+/// A place on a path at which the agent may wait.
+struct Station {
+  Vec2 point;
+  double effort = 0;
+  std::size_t leg = 0;  ///< It is this one of the path's points, or lies after that.
+  double walked = 0;    ///< From the station before; 0 through a link.
+  double still = 0;     ///< V of those who stand still.
+  double arrive = 0;    ///< Seconds of delay.
+  double depart = 0;
+  bool glides = false;  ///< Its delay changes evenly from the station before.
+};
+
+/// For each of a path's points.
+std::vector<double> efforts_along(const Ground& ground, const Path& path) {
+  std::vector<double> efforts{0};
+  auto link = path.links.begin();
+  for (std::size_t i = 1; i < path.points.size(); ++i) {
+    const bool hops = link != path.links.end() && link->point_index == i - 1;
+    efforts.push_back(efforts.back() +
+                      (hops ? ground.link_price(*ground.overlay().link((link++)->link_id))
+                            : distance(path.points[i - 1], path.points[i])));
+  }
+  return efforts;
+}
+
+bool is_corner(const Polyline& points, std::size_t i) {
+  return i > 0 && i + 1 < points.size() &&
+         dot(unit(points[i] - points[i - 1]), unit(points[i + 1] - points[i])) < kCosCorner;
+}
+
+class Scheduler {
+ public:
+  Scheduler(const Trip& trip, const Path& path)
+      : trip_(trip), path_(path), efforts_(efforts_along(trip.scene.ground, path)) {
+    for (const LinkUse& use : path.links) hops_[use.point_index] = true;
+    const double pitch =
+        std::max(std::min(trip.scene.graph.spacing() / 3, trip.speed * frame_seconds_),
+                 efforts_.back() / kMostStations);
+    const Polyline& points = path.points;
+    add_station(0, 0, false);
+    for (std::size_t leg = 0; leg + 1 < points.size(); ++leg) {
+      const double end = efforts_[leg + 1];
+      while (!hops_[leg] && stations_.back().effort + pitch < end) {
+        add_station(leg, stations_.back().effort + pitch, true);
+      }
+      if (leg + 2 == points.size() || hops_[leg] || hops_[leg + 1] || is_corner(points, leg + 1)) {
+        add_station(leg + 1, end, !hops_[leg]);
+      }
+    }
+  }
+
+  /// Returns the exposure that waits and movers add.
+  double choose_delays(double most_wait) {
+    const double tick = std::max(frame_seconds_ / 2, most_wait / kMostDelays);
+    const double tick_cost = trip_.speed * tick;
+    const double stop_cost = tick_cost / 4;  // So that it waits once, and does not stutter.
+    const std::size_t count = stations_.size();
+    // For each station at the present delay: the least cost of leaving it, and of staying on.
+    std::vector<double> leaving(count, kInfinity);
+    std::vector<double> staying(count, kInfinity);
+    std::vector<double> lights(count);
+    enum Choice : std::uint8_t { kLeftAfterWait = 1, kStayedOn = 2 };
+    std::vector<std::uint8_t> choices;
+    double best = kInfinity;
+    std::size_t best_delay = 0;
+    for (std::size_t delay = 0; delay * tick <= most_wait && delay * tick_cost < best; ++delay) {
+      choices.resize(choices.size() + count);
+      std::uint8_t* choice = &choices[delay * count];
+      for (std::size_t i = 0; i < count; ++i) {
+        const Station& station = stations_[i];
+        double walked = i > 0 ? leaving[i - 1] : delay == 0 ? 0 : kInfinity;
+        double waited = staying[i] + tick_cost;
+        leaving[i] = staying[i] = kInfinity;
+        if (std::min(walked, waited) >= best) continue;
+        const double before = std::exchange(lights[i], light(station, delay * tick));
+        if (i > 0) walked += weight_ * station.walked * (lights[i - 1] + lights[i]) / 2;
+        waited += weight_ * tick_cost * (station.still + (before + lights[i]) / 2);
+        leaving[i] = std::min(walked, waited);
+        staying[i] = std::min(walked + stop_cost, waited);
+        const double tie = 1e-9 * tick_cost;
+        choice[i] = (waited < walked - tie ? kLeftAfterWait : 0) |
+                    (waited < walked + stop_cost - tie ? kStayedOn : 0);
+      }
+      if (leaving.back() < best) std::tie(best, best_delay) = std::pair(leaving.back(), delay);
+    }
+
+    for (std::size_t i = count, delay = best_delay; i-- > 0;) {
+      stations_[i].depart = delay * tick;
+      for (int ask = kLeftAfterWait; (choices[delay * count + i] & ask) != 0; ask = kStayedOn)
+        --delay;
+      stations_[i].arrive = delay * tick;
+    }
+    glide();
+    return exposure(0, count - 1);
+  }
+
+  void write(Path& path) const {
+    Polyline points;
+    std::vector<double> times;
+    std::vector<std::size_t> moved(path_.points.size());
+    const auto put = [&](Vec2 point, double effort, double delay) {
+      points.push_back(point);
+      const double time = trip_.depart_time + effort / trip_.speed + delay;
+      times.push_back(times.empty() ? time : std::max(time, times.back()));
+    };
+    for (std::size_t i = 0, next = 0; i < stations_.size(); ++i) {
+      const Station& station = stations_[i];
+      const bool on_point = station.effort == efforts_[station.leg] && next <= station.leg;
+      for (; next < station.leg + (on_point ? 0 : 1); ++next) {
+        const Station& last = stations_[i - 1];
+        const double share = (efforts_[next] - last.effort) / (station.effort - last.effort);
+        put(path_.points[next], efforts_[next], std::lerp(last.depart, station.arrive, share));
+      }
+      const bool stops = station.depart > station.arrive ||
+                         (on_point && !hops_[next] && (next == 0 || !hops_[next - 1]) &&
+                          is_corner(path_.points, next));
+      const bool changes_pace =
+          i + 1 < stations_.size() && station.glides != stations_[i + 1].glides;
+      if (on_point || stops || changes_pace) put(station.point, station.effort, station.arrive);
+      if (stops) put(station.point, station.effort, station.depart);
+      if (on_point) moved[next++] = points.size() - 1;
+    }
+    for (LinkUse& use : path.links) use.point_index = moved[use.point_index];
+    path.points = std::move(points);
+    path.times = std::move(times);
+  }
+
+  [[nodiscard]] double delay() const { return stations_.back().depart; }
+
+ private:
+  void add_station(std::size_t leg, double effort, bool walks) {
+    const Polyline& points = path_.points;
+    const double along = effort - efforts_[leg];
+    const Vec2 point =
+        along > 0 ? lerp(points[leg], points[leg + 1], along / (efforts_[leg + 1] - efforts_[leg]))
+                  : points[leg];
+    const Lighting& still = trip_.scene.lighting;
+    stations_.push_back({point, effort, leg, walks ? effort - stations_.back().effort : 0,
+                         still.views().empty() ? 0 : light_at(still.map(), point)});
+  }
+
+  [[nodiscard]] double light(const Station& station, double delay) const {
+    return trip_.foresight.light(station.point,
+                                 trip_.depart_time + station.effort / trip_.speed + delay);
+  }
+
+  /// What delays and movers add, from leaving one station to leaving another.
+  [[nodiscard]] double exposure(std::size_t first, std::size_t last) const {
+    double sum = 0;
+    double left = 0;
+    for (std::size_t i = first; i <= last; ++i) {
+      const Station& station = stations_[i];
+      const double met = light(station, station.arrive);
+      if (i > first) {
+        const double slowed = trip_.speed * (station.arrive - stations_[i - 1].depart);
+        sum += (station.walked + slowed) * (left + met) / 2 + slowed * station.still;
+      }
+      const double waited = station.depart - station.arrive;
+      const int samples = static_cast<int>(std::ceil(waited / frame_seconds_));
+      for (int sample = 0; sample < samples; ++sample) {
+        const double delay = station.arrive + waited * (sample + 0.5) / samples;
+        sum += trip_.speed * waited / samples * (station.still + light(station, delay));
+      }
+      left = waited > 0 ? light(station, station.depart) : met;
+    }
+    return sum;
+  }
+
+  /// Turns a run of short stops, as behind a slow guard, into one even walk if that is no lighter.
+  void glide() {
+    const double near = 8 * trip_.speed * frame_seconds_;
+    const auto stops = [&](std::size_t i) { return stations_[i].depart > stations_[i].arrive; };
+    for (std::size_t first = 0; first < stations_.size(); ++first) {
+      if (!stops(first)) continue;
+      std::size_t last = first;
+      for (std::size_t i = first + 1; i < stations_.size() && stations_[i].walked > 0 &&
+                                      stations_[i].effort - stations_[last].effort < near;
+           ++i) {
+        if (stops(i)) last = i;
+      }
+      if (last == first) continue;
+      const std::vector<Station> before(&stations_[first], &stations_[last] + 1);
+      const double seen = exposure(first, last);
+      for (std::size_t i = first + 1; i <= last; ++i) {
+        const double share = (stations_[i].effort - before.front().effort) /
+                             (before.back().effort - before.front().effort);
+        stations_[i].arrive = std::lerp(before.front().depart, before.back().depart, share);
+        stations_[i].depart = stations_[i].arrive;
+        stations_[i].glides = true;
+      }
+      if (exposure(first, last) > seen) std::ranges::copy(before, &stations_[first]);
+      first = last;
+    }
+  }
+
+  const Trip& trip_;
+  const Path& path_;
+  std::vector<double> efforts_;
+  std::vector<bool> hops_ = std::vector<bool>(efforts_.size());  ///< For each leg.
+  double frame_seconds_ = trip_.foresight.frame_seconds();
+  double weight_ = trip_.traveller.stealth_weight;
+  std::vector<Station> stations_;
+};
+
+}  // namespace
+
+double effort_of(const Ground& ground, const Path& path) {
+  return efforts_along(ground, path).back();
+}
+
+void schedule(const Trip& trip, double most_wait, Path& path) {
+  Scheduler scheduler(trip, path);
+  const double added = scheduler.choose_delays(std::max(most_wait, 0.0));
+  scheduler.write(path);
+  path.exposure += added;
+  path.cost += trip.speed * scheduler.delay() + trip.traveller.stealth_weight * added;
+}
+
+}  // namespace skulk

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <span>
+
+#include "server/engine/timed/trip.hpp"
+
+namespace skulk {
+
+/// A smooth line near a walk over the graph, which is shorter or darker when each part is passed at
+/// the same time. It has a corner only where the agent waits and then turns back.
+[[nodiscard]] Polyline straighten(const Trip& trip, std::span<const Visit> walk,
+                                  Allowance& allowance);
+
+}  // namespace skulk

@@ -1,0 +1,138 @@
+#include "server/engine/timed/timed_planner.hpp"
+
+#include "server/engine/planning/finish.hpp"
+#include "server/engine/planning/planner.hpp"
+#include "server/engine/planning/resume.hpp"
+#include "server/engine/planning/search.hpp"
+#include "server/engine/timed/schedule.hpp"
+#include "server/engine/timed/straighten.hpp"
+#include "server/engine/timed/timed_search.hpp"
+
+namespace skulk {
+namespace {
+
+/// No path waits for more of the forecast's frames.
+constexpr double kMostFramesWaited = 2048;
+/// By how many frames a schedule may be later than the search had it.
+constexpr double kSpareFrames = 6;
+
+/// Improves on the path that is best while the movers are not there.
+class TimedPlanner {
+ public:
+  TimedPlanner(const Scene& scene, const Forecast& forecast, const PathQuery& query,
+               const Errand& errand, Allowance& allowance, const Path& plain)
+      : scene_(scene),
+        query_(query),
+        errand_(errand),
+        allowance_(allowance),
+        depart_(*query.timing->depart_time),
+        most_wait_(std::min(2 * forecast.cycle_from(depart_),
+                            kMostFramesWaited * forecast.frame_seconds())),
+        seconds_(3 * seconds_for(plain) + most_wait_),
+        foresight_(forecast, depart_, seconds_) {}
+
+  Path plan(const Path& plain) {
+    Path best = timed(plain, 0);
+    // Movers only add to a cost, so nothing beats a path that they leave alone.
+    if (!in_time(best) || best.cost > plain.cost * (1 + 1e-6))
+      best = improved(plain, std::move(best));
+    if (query_.previous) keep_previous(best);
+    best.status = in_time(best) ? plain.status : PathStatus::kTooLate;
+    best.sightings.clear();
+    return best;
+  }
+
+ private:
+  [[nodiscard]] double seconds_for(const Path& path) const {
+    return effort_of(scene_.ground, path) / query_.timing->speed;
+  }
+
+  [[nodiscard]] bool in_time(const Path& path) const {
+    return path.times.back() <= query_.timing->latest_arrival;
+  }
+
+  [[nodiscard]] Path timed(Path path, double most_wait) const {
+    const double spare = (trip_.latest_arrival - depart_ - seconds_for(path)) * (1 - 1e-9);
+    schedule(trip_, std::min(most_wait, spare), path);
+    return path;
+  }
+
+  [[nodiscard]] Path along(const Route& route, const Traveller& traveller) const {
+    return path_of(scene_, traveller, query_, route, allowance_);
+  }
+
+  void keep_better(Path& best, Path other) const {
+    const bool better = in_time(best) ? in_time(other) && other.cost < best.cost
+                                      : other.times.back() < best.times.back();
+    if (better) best = std::move(other);
+  }
+
+  [[nodiscard]] Path improved(const Path& plain, Path best) {
+    if (plain.status == PathStatus::kOutOfBudget) return best;
+    if (!in_time(best)) {
+      const Traveller hurried{trip_.traveller.body};
+      const Route route = search(Network(scene_, hurried), errand_, false, allowance_);
+      if (route.goal) keep_better(best, timed(along(route, hurried), most_wait_));
+    }
+    // The graph's ways are a little longer than they end up.
+    const double bound = in_time(best) ? 1.03 * best.cost : kInfinity;
+    std::optional<TimedRoute> found =
+        search_in_time(trip_, errand_, query_.profile.layer, bound, allowance_);
+    if (!found) {
+      keep_better(best, timed(plain, most_wait_));
+      return best;
+    }
+    for (std::size_t i = 0; i < found->visits.size(); ++i) {
+      found->route.walks[i].points = straighten(trip_, found->visits[i], allowance_);
+      found->route.walks[i].settled = true;
+    }
+    Path path = along(found->route, trip_.traveller);
+    const double late = found->visits.back().back().arrive - depart_ - seconds_for(path);
+    keep_better(best, timed(std::move(path), late + kSpareFrames * foresight_.frame_seconds()));
+    return best;
+  }
+
+  /// Its line stays as it is, since refining it would lose what it has for the movers' sake.
+  void keep_previous(Path& best) const {
+    Route route = resume(scene_.ground, trip_.traveller.body, errand_, *query_.previous);
+    if (route.walks.empty()) return;
+    for (Walk& walk : route.walks) walk.settled = true;
+    Path kept = timed(along(route, trip_.traveller), most_wait_);
+    kept.kept_previous = true;
+    const bool outdone = in_time(best) && best.cost < kept.cost * (1 - query_.previous->margin);
+    if (in_time(kept) && !outdone) best = std::move(kept);
+  }
+
+  const Scene& scene_;
+  const PathQuery& query_;
+  const Errand& errand_;
+  Allowance& allowance_;
+  double depart_;
+  double most_wait_;
+  double seconds_;  ///< No path takes longer.
+  Foresight foresight_;
+  Trip trip_{
+      scene_,
+      {scene_.corridors.body(query_.radius), query_.stealth_weight, query_.preferred_clearance},
+      foresight_,
+      query_.timing->speed,
+      depart_,
+      std::min(query_.timing->latest_arrival, depart_ + seconds_)};
+};
+
+}  // namespace
+
+Path plan_timed(const Scene& scene, const Forecast* forecast, const PathQuery& query,
+                const CancelCheck& cancelled) {
+  const Forecast no_one({}, {.overlay = &scene.ground.overlay()});
+  PathQuery untimed = query;
+  untimed.previous.reset();
+  return plan_path(
+      scene, untimed, cancelled,
+      [&](const Errand& errand, Allowance& allowance, const Path& plain) {
+        const Forecast& movers = forecast != nullptr ? *forecast : no_one;
+        return TimedPlanner(scene, movers, query, errand, allowance, plain).plan(plain);
+      });
+}
+
+}  // namespace skulk

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "server/engine/planning/path.hpp"
+#include "server/engine/planning/scene.hpp"
+#include "server/engine/timed/forecast.hpp"
+
+namespace skulk {
+
+/// Answers a valid query whose timing has its departure, in the scene's frame. The scene has the
+/// light of the observers that stand still, and the forecast, which may be null, that of the
+/// others. The path's exposure and cost go by the forecast's frames, and it has no sightings.
+/// Throws Cancelled.
+[[nodiscard]] Path plan_timed(const Scene& scene, const Forecast* forecast, const PathQuery& query,
+                              const CancelCheck& cancelled);
+
+}  // namespace skulk

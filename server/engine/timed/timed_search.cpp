@@ -1,0 +1,330 @@
+#include "server/engine/timed/timed_search.hpp"
+
+#include <bit>
+
+#include "server/engine/geometry/polyline.hpp"
+#include "server/engine/timed/timed_graph.hpp"
+
+namespace skulk {
+namespace {
+
+constexpr std::size_t kFrames = Reel::kFrames;
+constexpr std::size_t kMostLabels = 2'000'000;
+/// In spacings: two arrivals at a node that differ by less in time and in exposure count as one.
+constexpr double kSameTime = 1;
+constexpr double kSameExposure = 0.25;
+
+/// One arrival at a node. Times are in frames.
+struct Label {
+  double time = 0;
+  double cost = 0;
+  double departed = 0;  ///< From the node before.
+  NodeId node = kNoNode;
+  std::uint32_t parent = 0;  ///< 0 is none.
+  std::uint32_t by = 0;      ///< An arc, or an index into the ways of the node before.
+  std::uint32_t next = 0;    ///< At the same node.
+  std::uint32_t reels = 0;   ///< How many it has been expanded for.
+  bool by_way = false;
+  bool beaten = false;
+};
+
+/// Search memory for one thread. It keeps its capacity, and never affects an answer.
+struct LabelScratch {
+  LabelScratch& cleared(std::size_t nodes) {
+    for (const Label& label : labels) {
+      if (label.node != kNoNode) first_labels[label.node] = 0;
+    }
+    labels.assign(1, {});
+    if (first_labels.size() < nodes) first_labels.resize(nodes);
+    return *this;
+  }
+
+  std::vector<Label> labels;
+  std::vector<std::uint32_t> first_labels;  ///< For each node.
+  OpenList open;
+};
+
+/// An arc or a way.
+struct Move {
+  NodeId to = kNoNode;
+  std::uint32_t by = 0;
+  double length = 0;
+  const TimedGraph::Way* way = nullptr;
+};
+
+/// The bits of the frames from one on, in a reel's mask.
+std::uint64_t from_frame(std::size_t frame, std::size_t reel) {
+  const std::size_t first = reel * kFrames;
+  if (frame <= first) return ~std::uint64_t{0};
+  return frame - first < kFrames ? ~std::uint64_t{0} << (frame - first) : 0;
+}
+
+class TimedSearch {
+ public:
+  TimedSearch(const Trip& trip, const Errand& errand, Layer layer, double bound,
+              LabelScratch& scratch)
+      : trip_(trip),
+        errand_(errand),
+        graph_(trip, errand, layer),
+        scratch_(scratch.cleared(graph_.size())),
+        best_cost_(bound) {}
+
+  std::optional<TimedRoute> run(Allowance& allowance) {
+    const auto spacing = static_cast<float>(spacing_);
+    scratch_.open.reset(std::max(graph_.estimate(graph_.start()), spacing / 16));
+    add({.time = trip_.foresight.frames_at(trip_.depart_time), .node = graph_.start()});
+    std::uint32_t expansions = 0;
+    for (std::uint32_t id = 0; scratch_.open.pop(static_cast<float>(best_cost_), id);) {
+      if (labels_[id].beaten) continue;
+      if (expansions == allowance.max_expansions() || labels_.size() > kMostLabels) {
+        allowance.run_out();
+      }
+      if (++expansions % 128 == 0) static_cast<void>(allowance.has_time());
+      if (allowance.ran_out()) break;
+      expand(id);
+    }
+    return best_ != 0 ? std::optional(route_to(best_)) : std::nullopt;
+  }
+
+ private:
+  /// A label as it is expanded for one reel.
+  struct Departure {
+    std::uint32_t id = 0;
+    Label label;
+    std::size_t reel = 0;
+    double light = 0;       ///< Of the movers, on arrival.
+    double dark_until = 0;  ///< At most the reel's end.
+  };
+
+  [[nodiscard]] double light(NodeId node, double time) {
+    const auto whole = static_cast<std::size_t>(time);
+    const Reel::Trace& trace = graph_.trace(node, whole / kFrames);
+    const std::size_t frame = whole % kFrames;
+    if ((trace.lit >> frame & 1U) == 0) return 0;
+    const double share = time - static_cast<double>(whole);
+    return trace.light[frame] * (1 - share) + trace.light[frame + 1] * share;
+  }
+
+  /// The first frame from `frame` on with a bit in `mask`, or the end of the last reel.
+  [[nodiscard]] std::size_t first_with(std::uint64_t Reel::Trace::*mask, NodeId node,
+                                       std::size_t frame, std::size_t last_reel) {
+    for (std::size_t reel = frame / kFrames; reel <= last_reel; ++reel) {
+      const std::uint64_t bits = graph_.trace(node, reel).*mask & from_frame(frame, reel);
+      if (bits != 0) return reel * kFrames + std::countr_zero(bits);
+    }
+    return (last_reel + 1) * kFrames;
+  }
+
+  /// Whether one arrival makes another at its node needless: no view comes and goes between them,
+  /// and it is no later and has been no more exposed.
+  [[nodiscard]] bool beats(const Label& one, const Label& other, double slack) {
+    const double later = (other.time - one.time) * pace_;
+    if (later < -slack * kSameTime * spacing_ ||
+        one.cost + std::max(later, 0.0) > other.cost + slack * kSameExposure * spacing_ ||
+        one.cost > other.cost) {
+      return false;
+    }
+    const auto first = static_cast<std::size_t>(std::min(one.time, other.time));
+    const auto last = static_cast<std::size_t>(std::max(one.time, other.time));
+    return first == last ||
+           first_with(&Reel::Trace::dips, one.node, first + 1, last / kFrames) > last;
+  }
+
+  [[nodiscard]] bool is_beaten(const Label& label) {
+    for (std::uint32_t id = scratch_.first_labels[label.node]; id != 0; id = labels_[id].next) {
+      if (beats(labels_[id], label, 1)) return true;
+    }
+    return false;
+  }
+
+  void add(Label label) {
+    const double estimate = graph_.estimate(label.node);
+    if (label.cost + estimate >= best_cost_ || label.time + estimate / (1.1 * pace_) > last_)
+      return;
+    std::uint32_t* link = &scratch_.first_labels[label.node];
+    while (*link != 0) {
+      Label& other = labels_[*link];
+      other.beaten = other.reels == 0 && beats(label, other, 1);
+      if (other.beaten) {
+        *link = other.next;
+      } else {
+        link = &other.next;
+      }
+    }
+    const auto id = static_cast<std::uint32_t>(labels_.size());
+    label.next = std::exchange(scratch_.first_labels[label.node], id);
+    labels_.push_back(label);
+    if (graph_.goal_at(label.node)) {
+      best_ = id;
+      best_cost_ = label.cost;
+    } else {
+      scratch_.open.push(static_cast<float>(label.cost + estimate), id);
+    }
+  }
+
+  /// `waiting` is what it has cost to stay until `time`.
+  void leave(const Departure& from, const Move& move, double time, double waiting,
+             double light_left) {
+    Label label{.time = time + move.length / pace_ + 1e-9,
+                .cost = from.label.cost + waiting + move.length,
+                .departed = time,
+                .node = move.to,
+                .parent = from.id,
+                .by = move.by,
+                .by_way = move.way != nullptr};
+    if (label.time > last_) return;
+    const bool walks = move.way == nullptr || move.way->hop == nullptr;
+    const double price = walks ? weight_ * move.length : 0;
+    const double at_ends = price * (light_left + light(move.to, label.time)) / 2;
+    label.cost += at_ends;
+    if (is_beaten(label)) return;
+
+    // What follows costs more to find, and few get this far.
+    const NodeId node = from.label.node;
+    double more =
+        (move.way != nullptr ? move.way->cost : graph_.arc_cost(node, move.by)) - move.length;
+    if (move.length > spacing_ && price > 0 && more < kInfinity) {
+      const Vec2 middle = lerp(graph_.point(node), graph_.point(move.to), 0.5);
+      more +=
+          (price * trip_.foresight.light_in_frame(middle, (time + label.time) / 2) - at_ends) / 2;
+    }
+    label.cost += more;
+    if (more <= 0 || !is_beaten(label)) add(label);
+  }
+
+  /// Leaves so as to arrive at each time in the reel at which the light ahead has just fallen.
+  void leave_later(const Departure& from, const Move& move, std::uint64_t dips) {
+    const NodeId node = from.label.node;
+    const double frames = move.length / pace_;
+    for (; dips != 0; dips &= dips - 1) {
+      const double time =
+          static_cast<double>(from.reel * kFrames + std::countr_zero(dips)) - frames;
+      if (time > last_) return;
+      double seen = 0;
+      if (time > from.dark_until) {
+        // Waiting in dim light can pay if it is much brighter ahead.
+        const double ahead = light(move.to, std::min(from.label.time + frames, last_));
+        if (ahead <= 2 * from.light) return;
+        for (double frame = from.dark_until; frame < time && seen <= 2 * ahead * frames; ++frame) {
+          seen += light(node, frame) * std::min(time - frame, 1.0);
+        }
+        if (seen > 2 * ahead * frames) return;
+      }
+      const Lighting& still = trip_.scene.lighting;
+      const double waited = time - from.label.time;
+      if (!still.views().empty()) seen += waited * light_at(still.map(), graph_.point(node));
+      leave(from, move, time, pace_ * (waited + weight_ * seen),
+            time > from.dark_until ? light(node, time) : 0);
+    }
+  }
+
+  void expand(std::uint32_t id) {
+    Departure from{id, labels_[id]};
+    const Label& label = from.label;
+    const auto frame = static_cast<std::size_t>(label.time);
+    from.reel = frame / kFrames + labels_[id].reels++;
+    from.light = light(label.node, label.time);
+    from.dark_until =
+        std::max(static_cast<double>(first_with(&Reel::Trace::lit, label.node, frame, from.reel)),
+                 label.time);
+
+    const auto take = [&](const Move& move) {
+      if (label.reels == 0) leave(from, move, label.time, 0, from.light);
+      const double arrival = std::min(label.time + move.length / pace_, last_);
+      const std::uint64_t dips = graph_.trace(move.to, from.reel).dips &
+                                 from_frame(static_cast<std::size_t>(arrival) + 1, from.reel);
+      if (dips != 0) leave_later(from, move, dips);
+    };
+    if (!graph_.is_stop(label.node)) {
+      const Graph& graph = trip_.scene.graph;
+      for (ArcId i = graph.first_arc(label.node); i < graph.first_arc(label.node + 1); ++i) {
+        const Arc& arc = graph.arcs()[i];
+        if (arc.clearance > least_) take({arc.to, i, arc.length});
+      }
+    }
+    std::uint32_t index = 0;
+    for (const TimedGraph::Way& way : graph_.ways(label.node))
+      take({way.to, index++, way.length, &way});
+
+    // It comes up again when waiting for the next reel may pay.
+    const double next =
+        static_cast<double>((from.reel + 1) * kFrames) - kEdgeReach * spacing_ / pace_;
+    if (next < last_ && from.dark_until >= next) {
+      const double cost = label.cost + pace_ * std::max(next - label.time, 0.0);
+      scratch_.open.push(static_cast<float>(cost + graph_.estimate(label.node)), id);
+    }
+  }
+
+  /// From the node before.
+  [[nodiscard]] Polyline line_to(const Label& label) {
+    const NodeId from = labels_[label.parent].node;
+    if (label.by_way) return graph_.ways(from)[label.by].line;
+    Polyline line;
+    graph_.network().trace_back(from, label.by, line);
+    std::ranges::reverse(line);
+    return line;
+  }
+
+  [[nodiscard]] TimedRoute route_to(std::uint32_t last) {
+    std::vector<std::uint32_t> chain;
+    for (std::uint32_t id = last; labels_[id].parent != 0; id = labels_[id].parent)
+      chain.push_back(id);
+    std::ranges::reverse(chain);
+
+    const std::size_t goal = *graph_.goal_at(labels_[last].node);
+    TimedRoute timed;
+    timed.route.goal = goal;
+    const auto begin_walk = [&](const End& end, double time) {
+      timed.route.walks.push_back({.from = end});
+      timed.visits.push_back({{end.place.point, time, time}});
+    };
+    begin_walk(errand_.start, trip_.depart_time);
+    for (const std::uint32_t id : chain) {
+      const Label& label = labels_[id];
+      const double departed = trip_.foresight.time_at(label.departed);
+      const double arrived = trip_.foresight.time_at(label.time);
+      std::vector<Visit>& visits = timed.visits.back();
+      if (label.departed > labels_[label.parent].time) visits.back().depart = departed;
+      const Polyline line = line_to(label);
+      if (line.empty()) {
+        const Hop& hop = *graph_.ways(labels_[label.parent].node)[label.by].hop;
+        timed.route.walks.back().to = hop.from;
+        timed.route.walks.back().then = hop.link;
+        begin_walk(hop.to, arrived);
+      }
+      const double whole = length(line);
+      double along = 0;
+      for (std::size_t i = 1; i < line.size(); ++i) {
+        if (line[i] == visits.back().point) continue;
+        along += distance(line[i - 1], line[i]);
+        const double time = std::lerp(departed, arrived, whole > 0 ? along / whole : 1);
+        visits.push_back({line[i], time, time});
+      }
+    }
+    timed.route.walks.back().to = errand_.goals[goal];
+    return timed;
+  }
+
+  const Trip& trip_;
+  const Errand& errand_;
+  TimedGraph graph_;
+  LabelScratch& scratch_;
+  std::vector<Label>& labels_ = scratch_.labels;
+  double spacing_ = trip_.scene.graph.spacing();
+  double weight_ = trip_.traveller.stealth_weight;
+  float least_ = static_cast<float>(trip_.traveller.body.least);
+  double pace_ = trip_.speed * trip_.foresight.frame_seconds();  ///< The length walked in a frame.
+  double last_ = trip_.foresight.frames_at(trip_.latest_arrival);
+  double best_cost_;
+  std::uint32_t best_ = 0;
+};
+
+}  // namespace
+
+std::optional<TimedRoute> search_in_time(const Trip& trip, const Errand& errand, Layer layer,
+                                         double bound, Allowance& allowance) {
+  thread_local LabelScratch scratch;
+  return TimedSearch(trip, errand, layer, bound, scratch).run(allowance);
+}
+
+}  // namespace skulk

@@ -1,0 +1,200 @@
+#include <gtest/gtest.h>
+
+#include "server/engine/timed/forecast.hpp"
+#include "server/engine/world/prospect.hpp"
+#include "tests/support/levels.hpp"
+#include "tests/support/patrols.hpp"
+#include "tests/support/timed_oracle.hpp"
+
+namespace skulk::test {
+namespace {
+
+/// 24 long and 2 wide.
+LevelSpec hallway() { return {.bounds = {{0, 0}, {24, 2}}}; }
+
+PathQuery along_hallway(Timing timing = {2}) {
+  return {.start = {1, 1}, .goal = {23, 1}, .radius = 0.4, .stealth_weight = 100, .timing = timing};
+}
+
+double seconds_waited(const Path& path) {
+  double sum = 0;
+  for (std::size_t i = 1; i < path.points.size(); ++i) {
+    if (path.points[i] == path.points[i - 1]) sum += path.times[i] - path.times[i - 1];
+  }
+  return sum;
+}
+
+TEST(TimedPaths, WithNoOneMovingItIsThePlainPathAtFullSpeed) {
+  const SnapshotPtr world = snapshot_of(room({block(4, 2, 6, 8)}), {{"lamp", {5, 9}, 0, 360, 30}});
+  PathQuery query{.start = {1, 5}, .goal = {9, 5}, .radius = 0.3};
+  const Path plain = world->plan(query);
+  query.timing = {.speed = 2, .depart_time = 7};
+  const Path timed = world->plan(query);
+  EXPECT_EQ(timed.points, plain.points);
+  EXPECT_EQ(timed.times.front(), 7);
+  EXPECT_NEAR(timed.times.back(), 7 + plain.length / 2, 1e-9);
+  EXPECT_GT(plain.exposure, 0);
+  EXPECT_NEAR(timed.exposure, plain.exposure, 1e-9);
+  EXPECT_NEAR(timed.cost, plain.cost, 1e-8);
+  EXPECT_TRUE(plain.times.empty());
+}
+
+TEST(TimedPaths, ItWaitsOnceUntilACameraHasTurnedAway) {
+  const Path path = snapshot_of(hallway(), {looking_away({12, 1.9}, 9)})->plan(along_hallway());
+  EXPECT_EQ(path.status, PathStatus::kFound);
+  EXPECT_EQ(path.exposure, 0);
+  EXPECT_NEAR(seconds_waited(path), 5, 1);
+  EXPECT_NEAR(path.cost, 2 * path.times.back(), 1e-9);
+  EXPECT_NEAR(path.length, 22, 0.3);
+}
+
+TEST(TimedPaths, ItGoesAtOnceIfWaitingCostsMoreThanBeingSeen) {
+  PathQuery query = along_hallway();
+  query.stealth_weight = 2;
+  const Path path = snapshot_of(hallway(), {looking_away({12, 1.9}, 60)})->plan(query);
+  EXPECT_EQ(seconds_waited(path), 0);
+  ASSERT_EQ(path.sightings.size(), 1);
+  const Sighting& seen = path.sightings[0];
+  EXPECT_EQ(seen.observer_id, "camera");
+  EXPECT_NEAR((seen.from_time + seen.to_time) / 2, 5.5, 0.05);
+  EXPECT_NEAR(seen.exposure, 2 * (seen.to_time - seen.from_time), 1e-9);
+  EXPECT_NEAR(seen.to_distance, 2 * seen.to_time, 1e-6);
+}
+
+TEST(TimedPaths, ItDucksIntoAnAlcoveWhileAGuardPasses) {
+  const LevelSpec level{.bounds = {{0, 0}, {24, 7}},
+                        .obstacles = {block(0, 2, 6, 7), block(8, 2, 24, 7)}};
+  const Path path =
+      snapshot_of(level, {pacing("guard", {22, 1}, {-3, 1}, 14, 2.5)})->plan(along_hallway());
+  EXPECT_EQ(path.exposure, 0);
+  EXPECT_GT(std::ranges::max(path.points, {}, &Vec2::y).y, 3.4);
+  EXPECT_LT(path.cost, 36);
+}
+
+TEST(TimedPaths, ItFollowsASlowGuardEvenly) {
+  const Path path =
+      snapshot_of(hallway(), {pacing("guard", {5, 1}, {23.5, 1}, 18.5, 2)})
+          ->plan({.start = {1, 1}, .goal = {20, 1}, .radius = 0.4, .timing = Timing{3}});
+  EXPECT_LT(path.exposure, 0.05);
+  EXPECT_NEAR(path.times.back(), 17, 0.6);
+  EXPECT_LE(path.points.size(), 30);
+}
+
+TEST(TimedPaths, ALatestArrivalIsKeptOrTheQuickestPathIsGiven) {
+  const SnapshotPtr world = snapshot_of(hallway(), {looking_away({12, 1.9}, 9)});
+  const Path hurried = world->plan(along_hallway({.speed = 2, .latest_arrival = 12}));
+  EXPECT_EQ(hurried.status, PathStatus::kFound);
+  EXPECT_LE(hurried.times.back(), 12);
+  EXPECT_GT(hurried.exposure, 0);
+
+  const Path late = world->plan(along_hallway({.speed = 2, .latest_arrival = 10}));
+  EXPECT_EQ(late.status, PathStatus::kTooLate);
+  EXPECT_NEAR(late.times.back(), 11, 1e-6);
+}
+
+TEST(TimedPaths, ALatestArrivalShortensADetourRoundStillLight) {
+  const SnapshotPtr world =
+      snapshot_of({.bounds = {{0, 0}, {20, 20}}}, {{"lamp", {10, 10}, 0, 360, 7}});
+  PathQuery query{.start = {1, 10}, .goal = {19, 10}, .radius = 0.3, .timing = Timing{1}};
+  EXPECT_GT(world->plan(query).times.back(), 23);
+  query.timing->latest_arrival = 22;
+  const Path path = world->plan(query);
+  EXPECT_EQ(path.status, PathStatus::kFound);
+  EXPECT_LE(path.times.back(), 22);
+  EXPECT_LT(path.exposure, 13) << "straight through it would be 14";
+}
+
+TEST(TimedPaths, ItDepartsNowUnlessToldOtherwise) {
+  const auto environment = environment_of(hallway(), {looking_away({12, 1.9}, 9)});
+  const Path later = environment->snapshot()->plan(along_hallway({.speed = 2, .depart_time = 20}));
+  const Path now = environment->update({.time = 20})->plan(along_hallway());
+  for (const Path& path : {later, now}) {
+    EXPECT_EQ(path.times.front(), 20);
+    EXPECT_NEAR(path.times.back(), 31, 1e-9);
+  }
+}
+
+TEST(TimedPaths, AVelocityIsExtrapolatedWithAWideningViewAndStopsAtAWall) {
+  Observer guard{.id = "guard", .position = {2, 5}, .fov_degrees = 20, .range = 3};
+  guard.velocity = {1, 0};
+  guard.horizon_seconds = 3;
+  guard.widening_degrees_per_second = 30;
+  // Seen on a slow walk of one unit, which begins once it has come to its horizon.
+  const auto exposure = [&](const LevelSpec& level, Vec2 start) {
+    return snapshot_of(level, {guard})
+        ->plan({.start = start,
+                .goal = start + Vec2{0.1, 0},
+                .stealth_weight = 0,
+                .timing = Timing{.speed = 0.1, .depart_time = 3}})
+        .exposure;
+  };
+  EXPECT_NEAR(exposure(room(), {7, 5}), 0.1, 1e-9);
+  EXPECT_NEAR(exposure(room(), {6.5, 6.5}), 0.1, 1e-9) << "45 degrees off, within 110";
+  EXPECT_EQ(exposure(room(), {5.5, 7}), 0);
+  EXPECT_EQ(exposure(room(), {8.1, 5}), 0);
+  EXPECT_EQ(exposure(room({block(4, 0, 4.2, 10)}), {7, 5}), 0);
+}
+
+TEST(TimedPaths, ALinkTakesItsCostInTimeAndIsWaitedFor) {
+  const LevelSpec level{.bounds = {{0, 0}, {24, 2}}, .obstacles = {block(8, 0, 9, 2)}};
+  const Features features{.links = {{.id = "vent", .from = {7, 1}, .to = {10, 1}, .cost = 8}}};
+  const Path path =
+      snapshot_of(level, {looking_away({12, 1.9}, 12)}, features)->plan(along_hallway());
+  ASSERT_EQ(path.links.size(), 1);
+  const std::size_t entry = path.links[0].point_index;
+  EXPECT_EQ(path.points[entry], (Vec2{7, 1}));
+  EXPECT_EQ(path.points[entry + 1], (Vec2{10, 1}));
+  EXPECT_NEAR(path.times[entry + 1] - path.times[entry], 4, 1e-9);
+  EXPECT_EQ(path.exposure, 0);
+  EXPECT_GT(seconds_waited(path), 3);
+  EXPECT_NEAR(path.cost, 2 * path.times.back(), 1e-9);
+}
+
+TEST(TimedPaths, OtherOutcomesAreThoseOfPlainQueries) {
+  const LevelSpec level{.bounds = {{0, 0}, {24, 2}}, .obstacles = {block(18, 0, 19, 2)}};
+  const SnapshotPtr world = snapshot_of(level, {looking_away({12, 1.9}, 9)});
+  PathQuery query = along_hallway();
+  EXPECT_EQ(world->plan(query).status, PathStatus::kUnreachable);
+  query.allow_partial = true;
+  const Path partial = world->plan(query);
+  EXPECT_EQ(partial.status, PathStatus::kPartial);
+  EXPECT_EQ(partial.exposure, 0);
+
+  query.other_goals = {{16, 1}};
+  EXPECT_EQ(world->plan(query).goal_index, 1);
+  query.budget.max_expansions = 3;
+  const Path rushed = world->plan(query);
+  EXPECT_TRUE(rushed.cut_short);
+  EXPECT_EQ(rushed.times.size(), rushed.points.size());
+
+  query = along_hallway();
+  query.goal = query.start;
+  EXPECT_EQ(world->plan(query).times, std::vector<double>{0});
+}
+
+TEST(TimedPaths, APreviousRouteIsKeptAndTimedAnew) {
+  const SnapshotPtr world = snapshot_of(hallway(), {looking_away({12, 1.9}, 9)});
+  PathQuery query = along_hallway();
+  query.previous = {.points = {{1, 1}, {12, 0.5}, {23, 1}}};
+  const Path path = world->plan(query);
+  EXPECT_TRUE(path.kept_previous);
+  EXPECT_EQ(path.exposure, 0);
+  EXPECT_EQ(std::ranges::min(path.points, {}, &Vec2::y).y, 0.5);
+}
+
+TEST(TimedPaths, AForecastLastsUntilAMoverOrTheLevelChanges) {
+  const auto environment = environment_of(room(), {turning("camera", {5, 5}, 0, 8, 60, 4)});
+  const auto forecast = [&] { return environment->snapshot()->prospect({}).moving; };
+  const auto first = forecast();
+  environment->update({.set = {{"lamp", {1, 1}}}, .time = 3});
+  EXPECT_EQ(forecast(), first);
+  environment->update({.set = {turning("camera", {5, 5}, 0, 9, 60, 4)}});
+  const auto second = forecast();
+  EXPECT_NE(second, first);
+  environment->update(LevelChanges{.set_doors = {{.id = "door", .from = {3, 0}, .to = {3, 10}}}},
+                      {});
+  EXPECT_NE(forecast(), second);
+}
+
+}  // namespace
+}  // namespace skulk::test
