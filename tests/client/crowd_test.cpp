@@ -249,7 +249,7 @@ TEST_F(SdkCrowd, SetsTheClockRightAfterACrashAndVouchesForPatrols) {
   room.update_observers(from_json<v1::ObserverChanges>(kSentry));
   const sdk::Environment stepper = open();
   sdk::TickStream ticks = stepper.open_ticks();
-  for (int i = 0; i < 6; ++i) ticks.tick(stepping(0.5));
+  for (int i = 0; i < 6; ++i) ASSERT_THAT(ticks.tick(stepping(0.5)).errors(), IsEmpty());
   daemon.crash_and_start();
   EXPECT_TRUE(open().get().summary().revision().observers_in_doubt());
 

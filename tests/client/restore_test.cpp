@@ -236,7 +236,7 @@ TEST_F(Restore, KeepsThePoseInWhichAnObserverLeftItsPatrol) {
   const sdk::Environment room = create();
   room.update_observers(observer_changes(R"({"set": [{"id": "guard", "patrol": {"speed": 1,
       "waypoints": [{"position": {"x": 1, "y": 1}}, {"position": {"x": 9, "y": 1}}]}}]})"));
-  room.open_ticks().tick(from_json<v1::TickRequest>(R"({"step_seconds": 3,
+  std::ignore = room.open_ticks().tick(from_json<v1::TickRequest>(R"({"step_seconds": 3,
       "observer_changes": {"time": 2, "move": [{"id": "guard", "heading_degrees": 90}]}})"));
 
   restart();

@@ -15,7 +15,7 @@ TEST_F(ServedCrowdLife, EndsWithItsEpochAndIsRestoredByOneCall) {
 
   EXPECT_THAT(status_of(&Stub::StepCrowd, "epoch: " + std::to_string(saved.revision().epoch())),
               fails(grpc::FAILED_PRECONDITION));
-  EXPECT_THAT(state(), is_message(""));
+  EXPECT_THAT(state(), is_message("time: 3"));
   auto restore = request_from<v1::UpdateCrowdRequest>("");
   *restore.mutable_changes() = saved.crowd();
   call(&Stub::UpdateCrowd, restore);
