@@ -158,9 +158,8 @@ TEST(Steering, ATrackIsFollowedToItsEndOrRoundAndRound) {
 }
 
 TEST(Steering, ANewTrackIsJoinedWhereItIsNearest) {
-  const auto on = [](Polyline track) {
-    return CrowdChanges{
-        .set_agents = {steered("a", track[0], {{steer::FollowPath{std::move(track)}}})}};
+  const auto on = [](const Polyline& track) {
+    return CrowdChanges{.set_agents = {steered("a", track[0], {{steer::FollowPath{track}}})}};
   };
   Rehearsal crowd(room(), on({{1, 1}, {2, 1}, {3, 1}}));
   crowd.run(2);

@@ -71,6 +71,7 @@ struct Temper {
   double deadlocked = 0;  ///< For how long it will say that it is deadlocked.
   double pressing = 0;    ///< For how long it will claim the right of way.
   double cornered = 0;    ///< For how long it will do so as one who cannot give way.
+  double jammed = 0;      ///< What it has lost of late to oncoming traffic.
 };
 
 /// A way that an agent takes whatever lies between: through a link, or out of an obstacle.

@@ -167,7 +167,7 @@ class Limits {
   /// The nearest velocity within the firm limits to which the agent can turn.
   [[nodiscard]] Vec2 make_safe(Vec2 velocity) {
     planes_.resize(firm_);
-    if (squared(agent_.self.velocity) > squared(agent_.max_speed / 16)) {
+    if (squared(agent_.self.velocity) > squared(agent_.max_speed / 20)) {
       const double turn = kTurnRate * moment_.seconds;
       const double sine = turn / std::sqrt(1 + squared(turn));
       const Vec2 side = left_of(agent_.facing) * (sine / turn);

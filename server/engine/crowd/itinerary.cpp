@@ -1,5 +1,6 @@
 #include "server/engine/crowd/itinerary.hpp"
 
+#include "server/engine/crowd/presence.hpp"
 #include "server/engine/planning/ends.hpp"
 
 namespace skulk {
@@ -76,6 +77,7 @@ Vec2 Itinerary::point_at(double along) const {
 }
 
 void Itinerary::move_to(double along) {
+  if (along >= stop_) swing_ = {};
   ahead_ = along;
   leg_ = leg_at(along);
   attraction_ = point_at(along);
@@ -125,9 +127,38 @@ bool Itinerary::look_ahead(Vec2 position, double reach, double least, const Cost
   return false;
 }
 
+void Itinerary::swing_wide(Vec2 position, Lanes lanes, const CostField& costs) {
+  swing_ = {};
+  if (lanes.left <= 0 || at_stop()) return;
+  const CorridorMap& map = costs.ground().map();
+  const double radius = costs.traveller().body.radius;
+  const std::optional<Location> place = map.locate(attraction_);
+  if (!place || place->clearance >= radius + lanes.left) return;
+  const auto off_wall = [&](double gap) {
+    return map.axis().on_spoke(place->edge, place->share, radius + gap).point - attraction_;
+  };
+  Vec2 swing = off_wall(lanes.left);
+  if (cross(attraction_ - position, swing) > 0) {
+    if (place->clearance >= radius + lanes.right) return;
+    swing = off_wall(lanes.right);
+  }
+  // So it still comes up to a point that cannot move on.
+  swing = capped(swing, 0.7 * distance(position, attraction_));
+  for (int attempt = 0; attempt < 2; ++attempt, swing = swing / 2) {
+    const Vec2 aim = attraction_ + swing;
+    const double step = 2 * costs.cell();
+    const bool dearer = costs.may_cost_extra(box_of({position, aim})) &&
+                        costs.extra(position, aim, step) >
+                            4 * costs.extra(position, attraction_, step) + step + lanes.worth;
+    if (dearer || !costs.clear(position, aim)) continue;
+    swing_ = swing;
+    return;
+  }
+}
+
 Lead Itinerary::lead(Vec2 position) const {
   const double away = distance(position, attraction_);
-  return {away > 0 ? (attraction_ - position) / away : Vec2{}, away + (length_ - ahead_),
+  return {unit(attraction_ + swing_ - position), away + (length_ - ahead_),
           held_back_ ? away : kInfinity, end_};
 }
 

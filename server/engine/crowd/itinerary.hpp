@@ -30,6 +30,15 @@ class Itinerary {
   /// Moves it on, whatever lies between.
   void skip(double length) { move_to(std::min(ahead_ + length, stop_)); }
 
+  /// The gap to leave to a wall on either hand.
+  struct Lanes {
+    double right = 0, left = 0;
+    double worth = 0;  ///< What it may cost to keep that gap.
+  };
+  /// Where the attraction point is nearer to a wall than that, aims beside it, unless that is much
+  /// lighter. It holds until the next call.
+  void swing_wide(Vec2 position, Lanes lanes, const CostField& costs);
+
   [[nodiscard]] Lead lead(Vec2 position) const;
 
   /// The link at which the attraction point waits, or null.
@@ -70,6 +79,7 @@ class Itinerary {
   void visit_rest(const Visit& visit) const;
 
   Vec2 end_, attraction_;
+  Vec2 swing_;
   double ahead_ = 0;           ///< The attraction point's distance along the path.
   double stride_ = kInfinity;  ///< About how far it could last be moved.
   double stop_ = 0;            ///< That of the next link, or the end.

@@ -2,6 +2,7 @@
 
 #include "server/engine/crowd/arrival.hpp"
 #include "server/engine/crowd/flow_field.hpp"
+#include "server/engine/crowd/shade.hpp"
 
 namespace skulk {
 namespace {
@@ -17,6 +18,20 @@ Need review(const Journey& journey, const WorldStamp& world, const CostField& co
   }
   const bool dearer = !journey.itinerary.empty() && journey.itinerary.dearer(costs);
   return dearer ? Need::kBetter : Need::kNone;
+}
+
+/// How far off a corner an agent passes. Alone it hugs it, but in a throng each has its own lane,
+/// or all would queue for that one point.
+Itinerary::Lanes lanes_of(const Agent& agent, const Company& company) {
+  constexpr double kWidestRadii = 12;
+  const double radius = agent.self.radius;
+  if (company.agents.size() < 3) return {};
+  const double width =
+      kWidestRadii * radius * std::clamp((10 - agent.notice / radius) / 6, 0.0, 1.0);
+  const double own = (agent.handle * 13 % 32) / 32.0;
+  // Against oncoming traffic each keeps to its right half.
+  const double split = 0.6 * std::min(2.0 * agent.self.veer, 1.0);
+  return {width * own * (1 - split), width * (split + own * (1 - split)), impatience(agent)};
 }
 
 /// Keeps the attraction point out of the bodies that stand on the path.
@@ -72,6 +87,7 @@ std::optional<Lead> lead_of_itinerary(Agent& agent, const Moment& moment, const 
     if (astray || !itinerary.look_ahead(position, further * reach, 2 * stride, costs)) {
       journey.need = Need::kUrgent;
     }
+    itinerary.swing_wide(position, lanes_of(agent, company), costs);
   }
   look_past_bodies(agent, moment, company);
   Lead lead = itinerary.lead(position);

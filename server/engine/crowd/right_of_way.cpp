@@ -66,11 +66,8 @@ bool beside_wall(const Agent& agent) {
 
 /// Whether it has no room to step aside either way.
 bool in_passage(const Agent& agent) {
-  const Vec2 position = agent.self.position;
   const Vec2 aside = left_of(agent.self.heading) * agent.self.radius;
-  return std::ranges::none_of(std::array{aside, -aside}, [&](Vec2 step) {
-    return agent.habitat().ground().clear(position, position + step, agent.traveller().body.least);
-  });
+  return !can_step(agent, aside) && !can_step(agent, -aside);
 }
 
 /// The open direction that is nearest to straight ahead of the claimant, round a bend if need be.

@@ -3,18 +3,29 @@
 namespace skulk {
 namespace {
 
-constexpr double kShadePatienceSeconds = 5;
+constexpr double kShadePatienceSeconds = 20;
 
-/// The V above which a place counts as lighter than the agent's.
+/// The V above which a place counts as lighter than the agent's, and than the one that it heads
+/// for.
 double tolerable_light(const Agent& agent) {
-  return 1.5 * light_at(agent.habitat().light(), agent.self.position) + 0.1 / agent.stealth_weight;
+  const VisibilityMap& map = agent.habitat().light();
+  const Vec2 ahead = agent.self.position + agent.self.heading * (2 * agent.self.radius);
+  const bool travels = agent.self.manner == Manner::kMoving;
+  return 1.5 * std::max(light_at(map, agent.self.position), travels ? light_at(map, ahead) : 0) +
+         (0.1 + impatience(agent) / (6 * agent.self.radius)) / agent.stealth_weight;
 }
 
 }  // namespace
 
+double impatience(const Agent& agent) {
+  return agent.max_speed * std::max(agent.temper.jammed - 2, 0.0) / 3;
+}
+
 bool keeps_to_shade(const Agent& agent) {
-  return agent.traveller().stealth_weight > 0 && agent.temper.cornered <= 0 &&
-         (agent.temper.hindered <= 0 || agent.journey.stalled < kShadePatienceSeconds);
+  const Temper& temper = agent.temper;
+  const bool cannot_yield = agent.self.manner == Manner::kGivingWay && temper.halted > 1;
+  const bool despairs = temper.hindered > 0 && agent.journey.stalled > kShadePatienceSeconds;
+  return agent.traveller().stealth_weight > 0 && temper.cornered <= 0 && !cannot_yield && !despairs;
 }
 
 bool lighter(const Agent& agent, Vec2 to) {

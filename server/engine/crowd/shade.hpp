@@ -7,7 +7,10 @@
 
 namespace skulk {
 
-/// Whether an agent minds being seen, and has not been blocked for so long that it no longer does.
+/// The cost that an agent would pay to get round a jam: a part of the way that it has lost in it.
+[[nodiscard]] double impatience(const Agent& agent);
+
+/// Whether an agent minds being seen, and has not found that the dark has no room for it.
 [[nodiscard]] bool keeps_to_shade(const Agent& agent);
 
 /// Whether the end or the middle of a move is lighter than the agent's place.

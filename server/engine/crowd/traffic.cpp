@@ -40,6 +40,9 @@ Vec2 join_traffic(Agent& agent, const Intent& intent, const Company& company, do
   }
   self.veer += static_cast<float>((veer - self.veer) * seconds / kVeerSeconds);
   if (self.veer < 0.01F && veer == 0) self.veer = 0;
+  const bool crawls = dot(self.velocity, intent.wish) < 0.5 * squared(intent.wish);
+  double& jammed = agent.temper.jammed;
+  jammed = std::max(jammed + (crawls ? (self.veer > 0.05F ? seconds : 0) : -seconds), 0.0);
   if (self.veer == 0 && push == Vec2{}) return intent.wish;
 
   // The last steps to a goal are taken straight.
