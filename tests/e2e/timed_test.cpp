@@ -1,11 +1,16 @@
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "client/sdk/waits.hpp"
 #include "skulk/v1/path.pb.h"
 #include "skulk/v1/revision.pb.h"
 #include "tests/e2e/drawing.hpp"
 
 namespace skulk::test {
 namespace {
+
+using testing::ContainsRegex;
+using testing::FieldsAre;
 
 /// A passage runs from west to east. The guard stands in it at (5, 5) until time 6, and sees right
 /// across it. Then it leaves by a side passage, for (5, 9) at time 8.
@@ -38,6 +43,39 @@ TEST_F(InTime, AScenarioIsLookedAtAtAnyTime) {
               fails(2, "--speed"));
 }
 
+TEST_F(InTime, APathWaitsForTheGuardAndTheTableAndThePictureSaySo) {
+  const auto crossing = [](Words flags) {
+    flags.insert(flags.end(), {"--from", "1,5", "--to", "9,5", "--speed", "2"});
+    return flags;
+  };
+  const v1::Path path = reply<v1::PlanPathsResponse>(run("plan", crossing({"--json"}))).paths(0);
+  const std::vector<sdk::Wait> waits = sdk::waits_of(path);
+  ASSERT_FALSE(waits.empty());
+  EXPECT_LT(path.exposure(), 0.01);
+
+  EXPECT_THAT(run("plan", crossing({})).out,
+              ContainsRegex("ARRIVES +WAITS .* [89]\\.[0-9]+ +[45]\\.[0-9]+ "));
+  EXPECT_THAT(run("plan", crossing({"--depart-time", "20"})).out,
+              ContainsRegex(" 24.00 +0.00 +no one"));
+  EXPECT_THAT(run("plan", crossing({"--latest-arrival", "3"})), prints("too late"));
+
+  ASSERT_NO_FATAL_FAILURE(draw("plan", crossing({"--backend", "cpu"})));
+  const v1::Point& place =
+      path.points(std::ranges::max(waits, {}, &sdk::Wait::seconds).point_index);
+  for (const double side : {-0.088, 0.088}) {
+    const Rgb ring = at(place.x(), place.y() + side);
+    EXPECT_GT(ring.blue - ring.red, 100);
+  }
+}
+
+TEST(Waits, JoinStopsAtOnePlaceAndKnowWhetherTheyAreSeen) {
+  const std::vector<sdk::Wait> waits = sdk::waits_of(from_json<v1::Path>(R"({
+      "points": [{}, {}, {}, {"x": 1}, {"x": 1}, {"x": 2}, {"x": 2}],
+      "times": [5, 6, 8, 9, 9, 10, 12], "sightings": [{"from_time": 8, "to_time": 10.5}]})"));
+
+  EXPECT_THAT(waits, testing::ElementsAre(FieldsAre(0, 5, 8, false), FieldsAre(5, 10, 12, true)));
+}
+
 TEST_F(InTime, AServersClockIsShownSetAndAdvanced) {
   const Daemon daemon;
   ASSERT_THAT(daemon.skulk({"env", "create", room}), prints("passage"));
@@ -49,7 +87,7 @@ TEST_F(InTime, AServersClockIsShownSetAndAdvanced) {
                             "--velocity", "0.5,0"}),
               prints("set 1"));
   EXPECT_THAT(daemon.skulk({"observers", "list", "--env", "passage"}).out,
-              testing::ContainsRegex("^at 7.00 s\n.*dog .* 0.5,0\nguard +5,7 "));
+              ContainsRegex("^at 7.00 s\n.*dog .* 0.5,0\nguard +5,7 "));
 }
 
 TEST_F(InTime, ASimulationMovesGuardsAndMeasuresWhatTheySeeAtEachStep) {

@@ -132,6 +132,32 @@ TEST_F(ServedClock, ABadPatrolOrVelocityIsRefusedByItsField) {
               fails(grpc::INVALID_ARGUMENT, "time: "));
 }
 
+TEST_F(ServedClock, GivesATimedPathItsTimesAndSaysIfItIsTooLate) {
+  observers("time: 10");
+  EXPECT_THAT(across().times(), IsEmpty());
+  EXPECT_EQ(across("speed: 2").times().at(0), 10);
+
+  const v1::Path path = across("speed: 2 depart_time: 12 latest_arrival: 13");
+
+  EXPECT_EQ(path.status(), v1::PATH_STATUS_TOO_LATE);
+  ASSERT_EQ(path.times_size(), path.points_size());
+  EXPECT_NEAR(*path.times().rbegin(), 19, 1e-3);
+  ASSERT_EQ(path.sightings_size(), 1);
+  EXPECT_NEAR(path.sightings(0).from_time(), 12, 1e-3);
+  EXPECT_NEAR(path.sightings(0).to_time(), 19, 1e-3);
+}
+
+TEST_F(ServedClock, OnlyATimedQueryExpectsAnObserverToKeepItsVelocity) {
+  const std::string runner =
+      "clear: true set {id: 'a' position {x: 15 y: 8} velocity {y: -2} range: 1 ";
+  observers(runner + "}");
+  EXPECT_EQ(across().exposure(), 0);
+  EXPECT_NEAR(across("speed: 2").exposure(), 2, 1e-3) << "it stands at (15, 2) from time 3 on";
+
+  observers(runner + "horizon_seconds: 2}");
+  EXPECT_EQ(across("speed: 2").exposure(), 0);
+}
+
 TEST_F(ServedClock, ABadTimedQueryIsRefusedByItsField) {
   observers("time: 10");
   const std::vector<std::pair<std::string, std::string>> faults{
