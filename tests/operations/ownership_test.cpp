@@ -33,6 +33,7 @@ TEST_F(Cluster, AnEnvironmentMovesWholeAndItsOldOwnerFallsSilent) {
     v1::TickResponse reply;
     ASSERT_TRUE(stream->Write(frame) && stream->Read(&reply));
     const std::string old_epoch = in_epoch_of(first);
+    first.call(&Stub::StepCrowd, "seconds: 7");
     first.call(&Stub::UpdateCrowd, as_changes(kSteppedCrowd));
     Watching watch(first.stub(), "environment_id: 'hall'");
 
@@ -44,7 +45,10 @@ TEST_F(Cluster, AnEnvironmentMovesWholeAndItsOldOwnerFallsSilent) {
     EXPECT_FALSE(stream->Read(&reply));
     EXPECT_THAT(stream->Finish(), fails(grpc::FAILED_PRECONDITION));
     EXPECT_THAT(watch.finish(), fails(grpc::FAILED_PRECONDITION));
-    EXPECT_THAT(second.call(&Stub::GetCrowd).state(), is_message(""));
+    v1::CrowdState state = second.call(&Stub::GetCrowd).state();
+    EXPECT_GE(state.time(), 7) << "the clock moves with it, and the crowd does not";
+    state.clear_time();
+    EXPECT_THAT(state, is_message(""));
     EXPECT_THAT(first.attempt(&Stub::UpdateLevel, old_epoch + as_changes(adding_door(2))),
                 fails(grpc::FAILED_PRECONDITION));
     second.call(&Stub::UpdateLevel, new_epoch + as_changes(adding_door(3)));
