@@ -4,7 +4,7 @@ find_package(spdlog CONFIG REQUIRED)
 add_executable(skulk
   arguments.cpp env.cpp import.cpp interrupt.cpp json_lines.cpp main.cpp observers.cpp output.cpp
   plan.cpp session.cpp visibility.cpp
-  change.cpp connect.cpp probe.cpp status.cpp temporary.cpp
+  change.cpp connect.cpp probe.cpp status.cpp tactics.cpp temporary.cpp
   crowd/command.cpp crowd/exposure.cpp crowd/report.cpp crowd/scenario_crowd.cpp crowd/simulate.cpp
   crowd/trace.cpp
   load/command.cpp load/match.cpp load/script.cpp load/tally.cpp)

@@ -11,6 +11,7 @@
 #include "client/cli/flags.hpp"
 #include "client/cli/level_flags.hpp"
 #include "client/cli/server_flags.hpp"
+#include "client/cli/tactic_flags.hpp"
 #include "client/levels/bad_input.hpp"
 
 namespace skulk::cli {
@@ -24,6 +25,7 @@ class Parser {
     add_common_flags();
     add_plan();
     add_probe();
+    add_tactics();
     add_visibility();
     add_simulate();
     add_import();
@@ -167,6 +169,17 @@ class Parser {
     add_question_flags(flags);
     flags.number("--radius", "The agent's radius (default 0)", &v1::Probe::set_radius);
     add_agent_flags(flags);
+  }
+
+  void add_tactics() {
+    CLI::App& app =
+        add_command(app_, "tactics", "Find where to hide, flee or watch, or other routes", advise,
+                    examples::kTactics);
+    add_scene_flags(app);
+    CLI::Option* from = add_tactic_flags(app, options_.tactic);
+    app.add_option("--queries", options_.lines, "Answer JSON lines as they arrive; - for stdin")
+        ->type_name("FILE")
+        ->excludes(from);
   }
 
   void add_visibility() {

@@ -9,6 +9,7 @@ using Command = void (*)(const Options&);
 
 void plan(const Options& options);
 void probe(const Options& options);
+void advise(const Options& options);
 void visibility(const Options& options);
 void simulate(const Options& options);
 void import_file(const Options& options);

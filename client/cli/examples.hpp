@@ -14,6 +14,9 @@ inline constexpr const char* kProbe =
     "  skulk probe scenarios/manor.json\n"
     "  skulk probe --env manor --watchers 38,17 --radius 0.4 --hide-from house\n"
     "  skulk probe --env manor --probes - < probes.jsonl\n";
+inline constexpr const char* kTactics =
+    "  skulk tactics scenarios/market.json --image market.png\n"
+    "  skulk tactics --env market --from 41,9 --hide --stay 30 --speed 3 --threat 55,2@4\n";
 inline constexpr const char* kVisibility =
     "  skulk visibility scenarios/heist.json --at 20,6 --at 3,3\n"
     "  skulk visibility --env heist --image seen.png\n";

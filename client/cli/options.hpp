@@ -16,6 +16,7 @@
 #include "skulk/v1/observer.pb.h"
 #include "skulk/v1/path.pb.h"
 #include "skulk/v1/probe.pb.h"
+#include "skulk/v1/tactics.pb.h"
 
 namespace skulk::cli {
 
@@ -46,6 +47,7 @@ struct Options {
 
   std::optional<v1::PathQuery> query;
   std::optional<v1::Probe> probe;
+  std::optional<v1::TacticalQuery> tactic;
   std::vector<v1::Point> points;
   std::optional<v1::Observer> observer;
   std::vector<std::string> observer_ids;

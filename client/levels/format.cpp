@@ -48,7 +48,7 @@ constexpr auto kFormats = std::to_array<Format>({
 
 /// The keys of a JSON file's root that tell its format.
 constexpr auto kTellingKeys = std::to_array<std::pair<std::string_view, std::string_view>>({
-    {"scenario", "environment observers queries probes"},
+    {"scenario", "environment observers queries probes tactics"},
     {"tiled", "compressionlevel infinite layers orientation tiledversion tilesets tilewidth"},
     {"geojson", "coordinates features geometries geometry"},
 });

@@ -13,10 +13,34 @@ using google::protobuf::FieldDescriptor;
 using google::protobuf::Message;
 
 /// The fields that are in world units, in whatever message.
-constexpr auto kLengthFields = std::to_array<std::string_view>(
-    {"x", "y", "cell_size", "cost", "decay", "distance", "extra", "gap", "graph_spacing",
-     "max_acceleration", "max_distance", "max_radius", "max_speed", "preferred_clearance", "radius",
-     "range", "snap_distance", "speed"});
+constexpr auto kLengthFields = std::to_array<std::string_view>({"x",
+                                                                "y",
+                                                                "cell_size",
+                                                                "cost",
+                                                                "decay",
+                                                                "distance",
+                                                                "extra",
+                                                                "gap",
+                                                                "graph_spacing",
+                                                                "max_acceleration",
+                                                                "max_distance",
+                                                                "max_radius",
+                                                                "max_speed",
+                                                                "preferred_clearance",
+                                                                "radius",
+                                                                "range",
+                                                                "snap_distance",
+                                                                "speed",
+                                                                "max_length",
+                                                                "max_range",
+                                                                "min_range",
+                                                                "min_separation",
+                                                                "sight_range"});
+
+bool is_length(const FieldDescriptor& field) {
+  if (field.name() == "margin") return field.containing_type() != v1::PreviousPath::descriptor();
+  return std::ranges::count(kLengthFields, field.name()) > 0;
+}
 
 class Scaler {
  public:
@@ -40,7 +64,7 @@ class Scaler {
   void scale(Message& message, const FieldDescriptor* field) const {
     const google::protobuf::Reflection& fields = *message.GetReflection();
     if (field->message_type() == nullptr) {
-      if (std::ranges::count(kLengthFields, field->name()) == 0) return;
+      if (!is_length(*field)) return;
       fields.SetDouble(&message, field, fields.GetDouble(message, field) * factor_);
     } else if (field->is_repeated()) {
       for (int i = 0; i < fields.FieldSize(message, field); ++i) {

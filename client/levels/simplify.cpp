@@ -77,6 +77,14 @@ std::vector<Ring> landmarks_of(const v1::Scenario& scenario) {
     mark(query.goal());
     for (const v1::Point& goal : query.other_goals()) mark(goal);
   }
+  for (const v1::TacticalQuery& query : scenario.tactics()) {
+    mark(query.start());
+    if (query.has_vantage()) mark(query.vantage().target());
+    if (query.has_alternatives()) mark(query.alternatives().goal());
+    for (const auto* threats : {&query.hide().threats(), &query.flee().threats()}) {
+      for (const v1::Threat& threat : *threats) mark(threat.position());
+    }
+  }
   for (const v1::Agent& agent : scenario.agents()) add_places(agent, fixed);
   for (const v1::Body& body : scenario.bodies()) add_places(body, fixed);
   for (const v1::Field& field : scenario.fields()) add_places(field, fixed);

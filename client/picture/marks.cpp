@@ -105,4 +105,21 @@ void mark_unreached(Canvas& canvas, Spot spot) {
   canvas.stroke(cross, {kInk, 2.5});
 }
 
+void mark_threat(Canvas& canvas, Spot spot) {
+  for (const auto& [size, colour] : {std::pair{11.0, kWhite}, {8.0, Colour{0x8E0B3C}}}) {
+    const Line triangle{{spot.x, spot.y - size},
+                        {spot.x + size, spot.y + 0.7 * size},
+                        {spot.x - size, spot.y + 0.7 * size}};
+    canvas.fill({&triangle, 1}, colour);
+  }
+}
+
+void mark_target(Canvas& canvas, Spot spot) {
+  canvas.disc(spot, 7, kInk);
+  canvas.disc(spot, 5.5, kWhite);
+  const std::vector<Line> hairs{{{spot.x - 10, spot.y}, {spot.x + 10, spot.y}},
+                                {{spot.x, spot.y - 10}, {spot.x, spot.y + 10}}};
+  canvas.stroke(hairs, {kInk, 1.5});
+}
+
 }  // namespace skulk::picture

@@ -49,5 +49,7 @@ void mark_start(Canvas& canvas, Spot spot);
 void mark_goal(Canvas& canvas, Spot spot);
 void mark_other_goal(Canvas& canvas, Spot spot);
 void mark_unreached(Canvas& canvas, Spot spot);
+void mark_threat(Canvas& canvas, Spot spot);
+void mark_target(Canvas& canvas, Spot spot);
 
 }  // namespace skulk::picture

@@ -8,6 +8,7 @@
 #include "client/picture/layers.hpp"
 #include "client/picture/marks.hpp"
 #include "client/picture/names.hpp"
+#include "client/picture/samples.hpp"
 
 namespace skulk::picture {
 namespace {
@@ -20,6 +21,8 @@ std::string draw(const Subject& subject, const Trails& trails, const Options& op
   const double width = std::max(frame.end().x - kMargin, kLeastLegendWidth);
   Legend legend(width);
   explain(subject, legend);
+  if (!options.threats.empty()) legend.add("threat", point_sample(mark_threat), 20);
+  if (!options.targets.empty()) legend.add("target", point_sample(mark_target), 20);
   crowd.explain(legend);
   field.explain(legend, options.field);
   legend.add_scale_bar(frame.scale());
@@ -52,6 +55,8 @@ std::string draw(const Subject& subject, const Trails& trails, const Options& op
   crowd.members(canvas);
   canvas.unclip();
   layers.path_ends();
+  for (const v1::Point& threat : options.threats) mark_threat(canvas, frame.spot(threat));
+  for (const v1::Point& target : options.targets) mark_target(canvas, frame.spot(target));
   layers.observers();
   write_names(canvas, frame, subject, crowd);
   legend.draw(canvas, {kMargin, frame.end().y + kMargin / 2});

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "skulk/v1/path.pb.h"
 
@@ -17,6 +18,7 @@ struct Options {
   /// agree, and else the default.
   std::optional<v1::PathQuery> agent;
   std::string field;  ///< The id of a field to draw with a crowd. Empty: none.
+  std::vector<v1::Point> threats, targets;  ///< Of tactical queries.
 };
 
 }  // namespace skulk::picture

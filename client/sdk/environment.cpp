@@ -137,6 +137,20 @@ v1::ProbeResult Environment::run_probe(v1::Probe probe, const CallOptions& optio
   return result;
 }
 
+v1::RunTacticsResponse Environment::run_tactics(v1::RunTacticsRequest request,
+                                                const CallOptions& options) const {
+  return ask(*state_, &Stub::RunTactics, std::move(request), options);
+}
+
+v1::TacticalResult Environment::run_tactic(v1::TacticalQuery query,
+                                           const CallOptions& options) const {
+  v1::RunTacticsRequest request;
+  *request.add_tactics() = std::move(query);
+  v1::TacticalResult result = run_tactics(std::move(request), options).results().at(0);
+  if (!result.error().empty()) throw Error(grpc::INVALID_ARGUMENT, result.error());
+  return result;
+}
+
 TickStream Environment::open_ticks(const CallOptions& options) const { return {state_, options}; }
 
 v1::UpdateCrowdResponse Environment::update_crowd(v1::UpdateCrowdRequest request,

@@ -17,6 +17,7 @@
 #include "skulk/v1/observer.pb.h"
 #include "skulk/v1/path.pb.h"
 #include "skulk/v1/probe.pb.h"
+#include "skulk/v1/tactics.pb.h"
 #include "skulk/v1/visibility.pb.h"
 
 namespace skulk::sdk {
@@ -79,6 +80,14 @@ class Environment {
 
   /// RunProbes for one probe. A bad one throws.
   [[nodiscard]] v1::ProbeResult run_probe(v1::Probe probe, const CallOptions& options = {}) const;
+
+  /// A bad query gets TACTICAL_STATUS_INVALID_QUERY, and the others their answers.
+  [[nodiscard]] v1::RunTacticsResponse run_tactics(v1::RunTacticsRequest request,
+                                                   const CallOptions& options = {}) const;
+
+  /// RunTactics for one query. A bad one throws.
+  [[nodiscard]] v1::TacticalResult run_tactic(v1::TacticalQuery query,
+                                              const CallOptions& options = {}) const;
 
   /// Opens a Tick stream. The timeout limits each wait on it, and not its life.
   [[nodiscard]] TickStream open_ticks(const CallOptions& options = {}) const;

@@ -54,6 +54,12 @@ skulk_library(timed
           timed/timed_search.cpp
   PUBLIC skulk::planning)
 
+skulk_library(tactics
+  SOURCES tactics/advice.cpp tactics/alternatives.cpp tactics/flight.cpp tactics/flood.cpp
+          tactics/lookout.cpp tactics/pursuit.cpp tactics/shelter.cpp tactics/sortie.cpp
+          tactics/spots.cpp
+  PUBLIC skulk::timed)
+
 skulk_library(crowd
   SOURCES crowd/crowd_changes.cpp crowd/crowd_step.cpp crowd/motion.cpp crowd/moved_body.cpp
           crowd/neighbours.cpp crowd/roll.cpp
@@ -66,12 +72,14 @@ skulk_library(crowd
           crowd/steer_aimed.cpp crowd/steer_roaming.cpp crowd/steer_social.cpp crowd/steering.cpp
 
           crowd/avoidance.cpp crowd/footing.cpp crowd/right_of_way.cpp crowd/shade.cpp crowd/traffic.cpp
-  PUBLIC skulk::timed)
+  PUBLIC skulk::tactics)
 
 skulk_library(world
   SOURCES world/answer.cpp world/encounter.cpp world/prospect.cpp world/timed_measure.cpp
           world/area_build.cpp world/areas.cpp world/level.cpp world/level_shelf.cpp
           world/level_spec.cpp
+
+          world/advise.cpp
 
           world/checks.cpp world/environment.cpp world/roster.cpp world/shading.cpp
           world/shading_cache.cpp world/sight.cpp world/snapshot.cpp world/stage.cpp

@@ -14,7 +14,7 @@ skulk_library(service
   SOURCES batch.cpp call.cpp changes.cpp convert_environment.cpp convert_level.cpp
           convert_observer.cpp convert_path.cpp convert_probe.cpp convert_profile.cpp
           convert_status.cpp convert_visibility.cpp deferred_planner.cpp parts.cpp server.cpp
-          service.cpp tick_session.cpp transport.cpp
+          service.cpp tick_session.cpp transport.cpp convert_tactics.cpp
 
           builder.cpp difference.cpp keeper.cpp memory_budget.cpp quota.cpp receipts.cpp
           registry.cpp resident.cpp residents.cpp

@@ -8,6 +8,7 @@
 #include "server/engine/core/parallel.hpp"
 #include "server/service/convert_path.hpp"
 #include "server/service/convert_probe.hpp"
+#include "server/service/convert_tactics.hpp"
 
 namespace skulk::service {
 namespace {
@@ -75,6 +76,22 @@ void probe_batch(const Snapshot& snapshot, const Repeated<v1::Probe>& probes,
     auto fault = fault_of({"probes", i},
                           [&] { write(snapshot.probe(from_proto(probes[i]), cancelled), result); });
     if (fault) result->set_error(std::move(*fault));
+  });
+}
+
+void tactics_batch(const Snapshot& snapshot, const Repeated<v1::TacticalQuery>& queries,
+                   const CancelCheck& cancelled, Repeated<v1::TacticalResult>* out) {
+  if (queries.empty()) return;
+  for (const v1::TacticalQuery& query : queries) out->Add()->set_id(query.id());
+  parallel_for(queries.size(), [&](std::size_t item) {
+    throw_if_cancelled(cancelled);
+    const int i = static_cast<int>(item);
+    v1::TacticalResult* result = out->Mutable(i);
+    auto fault = fault_of(
+        {"tactics", i}, [&] { write(snapshot.advise(from_proto(queries[i]), cancelled), result); });
+    if (!fault) return;
+    result->set_status(v1::TACTICAL_STATUS_INVALID_QUERY);
+    result->set_error(std::move(*fault));
   });
 }
 

@@ -5,6 +5,7 @@
 #include "server/service/fields.hpp"
 #include "skulk/v1/path.pb.h"
 #include "skulk/v1/probe.pb.h"
+#include "skulk/v1/tactics.pb.h"
 
 namespace skulk::service {
 
@@ -25,5 +26,9 @@ void plan_batch(const Snapshot& snapshot, const Repeated<v1::PathQuery>& queries
 /// Answers `probes` in parallel, into the empty `out`. A bad probe gets an error. Throws Cancelled.
 void probe_batch(const Snapshot& snapshot, const Repeated<v1::Probe>& probes,
                  const CancelCheck& cancelled, Repeated<v1::ProbeResult>* out);
+
+/// The same for tactical queries.
+void tactics_batch(const Snapshot& snapshot, const Repeated<v1::TacticalQuery>& queries,
+                   const CancelCheck& cancelled, Repeated<v1::TacticalResult>* out);
 
 }  // namespace skulk::service

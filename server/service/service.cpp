@@ -170,6 +170,15 @@ class Service final : public v1::Skulk::Service {
     });
   }
 
+  Status RunTactics(Context* context, const v1::RunTacticsRequest* request,
+                    v1::RunTacticsResponse* reply) override {
+    return serve(gate_, *context, __func__, kUnary, [&](Call& call) {
+      const SnapshotPtr snapshot = read(call, *request, reply);
+      check_count(request->tactics_size(), limits_.batch, "tactics");
+      tactics_batch(*snapshot, request->tactics(), call.cancelled(), reply->mutable_results());
+    });
+  }
+
   /// The next frame is read only once the last reply is on its way: that is the back-pressure.
   Status Tick(Context* context,
               grpc::ServerReaderWriter<v1::TickResponse, v1::TickRequest>* stream) override {

@@ -51,6 +51,7 @@ void TickSession::answer(const v1::TickRequest& frame, v1::TickResponse* reply) 
   check_count(frame.queries_size(), most.batch, "queries");
   check_count(frame.deferrable_queries_size(), most.batch, "deferrable_queries");
   check_count(frame.probes_size(), most.batch, "probes");
+  check_count(frame.tactics_size(), most.batch, "tactics");
   check_count(frame.visibility_points_size(), limits::kPoints, "visibility_points");
   within({"crowd_changes"}, [&] { check_counts(frame.crowd_changes(), most.agents); });
 
@@ -67,6 +68,7 @@ void TickSession::answer(const v1::TickRequest& frame, v1::TickResponse* reply) 
   plan_batch(*snapshot, frame.queries(), budget_of(frame, reply), cancelled_, reply,
              v1::TickResponse::kPathsFieldNumber);
   probe_batch(*snapshot, frame.probes(), cancelled_, reply->mutable_probe_results());
+  tactics_batch(*snapshot, frame.tactics(), cancelled_, reply->mutable_tactical_results());
   look_at_points(frame, *snapshot, cancelled_, reply);
   deferred_.collect(reply->mutable_deferred_paths());
   deferred_.add(snapshot, frame.deferrable_queries());

@@ -31,6 +31,7 @@ int run(int argc, char** argv) {
   const std::vector<std::pair<std::string, std::function<void(const Workload&, Report&)>>> parts{
       {"stealth", measure_stealth},
       {"timed", measure_timed},
+      {"tactics", measure_tactics},
       {"shortest", measure_shortest},
       {"polygons", measure_polygons},
       {"ticks", measure_ticks},

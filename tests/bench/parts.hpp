@@ -15,6 +15,8 @@ namespace skulk::bench {
 void measure_stealth(const Workload& workload, Report& report);
 /// Timed queries among patrols beside plain ones.
 void measure_timed(const Workload& workload, Report& report);
+/// Each tactical question beside a plain query.
+void measure_tactics(const Workload& workload, Report& report);
 /// Building the level, and queries of weight 0, beside Recast and Detour.
 void measure_shortest(const Workload& workload, Report& report);
 /// Visibility polygons beside CGAL.

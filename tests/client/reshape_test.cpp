@@ -47,6 +47,8 @@ TEST_F(Scale, LeavesOnlyWhatHasNoLength) {
   v1::Scenario scenario;
   fill_with_ones(scenario);
   fill_with_ones(*scenario.add_probes()->mutable_random_point());
+  fill_with_ones(*scenario.add_tactics()->mutable_hide());
+  fill_with_ones(*scenario.add_tactics()->mutable_vantage());
   v1::Agent& agent = *scenario.mutable_agents(0);
   fill_with_ones(*agent.add_steering()->mutable_arrive());
   fill_with_ones(*agent.add_steering()->mutable_flock());
@@ -60,11 +62,19 @@ TEST_F(Scale, LeavesOnlyWhatHasNoLength) {
   expected.insert({"degrees_per_second", "depart_time", "from_degrees", "horizon_seconds",
                    "latest_arrival", "pause_seconds", "start_time", "to_degrees",
                    "turn_degrees_per_second", "widening_degrees_per_second"});
+  expected.insert({"max_overlap", "max_stretch", "stay_seconds"});
   EXPECT_EQ(unscaled(scenario), expected);
 
   scenario.mutable_environment()->mutable_zones(0)->add_tags("");
   expected.insert("extra");
   EXPECT_EQ(unscaled(scenario), expected) << "a zone's price has no unit";
+}
+
+TEST_F(Scale, TellsAMarginOfLengthFromOneOfCost) {
+  const v1::Scenario scenario = read(R"({"environment": {}, "tactics": [{"hide": {"margin": 1}}],
+                                         "queries": [{"previous": {"margin": 1}}]})");
+  EXPECT_EQ(scenario.tactics(0).hide().margin(), 3);
+  EXPECT_EQ(scenario.queries(0).previous().margin(), 1);
 }
 
 TEST_F(Scale, MultipliesWhatIsGivenAndSetsNothingElse) {

@@ -9,11 +9,12 @@ target_compile_definitions(e2e_test PRIVATE
 add_dependencies(e2e_test skulk skulkd)
 
 skulk_test(cli
-  SOURCES admin_test.cpp credentials_test.cpp load_test.cpp process.cpp
+  SOURCES admin_test.cpp credentials_test.cpp load_test.cpp process.cpp tactics_test.cpp
   LIBRARIES skulk::levels
   LABEL e2e)
 target_compile_definitions(cli_test PRIVATE
-  SKULK="$<TARGET_FILE:skulk>" SKULKD="$<TARGET_FILE:skulkd>")
+  SKULK="$<TARGET_FILE:skulk>" SKULKD="$<TARGET_FILE:skulkd>"
+  SCENARIOS="${PROJECT_SOURCE_DIR}/scenarios/")
 add_dependencies(cli_test skulk skulkd)
 
 find_package(nlohmann_json CONFIG REQUIRED)

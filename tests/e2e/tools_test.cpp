@@ -124,6 +124,7 @@ TEST(Help, HasAnExampleOfEachCommand) {
   const Outcome overview = skulk({"--help"});
   for (Words command : std::vector<Words>{{"plan"},
                                           {"probe"},
+                                          {"tactics"},
                                           {"visibility"},
                                           {"simulate"},
                                           {"import"},

@@ -26,6 +26,8 @@ skulk_test(timed LABEL engine
   SOURCES ../support/timed_oracle.cpp timed_path_test.cpp timed_property_test.cpp
   LIBRARIES skulk::lit_world)
 
+skulk_test(tactics LABEL engine SOURCES tactics_test.cpp LIBRARIES skulk::lit_world)
+
 skulk_test(repair LABEL engine
   SOURCES ../support/edits.cpp layers_test.cpp repair_test.cpp
   LIBRARIES skulk::test_support)

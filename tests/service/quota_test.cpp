@@ -61,6 +61,7 @@ TEST_F(Quotas, CountTheItemsOfABatch) {
   EXPECT_THAT(status_of(&Stub::PlanPaths, "queries {} queries {}"),
               is_past("queries: has 2 items, the limit is 1"));
   EXPECT_THAT(status_of(&Stub::RunProbes, "probes {} probes {}"), is_past("probes: has 2 items"));
+  EXPECT_THAT(status_of(&Stub::RunTactics, "tactics {} tactics {}"), is_past("tactics: has 2"));
   EXPECT_THAT(Frames(*stub).finish_with("environment_id: 'house' queries {} queries {}"),
               is_past("queries: has 2 items"));
 }

@@ -1,0 +1,102 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "client/cli/agent_flags.hpp"
+#include "skulk/v1/tactics.pb.h"
+
+/// The flags that make one tactical query. CLI11 applies flags in the order in which they are
+/// added, so the question is known by the time that its details come.
+namespace skulk::cli {
+
+inline v1::Threat parse_threat(std::string_view text) {
+  const std::size_t at = text.find('@');
+  v1::Threat threat;
+  *threat.mutable_position() = parse_point("--threat", text.substr(0, at));
+  if (at == std::string_view::npos) return threat;
+  double speed = 0;
+  if (!parse_number(text.substr(at + 1), speed)) {
+    throw CLI::ValidationError("--threat", fmt::format("needs X,Y[@SPEED], has {:?}", text));
+  }
+  threat.set_speed(speed);
+  return threat;
+}
+
+inline Flags add_tactic_questions(CLI::App& app, std::optional<v1::TacticalQuery>& query) {
+  using Query = v1::TacticalQuery;
+  const auto asked = [&query]() -> Query& { return query ? *query : query.emplace(); };
+  MessageFlags flags(app, query);
+  const auto watch = [](Query& to, const std::string& text) {
+    *to.mutable_vantage()->mutable_target() = parse_point("--vantage", text);
+  };
+  const auto go = [](Query& to, const std::string& text) {
+    *to.mutable_alternatives()->mutable_goal() = parse_point("--to", text);
+  };
+  Flags questions{
+      app.add_flag_callback(
+          "--hide", [=] { asked().mutable_hide(); }, "Find hiding spots"),
+      app.add_flag_callback(
+          "--flee", [=] { asked().mutable_flee(); }, "Find places to run to"),
+      flags.add<std::string>("--vantage", "Find places that see this", watch)->type_name("X,Y"),
+      flags.add<std::string>("--to", "Find different routes to here", go)->type_name("X,Y")};
+  for (std::size_t i = 0; i < questions.size(); ++i) {
+    questions[i]->group("Questions");
+    for (std::size_t j = 0; j < i; ++j) questions[i]->excludes(questions[j]);
+  }
+  return questions;
+}
+
+inline Flags add_tactic_details(MessageFlags<v1::TacticalQuery>& flags) {
+  using Query = v1::TacticalQuery;
+  const auto threat = [](Query& to, const std::string& text) {
+    if (!to.has_hide() && !to.has_flee()) throw CLI::RequiresError("--threat", "--hide or --flee");
+    *(to.has_hide() ? to.mutable_hide()->add_threats() : to.mutable_flee()->add_threats()) =
+        parse_threat(text);
+  };
+  // Sets the field of this name in whichever question is asked.
+  const auto detail = [&](const std::string& flag, const char* field, const char* help,
+                          const char* needs) {
+    return flags.add<double>(flag, help, [=](Query& to, double value) {
+      const auto* question = Query::descriptor()->FindFieldByNumber(to.question_case());
+      const auto* found =
+          question != nullptr ? question->message_type()->FindFieldByName(field) : nullptr;
+      if (found == nullptr) throw CLI::RequiresError(flag, needs);
+      google::protobuf::Message* message = Query::GetReflection()->MutableMessage(&to, question);
+      message->GetReflection()->SetDouble(message, found, value);
+    });
+  };
+  return {
+      flags.each("--threat", "Someone who is after it", threat)->type_name("X,Y[@SPEED]"),
+      detail("--stay", "stay_seconds", "Seconds to stay unseen", "--hide or --vantage"),
+      detail("--margin", "margin", "Unseen this far round the body", "--hide or --vantage"),
+      detail("--within", "max_length", "The longest path", "--hide, --flee or --vantage"),
+      detail("--min-range", "min_range", "The least distance to the target", "--vantage"),
+      detail("--max-range", "max_range", "The greatest", "--vantage"),
+      detail("--overlap", "max_overlap", "The share that routes may share (default 0.6)", "--to"),
+      detail("--stretch", "max_stretch", "Times the shortest length (default 2)", "--to")};
+}
+
+/// Returns --from, which all the others need.
+inline CLI::Option* add_tactic_flags(CLI::App& app, std::optional<v1::TacticalQuery>& query) {
+  using Query = v1::TacticalQuery;
+  MessageFlags flags(app, query);
+  CLI::Option* from = flags.point("--from", "Ask one query, from here", &Query::mutable_start);
+  const auto need_from = [&](const Flags& some) {
+    for (CLI::Option* flag : some) flag->needs(from);
+  };
+  need_from(add_tactic_questions(app, query));
+  need_from(add_tactic_details(flags));
+  need_from(
+      {flags.add<std::uint32_t>("--count", "The most options (default 3)", &Query::set_max_options),
+       flags.number("--apart", "Their min_separation", &Query::set_min_separation),
+       flags.number("--radius", "The agent's radius (default 0)", &Query::set_radius),
+       flags.number("--weight", "Its stealth_weight (default 10)", &Query::set_stealth_weight),
+       flags.number("--snap", "Its snap_distance", &Query::set_snap_distance),
+       flags.number("--speed", "Its speed, which makes paths timed", &Query::set_speed),
+       flags.number("--depart", "Its depart_time (default now)", &Query::set_depart_time)});
+  need_from(add_agent_flags(flags));
+  return from;
+}
+
+}  // namespace skulk::cli

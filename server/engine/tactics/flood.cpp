@@ -1,0 +1,204 @@
+#include "server/engine/tactics/flood.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <utility>
+
+#include "server/engine/geometry/polyline.hpp"
+
+namespace skulk::tactics {
+namespace {
+
+constexpr std::size_t kStopsPerPoll = 256;
+
+double length_from(Vec2 place, const Connector& way) {
+  if (way.via.empty()) return distance(place, way.point);
+  return distance(place, way.via.front()) + length(way.via) + distance(way.via.back(), way.point);
+}
+
+}  // namespace
+
+Flood::Flood(const Network& network, const End& start, std::span<const Hop> hops, Rules rules,
+             const CancelCheck& cancelled)
+    : network_(network),
+      errand_{start, {&goal_, 1}, hops},
+      rules_(std::move(rules)),
+      cancelled_(cancelled),
+      no_shortcut_(std::ranges::none_of(hops, &Hop::outruns)),
+      labels_(nodes_ + 1 + hops.size()),
+      origins_(nodes_),
+      tree_(network, errand_, origins_),
+      first_exits_(hops.empty() ? 0 : nodes_) {
+  tree_.exits.emplace_back();
+  for (std::uint32_t hop = 0; hop < hops.size(); ++hop) {
+    throw_if_cancelled(cancelled);
+    for (Connector& way :
+         network.connectors(network.tree_at(hops[hop].from.place), Network::kNarrowReach)) {
+      const std::uint32_t next = std::exchange(first_exits_[way.node], tree_.exits.size());
+      tree_.exits.push_back({std::move(way), hop, next});
+    }
+  }
+  labels_[nodes_].cost = 0;
+  open_.emplace(priority(nodes_), nodes_);
+  advance();
+}
+
+Vec2 Flood::point(NodeId stop) const {
+  return is_node(stop) ? network_.fitted().point(stop) : tree_.start_of(stop - nodes_).place.point;
+}
+
+float Flood::priority(NodeId stop) const {
+  const double ahead = rules_.goal && no_shortcut_ ? distance(point(stop), *rules_.goal) : 0;
+  return labels_[stop].cost + static_cast<float>(ahead);
+}
+
+bool Flood::offer(NodeId stop, double cost, double effort, const Origin& origin) {
+  Label& label = labels_[stop];
+  const auto total = static_cast<float>(this->cost(origin.from) + price(cost, effort));
+  if (label.settled || total >= label.cost) return false;
+  label = {total, static_cast<float>(this->effort(origin.from) + effort)};
+  (is_node(stop) ? origins_[stop] : tree_.sources[stop - nodes_].origin) = origin;
+  open_.emplace(priority(stop), stop);
+  return true;
+}
+
+bool Flood::advance(double limit) {
+  while (!open_.empty() && open_.top().first < limit) {
+    const auto [queued_at, stop] = open_.top();
+    open_.pop();
+    Label& label = labels_[stop];
+    if (label.settled || queued_at != priority(stop)) continue;
+    if (is_node(stop) && rules_.admits && !rules_.admits(stop, label.effort)) {
+      label = {};  // A dearer way that is shorter may still do.
+      hemmed_in_ = true;
+      continue;
+    }
+    label.settled = true;
+    stops_.push_back(stop);
+    if (stops_.size() % kStopsPerPoll == 0) throw_if_cancelled(cancelled_);
+    if (is_node(stop)) {
+      expand(stop);
+    } else {
+      depart(stop - nodes_);
+    }
+    return true;
+  }
+  return false;
+}
+
+bool Flood::passes(NodeId from, ArcId arc) const {
+  return scene_.graph.arcs()[arc].clearance > network_.traveller().body.least &&
+         (!scene_.ground.fenced() || network_.arc_cost(from, arc, 0) < kInfinity);
+}
+
+void Flood::expand(NodeId node) {
+  const Graph& graph = scene_.graph;
+  const FittedGraph& fitted = network_.fitted();
+  const double weight = rules_.priced ? network_.traveller().stealth_weight : 0;
+  const double least = network_.traveller().body.least;
+  const double rate = rules_.surcharge ? rules_.surcharge(node, effort(node)) : 0;
+  const bool plain = rules_.priced ? scene_.ground.plain() : !scene_.ground.fenced();
+  const bool lit = weight > 0 && !scene_.lighting.views().empty();
+  float* slots = lit ? scene_.exposures.slots(fitted.size_class(), node) : nullptr;
+  const float so_far = labels_[node].cost;
+  const ArcId first = graph.first_arc(node);
+  for (ArcId id = first; id < graph.first_arc(node + 1); ++id) {
+    const Arc& arc = graph.arcs()[id];
+    if (so_far + arc.length >= labels_[arc.to].cost || arc.clearance <= least) continue;
+    double cost = arc.length;
+    if (lit) {
+      const std::atomic_ref slot(slots[id - first]);
+      float seen = slot.load(std::memory_order_relaxed);
+      if (std::signbit(seen)) {
+        seen = scene_.exposures.measure(scene_.lighting.map(), fitted, node, id);
+        slot.store(seen, std::memory_order_relaxed);
+      }
+      cost += weight * seen;
+    }
+    if (!plain) cost = network_.arc_cost(node, id, cost);
+    if (cost < kInfinity) offer(arc.to, cost + rate * arc.length, arc.length, {node, id});
+  }
+  if (first_exits_.empty()) return;
+  for (std::uint32_t i = first_exits_[node]; i != 0; i = tree_.exits[i].next) {
+    const SearchTree::Exit& exit = tree_.exits[i];
+    const Hop& hop = errand_.hops[exit.target];
+    offer(nodes_ + 1 + exit.target, exit.cost + (1 + rate) * hop.cost,
+          length_from(hop.from.place.point, exit) + hop.cost, {node, i});
+  }
+}
+
+void Flood::depart(std::uint32_t source) {
+  const NodeId stop = nodes_ + source;
+  departed_.push_back(stop);
+  const AxisTree& around = departures_.emplace_back(network_.tree_at(tree_.start_of(source).place));
+  tree_.sources[source].cost = labels_[stop].cost;
+  std::vector<Connector>& ways = tree_.sources[source].connectors;
+  ways = network_.connectors(around, Network::kWideReach);
+  for (std::uint32_t i = 0; i < ways.size(); ++i) {
+    offer(ways[i].node, ways[i].cost, length_from(point(stop), ways[i]), {stop, i});
+  }
+  for (std::uint32_t i = 0; i < errand_.hops.size(); ++i) {
+    const Hop& hop = errand_.hops[i];
+    auto line = network_.direct(around, hop.from.place);
+    const Origin origin{stop, static_cast<std::uint32_t>(tree_.direct_lines.size())};
+    if (line &&
+        offer(nodes_ + 1 + i, network_.cost(*line) + hop.cost, length(*line) + hop.cost, origin)) {
+      tree_.direct_lines.push_back(std::move(*line));
+    }
+  }
+}
+
+void Flood::append_linked(NodeId node, std::vector<NodeId>& found) const {
+  if (first_exits_.empty()) return;
+  for (std::uint32_t i = first_exits_[node]; i != 0; i = tree_.exits[i].next) {
+    for (const Connector& way : tree_.sources[1 + tree_.exits[i].target].connectors) {
+      found.push_back(way.node);
+    }
+  }
+}
+
+std::optional<Flood::Way> Flood::way_to(const Location& place, double limit) {
+  const std::vector<Connector> ways =
+      network_.connectors(network_.tree_at(place), Network::kWideReach);
+  std::optional<Way> best;
+  const auto improves = [&](NodeId stop, std::uint32_t by, double rest_cost, double rest_length) {
+    const double total = cost(stop) + price(rest_cost, rest_length);
+    if (total >= limit) return false;
+    limit = total;
+    best = Way{total, effort(stop) + rest_length, {stop, by}};
+    return true;
+  };
+  const auto try_node = [&](const Connector& way) {
+    if (improves(way.node, tree_.exits.size(), way.cost, length_from(place.point, way))) {
+      tree_.exits.push_back({way});
+    }
+  };
+  const auto try_source = [&](std::size_t i) {
+    auto line = network_.direct(departures_[i], place);
+    if (line &&
+        improves(departed_[i], tree_.direct_lines.size(), network_.cost(*line), length(*line))) {
+      tree_.direct_lines.push_back(std::move(*line));
+    }
+  };
+
+  for (const Connector& way : ways) {
+    if (settled(way.node)) try_node(way);
+  }
+  for (std::size_t i = 0; i < departed_.size(); ++i) try_source(i);
+  while (advance(limit)) {
+    if (!is_node(stops_.back())) {
+      try_source(departed_.size() - 1);
+    } else if (const auto way = std::ranges::find(ways, stops_.back(), &Connector::node);
+               way != ways.end()) {
+      try_node(*way);
+    }
+  }
+  return best;
+}
+
+Route Flood::route(const Way& way, const End& end) {
+  goal_ = end;
+  return tree_.route_to_goal(0, way.arrival, static_cast<float>(way.cost));
+}
+
+}  // namespace skulk::tactics

@@ -1,0 +1,100 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <queue>
+#include <vector>
+
+#include "server/engine/planning/search_tree.hpp"
+
+namespace skulk::tactics {
+
+/// The best ways from a start to everywhere, found cheapest first and only as far as is asked.
+/// A way's *effort* is its length, with each link counted at its cost. A *stop* is a node, or one
+/// of a SearchTree's sources.
+class Flood {
+ public:
+  struct Rules {
+    bool priced = true;  ///< False: a way costs just its effort.
+    /// Whether a way may go by a node. Empty: always.
+    std::function<bool(NodeId, double effort)> admits;
+    /// A further cost for each unit of length from a node. Empty: none.
+    std::function<double(NodeId, double effort)> surcharge;
+    std::optional<Vec2> goal;  ///< If set, nothing else will be asked for.
+  };
+
+  /// The best way to a place.
+  struct Way {
+    double cost = 0;
+    double effort = 0;
+    Origin arrival;
+  };
+
+  Flood(const Network& network, const End& start, std::span<const Hop> hops, Rules rules,
+        const CancelCheck& cancelled);
+  Flood(const Flood&) = delete;
+  Flood& operator=(const Flood&) = delete;
+
+  [[nodiscard]] const Network& network() const { return network_; }
+  /// Whether no way is shorter than the straight line.
+  [[nodiscard]] bool has_no_shortcut() const { return no_shortcut_; }
+  /// Whether the rules have refused a node.
+  [[nodiscard]] bool hemmed_in() const { return hemmed_in_; }
+
+  /// Settles one more stop, unless each that is left costs `limit` or more.
+  bool advance(double limit = kInfinity);
+  /// Those that are settled, in that order.
+  [[nodiscard]] const std::vector<NodeId>& stops() const { return stops_; }
+  [[nodiscard]] bool settled(NodeId stop) const { return labels_[stop].settled; }
+  [[nodiscard]] bool is_node(NodeId stop) const { return stop < nodes_; }
+
+  // Of a settled stop.
+  [[nodiscard]] Vec2 point(NodeId stop) const;
+  [[nodiscard]] double cost(NodeId stop) const { return labels_[stop].cost; }
+  [[nodiscard]] double effort(NodeId stop) const { return labels_[stop].effort; }
+  /// Whether the body can take an arc.
+  [[nodiscard]] bool passes(NodeId from, ArcId arc) const;
+  /// Adds the nodes that are one link away from a node.
+  void append_linked(NodeId node, std::vector<NodeId>& found) const;
+
+  /// Advances as far as it takes. Nothing if no way costs less than `limit`.
+  [[nodiscard]] std::optional<Way> way_to(const Location& place, double limit = kInfinity);
+  [[nodiscard]] Route route(const Way& way, const End& end);
+
+ private:
+  struct Label {
+    float cost = kFar;
+    float effort = 0;
+    bool settled = false;
+  };
+  using Entry = std::pair<float, NodeId>;
+
+  [[nodiscard]] float priority(NodeId stop) const;
+  [[nodiscard]] double price(double cost, double effort) const {
+    return rules_.priced ? cost : effort;
+  }
+  /// Offers a way that goes on from a settled stop. Returns whether it is the best so far.
+  bool offer(NodeId stop, double cost, double effort, const Origin& origin);
+  void expand(NodeId node);
+  void depart(std::uint32_t source);
+
+  const Network& network_;
+  const Scene& scene_ = network_.scene();
+  End goal_;  ///< Of the route that was last asked for.
+  Errand errand_;
+  Rules rules_;
+  const CancelCheck& cancelled_;
+  NodeId nodes_ = scene_.graph.node_count();
+  bool no_shortcut_ = true;
+  bool hemmed_in_ = false;
+  std::vector<Label> labels_;
+  std::vector<Origin> origins_;
+  SearchTree tree_;
+  std::vector<std::uint32_t> first_exits_;  ///< For each node. Empty without hops.
+  std::vector<AxisTree> departures_;        ///< Round each settled source.
+  std::vector<NodeId> departed_;            ///< Their stops.
+  std::priority_queue<Entry, std::vector<Entry>, std::greater<>> open_;
+  std::vector<NodeId> stops_;
+};
+
+}  // namespace skulk::tactics

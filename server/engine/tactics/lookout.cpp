@@ -1,0 +1,178 @@
+#include "server/engine/tactics/lookout.hpp"
+
+#include <algorithm>
+
+#include "server/engine/timed/foresight.hpp"
+
+namespace skulk::tactics {
+
+/// A while in which a mover's pose changes evenly.
+struct Lookout::Leg {
+  Leg(const Mover& who, double begin, double end, Vec2 origin)
+      : mover(who), from(begin), seconds(end - begin) {
+    // From poses within it, since a loop may jump at its ends.
+    const Keyframe early = who.patrol.pose_at(begin + seconds / 4);
+    const Keyframe late = who.patrol.pose_at(end - seconds / 4);
+    const Vec2 half = late.position - early.position;
+    track = {early.position - origin - half / 2, late.position - origin + half / 2};
+    turn = 2 * radians(std::remainder(late.heading_degrees - early.heading_degrees, 360));
+    heading = radians(early.heading_degrees) - turn / 4;
+  }
+
+  /// The first share of it, within `part`, at which its cone meets a disc if nothing is in the way.
+  /// Each step is one in which the cone cannot close the gap.
+  [[nodiscard]] double first_facing(Vec2 center, double radius, Stretch part) const {
+    constexpr double kLeastStep = 1e-4;
+    const double widens = radians(mover.fov_at(from + seconds) - mover.fov_at(from)) / 2;
+    for (double share = part.from; share <= part.to;) {
+      const Vec2 ray = center - lerp(track.from, track.to, share);
+      const double away = length(ray);
+      const double aside = std::abs(angle_between(direction(heading + turn * share), ray)) -
+                           radians(mover.fov_at(from + seconds * share)) / 2;
+      const double gap = std::max(away - mover.observer.range,
+                                  away * std::sin(std::clamp(aside, 0.0, radians(90)))) -
+                         radius;
+      if (gap <= 0) return share;
+      const double pace = distance(track.from, track.to) + (std::abs(turn) + widens) * (away + gap);
+      if (pace == 0) break;
+      if (gap < kLeastStep * pace) return share;
+      share += gap / pace;
+    }
+    return kInfinity;
+  }
+
+  const Mover& mover;
+  double from, seconds;
+  Segment track;
+  double heading, turn;  ///< Radians.
+};
+
+// The walls' lattice may move the edge of a shadow a little.
+Lookout::Lookout(const Sortie& sortie, double margin)
+    : sortie_(sortie),
+      radius_(sortie.body().radius + margin + 2 * sortie.scene.corridors.axis().step()) {}
+
+bool Lookout::looks_dark(Vec2 point) {
+  const VisibilityMap& map = sortie_.scene.lighting.map();
+  const int cell = map.grid().index_at(point);
+  if (map.at(cell % map.grid().columns, cell / map.grid().columns) == 0) return true;
+  // A shadow may be narrower than a cell.
+  if (last_seer_ != nullptr && last_seer_->visibility(point) > 0) return false;
+  for (const auto& view : sortie_.scene.lighting.views()) {
+    if (!view->box().contains(point) || view->visibility(point) == 0) continue;
+    last_seer_ = view.get();
+    return false;
+  }
+  return true;
+}
+
+bool Lookout::cloaked(Vec2 point) const {
+  const Overlay& overlay = sortie_.scene.ground.overlay();
+  if (overlay.zones().empty() || overlay.visibility_factor(point) > 0) return false;
+  Overlay::Lines near;
+  overlay.find_lines(Box{point, point}.grown(radius_), near);
+  return std::ranges::none_of(near, [&](const Overlay::Line* line) {
+    return !line->is_door && overlay.zones()[line->owner].visibility_factor == 0 &&
+           line->segment.squared_distance(point) < squared(radius_);
+  });
+}
+
+bool Lookout::seen_by_still(Vec2 point) const {
+  return std::ranges::any_of(sortie_.scene.lighting.views(), [&](const auto& view) {
+    return view->visibility(point, radius_) > 0;
+  });
+}
+
+bool Lookout::unseen(Vec2 point, double arrival, double seconds) {
+  if (cloaked(point)) return true;
+  const double until = arrival + seconds;
+  // The cheapest tests come first.
+  return !seen_by_still(point) && first_frame(point, 0, arrival, until) == kInfinity &&
+         first_frame(point, radius_, arrival, until) == kInfinity &&
+         first_between_frames(point, arrival, until) == kInfinity;
+}
+
+std::optional<double> Lookout::unseen_for(Vec2 point, double arrival, double most) {
+  if (cloaked(point)) return most;
+  if (seen_by_still(point)) return std::nullopt;
+  const double frame = first_frame(point, radius_, arrival, arrival + most);
+  const double first =
+      std::min(frame, first_between_frames(point, arrival, std::min(frame, arrival + most)));
+  if (first <= arrival) return std::nullopt;
+  return std::min(first - arrival, most);
+}
+
+// Frames rule out most places cheaply, and know where an eye that passes through a wall sees from.
+double Lookout::first_frame(Vec2 point, double radius, double from, double until) const {
+  if (situation_.forecast == nullptr) return kInfinity;
+  Foresight foresight(*situation_.forecast, from, until - from);
+  const auto last = static_cast<int>(foresight.frames_at(until));
+  for (auto frame = static_cast<int>(std::ceil(foresight.frames_at(from))); frame <= last;
+       ++frame) {
+    if (foresight.light_in_frame(point, frame, radius) > 0) return foresight.time_at(frame);
+  }
+  return kInfinity;
+}
+
+double Lookout::first_between_frames(Vec2 point, double from, double until) {
+  if (situation_.forecast == nullptr) return kInfinity;
+  double first = kInfinity;
+  for (const Mover& mover : situation_.forecast->movers()) {
+    throw_if_cancelled(sortie_.cancelled);
+    const std::vector<Keyframe>& keys = mover.patrol.keyframes;
+    double end = std::min(until, first);
+    if (mover.patrol.loop) {  // One round shows all.
+      end = std::min(end, std::max(from, keys.front().time) + keys.back().time - keys.front().time);
+    }
+    double time = from;
+    do {
+      const double next = std::min(mover.next_change(time), end);
+      const Leg leg(mover, time, next, situation_.forecast->setting().origin);
+      first = std::min(first, first_on(leg, point));
+      time = next;
+    } while (time < std::min(end, first));
+  }
+  return first;
+}
+
+// Sight goes both ways, so views from the body show exactly where on a track no wall is between.
+double Lookout::first_on(Leg leg, Vec2 point) {
+  const double range = leg.mover.observer.range;
+  const double slack = situation_.forecast->setting().detail;  // For an eye in a wall.
+  if (leg.track.squared_distance(point) > squared(range + radius_ + slack)) return kInfinity;
+  double share = kInfinity;
+  if (leg.track.from == leg.track.to) {
+    const auto view = situation_.look(leg.track.from, range, sortie_.query.profile.outlook.stance);
+    leg.track = {view->eye(), view->eye()};
+    if (view->visibility(point, radius_) > 0) share = leg.first_facing(point, radius_, {0, 1});
+  } else if (const double facing = leg.first_facing(point, radius_, {0, 1}); facing < kInfinity) {
+    std::vector<Stretch> open;
+    for (const auto& view : views_from_rim(point)) {
+      view->find_seen(leg.track, open);
+      for (const Stretch part : open) {
+        const Stretch rest{std::max(part.from, facing), std::min(part.to, share)};
+        share = std::min(share, leg.first_facing(point, radius_, rest));
+      }
+    }
+  }
+  return share < kInfinity ? leg.from + share * leg.seconds : kInfinity;
+}
+
+const Views& Lookout::views_from_rim(Vec2 point) {
+  constexpr int kCorners = 8;
+  if (rim_center_ == point) return rim_views_;
+  double range = 0;
+  for (const Mover& mover : situation_.forecast->movers()) {
+    range = std::max(range, mover.observer.range + 3 * radius_);
+  }
+  const double out = radius_ / std::cos(radians(180.0 / kCorners));
+  rim_views_.resize(kCorners);
+  for (int i = 0; i < kCorners; ++i) {
+    const Vec2 corner = point + direction(radians((i + 0.5) * 360 / kCorners)) * out;
+    rim_views_[i] = situation_.look(corner, range, sortie_.query.profile.outlook.stance);
+  }
+  rim_center_ = point;
+  return rim_views_;
+}
+
+}  // namespace skulk::tactics

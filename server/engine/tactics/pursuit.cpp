@@ -1,0 +1,163 @@
+#include "server/engine/tactics/pursuit.hpp"
+
+#include <algorithm>
+
+#include "server/engine/geometry/polyline.hpp"
+#include "server/engine/planning/tighten.hpp"
+
+namespace skulk::tactics {
+
+Pursuit::Chaser::Chaser(const Sortie& sortie, const Threat& threat)
+    : pace(threat.speed && sortie.query.timing ? *threat.speed / sortie.query.timing->speed : 1),
+      profile{.keys = threat.keys},
+      ground(sortie.scene.corridors, sortie.scene.ground.overlay(), profile),
+      scene{sortie.scene.corridors,
+            sortie.scene.graph,
+            sortie.scene.landmarks,
+            sortie.scene.fits,
+            sortie.scene.lighting,
+            sortie.scene.exposures,
+            ground},
+      network(scene, {scene.corridors.body(threat.radius)}),
+      hops(usable_hops(ground, threat.radius)),
+      start(place_end(ground, network.traveller().body, threat.position, kInfinity)) {
+  if (start) flood.emplace(network, *start, hops, Flood::Rules{.priced = false}, sortie.cancelled);
+}
+
+bool Pursuit::Chaser::surely_beyond(Vec2 point, double enough) const {
+  return flood->has_no_shortcut() &&
+         distance(start->place.point, point) - network.traveller().body.radius > enough;
+}
+
+NodeId Pursuit::Chaser::foothold(NodeId node) const {
+  const Graph& graph = scene.graph;
+  const Body& body = network.traveller().body;
+  const Vec2 point = graph.point(node);
+  if (distance(point, graph.foot(node)) > body.least) return node;
+  NodeId best = node;
+  double nearest = kInfinity;
+  graph.visit_nodes_near(point, body.radius + graph.spacing(), [&](NodeId other) {
+    const Vec2 there = graph.point(other);
+    if (squared(there - point) < nearest && distance(there, graph.foot(other)) > body.least &&
+        !ground.parted(point, there)) {
+      best = other;
+      nearest = squared(there - point);
+    }
+  });
+  return best;
+}
+
+double Pursuit::Chaser::distance_to(NodeId node, double enough) {
+  const Graph& graph = scene.graph;
+  if (surely_beyond(graph.point(node), enough)) return kInfinity;
+  node = foothold(node);
+  while (!flood->settled(node) && flood->advance(enough)) {
+  }
+  if (flood->settled(node)) return flood->effort(node);
+  // A node that it only just has room for may have no arc that is wide enough.
+  double least = kInfinity;
+  for (ArcId id = graph.first_arc(node); id < graph.first_arc(node + 1); ++id) {
+    const Arc& arc = graph.arcs()[id];
+    if (flood->settled(arc.to) && !ground.parted(graph.point(node), graph.point(arc.to))) {
+      least = std::min(least, flood->effort(arc.to) + arc.length);
+    }
+  }
+  return least;
+}
+
+double Pursuit::Chaser::distance_to(Vec2 point, double enough, bool taut) {
+  if (surely_beyond(point, enough)) return kInfinity;
+  const Traveller& traveller = network.traveller();
+  const std::optional<End> end = place_end(ground, traveller.body, point, traveller.body.radius);
+  if (!end) return kInfinity;
+  const Vec2 from = start->place.point;
+  if (flood->has_no_shortcut() && ground.clear(from, end->place.point, traveller.body.least)) {
+    return distance(from, end->place.point);
+  }
+  const auto way = flood->way_to(end->place, taut ? kInfinity : enough);
+  if (!way) return kInfinity;
+  if (!taut) return way->effort;
+  double sum = 0;
+  for (const Walk& walk : flood->route(*way, *end).walks) {
+    const auto line = walk.points.size() > 1
+                          ? tighten(ground, traveller, walk.points, walk.from.place, walk.to.place)
+                          : std::nullopt;
+    sum += length(line ? *line : walk.points);
+    if (walk.then != nullptr) sum += ground.link_price(*walk.then);
+  }
+  return sum;
+}
+
+Pursuit::Pursuit(const Sortie& sortie, std::span<const Threat> threats) : sortie_(sortie) {
+  for (const Threat& threat : threats) {
+    if (threat.sight_range > 0) {
+      views_.push_back(sortie.situation.look(threat.position, threat.sight_range,
+                                             sortie.query.profile.outlook.stance));
+    }
+    if (!chasers_.emplace_back(sortie, threat).start) chasers_.pop_back();
+  }
+  const auto away = [&](const Chaser& chaser) {
+    return distance(chaser.start->shown, sortie.start().shown);
+  };
+  chasers_.sort([&](const Chaser& a, const Chaser& b) { return away(a) < away(b); });
+}
+
+bool Pursuit::sees(Vec2 center, double radius) const {
+  return std::ranges::any_of(
+      views_, [&](const auto& view) { return view->visibility(center, radius) > 0; });
+}
+
+double Pursuit::distance_to(NodeId node) {
+  double least = kInfinity;
+  for (Chaser& chaser : chasers_) least = std::min(least, chaser.distance_to(node, least));
+  return least;
+}
+
+bool Pursuit::beaten_to(NodeId node, double effort, double least_pace, double most_pace) {
+  return std::ranges::all_of(chasers_, [&](Chaser& chaser) {
+    const double walked = effort * std::clamp(chaser.pace, least_pace, most_pace);
+    return chaser.distance_to(node, walked) >= walked;
+  });
+}
+
+bool Pursuit::beaten_along(const Path& path) {
+  if (chasers_.empty()) return true;
+  const std::vector<double> efforts = sortie_.efforts(path);
+  const auto beaten_at = [&](Vec2 point, double effort) {
+    return std::ranges::all_of(chasers_, [&](Chaser& chaser) {
+      return chaser.distance_to(point, effort * chaser.pace, false) >= effort * chaser.pace;
+    });
+  };
+  const double step = sortie_.scene.graph.spacing();
+  double due = step;
+  for (std::size_t i = 1; i < efforts.size(); ++i) {
+    const Vec2 from = path.points[i - 1];
+    const Vec2 to = path.points[i];
+    if (from == to || std::ranges::count(path.links, i - 1, &LinkUse::point_index) > 0) {
+      if (!beaten_at(to, efforts[i])) return false;
+      continue;
+    }
+    const double size = distance(from, to);
+    while (due < size) {
+      const double share = due / size;
+      if (!beaten_at(lerp(from, to, share), std::lerp(efforts[i - 1], efforts[i], share))) {
+        return false;
+      }
+      due += step;
+    }
+    due -= size;
+  }
+  return true;
+}
+
+Pursuit::Approach Pursuit::approach(Vec2 point) {
+  Approach first;
+  for (Chaser& chaser : chasers_) {
+    const double walk =
+        chaser.distance_to(point, std::max(first.distance, first.effort * chaser.pace), true);
+    first = {std::min(first.distance, walk), std::min(first.effort, walk / chaser.pace)};
+  }
+  return first;
+}
+
+}  // namespace skulk::tactics

@@ -1,0 +1,144 @@
+// Hiding spots and vantage points: the cheapest places where the body stays unseen.
+
+#include <algorithm>
+
+#include "server/engine/tactics/lookout.hpp"
+#include "server/engine/tactics/pursuit.hpp"
+#include "server/engine/tactics/questions.hpp"
+#include "server/engine/tactics/spots.hpp"
+
+namespace skulk::tactics {
+namespace {
+
+/// A way along the graph is at most about so many times as long as the path that it becomes.
+constexpr double kGraphStretch = 1.1;
+
+class ShelterSearch {
+ public:
+  /// `suits` says exactly whether a point will do, but for being seen.
+  ShelterSearch(const Sortie& sortie, const Shelter& shelter, std::span<const Threat> threats,
+                std::function<bool(Vec2)> suits)
+      : sortie_(sortie),
+        shelter_(shelter),
+        suits_(std::move(suits)),
+        lookout_(sortie, shelter.margin),
+        pursuit_(sortie, threats) {}
+
+  std::vector<TacticalOption> run() {
+    // The stealthiest way to a place may be too long or too slow where the shortest is not.
+    const bool detours = sortie_.stealth_weight() > 0 || !sortie_.scene.ground.plain();
+    if (search(true) && detours && !done()) search(false);
+    std::ranges::stable_sort(options_, {}, [](const auto& option) { return option.path.cost; });
+    return std::move(options_);
+  }
+
+ private:
+  [[nodiscard]] bool done() const { return options_.size() >= sortie_.query.max_options; }
+
+  /// Returns whether the threats or the limit on length kept it from anywhere.
+  bool search(bool priced) {
+    const double spacing = sortie_.scene.graph.spacing();
+    const double furthest = shelter_.max_length * kGraphStretch + spacing;
+    const auto admits = [&](NodeId node, double effort) {
+      return effort <= furthest && pursuit_.beaten_to(node, effort);
+    };
+    Flood flood =
+        sortie_.flood(priced ? sortie_.stealth_weight() : 0, {.priced = priced, .admits = admits});
+    Spots spots(flood, [&](Vec2 point) {
+      return lookout_.looks_dark(point) && suits_(point) && !pursuit_.sees(point, 0);
+    });
+    // Paths are dear, so the few that come to nothing also rule out the spots beside their ends.
+    std::vector<Vec2> failures;
+    const std::size_t most_failures = 8 + std::size_t{2} * sortie_.query.max_options;
+    while (!done() && failures.size() < most_failures) {
+      throw_if_cancelled(sortie_.cancelled);
+      const std::optional<Spots::Spot> spot = spots.next();
+      if (!spot) break;
+      const Vec2 point = spot->point;
+      const auto beside = [&](Vec2 other) { return distance(point, other) < spacing / 2; };
+      if (!sortie_.is_apart(point, options_) || std::ranges::any_of(failures, beside)) continue;
+      const std::optional<End> end = end_at(point);
+      if (!end || !hides(end->shown, sortie_.time_after(spot->effort))) continue;
+      const std::optional<Flood::Way> way = flood.way_to(end->place);
+      if (!way) continue;
+      if (!spot->costed && way->cost > spot->cost + spacing / 4) {
+        spots.put_back({point, way->cost, way->effort, true});
+      } else if (!take(sortie_.path_along(flood, *way, *end))) {
+        failures.push_back(point);
+      }
+    }
+    return flood.hemmed_in() || !failures.empty();
+  }
+
+  [[nodiscard]] std::optional<End> end_at(Vec2 point) const {
+    if (point == sortie_.start().place.point) return sortie_.start();
+    const std::optional<Location> place = sortie_.scene.corridors.locate(point);
+    if (!place || !sortie_.scene.ground.fits(*place, sortie_.body())) return std::nullopt;
+    return End{*place, point};
+  }
+
+  [[nodiscard]] bool hides(Vec2 point, double arrival) {
+    return suits_(point) && !pursuit_.sees(point, lookout_.radius()) &&
+           lookout_.unseen(point, arrival, shelter_.stay_seconds);
+  }
+
+  /// Adds an option for the end of a path, if that path or a more patient one will do.
+  bool take(Path path) {
+    const Vec2 point = path.points.back();
+    const Pursuit::Approach approach = pursuit_.approach(point);
+    std::vector<Path> paths;
+    if (sortie_.meets_movers(path)) {
+      Path patient =
+          sortie_.plan(point, sortie_.stealth_weight(), sortie_.time_after(approach.effort));
+      if (patient.status == PathStatus::kFound && patient.cost < path.cost) {
+        paths.push_back(std::move(patient));
+      }
+    }
+    paths.push_back(std::move(path));
+    for (Path& tried : paths) {
+      const double lead = approach.effort - sortie_.efforts(tried).back();
+      if (lead <= 0 || tried.length > shelter_.max_length || !pursuit_.beaten_along(tried))
+        continue;
+      const std::optional<double> unseen = lookout_.unseen_for(
+          point, sortie_.arrival(tried), shelter_.stay_seconds + TacticalOption::kLookAhead);
+      if (!unseen || *unseen <= shelter_.stay_seconds) continue;
+      TacticalOption& option = options_.emplace_back(TacticalOption{std::move(tried), unseen});
+      if (approach.distance < kInfinity) {
+        option.threat_distance = approach.distance;
+        option.lead = lead;
+      }
+      return true;
+    }
+    return false;
+  }
+
+  const Sortie& sortie_;
+  const Shelter& shelter_;
+  std::function<bool(Vec2)> suits_;
+  Lookout lookout_;
+  Pursuit pursuit_;
+  std::vector<TacticalOption> options_;
+};
+
+}  // namespace
+
+TacticalAnswer answer(const Sortie& sortie, const ask::Hide& question) {
+  const auto anywhere = [](Vec2 /*point*/) { return true; };
+  return {.options = ShelterSearch(sortie, question.shelter, question.threats, anywhere).run()};
+}
+
+TacticalAnswer answer(const Sortie& sortie, const ask::Vantage& question) {
+  // Sight goes both ways.
+  const auto view = sortie.situation.look(question.target, kInfinity, question.target_stance);
+  const auto overlooks = [&](Vec2 point) {
+    const double away = distance(point, question.target);
+    return away >= question.min_range && away <= question.max_range && view->visibility(point) > 0;
+  };
+  TacticalAnswer found{.options = ShelterSearch(sortie, question.shelter, {}, overlooks).run()};
+  for (TacticalOption& option : found.options) {
+    option.target_distance = distance(option.path.points.back(), question.target);
+  }
+  return found;
+}
+
+}  // namespace skulk::tactics

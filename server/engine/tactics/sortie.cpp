@@ -1,0 +1,124 @@
+#include "server/engine/tactics/sortie.hpp"
+
+#include <algorithm>
+
+#include "server/engine/planning/finish.hpp"
+#include "server/engine/planning/planner.hpp"
+#include "server/engine/timed/schedule.hpp"
+#include "server/engine/timed/timed_planner.hpp"
+
+namespace skulk::tactics {
+
+Sortie::Sortie(const Situation& given, const TacticalQuery& asked, const End& start,
+               const CancelCheck& check)
+    : situation(given),
+      query(asked),
+      cancelled(check),
+      start_(start),
+      body_(scene.corridors.body(query.radius)),
+      stealth_weight_(scene.lighting.views().empty() && !among_movers() ? 0 : query.stealth_weight),
+      departure_(query.timing ? query.timing->depart_time.value_or(situation.now) : situation.now),
+      hops_(usable_hops(scene.ground, query.radius)) {}
+
+double Sortie::extent() const {
+  const Grid& grid = scene.lighting.map().grid();
+  return std::max(grid.columns, grid.rows) * grid.cell_size;
+}
+
+double Sortie::separation() const {
+  return query.min_separation.value_or(std::max(4 * query.radius, extent() / 25));
+}
+
+Flood Sortie::flood(double weight, Flood::Rules rules) const {
+  const Network& network = networks_.emplace_back(scene, Traveller{body_, weight});
+  if (weight > 0 && among_movers()) {
+    const double furthest = 2 * extent();
+    rules.surcharge = [this, &network, weight, furthest, other = std::move(rules.surcharge),
+                       foresight = Foresight(*situation.forecast, departure_,
+                                             furthest / query.timing->speed)](
+                          NodeId node, double effort) mutable {
+      const double light =
+          effort < furthest ? foresight.light(network.fitted().point(node), time_after(effort)) : 0;
+      return weight * light + (other ? other(node, effort) : 0);
+    };
+  }
+  return {network, start_, hops_, std::move(rules), cancelled};
+}
+
+PathQuery Sortie::query_to(Vec2 goal) const {
+  PathQuery asked{query.start, goal, query.radius, query.stealth_weight, query.snap_distance};
+  asked.profile = query.profile;
+  if (query.timing) asked.timing = {query.timing->speed, departure_};
+  return asked;
+}
+
+Path Sortie::path_along(Flood& flood, const Flood::Way& way, const End& end, bool may_wait) const {
+  constexpr double kMostFramesWaited = 1024;
+  const PathQuery asked = query_to(end.shown);
+  Allowance allowance({}, cancelled);
+  Path path = path_of(scene, flood.network().traveller(), asked, flood.route(way, end), allowance);
+  path.status = PathStatus::kFound;
+  if (!query.timing) return path;
+
+  const Forecast no_one({}, {.overlay = &scene.ground.overlay()});
+  const Forecast& movers = among_movers() ? *situation.forecast : no_one;
+  const double speed = query.timing->speed;
+  const double most_wait =
+      may_wait ? std::min(movers.cycle_from(departure_), kMostFramesWaited * movers.frame_seconds())
+               : 0;
+  const double seconds = effort_of(scene.ground, path) / speed + most_wait;
+  Foresight foresight(movers, departure_, seconds);
+  schedule(
+      {scene, {body_, query.stealth_weight}, foresight, speed, departure_, departure_ + seconds},
+      most_wait, path);
+  if (situation.measure) situation.measure(asked, path);
+  return path;
+}
+
+Path Sortie::plan(Vec2 goal, double weight, double latest_arrival) const {
+  PathQuery asked = query_to(goal);
+  asked.stealth_weight = weight;
+  if (asked.timing) asked.timing->latest_arrival = latest_arrival;
+  Path path = asked.timing ? plan_timed(scene, situation.forecast, asked, cancelled)
+                           : plan_path(scene, asked, cancelled);
+  if (asked.timing && situation.measure && !path.points.empty()) situation.measure(asked, path);
+  path.cost += (query.stealth_weight - weight) * path.exposure;
+  return path;
+}
+
+bool Sortie::meets_movers(const Path& path) const {
+  if (!among_movers() || query.stealth_weight == 0 || path.exposure == 0) return false;
+  const auto moves = [&](const Sighting& sighting) {
+    return index_of(scene.lighting.views(), sighting.observer_id) == scene.lighting.views().size();
+  };
+  return !situation.measure || std::ranges::any_of(path.sightings, moves);
+}
+
+std::vector<double> Sortie::efforts(const Path& path) const {
+  std::vector<double> efforts(path.points.size());
+  auto link = path.links.begin();
+  for (std::size_t i = 1; i < efforts.size(); ++i) {
+    if (query.timing) {
+      efforts[i] = (path.times[i] - departure_) * query.timing->speed;
+    } else if (link != path.links.end() && link->point_index == i - 1) {
+      const Ground& ground = scene.ground;
+      efforts[i] = efforts[i - 1] + ground.link_price(*ground.overlay().link((link++)->link_id));
+    } else {
+      efforts[i] = efforts[i - 1] + distance(path.points[i - 1], path.points[i]);
+    }
+  }
+  return efforts;
+}
+
+double Sortie::time_after(double effort) const {
+  return query.timing ? departure_ + effort / query.timing->speed : departure_;
+}
+
+bool Sortie::is_apart(Vec2 point, std::span<const TacticalOption> options) const {
+  const double least = squared(separation());
+  return std::ranges::all_of(options, [&](const TacticalOption& option) {
+    return squared(option.path.points.back() - point) >= least;
+  });
+}
+
+}  // namespace skulk::tactics

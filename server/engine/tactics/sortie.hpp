@@ -1,0 +1,64 @@
+#pragma once
+
+#include <list>
+#include <optional>
+#include <vector>
+
+#include "server/engine/tactics/advice.hpp"
+#include "server/engine/tactics/flood.hpp"
+
+namespace skulk::tactics {
+
+/// One query's agent at its start: how it gets about, and what its routes come to.
+class Sortie {
+ public:
+  Sortie(const Situation& given, const TacticalQuery& asked, const End& start,
+         const CancelCheck& check);
+
+  [[nodiscard]] const End& start() const { return start_; }
+  [[nodiscard]] const Body& body() const { return body_; }
+  /// The level's longer side.
+  [[nodiscard]] double extent() const;
+  [[nodiscard]] double separation() const;
+  /// The query's, or 0 if no one looks.
+  [[nodiscard]] double stealth_weight() const { return stealth_weight_; }
+
+  /// With this stealth weight. Moving observers count as they are met by one who never waits.
+  [[nodiscard]] Flood flood(double weight, Flood::Rules rules) const;
+  /// A way of such a flood, smoothed and measured. In a timed query it is taken at full speed,
+  /// unless it may wait.
+  [[nodiscard]] Path path_along(Flood& flood, const Flood::Way& way, const End& end,
+                                bool may_wait = false) const;
+  /// What a PathQuery with this stealth weight gets, costed at this query's.
+  [[nodiscard]] Path plan(Vec2 goal, double weight, double latest_arrival = kInfinity) const;
+  /// Whether waiting, or going another way, might spare a path the sight of moving observers.
+  [[nodiscard]] bool meets_movers(const Path& path) const;
+
+  /// The effort at each of a path's points. A wait counts as the walk that takes as long.
+  [[nodiscard]] std::vector<double> efforts(const Path& path) const;
+  /// When so much effort is spent. Without a speed, now.
+  [[nodiscard]] double time_after(double effort) const;
+  [[nodiscard]] double arrival(const Path& path) const {
+    return path.times.empty() ? situation.now : path.times.back();
+  }
+  /// Whether a point keeps the separation from the places of some options.
+  [[nodiscard]] bool is_apart(Vec2 point, std::span<const TacticalOption> options) const;
+
+  const Situation& situation;
+  const Scene& scene = situation.scene;
+  const TacticalQuery& query;
+  const CancelCheck& cancelled;
+
+ private:
+  [[nodiscard]] bool among_movers() const { return query.timing && situation.forecast != nullptr; }
+  [[nodiscard]] PathQuery query_to(Vec2 goal) const;
+
+  End start_;
+  Body body_;
+  double stealth_weight_;
+  double departure_;
+  std::vector<Hop> hops_;
+  mutable std::list<Network> networks_;  ///< One for each flood.
+};
+
+}  // namespace skulk::tactics

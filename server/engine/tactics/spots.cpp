@@ -1,0 +1,122 @@
+#include "server/engine/tactics/spots.hpp"
+
+#include "server/engine/planning/node_grid.hpp"
+
+namespace skulk::tactics {
+namespace {
+
+// In the graph's spacings.
+constexpr double kLatticePitch = 1.0 / 3;
+constexpr double kLatticeReach = 0.7;  ///< From a node, along each axis.
+constexpr double kWallGap = 0.002;
+
+}  // namespace
+
+Spots::Spots(Flood& flood, std::function<bool(Vec2)> promising)
+    : flood_(flood),
+      promising_(std::move(promising)),
+      snug_(body_.radius + kWallGap * scene_.graph.spacing()),
+      lattice_(grid_over(scene_.corridors, kLatticePitch * scene_.graph.spacing())),
+      known_cells_(lattice_.size()),
+      known_vertices_(scene_.corridors.axis().vertices().size()) {}
+
+std::optional<Spots::Spot> Spots::next() {
+  for (;;) {
+    const double limit = open_.empty() ? kInfinity : open_.top().cost;
+    if (known_stops_ == flood_.stops().size() && !flood_.advance(limit)) break;
+    const NodeId stop = flood_.stops()[known_stops_];
+    if (flood_.cost(stop) > limit) break;
+    ++known_stops_;
+    offer_round(stop);
+  }
+  if (open_.empty()) return std::nullopt;
+  const Spot spot = open_.top();
+  open_.pop();
+  return spot;
+}
+
+void Spots::put_back(const Spot& spot) { open_.push(spot); }
+
+void Spots::offer(NodeId stop, Vec2 point) {
+  const double away = distance(flood_.point(stop), point);
+  open_.push({point, flood_.cost(stop) + away, flood_.effort(stop) + away});
+}
+
+void Spots::offer_round(NodeId stop) {
+  const MedialAxis& axis = scene_.corridors.axis();
+  const Vec2 point = flood_.point(stop);
+  EdgeId edge = kGone;
+  double clearance = 0;
+  if (flood_.is_node(stop)) {
+    edge = scene_.graph.layout().nodes[stop].half_cell;
+    clearance = distance(point, scene_.graph.foot(stop));
+    if (clearance < snug_ + scene_.graph.spacing()) offer_wall(stop);
+  } else {
+    open_.push({point, flood_.cost(stop), flood_.effort(stop)});
+  }
+  offer_lattice(stop, scene_.ground.fenced() ? 0 : clearance);
+  if (edge == kGone) {
+    const std::optional<Location> place = scene_.corridors.locate(point);
+    if (!place) return;
+    edge = place->edge;
+  }
+  offer_nooks(stop, axis.from(edge));
+  offer_nooks(stop, axis.to(edge));
+}
+
+void Spots::offer_lattice(NodeId stop, double clearance) {
+  const Vec2 from = flood_.point(stop);
+  // A source has straight ways that no node knows of.
+  const double reach = flood_.is_node(stop) ? kLatticeReach : Network::kWideReach;
+  lattice_.visit_box(Box{from, from}.grown(reach * scene_.graph.spacing()), [&](int cell) {
+    if (known_cells_[cell]) return true;
+    const Vec2 point = lattice_.center(cell);
+    if (promising_(point)) {
+      // It may lie behind a wall, and be another stop's.
+      if (distance(from, point) > clearance - snug_ &&
+          !scene_.ground.clear(from, point, body_.least)) {
+        return true;
+      }
+      offer(stop, point);
+    }
+    known_cells_[cell] = true;
+    return true;
+  });
+}
+
+void Spots::offer_wall(NodeId node) {
+  const Vec2 foot = scene_.graph.foot(node);
+  const Vec2 out = unit(scene_.graph.point(node) - foot);
+  for (const double pitches : {-1.0, 0.0, 1.0}) {
+    const Vec2 point = foot + out * snug_ + left_of(out) * (pitches * lattice_.cell_size);
+    if (promising_(point)) offer(node, point);
+  }
+}
+
+void Spots::offer_nooks(NodeId stop, VertexId root) {
+  const MedialAxis& axis = scene_.corridors.axis();
+  const auto clearance = [&](VertexId vertex) { return axis.vertices()[vertex].clearance; };
+  if (known_vertices_[root] || clearance(root) < snug_) return;
+  known_vertices_[root] = true;
+  const auto offer_if_promising = [&](Vec2 point) {
+    if (promising_(point)) offer(stop, point);
+  };
+  for (std::vector<VertexId> due{root}; !due.empty();) {
+    const VertexId vertex = due.back();
+    due.pop_back();
+    if (clearance(vertex) < snug_ + lattice_.cell_size) {
+      offer_if_promising(axis.vertices()[vertex].center);
+    }
+    axis.visit_edges_from(vertex, [&](EdgeId edge) {
+      const VertexId far = axis.to(edge);
+      if (clearance(far) < snug_) {
+        offer_if_promising(axis.point_at(edge, axis.share_with_clearance(edge, snug_)).center);
+      } else if (!known_vertices_[far] && scene_.graph.node_of(far) == kNoNode) {
+        known_vertices_[far] = true;
+        due.push_back(far);
+      }
+    });
+  }
+}
+
+}  // namespace skulk::tactics

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <queue>
+#include <vector>
+
+#include "server/engine/tactics/flood.hpp"
+
+namespace skulk::tactics {
+
+/// The places where a body could stand, cheapest first, as a flood gets to them. They lie closer
+/// than the graph's nodes, and where it has none: on a fine lattice, touching the walls, and at the
+/// far end of each corner and alcove.
+class Spots {
+ public:
+  struct Spot {
+    Vec2 point;
+    double cost = 0;
+    double effort = 0;
+    bool costed = false;  ///< Those two are of a real way, and no guesses.
+  };
+
+  /// Only those are offered that pass `promising`, which should be quick.
+  Spots(Flood& flood, std::function<bool(Vec2)> promising);
+
+  [[nodiscard]] std::optional<Spot> next();
+  /// For one that has turned out to be dearer.
+  void put_back(const Spot& spot);
+
+ private:
+  struct Dearer {
+    bool operator()(const Spot& a, const Spot& b) const {
+      return a.cost > b.cost || (a.cost == b.cost && by_x_then_y(b.point, a.point));
+    }
+  };
+
+  void offer(NodeId stop, Vec2 point);
+  void offer_lattice(NodeId stop, double clearance);
+  void offer_wall(NodeId node);
+  /// Walks the axis from a vertex to the next nodes, and so into the twigs that have none.
+  void offer_nooks(NodeId stop, VertexId root);
+  void offer_round(NodeId stop);
+
+  Flood& flood_;
+  const Scene& scene_ = flood_.network().scene();
+  const Body& body_ = flood_.network().traveller().body;
+  std::function<bool(Vec2)> promising_;
+  double snug_;  ///< From a wall to the centre of a body that all but touches it.
+  Grid lattice_;
+  std::vector<bool> known_cells_, known_vertices_;
+  std::size_t known_stops_ = 0;
+  std::priority_queue<Spot, std::vector<Spot>, Dearer> open_;
+};
+
+}  // namespace skulk::tactics
