@@ -43,7 +43,8 @@ TEST(TimedPaths, ItWaitsOnceUntilACameraHasTurnedAway) {
   const Path path = snapshot_of(hallway(), {looking_away({12, 1.9}, 9)})->plan(along_hallway());
   EXPECT_EQ(path.status, PathStatus::kFound);
   EXPECT_EQ(path.exposure, 0);
-  EXPECT_NEAR(seconds_waited(path), 5, 1);
+  EXPECT_NEAR(seconds_waited(path), 6.6, 0.5)
+      << "it comes within range at 3 s, and is clear at 9.6";
   EXPECT_NEAR(path.cost, 2 * path.times.back(), 1e-9);
   EXPECT_NEAR(path.length, 22, 0.3);
 }

@@ -28,8 +28,8 @@ Reel::~Reel() {
   for (const auto& layer : traces_) {
     for (const auto& size_class : layer) {
       if (size_class.peek() == nullptr) continue;
-      for (const Trace* trace : **size_class.peek()) {
-        if (trace != &kAlwaysDark) delete trace;
+      for (const Slot& slot : **size_class.peek()) {
+        if (slot.trace != &kAlwaysDark) delete slot.trace;
       }
     }
   }
@@ -67,7 +67,8 @@ double Reel::light(Vec2 point, int frame, double share, double radius) const {
     const Track& seen = track(mover);
     const auto add = [&](int i, double weight) {
       if (weight > 0 && seen.boxes[i].meets(place)) {
-        sum += weight * seen.views[i]->visibility(point, radius);
+        const View& view = *seen.views[i];
+        sum += weight * (radius > 0 ? view.visibility(point, radius) : view.visibility(point));
       }
     };
     add(frame + 1, 1 - share);
@@ -96,8 +97,8 @@ Reel::Trace Reel::trace(Vec2 point) const {
     made.light[frame] = static_cast<float>(sums[frame + 1]);
     if (frame == kFrames) break;
     const std::uint64_t bit = std::uint64_t{1} << frame;
-    if (sums[frame + 1] + sums[frame + 2] > 0) made.lit |= bit;
-    if (sums[frame] > sums[frame + 1] && sums[frame + 1] <= sums[frame + 2]) made.dips |= bit;
+    if (sums[frame + 1] + sums[frame + 2] > 0) made.masks.lit |= bit;
+    if (sums[frame] > sums[frame + 1] && sums[frame + 1] <= sums[frame + 2]) made.masks.dips |= bit;
   }
   return made;
 }
@@ -109,15 +110,17 @@ Reel::Traces& Reel::traces(Layer layer, const FittedGraph& fitted, std::size_t n
   });
 }
 
-const Reel::Trace& Reel::trace_into(std::atomic<const Trace*>& slot, Vec2 point) const {
+const Reel::Trace& Reel::trace_into(Slot& slot, Vec2 point) const {
   const Trace made = trace(point);
-  if (made.lit == 0 && made.dips == 0) {
-    slot.store(&kAlwaysDark, std::memory_order_release);
+  if (made.masks.lit == 0 && made.masks.dips == 0) {
+    slot.trace.store(&kAlwaysDark, std::memory_order_release);
     return kAlwaysDark;
   }
+  slot.lit.store(made.masks.lit, std::memory_order_relaxed);
+  slot.dips.store(made.masks.dips, std::memory_order_relaxed);
   auto mine = std::make_unique<const Trace>(made);
   const Trace* theirs = nullptr;
-  if (!slot.compare_exchange_strong(theirs, mine.get())) return *theirs;
+  if (!slot.trace.compare_exchange_strong(theirs, mine.get())) return *theirs;
   bytes_ += sizeof(Trace);
   return *mine.release();
 }

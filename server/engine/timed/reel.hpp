@@ -19,14 +19,23 @@ class Reel {
  public:
   static constexpr int kFrames = 64;
 
+  /// A bit for each frame.
+  struct Masks {
+    std::uint64_t lit = 0;   ///< V is above 0 there or at the next.
+    std::uint64_t dips = 0;  ///< V has fallen to this frame, and falls no further.
+  };
   /// V at one place, frame by frame.
   struct Trace {
-    std::uint64_t lit = 0;   ///< A bit for each frame: V is above 0 there or at the next.
-    std::uint64_t dips = 0;  ///< V has fallen to this frame, and falls no further.
+    Masks masks;
     std::array<float, kFrames + 1> light{};
   };
-  /// For each node of one fitted graph; null until it is known.
-  using Traces = std::vector<std::atomic<const Trace*>>;
+  /// That of a node. Its masks lie beside those of its neighbours, as a search reads little else.
+  struct Slot {
+    std::atomic<const Trace*> trace;  ///< Null until it is known. It is written last.
+    std::atomic<std::uint64_t> lit, dips;
+  };
+  /// For each node of one fitted graph.
+  using Traces = std::vector<Slot>;
 
   Reel(const Forecast& forecast, double frame_seconds, std::int64_t index);
   Reel(const Reel&) = delete;
@@ -46,7 +55,7 @@ class Reel {
   /// Always with the layer's own graph.
   [[nodiscard]] Traces& traces(Layer layer, const FittedGraph& fitted, std::size_t nodes) const;
   /// Fills one of those in.
-  const Trace& trace_into(std::atomic<const Trace*>& slot, Vec2 point) const;
+  const Trace& trace_into(Slot& slot, Vec2 point) const;
 
  private:
   /// One mover's views, from the frame before the first to that after the last.

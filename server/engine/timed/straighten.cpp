@@ -165,11 +165,14 @@ class Thread {
 
 }  // namespace
 
-Polyline straighten(const Trip& trip, std::span<const Visit> walk, Allowance& allowance) {
+Polyline straighten(const Trip& trip, std::span<const Visit> walk, Leeway leeway,
+                    Allowance& allowance) {
   Thread thread(trip, walk);
   thread.pull();
   double shift = trip.scene.graph.spacing() / 2;
-  for (int round = 0; round < 4 && allowance.has_time(); ++round, shift /= 2) thread.relax(shift);
+  for (int round = 0; round < 4 && leeway == Leeway::kAny && allowance.has_time();
+       ++round, shift /= 2)
+    thread.relax(shift);
   thread.pull();
   return thread.smoothed();
 }

@@ -6,9 +6,12 @@
 
 namespace skulk {
 
+/// Whether a line may get longer in order to be darker.
+enum class Leeway { kAny, kShorter };
+
 /// A smooth line near a walk over the graph, which is shorter or darker when each part is passed at
 /// the same time. It has a corner only where the agent waits and then turns back.
-[[nodiscard]] Polyline straighten(const Trip& trip, std::span<const Visit> walk,
+[[nodiscard]] Polyline straighten(const Trip& trip, std::span<const Visit> walk, Leeway leeway,
                                   Allowance& allowance);
 
 }  // namespace skulk

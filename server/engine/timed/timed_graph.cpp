@@ -52,6 +52,8 @@ void TimedGraph::add_departures(NodeId stop, std::vector<Way>& ways) const {
     ways.push_back({way.node, length(line), way.cost, line});
   }
   for (NodeId other = start() + 1; other < first_landing(); ++other) {
+    // A long line would leave no place to wait on the way.
+    if (distance(place.point, point(other)) > kEdgeReach * trip_.scene.graph.spacing()) continue;
     if (const auto line = network_.direct(around, stops_[other - nodes_]->place)) {
       ways.push_back({other, length(*line), network_.cost(*line), *line});
     }
@@ -98,8 +100,8 @@ const Reel::Trace& TimedGraph::find_trace(NodeId node, std::size_t reel) {
   }
   if (reel >= traces_.size()) traces_.resize(reel + 1);
   traces_[reel] = frames.traces(layer_, network_.fitted(), nodes_).data();
-  const Reel::Trace* known = traces_[reel][node].load(std::memory_order_acquire);
-  return known != nullptr ? *known : frames.trace_into(traces_[reel][node], point(node));
+  const Reel::Trace* made = traces_[reel][node].trace.load(std::memory_order_acquire);
+  return made != nullptr ? *made : frames.trace_into(traces_[reel][node], point(node));
 }
 
 }  // namespace skulk

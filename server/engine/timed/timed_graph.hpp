@@ -47,15 +47,21 @@ class TimedGraph {
 
   /// The light of the movers on a node, in one of the foresight's reels.
   [[nodiscard]] const Reel::Trace& trace(NodeId node, std::size_t reel) {
-    if (reel < traces_.size() && traces_[reel] != nullptr && !is_stop(node)) {
-      if (const Reel::Trace* known = traces_[reel][node].load(std::memory_order_acquire)) {
-        return *known;
-      }
-    }
-    return find_trace(node, reel);
+    const Reel::Slot* slot = known(node, reel);
+    return slot != nullptr ? *slot->trace.load(std::memory_order_relaxed) : find_trace(node, reel);
+  }
+  [[nodiscard]] Reel::Masks masks(NodeId node, std::size_t reel) {
+    const Reel::Slot* slot = known(node, reel);
+    if (slot == nullptr) return find_trace(node, reel).masks;
+    return {slot->lit.load(std::memory_order_relaxed), slot->dips.load(std::memory_order_relaxed)};
   }
 
  private:
+  [[nodiscard]] const Reel::Slot* known(NodeId node, std::size_t reel) const {
+    if (reel >= traces_.size() || traces_[reel] == nullptr || is_stop(node)) return nullptr;
+    const Reel::Slot& slot = traces_[reel][node];
+    return slot.trace.load(std::memory_order_acquire) != nullptr ? &slot : nullptr;
+  }
   [[nodiscard]] NodeId first_entrance() const { return nodes_ + 1 + errand_.goals.size(); }
   [[nodiscard]] NodeId first_landing() const { return first_entrance() + errand_.hops.size(); }
   void add_exits(NodeId stop);
@@ -71,7 +77,7 @@ class TimedGraph {
   std::vector<const End*> stops_;
   std::vector<bool> has_exits_;
   std::unordered_map<NodeId, std::vector<Way>> ways_;
-  std::vector<std::atomic<const Reel::Trace*>*> traces_;  ///< For each reel; null until it is read.
+  std::vector<Reel::Slot*> traces_;  ///< For each reel; null until it is read.
   std::map<std::pair<NodeId, std::size_t>, Reel::Trace> stop_traces_;
 };
 

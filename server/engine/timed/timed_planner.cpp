@@ -67,6 +67,16 @@ class TimedPlanner {
     if (better) best = std::move(other);
   }
 
+  [[nodiscard]] Path straightened(TimedRoute& found, Leeway leeway) const {
+    for (std::size_t i = 0; i < found.visits.size(); ++i) {
+      found.route.walks[i].points = straighten(trip_, found.visits[i], leeway, allowance_);
+      found.route.walks[i].settled = true;
+    }
+    Path path = along(found.route, trip_.traveller);
+    const double late = found.visits.back().back().arrive - depart_ - seconds_for(path);
+    return timed(std::move(path), late + kSpareFrames * foresight_.frame_seconds());
+  }
+
   [[nodiscard]] Path improved(const Path& plain, Path best) {
     if (plain.status == PathStatus::kOutOfBudget) return best;
     if (!in_time(best)) {
@@ -82,13 +92,9 @@ class TimedPlanner {
       keep_better(best, timed(plain, most_wait_));
       return best;
     }
-    for (std::size_t i = 0; i < found->visits.size(); ++i) {
-      found->route.walks[i].points = straighten(trip_, found->visits[i], allowance_);
-      found->route.walks[i].settled = true;
-    }
-    Path path = along(found->route, trip_.traveller);
-    const double late = found->visits.back().back().arrive - depart_ - seconds_for(path);
-    keep_better(best, timed(std::move(path), late + kSpareFrames * foresight_.frame_seconds()));
+    Path path = straightened(*found, Leeway::kAny);
+    if (!in_time(path)) path = straightened(*found, Leeway::kShorter);
+    keep_better(best, std::move(path));
     return best;
   }
 
@@ -117,7 +123,8 @@ class TimedPlanner {
       foresight_,
       query_.timing->speed,
       depart_,
-      std::min(query_.timing->latest_arrival, depart_ + seconds_)};
+      std::min(query_.timing->latest_arrival, depart_ + seconds_),
+      query_.timing->latest_arrival < depart_ + seconds_};
 };
 
 }  // namespace

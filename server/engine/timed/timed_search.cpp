@@ -10,19 +10,25 @@ namespace {
 
 constexpr std::size_t kFrames = Reel::kFrames;
 constexpr std::size_t kMostLabels = 2'000'000;
-/// In spacings: two arrivals at a node that differ by less in time and in exposure count as one.
-constexpr double kSameTime = 1;
-constexpr double kSameExposure = 0.25;
+// What makes the search some times quicker, for routes that cost about 1% more.
+/// On top of the estimate's own.
+constexpr double kGreed = 1.1;
+/// In spacings: what an arrival must save in exposure to count beside an earlier one, and in cost
+/// beside one that has been expanded.
+constexpr double kLeastDarker = 1;
+constexpr double kLeastCheaper = 2;
 
 /// One arrival at a node. Times are in frames.
 struct Label {
   double time = 0;
   double cost = 0;
-  double departed = 0;  ///< From the node before.
+  /// It stands for the arrivals between these two: no view comes and goes there.
+  float since = 0, until = 0;
+  std::uint32_t next = 0;  ///< At the same node.
   NodeId node = kNoNode;
+  double departed = 0;       ///< From the node before.
   std::uint32_t parent = 0;  ///< 0 is none.
   std::uint32_t by = 0;      ///< An arc, or an index into the ways of the node before.
-  std::uint32_t next = 0;    ///< At the same node.
   std::uint32_t reels = 0;   ///< How many it has been expanded for.
   bool by_way = false;
   bool beaten = false;
@@ -74,7 +80,8 @@ class TimedSearch {
     scratch_.open.reset(std::max(graph_.estimate(graph_.start()), spacing / 16));
     add({.time = trip_.foresight.frames_at(trip_.depart_time), .node = graph_.start()});
     std::uint32_t expansions = 0;
-    for (std::uint32_t id = 0; scratch_.open.pop(static_cast<float>(best_cost_), id);) {
+    for (std::uint32_t id = 0;
+         scratch_.open.pop(best_ != 0 ? static_cast<float>(best_cost_) : kFar, id);) {
       if (labels_[id].beaten) continue;
       if (expansions == allowance.max_expansions() || labels_.size() > kMostLabels) {
         allowance.run_out();
@@ -98,41 +105,43 @@ class TimedSearch {
 
   [[nodiscard]] double light(NodeId node, double time) {
     const auto whole = static_cast<std::size_t>(time);
-    const Reel::Trace& trace = graph_.trace(node, whole / kFrames);
     const std::size_t frame = whole % kFrames;
-    if ((trace.lit >> frame & 1U) == 0) return 0;
+    if ((graph_.masks(node, whole / kFrames).lit >> frame & 1U) == 0) return 0;
+    const Reel::Trace& trace = graph_.trace(node, whole / kFrames);
     const double share = time - static_cast<double>(whole);
     return trace.light[frame] * (1 - share) + trace.light[frame + 1] * share;
   }
 
   /// The first frame from `frame` on with a bit in `mask`, or the end of the last reel.
-  [[nodiscard]] std::size_t first_with(std::uint64_t Reel::Trace::*mask, NodeId node,
+  [[nodiscard]] std::size_t first_with(std::uint64_t Reel::Masks::*mask, NodeId node,
                                        std::size_t frame, std::size_t last_reel) {
     for (std::size_t reel = frame / kFrames; reel <= last_reel; ++reel) {
-      const std::uint64_t bits = graph_.trace(node, reel).*mask & from_frame(frame, reel);
+      const std::uint64_t bits = graph_.masks(node, reel).*mask & from_frame(frame, reel);
       if (bits != 0) return reel * kFrames + std::countr_zero(bits);
     }
     return (last_reel + 1) * kFrames;
   }
 
-  /// Whether one arrival makes another at its node needless: no view comes and goes between them,
-  /// and it is no later and has been no more exposed.
-  [[nodiscard]] bool beats(const Label& one, const Label& other, double slack) {
-    const double later = (other.time - one.time) * pace_;
-    if (later < -slack * kSameTime * spacing_ ||
-        one.cost + std::max(later, 0.0) > other.cost + slack * kSameExposure * spacing_ ||
-        one.cost > other.cost) {
-      return false;
-    }
-    const auto first = static_cast<std::size_t>(std::min(one.time, other.time));
-    const auto last = static_cast<std::size_t>(std::max(one.time, other.time));
-    return first == last ||
-           first_with(&Reel::Trace::dips, one.node, first + 1, last / kFrames) > last;
+  /// Whether an arrival makes another at its node needless: it stands for that time, and has been
+  /// no more exposed.
+  [[nodiscard]] bool beats(const Label& one, double time, double cost) const {
+    const double waiting = std::max((time - one.time) * pace_ - kLeastDarker * spacing_, 0.0);
+    return (static_cast<int>(time >= one.since) & static_cast<int>(time < one.until) &
+            static_cast<int>(one.cost + waiting <=
+                             cost + (one.reels > 0 ? kLeastCheaper * spacing_ : 0))) != 0;
   }
 
-  [[nodiscard]] bool is_beaten(const Label& label) {
-    for (std::uint32_t id = scratch_.first_labels[label.node]; id != 0; id = labels_[id].next) {
-      if (beats(labels_[id], label, 1)) return true;
+  /// The one that beats it moves to the front of its node's list, as it will beat the next too.
+  [[nodiscard]] bool is_beaten(NodeId node, double time, double cost) {
+    std::uint32_t& first = scratch_.first_labels[node];
+    for (std::uint32_t* link = &first; *link != 0; link = &labels_[*link].next) {
+      const std::uint32_t id = *link;
+      if (!beats(labels_[id], time, cost)) continue;
+      if (link != &first) {
+        *link = labels_[id].next;
+        labels_[id].next = std::exchange(first, id);
+      }
+      return true;
     }
     return false;
   }
@@ -141,10 +150,20 @@ class TimedSearch {
     const double estimate = graph_.estimate(label.node);
     if (label.cost + estimate >= best_cost_ || label.time + estimate / (1.1 * pace_) > last_)
       return;
+    const auto frame = static_cast<std::size_t>(label.time);
+    const std::size_t reel = frame / kFrames;
+    const std::uint64_t dips = graph_.masks(label.node, reel).dips & ~from_frame(frame + 1, reel);
+    const double last_dip =
+        dips != 0 ? static_cast<double>(reel * kFrames + std::bit_width(dips) - 1) : 0;
+    // Being early is worth something of its own only against a deadline.
+    const double earliest = trip_.hurried ? label.time - spacing_ * frames_per_length_ - 1e-3 : 0;
+    label.since = static_cast<float>(std::max(earliest, last_dip));
+    label.until =
+        static_cast<float>(first_with(&Reel::Masks::dips, label.node, frame + 1, reel + 1));
     std::uint32_t* link = &scratch_.first_labels[label.node];
     while (*link != 0) {
       Label& other = labels_[*link];
-      other.beaten = other.reels == 0 && beats(label, other, 1);
+      other.beaten = other.reels == 0 && beats(label, other.time, other.cost);
       if (other.beaten) {
         *link = other.next;
       } else {
@@ -158,44 +177,60 @@ class TimedSearch {
       best_ = id;
       best_cost_ = label.cost;
     } else {
-      scratch_.open.push(static_cast<float>(label.cost + estimate), id);
+      scratch_.open.push(static_cast<float>(label.cost + kGreed * estimate), id);
     }
   }
 
   /// `waiting` is what it has cost to stay until `time`.
   void leave(const Departure& from, const Move& move, double time, double waiting,
              double light_left) {
-    Label label{.time = time + move.length / pace_ + 1e-9,
-                .cost = from.label.cost + waiting + move.length,
-                .departed = time,
-                .node = move.to,
-                .parent = from.id,
-                .by = move.by,
-                .by_way = move.way != nullptr};
-    if (label.time > last_) return;
+    const double arrival = time + move.length * frames_per_length_ + 1e-9;
+    const double cost = from.label.cost + waiting + move.length;
+    const double seen = move.way == nullptr ? weight_ * move.length * light_left / 2 : 0;
+    if (arrival > last_ || is_beaten(move.to, arrival, cost + seen)) return;
+    arrive(from, move, light_left,
+           {.time = arrival,
+            .cost = cost,
+            .node = move.to,
+            .departed = time,
+            .parent = from.id,
+            .by = move.by,
+            .by_way = move.way != nullptr});
+  }
+
+  /// Adds what the move costs beyond its length. That takes longer, and few get this far.
+  [[gnu::noinline]] void arrive(const Departure& from, const Move& move, double light_left,
+                                Label label) {
     const bool walks = move.way == nullptr || move.way->hop == nullptr;
     const double price = walks ? weight_ * move.length : 0;
     const double at_ends = price * (light_left + light(move.to, label.time)) / 2;
     label.cost += at_ends;
-    if (is_beaten(label)) return;
+    if (at_ends > 0 && is_beaten(label.node, label.time, label.cost)) return;
 
-    // What follows costs more to find, and few get this far.
     const NodeId node = from.label.node;
     double more =
         (move.way != nullptr ? move.way->cost : graph_.arc_cost(node, move.by)) - move.length;
-    if (move.length > spacing_ && price > 0 && more < kInfinity) {
-      const Vec2 middle = lerp(graph_.point(node), graph_.point(move.to), 0.5);
-      more +=
-          (price * trip_.foresight.light_in_frame(middle, (time + label.time) / 2) - at_ends) / 2;
+    const int parts = static_cast<int>(move.length / spacing_ + 0.7);
+    if (parts > 1 && price > 0 && more < kInfinity) {
+      double inside = 0;
+      for (int part = 1; part < parts; ++part) {
+        const double share = static_cast<double>(part) / parts;
+        const Vec2 point = move.way != nullptr
+                               ? first_part(move.way->line, share * move.length).back()
+                               : lerp(graph_.point(node), graph_.point(move.to), share);
+        inside += trip_.foresight.light_in_frame(
+            point, std::round(std::lerp(label.departed, label.time, share)));
+      }
+      more += (at_ends + price * inside) / parts - at_ends;
     }
     label.cost += more;
-    if (more <= 0 || !is_beaten(label)) add(label);
+    if (more <= 0 || !is_beaten(label.node, label.time, label.cost)) add(label);
   }
 
   /// Leaves so as to arrive at each time in the reel at which the light ahead has just fallen.
   void leave_later(const Departure& from, const Move& move, std::uint64_t dips) {
     const NodeId node = from.label.node;
-    const double frames = move.length / pace_;
+    const double frames = move.length * frames_per_length_;
     for (; dips != 0; dips &= dips - 1) {
       const double time =
           static_cast<double>(from.reel * kFrames + std::countr_zero(dips)) - frames;
@@ -225,13 +260,13 @@ class TimedSearch {
     from.reel = frame / kFrames + labels_[id].reels++;
     from.light = light(label.node, label.time);
     from.dark_until =
-        std::max(static_cast<double>(first_with(&Reel::Trace::lit, label.node, frame, from.reel)),
+        std::max(static_cast<double>(first_with(&Reel::Masks::lit, label.node, frame, from.reel)),
                  label.time);
 
     const auto take = [&](const Move& move) {
       if (label.reels == 0) leave(from, move, label.time, 0, from.light);
-      const double arrival = std::min(label.time + move.length / pace_, last_);
-      const std::uint64_t dips = graph_.trace(move.to, from.reel).dips &
+      const double arrival = std::min(label.time + move.length * frames_per_length_, last_);
+      const std::uint64_t dips = graph_.masks(move.to, from.reel).dips &
                                  from_frame(static_cast<std::size_t>(arrival) + 1, from.reel);
       if (dips != 0) leave_later(from, move, dips);
     };
@@ -251,7 +286,7 @@ class TimedSearch {
         static_cast<double>((from.reel + 1) * kFrames) - kEdgeReach * spacing_ / pace_;
     if (next < last_ && from.dark_until >= next) {
       const double cost = label.cost + pace_ * std::max(next - label.time, 0.0);
-      scratch_.open.push(static_cast<float>(cost + graph_.estimate(label.node)), id);
+      scratch_.open.push(static_cast<float>(cost + kGreed * graph_.estimate(label.node)), id);
     }
   }
 
@@ -314,6 +349,7 @@ class TimedSearch {
   double weight_ = trip_.traveller.stealth_weight;
   float least_ = static_cast<float>(trip_.traveller.body.least);
   double pace_ = trip_.speed * trip_.foresight.frame_seconds();  ///< The length walked in a frame.
+  double frames_per_length_ = 1 / pace_;
   double last_ = trip_.foresight.frames_at(trip_.latest_arrival);
   double best_cost_;
   std::uint32_t best_ = 0;

@@ -17,6 +17,7 @@ struct Trip {
   double speed = 0;
   double depart_time = 0;
   double latest_arrival = 0;  ///< Finite.
+  bool hurried = false;       ///< The query has set that.
 };
 
 /// A place on a way, and when the agent is there.
