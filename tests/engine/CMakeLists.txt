@@ -36,5 +36,5 @@ skulk_test(tangle LABEL engine SOURCES tangle_test.cpp LIBRARIES skulk::test_sup
 
 skulk_test(crowd LABEL engine
   SOURCES ../support/rehearsal.cpp clock_test.cpp crowd_changes_test.cpp crowd_field_test.cpp
-          crowd_jam_test.cpp crowd_property_test.cpp crowd_route_test.cpp crowd_steering_test.cpp
+          crowd_jam_test.cpp crowd_property_test.cpp crowd_route_test.cpp crowd_steering_test.cpp crowd_timed_test.cpp
   LIBRARIES skulk::test_support)

@@ -206,5 +206,22 @@ TEST(Jams, SmallFastAgentsThatBeginInADenseBlockDoNotOverlap) {
   EXPECT_GT(crowd["a0"].length, 0);
 }
 
+TEST(CrowdDetours, ThoseWhoAreJammedInANarrowPassageTakeAWiderWayRound) {
+  // A passage for one, 12 long, and a wide gap 12 away from it.
+  const LevelSpec level = yard(40, 24, {block(14, 0, 26, 4.5), block(14, 5.5, 26, 17)});
+  std::vector<AgentSpec> agents =
+      walkers(formation({6, 3}, 3, 4), formation({35, 3}, 3, 4), "east");
+  for (AgentSpec& agent : walkers(formation({30, 3}, 3, 4), formation({1, 3}, 3, 4), "west")) {
+    agents.push_back(std::move(agent));
+  }
+  Rehearsal crowd(level, {.set_agents = agents});
+  bool went_round = false;
+  EXPECT_TRUE(crowd.run_until(70, [&] {
+    for (const auto& [id, trail] : crowd.trails()) went_round = went_round || trail.position.y > 17;
+    return crowd.count(EventKind::kArrived) == 24;
+  }));
+  EXPECT_TRUE(went_round);
+}
+
 }  // namespace
 }  // namespace skulk::test

@@ -15,7 +15,7 @@ namespace skulk {
 class FlowField;
 
 /// How badly an agent wants a new path.
-enum class Need : std::uint8_t { kNone, kBetter, kUrgent };
+enum class Need : std::uint8_t { kNone, kDetour, kBetter, kUrgent };
 
 /// Those who are bound for one goal, or follow one field. Areas are sums of squared radii.
 struct Gathering {
@@ -40,17 +40,20 @@ struct Journey {
   bool evicted = false;  ///< It has given way since it settled.
   bool aimless = false;  ///< Its field has no goal, and no enemy.
   bool settled = false;  ///< It stays where it is.
+  bool waiting = false;  ///< Its timetable has it stand still.
   std::uint8_t changes_of_mind = 0;
   std::uint8_t evictions = 0;  ///< How often of late it has been driven far from its place.
-  std::shared_ptr<Gathering> gathering;  ///< Null if no one else is bound for its goal.
-  double berth = 0;                      ///< What it has come to accept, as its goal is taken.
-  double nearest = kInfinity;            ///< The least that has remained.
-  double remaining = kInfinity;          ///< At the last moment.
-  double stalled = 0;                    ///< Seconds since then; once it has settled, since that.
+  std::shared_ptr<Gathering> gathering;    ///< Null if no one else is bound for its goal.
+  double berth = 0;                        ///< What it has come to accept, as its goal is taken.
+  double nearest = kInfinity;              ///< The least that has remained.
+  double remaining = kInfinity;            ///< At the last moment.
+  double stalled = 0;                      ///< Seconds since then; once it has settled, since that.
+  std::weak_ptr<const Forecast> forecast;  ///< By which a timed path was planned.
+  double foreseen = 0;                     ///< The exposure that it had in that.
 
   /// It sets out afresh for the same goal, as its way has changed altogether.
   void start_over() {
-    settled = stuck = evicted = false;
+    settled = stuck = evicted = waiting = false;
     evictions = 0;
     berth = stalled = 0;
     nearest = kInfinity;
@@ -115,6 +118,9 @@ struct Agent {
     return habitat().traveller(self.radius, stealth_weight);
   }
 
+  /// In the jam that it is in.
+  [[nodiscard]] double seconds_lost() const { return std::max(temper.jammed, journey.stalled); }
+
   [[nodiscard]] AgentStatus status() const {
     if (self.manner == Manner::kAbsent) return AgentStatus::kOnLink;
     if (!journey.errand) return memories.empty() ? AgentStatus::kIdle : AgentStatus::kMoving;
@@ -122,6 +128,7 @@ struct Agent {
     if (journey.unreachable) return AgentStatus::kUnreachable;
     if (journey.arrived && (journey.settled || journey.goal)) return AgentStatus::kArrived;
     if (journey.stuck) return AgentStatus::kStuck;
+    if (journey.waiting) return AgentStatus::kWaiting;
     return journey.goal && !journey.planned ? AgentStatus::kPlanning : AgentStatus::kMoving;
   }
 };

@@ -44,7 +44,7 @@ class Crowd {
  private:
   /// What has no size of its own gets this much.
   [[nodiscard]] double least_radius() const { return 1e-5 * bounds_.longer_side(); }
-  [[nodiscard]] std::shared_ptr<Niche> niche_of(const Profile& profile);
+  [[nodiscard]] std::shared_ptr<Niche> niche_of(const Profile& profile, bool timed);
   [[nodiscard]] Handle handle_for(const std::string& id, Handle wanted);
   void set(FieldSpec spec);
   void set(AgentSpec spec);
@@ -65,7 +65,7 @@ class Crowd {
   CrowdSettings settings_;
   Roll roll_;
   Fields fields_;
-  std::map<Profile, std::shared_ptr<Niche>> niches_;
+  std::map<std::pair<Profile, bool>, std::shared_ptr<Niche>> niches_;
   WorldStamp world_;  ///< That of the niches.
   double time_ = 0;
   std::uint64_t steps_ = 0;

@@ -108,8 +108,8 @@ void Crowd::set_time(double time) {
   for (MovedBody& body : roll_.bodies()) body.jump_to(time);
 }
 
-std::shared_ptr<Niche> Crowd::niche_of(const Profile& profile) {
-  std::shared_ptr<Niche>& niche = niches_[profile];
+std::shared_ptr<Niche> Crowd::niche_of(const Profile& profile, bool timed) {
+  std::shared_ptr<Niche>& niche = niches_[{profile, timed}];
   if (!niche) niche = std::make_shared<Niche>();
   return niche;
 }
@@ -123,7 +123,7 @@ void Crowd::set(FieldSpec spec) {
   const std::string id = spec.id;
   const auto old = fields_.find(id);
   const bool same_goals = old != fields_.end() && old->second.spec().goals == spec.goals;
-  std::shared_ptr<Niche> niche = niche_of(spec.profile);
+  std::shared_ptr<Niche> niche = niche_of(spec.profile, false);
   FlowField field(std::move(spec), bounds_, least_radius(), std::move(niche));
   const FlowField* set = &fields_.insert_or_assign(id, std::move(field)).first->second;
   if (same_goals) return;
@@ -138,7 +138,7 @@ void Crowd::set(AgentSpec spec) {
   Agent agent = old != nullptr ? std::move(*old) : Agent{.self = {.position = *spec.position}};
   if (roll_.handle_of(spec.id) != 0) roll_.remove(spec.id);
 
-  std::shared_ptr<const Niche> niche = niche_of(spec.profile);
+  std::shared_ptr<const Niche> niche = niche_of(spec.profile, spec.timed);
   const double radius = std::max(
       spec.radius > 0 ? spec.radius : kPointRadiusSeconds * spec.max_speed, least_radius());
   if (niche != agent.niche || radius != agent.self.radius ||

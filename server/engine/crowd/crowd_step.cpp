@@ -21,15 +21,16 @@ constexpr std::size_t kEventsKept = 65'536;
 std::vector<HabitatPtr> Crowd::habitats_in(const Surroundings& world) {
   std::erase_if(niches_, [](const auto& entry) { return entry.second.use_count() == 1; });
   std::vector<HabitatPtr> habitats;
-  for (const auto& [profile, niche] : niches_) {
-    habitats.push_back(niche->now && world.stamp == world_ ? niche->now : world.habitat(profile));
+  for (const auto& [key, niche] : niches_) {
+    habitats.push_back(niche->now && world.stamp == world_ ? niche->now
+                                                           : world.habitat(key.first, key.second));
   }
   return habitats;
 }
 
 void Crowd::meet(WorldStamp stamp, std::vector<HabitatPtr> habitats) {
   auto next = habitats.begin();
-  for (const auto& [profile, niche] : niches_) {
+  for (const auto& [key, niche] : niches_) {
     if (stamp.level_change != world_.level_change) niche->before = niche->now;
     niche->now = std::move(*next++);
   }
@@ -78,7 +79,7 @@ void Crowd::step(const Surroundings& world, double seconds,
     plan(budget);
     advance(seconds / moments);
   }
-  for (const auto& [profile, niche] : niches_) niche->before = nullptr;
+  for (const auto& [key, niche] : niches_) niche->before = nullptr;
   ++steps_;
 }
 
@@ -88,7 +89,7 @@ void Crowd::plan(std::size_t& budget) {
   std::vector<std::uint8_t> cut_off(chosen.size());
   parallel_for(chosen.size(), [&](std::size_t i) {
     Agent& agent = roll_.agents()[chosen[i]];
-    cut_off[i] = agent.niche->now && replan(agent, world_) ? 1 : 0;
+    cut_off[i] = agent.niche->now && replan(agent, world_, time_) ? 1 : 0;
   });
   for (std::size_t i = 0; i < chosen.size(); ++i) {
     if (cut_off[i] != 0) report(roll_.agents()[chosen[i]], EventKind::kUnreachable);
@@ -130,7 +131,7 @@ FieldMap Crowd::field_map(const Surroundings& world, std::string_view id) {
   survey();
   if (field.solved()) return field.map(neighbours_);
   // Looking must not change what the next step does, so a copy is solved.
-  const Niche niche{world.habitat(field.spec().profile)};
+  const Niche niche{world.habitat(field.spec().profile, false)};
   FlowField copy(field.spec(), bounds_, least_radius(), std::make_shared<Niche>(niche));
   copy.advance(0, world.stamp, neighbours_, roll_.agents());
   return copy.map(neighbours_);

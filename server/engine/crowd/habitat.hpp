@@ -9,25 +9,32 @@
 
 namespace skulk {
 
+class Forecast;
+
 /// One revision of the world as the agents of one profile meet it, in the level's local frame.
 class Habitat {
  public:
   using Sees = std::function<bool(Vec2 from, Vec2 to)>;
 
-  /// `sees` holds on to all that the others refer to.
+  /// `sees` holds on to all that the others refer to. For timed agents, the lighting is of those
+  /// who stand still, and the forecast of the others.
   Habitat(const Terrain& terrain, const Overlay& overlay, const Lighting& lighting,
-          const EdgeExposures& exposures, Profile profile, Sees sees)
+          const EdgeExposures& exposures, Profile profile, Sees sees,
+          std::shared_ptr<const Forecast> forecast)
       : profile_(std::move(profile)),
         ground_(*terrain.corridors, overlay, profile_),
         scene_{*terrain.corridors, terrain.graph, terrain.landmarks, terrain.fits, lighting,
                exposures,          ground_},
-        sees_(std::move(sees)) {}
+        sees_(std::move(sees)),
+        forecast_(std::move(forecast)) {}
   Habitat(const Habitat&) = delete;
   Habitat& operator=(const Habitat&) = delete;
 
   [[nodiscard]] const Scene& scene() const { return scene_; }
   [[nodiscard]] const Ground& ground() const { return ground_; }
   [[nodiscard]] const VisibilityMap& light() const { return scene_.lighting.map(); }
+  /// Null if no one moves, or its agents are not timed.
+  [[nodiscard]] const std::shared_ptr<const Forecast>& forecast() const { return forecast_; }
   /// Whether nothing blocks sight between two points.
   [[nodiscard]] bool sees(Vec2 from, Vec2 to) const { return sees_(from, to); }
 
@@ -41,11 +48,12 @@ class Habitat {
   Ground ground_;
   Scene scene_;
   Sees sees_;
+  std::shared_ptr<const Forecast> forecast_;
 };
 
 using HabitatPtr = std::shared_ptr<const Habitat>;
 
-/// What all who have one profile share.
+/// What all who have one profile, and are timed or not, share.
 struct Niche {
   HabitatPtr now;     ///< Null if their layer has no free space.
   HabitatPtr before;  ///< During the step after a change to the level.
@@ -62,7 +70,7 @@ struct WorldStamp {
 /// The world that a crowd is stepped in.
 struct Surroundings {
   WorldStamp stamp;
-  std::function<HabitatPtr(const Profile&)> habitat;  ///< May throw.
+  std::function<HabitatPtr(const Profile&, bool timed)> habitat;  ///< May throw.
 };
 
 }  // namespace skulk

@@ -20,14 +20,19 @@ std::vector<std::size_t> shaping_points(const Path& path, const CostField& costs
     }
     return costs.ground().clear(chord.from, chord.to, 0.995 * costs.traveller().body.radius);
   };
-  std::vector<bool> at_link(line.size());
+  std::vector<bool> pinned(line.size());
   for (const LinkUse& use : path.links) {
-    at_link[use.point_index] = true;
-    at_link[use.point_index + 1] = true;
+    pinned[use.point_index] = true;
+    pinned[use.point_index + 1] = true;
+  }
+  for (std::size_t i = 1; i + 1 < path.times.size(); ++i) {
+    const double before = distance(line[i - 1], line[i]) * (path.times[i + 1] - path.times[i]);
+    const double after = distance(line[i], line[i + 1]) * (path.times[i] - path.times[i - 1]);
+    if (std::abs(before - after) >= 0.01 * before) pinned[i] = true;  // The speed changes.
   }
   std::vector<std::size_t> kept{0};
   for (std::size_t i = 1; i < line.size(); ++i) {
-    if (i + 1 == line.size() || at_link[i] || !can_join(kept.back(), i + 1)) kept.push_back(i);
+    if (i + 1 == line.size() || pinned[i] || !can_join(kept.back(), i + 1)) kept.push_back(i);
   }
   return kept;
 }
@@ -40,12 +45,15 @@ Itinerary::Itinerary(const Path& path, const CostField& costs)
   points_.reserve(kept.size());
   double along = 0;
   Vec2 before = attraction_;
+  std::vector<Timetable::Entry> entries;
   for (const std::size_t index : kept) {
     const Vec2 offset = path.points[index] - end_;
     along += distance(std::exchange(before, path.points[index]), path.points[index]);
     points_.push_back(
         {static_cast<float>(offset.x), static_cast<float>(offset.y), static_cast<float>(along)});
+    if (!path.times.empty()) entries.push_back({path.times[index], points_.back().along});
   }
+  timetable_ = Timetable(std::move(entries));
   for (LinkUse& use : links_) {
     use.point_index = std::ranges::lower_bound(kept, use.point_index) - kept.begin();
   }
@@ -76,6 +84,17 @@ Vec2 Itinerary::point_at(double along) const {
   return lerp(point(leg), point(leg + 1), (along - from) / (points_[leg + 1].along - from));
 }
 
+std::optional<Vec2> Itinerary::place_due(double time) const {
+  const double along = timetable_.along_at(time);
+  const std::size_t next =
+      std::ranges::upper_bound(points_, along, {}, &Waypoint::along) - points_.begin();
+  if (next == points_.size()) return end_;
+  const double from = points_[next - 1].along;
+  const bool hops = std::ranges::find(links_, next - 1, &LinkUse::point_index) != links_.end();
+  if (hops && along > from) return std::nullopt;
+  return lerp(point(next - 1), point(next), (along - from) / (points_[next].along - from));
+}
+
 void Itinerary::move_to(double along) {
   if (along >= stop_) swing_ = {};
   ahead_ = along;
@@ -102,12 +121,13 @@ bool Itinerary::look_ahead(Vec2 position, double reach, double least, const Cost
   // One that has been pushed aside need not come back to the path in order to get on along it.
   const Vec2 onward = leg_ < last() ? unit(point(leg_ + 1) - point(leg_)) : Vec2{};
   const double behind = std::max(dot(attraction_ - position, onward), 0.0);
-  double stride = std::min({reach - behind, 2 * reach - away, stop_ - ahead_, 4 * stride_});
+  const double end = std::min(stop_, leash_);
+  double stride = std::min({reach - behind, 2 * reach - away, end - ahead_, 4 * stride_});
   const double shortest = std::min(costs.traveller().body.radius / 8, stride);
   held_back_ = false;
   for (int attempt = 0; stride > 0 && stride >= shortest && (attempt < 2 || away < least);
        ++attempt, stride /= 3) {
-    const double along = std::min(ahead_ + stride * (1 + 1e-9), stop_);
+    const double along = std::min(ahead_ + stride * (1 + 1e-9), end);
     stride_ = std::max({stride, shortest, attempt == 0 ? stride_ : 0});
     if (!costs.clear(position, point_at(along))) continue;
     // It must not come up to the point, or it would have no direction.
@@ -129,7 +149,7 @@ bool Itinerary::look_ahead(Vec2 position, double reach, double least, const Cost
 
 void Itinerary::swing_wide(Vec2 position, Lanes lanes, const CostField& costs) {
   swing_ = {};
-  if (lanes.left <= 0 || at_stop()) return;
+  if (lanes.left <= 0 || at_stop() || on_leash()) return;
   const CorridorMap& map = costs.ground().map();
   const double radius = costs.traveller().body.radius;
   const std::optional<Location> place = map.locate(attraction_);

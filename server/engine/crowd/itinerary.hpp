@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "server/engine/crowd/lead.hpp"
+#include "server/engine/crowd/timetable.hpp"
 #include "server/engine/planning/cost_field.hpp"
 
 namespace skulk {
@@ -23,6 +24,22 @@ class Itinerary {
   [[nodiscard]] Vec2 attraction() const { return attraction_; }
   /// Whether the attraction point waits, at the end or at a link.
   [[nodiscard]] bool at_stop() const { return ahead_ >= stop_; }
+  [[nodiscard]] bool at_end() const { return ahead_ >= length_; }
+  /// About how far along it an agent at `position` is.
+  [[nodiscard]] double along(Vec2 position) const {
+    return ahead_ - distance(position, attraction_);
+  }
+
+  [[nodiscard]] const Timetable& timetable() const { return timetable_; }
+  /// Where that has the agent, unless it is in a link.
+  [[nodiscard]] std::optional<Vec2> place_due(double time) const;
+  /// From now on the attraction point gets no further than the agent should be at `time`.
+  void hold_to(double time) { leash_ = time < kInfinity ? timetable_.along_at(time) : kInfinity; }
+  [[nodiscard]] bool on_leash() const { return ahead_ >= leash_ && leash_ < length_; }
+  /// Whether the timetable lets it go on from the link ahead.
+  [[nodiscard]] bool may_pass_link(double time) const {
+    return timetable_.empty() || timetable_.along_at(time) > stop_;
+  }
 
   /// Moves the attraction point for an agent at `position`, to about `reach` ahead of it, and if
   /// walls allow to at least `least`. False if the agent has no clear way back to the path.
@@ -48,6 +65,8 @@ class Itinerary {
 
   /// Whether the rest can still be walked, with all its links.
   [[nodiscard]] bool passable(const CostField& costs) const;
+  /// What the rest cost when it was last priced.
+  [[nodiscard]] double cost_left() const { return length_ - ahead_ + points_[leg_].extra; }
   /// Whether the rest has come to cost more by a share worth planning for.
   [[nodiscard]] bool dearer(const CostField& costs) const;
   /// The rest, for an agent at `position`.
@@ -83,12 +102,14 @@ class Itinerary {
   double ahead_ = 0;           ///< The attraction point's distance along the path.
   double stride_ = kInfinity;  ///< About how far it could last be moved.
   double stop_ = 0;            ///< That of the next link, or the end.
+  double leash_ = kInfinity;
   double length_ = 0;
   std::uint32_t leg_ = 0;
   std::uint32_t links_passed_ = 0;
   bool held_back_ = false;  ///< By what a shortcut would cost.
   std::vector<Waypoint> points_;
   std::vector<LinkUse> links_;
+  Timetable timetable_;
 };
 
 }  // namespace skulk

@@ -2,6 +2,7 @@
 
 #include "server/engine/crowd/arrival.hpp"
 #include "server/engine/crowd/flow_field.hpp"
+#include "server/engine/crowd/punctuality.hpp"
 #include "server/engine/crowd/shade.hpp"
 
 namespace skulk {
@@ -9,15 +10,20 @@ namespace {
 
 constexpr double kReviewSeconds = 0.4;
 constexpr double kLookSeconds = 0.25;
+/// One that has lost this long in a jam looks for a wider way, and again every so often.
+constexpr double kDetourAfterSeconds = 6;
+constexpr double kDetourSeconds = 4;
 
 /// Whether a change to the world calls for another path.
-Need review(const Journey& journey, const WorldStamp& world, const CostField& costs) {
-  if (journey.reviewed.level_change != world.level_change) {
+Need review(const Agent& agent, const Moment& moment, const CostField& costs) {
+  const Journey& journey = agent.journey;
+  if (journey.reviewed.level_change != moment.world.level_change) {
     if (journey.itinerary.empty() || !journey.itinerary.passable(costs)) return Need::kUrgent;
     if (journey.unreachable) return Need::kBetter;
   }
   const bool dearer = !journey.itinerary.empty() && journey.itinerary.dearer(costs);
-  return dearer ? Need::kBetter : Need::kNone;
+  const bool timed = !journey.itinerary.timetable().empty();
+  return dearer || (timed && forecast_spoils(agent, moment.time)) ? Need::kBetter : Need::kNone;
 }
 
 /// How far off a corner an agent passes. Alone it hugs it, but in a throng each has its own lane,
@@ -49,8 +55,24 @@ void enter_link(Agent& agent, const LinkUse& use) {
   const Ground& ground = agent.habitat().ground();
   const Link* link = ground.overlay().link(use.link_id);
   agent.journey.itinerary.pass_link();
-  agent.passage = {agent.journey.itinerary.attraction(), ground.link_price(*link) / agent.max_speed,
-                   link};
+  const double speed = agent.max_speed * (agent.spec->timed ? kPlannedPace : 1);
+  agent.passage = {agent.journey.itinerary.attraction(), ground.link_price(*link) / speed, link};
+}
+
+void keep_to_timetable(Agent& agent, const Moment& moment, Lead& lead) {
+  Journey& journey = agent.journey;
+  if (journey.itinerary.on_leash()) {
+    const double away = distance(agent.self.position, journey.itinerary.attraction());
+    const Timetable& timetable = journey.itinerary.timetable();
+    journey.waiting =
+        away < agent.self.radius / 16 &&
+        timetable.along_at(moment.time) == timetable.along_at(moment.time + lead_seconds(agent));
+    lead.speed = journey.waiting ? 0 : away / (lead_seconds(agent) + moment.seconds);
+    if (away < agent.self.radius + agent.max_speed * lead_seconds(agent)) journey.stalled = 0;
+  }
+  if (moment.due(agent, kReviewSeconds) && is_off_schedule(agent, moment.time)) {
+    journey.need = std::max(journey.need, Need::kBetter);
+  }
 }
 
 std::optional<Lead> lead_of_itinerary(Agent& agent, const Moment& moment, const Company& company) {
@@ -63,7 +85,7 @@ std::optional<Lead> lead_of_itinerary(Agent& agent, const Moment& moment, const 
                        distance(position, itinerary.attraction()) < agent.self.radius;
   if (journey.reviewed != moment.world && journey.planned &&
       (at_link || moment.due(agent, kReviewSeconds))) {
-    journey.need = std::max(journey.need, review(journey, moment.world, costs));
+    journey.need = std::max(journey.need, review(agent, moment, costs));
     journey.reviewed = moment.world;
   }
   if (itinerary.empty()) {
@@ -71,15 +93,20 @@ std::optional<Lead> lead_of_itinerary(Agent& agent, const Moment& moment, const 
     return std::nullopt;
   }
   if (at_link) {
-    if (journey.need != Need::kUrgent) enter_link(agent, *itinerary.link_ahead());
+    journey.waiting = !itinerary.may_pass_link(moment.time);
+    if (journey.need != Need::kUrgent && !journey.waiting)
+      enter_link(agent, *itinerary.link_ahead());
     return std::nullopt;
   }
   if (journey.settled) return itinerary.lead(position);
 
+  const bool timed = !itinerary.timetable().empty() && !journey.arrived;
+  const bool was_held = itinerary.on_leash();
+  itinerary.hold_to(timed ? moment.time + lead_seconds(agent) : kInfinity);
   const double stride = agent.max_speed * moment.seconds;
   const double away = squared(itinerary.attraction() - position);
   const bool near = away < squared(agent.self.radius + 3 * stride) && !itinerary.at_stop();
-  if (near || moment.due(agent, kLookSeconds)) {
+  if (near || was_held || moment.due(agent, kLookSeconds)) {
     const double reach = 4 * agent.self.radius + agent.max_speed;
     // One that gets nowhere looks further, past whatever holds it.
     const double further = std::clamp(journey.stalled - 1, 1.0, 3.0);
@@ -93,6 +120,13 @@ std::optional<Lead> lead_of_itinerary(Agent& agent, const Moment& moment, const 
   Lead lead = itinerary.lead(position);
   if (itinerary.link_ahead() != nullptr || away < squared(stride)) {
     lead.straight = distance(position, itinerary.attraction());
+  }
+  if (timed) {
+    keep_to_timetable(agent, moment, lead);
+  } else if (journey.need == Need::kNone && agent.seconds_lost() > kDetourAfterSeconds &&
+             !journey.arrived && lead.remaining > 20 * agent.self.radius &&
+             moment.due(agent, kDetourSeconds)) {
+    journey.need = Need::kDetour;
   }
   return lead;
 }
@@ -158,6 +192,7 @@ Intent follow_journey(Agent& agent, const Moment& moment, const Company& company
                .arrived = true,
                .settled = true};
   }
+  journey.waiting = false;
   const bool was_unreachable = journey.unreachable;
   const std::optional<Lead> lead = lead_of(agent, moment, company);
   if (!lead && journey.unreachable && !was_unreachable) return {.news = EventKind::kUnreachable};
@@ -165,7 +200,7 @@ Intent follow_journey(Agent& agent, const Moment& moment, const Company& company
   Intent intent = note_progress(agent, *lead, moment);
   if (journey.settled) return intent;
 
-  double speed = stopping_speed(agent, lead->remaining, moment.seconds);
+  double speed = std::min(stopping_speed(agent, lead->remaining, moment.seconds), lead->speed);
   if (lead->straight < kInfinity) {
     const double turning = stopping_speed(agent, lead->straight / 2, moment.seconds);
     speed =

@@ -14,6 +14,7 @@ struct Lead {
   double straight = kInfinity;
   std::optional<Vec2> goal;  ///< Unset: any of many places will do.
   double slack = 0;          ///< It is there once `remaining` is this small.
+  double speed = kInfinity;  ///< At which it keeps to its timetable.
 };
 
 }  // namespace skulk

@@ -2,7 +2,10 @@
 
 #include "server/engine/crowd/flow_field.hpp"
 #include "server/engine/crowd/footing.hpp"
+#include "server/engine/crowd/punctuality.hpp"
+#include "server/engine/geometry/polyline.hpp"
 #include "server/engine/planning/planner.hpp"
+#include "server/engine/timed/timed_planner.hpp"
 
 namespace skulk {
 namespace {
@@ -27,6 +30,37 @@ PathQuery query_of(const Agent& agent) {
   return query;
 }
 
+Path path_for(const Agent& agent, double time) {
+  const Habitat& habitat = agent.habitat();
+  PathQuery query = query_of(agent);
+  if (!agent.spec->timed || !agent.journey.errand) return plan_path(habitat.scene(), query, {});
+  const double delay = agent.passage ? std::max(agent.passage->seconds_left, 0.0) : 0;
+  query.timing = {kPlannedPace * agent.max_speed, time + delay};
+  return plan_timed(habitat.scene(), habitat.forecast().get(), query, {});
+}
+
+/// Takes a way on which two can pass each other, if that costs less extra than the jam has so far.
+void try_detour(Agent& agent) {
+  Journey& journey = agent.journey;
+  const Traveller traveller = agent.traveller();
+  const CostField costs(agent.habitat().scene(), traveller);
+  PathQuery query = query_of(agent);
+  query.radius *= 2.2;
+  query.allow_partial = false;
+  query.previous.reset();
+  Path path = plan_path(agent.habitat().scene(), query, {});
+  const double light = agent.stealth_weight * light_at(agent.habitat().light(), query.start);
+  const double lost = agent.seconds_lost() * agent.max_speed * (1 + light);
+  if (path.status != PathStatus::kFound || path.cost > journey.itinerary.cost_left() + lost) return;
+  const Vec2 goal = path.goal_index == 0 ? query.goal : query.other_goals[path.goal_index - 1];
+  if (!costs.clear(query.start, path.points.front()) || !costs.clear(path.points.back(), goal))
+    return;
+  extend(path.points, goal);
+  journey.itinerary = Itinerary(path, costs);
+  journey.nearest = kInfinity;
+  agent.temper.jammed = 0;
+}
+
 }  // namespace
 
 std::vector<std::uint32_t> PlanQueue::next(std::span<const Need> needs, std::size_t budget) {
@@ -39,15 +73,21 @@ std::vector<std::uint32_t> PlanQueue::next(std::span<const Need> needs, std::siz
   };
   choose(Need::kUrgent, next_urgent_);
   choose(Need::kBetter, next_better_);
+  choose(Need::kDetour, next_detour_);
   std::ranges::sort(chosen);
   return chosen;
 }
 
-bool replan(Agent& agent, const WorldStamp& world) {
+bool replan(Agent& agent, const WorldStamp& world, double time) {
   constexpr int kMostChangesOfMind = 5;
   Journey& journey = agent.journey;
   keep_footing(agent, world);
-  const Path path = plan_path(agent.habitat().scene(), query_of(agent), {});
+  if (journey.need == Need::kDetour) {
+    journey.need = Need::kNone;
+    if (!journey.itinerary.empty() && !agent.passage) try_detour(agent);
+    return false;
+  }
+  const Path path = path_for(agent, time);
   if (journey.need == Need::kBetter && !journey.unreachable && !path.kept_previous) {
     journey.changes_of_mind = std::min(journey.changes_of_mind + 1, kMostChangesOfMind);
   }
@@ -55,6 +95,7 @@ bool replan(Agent& agent, const WorldStamp& world) {
   journey.itinerary = path.points.empty()
                           ? Itinerary()
                           : Itinerary(path, CostField(agent.habitat().scene(), traveller));
+  if (!path.times.empty()) trust_forecast(agent, time);
   if (!path.kept_previous) journey.nearest = kInfinity;
   journey.reviewed = world;
   journey.need = Need::kNone;

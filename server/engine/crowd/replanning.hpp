@@ -15,10 +15,11 @@ class PlanQueue {
  private:
   std::size_t next_urgent_ = 0;
   std::size_t next_better_ = 0;
+  std::size_t next_detour_ = 0;
 };
 
 /// Plans an agent's path. It keeps to its old route unless a new one is clearly cheaper, and more
 /// so each time that it has changed its mind. Returns whether its goal has become unreachable.
-bool replan(Agent& agent, const WorldStamp& world);
+bool replan(Agent& agent, const WorldStamp& world, double time);
 
 }  // namespace skulk

@@ -45,6 +45,17 @@ double Forecast::cycle_from(double time) const {
   return end - time;
 }
 
+const std::shared_ptr<const Forecast>& Forecast::cautious() const {
+  return cautious_.get([&] {
+    std::vector<Mover> keener = movers_;
+    for (Mover& mover : keener) {
+      mover.observer.range *= 1.1;
+      mover.observer.fov_degrees = std::min(mover.observer.fov_degrees + 20, 360.0);
+    }
+    return std::make_shared<const Forecast>(std::move(keener), setting_);
+  });
+}
+
 std::shared_ptr<const Reel> Forecast::reel(double frame_seconds, std::int64_t index) const {
   std::list<std::shared_ptr<const Reel>> dropped;  // Freed after the lock is.
   const std::scoped_lock lock(mutex_);

@@ -7,6 +7,7 @@
 #include <mutex>
 #include <vector>
 
+#include "server/engine/core/once.hpp"
 #include "server/engine/planning/overlay.hpp"
 #include "server/engine/timed/mover.hpp"
 #include "server/engine/visibility/view.hpp"
@@ -41,6 +42,10 @@ class Forecast {
   /// In so many seconds from `time`, each observer has done all that it will ever do.
   [[nodiscard]] double cycle_from(double time) const;
 
+  /// The same with views that are a tenth longer and 20 degrees wider, for agents who follow a path
+  /// only roughly.
+  [[nodiscard]] const std::shared_ptr<const Forecast>& cautious() const;
+
   /// The one that begins at `index * Reel::kFrames * frame_seconds`. It must not outlive this.
   [[nodiscard]] std::shared_ptr<const Reel> reel(double frame_seconds, std::int64_t index) const;
 
@@ -48,6 +53,7 @@ class Forecast {
   std::vector<Mover> movers_;
   Setting setting_;
   double frame_seconds_;
+  Once<std::shared_ptr<const Forecast>> cautious_;
   mutable std::mutex mutex_;
   mutable std::list<std::shared_ptr<const Reel>> reels_;  ///< The one used last comes first.
 };

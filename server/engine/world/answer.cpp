@@ -1,6 +1,5 @@
 // A snapshot's answers to queries and probes, carried between the world's frame and the level's.
 
-#include "server/engine/crowd/habitat.hpp"
 #include "server/engine/planning/planner.hpp"
 #include "server/engine/planning/prober.hpp"
 #include "server/engine/planning/terrain.hpp"
@@ -47,17 +46,6 @@ Path Snapshot::plan(const PathQuery& query, const CancelCheck& cancelled) const 
   }
   frame.leave(path);
   return path;
-}
-
-HabitatPtr Snapshot::habitat(const Profile& profile) const {
-  const Terrain* terrain = level().terrain(profile.layer);
-  if (terrain == nullptr) return nullptr;
-  const ShadingPtr light = shading(profile.outlook);
-  const auto sees = [light, origin = level().origin()](Vec2 from, Vec2 to) {
-    return !light->stage()->sight_ray(from + origin, to + origin, Stance::kStanding).hit;
-  };
-  return std::make_shared<const Habitat>(*terrain, light->stage()->overlay(), light->lighting(),
-                                         light->exposures(profile.layer), profile, sees);
 }
 
 ProbeAnswer Snapshot::probe(const Probe& probe, const CancelCheck& cancelled) const {

@@ -2,8 +2,10 @@
 
 #include <fmt/format.h>
 
+#include "server/engine/timed/forecast.hpp"
 #include "server/engine/world/crowd_edit.hpp"
 #include "server/engine/world/environment.hpp"
+#include "server/engine/world/prospect.hpp"
 
 namespace skulk {
 namespace {
@@ -42,9 +44,24 @@ CrowdChanges shifted(CrowdChanges changes, Vec2 offset) {
   return changes;
 }
 
+/// Null if their layer has no free space.
+HabitatPtr habitat_of(const Snapshot& snapshot, const Profile& profile, bool timed) {
+  const Terrain* terrain = snapshot.level().terrain(profile.layer);
+  if (terrain == nullptr) return nullptr;
+  const Prospect prospect =
+      timed ? snapshot.prospect(profile.outlook) : Prospect{snapshot.shading(profile.outlook)};
+  const ShadingPtr& light = prospect.still;
+  const auto sees = [light, origin = snapshot.level().origin()](Vec2 from, Vec2 to) {
+    return !light->stage()->sight_ray(from + origin, to + origin, Stance::kStanding).hit;
+  };
+  return std::make_shared<const Habitat>(*terrain, light->stage()->overlay(), light->lighting(),
+                                         light->exposures(profile.layer), profile, sees,
+                                         prospect.moving ? prospect.moving->cautious() : nullptr);
+}
+
 Surroundings surroundings_of(const Snapshot& snapshot) {
   return {{snapshot.revision().change, snapshot.revision().level_change},
-          [&](const Profile& profile) { return snapshot.habitat(profile); }};
+          [&](const Profile& profile, bool timed) { return habitat_of(snapshot, profile, timed); }};
 }
 
 }  // namespace
