@@ -94,7 +94,7 @@ inline CLI::Option* add_tactic_flags(CLI::App& app, std::optional<v1::TacticalQu
        flags.number("--weight", "Its stealth_weight (default 10)", &Query::set_stealth_weight),
        flags.number("--snap", "Its snap_distance", &Query::set_snap_distance),
        flags.number("--speed", "Its speed, which makes paths timed", &Query::set_speed),
-       flags.number("--depart", "Its depart_time (default now)", &Query::set_depart_time)});
+       flags.number("--depart-time", "When it sets out (default now)", &Query::set_depart_time)});
   need_from(add_agent_flags(flags));
   return from;
 }

@@ -449,6 +449,14 @@ TEST(Alternatives, OverlapLittleAndIncludeTheCheapestRoute) {
       EXPECT_NEAR(path.cost, path.length + 10 * path.exposure, 1e-6);
       EXPECT_TRUE(path.points == cheapest.points || path.length <= 1.8 * shortest);
       EXPECT_GE(path.length, options[0].path.length);
+      const auto is_settled = [&](double weight) {
+        PathQuery again{start, goal, 0.3, weight};
+        again.previous = {path.points, {}, 1};
+        return path.length + weight * path.exposure < 1.01 * snapshot->plan(again).cost;
+      };
+      EXPECT_TRUE(path.points == cheapest.points || is_settled(10) || is_settled(1) ||
+                  is_settled(0))
+          << "it has a needless bend";
       double most = 0;
       for (const TacticalOption& other : options) {
         if (&other == &option) continue;

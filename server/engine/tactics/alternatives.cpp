@@ -10,6 +10,9 @@
 namespace skulk::tactics {
 namespace {
 
+/// A route that is still moving after so many rounds of smoothing is no more than a wide wiggle.
+constexpr int kMostRounds = 12;
+
 /// Calls `visit(leg)` for each leg of a path that is walked.
 void visit_walked(const Path& path, const auto& visit) {
   for (std::size_t i = 0; i + 1 < path.points.size(); ++i) {
@@ -48,7 +51,7 @@ class RouteSearch {
       wear(routes_[0], sortie_.separation());
       Path shortest = weight > 0 ? sortie_.plan(question_.goal, 0) : routes_[0];
       longest_ = question_.max_stretch * std::min(shortest.length, routes_[0].length);
-      if (weight > 0) consider(std::move(shortest));
+      if (weight > 0 && differs(shortest)) keep(std::move(shortest));
       const std::array weights{weight, weight / 10, 0.0};
       for (std::size_t i = 0; i < 3 + 2 * wanted && routes_.size() < wanted; ++i) {
         search(weights[i % weights.size()]);
@@ -65,20 +68,30 @@ class RouteSearch {
       return wear_[node] * (1 + (weight > 0 ? weight * light_at(map, graph_.point(node)) : 0));
     };
     Flood flood = sortie_.flood(weight, {.surcharge = surcharge, .goal = goal_.place.point});
-    if (const auto way = flood.way_to(goal_.place)) {
-      consider(sortie_.path_along(flood, *way, goal_, true));
+    const std::optional<Flood::Way> way = flood.way_to(goal_.place);
+    if (!way) return;
+    const Path found = sortie_.smoothed(flood, *way, goal_);
+    Path path = found;
+    for (int round = 0; round < kMostRounds && differs(path); ++round) {
+      if (sortie_.relax(path, weight, goal_)) continue;
+      if (path.length <= longest_) return keep(sortie_.timed(std::move(path), true));
+      return wear(found, sortie_.separation());
     }
+    // More widely each time, so as to clear a broad street in the end.
+    breadth_ *= 1.5;
+    wear(found, breadth_ * sortie_.separation());
   }
 
-  /// A route that will not do is worn more widely each time, to clear a broad street in the end.
-  void consider(Path path) {
-    const bool differs = path.length <= longest_ && std::ranges::all_of(routes_, [&](auto& known) {
-                           return overlap(path, known) <= question_.max_overlap &&
-                                  overlap(known, path) <= question_.max_overlap;
-                         });
-    if (!differs && path.length <= longest_) breadth_ *= 1.5;
-    wear(path, sortie_.separation() * (differs ? 1 : breadth_));
-    if (differs) routes_.push_back(std::move(path));
+  [[nodiscard]] bool differs(const Path& path) const {
+    return std::ranges::all_of(routes_, [&](const Path& known) {
+      return overlap(path, known) <= question_.max_overlap &&
+             overlap(known, path) <= question_.max_overlap;
+    });
+  }
+
+  void keep(Path path) {
+    wear(path, sortie_.separation());
+    routes_.push_back(std::move(path));
   }
 
   /// Raises the price of the nodes within a walk of `reach` from a path.

@@ -146,7 +146,7 @@ class Flight {
     for (Flood* tried : {&flood, &ground_}) {
       const std::optional<Flood::Way> way = tried->way_to(*place);
       if (!way) continue;
-      TacticalOption option{sortie_.path_along(*tried, *way, {*place, point})};
+      TacticalOption option{sortie_.timed(sortie_.smoothed(*tried, *way, {*place, point}))};
       if (option.path.length > run_) continue;
       option.unseen_seconds =
           lookout_.unseen_for(point, sortie_.arrival(option.path), TacticalOption::kLookAhead);

@@ -63,7 +63,7 @@ class ShelterSearch {
       if (!way) continue;
       if (!spot->costed && way->cost > spot->cost + spacing / 4) {
         spots.put_back({point, way->cost, way->effort, true});
-      } else if (!take(sortie_.path_along(flood, *way, *end))) {
+      } else if (!take(sortie_.timed(sortie_.smoothed(flood, *way, *end)))) {
         failures.push_back(point);
       }
     }

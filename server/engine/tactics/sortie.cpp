@@ -4,6 +4,7 @@
 
 #include "server/engine/planning/finish.hpp"
 #include "server/engine/planning/planner.hpp"
+#include "server/engine/planning/resume.hpp"
 #include "server/engine/timed/schedule.hpp"
 #include "server/engine/timed/timed_planner.hpp"
 
@@ -52,14 +53,33 @@ PathQuery Sortie::query_to(Vec2 goal) const {
   return asked;
 }
 
-Path Sortie::path_along(Flood& flood, const Flood::Way& way, const End& end, bool may_wait) const {
-  constexpr double kMostFramesWaited = 1024;
-  const PathQuery asked = query_to(end.shown);
+Path Sortie::smoothed(Flood& flood, const Flood::Way& way, const End& end) const {
   Allowance allowance({}, cancelled);
-  Path path = path_of(scene, flood.network().traveller(), asked, flood.route(way, end), allowance);
+  Path path = path_of(scene, flood.network().traveller(), query_to(end.shown),
+                      flood.route(way, end), allowance);
   path.status = PathStatus::kFound;
-  if (!query.timing) return path;
+  return path;
+}
 
+bool Sortie::relax(Path& path, double weight, const End& end) const {
+  constexpr double kLeastGain = 1e-3;
+  Route route = resume(scene.ground, body_, {start_, {&end, 1}, hops_}, {path.points, path.links});
+  if (route.walks.empty()) return false;
+  for (Walk& walk : route.walks) walk.dark = true;  // So that the taut line is tried.
+  Allowance allowance({}, cancelled);
+  Path next = path_of(scene, {body_, weight}, query_to(end.shown), route, allowance);
+  const auto cost = [&](const Path& one) {
+    return one.cost + (weight - query.stealth_weight) * one.exposure;
+  };
+  if (cost(next) > cost(path) * (1 - kLeastGain)) return false;
+  next.status = path.status;
+  path = std::move(next);
+  return true;
+}
+
+Path Sortie::timed(Path path, bool may_wait) const {
+  constexpr double kMostFramesWaited = 1024;
+  if (!query.timing) return path;
   const Forecast no_one({}, {.overlay = &scene.ground.overlay()});
   const Forecast& movers = among_movers() ? *situation.forecast : no_one;
   const double speed = query.timing->speed;
@@ -71,7 +91,7 @@ Path Sortie::path_along(Flood& flood, const Flood::Way& way, const End& end, boo
   schedule(
       {scene, {body_, query.stealth_weight}, foresight, speed, departure_, departure_ + seconds},
       most_wait, path);
-  if (situation.measure) situation.measure(asked, path);
+  if (situation.measure) situation.measure(query_to(path.points.back()), path);
   return path;
 }
 

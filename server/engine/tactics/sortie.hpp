@@ -25,10 +25,13 @@ class Sortie {
 
   /// With this stealth weight. Moving observers count as they are met by one who never waits.
   [[nodiscard]] Flood flood(double weight, Flood::Rules rules) const;
-  /// A way of such a flood, smoothed and measured. In a timed query it is taken at full speed,
-  /// unless it may wait.
-  [[nodiscard]] Path path_along(Flood& flood, const Flood::Way& way, const End& end,
-                                bool may_wait = false) const;
+  /// A way of such a flood, smoothed and measured, but not timed.
+  [[nodiscard]] Path smoothed(Flood& flood, const Flood::Way& way, const End& end) const;
+  /// Smooths such a path again, which moves it about as far as the nodes are apart. Returns whether
+  /// that was worth it at this stealth weight.
+  bool relax(Path& path, double weight, const End& end) const;
+  /// Gives such a path its times, if the query is timed. Unless it may wait, it goes at full speed.
+  [[nodiscard]] Path timed(Path path, bool may_wait = false) const;
   /// What a PathQuery with this stealth weight gets, costed at this query's.
   [[nodiscard]] Path plan(Vec2 goal, double weight, double latest_arrival = kInfinity) const;
   /// Whether waiting, or going another way, might spare a path the sight of moving observers.
