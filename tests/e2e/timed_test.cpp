@@ -90,6 +90,26 @@ TEST_F(InTime, AServersClockIsShownSetAndAdvanced) {
               ContainsRegex("^at 7.00 s\n.*dog .* 0.5,0\nguard +5,7 "));
 }
 
+TEST_F(InTime, TimedAgentsWaitForTheGuardAndSaySo) {
+  const auto summary_with = [&](Words flags) {
+    flags.insert(flags.end(), {"--seconds", "12", "--json"});
+    return nlohmann::json::parse(run("simulate", flags).out);
+  };
+  const nlohmann::json patient = summary_with({"--timed"});
+  EXPECT_EQ(patient["arrived"], 1);
+  EXPECT_LT(patient["exposure"]["max"], 0.1);
+  EXPECT_GT(summary_with({})["exposure"]["max"], 2);
+
+  const Daemon daemon;
+  scratch.write("room.json", replaced(kPassage, R"("max_speed")", R"("timed": true, "max_speed")"));
+  ASSERT_THAT(daemon.skulk({"env", "create", room}), prints("passage"));
+  std::string statuses;
+  for (int second = 0; second < 5; ++second) {
+    statuses += daemon.skulk({"crowd", "step", "--env", "passage", "--seconds", "1"}).out;
+  }
+  EXPECT_THAT(statuses, ContainsRegex("waiting +1"));
+}
+
 TEST_F(InTime, ASimulationMovesGuardsAndMeasuresWhatTheySeeAtEachStep) {
   const auto summary = nlohmann::json::parse(
       run("simulate", {"--seconds", "10", "--stealth-weight", "0", "--json"}).out);
