@@ -59,7 +59,7 @@ TEST_F(LevelEdits, AllKindsOfChangeMakeOneRevisionAndLeaveTheOldOne) {
                                           .set_zones = {{"mud", block(7, 4, 9, 6).shape, 1, 3}}},
                                          {.set = {{"other", {2, 5}}}})
                                 .snapshot;
-  EXPECT_THAT(after->revision(), FieldsAre(0, 2, 2, false));
+  EXPECT_THAT(after->revision(), FieldsAre(0, 2, 2, false, 0, 0));
   EXPECT_THAT(after->features().doors,
               ElementsAre(Door{"front", {0, 3}, {1, 3}, DoorState::kLocked}, side));
   EXPECT_THAT(after->features().links, IsEmpty());
@@ -67,7 +67,8 @@ TEST_F(LevelEdits, AllKindsOfChangeMakeOneRevisionAndLeaveTheOldOne) {
   EXPECT_NEAR(after->sight_ray({1, 2}, {9, 2}).point.x, 5 - std::sqrt(0.5), kRounding);
   EXPECT_EQ(sum_of(before->watchers({8, 5})), 0);
   EXPECT_EQ(before->features().doors, world.features.doors);
-  EXPECT_THAT(environment->update({.remove = {"other"}})->revision(), FieldsAre(0, 3, 2, false));
+  EXPECT_THAT(environment->update({.remove = {"other"}})->revision(),
+              FieldsAre(0, 3, 2, false, 0, 0));
 }
 
 TEST_F(LevelEdits, ChangesThatAlterNothingMakeNoRevision) {
