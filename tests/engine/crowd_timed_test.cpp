@@ -70,6 +70,16 @@ TEST(TimedAgents, OnePlansAgainWhenAGuardLeavesItsRoute) {
   EXPECT_TRUE(relieved.settles_within(16));
 }
 
+TEST(TimedAgents, OneTakesUpANewSpeed) {
+  Rehearsal crowd(yard(24, 2), {.set_agents = {sneaker()}});
+  crowd.run(1);
+  AgentSpec faster = sneaker();
+  faster.position.reset();
+  faster.max_speed = 6;
+  crowd.change({.set_agents = {faster}});
+  EXPECT_TRUE(crowd.settles_within(6));
+}
+
 TEST(TimedAgents, OneWaitsBeforeALink) {
   const Features features{.links = {{.id = "vent", .from = {7, 1}, .to = {11.8, 1}}}};
   Rehearsal crowd(yard(24, 2, {block(8, 0, 11, 2)}), {.set_agents = {sneaker()}},

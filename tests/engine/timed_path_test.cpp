@@ -160,6 +160,9 @@ TEST(TimedPaths, OtherOutcomesAreThoseOfPlainQueries) {
   const Path partial = world->plan(query);
   EXPECT_EQ(partial.status, PathStatus::kPartial);
   EXPECT_EQ(partial.exposure, 0);
+  query.timing->latest_arrival = 1;
+  EXPECT_EQ(world->plan(query).status, PathStatus::kPartial);
+  query.timing->latest_arrival = kInfinity;
 
   query.other_goals = {{16, 1}};
   EXPECT_EQ(world->plan(query).goal_index, 1);
@@ -181,6 +184,38 @@ TEST(TimedPaths, APreviousRouteIsKeptAndTimedAnew) {
   EXPECT_TRUE(path.kept_previous);
   EXPECT_EQ(path.exposure, 0);
   EXPECT_EQ(std::ranges::min(path.points, {}, &Vec2::y).y, 0.5);
+}
+
+TEST(TimedPaths, ItDodgesAGuardOnTheWayToAGoalInStillLight) {
+  const LevelSpec level{.bounds = {{0, 0}, {24, 7}},
+                        .obstacles = {block(0, 2, 6, 7), block(8, 2, 24, 7)}};
+  PathQuery query = along_hallway();
+  query.stealth_weight = 1e5;
+  const Observer lamp{"lamp", {23.5, 1}, 0, 360, 1};
+  const Path path =
+      snapshot_of(level, {pacing("guard", {22, 1}, {-3, 1}, 14, 2.5), lamp})->plan(query);
+  ASSERT_EQ(path.sightings.size(), 1);
+  EXPECT_EQ(path.sightings[0].observer_id, "lamp");
+}
+
+TEST(TimedPaths, ACameraFarOutsideCountsFromWhereItsEyeIsPut) {
+  const Path path = snapshot_of(hallway(), {looking_away({12, 30}, 9)})->plan(along_hallway());
+  EXPECT_EQ(path.exposure, 0);
+  EXPECT_GT(seconds_waited(path), 3);
+}
+
+TEST(TimedPaths, ExtremeSpeedsAndPricesGetAnAnswer) {
+  const Features features{.links = {{.id = "slow", .from = {2, 1}, .to = {22, 1}, .cost = 1e12}}};
+  const SnapshotPtr world =
+      snapshot_of(hallway(), {turning("camera", {12, 1}, 0, 8, 200, 30)}, features);
+  for (const double speed : {1e-6, 1e6}) {
+    PathQuery query = along_hallway({speed});
+    query.goal = query.start + Vec2{0.001, 0};
+    EXPECT_EQ(world->plan(query).status, PathStatus::kFound) << speed;
+  }
+  PathQuery query = along_hallway();
+  query.previous = {.points = {{1, 1}, {2, 1}, {22, 1}, {23, 1}}, .links = {{"slow", 1}}};
+  EXPECT_TRUE(world->plan(query).links.empty());
 }
 
 TEST(TimedPaths, AForecastLastsUntilAMoverOrTheLevelChanges) {

@@ -142,7 +142,8 @@ void Crowd::set(AgentSpec spec) {
   const double radius = std::max(
       spec.radius > 0 ? spec.radius : kPointRadiusSeconds * spec.max_speed, least_radius());
   if (niche != agent.niche || radius != agent.self.radius ||
-      spec.stealth_weight != agent.stealth_weight) {
+      spec.stealth_weight != agent.stealth_weight ||
+      (spec.timed && spec.max_speed != agent.max_speed)) {
     agent.footing = 0;
     agent.journey.drop_path();
     agent.journey.unreachable = false;

@@ -33,8 +33,8 @@ class Itinerary {
   [[nodiscard]] const Timetable& timetable() const { return timetable_; }
   /// Where that has the agent, unless it is in a link.
   [[nodiscard]] std::optional<Vec2> place_due(double time) const;
-  /// From now on the attraction point gets no further than the agent should be at `time`.
-  void hold_to(double time) { leash_ = time < kInfinity ? timetable_.along_at(time) : kInfinity; }
+  /// From now on the attraction point gets no further along than this.
+  void hold_to(double along) { leash_ = along; }
   [[nodiscard]] bool on_leash() const { return ahead_ >= leash_ && leash_ < length_; }
   /// Whether the timetable lets it go on from the link ahead.
   [[nodiscard]] bool may_pass_link(double time) const {

@@ -66,7 +66,7 @@ void keep_to_timetable(Agent& agent, const Moment& moment, Lead& lead) {
     const Timetable& timetable = journey.itinerary.timetable();
     journey.waiting =
         away < agent.self.radius / 16 &&
-        timetable.along_at(moment.time) == timetable.along_at(moment.time + lead_seconds(agent));
+        timetable.along_at(moment.time) == timetable.aim(moment.time, lead_seconds(agent));
     lead.speed = journey.waiting ? 0 : away / (lead_seconds(agent) + moment.seconds);
     if (away < agent.self.radius + agent.max_speed * lead_seconds(agent)) journey.stalled = 0;
   }
@@ -94,6 +94,8 @@ std::optional<Lead> lead_of_itinerary(Agent& agent, const Moment& moment, const 
   }
   if (at_link) {
     journey.waiting = !itinerary.may_pass_link(moment.time);
+    if (journey.waiting && is_off_schedule(agent, moment.time))
+      journey.need = std::max(journey.need, Need::kBetter);
     if (journey.need != Need::kUrgent && !journey.waiting)
       enter_link(agent, *itinerary.link_ahead());
     return std::nullopt;
@@ -102,7 +104,8 @@ std::optional<Lead> lead_of_itinerary(Agent& agent, const Moment& moment, const 
 
   const bool timed = !itinerary.timetable().empty() && !journey.arrived;
   const bool was_held = itinerary.on_leash();
-  itinerary.hold_to(timed ? moment.time + lead_seconds(agent) : kInfinity);
+  itinerary.hold_to(timed ? itinerary.timetable().aim(moment.time, lead_seconds(agent))
+                          : kInfinity);
   const double stride = agent.max_speed * moment.seconds;
   const double away = squared(itinerary.attraction() - position);
   const bool near = away < squared(agent.self.radius + 3 * stride) && !itinerary.at_stop();

@@ -10,7 +10,7 @@ inline constexpr double kPlannedPace = 0.9;
 
 /// How far ahead in its timetable an agent aims. It gets there in that time, and can stop in it.
 [[nodiscard]] inline double lead_seconds(const Agent& agent) {
-  return std::max(0.25, agent.max_speed / agent.max_acceleration);
+  return std::max(Timetable::kShortestLead, agent.max_speed / agent.max_acceleration);
 }
 
 /// Whether it is more than a second off its timetable.

@@ -33,7 +33,7 @@ Claim own_claim(const Agent& agent, const Intent& intent) {
   Tier tier = agent.journey.arrived ? kReturning : kTravelling;
   if (agent.temper.cornered > 0) tier = kCornered;
   if (agent.passage) tier = kBuried;
-  const auto priority = static_cast<Claim>(agent.priority + 1024);
+  const auto priority = static_cast<Claim>(std::int64_t{agent.priority} + 1024);
   return tier << 48U | priority << 37U | Claim{~agent.journey.ticket} << 5U | kMostHops;
 }
 

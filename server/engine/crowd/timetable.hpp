@@ -9,6 +9,8 @@ namespace skulk {
 /// When an agent is to be where on a timed path. Places are distances along its itinerary.
 class Timetable {
  public:
+  static constexpr double kShortestLead = 0.25;  ///< Seconds.
+
   struct Entry {
     double time = 0;
     double along = 0;
@@ -30,6 +32,17 @@ class Timetable {
     }
     const Entry& last = next[-1];
     return std::lerp(last.along, next->along, (time - last.time) / (next->time - last.time));
+  }
+
+  /// Where an agent that is `lead` seconds ahead would be, but never past a wait that is not over.
+  [[nodiscard]] double aim(double time, double lead) const {
+    const double soon = time + std::min(lead, kShortestLead);
+    auto entry = std::ranges::upper_bound(entries_, soon, {}, &Entry::time);
+    for (; entry != entries_.end() && entry != entries_.begin() && entry[-1].time < time + lead;
+         ++entry) {
+      if (entry[-1].along == entry->along) return entry->along;
+    }
+    return along_at(time + lead);
   }
 
   [[nodiscard]] bool waits_after(double time) const {

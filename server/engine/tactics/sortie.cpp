@@ -88,9 +88,10 @@ Path Sortie::timed(Path path, bool may_wait) const {
                : 0;
   const double seconds = effort_of(scene.ground, path) / speed + most_wait;
   Foresight foresight(movers, departure_, seconds);
+  Allowance allowance({}, cancelled);
   schedule(
       {scene, {body_, query.stealth_weight}, foresight, speed, departure_, departure_ + seconds},
-      most_wait, path);
+      most_wait, allowance, path);
   if (situation.measure) situation.measure(query_to(path.points.back()), path);
   return path;
 }

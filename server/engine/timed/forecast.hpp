@@ -28,7 +28,9 @@ class Forecast {
     Vec2 origin;        ///< Of the local frame.
     double detail = 0;  ///< The length below which a search tells no places apart.
     const Overlay* overlay = nullptr;
-    /// Takes an observer of the world's frame. It holds on to the overlay.
+    /// Where an observer at a place of the world's frame really sees from.
+    std::function<Vec2(Vec2)> eye_at;
+    /// Takes an observer of the world's frame. It holds on to what the others refer to.
     std::function<std::shared_ptr<const View>(Observer)> cast;
   };
 

@@ -1,10 +1,15 @@
 #include "server/engine/timed/reel.hpp"
 
+#include <optional>
+#include <utility>
+
 namespace skulk {
 namespace {
 
 constexpr Reel::Trace kAlwaysDark;
 constexpr std::size_t kUsualViewBytes = 1200;
+/// Between two frames, a view that moves on sees a little beyond both.
+constexpr double kRangeMargin = 1.01;
 
 }  // namespace
 
@@ -14,12 +19,13 @@ Reel::Reel(const Forecast& forecast, double frame_seconds, std::int64_t index)
       index_(index),
       tracks_(forecast.movers().size()) {
   for (const Mover& mover : forecast.movers()) {
-    Box places;
+    Box eyes;
+    std::optional<Vec2> last;
     for (int frame = -1; frame <= kFrames; ++frame) {
-      places.add(mover.patrol.pose_at(time_of(frame)).position - forecast.setting().origin);
+      const Vec2 place = mover.patrol.pose_at(time_of(frame)).position;
+      if (std::exchange(last, place) != place) eyes.add(forecast.setting().eye_at(place));
     }
-    // An eye in a wall sees from a little way off.
-    reaches_.push_back(places.grown(mover.observer.range + forecast.setting().detail));
+    reaches_.push_back(eyes.grown(kRangeMargin * mover.observer.range));
   }
   bytes_ += reaches_.size() * (sizeof(Box) + sizeof(tracks_[0]));
 }
@@ -44,6 +50,7 @@ const Reel::Track& Reel::track(std::size_t mover) const {
     auto made = std::make_unique<Track>();
     for (int i = 0; i < kFrames + 2; ++i) {
       Observer posed = forecast_.movers()[mover].at(time_of(i - 1));
+      if (posed.falloff == Falloff::kNone) posed.range *= kRangeMargin;
       const bool unmoved = i > 0 && made->views[i - 1]->observer() == posed;
       made->views[i] = unmoved ? made->views[i - 1] : forecast_.setting().cast(std::move(posed));
       made->boxes[i] = made->views[i]->box();

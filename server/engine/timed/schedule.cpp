@@ -49,7 +49,7 @@ class Scheduler {
     for (const LinkUse& use : path.links) hops_[use.point_index] = true;
     const double pitch =
         std::max(std::min(trip.scene.graph.spacing() / 3, trip.speed * frame_seconds_),
-                 efforts_.back() / kMostStations);
+                 path.length / kMostStations);
     const Polyline& points = path.points;
     add_station(0, 0, false);
     for (std::size_t leg = 0; leg + 1 < points.size(); ++leg) {
@@ -64,7 +64,7 @@ class Scheduler {
   }
 
   /// Returns the exposure that waits and movers add.
-  double choose_delays(double most_wait) {
+  double choose_delays(double most_wait, Allowance& allowance) {
     const double tick = std::max(frame_seconds_ / 2, most_wait / kMostDelays);
     const double tick_cost = trip_.speed * tick;
     const double stop_cost = tick_cost / 4;  // So that it waits once, and does not stutter.
@@ -78,9 +78,11 @@ class Scheduler {
     double best = kInfinity;
     std::size_t best_delay = 0;
     for (std::size_t delay = 0; delay * tick <= most_wait && delay * tick_cost < best; ++delay) {
+      if (!allowance.has_time() && delay > 0) break;
       choices.resize(choices.size() + count);
       std::uint8_t* choice = &choices[delay * count];
       for (std::size_t i = 0; i < count; ++i) {
+        if (delay == 0 && i % 64 == 63) static_cast<void>(allowance.has_time());  // It may throw.
         const Station& station = stations_[i];
         double walked = i > 0 ? leaving[i - 1] : delay == 0 ? 0 : kInfinity;
         double waited = staying[i] + tick_cost;
@@ -222,9 +224,9 @@ double effort_of(const Ground& ground, const Path& path) {
   return efforts_along(ground, path).back();
 }
 
-void schedule(const Trip& trip, double most_wait, Path& path) {
+void schedule(const Trip& trip, double most_wait, Allowance& allowance, Path& path) {
   Scheduler scheduler(trip, path);
-  const double added = scheduler.choose_delays(std::max(most_wait, 0.0));
+  const double added = scheduler.choose_delays(std::max(most_wait, 0.0), allowance);
   scheduler.write(path);
   path.exposure += added;
   path.cost += trip.speed * scheduler.delay() + trip.traveller.stealth_weight * added;

@@ -10,6 +10,6 @@ namespace skulk {
 /// Gives a measured path the times of least cost among those that wait at most `most_wait` seconds
 /// in all, by dynamic programming over place and delay. Its exposure and cost become those of the
 /// forecast's frames. Of equal waits it takes the earliest.
-void schedule(const Trip& trip, double most_wait, Path& path);
+void schedule(const Trip& trip, double most_wait, Allowance& allowance, Path& path);
 
 }  // namespace skulk

@@ -35,10 +35,12 @@ class TimedGraph {
   [[nodiscard]] Vec2 point(NodeId node) const {
     return is_stop(node) ? stops_[node - nodes_]->place.point : network_.fitted().point(node);
   }
-  /// About the least cost from a node to a goal. It is at most a tenth too high.
+  /// About the least cost from a node to a goal.
   [[nodiscard]] float estimate(NodeId node) const {
-    return is_stop(node) ? estimate_.least_from(point(node)) : estimate_.from(node);
+    return is_stop(node) ? least_length(node) : estimate_.from(node);
   }
+
+  [[nodiscard]] float least_length(NodeId node) const { return estimate_.least_from(point(node)); }
 
   /// Those that leave a node. They stay where they are.
   [[nodiscard]] std::span<const Way> ways(NodeId node);

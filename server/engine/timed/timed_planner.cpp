@@ -37,7 +37,8 @@ class TimedPlanner {
     if (!in_time(best) || best.cost > plain.cost * (1 + 1e-6))
       best = improved(plain, std::move(best));
     if (query_.previous) keep_previous(best);
-    best.status = in_time(best) ? plain.status : PathStatus::kTooLate;
+    best.status =
+        in_time(best) || plain.status != PathStatus::kFound ? plain.status : PathStatus::kTooLate;
     best.sightings.clear();
     return best;
   }
@@ -53,7 +54,7 @@ class TimedPlanner {
 
   [[nodiscard]] Path timed(Path path, double most_wait) const {
     const double spare = (trip_.latest_arrival - depart_ - seconds_for(path)) * (1 - 1e-9);
-    schedule(trip_, std::min(most_wait, spare), path);
+    schedule(trip_, std::min(most_wait, spare), allowance_, path);
     return path;
   }
 
@@ -103,7 +104,9 @@ class TimedPlanner {
     Route route = resume(scene_.ground, trip_.traveller.body, errand_, *query_.previous);
     if (route.walks.empty()) return;
     for (Walk& walk : route.walks) walk.settled = true;
-    Path kept = timed(along(route, trip_.traveller), most_wait_);
+    Path kept = along(route, trip_.traveller);
+    if (seconds_for(kept) > seconds_) return;
+    kept = timed(std::move(kept), most_wait_);
     kept.kept_previous = true;
     const bool outdone = in_time(best) && best.cost < kept.cost * (1 - query_.previous->margin);
     if (in_time(kept) && !outdone) best = std::move(kept);
@@ -132,11 +135,8 @@ class TimedPlanner {
 Path plan_timed(const Scene& scene, const Forecast* forecast, const PathQuery& query,
                 const CancelCheck& cancelled) {
   const Forecast no_one({}, {.overlay = &scene.ground.overlay()});
-  PathQuery untimed = query;
-  untimed.previous.reset();
   return plan_path(
-      scene, untimed, cancelled,
-      [&](const Errand& errand, Allowance& allowance, const Path& plain) {
+      scene, query, cancelled, [&](const Errand& errand, Allowance& allowance, const Path& plain) {
         const Forecast& movers = forecast != nullptr ? *forecast : no_one;
         return TimedPlanner(scene, movers, query, errand, allowance, plain).plan(plain);
       });

@@ -148,7 +148,8 @@ class TimedSearch {
 
   void add(Label label) {
     const double estimate = graph_.estimate(label.node);
-    if (label.cost + estimate >= best_cost_ || label.time + estimate / (1.1 * pace_) > last_)
+    if (label.cost + estimate >= best_cost_ ||
+        label.time + graph_.least_length(label.node) * frames_per_length_ > last_)
       return;
     const auto frame = static_cast<std::size_t>(label.time);
     const std::size_t reel = frame / kFrames;
@@ -210,7 +211,7 @@ class TimedSearch {
     const NodeId node = from.label.node;
     double more =
         (move.way != nullptr ? move.way->cost : graph_.arc_cost(node, move.by)) - move.length;
-    const int parts = static_cast<int>(move.length / spacing_ + 0.7);
+    const int parts = walks ? static_cast<int>(move.length / spacing_ + 0.7) : 0;
     if (parts > 1 && price > 0 && more < kInfinity) {
       double inside = 0;
       for (int part = 1; part < parts; ++part) {
@@ -282,9 +283,9 @@ class TimedSearch {
       take({way.to, index++, way.length, &way});
 
     // It comes up again when waiting for the next reel may pay.
-    const double next =
-        static_cast<double>((from.reel + 1) * kFrames) - kEdgeReach * spacing_ / pace_;
-    if (next < last_ && from.dark_until >= next) {
+    const auto reel_end = static_cast<double>((from.reel + 1) * kFrames);
+    const double next = reel_end - kEdgeReach * spacing_ * frames_per_length_;
+    if (reel_end <= last_ && from.dark_until >= next) {
       const double cost = label.cost + pace_ * std::max(next - label.time, 0.0);
       scratch_.open.push(static_cast<float>(cost + kGreed * graph_.estimate(label.node)), id);
     }

@@ -83,8 +83,17 @@ void add_glimpses(const View& view, const Stride& stride, std::vector<Glimpse>& 
 
 Encounter::Encounter(const Mover& mover, const Stage& stage, Stance stance)
     : mover_(mover), stage_(stage), stance_(stance) {
-  for (const Keyframe& keyframe : mover.patrol.keyframes) reach_.add(eye_at(keyframe.position));
-  reach_ = reach_.grown(mover.observer.range + stage.level()->summary().graph_spacing);
+  const Level& level = *stage.level();
+  Vec2 last = mover.patrol.keyframes.front().position;
+  for (const Keyframe& keyframe : mover.patrol.keyframes) {
+    reach_.add(eye_at(keyframe.position));
+    // On its way through a wall, its eye may be put anywhere.
+    if (last != keyframe.position && stage.sight_ray(last, keyframe.position, stance).hit) {
+      reach_.add_box(level.spec().bounds.moved_by(-level.origin()));
+    }
+    last = keyframe.position;
+  }
+  reach_ = reach_.grown(mover.observer.range);
 }
 
 Vec2 Encounter::eye_at(Vec2 position) const {

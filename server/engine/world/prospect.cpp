@@ -71,6 +71,9 @@ std::shared_ptr<const Forecast> ForecastCache::get(const std::shared_ptr<const S
   const Level& level = *stage->level();
   Forecast::Setting setting{
       level.origin(), level.summary().graph_spacing, &stage->overlay(),
+      [&level, stance](Vec2 place) {
+        return level.sight(stance).eye_at(place - level.origin(), kInfinity)->point;
+      },
       [stage, stance](Observer observer) { return stage->view_of(std::move(observer), stance); }};
   auto forecast = std::make_shared<const Forecast>(std::move(movers), std::move(setting));
   entries_.push_front({stage.get(), stance, forecast});

@@ -16,7 +16,6 @@
 namespace skulk {
 
 class ForecastCache;
-class Habitat;
 class ShadingCache;
 struct Prospect;
 struct TacticalAnswer;
@@ -102,10 +101,6 @@ class Snapshot {
 
   /// The light of an outlook from now on. Throws as `shading` does.
   [[nodiscard]] Prospect prospect(const Outlook& outlook, const CancelCheck& cancelled = {}) const;
-
-  /// What agents of a valid profile meet, in the level's local frame. Null if their layer has no
-  /// free space. Throws as `shading` does.
-  [[nodiscard]] std::shared_ptr<const Habitat> habitat(const Profile& profile) const;
 
   /// Of the default outlook, in the level's local frame.
   [[nodiscard]] const Lighting& lighting() const { return shading_->lighting(); }
