@@ -7,6 +7,7 @@
 
 #include "server/engine/crowd/field_spec.hpp"
 #include "server/engine/crowd/member_spec.hpp"
+#include "server/engine/crowd/tree_spec.hpp"
 
 namespace skulk {
 
@@ -35,12 +36,16 @@ struct CrowdChanges {
   bool clear = false;
   std::optional<CrowdSettings> settings;
   std::vector<FieldSpec> set_fields;
+  std::vector<TreeSpec> set_trees;
+  std::vector<TeamSpec> set_teams;
   std::vector<std::string> remove;
   std::vector<AgentSpec> set_agents;
   std::vector<BodySpec> set_bodies;
   std::vector<GoalChange> set_goals;
   std::vector<Placement> place;
   std::vector<std::string> remove_fields;
+  std::vector<std::string> remove_trees;
+  std::vector<std::string> remove_teams;
 };
 
 }  // namespace skulk

@@ -7,12 +7,23 @@
 
 #include "server/engine/crowd/steering_spec.hpp"
 #include "server/engine/planning/profile.hpp"
-#include "server/engine/visibility/patrol.hpp"
+#include "server/engine/visibility/observer.hpp"
+#include "server/engine/visibility/routine.hpp"
 
 namespace skulk {
 
 /// Stands for an agent or a body. 0 is none.
 using Handle = std::uint32_t;
+
+/// What an agent sees with. The first four are as an observer's.
+struct Eyes {
+  double fov_degrees = 360;
+  double range = kInfinity;
+  double intensity = 1;
+  Falloff falloff = Falloff::kNone;
+  double turn_degrees_per_second = 180;
+  bool covert = false;  ///< They are no observer of the environment.
+};
 
 /// An agent as its author gave it, in world units and seconds.
 struct AgentSpec {
@@ -31,6 +42,13 @@ struct AgentSpec {
   Handle handle = 0;             ///< 0: it keeps its own, or gets a new one.
   bool arrived = false;          ///< That has been reported, for this goal.
   bool timed = false;            ///< Its paths are timed, so it may wait for an observer to pass.
+  std::string tree;              ///< Empty: none leads it.
+  double risk_loving = 0.5;
+  std::optional<double> danger_range;  ///< Unset: what it covers in 4 seconds.
+  std::optional<Eyes> eyes;
+  std::optional<double> heading_degrees;  ///< Of its eyes. Unset: it stays.
+  std::vector<Waypoint> route;
+  std::vector<Vec2> territory;
 };
 
 /// A disc or a box that the game moves.
@@ -44,6 +62,7 @@ struct BodySpec {
   std::string team;
   std::optional<Patrol> patrol;  ///< If set, it gives the position and the heading.
   Handle handle = 0;
+  Stance stance = Stance::kStanding;
 };
 
 }  // namespace skulk

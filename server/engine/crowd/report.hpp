@@ -24,6 +24,7 @@ struct MemberState {
   Handle handle = 0;
   AgentStatus status = AgentStatus::kIdle;
   Vec2 position, velocity;
+  double heading_degrees = 0;  ///< Of its eyes, or of a body.
 
   friend bool operator==(const MemberState&, const MemberState&) = default;
 };
@@ -33,18 +34,34 @@ struct CrowdState {
   double time = 0;
   std::vector<MemberState> members;  ///< In order of handle.
   std::uint64_t last_event = 0;
+  bool has_eyes = false;  ///< Some agent has.
 };
 
-enum class EventKind { kArrived, kStuck, kUnreachable, kLinkEntered };
+enum class EventKind {
+  kArrived,
+  kStuck,
+  kUnreachable,
+  kLinkEntered,
+  kCalm,
+  kSuspicious,
+  kSearching,
+  kAlert,
+  kDetected,
+  kLost,
+  kCaught,
+  kSignal,
+};
 
 struct CrowdEvent {
   std::uint64_t number = 0;  ///< From 1.
   EventKind kind = EventKind::kArrived;
   double time = 0;
   std::string agent_id;
-  Handle handle = 0;
+  Handle handle = 0;  ///< 0 for an observer.
   Vec2 position;
   std::string link_id;
+  std::string other_id;  ///< The enemy of a watcher, or the watcher of one who is watched.
+  std::string signal;
 };
 
 }  // namespace skulk

@@ -5,9 +5,11 @@
 #include <string_view>
 #include <vector>
 
+#include "server/engine/behaviour/mind_report.hpp"
 #include "server/engine/crowd/changes.hpp"
 #include "server/engine/crowd/report.hpp"
 #include "server/engine/world/limits.hpp"
+#include "server/engine/world/observer_changes.hpp"
 #include "server/engine/world/refusals.hpp"
 #include "server/engine/world/snapshot.hpp"
 
@@ -15,6 +17,8 @@ namespace skulk {
 
 class Crowd;
 class Environment;
+class Habitats;
+class Minds;
 
 /// The crowd of one environment. Places go in and come out in the world's frame. One thread at a
 /// time may use it, and each snapshot that it is given is of that environment.
@@ -39,12 +43,17 @@ class Population {
 
   /// Moves the environment's clock and everyone on, in equal parts of at most 1/20 second. Agents
   /// meet the world as it is when the step begins. 0 seconds do nothing. Throws InvalidInput
-  /// ("seconds: ...") and GpuError, and then nothing has changed.
+  /// ("seconds: ...") and GpuError, and then nothing has changed. It carries the eyes along, before
+  /// and after.
   void step(Environment& environment, double seconds);
-  /// The same for a caller who moves the clock. `advance_clock` is called once nothing else can
-  /// fail, may throw, and returns the new time.
+  /// The same for a caller who moves the clock and the eyes. `advance_clock` is called once nothing
+  /// else can fail, may throw, and returns the new time.
   void step(const SnapshotPtr& snapshot, double seconds,
             const std::function<double()>& advance_clock);
+
+  /// What makes the observers of a snapshot agree with the eyes of the agents, or nothing if they
+  /// do. The caller applies it after each change and step. What fails to be applied comes again.
+  [[nodiscard]] std::optional<ObserverChanges> eyes_to_carry(const Snapshot& snapshot);
 
   [[nodiscard]] CrowdState state() const;
   [[nodiscard]] std::uint64_t last_event() const;
@@ -54,10 +63,19 @@ class Population {
   [[nodiscard]] CrowdChanges record() const;
   /// Solves a field that has never been. Throws NotFound ("field_id: ...") and GpuError.
   [[nodiscard]] FieldMap field_map(const SnapshotPtr& snapshot, std::string_view field_id);
+  /// Of these ids, or without any of all who have something to tell. Throws NotFound ("ids[2]:
+  /// ...").
+  [[nodiscard]] std::vector<MindReport> minds(const Snapshot& snapshot,
+                                              const std::vector<std::string>& ids) const;
+  /// Of one enemy, or without an id of all. Throws NotFound ("team: ...", "enemy_id: ...").
+  [[nodiscard]] ProbabilityMap probability_map(const SnapshotPtr& snapshot, const std::string& team,
+                                               const std::string& enemy_id) const;
 
   [[nodiscard]] const CrowdSettings& settings() const;
   /// Agents and bodies.
   [[nodiscard]] std::size_t size() const;
+  /// Whether it has no member, field, tree or team.
+  [[nodiscard]] bool empty() const;
   [[nodiscard]] std::size_t field_count() const;
   /// 0 for an unknown id.
   [[nodiscard]] Handle handle_of(std::string_view id) const;
@@ -72,6 +90,8 @@ class Population {
   Vec2 origin_;
   std::size_t most_members_;
   std::unique_ptr<Crowd> crowd_;
+  std::unique_ptr<Minds> minds_;
+  std::unique_ptr<Habitats> habitats_;
 };
 
 }  // namespace skulk
