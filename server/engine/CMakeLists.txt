@@ -62,7 +62,7 @@ skulk_library(tactics
 
 skulk_library(crowd
   SOURCES crowd/crowd_changes.cpp crowd/crowd_step.cpp crowd/motion.cpp crowd/moved_body.cpp
-          crowd/neighbours.cpp crowd/roll.cpp
+          crowd/neighbours.cpp crowd/order.cpp crowd/roll.cpp
 
           crowd/arrival.cpp crowd/itinerary.cpp crowd/journey.cpp crowd/punctuality.cpp
           crowd/replanning.cpp
@@ -75,6 +75,16 @@ skulk_library(crowd
           crowd/avoidance.cpp crowd/footing.cpp crowd/right_of_way.cpp crowd/shade.cpp crowd/traffic.cpp
   PUBLIC skulk::tactics)
 
+skulk_library(behaviour
+  SOURCES behaviour/awareness.cpp behaviour/vigil.cpp
+
+          behaviour/cloud.cpp behaviour/knowledge.cpp behaviour/tiling.cpp behaviour/search_plan.cpp
+
+          behaviour/built_in_trees.cpp behaviour/conditions.cpp behaviour/guard_actions.cpp
+          behaviour/minds.cpp behaviour/sneak_actions.cpp behaviour/tick.cpp behaviour/tree.cpp
+          behaviour/turn.cpp
+  PUBLIC skulk::crowd)
+
 skulk_library(world
   SOURCES world/answer.cpp world/encounter.cpp world/prospect.cpp world/timed_measure.cpp
           world/area_build.cpp world/areas.cpp world/level.cpp world/level_shelf.cpp
@@ -86,5 +96,6 @@ skulk_library(world
           world/shading_cache.cpp world/sight.cpp world/snapshot.cpp world/stage.cpp
           world/stage_edit.cpp world/validate.cpp world/validate_query.cpp
 
-          world/crowd_edit.cpp world/population.cpp world/validate_crowd.cpp
-  PUBLIC skulk::crowd)
+          world/crowd_edit.cpp world/habitats.cpp world/population.cpp world/validate_behaviour.cpp
+          world/validate_crowd.cpp
+  PUBLIC skulk::behaviour)

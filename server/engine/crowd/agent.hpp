@@ -32,7 +32,8 @@ struct Journey {
   WorldStamp reviewed;               ///< In which the itinerary was last found good.
   std::uint32_t ticket = 0;          ///< Counts journeys. The older has the right of way.
   Need need = Need::kNone;
-  bool errand = false;  ///< It has somewhere to go, and is not just keeping its place.
+  bool errand = false;     ///< It has somewhere to go, and is not just keeping its place.
+  bool side_trip = false;  ///< Its tree has sent it, and no event tells of it.
   bool planned = false;
   bool unreachable = false;
   bool stuck = false;
@@ -100,9 +101,12 @@ struct Agent {
   double max_speed = 0;
   double max_acceleration = 0;
   double stealth_weight = 0;
+  double pace = 1;  ///< The share of its top speed at which it travels.
+  double gaze_degrees = 0;
   double notice = kInfinity;  ///< The gap within which it heeds others. It shrinks in a throng.
   Handle handle = 0;
   int priority = 0;
+  bool has_eyes = false;
   std::uint64_t footing = 0;  ///< The level's revision in which it was last known to fit.
   std::shared_ptr<const Niche> niche;
   Temper temper;
@@ -111,12 +115,19 @@ struct Agent {
   std::optional<Passage> passage;
   std::vector<SteeringMemory> memories;      ///< For each of the spec's behaviours.
   std::vector<std::uint8_t> steering_order;  ///< Into those, by falling priority.
-  std::unique_ptr<AgentSpec> spec;           ///< Its position, velocity and goal are not kept up.
+  std::unique_ptr<AgentSpec> spec;  ///< Its pose is not kept up, nor is its goal unless it is led.
 
   [[nodiscard]] const Habitat& habitat() const { return *niche->now; }
   [[nodiscard]] Traveller traveller() const {
     return habitat().traveller(self.radius, stealth_weight);
   }
+
+  [[nodiscard]] double cruise_speed() const { return pace * max_speed; }
+  /// Whether a tree gives it its orders.
+  [[nodiscard]] bool led() const { return !spec->tree.empty(); }
+
+  /// Whether the environment has an observer for its eyes.
+  [[nodiscard]] bool is_observer() const { return has_eyes && !spec->eyes->covert; }
 
   /// In the jam that it is in.
   [[nodiscard]] double seconds_lost() const { return std::max(temper.jammed, journey.stalled); }
@@ -125,6 +136,9 @@ struct Agent {
     if (self.manner == Manner::kAbsent) return AgentStatus::kOnLink;
     if (!journey.errand) return memories.empty() ? AgentStatus::kIdle : AgentStatus::kMoving;
     if (journey.aimless) return AgentStatus::kIdle;
+    if (journey.side_trip && journey.goal != spec->goal && (journey.settled || journey.arrived)) {
+      return AgentStatus::kIdle;
+    }
     if (journey.unreachable) return AgentStatus::kUnreachable;
     if (journey.arrived && (journey.settled || journey.goal)) return AgentStatus::kArrived;
     if (journey.stuck) return AgentStatus::kStuck;

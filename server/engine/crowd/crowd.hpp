@@ -6,7 +6,9 @@
 #include <memory>
 
 #include "server/engine/crowd/flow_field.hpp"
+#include "server/engine/crowd/moment.hpp"
 #include "server/engine/crowd/neighbours.hpp"
+#include "server/engine/crowd/order.hpp"
 #include "server/engine/crowd/replanning.hpp"
 #include "server/engine/crowd/roll.hpp"
 
@@ -16,6 +18,8 @@ namespace skulk {
 class Crowd {
  public:
   using Fields = std::map<std::string, FlowField, std::less<>>;
+  /// Called before each moment, to give orders and make reports.
+  using Think = std::function<void(const Moment&)>;
 
   explicit Crowd(const Box& bounds) : bounds_(bounds) {}
 
@@ -25,8 +29,12 @@ class Crowd {
   void set_time(double time);
   /// `seconds` are above 0. `advance_clock` returns the time at which they end. If it or
   /// `world.habitat` throws, nothing has changed.
-  void step(const Surroundings& world, double seconds,
-            const std::function<double()>& advance_clock);
+  void step(const Surroundings& world, double seconds, const std::function<double()>& advance_clock,
+            const Think& think);
+  /// Has a led agent do as it is told. An order that it already follows changes nothing.
+  void obey(Agent& agent, const Order& order);
+  /// Gives it its number and the time.
+  void report(CrowdEvent event);
   /// The field exists. Throws as `step` does.
   [[nodiscard]] FieldMap field_map(const Surroundings& world, std::string_view id);
 
@@ -37,6 +45,8 @@ class Crowd {
   [[nodiscard]] std::uint64_t last_event() const { return last_event_; }
   [[nodiscard]] const CrowdSettings& settings() const { return settings_; }
   [[nodiscard]] const Roll& roll() const { return roll_; }
+  [[nodiscard]] Agent* agent(Handle handle) { return roll_.agent(handle); }
+  [[nodiscard]] std::size_t plans_per_step() const;
   [[nodiscard]] const Fields& fields() const { return fields_; }
   /// The highest that there has been.
   [[nodiscard]] Handle last_handle() const { return last_handle_; }
@@ -44,12 +54,13 @@ class Crowd {
  private:
   /// What has no size of its own gets this much.
   [[nodiscard]] double least_radius() const { return 1e-5 * bounds_.longer_side(); }
-  [[nodiscard]] std::shared_ptr<Niche> niche_of(const Profile& profile, bool timed);
+  [[nodiscard]] std::shared_ptr<Niche> niche_of(const NicheKey& key);
   [[nodiscard]] Handle handle_for(const std::string& id, Handle wanted);
   void set(FieldSpec spec);
   void set(AgentSpec spec);
   void set(BodySpec spec);
   void send(Agent& agent, std::optional<Vec2> goal);
+  void change_goal(Agent& agent, std::optional<Vec2> goal);
   void place(const Placement& placement);
 
   /// One for each niche, in their order.
@@ -57,15 +68,15 @@ class Crowd {
   void meet(WorldStamp stamp, std::vector<HabitatPtr> habitats);
   /// Makes `presences_` and `needs_` from the members, and indexes them.
   void survey();
-  void advance(double seconds);
+  void advance(const Moment& moment);
   void plan(std::size_t& budget);
-  void report(const Agent& agent, EventKind kind);
+  void report(Agent& agent, EventKind kind);
 
   Box bounds_;
   CrowdSettings settings_;
   Roll roll_;
   Fields fields_;
-  std::map<std::pair<Profile, bool>, std::shared_ptr<Niche>> niches_;
+  std::map<NicheKey, std::shared_ptr<Niche>> niches_;
   WorldStamp world_;  ///< That of the niches.
   double time_ = 0;
   std::uint64_t steps_ = 0;

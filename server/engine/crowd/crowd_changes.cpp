@@ -72,6 +72,7 @@ const FlowField* first_field(const Agent& agent) {
 }
 
 std::optional<Vec2> goal_of(const Agent& agent) {
+  if (agent.led()) return agent.spec->goal;
   return agent.journey.errand ? agent.journey.goal : std::nullopt;
 }
 
@@ -97,7 +98,7 @@ void Crowd::apply(CrowdChanges changes) {
   for (BodySpec& body : changes.set_bodies) set(std::move(body));
   for (const GoalChange& change : changes.set_goals) {
     Agent& agent = *roll_.agent(roll_.handle_of(change.id));
-    if (change.goal != goal_of(agent)) send(agent, change.goal);
+    if (change.goal != goal_of(agent)) change_goal(agent, change.goal);
   }
   for (const Placement& placement : changes.place) place(placement);
   for (const std::string& id : changes.remove_fields) fields_.erase(id);
@@ -108,8 +109,8 @@ void Crowd::set_time(double time) {
   for (MovedBody& body : roll_.bodies()) body.jump_to(time);
 }
 
-std::shared_ptr<Niche> Crowd::niche_of(const Profile& profile, bool timed) {
-  std::shared_ptr<Niche>& niche = niches_[{profile, timed}];
+std::shared_ptr<Niche> Crowd::niche_of(const NicheKey& key) {
+  std::shared_ptr<Niche>& niche = niches_[key];
   if (!niche) niche = std::make_shared<Niche>();
   return niche;
 }
@@ -123,7 +124,7 @@ void Crowd::set(FieldSpec spec) {
   const std::string id = spec.id;
   const auto old = fields_.find(id);
   const bool same_goals = old != fields_.end() && old->second.spec().goals == spec.goals;
-  std::shared_ptr<Niche> niche = niche_of(spec.profile, false);
+  std::shared_ptr<Niche> niche = niche_of({spec.profile});
   FlowField field(std::move(spec), bounds_, least_radius(), std::move(niche));
   const FlowField* set = &fields_.insert_or_assign(id, std::move(field)).first->second;
   if (same_goals) return;
@@ -138,11 +139,12 @@ void Crowd::set(AgentSpec spec) {
   Agent agent = old != nullptr ? std::move(*old) : Agent{.self = {.position = *spec.position}};
   if (roll_.handle_of(spec.id) != 0) roll_.remove(spec.id);
 
-  std::shared_ptr<const Niche> niche = niche_of(spec.profile, spec.timed);
+  std::shared_ptr<const Niche> niche = niche_of(
+      {spec.profile, spec.timed, spec.tree.empty() ? std::nullopt : std::optional(spec.team)});
   const double radius = std::max(
       spec.radius > 0 ? spec.radius : kPointRadiusSeconds * spec.max_speed, least_radius());
   if (niche != agent.niche || radius != agent.self.radius ||
-      spec.stealth_weight != agent.stealth_weight ||
+      spec.stealth_weight != agent.spec->stealth_weight ||
       (spec.timed && spec.max_speed != agent.max_speed)) {
     agent.footing = 0;
     agent.journey.drop_path();
@@ -156,18 +158,28 @@ void Crowd::set(AgentSpec spec) {
   agent.max_speed = spec.max_speed;
   agent.max_acceleration = spec.max_acceleration.value_or(4 * spec.max_speed);
   agent.stealth_weight = spec.stealth_weight;
+  agent.has_eyes = spec.eyes.has_value();
   agent.handle = handle;
   agent.priority = spec.priority;
+  agent.gaze_degrees = spec.heading_degrees.value_or(agent.gaze_degrees);
   if (spec.position) put(agent, *spec.position);
   set_velocity(agent, spec.velocity.value_or(agent.self.velocity));
   const auto before = std::exchange(agent.spec, std::make_unique<AgentSpec>(std::move(spec)));
   arrange_steering(agent, before ? before->steering : std::vector<Steering>(), fields_);
 
   const std::optional<Vec2> goal = agent.spec->goal;
-  const bool same_errand = agent.journey.errand && goal == agent.journey.goal &&
-                           agent.journey.field == (goal ? nullptr : first_field(agent));
-  if (!same_errand) send(agent, goal);
-  agent.journey.arrived = agent.journey.arrived || (agent.spec->arrived && agent.journey.errand);
+  const bool was_led = before && !before->tree.empty();
+  if (!agent.led()) {
+    const bool same_errand = !was_led && agent.journey.errand && goal == agent.journey.goal &&
+                             agent.journey.field == (goal ? nullptr : first_field(agent));
+    if (!same_errand) send(agent, goal);
+    agent.journey.arrived = agent.journey.arrived || (agent.spec->arrived && agent.journey.errand);
+    agent.pace = 1;
+  } else if (was_led && goal == before->goal) {
+    agent.spec->arrived = agent.spec->arrived || before->arrived;
+  } else {
+    send(agent, std::nullopt);
+  }
   roll_.add(std::move(agent));
 }
 
@@ -191,10 +203,20 @@ void Crowd::send(Agent& agent, std::optional<Vec2> goal) {
   goals_changed_ = true;
 }
 
+void Crowd::change_goal(Agent& agent, std::optional<Vec2> goal) {
+  if (!agent.led()) return send(agent, goal);
+  // Its arrival at the old goal is no news now, and one at the new goal would be.
+  if (agent.journey.errand && agent.journey.goal == goal) send(agent, std::nullopt);
+  agent.journey.side_trip = true;
+  agent.spec->goal = goal;
+  agent.spec->arrived = false;
+}
+
 void Crowd::place(const Placement& placement) {
   if (Agent* agent = roll_.agent(placement.handle)) {
     put(*agent, placement.position);
     if (placement.velocity) set_velocity(*agent, *placement.velocity);
+    agent->gaze_degrees = placement.heading_degrees.value_or(agent->gaze_degrees);
   } else {
     roll_.body(placement.handle)->place(placement);
   }
@@ -205,11 +227,12 @@ CrowdState Crowd::state() const {
   state.members.reserve(roll_.size());
   roll_.visit_all([&]<typename Member>(const Member& member) {
     if constexpr (std::is_same_v<Member, Agent>) {
-      state.members.push_back(
-          {member.handle, member.status(), member.self.position, member.self.velocity});
+      state.members.push_back({member.handle, member.status(), member.self.position,
+                               member.self.velocity, member.gaze_degrees});
+      state.has_eyes = state.has_eyes || member.has_eyes;
     } else {
-      state.members.push_back(
-          {member.spec().handle, AgentStatus::kBody, member.spec().position, member.velocity()});
+      state.members.push_back({member.spec().handle, AgentStatus::kBody, member.spec().position,
+                               member.velocity(), member.spec().heading_degrees});
     }
   });
   return state;
@@ -226,7 +249,8 @@ CrowdChanges Crowd::record() const {
       spec.velocity = member.self.velocity;
       spec.goal = goal_of(member);
       spec.handle = member.handle;
-      spec.arrived = member.journey.errand && member.journey.arrived;
+      if (spec.eyes) spec.heading_degrees = member.gaze_degrees;
+      if (!member.led()) spec.arrived = member.journey.errand && member.journey.arrived;
     } else {
       record.set_bodies.push_back(member.spec());
     }

@@ -22,8 +22,7 @@ std::vector<HabitatPtr> Crowd::habitats_in(const Surroundings& world) {
   std::erase_if(niches_, [](const auto& entry) { return entry.second.use_count() == 1; });
   std::vector<HabitatPtr> habitats;
   for (const auto& [key, niche] : niches_) {
-    habitats.push_back(niche->now && world.stamp == world_ ? niche->now
-                                                           : world.habitat(key.first, key.second));
+    habitats.push_back(niche->now && world.stamp == world_ ? niche->now : world.habitat(key));
   }
   return habitats;
 }
@@ -56,7 +55,7 @@ void Crowd::survey() {
 }
 
 void Crowd::step(const Surroundings& world, double seconds,
-                 const std::function<double()>& advance_clock) {
+                 const std::function<double()>& advance_clock, const Think& think) {
   std::vector<HabitatPtr> habitats = habitats_in(world);
   const double end = advance_clock();
   meet(world.stamp, std::move(habitats));
@@ -68,19 +67,25 @@ void Crowd::step(const Surroundings& world, double seconds,
   }
   while (events_.size() > kEventsKept) events_.pop_front();
   for (MovedBody& body : roll_.bodies()) body.begin_step(seconds);
-  std::size_t budget = settings_.plans_per_step;
-  if (budget == 0) budget = std::max<std::size_t>(16, roll_.agents().size() / 64);
+  std::size_t budget = plans_per_step();
 
   const int moments = std::max(1, static_cast<int>(std::ceil(seconds / kLongestMoment - 1e-9)));
   for (int i = 0; i < moments; ++i) {
     time_ = end - seconds / moments * (moments - 1 - i);
     for (MovedBody& body : roll_.bodies()) body.advance(time_, seconds / moments);
     survey();
+    const Moment moment{time_, seconds / moments, settings_.seed, world_, neighbours_, roll_};
+    think(moment);
     plan(budget);
-    advance(seconds / moments);
+    advance(moment);
   }
   for (const auto& [key, niche] : niches_) niche->before = nullptr;
   ++steps_;
+}
+
+std::size_t Crowd::plans_per_step() const {
+  if (settings_.plans_per_step > 0) return settings_.plans_per_step;
+  return std::max<std::size_t>(16, roll_.agents().size() / 64);
 }
 
 void Crowd::plan(std::size_t& budget) {
@@ -96,14 +101,14 @@ void Crowd::plan(std::size_t& budget) {
   }
 }
 
-void Crowd::advance(double seconds) {
+void Crowd::advance(const Moment& moment) {
   std::vector<Agent>& agents = roll_.agents();
   std::vector<FlowField*> fields;
   for (auto& [id, field] : fields_) fields.push_back(&field);
-  parallel_for(fields.size(),
-               [&](std::size_t i) { fields[i]->advance(seconds, world_, neighbours_, agents); });
+  parallel_for(fields.size(), [&](std::size_t i) {
+    fields[i]->advance(moment.seconds, world_, neighbours_, agents);
+  });
 
-  const Moment moment{time_, seconds, settings_.seed, world_, neighbours_, roll_};
   parallel_for((agents.size() + kAgentsPerTask - 1) / kAgentsPerTask, [&](std::size_t task) {
     const std::size_t end = std::min((task + 1) * kAgentsPerTask, agents.size());
     for (std::size_t slot = task * kAgentsPerTask; slot < end; ++slot) {
@@ -118,12 +123,24 @@ void Crowd::advance(double seconds) {
   }
 }
 
-void Crowd::report(const Agent& agent, EventKind kind) {
+void Crowd::report(Agent& agent, EventKind kind) {
   if (kind == EventKind::kArrived && agent.journey.gathering) {
     agent.journey.gathering->arrived_area += squared(agent.self.radius);
   }
-  events_.push_back({++last_event_, kind, time_, agent.spec->id, agent.handle, agent.self.position,
-                     kind == EventKind::kLinkEntered ? agent.passage->link->id : ""});
+  const bool in_link = kind == EventKind::kLinkEntered;
+  if (agent.journey.side_trip && !in_link) return;
+  if (kind == EventKind::kArrived && agent.led()) agent.spec->arrived = true;
+  report({.kind = kind,
+          .agent_id = agent.spec->id,
+          .handle = agent.handle,
+          .position = agent.self.position,
+          .link_id = in_link ? agent.passage->link->id : ""});
+}
+
+void Crowd::report(CrowdEvent event) {
+  event.number = ++last_event_;
+  event.time = time_;
+  events_.push_back(std::move(event));
 }
 
 FieldMap Crowd::field_map(const Surroundings& world, std::string_view id) {
@@ -131,7 +148,7 @@ FieldMap Crowd::field_map(const Surroundings& world, std::string_view id) {
   survey();
   if (field.solved()) return field.map(neighbours_);
   // Looking must not change what the next step does, so a copy is solved.
-  const Niche niche{world.habitat(field.spec().profile, false)};
+  const Niche niche{world.habitat({field.spec().profile})};
   FlowField copy(field.spec(), bounds_, least_radius(), std::make_shared<Niche>(niche));
   copy.advance(0, world.stamp, neighbours_, roll_.agents());
   return copy.map(neighbours_);

@@ -33,7 +33,7 @@ class Habitat {
   [[nodiscard]] const Scene& scene() const { return scene_; }
   [[nodiscard]] const Ground& ground() const { return ground_; }
   [[nodiscard]] const VisibilityMap& light() const { return scene_.lighting.map(); }
-  /// Null if no one moves, or its agents are not timed.
+  /// Null if no one moves, or its agents are neither timed nor led.
   [[nodiscard]] const std::shared_ptr<const Forecast>& forecast() const { return forecast_; }
   /// Whether nothing blocks sight between two points.
   [[nodiscard]] bool sees(Vec2 from, Vec2 to) const { return sees_(from, to); }
@@ -53,7 +53,17 @@ class Habitat {
 
 using HabitatPtr = std::shared_ptr<const Habitat>;
 
-/// What all who have one profile, and are timed or not, share.
+/// What decides an agent's habitat.
+struct NicheKey {
+  Profile profile;
+  bool timed = false;
+  std::optional<std::string> led_team;  ///< If a tree leads it: it goes by what its team knows.
+
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 takes the 0 in <=> for a pointer.
+  friend auto operator<=>(const NicheKey&, const NicheKey&) = default;
+};
+
+/// What all who have one key share.
 struct Niche {
   HabitatPtr now;     ///< Null if their layer has no free space.
   HabitatPtr before;  ///< During the step after a change to the level.
@@ -63,6 +73,7 @@ struct Niche {
 struct WorldStamp {
   std::uint64_t change = 0;
   std::uint64_t level_change = 0;
+  std::uint64_t belief_change = 0;  ///< Counts changes to what teams think of unseen observers.
 
   friend bool operator==(const WorldStamp&, const WorldStamp&) = default;
 };
@@ -70,7 +81,7 @@ struct WorldStamp {
 /// The world that a crowd is stepped in.
 struct Surroundings {
   WorldStamp stamp;
-  std::function<HabitatPtr(const Profile&, bool timed)> habitat;  ///< May throw.
+  std::function<HabitatPtr(const NicheKey&)> habitat;  ///< May throw.
 };
 
 }  // namespace skulk

@@ -84,8 +84,8 @@ Vec2 Itinerary::point_at(double along) const {
   return lerp(point(leg), point(leg + 1), (along - from) / (points_[leg + 1].along - from));
 }
 
-std::optional<Vec2> Itinerary::place_due(double time) const {
-  const double along = timetable_.along_at(time);
+std::optional<Vec2> Itinerary::place_at(double along) const {
+  along = std::max(along, 0.0);
   const std::size_t next =
       std::ranges::upper_bound(points_, along, {}, &Waypoint::along) - points_.begin();
   if (next == points_.size()) return end_;

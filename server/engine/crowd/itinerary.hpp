@@ -31,8 +31,11 @@ class Itinerary {
   }
 
   [[nodiscard]] const Timetable& timetable() const { return timetable_; }
-  /// Where that has the agent, unless it is in a link.
-  [[nodiscard]] std::optional<Vec2> place_due(double time) const;
+  /// The place so far along it, unless that is in a link.
+  [[nodiscard]] std::optional<Vec2> place_at(double along) const;
+  [[nodiscard]] std::optional<Vec2> place_due(double time) const {
+    return place_at(timetable_.along_at(time));
+  }
   /// From now on the attraction point gets no further along than this.
   void hold_to(double along) { leash_ = along; }
   [[nodiscard]] bool on_leash() const { return ahead_ >= leash_ && leash_ < length_; }

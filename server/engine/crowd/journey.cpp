@@ -55,7 +55,7 @@ void enter_link(Agent& agent, const LinkUse& use) {
   const Ground& ground = agent.habitat().ground();
   const Link* link = ground.overlay().link(use.link_id);
   agent.journey.itinerary.pass_link();
-  const double speed = agent.max_speed * (agent.spec->timed ? kPlannedPace : 1);
+  const double speed = agent.cruise_speed() * (agent.spec->timed ? kPlannedPace : 1);
   agent.passage = {agent.journey.itinerary.attraction(), ground.link_price(*link) / speed, link};
 }
 
@@ -203,7 +203,8 @@ Intent follow_journey(Agent& agent, const Moment& moment, const Company& company
   Intent intent = note_progress(agent, *lead, moment);
   if (journey.settled) return intent;
 
-  double speed = std::min(stopping_speed(agent, lead->remaining, moment.seconds), lead->speed);
+  double speed = std::min(
+      {stopping_speed(agent, lead->remaining, moment.seconds), lead->speed, agent.cruise_speed()});
   if (lead->straight < kInfinity) {
     const double turning = stopping_speed(agent, lead->straight / 2, moment.seconds);
     speed =

@@ -42,6 +42,11 @@ class Neighbours {
     }
   }
 
+  [[nodiscard]] double largest_radius() const {
+    return groups_.empty() ? 0
+                           : std::ranges::max(groups_, {}, &Group::largest_radius).largest_radius;
+  }
+
   /// The slots of a team's agents and bodies.
   [[nodiscard]] std::span<const std::uint32_t> members_of(Team team) const;
 

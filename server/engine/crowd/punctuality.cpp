@@ -18,7 +18,7 @@ double exposure_ahead(const Agent& agent, double time) {
       sum += foresight.light_in_frame(*place, frame);
     }
   }
-  return sum * foresight.frame_seconds() * kPlannedPace * agent.max_speed;
+  return sum * foresight.frame_seconds() * kPlannedPace * agent.cruise_speed();
 }
 
 }  // namespace

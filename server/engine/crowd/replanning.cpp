@@ -35,7 +35,7 @@ Path path_for(const Agent& agent, double time) {
   PathQuery query = query_of(agent);
   if (!agent.spec->timed || !agent.journey.errand) return plan_path(habitat.scene(), query, {});
   const double delay = agent.passage ? std::max(agent.passage->seconds_left, 0.0) : 0;
-  query.timing = {kPlannedPace * agent.max_speed, time + delay};
+  query.timing = {kPlannedPace * agent.cruise_speed(), time + delay};
   return plan_timed(habitat.scene(), habitat.forecast().get(), query, {});
 }
 

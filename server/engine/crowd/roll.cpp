@@ -21,7 +21,16 @@ const std::string& Roll::id_in(std::uint32_t slot) const {
   return slot < agents_.size() ? agents_[slot].spec->id : body_in(slot).spec().id;
 }
 
+Vec2 Roll::position_in(std::uint32_t slot) const {
+  return slot < agents_.size() ? agents_[slot].self.position : body_in(slot).spec().position;
+}
+
 Agent* Roll::agent(Handle handle) {
+  const auto slot = slot_of(handle);
+  return slot && *slot < agents_.size() ? &agents_[*slot] : nullptr;
+}
+
+const Agent* Roll::agent(Handle handle) const {
   const auto slot = slot_of(handle);
   return slot && *slot < agents_.size() ? &agents_[*slot] : nullptr;
 }

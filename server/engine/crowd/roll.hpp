@@ -26,12 +26,14 @@ class Roll {
   [[nodiscard]] std::optional<std::uint32_t> slot_of(Handle handle) const;
   [[nodiscard]] Handle handle_in(std::uint32_t slot) const;
   [[nodiscard]] const std::string& id_in(std::uint32_t slot) const;
+  [[nodiscard]] Vec2 position_in(std::uint32_t slot) const;
   [[nodiscard]] const MovedBody& body_in(std::uint32_t slot) const {
     return bodies_[slot - agents_.size()];
   }
 
   /// Null unless the handle is that of such a member.
   [[nodiscard]] Agent* agent(Handle handle);
+  [[nodiscard]] const Agent* agent(Handle handle) const;
   [[nodiscard]] MovedBody* body(Handle handle);
 
   /// Its id and its handle are free.

@@ -2,39 +2,16 @@
 
 #include <bit>
 
+#include "server/engine/core/noise.hpp"
 #include "server/engine/crowd/behaviours.hpp"
 #include "server/engine/crowd/flow_field.hpp"
+#include "server/engine/geometry/ring.hpp"
 #include "server/engine/planning/sweep.hpp"
 
 namespace skulk {
 namespace {
 
 constexpr double kRayRadii = 3;
-
-/// From -1 to 1, and the same for the same three numbers.
-double noise(std::uint64_t seed, Handle handle, double time) {
-  std::uint64_t bits = seed;
-  for (const std::uint64_t part : {std::uint64_t{handle}, std::bit_cast<std::uint64_t>(time)}) {
-    bits = (bits ^ part) * 0x9e3779b97f4a7c15U;
-    for (int round = 0; round < 2; ++round) bits = (bits ^ bits >> 31U) * 0xd6e8feb86659fd93U;
-  }
-  return std::ldexp(static_cast<double>(bits >> 11U), -52) - 1;
-}
-
-/// Where a ring's outline is nearest to a point, and whether the point is within it.
-std::pair<Vec2, bool> locate_in(const Ring& ring, Vec2 point) {
-  Vec2 nearest = ring.front();
-  bool inside = false;
-  for (std::size_t i = 0; i < ring.size(); ++i) {
-    const Segment edge{ring[i], ring[(i + 1) % ring.size()]};
-    if (edge.squared_distance(point) < squared(nearest - point)) nearest = edge.nearest(point);
-    const bool rises = edge.to.y > point.y;
-    if (rises != (edge.from.y > point.y) && rises == (side(edge.from, edge.to, point) > 0)) {
-      inside = !inside;
-    }
-  }
-  return {nearest, inside};
-}
 
 /// Along a surface, the way that `heading` leans, and the more off it the more urgent that is.
 Urge glance_off(Vec2 normal, Vec2 heading, double urgency, double speed) {
@@ -50,7 +27,8 @@ Urge urge_of(const steer::Wander& wander, const Steerer& steerer) {
   const Moment& moment = steerer.moment;
   double& turn = steerer.memory.turn;
   const double jolt =
-      1.5 * std::sqrt(moment.seconds) * noise(moment.seed, agent.handle, moment.time);
+      1.5 * std::sqrt(moment.seconds) *
+      (2 * noise(moment.seed, agent.handle, std::bit_cast<std::uint64_t>(moment.time)) - 1);
   turn = std::clamp(turn * (1 - moment.seconds) + jolt, -1.0, 1.0);
   // Where it is blocked, it looks round until it finds a way.
   constexpr double kLookRound = radians(360);

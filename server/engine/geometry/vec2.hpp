@@ -49,6 +49,8 @@ inline double length(Vec2 a) { return std::sqrt(squared(a)); }
 inline double distance(Vec2 a, Vec2 b) { return length(b - a); }
 /// The unit vector at `angle` radians from +x towards +y.
 inline Vec2 direction(double angle) { return {std::cos(angle), std::sin(angle)}; }
+/// The heading of a vector, from -180 to 180.
+inline double degrees_of(Vec2 a) { return std::atan2(a.y, a.x) / radians(1); }
 /// Radians from `a` to `b`, positive to the left, within [-pi, pi].
 inline double angle_between(Vec2 a, Vec2 b) { return std::atan2(cross(a, b), dot(a, b)); }
 

@@ -32,14 +32,14 @@ double grazing_gap(const Body& body) {
   return is_speck(body) ? step / 1000 : body.least - step / 2;
 }
 
-std::optional<Contact> sweep(const Ground& ground, const Body& body, Vec2 from, Vec2 to) {
+std::optional<Impact> sweep(const Ground& ground, const Body& body, Vec2 from, Vec2 to) {
   const WallIndex& walls = ground.map().walls();
   const double least = grazing_gap(body);
   const double whole = distance(from, to);
   const Vec2 heading = unit(to - from);
   const double stride = 2 * walls.grid().cell_size;
 
-  std::optional<Contact> first;
+  std::optional<Impact> first;
   thread_local Walls near;
   for (double gone = 0; gone < whole && !first; gone += stride) {
     const Segment piece{from + heading * gone,

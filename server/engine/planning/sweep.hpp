@@ -7,7 +7,7 @@
 namespace skulk {
 
 /// Where a moving body first touches a wall or a barrier.
-struct Contact {
+struct Impact {
   double distance = 0;  ///< How far its centre has come.
   Vec2 center;
   Vec2 normal;                 ///< Away from what it touches.
@@ -19,7 +19,7 @@ struct Contact {
 
 /// Moves a body in a straight line from a place where it fits. What it only grazes does not
 /// stop it. Cost follows the distance that it gets.
-[[nodiscard]] std::optional<Contact> sweep(const Ground& ground, const Body& body, Vec2 from,
-                                           Vec2 to);
+[[nodiscard]] std::optional<Impact> sweep(const Ground& ground, const Body& body, Vec2 from,
+                                          Vec2 to);
 
 }  // namespace skulk

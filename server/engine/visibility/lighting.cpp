@@ -71,6 +71,11 @@ std::size_t index_of(const Views& views, std::string_view id) {
                                                                : views.size();
 }
 
+std::shared_ptr<const View> view_among(const Views& views, const Observer& observer) {
+  const std::size_t index = index_of(views, observer.id);
+  return index < views.size() && views[index]->observer() == observer ? views[index] : nullptr;
+}
+
 Fan fan_of(const View& view, const Grid& grid, double quantum) {
   const Observer& observer = view.observer();
   Fan fan{.eye = without_noise(grid.to_cells(view.eye())),

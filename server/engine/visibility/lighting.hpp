@@ -19,6 +19,9 @@ using Views = std::vector<std::shared_ptr<const View>>;
 /// Into `views`; their count for an unknown id.
 [[nodiscard]] std::size_t index_of(const Views& views, std::string_view id);
 
+/// Null unless one of `views` has just this observer.
+[[nodiscard]] std::shared_ptr<const View> view_among(const Views& views, const Observer& observer);
+
 /// What views are drawn on. Its parts outlive the lighting.
 struct Backdrop {
   const VisibilityMap* dark_map = nullptr;

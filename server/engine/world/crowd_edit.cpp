@@ -31,7 +31,7 @@ void check_suits(const FieldSpec& field, const AgentSpec& agent, std::string_vie
 
 class CrowdEdit {
  public:
-  CrowdEdit(const CrowdChanges& changes, const Crowd& crowd, Refusals refusals)
+  CrowdEdit(const CrowdChanges& changes, const Crowd& crowd, const Minds& minds, Refusals refusals)
       : changes_(changes),
         roll_(changes.clear ? no_one_ : crowd.roll()),
         refusals_(refusals),
@@ -41,6 +41,9 @@ class CrowdEdit {
     for (const auto& [id, field] : crowd.fields()) {
       if (!changes.clear) fields_[id] = &field.spec();
     }
+    if (changes.clear) return;
+    forest_ = minds.forest();
+    for (const auto& [id, side] : minds.vigil().sides()) teams_.insert(id);
   }
 
   CrowdChanges take(const Box& bounds, std::size_t most_members) && {
@@ -48,6 +51,9 @@ class CrowdEdit {
     take_settings();
     take_list("set_fields", &CrowdChanges::set_fields,
               [&](const FieldSpec& field) { check(field, bounds); });
+    take_list("set_trees", &CrowdChanges::set_trees, [&](const TreeSpec& tree) { check(tree); });
+    take_list("set_teams", &CrowdChanges::set_teams,
+              [&](const TeamSpec& team) { check(team, bounds); });
     take_list("remove", &CrowdChanges::remove, [&](const std::string& id) { check_removal(id); });
     take_list("set_agents", &CrowdChanges::set_agents, [&](const auto& agent) { check(agent); });
     take_list("set_bodies", &CrowdChanges::set_bodies, [&](const auto& body) { check(body); });
@@ -55,6 +61,12 @@ class CrowdEdit {
     take_list("place", &CrowdChanges::place, [&](const auto& placement) { check(placement); });
     take_list("remove_fields", &CrowdChanges::remove_fields,
               [&](const std::string& id) { check_field_removal(id); });
+    take_list("remove_trees", &CrowdChanges::remove_trees,
+              [&](const std::string& id) { check_tree_removal(id); });
+    take_list("remove_teams", &CrowdChanges::remove_teams, [&](const std::string& id) {
+      if (teams_.erase(id) == 0)
+        throw NotFound(fmt::format(": no team '{:.200}' has been set", id));
+    });
     return std::move(taken_);
   }
 
@@ -102,11 +114,32 @@ class CrowdEdit {
     throw InvalidInput(fmt::format("{}: '{}' appears more than once", field, id));
   }
 
+  template <typename Item>
+  static void check_once(const Item& item, const std::vector<Item>& taken) {
+    if (std::ranges::find(taken, item.id, &Item::id) == taken.end()) return;
+    throw InvalidInput(fmt::format("id: '{}' appears more than once", item.id));
+  }
+
+  void check(const TreeSpec& tree) {
+    validate(tree);
+    check_once(tree, taken_.set_trees);
+    Forest after = forest_;
+    after.set(tree);
+    must::be_few(after.count_set(), limits::kTrees, "", "trees");
+    validate_subtrees(after, tree.id);
+    forest_ = std::move(after);
+  }
+
+  void check(const TeamSpec& team, const Box& bounds) {
+    validate(team, bounds);
+    check_once(team, taken_.set_teams);
+    if (!teams_.contains(team.id)) must::be_few(teams_.size() + 1, limits::kTeams, "", "teams");
+    teams_.insert(team.id);
+  }
+
   void check(const FieldSpec& field, const Box& bounds) {
     validate(field, bounds);
-    if (std::ranges::find(taken_.set_fields, field.id, &FieldSpec::id) != taken_.set_fields.end()) {
-      throw InvalidInput(fmt::format("id: '{}' appears more than once", field.id));
-    }
+    check_once(field, taken_.set_fields);
     if (!fields_.contains(field.id))
       must::be_few(fields_.size() + 1, limits::kFields, "", "fields");
     std::unordered_set<std::string_view> leaving(changes_.remove.begin(), changes_.remove.end());
@@ -164,6 +197,9 @@ class CrowdEdit {
       }
       check_suits(*field->second, agent, "follow_field");
     });
+    if (!agent.tree.empty() && forest_.find(agent.tree) == nullptr) {
+      throw NotFound(fmt::format("tree: no tree '{}'", agent.tree));
+    }
     admit(agent.id, agent.handle, Sort::kAgent);
   }
 
@@ -186,15 +222,32 @@ class CrowdEdit {
 
   void check_field_removal(const std::string& id) {
     if (!fields_.contains(id)) throw NotFound(fmt::format(": no field '{:.200}'", id));
-    const auto check_follower = [&](const AgentSpec& agent) {
+    visit_agents([&](const AgentSpec& agent) {
       if (!follows(agent, id)) return;
       throw InvalidInput(fmt::format(": agent '{}' still follows '{}'", agent.id, id));
-    };
-    for (const AgentSpec& agent : taken_.set_agents) check_follower(agent);
-    for (const Agent& agent : roll_.agents()) {
-      if (!named_.contains(agent.spec->id)) check_follower(*agent.spec);
-    }
+    });
     fields_.erase(id);
+  }
+
+  void check_tree_removal(const std::string& id) {
+    if (!forest_.has_set(id)) throw NotFound(fmt::format(": no tree '{:.200}' has been set", id));
+    Forest after = forest_;
+    after.remove(id);
+    visit_agents([&](const AgentSpec& agent) {
+      if (agent.tree != id || Forest::is_built_in(id)) return;
+      throw InvalidInput(fmt::format(": '{}' still leads agent '{}'", id, agent.id));
+    });
+    validate_subtrees(after, "");
+    forest_ = std::move(after);
+  }
+
+  /// As they are by now.
+  template <typename Visit>
+  void visit_agents(const Visit& visit) const {
+    for (const AgentSpec& agent : taken_.set_agents) visit(agent);
+    for (const Agent& agent : roll_.agents()) {
+      if (!named_.contains(agent.spec->id)) visit(*agent.spec);
+    }
   }
 
   const CrowdChanges& changes_;
@@ -207,15 +260,17 @@ class CrowdEdit {
   std::uint64_t new_handles_ = 0;
   std::unordered_map<std::string_view, const FieldSpec*> fields_;
   std::unordered_map<std::string_view, Sort> named_;  ///< Those that have been set or removed.
+  Forest forest_;
+  std::unordered_set<std::string_view> teams_;
   std::unordered_set<Handle> chosen_, freed_;
   CrowdChanges taken_;
 };
 
 }  // namespace
 
-CrowdChanges acceptable(const CrowdChanges& changes, const Crowd& crowd, const Box& bounds,
-                        std::size_t most_members, Refusals refusals) {
-  return CrowdEdit(changes, crowd, refusals).take(bounds, most_members);
+CrowdChanges acceptable(const CrowdChanges& changes, const Crowd& crowd, const Minds& minds,
+                        const Box& bounds, std::size_t most_members, Refusals refusals) {
+  return CrowdEdit(changes, crowd, minds, refusals).take(bounds, most_members);
 }
 
 }  // namespace skulk

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "server/engine/crowd/crowd.hpp"
+#include "server/engine/behaviour/minds.hpp"
 #include "server/engine/world/refusals.hpp"
 
 namespace skulk {
@@ -8,7 +8,7 @@ namespace skulk {
 /// The items of some changes that a crowd can take, each checked against the crowd as the items
 /// before it leave it. The others go to `refusals`.
 [[nodiscard]] CrowdChanges acceptable(const CrowdChanges& changes, const Crowd& crowd,
-                                      const Box& bounds, std::size_t most_members,
-                                      Refusals refusals);
+                                      const Minds& minds, const Box& bounds,
+                                      std::size_t most_members, Refusals refusals);
 
 }  // namespace skulk

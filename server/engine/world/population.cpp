@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
-#include "server/engine/timed/forecast.hpp"
+#include "server/engine/behaviour/minds.hpp"
 #include "server/engine/world/crowd_edit.hpp"
 #include "server/engine/world/environment.hpp"
-#include "server/engine/world/prospect.hpp"
+#include "server/engine/world/habitats.hpp"
 
 namespace skulk {
 namespace {
@@ -21,6 +21,12 @@ void shift_places(Steering& steering, Vec2 offset) {
   if (auto* stay = std::get_if<steer::StayWithin>(&steering.behaviour)) shift(stay->area);
 }
 
+void shift_places(NodeSpec& spec, Vec2 offset) {
+  auto* move = std::get_if<node::Move>(&spec.kind);
+  if (move != nullptr && move->point) move->point = *move->point + offset;
+  for (NodeSpec& child : spec.children) shift_places(child, offset);
+}
+
 CrowdChanges shifted(CrowdChanges changes, Vec2 offset) {
   const auto shift = [&](std::optional<Vec2>& point) {
     if (point) point = *point + offset;
@@ -32,7 +38,10 @@ CrowdChanges shifted(CrowdChanges changes, Vec2 offset) {
     shift(agent.position);
     shift(agent.goal);
     for (Steering& steering : agent.steering) shift_places(steering, offset);
+    for (Waypoint& waypoint : agent.route) waypoint.position = waypoint.position + offset;
+    for (Vec2& point : agent.territory) point = point + offset;
   }
+  for (TreeSpec& tree : changes.set_trees) shift_places(tree.root, offset);
   for (BodySpec& body : changes.set_bodies) {
     body.position = body.position + offset;
     if (!body.patrol) continue;
@@ -44,24 +53,19 @@ CrowdChanges shifted(CrowdChanges changes, Vec2 offset) {
   return changes;
 }
 
-/// Null if their layer has no free space.
-HabitatPtr habitat_of(const Snapshot& snapshot, const Profile& profile, bool timed) {
-  const Terrain* terrain = snapshot.level().terrain(profile.layer);
-  if (terrain == nullptr) return nullptr;
-  const Prospect prospect =
-      timed ? snapshot.prospect(profile.outlook) : Prospect{snapshot.shading(profile.outlook)};
-  const ShadingPtr& light = prospect.still;
-  const auto sees = [light, origin = snapshot.level().origin()](Vec2 from, Vec2 to) {
-    return !light->stage()->sight_ray(from + origin, to + origin, Stance::kStanding).hit;
+Sightlines sightlines_of(const Snapshot& snapshot) {
+  const Level& level = snapshot.level();
+  const Terrain* ground = level.terrain(Layer::kGround);
+  const auto cast = [stage = snapshot.shading({})->stage()](Observer observer, Stance stance) {
+    return stage->view_of(std::move(observer), stage->effective(stance));
   };
-  return std::make_shared<const Habitat>(*terrain, light->stage()->overlay(), light->lighting(),
-                                         light->exposures(profile.layer), profile, sees,
-                                         prospect.moving ? prospect.moving->cautious() : nullptr);
-}
-
-Surroundings surroundings_of(const Snapshot& snapshot) {
-  return {{snapshot.revision().change, snapshot.revision().level_change},
-          [&](const Profile& profile, bool timed) { return habitat_of(snapshot, profile, timed); }};
+  return {level.origin(),
+          level.spec().bounds.moved_by(-level.origin()),
+          snapshot.revision().level_change,
+          ground != nullptr ? ground->corridors.get() : nullptr,
+          snapshot.overlay(),
+          snapshot.lighting().views(),
+          cast};
 }
 
 }  // namespace
@@ -70,14 +74,19 @@ Population::Population(const Snapshot& first, std::size_t most_members)
     : bounds_(first.level().spec().bounds),
       origin_(first.level().origin()),
       most_members_(std::min(most_members, limits::kAgents)),
-      crowd_(std::make_unique<Crowd>(bounds_.moved_by(-origin_))) {
+      crowd_(std::make_unique<Crowd>(bounds_.moved_by(-origin_))),
+      minds_(std::make_unique<Minds>()),
+      habitats_(std::make_unique<Habitats>(*crowd_, minds_->vigil())) {
   keep_time(first);
 }
 
 Population::~Population() = default;
 
 void Population::update(const CrowdChanges& changes, std::vector<RefusedChange>* refused) {
-  crowd_->apply(shifted(acceptable(changes, *crowd_, bounds_, most_members_, {refused}), -origin_));
+  const CrowdChanges taken =
+      shifted(acceptable(changes, *crowd_, *minds_, bounds_, most_members_, {refused}), -origin_);
+  crowd_->apply(taken);
+  minds_->apply(taken, crowd_->roll());
 }
 
 bool Population::keep_time(const Snapshot& snapshot) {
@@ -87,12 +96,17 @@ bool Population::keep_time(const Snapshot& snapshot) {
 }
 
 void Population::step(Environment& environment, double seconds) {
+  const auto carry_eyes = [&] {
+    if (const auto changes = eyes_to_carry(*environment.snapshot())) environment.update(*changes);
+  };
+  carry_eyes();
   const SnapshotPtr start = environment.snapshot();
   step(start, seconds, [&] {
     SnapshotPtr end = environment.try_advance(seconds);
     if (!end) end = environment.update({.time = start->revision().time + seconds});
     return end->revision().time;
   });
+  carry_eyes();
 }
 
 void Population::step(const SnapshotPtr& snapshot, double seconds,
@@ -103,7 +117,34 @@ void Population::step(const SnapshotPtr& snapshot, double seconds,
     throw InvalidInput(fmt::format("seconds: would take the clock past {:g}", limits::kTime));
   }
   keep_time(*snapshot);
-  if (seconds >= kLeastSeconds) crowd_->step(surroundings_of(*snapshot), seconds, advance_clock);
+  if (seconds < kLeastSeconds) return;
+  const Sightlines world = sightlines_of(*snapshot);
+  minds_->begin_step(*crowd_);
+  crowd_->step(habitats_->in(*snapshot), seconds, advance_clock,
+               [&](const Moment& moment) { minds_->think(*crowd_, moment, world); });
+}
+
+std::optional<ObserverChanges> Population::eyes_to_carry(const Snapshot& snapshot) {
+  const Roll& roll = crowd_->roll();
+  const Views& views = snapshot.lighting().views();
+  ObserverChanges changes;
+  std::erase_if(carried_,
+                [&](const std::string& id) { return index_of(views, id) == views.size(); });
+  for (const std::string& id : carried_) {
+    const Agent* agent = roll.agent(roll.handle_of(id));
+    if (agent == nullptr || !agent->is_observer()) changes.remove.push_back(id);
+  }
+  for (const Handle handle : minds_->vigil().sighted()) {
+    const Agent& agent = *roll.agent(handle);
+    if (!agent.is_observer()) continue;
+    Observer observer = observer_of(agent, origin_);
+    observer.position = bounds_.nearest(observer.position);
+    observer.velocity = capped(observer.velocity, limits::kRate / 2);
+    carried_.insert(observer.id);
+    if (!view_among(views, observer)) changes.set.push_back(std::move(observer));
+  }
+  if (changes.set.empty() && changes.remove.empty()) return std::nullopt;
+  return changes;
 }
 
 CrowdState Population::state() const {
@@ -121,15 +162,80 @@ std::vector<CrowdEvent> Population::events_after(std::uint64_t number) const {
   return events;
 }
 
-CrowdChanges Population::record() const { return shifted(crowd_->record(), origin_); }
+CrowdChanges Population::record() const {
+  CrowdChanges record = crowd_->record();
+  minds_->record(record);
+  return shifted(std::move(record), origin_);
+}
 
 FieldMap Population::field_map(const SnapshotPtr& snapshot, std::string_view field_id) {
   if (!crowd_->fields().contains(field_id)) {
     throw NotFound(fmt::format("field_id: no field '{:.200}'", field_id));
   }
-  FieldMap map = crowd_->field_map(surroundings_of(*snapshot), field_id);
+  FieldMap map = crowd_->field_map(habitats_->in(*snapshot), field_id);
   map.grid.origin = bounds_.min;
   return map;
+}
+
+std::vector<MindReport> Population::minds(const Snapshot& snapshot,
+                                          const std::vector<std::string>& ids) const {
+  const Roll& roll = crowd_->roll();
+  const Vigil& vigil = minds_->vigil();
+  const Views& views = snapshot.lighting().views();
+  const auto watches = [&](const Observer& observer) {
+    return vigil.sides().contains(observer.team) && roll.handle_of(observer.id) == 0;
+  };
+  std::vector<MindReport> reports;
+  const auto add = [&](const std::string& id) {
+    MindReport& report = reports.emplace_back(minds_->report(id, roll));
+    for (ContactReport& contact : report.contacts) contact.last_seen = contact.last_seen + origin_;
+  };
+  must::each(ids, "ids", [&](const std::string& id) {
+    const std::size_t index = index_of(views, id);
+    if (roll.handle_of(id) == 0 && (index == views.size() || !watches(views[index]->observer()))) {
+      throw NotFound(fmt::format(": no agent, body or watching observer '{:.200}'", id));
+    }
+    add(id);
+  });
+  if (!ids.empty()) return reports;
+  roll.visit_all([&]<typename Member>(const Member& member) {
+    if constexpr (std::is_same_v<Member, Agent>) {
+      if (member.led() || member.has_eyes || vigil.is_detected(member.handle)) add(member.spec->id);
+    } else {
+      if (vigil.is_detected(member.spec().handle)) add(member.spec().id);
+    }
+  });
+  for (const auto& view : views) {
+    if (watches(view->observer())) add(view->observer().id);
+  }
+  return reports;
+}
+
+ProbabilityMap Population::probability_map(const SnapshotPtr& snapshot, const std::string& team,
+                                           const std::string& enemy_id) const {
+  const Side& side = minds_->vigil().side_of(team);
+  if (!side.spec.probability_map) {
+    throw NotFound(fmt::format("team: '{:.200}' has no probability map", team));
+  }
+  std::vector<Handle> enemies = minds_->vigil().enemies_of(team, crowd_->roll());
+  if (!enemy_id.empty()) {
+    std::erase_if(enemies, [own = handle_of(enemy_id)](Handle enemy) { return enemy != own; });
+    if (enemies.empty()) {
+      throw NotFound(fmt::format("enemy_id: team '{}' has no enemy '{:.200}'", team, enemy_id));
+    }
+  }
+  std::optional<Knowledge> blank;
+  const Knowledge& knowledge =
+      side.knowledge ? *side.knowledge
+                     : blank.emplace(sightlines_of(*snapshot), *side.spec.probability_map);
+  ProbabilityMap map{knowledge.tiling().grid(), knowledge.probabilities(enemies)};
+  map.grid.origin = bounds_.min;
+  return map;
+}
+
+bool Population::empty() const {
+  return size() == 0 && field_count() == 0 && minds_->forest().count_set() == 0 &&
+         minds_->vigil().sides().empty();
 }
 
 const CrowdSettings& Population::settings() const { return crowd_->settings(); }
@@ -148,10 +254,13 @@ const std::string& Population::id_of(Handle handle) const {
 
 std::size_t Population::bytes_for(const CrowdChanges& changes) const {
   constexpr std::size_t kMemberBytes = 4000;
+  constexpr std::size_t kMindBytes = 4000;
+  constexpr double kCloudBytes = 40 * (Knowledge::kMostClouds + 2);  // For each cell.
   constexpr double kCellBytes = 140;  // Two meshes and two solutions, while the next is worked out.
   std::size_t bytes = 0;
   for (const AgentSpec& agent : changes.set_agents) {
-    if (handle_of(agent.id) == 0) bytes += kMemberBytes;
+    if (handle_of(agent.id) != 0) continue;
+    bytes += kMemberBytes + (agent.tree.empty() ? 0 : kMindBytes);
   }
   for (const BodySpec& body : changes.set_bodies) {
     if (handle_of(body.id) == 0) bytes += kMemberBytes;
@@ -162,6 +271,13 @@ std::size_t Population::bytes_for(const CrowdChanges& changes) const {
     if (cells > 0 && cells < 2 * limits::kFieldCells) {
       bytes += static_cast<std::size_t>(kCellBytes * cells);
     }
+  }
+  for (const TeamSpec& team : changes.set_teams) {
+    if (!team.probability_map) continue;
+    const Vec2 sides = bounds_.size() / team.probability_map->cell_size_within(bounds_);
+    const double cells = sides.x * sides.y;
+    if (cells > 0 && cells <= limits::kProbabilityCells)
+      bytes += static_cast<std::size_t>(kCloudBytes * cells);
   }
   return bytes;
 }

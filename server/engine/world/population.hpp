@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <set>
 #include <string_view>
 #include <vector>
 
@@ -92,6 +93,7 @@ class Population {
   std::unique_ptr<Crowd> crowd_;
   std::unique_ptr<Minds> minds_;
   std::unique_ptr<Habitats> habitats_;
+  std::set<std::string> carried_;  ///< The ids of the observers that are, or were, eyes.
 };
 
 }  // namespace skulk

@@ -24,12 +24,6 @@ Observer posed_for(Observer observer, double time) {
   return observer;
 }
 
-/// Null unless one of `views` has just this observer.
-std::shared_ptr<const View> view_among(const Views& views, const Observer& observer) {
-  const std::size_t index = index_of(views, observer.id);
-  return index < views.size() && views[index]->observer() == observer ? views[index] : nullptr;
-}
-
 template <typename Cast>
 void cast_views(std::size_t count, const CancelCheck& cancelled, const Cast& cast) {
   if (count == 0) return;

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "server/engine/behaviour/belief.hpp"
+#include "server/engine/world/limits.hpp"
 #include "server/engine/world/prospect.hpp"
 #include "server/engine/world/roster.hpp"
 #include "server/engine/world/shading_cache.hpp"
@@ -139,19 +141,55 @@ ShadingPtr Snapshot::shading(const Outlook& outlook, const CancelCheck& cancelle
 }
 
 Prospect Snapshot::prospect(const Outlook& outlook, const CancelCheck& cancelled) const {
+  Views views = members_of(outlook.hide_from, lighting().views());
+  std::shared_ptr<const Forecast> moving = take_movers(views, outlook.stance);
+  if (!moving) return {shading(outlook, cancelled)};
   ObserverSet still;
+  for (const auto& view : views) still.observer_ids.push_back(view->observer().id);
+  return {shading({outlook.stance, std::move(still)}, cancelled), std::move(moving)};
+}
+
+std::shared_ptr<const Forecast> Snapshot::forecast(const Outlook& outlook) const {
+  Views views = members_of(outlook.hide_from, lighting().views());
+  return take_movers(views, outlook.stance);
+}
+
+std::shared_ptr<const Forecast> Snapshot::take_movers(Views& views, Stance stance) const {
   std::vector<Mover> movers;
-  for (const auto& view : members_of(outlook.hide_from, lighting().views())) {
-    if (std::optional<Mover> mover = mover_of(view->observer(), revision_.time, stage())) {
-      movers.push_back(std::move(*mover));
-    } else {
-      still.observer_ids.push_back(view->observer().id);
-    }
-  }
-  if (movers.empty()) return {shading(outlook, cancelled)};
+  std::erase_if(views, [&](const auto& view) {
+    std::optional<Mover> mover = mover_of(view->observer(), revision_.time, stage());
+    if (!mover) return false;
+    movers.push_back(std::move(*mover));
+    return true;
+  });
+  if (movers.empty()) return nullptr;
+  return studio_.forecasts->get(shading_->stage(), stage().effective(stance), std::move(movers));
+}
+
+Prospect Snapshot::imagine(const Outlook& outlook, const Belief& belief, bool timed,
+                           const ShadingPtr& before) const {
   const Stance stance = stage().effective(outlook.stance);
-  ShadingPtr light = shading({stance, std::move(still)}, cancelled);
-  return {std::move(light), studio_.forecasts->get(shading_->stage(), stance, std::move(movers))};
+  const bool same_stage = before && before->stage() == shading_->stage();
+  Views lit = members_of(outlook.hide_from, views(stance));
+  std::erase_if(lit, [&](const auto& view) {
+    return std::ranges::binary_search(belief.unseen, view->observer().id);
+  });
+  Views still = lit;
+  Prospect prospect{before, take_movers(still, stance)};
+  if (timed) lit = std::move(still);
+  for (std::size_t i = 0; i < belief.phantoms.size(); ++i) {
+    Observer phantom = belief.phantoms[i];
+    phantom.id = fmt::format("{:0{}}", i, limits::kIdBytes + 1);  // Longer than any real one.
+    const auto known = same_stage ? view_among(before->lighting().views(), phantom) : nullptr;
+    lit.push_back(known ? known : stage().view_of(std::move(phantom), stance));
+  }
+  std::ranges::sort(lit, {},
+                    [](const auto& view) { return std::string_view(view->observer().id); });
+  if (!same_stage || before->lighting().views() != lit) {
+    prospect.still = std::make_shared<const Shading>(shading_->stage(), stance, std::move(lit),
+                                                     before.get(), *studio_.renderer);
+  }
+  return prospect;
 }
 
 const Views& Snapshot::views(Stance stance, const CancelCheck& cancelled) const {

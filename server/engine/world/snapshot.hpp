@@ -15,8 +15,10 @@
 
 namespace skulk {
 
+class Forecast;
 class ForecastCache;
 class ShadingCache;
+struct Belief;
 struct Prospect;
 struct TacticalAnswer;
 struct TacticalQuery;
@@ -102,6 +104,13 @@ class Snapshot {
   /// The light of an outlook from now on. Throws as `shading` does.
   [[nodiscard]] Prospect prospect(const Outlook& outlook, const CancelCheck& cancelled = {}) const;
 
+  /// Its `moving` alone, which draws nothing.
+  [[nodiscard]] std::shared_ptr<const Forecast> forecast(const Outlook& outlook) const;
+  /// The prospect of one who has some observers wrong. `still` has those who move too, as they
+  /// stand now, unless it is `timed`. It draws only what differs from `before`, which may be null.
+  [[nodiscard]] Prospect imagine(const Outlook& outlook, const Belief& belief, bool timed,
+                                 const ShadingPtr& before) const;
+
   /// Of the default outlook, in the level's local frame.
   [[nodiscard]] const Lighting& lighting() const { return shading_->lighting(); }
   /// Its rendered map, with the cells of `level().summary().map_grid`.
@@ -113,6 +122,8 @@ class Snapshot {
   [[nodiscard]] const Stage& stage() const { return *shading_->stage(); }
   /// Everyone's.
   [[nodiscard]] const Views& views(Stance stance, const CancelCheck& cancelled = {}) const;
+  /// Takes out the views of those who move, and returns their forecast. Null if none does.
+  [[nodiscard]] std::shared_ptr<const Forecast> take_movers(Views& views, Stance stance) const;
   /// What the next revision can start from, after a disturbance.
   [[nodiscard]] std::shared_ptr<const Views> crouched_views_past(
       const Disturbance& disturbance) const;

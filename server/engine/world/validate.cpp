@@ -177,15 +177,17 @@ void validate(const Patrol& patrol) {
   });
 }
 
+void validate(const Waypoint& waypoint) {
+  must::be_point(waypoint.position, "position.");
+  must::be_within(waypoint.pause_seconds, 0, limits::kTime, "pause_seconds");
+  if (waypoint.heading_degrees) must::be_heading(*waypoint.heading_degrees);
+}
+
 void validate(const WalkRoutine& walk) {
   constexpr std::string_view kField = "patrol.waypoints";
   if (walk.waypoints.empty()) throw InvalidInput(fmt::format("{}: needs at least 1", kField));
   must::be_few(walk.waypoints.size(), limits::kWaypoints, kField, "waypoints");
-  must::each(walk.waypoints, kField, [](const Waypoint& waypoint) {
-    must::be_point(waypoint.position, "position.");
-    must::be_within(waypoint.pause_seconds, 0, limits::kTime, "pause_seconds");
-    if (waypoint.heading_degrees) must::be_heading(*waypoint.heading_degrees);
-  });
+  must::each(walk.waypoints, kField, [](const Waypoint& waypoint) { validate(waypoint); });
   check_rate(walk.speed, "patrol.speed");
   check_rate(walk.turn_degrees_per_second, "patrol.turn_degrees_per_second");
   validate_time(walk.start_time, "patrol.start_time");

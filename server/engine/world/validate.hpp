@@ -16,6 +16,8 @@
 /// argument.
 namespace skulk {
 
+class Forest;
+
 [[nodiscard]] bool is_environment_id(std::string_view id);
 void validate_environment_id(std::string_view id, std::string_view field = "id");
 void validate_point(Vec2 point, std::string_view prefix);
@@ -35,6 +37,7 @@ void validate_size(const Features& features);
 void validate_tangle(const std::vector<Zone>& zones);
 
 void validate_time(double time, std::string_view field = "time");
+void validate(const Waypoint& waypoint);
 /// These three name their field from "patrol" on.
 void validate(const Patrol& patrol);
 void validate(const WalkRoutine& walk);
@@ -54,6 +57,15 @@ void validate(const BodySpec& body);
 /// For a level with these bounds.
 void validate(const FieldSpec& field, const Box& bounds);
 void validate(const Placement& placement);
+
+/// What of an agent only its mind uses.
+void validate_mind(const AgentSpec& agent);
+void validate(const TeamSpec& team, const Box& bounds);
+/// But for its subtrees.
+void validate(const TreeSpec& tree);
+/// That all subtrees exist, that none is within itself, and that no tree grows too large. Faults
+/// are named as seen from the tree `changed`, if they are in it.
+void validate_subtrees(const Forest& forest, const std::string& changed);
 
 // What the limits count. These throw nothing.
 

@@ -92,6 +92,7 @@ void validate(const AgentSpec& agent) {
   must::be_name(agent.team, "team", 0);
   must::be_within(agent.priority, -limits::kPriority, limits::kPriority, "priority");
   validate(agent.profile);
+  validate_mind(agent);
   must::be_few(agent.steering.size(), limits::kSteerings, "steering", "behaviours");
   must::each(agent.steering, "steering", [](const Steering& steering) {
     std::visit([](const auto& behaviour) { check_behaviour(behaviour); }, steering.behaviour);

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "server/engine/crowd/roll.hpp"
+#include "server/engine/crowd/team_spec.hpp"
+
+namespace skulk {
+
+/// What a watcher knows of one enemy.
+struct Contact {
+  Handle enemy = 0;
+  std::string enemy_id;
+  Alertness alertness = Alertness::kCalm;
+  double awareness = 0;  ///< From 0 to 1.
+  Vec2 place, velocity;  ///< When it was last seen.
+  double radius = 0;
+  double unseen = 0;  ///< Seconds.
+  double away = 0;    ///< From the watcher.
+};
+
+/// An enemy in sight.
+struct Spotted {
+  Handle enemy = 0;
+  const Presence* who = nullptr;
+  double visibility = 0;
+};
+
+/// One watcher's contacts. Each is slow to rise and slower to fall, so that none flickers.
+class Awareness {
+ public:
+  /// A watcher at `eye` has seen these, in order of handle, for `seconds`. Adds to
+  /// `changed` a copy of a contact for each step that its alertness takes.
+  void take(std::span<const Spotted> spotted, Vec2 eye, double seconds, const Detection& rules,
+            const Roll& roll, std::vector<Contact>& changed);
+  /// Another has detected an enemy. Returns whether this one begins to search.
+  bool hear_of(const Contact& told, const Detection& rules);
+
+  /// In order of handle.
+  [[nodiscard]] const std::vector<Contact>& contacts() const { return contacts_; }
+  /// The one that it minds most. Null while it is calm.
+  [[nodiscard]] const Contact* focus() const;
+  [[nodiscard]] Alertness alertness() const;
+
+ private:
+  [[nodiscard]] Contact& contact_of(Handle enemy);
+
+  std::vector<Contact> contacts_;
+};
+
+[[nodiscard]] bool matters_more(const Contact& one, const Contact& other);
+
+}  // namespace skulk

@@ -1,0 +1,103 @@
+#include "server/engine/behaviour/tree.hpp"
+
+namespace skulk {
+namespace {
+
+using Nodes = std::vector<NodeSpec>;
+using Job = node::Errand::Kind;
+
+constexpr double kWalk = 0.5;
+constexpr node::Odds kBold{1, 0};
+constexpr node::Odds kCautious{0, 1};
+
+NodeSpec branch(node::Kind kind, Nodes children, std::string name = {}) {
+  return {std::move(kind), std::move(children), std::move(name)};
+}
+
+NodeSpec leaf(node::Kind kind) { return {std::move(kind)}; }
+NodeSpec job(Job kind, double pace = 1) { return leaf(node::Errand{kind, pace}); }
+NodeSpec no(node::Kind condition) { return branch(node::Invert(), {leaf(std::move(condition))}); }
+
+NodeSpec sequence(Nodes children, std::string name = {}) {
+  return branch(node::InTurn(), std::move(children), std::move(name));
+}
+
+NodeSpec selector(Nodes children, std::string name = {}) {
+  return branch(node::InTurn{.selects = true}, std::move(children), std::move(name));
+}
+
+/// The last child runs for as long as the others succeed.
+NodeSpec as_long_as(Nodes children, std::string name = {}) {
+  return branch(node::InTurn{.reactive = true}, std::move(children), std::move(name));
+}
+
+NodeSpec first_of(Nodes children, std::string name) {
+  return branch(node::InTurn{.selects = true, .reactive = true}, std::move(children),
+                std::move(name));
+}
+
+/// It succeeds even if its child fails.
+NodeSpec attempt(NodeSpec child) { return selector({std::move(child), leaf(node::Wait())}); }
+
+NodeSpec subtree(const char* id, std::optional<node::Odds> odds = {}) {
+  NodeSpec spec = leaf(node::Subtree{id});
+  spec.odds = odds;
+  return spec;
+}
+
+NodeSpec either(const char* cautious, const char* bold) {
+  return branch(node::Stochastic(), {subtree(cautious, kCautious), subtree(bold, kBold)});
+}
+
+NodeSpec advance(double pace, std::string name) {
+  return branch(node::Parallel{1}, {leaf(node::Move{.pace = pace}), leaf(node::Wait{2})},
+                std::move(name));
+}
+
+NodeSpec guard() {
+  const auto when = [](Alertness alertness, NodeSpec action, const char* name) {
+    return as_long_as({leaf(node::Is{alertness}), std::move(action)}, name);
+  };
+  return first_of({when(Alertness::kAlert, job(Job::kChase), "Alert"),
+                   when(Alertness::kSearching, job(Job::kSearch, 0.75), "Searching"),
+                   when(Alertness::kSuspicious, job(Job::kInvestigate, kWalk), "Suspicious"),
+                   selector({job(Job::kPatrol, kWalk), job(Job::kWander, kWalk)}, "Calm")},
+                  "Guard");
+}
+
+NodeSpec infiltrator() {
+  NodeSpec detected =
+      sequence({leaf(node::Detected()), attempt(either("flee", "run")), attempt(subtree("hide"))},
+               "Detected");
+  NodeSpec undetected = first_of(
+      {leaf(node::AtGoal()), sequence({leaf(node::ExposureAhead()), either("hide", "run")}),
+       either("walk", "run")},
+      "Undetected");
+  return first_of({std::move(detected), std::move(undetected)}, "Infiltrator");
+}
+
+NodeSpec hide() {
+  NodeSpec let_pass = as_long_as(
+      {no(node::ExposureAhead{.seconds = 1}), leaf(node::EnemyWithin()), leaf(node::Wait{3})});
+  return sequence({leaf(node::EnemyWithin()), job(Job::kHide), attempt(std::move(let_pass))},
+                  "Hide");
+}
+
+}  // namespace
+
+const std::map<std::string, NodeSpec, std::less<>>& built_in_trees() {
+  static const auto trees = [] {
+    std::map<std::string, NodeSpec, std::less<>> all;
+    all["guard"] = guard();
+    all["infiltrator"] = infiltrator();
+    all["walk"] = advance(kWalk, "Walk");
+    all["run"] = advance(1, "Run");
+    all["hide"] = hide();
+    all["flee"] = job(Job::kFlee);
+    all["flee"].name = "Flee";
+    return all;
+  }();
+  return trees;
+}
+
+}  // namespace skulk

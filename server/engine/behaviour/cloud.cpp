@@ -1,0 +1,112 @@
+#include "server/engine/behaviour/cloud.hpp"
+
+#include <numeric>
+
+namespace skulk {
+namespace {
+
+constexpr int kWays = Tiling::kWays;
+constexpr int kRest = kWays;
+/// What one call may spread by, in cells, so that it stays quick whatever the speed.
+constexpr double kMostStrides = 8;
+/// Less than this counts as none, which keeps the numbers out of the slow subnormal range.
+constexpr float kTrace = 1e-24F;
+
+/// What the walker does after a stride.
+struct Habit {
+  float on, bear, turn, rest;  ///< It bears by an eighth, or turns by a quarter, to either hand.
+};
+constexpr Habit kInOpen{0.76F, 0.08F, 0.01F, 0.06F};
+constexpr Habit kAtWall{0, 0.3F, 0.15F, 0.1F};
+constexpr float kSetsOff = 0.03F;
+
+}  // namespace
+
+Cloud::Cloud(const Tiling& tiling) : shares_(tiling.grid().size()), totals_(tiling.grid().size()) {
+  for (const int cell : tiling.free_cells()) {
+    shares_[cell].fill(kSetsOff / kWays);
+    shares_[cell][kRest] = kInOpen.rest;
+  }
+  add_up();
+}
+
+Cloud::Cloud(const Tiling& tiling, int cell, Vec2 velocity)
+    : shares_(tiling.grid().size()), totals_(tiling.grid().size()) {
+  const auto way = std::lround(degrees_of(velocity) / 45 + kWays) % kWays;
+  shares_[cell].fill(1);
+  shares_[cell][velocity == Vec2{} ? kRest : way] += kWays;
+  add_up();
+}
+
+void Cloud::spread(const Tiling& tiling, double length) {
+  for (owed_ = std::min(owed_ + length / tiling.grid().cell_size, kMostStrides); owed_ >= 1;
+       owed_ -= 1) {
+    stride(tiling);
+  }
+}
+
+void Cloud::stride(const Tiling& tiling) {
+  owed_diagonal_ += std::numbers::sqrt2 / 2;
+  const bool diagonals_move = owed_diagonal_ >= 1;
+  if (diagonals_move) owed_diagonal_ -= 1;
+
+  thread_local std::vector<Shares> next;
+  next.assign(shares_.size(), {});
+  for (int cell = 0; cell < std::ssize(shares_); ++cell) {
+    if (totals_[cell] < kTrace) continue;
+    const Shares& here = shares_[cell];
+    next[cell][kRest] += here[kRest] * (1 - kSetsOff);
+    for (int way = 0; way < kWays; ++way) {
+      const float share = here[way] + here[kRest] * (kSetsOff / kWays);
+      if (way % 2 == 1 && !diagonals_move) {
+        next[cell][way] += share;
+        continue;
+      }
+      const bool open = tiling.leads(cell, way);
+      const Habit& habit = open ? kInOpen : kAtWall;
+      Shares& there = next[open ? tiling.beside(cell, way) : cell];
+      there[way] += share * habit.on;
+      there[(way + 1) % kWays] += share * habit.bear;
+      there[(way + kWays - 1) % kWays] += share * habit.bear;
+      there[(way + 2) % kWays] += share * habit.turn;
+      there[(way + kWays - 2) % kWays] += share * habit.turn;
+      there[kRest] += share * habit.rest;
+    }
+  }
+  shares_.swap(next);
+  add_up();
+}
+
+void Cloud::rule_out(const Tiling& tiling, std::span<const int> cells) {
+  bool any = false;
+  for (const int cell : cells) {
+    any = any || totals_[cell] > 0;
+    shares_[cell] = {};
+  }
+  if (any) add_up();
+  if (std::ranges::none_of(totals_, [](float total) { return total > 0; })) *this = Cloud(tiling);
+}
+
+void Cloud::blend(const Cloud& other, float share) {
+  for (std::size_t cell = 0; cell < shares_.size(); ++cell) {
+    for (int way = 0; way <= kRest; ++way) {
+      shares_[cell][way] = std::lerp(shares_[cell][way], other.shares_[cell][way], share);
+    }
+  }
+  add_up();
+}
+
+void Cloud::add_up() {
+  double sum = 0;
+  for (std::size_t cell = 0; cell < shares_.size(); ++cell) {
+    totals_[cell] = std::reduce(shares_[cell].begin(), shares_[cell].end());
+    sum += totals_[cell];
+  }
+  const float scale = sum > kTrace ? static_cast<float>(1 / sum) : 0;
+  for (std::size_t cell = 0; cell < shares_.size(); ++cell) {
+    totals_[cell] *= scale;
+    for (float& share : shares_[cell]) share *= scale;
+  }
+}
+
+}  // namespace skulk

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <array>
+#include <span>
+#include <vector>
+
+#include "server/engine/behaviour/tiling.hpp"
+
+namespace skulk {
+
+/// Where one enemy may be. It is taken to walk at random, mostly straight on, and to rest now and
+/// then. Unlike diffusion, that spreads at the enemy's speed and remembers which way it went.
+class Cloud {
+ public:
+  /// Anywhere.
+  explicit Cloud(const Tiling& tiling);
+  /// In a free cell, with this velocity.
+  Cloud(const Tiling& tiling, int cell, Vec2 velocity);
+
+  /// They add up to 1, unless no cell is free.
+  [[nodiscard]] float at(int cell) const { return totals_[cell]; }
+
+  /// The enemy has had the time to walk `length`.
+  void spread(const Tiling& tiling, double length);
+  /// It is in none of these cells. If no other is left, it may be anywhere.
+  void rule_out(const Tiling& tiling, std::span<const int> cells);
+  /// Becomes `share` of the other, and the rest of itself.
+  void blend(const Cloud& other, float share);
+
+ private:
+  /// For each way, and then for rest.
+  using Shares = std::array<float, Tiling::kWays + 1>;
+
+  void stride(const Tiling& tiling);
+  void add_up();
+
+  std::vector<Shares> shares_;
+  std::vector<float> totals_;
+  double owed_ = 0;  ///< The length that it has yet to spread by, in cells.
+  double owed_diagonal_ = 0;
+};
+
+}  // namespace skulk

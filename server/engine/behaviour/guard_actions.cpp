@@ -1,0 +1,204 @@
+// The actions of one who watches for others, and does not mind the light.
+
+#include "server/engine/behaviour/search_plan.hpp"
+#include "server/engine/behaviour/turn.hpp"
+#include "server/engine/geometry/ring.hpp"
+
+namespace skulk::act {
+namespace {
+
+enum Stage : std::uint16_t { kChoosing, kGoing, kLooking };
+
+constexpr double kRoamSeconds = 6;
+constexpr double kStartleSeconds = 0.6;
+/// A map changes as one looks, so a place that it suggests holds only this long.
+constexpr double kMapSeconds = 2;
+
+void begin(Stage stage, Vec2 place, Progress& progress, const Turn& turn) {
+  progress.stage = stage;
+  progress.since = turn.now;
+  progress.place = place;
+}
+
+/// To the left, and then to the right, of the way in `progress.place`.
+Outcome look_round(const Progress& progress, Turn& turn) {
+  constexpr double kDegrees = 70;
+  constexpr double kSecondsEach = 1;
+  const double seconds = turn.now - progress.since;
+  turn.wish.look_degrees =
+      degrees_of(progress.place) + (seconds < kSecondsEach ? kDegrees : -kDegrees);
+  return seconds < 2.5 * kSecondsEach ? Outcome::kRunning : Outcome::kSuccess;
+}
+
+/// Goes to `progress.place`, and looks round there.
+Outcome visit(double pace, Progress& progress, Turn& turn, bool or_near) {
+  if (progress.stage == kGoing) {
+    const Outcome outcome = turn.go({progress.place, pace}, or_near);
+    if (outcome == Outcome::kRunning || (outcome == Outcome::kFailure && !or_near)) return outcome;
+    begin(kLooking, direction(radians(turn.agent.gaze_degrees)), progress, turn);
+  }
+  return look_round(progress, turn);
+}
+
+/// One where the agent has room, within a box and, unless that is empty, a ring.
+std::optional<Vec2> random_place(const Box& box, const Ring& ring, Turn& turn) {
+  constexpr int kTries = 32;
+  const Ground& ground = turn.agent.habitat().ground();
+  const Box free{turn.world.bounds.nearest(box.min), turn.world.bounds.nearest(box.max)};
+  for (int i = 0; i < kTries; ++i) {
+    const Vec2 point{std::lerp(free.min.x, free.max.x, turn.draw()),
+                     std::lerp(free.min.y, free.max.y, turn.draw())};
+    const std::optional<Location> place = ground.map().locate(point);
+    if (place && ground.fits(*place, turn.agent.traveller().body) &&
+        (ring.empty() || locate_in(ring, point).second)) {
+      return point;
+    }
+  }
+  return std::nullopt;
+}
+
+/// Keeps the place that it makes for, unless the new one is far from that for its distance.
+Vec2 steady(Vec2 place, const Progress& progress, const Turn& turn) {
+  const double slack = std::max(turn.agent.self.radius / 2, distance(place, turn.position()) / 8);
+  return progress.stage == kGoing && distance(place, progress.place) < slack ? progress.place
+                                                                             : place;
+}
+
+/// Where it is about to be, if nothing is in its way.
+Vec2 ahead_of(const Contact& enemy, double seconds, const Turn& turn) {
+  const Vec2 ahead = enemy.place + enemy.velocity * seconds;
+  return turn.agent.habitat().ground().clear(enemy.place, ahead, turn.agent.self.radius)
+             ? ahead
+             : enemy.place;
+}
+
+std::optional<Vec2> likeliest_place(const Knowledge& knowledge, Turn& turn) {
+  if (turn.world.corridors == nullptr) return std::nullopt;
+  std::vector<Vec2> taken;
+  for (const auto& [handle, other] : turn.minds) {
+    if (other.search_goal && handle != turn.agent.handle &&
+        turn.moment.roll.agent(handle)->self.team == turn.agent.self.team) {
+      taken.push_back(*other.search_goal);
+    }
+  }
+  const Contact* enemy = turn.focus();
+  const std::vector<float> odds =
+      knowledge.probabilities(enemy != nullptr ? std::span(&enemy->enemy, 1) : knowledge.enemies());
+  const double sight = turn.agent.spec->eyes.value_or(Eyes()).range;
+  const std::optional<int> start =
+      knowledge.tiling().cell_of(turn.position(), *turn.world.corridors);
+  if (!start) return std::nullopt;
+  return best_to_search(knowledge.tiling(), odds, *start,
+                        std::min(sight, turn.world.bounds.longer_side() / 4), taken);
+}
+
+/// First where the enemy was making for, and then ever further from there.
+std::optional<Vec2> guessed_place(Turn& turn) {
+  const Contact* enemy = turn.focus();
+  if (enemy != nullptr && turn.mind.searched != enemy->place) {
+    turn.mind.searched = enemy->place;
+    return ahead_of(*enemy, 1, turn);
+  }
+  const Vec2 middle = enemy != nullptr ? enemy->place : turn.position();
+  const double seconds =
+      std::clamp(enemy != nullptr ? enemy->unseen / 3 : kRoamSeconds, 1.0, kRoamSeconds);
+  return random_place(Box{middle, middle}.grown(seconds * turn.agent.max_speed), {}, turn);
+}
+
+}  // namespace
+
+Outcome patrol(double pace, Progress& progress, Turn& turn) {
+  const Agent& agent = turn.agent;
+  const std::vector<Waypoint>& route = agent.spec->route;
+  if (route.empty()) return Outcome::kFailure;
+  std::optional<std::size_t>& next = turn.mind.waypoint;
+  if (!next || *next >= route.size()) {
+    const auto away = [&](const Waypoint& waypoint) {
+      return squared(waypoint.position - turn.position());
+    };
+    next = std::ranges::min_element(route, {}, away) - route.begin();
+  }
+  const Waypoint& waypoint = route[*next];
+  if (progress.stage != kLooking) {
+    if (turn.go({waypoint.position, pace}, true) == Outcome::kRunning) return Outcome::kRunning;
+    begin(kLooking, {}, progress, turn);
+  }
+  turn.wish.look_degrees = waypoint.heading_degrees;
+  const bool turning =
+      agent.has_eyes && waypoint.heading_degrees &&
+      std::abs(std::remainder(*waypoint.heading_degrees - agent.gaze_degrees, 360)) > 1e-3;
+  if (turning) progress.since = turn.now;
+  if (turning || turn.now - progress.since < waypoint.pause_seconds) return Outcome::kRunning;
+  next = (*next + 1) % route.size();
+  return Outcome::kSuccess;
+}
+
+Outcome wander(double pace, Progress& progress, Turn& turn) {
+  if (progress.stage == kChoosing) {
+    const Ring& territory = turn.agent.spec->territory;
+    Box box;
+    for (const Vec2 point : territory) box.add(point);
+    if (territory.empty())
+      box = Box{turn.position(), turn.position()}.grown(kRoamSeconds * turn.agent.max_speed);
+    const std::optional<Vec2> place = random_place(box, territory, turn);
+    if (!place) return Outcome::kFailure;
+    begin(kGoing, *place, progress, turn);
+  }
+  return visit(pace, progress, turn, false);
+}
+
+Outcome investigate(double pace, Progress& progress, Turn& turn) {
+  const Contact* enemy = turn.focus();
+  if (enemy == nullptr) return Outcome::kFailure;
+  if (progress.stage != kLooking || enemy->unseen == 0) turn.look_at(enemy->place);
+  if (progress.stage == kChoosing && turn.now - progress.since < kStartleSeconds)
+    return Outcome::kRunning;
+  if (progress.stage == kChoosing || enemy->unseen == 0) {
+    begin(kGoing, steady(enemy->place, progress, turn), progress, turn);
+  }
+  return visit(pace, progress, turn, true);
+}
+
+Outcome chase(double pace, Progress& progress, Turn& turn) {
+  const Agent& agent = turn.agent;
+  const Contact* enemy = turn.focus();
+  if (enemy == nullptr || enemy->alertness != Alertness::kAlert) return Outcome::kFailure;
+  const double gap = distance(turn.position(), enemy->place) - agent.self.radius - enemy->radius;
+  const bool within_reach = enemy->unseen == 0 && gap < agent.self.radius + agent.max_speed / 10 &&
+                            !agent.habitat().ground().parted(turn.position(), enemy->place);
+  if (within_reach && turn.moment.roll.slot_of(enemy->enemy)) {
+    if (std::exchange(turn.mind.caught, enemy->enemy) != enemy->enemy) {
+      turn.report(EventKind::kCaught, enemy->enemy, agent.spec->id);
+    }
+    return Outcome::kSuccess;
+  }
+  const double lead = std::clamp(gap / agent.max_speed, 0.3, 1.0);
+  begin(kGoing, steady(ahead_of(*enemy, lead, turn), progress, turn), progress, turn);
+  if (enemy->unseen == 0) turn.look_at(enemy->place);
+  // Where it can get no nearer, it stands and watches.
+  if (turn.go({progress.place, pace}, true) == Outcome::kFailure)
+    turn.wish.order = {progress.place, pace};
+  return Outcome::kRunning;
+}
+
+Outcome search(double pace, Progress& progress, Turn& turn) {
+  const std::optional<Knowledge>& knowledge = turn.side.knowledge;
+  if (const Contact* enemy = turn.focus(); enemy != nullptr && enemy->unseen == 0) {
+    turn.look_at(enemy->place);
+    begin(kGoing, steady(enemy->place, progress, turn), progress, turn);
+  }
+  if (progress.stage == kChoosing) {
+    if (knowledge && !turn.may_ask()) return Outcome::kRunning;
+    const std::optional<Vec2> place =
+        knowledge ? likeliest_place(*knowledge, turn) : guessed_place(turn);
+    if (!place) return Outcome::kFailure;
+    begin(kGoing, *place, progress, turn);
+  }
+  if (progress.stage == kGoing) {
+    if (knowledge && turn.now - progress.since > kMapSeconds) return Outcome::kSuccess;
+    turn.mind.search_goal = progress.place;
+  }
+  return visit(pace, progress, turn, true);
+}
+
+}  // namespace skulk::act

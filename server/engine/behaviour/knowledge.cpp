@@ -1,0 +1,149 @@
+#include "server/engine/behaviour/knowledge.hpp"
+
+#include <algorithm>
+
+namespace skulk {
+namespace {
+
+/// For each enemy, but in all no more than `kMostPhantoms`.
+constexpr std::size_t kPhantomsEach = 8;
+constexpr std::size_t kMostPhantoms = 48;
+
+std::vector<int> cells_in_sight(const Tiling& tiling, const Knowledge::Survey& survey,
+                                const Overlay& overlay) {
+  std::vector<int> cells;
+  for (const auto& view : survey.views) {
+    tiling.grid().visit_box(view->box(), [&](int cell) {
+      const Vec2 node = tiling.node(cell);
+      if (tiling.is_free(cell) && view->visibility(node) > 0 &&
+          overlay.visibility_factor(node) > 0) {
+        cells.push_back(cell);
+      }
+      return true;
+    });
+  }
+  return cells;
+}
+
+}  // namespace
+
+Knowledge::Knowledge(const Sightlines& world, ProbabilityMapSpec spec)
+    : spec_(std::move(spec)),
+      level_change_(world.level_change),
+      tiling_(world, spec_),
+      untracked_(tiling_) {}
+
+void Knowledge::take(const Survey& survey, double seconds, const Sightlines& world,
+                     const Roll& roll) {
+  if (std::exchange(level_change_, world.level_change) != world.level_change) refit(world);
+  enemies_ = survey.enemies;
+  const auto is_enemy = [&](Handle handle) { return std::ranges::binary_search(enemies_, handle); };
+  const std::map<Handle, Sighting> before = std::exchange(in_sight_, {});
+  for (const Spotted& one : survey.spotted) {
+    if (sees(one.enemy)) continue;
+    Sighting& sighting = in_sight_[one.enemy];
+    sighting.velocity = one.who->velocity;
+    if (world.corridors != nullptr) {
+      sighting.cell = tiling_.cell_of(one.who->position, *world.corridors);
+    }
+  }
+  std::erase_if(trails_,
+                [&](const auto& trail) { return sees(trail.first) || !is_enemy(trail.first); });
+  for (const auto& [enemy, last] : before) {
+    if (!sees(enemy) && is_enemy(enemy)) lose(enemy, last);
+  }
+
+  const std::vector<int> empty = cells_in_sight(tiling_, survey, world.overlay);
+  for (auto& [enemy, trail] : trails_) {
+    // The cell that it has just left may be in sight, so the first look only lets it get away.
+    const bool fresh = std::exchange(trail.age, trail.age + seconds) == 0;
+    const double way = speed_of(enemy, world, roll) * seconds;
+    trail.cloud.spread(tiling_, fresh ? std::max(way, 2 * tiling_.grid().cell_size) : way);
+    trail.cloud.rule_out(tiling_, empty);
+  }
+  double speed = 0;
+  for (const Handle enemy : enemies_) {
+    if (!is_tracked(enemy)) speed = std::max(speed, speed_of(enemy, world, roll));
+  }
+  untracked_.spread(tiling_, speed * seconds);
+  untracked_.rule_out(tiling_, empty);
+}
+
+void Knowledge::refit(const Sightlines& world) {
+  tiling_ = Tiling(world, spec_);
+  std::vector<int> solid;
+  for (int cell = 0; cell < tiling_.grid().size(); ++cell) {
+    if (!tiling_.is_free(cell)) solid.push_back(cell);
+  }
+  for (auto& [enemy, trail] : trails_) trail.cloud.rule_out(tiling_, solid);
+  untracked_.rule_out(tiling_, solid);
+}
+
+void Knowledge::lose(Handle enemy, const Sighting& last) {
+  if (!last.cell || !tiling_.is_free(*last.cell)) return;
+  if (trails_.size() == kMostClouds) {
+    const auto oldest =
+        std::ranges::max_element(trails_, {}, [](const auto& trail) { return trail.second.age; });
+    if (oldest->second.age == 0) return;
+    const auto untracked = static_cast<float>(enemies_.size() - in_sight_.size() - kMostClouds);
+    untracked_.blend(oldest->second.cloud, 1 / untracked);
+    trails_.erase(oldest);
+  }
+  trails_.emplace(enemy, Trail{Cloud(tiling_, *last.cell, last.velocity)});
+}
+
+double Knowledge::speed_of(Handle enemy, const Sightlines& world, const Roll& roll) const {
+  if (spec_.speed) return *spec_.speed;
+  const Agent* agent = roll.agent(enemy);
+  return agent != nullptr ? agent->max_speed : world.bounds.longer_side() / 30;
+}
+
+std::vector<float> Knowledge::probabilities(std::span<const Handle> enemies) const {
+  std::vector<float> sums(tiling_.grid().size());
+  const auto add = [&](const Cloud& cloud, float times) {
+    for (const int cell : tiling_.free_cells()) sums[cell] += times * cloud.at(cell);
+  };
+  float untracked = 0;
+  for (const Handle enemy : enemies) {
+    if (const auto seen = in_sight_.find(enemy); seen != in_sight_.end() && seen->second.cell) {
+      sums[*seen->second.cell] += 1;
+    } else if (const auto trail = trails_.find(enemy); trail != trails_.end()) {
+      add(trail->second.cloud, 1);
+    } else {
+      untracked += 1;
+    }
+  }
+  if (untracked > 0) add(untracked_, untracked);
+  return sums;
+}
+
+// Each looks all round, and as much more faintly as its guard's view is narrow. They stand at equal
+// steps of probability, so that few of them cover the map evenly.
+std::vector<Observer> Knowledge::phantoms(const Roll& roll, Vec2 origin) const {
+  std::vector<const Agent*> unseen;
+  for (const Handle enemy : enemies_) {
+    const Agent* agent = roll.agent(enemy);
+    if (agent != nullptr && agent->is_observer() && !sees(enemy)) unseen.push_back(agent);
+  }
+  const std::size_t count = std::min(kPhantomsEach * unseen.size(), kMostPhantoms);
+  std::vector<Observer> phantoms;
+  for (std::size_t i = 0; i < count; ++i) {
+    const Agent& guard = *unseen[i * unseen.size() / count];
+    const auto trail = trails_.find(guard.handle);
+    const Cloud& cloud = trail != trails_.end() ? trail->second.cloud : untracked_;
+    // The golden ratio spreads any run of them evenly.
+    double share = std::fmod(0.5 + static_cast<double>(i) * std::numbers::phi, 1);
+    const auto cell = std::ranges::find_if(tiling_.free_cells(),
+                                           [&](int free) { return (share -= cloud.at(free)) < 0; });
+    if (cell == tiling_.free_cells().end()) continue;
+    const Eyes& eyes = *guard.spec->eyes;
+    const double guards_each = static_cast<double>(unseen.size()) / static_cast<double>(count);
+    phantoms.push_back({.position = tiling_.node(*cell) + origin,
+                        .range = eyes.range,
+                        .intensity = eyes.intensity * eyes.fov_degrees / 360 * guards_each,
+                        .falloff = eyes.falloff});
+  }
+  return phantoms;
+}
+
+}  // namespace skulk

@@ -1,0 +1,123 @@
+#include "server/engine/behaviour/minds.hpp"
+
+#include "server/engine/behaviour/turn.hpp"
+
+namespace skulk {
+namespace {
+
+constexpr double kTickSeconds = 0.1;
+/// A question of where to hide, flee or search costs about as much as this many paths.
+constexpr std::size_t kPlansPerQuestion = 4;
+
+void lead(const Occasion& occasion, Agent& agent, Mind& mind) {
+  Turn turn(occasion, agent, mind);
+  if (mind.caught != 0 && !holds(node::Is{Alertness::kAlert}, turn)) mind.caught = 0;
+  tick(turn);
+  if (mind.search_goal != turn.wish.order.goal) mind.search_goal.reset();
+  occasion.crowd.obey(agent, turn.wish.order);
+  mind.look_degrees = turn.wish.look_degrees;
+}
+
+std::vector<std::string> branch_of(const Mind& mind) {
+  std::vector<std::string> labels;
+  const std::vector<Tree::Node>& nodes = mind.tree->nodes;
+  for (std::size_t index = 0, end = nodes.size(); index < end;) {
+    if (!mind.progress[index].running) {
+      index = nodes[index].end;
+      continue;
+    }
+    labels.push_back(nodes[index].label);
+    end = nodes[index++].end;
+  }
+  return labels;
+}
+
+}  // namespace
+
+void Minds::apply(const CrowdChanges& changes, const Roll& roll) {
+  vigil_.apply(changes, roll);
+  if (changes.clear) {
+    forest_ = {};
+    minds_.clear();
+  }
+  for (const TreeSpec& tree : changes.set_trees) forest_.set(tree);
+  for (const std::string& id : changes.remove_trees) forest_.remove(id);
+  for (const AgentSpec& spec : changes.set_agents) {
+    if (!spec.tree.empty()) minds_[roll.handle_of(spec.id)].dead_ends = {};
+  }
+  if (changes.set_trees.empty() && changes.remove_trees.empty() && changes.remove.empty() &&
+      changes.set_agents.empty() && changes.set_bodies.empty()) {
+    return;
+  }
+  std::erase_if(minds_, [&](const auto& entry) {
+    const Agent* agent = roll.agent(entry.first);
+    return agent == nullptr || !agent->led();
+  });
+  for (auto& [handle, mind] : minds_) {
+    const AgentSpec& spec = *roll.agent(handle)->spec;
+    const std::shared_ptr<const Tree> tree = forest_.grown(spec.tree);
+    if (mind.tree == tree && mind.id == spec.id) continue;
+    mind = {.id = spec.id, .tree = tree, .draws = mind.draws};
+    mind.progress.resize(tree->nodes.size());
+  }
+}
+
+void Minds::begin_step(const Crowd& crowd) {
+  counsel_ = std::max<std::size_t>(crowd.plans_per_step() / kPlansPerQuestion, 1);
+}
+
+void Minds::think(Crowd& crowd, const Moment& moment, const Sightlines& world) {
+  now_ += moment.seconds;
+  vigil_.keep(crowd, moment, world);
+  const Occasion occasion{crowd, moment, world, vigil_, minds_, now_, counsel_};
+  for (auto& [handle, mind] : minds_) {
+    if (mind.next_tick > now_ + moment.seconds / 2) continue;
+    // All begin at once, and then take turns.
+    const double stagger = mind.next_tick == 0 ? (handle % 3) / 3.0 : 0;
+    mind.next_tick = now_ + kTickSeconds * (1 - stagger);
+    Agent& agent = *crowd.agent(handle);
+    if (agent.niche->now && agent.self.manner != Manner::kAbsent) lead(occasion, agent, mind);
+  }
+  turn_eyes(crowd, moment.seconds);
+}
+
+void Minds::turn_eyes(Crowd& crowd, double seconds) const {
+  for (const Handle handle : vigil_.sighted()) {
+    Agent& agent = *crowd.agent(handle);
+    const auto mind = minds_.find(handle);
+    std::optional<double> wanted = mind != minds_.end() ? mind->second.look_degrees : std::nullopt;
+    if (!wanted && length(agent.self.velocity) > agent.cruise_speed() / 4) {
+      wanted = degrees_of(agent.self.velocity);
+    }
+    if (!wanted) continue;
+    const double most = agent.spec->eyes->turn_degrees_per_second * seconds;
+    const double turn = std::clamp(std::remainder(*wanted - agent.gaze_degrees, 360), -most, most);
+    agent.gaze_degrees = std::remainder(agent.gaze_degrees + turn, 360);
+  }
+}
+
+void Minds::record(CrowdChanges& changes) const {
+  changes.set_trees = forest_.record();
+  for (const auto& [id, side] : vigil_.sides()) changes.set_teams.push_back(side.spec);
+}
+
+MindReport Minds::report(const std::string& id, const Roll& roll) const {
+  MindReport report{id, roll.handle_of(id)};
+  const auto sentry = vigil_.sentries().find(id);
+  if (sentry != vigil_.sentries().end() && sentry->second.handle == report.handle) {
+    std::vector<Contact> contacts = sentry->second.awareness.contacts();
+    std::ranges::stable_sort(contacts, matters_more);
+    report.alertness = sentry->second.awareness.alertness();
+    for (const Contact& contact : contacts) {
+      report.contacts.push_back(
+          {contact.enemy_id, contact.alertness, contact.awareness, contact.place, contact.unseen});
+    }
+  }
+  report.detected = vigil_.is_detected(report.handle);
+  if (const auto mind = minds_.find(report.handle); mind != minds_.end()) {
+    report.branch = branch_of(mind->second);
+  }
+  return report;
+}
+
+}  // namespace skulk

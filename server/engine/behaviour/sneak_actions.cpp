@@ -1,0 +1,114 @@
+// The actions of one who would rather not be seen.
+
+#include "server/engine/behaviour/turn.hpp"
+#include "server/engine/crowd/punctuality.hpp"
+#include "server/engine/tactics/advice.hpp"
+
+namespace skulk::act {
+namespace {
+
+constexpr std::size_t kMostThreats = 4;
+constexpr std::size_t kMostDeadEnds = 16;
+constexpr double kStaySeconds = 3;
+/// How far it goes to hide or flee.
+constexpr double kEscapeSeconds = 4;
+
+/// The watchers who are alert to the agent.
+std::vector<Threat> pursuers_of(const Turn& turn) {
+  std::vector<Threat> threats;
+  if (!turn.vigil.is_detected(turn.agent.handle)) return threats;
+  for (const auto& [id, sentry] : turn.vigil.sentries()) {
+    const bool alert =
+        std::ranges::any_of(sentry.awareness.contacts(), [&](const Contact& contact) {
+          return contact.enemy == turn.agent.handle && contact.alertness == Alertness::kAlert;
+        });
+    if (!alert) continue;
+    threats.push_back({.position = sentry.observer.position - turn.world.origin,
+                       .sight_range = sentry.observer.range});
+  }
+  return threats;
+}
+
+std::vector<Threat> nearest_of(std::vector<Threat> threats, Vec2 position) {
+  std::ranges::stable_sort(
+      threats, {}, [&](const Threat& threat) { return squared(threat.position - position); });
+  threats.resize(std::min(threats.size(), kMostThreats));
+  return threats;
+}
+
+/// Follows the best answer to the question that `make()` gives. It asks once.
+template <typename Make>
+Outcome follow_advice(double pace, Progress& progress, Turn& turn, const Make& make) {
+  const Agent& agent = turn.agent;
+  Order order{progress.place, pace, turn.stealth_weight()};
+  if (progress.stage > 0) return turn.go(order);
+  if (!turn.may_ask()) return Outcome::kRunning;
+
+  TacticalQuery query{.question = make(),
+                      .start = turn.position(),
+                      .radius = agent.self.radius,
+                      .stealth_weight = order.stealth_weight,
+                      .max_options = 1};
+  if (agent.spec->timed) query.timing = {kPlannedPace * pace * agent.max_speed};
+  const auto look = [&](Vec2 eye, double range, Stance stance) {
+    return turn.world.cast({.position = eye + turn.world.origin, .range = range}, stance);
+  };
+  query.profile = agent.spec->profile;
+  const Habitat& habitat = agent.habitat();
+  TacticalAnswer answer =
+      advise({habitat.scene(), habitat.forecast().get(), turn.moment.time, look}, query, {});
+  if (answer.options.empty()) return Outcome::kFailure;
+  turn.path = std::move(answer.options.front().path);
+  if (turn.path.length < agent.self.radius / 4) return Outcome::kSuccess;
+  progress.stage = 1;
+  order.goal = progress.place = turn.path.points.back();
+  order.path = &turn.path;
+  return turn.go(order);
+}
+
+}  // namespace
+
+Outcome move(std::optional<Vec2> point, double pace, Turn& turn) {
+  const Agent& agent = turn.agent;
+  if (!point) point = agent.spec->goal;
+  if (!point) return Outcome::kFailure;
+  Mind::DeadEnds& dead = turn.mind.dead_ends;
+  if (dead.level_change != turn.world.level_change || dead.places.size() > kMostDeadEnds ||
+      distance(dead.from, turn.position()) > agent.self.radius + 2 * agent.max_speed) {
+    dead = {turn.world.level_change, turn.position()};
+  }
+  if (std::ranges::count(dead.places, *point) > 0) return Outcome::kFailure;
+  const Outcome outcome = turn.go({point, pace, turn.stealth_weight()});
+  if (outcome == Outcome::kFailure && agent.journey.unreachable) dead.places.push_back(*point);
+  return outcome;
+}
+
+Outcome hide(double pace, Progress& progress, Turn& turn) {
+  const Agent& agent = turn.agent;
+  return follow_advice(pace, progress, turn, [&] {
+    // Without a speed, a query's stay begins at once.
+    const Shelter shelter{kStaySeconds + (agent.spec->timed ? 0 : 1), agent.self.radius / 2,
+                          kEscapeSeconds * pace * agent.max_speed};
+    return ask::Hide{shelter, nearest_of(pursuers_of(turn), turn.position())};
+  });
+}
+
+Outcome flee(double pace, Progress& progress, Turn& turn) {
+  std::vector<Threat> threats;
+  if (progress.stage == 0) {
+    threats = pursuers_of(turn);
+    turn.visit_enemies(turn.danger_range(), [&](const Presence& enemy) {
+      const auto is_it = [&](const Threat& known) {
+        return distance(known.position, enemy.position) <= enemy.radius;
+      };
+      if (std::ranges::none_of(threats, is_it)) threats.push_back({enemy.position});
+    });
+    if (threats.empty()) return Outcome::kFailure;
+  }
+  return follow_advice(pace, progress, turn, [&] {
+    return ask::Flee{nearest_of(threats, turn.position()),
+                     kEscapeSeconds * pace * turn.agent.max_speed};
+  });
+}
+
+}  // namespace skulk::act

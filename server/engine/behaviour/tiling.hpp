@@ -1,0 +1,45 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <vector>
+
+#include "server/engine/behaviour/sightlines.hpp"
+#include "server/engine/crowd/team_spec.hpp"
+
+namespace skulk {
+
+/// The cells of a probability map, and the ways between them that no wall or barrier shuts.
+class Tiling {
+ public:
+  /// Anticlockwise from +x, so the odd ones are diagonal.
+  static constexpr int kWays = 8;
+
+  Tiling(const Sightlines& world, const ProbabilityMapSpec& spec);
+
+  [[nodiscard]] const Grid& grid() const { return grid_; }
+  /// Those in which one can stand, in an order that keeps neighbours together.
+  [[nodiscard]] const std::vector<int>& free_cells() const { return free_cells_; }
+  [[nodiscard]] bool is_free(int cell) const { return cells_[cell].free; }
+  /// A free place in or beside a free cell.
+  [[nodiscard]] Vec2 node(int cell) const { return cells_[cell].node; }
+  [[nodiscard]] bool leads(int cell, int way) const { return (cells_[cell].exits >> way & 1) != 0; }
+  [[nodiscard]] int beside(int cell, int way) const { return cell + offsets_[way]; }
+
+  /// The nearest free cell round a point that is on its side of the walls.
+  [[nodiscard]] std::optional<int> cell_of(Vec2 point, const CorridorMap& corridors) const;
+
+ private:
+  struct Cell {
+    Vec2 node;
+    std::uint8_t exits = 0;
+    bool free = false;
+  };
+
+  Grid grid_;
+  std::array<int, kWays> offsets_;
+  std::vector<Cell> cells_;
+  std::vector<int> free_cells_;
+};
+
+}  // namespace skulk

@@ -1,0 +1,94 @@
+#pragma once
+
+#include "server/engine/behaviour/mind.hpp"
+#include "server/engine/behaviour/vigil.hpp"
+
+namespace skulk {
+
+/// What all ticks of one moment share.
+struct Occasion {
+  Crowd& crowd;
+  const Moment& moment;
+  const Sightlines& world;
+  const Vigil& vigil;
+  const std::map<Handle, Mind>& minds;
+  double now = 0;        ///< Seconds that the crowd has stepped. The clock may be set back.
+  std::size_t& counsel;  ///< How many more costly questions this step may ask.
+};
+
+/// One tick of one agent's tree. Its running actions only leave a wish here, anew each time, so one
+/// that is halted leaves nothing behind.
+class Turn : public Occasion {
+ public:
+  struct Wish {
+    Order order;
+    std::optional<double> look_degrees;
+  };
+
+  Turn(const Occasion& occasion, Agent& whose, Mind& its_mind)
+      : Occasion(occasion), agent(whose), mind(its_mind), side(vigil.side_of(agent.spec->team)) {}
+
+  [[nodiscard]] Vec2 position() const { return agent.self.position; }
+  /// At least 0 and below 1.
+  [[nodiscard]] double draw();
+  /// The contact that it minds most, or null.
+  [[nodiscard]] const Contact* focus() const;
+
+  [[nodiscard]] double danger_range() const;
+  /// Calls `visit(presence)` for each enemy within `range` that its team knows of.
+  template <typename Visit>
+  void visit_enemies(double range, const Visit& visit) const {
+    moment.neighbours.visit_within(position(), range, [&](const Presence& who) {
+      if (who.slot == agent.self.slot || !side.opposes(agent.self.team, who.team)) return;
+      if (!side.spec.probability_map ||
+          (side.knowledge && side.knowledge->sees(moment.roll.handle_in(who.slot)))) {
+        visit(who);
+      }
+    });
+  }
+  /// From 0 to 1, by its risk aversion and the nearest enemy.
+  [[nodiscard]] double caution();
+  [[nodiscard]] double stealth_weight() { return 4 * caution() * agent.spec->stealth_weight; }
+
+  /// Takes one of the step's costly questions. If none is left, the agent carries on as it was.
+  [[nodiscard]] bool may_ask();
+  /// Wishes to follow an order, until it has arrived. It fails if it is stuck or finds no way; with
+  /// `or_near` only once it has come as near as it can.
+  [[nodiscard]] Outcome go(const Order& order, bool or_near = false);
+  void look_at(Vec2 point);
+  void report(EventKind kind, Handle about, std::string other_id, std::string signal = {});
+
+  Agent& agent;
+  Mind& mind;
+  const Side& side;
+  Wish wish;
+  Path path;  ///< That the wish may point to.
+
+ private:
+  std::optional<double> caution_;
+};
+
+/// Ticks the tree, and again if it has just ended a run, so that the agent does not falter.
+void tick(Turn& turn);
+
+[[nodiscard]] bool holds(const node::Detected& condition, Turn& turn);
+[[nodiscard]] bool holds(const node::EnemyWithin& condition, Turn& turn);
+[[nodiscard]] bool holds(const node::AtGoal& condition, Turn& turn);
+[[nodiscard]] bool holds(const node::ExposureAhead& condition, Turn& turn);
+[[nodiscard]] bool holds(const node::Is& condition, Turn& turn);
+
+/// The actions, each at a share of the agent's top speed.
+namespace act {
+
+[[nodiscard]] Outcome move(std::optional<Vec2> point, double pace, Turn& turn);
+[[nodiscard]] Outcome hide(double pace, Progress& progress, Turn& turn);
+[[nodiscard]] Outcome flee(double pace, Progress& progress, Turn& turn);
+
+[[nodiscard]] Outcome patrol(double pace, Progress& progress, Turn& turn);
+[[nodiscard]] Outcome wander(double pace, Progress& progress, Turn& turn);
+[[nodiscard]] Outcome investigate(double pace, Progress& progress, Turn& turn);
+[[nodiscard]] Outcome chase(double pace, Progress& progress, Turn& turn);
+[[nodiscard]] Outcome search(double pace, Progress& progress, Turn& turn);
+
+}  // namespace act
+}  // namespace skulk

@@ -1,0 +1,277 @@
+#include "server/engine/behaviour/vigil.hpp"
+
+#include "server/engine/core/parallel.hpp"
+
+namespace skulk {
+namespace {
+
+constexpr double kLookEverySeconds = 0.099;
+constexpr std::uint64_t kLooksPerPhantoms = 10;
+constexpr std::size_t kSentriesPerTask = 32;
+
+/// How someone is to be seen.
+struct Figure {
+  double radius = 0;
+  Stance stance = Stance::kStanding;
+};
+
+Figure figure_of(const Presence& who, const Roll& roll) {
+  if (who.manner != Manner::kBody) {
+    return {who.radius, roll.agents()[who.slot].spec->profile.outlook.stance};
+  }
+  const BodySpec& body = roll.body_in(who.slot).spec();
+  return {body.size ? std::min(body.size->x, body.size->y) / 2 : body.radius, body.stance};
+}
+
+/// False only if no part of a disc at this offset from the eye is within the field of view.
+bool may_face(const Observer& observer, Vec2 heading, Vec2 offset, double radius) {
+  const double aside = std::abs(angle_between(heading, offset)) - radians(observer.fov_degrees) / 2;
+  return length(offset) * std::sin(std::clamp(aside, 0.0, radians(90))) <= radius;
+}
+
+EventKind event_of(Alertness alertness) {
+  constexpr std::array kKinds{EventKind::kCalm, EventKind::kSuspicious, EventKind::kSearching,
+                              EventKind::kAlert};
+  return kKinds[static_cast<int>(alertness)];
+}
+
+}  // namespace
+
+/// One sentry's look.
+struct Vigil::Look {
+  Sentry* sentry;
+  const Side* side;
+  Vec2 eye;
+  std::array<std::shared_ptr<const View>, 2> views;  ///< For each stance, once it is needed.
+  std::vector<Spotted> spotted;
+  std::vector<Contact> changed;
+
+  const std::shared_ptr<const View>& view(Stance stance, const Sightlines& world) {
+    auto& cast = views[static_cast<int>(stance)];
+    if (!cast) cast = world.cast(sentry->observer, stance);
+    return cast;
+  }
+
+  /// `widest` is the largest radius that anyone has.
+  void take(double seconds, double widest, const Moment& moment, const Sightlines& world) {
+    const Observer& observer = sentry->observer;
+    const Team team = team_named(observer.team);
+    const Vec2 heading = direction(radians(observer.heading_degrees));
+    moment.neighbours.visit_within(eye, observer.range + widest, [&](const Presence& who) {
+      if (!side->opposes(team, who.team) ||
+          !may_face(observer, heading, who.position - eye, who.radius)) {
+        return;
+      }
+      const Handle handle = moment.roll.handle_in(who.slot);
+      const Figure figure = figure_of(who, moment.roll);
+      const double visibility =
+          view(figure.stance, world)->visibility(who.position, figure.radius) *
+          world.overlay.visibility_factor(world.bounds.nearest(who.position));
+      if (visibility > 0 && handle != sentry->handle) spotted.push_back({handle, &who, visibility});
+    });
+    std::ranges::sort(spotted, {}, &Spotted::enemy);
+    sentry->awareness.take(spotted, eye, seconds, side->spec.detection, moment.roll, changed);
+  }
+};
+
+Observer observer_of(const Agent& agent, Vec2 origin) {
+  const Eyes& eyes = *agent.spec->eyes;
+  return {.id = agent.spec->id,
+          .position = agent.self.position + origin,
+          .heading_degrees = agent.gaze_degrees,
+          .fov_degrees = eyes.fov_degrees,
+          .range = eyes.range,
+          .intensity = eyes.intensity,
+          .falloff = eyes.falloff,
+          .team = agent.spec->team,
+          .velocity = agent.self.velocity};
+}
+
+void Vigil::apply(const CrowdChanges& changes, const Roll& roll) {
+  if (changes.clear) {
+    sides_.clear();
+    sentries_.clear();
+    detected_.clear();
+  }
+  for (const TeamSpec& team : changes.set_teams) {
+    Side& side = sides_[team.id];
+    if (side.spec.probability_map != team.probability_map) side = {};
+    side.spec = team;
+    side.enemies.clear();
+    for (const std::string& enemy : team.enemies) side.enemies.push_back(team_named(enemy));
+  }
+  for (const std::string& id : changes.remove_teams) sides_.erase(id);
+  if (!changes.set_teams.empty() || !changes.remove_teams.empty()) ++belief_change_;
+
+  for (const AgentSpec& agent : changes.set_agents) {
+    if (agent.eyes) sighted_.push_back(roll.handle_of(agent.id));
+  }
+  std::erase_if(sighted_, [&](Handle handle) {
+    const Agent* agent = roll.agent(handle);
+    return agent == nullptr || !agent->has_eyes;
+  });
+  std::ranges::sort(sighted_);
+  sighted_.erase(std::unique(sighted_.begin(), sighted_.end()), sighted_.end());
+}
+
+void Vigil::keep(Crowd& crowd, const Moment& moment, const Sightlines& world) {
+  since_look_ += moment.seconds;
+  if (since_look_ < kLookEverySeconds) return;
+  std::vector<Look> looks = muster(moment, world);
+  const double widest = moment.neighbours.largest_radius();
+  parallel_for((looks.size() + kSentriesPerTask - 1) / kSentriesPerTask, [&](std::size_t task) {
+    const std::size_t end = std::min((task + 1) * kSentriesPerTask, looks.size());
+    for (std::size_t i = task * kSentriesPerTask; i < end; ++i) {
+      looks[i].take(since_look_, widest, moment, world);
+    }
+  });
+  for (const Look& look : looks) report(look, crowd, world.origin);
+  report_detected(crowd);
+  for (auto& [id, side] : sides_) {
+    if (side.spec.probability_map) learn(side, looks, moment, world);
+  }
+  since_look_ = 0;
+  ++looks_;
+}
+
+std::vector<Vigil::Look> Vigil::muster(const Moment& moment, const Sightlines& world) {
+  Sentries before = std::exchange(sentries_, {});
+  std::vector<Look> looks;
+  const auto post = [&](Handle handle, Observer observer, Vec2 eye) {
+    auto known = before.extract(observer.id);
+    Sentry& sentry = known && known.mapped().handle == handle
+                         ? sentries_.insert(std::move(known)).position->second
+                         : sentries_[observer.id];
+    sentry.handle = handle;
+    sentry.observer = std::move(observer);
+    looks.push_back({&sentry, &side_of(sentry.observer.team), eye});
+  };
+  for (const Handle handle : sighted_) {
+    const Agent& agent = *moment.roll.agent(handle);
+    post(handle, observer_of(agent, world.origin), agent.self.position);
+  }
+  if (sides_.empty()) return looks;
+  for (const auto& view : world.views) {
+    const Observer& given = view->observer();
+    if (!sides_.contains(given.team) || sentries_.contains(given.id)) continue;
+    const Keyframe pose = given.patrol ? given.patrol->pose_at(moment.time)
+                                       : Keyframe{0, given.position, given.heading_degrees};
+    post(0,
+         {given.id, pose.position, pose.heading_degrees, given.fov_degrees, given.range,
+          given.intensity, given.falloff, given.team},
+         pose.position == given.position ? view->eye() : pose.position - world.origin);
+    if (!given.patrol) looks.back().views[static_cast<int>(Stance::kStanding)] = view;
+  }
+  return looks;
+}
+
+void Vigil::report(const Look& look, Crowd& crowd, Vec2 origin) {
+  const auto tell = [&](const Sentry& sentry, Alertness alertness, const Contact& contact) {
+    crowd.report({.kind = event_of(alertness),
+                  .agent_id = sentry.observer.id,
+                  .handle = sentry.handle,
+                  .position = sentry.observer.position - origin,
+                  .other_id = contact.enemy_id});
+  };
+  const Observer& caller = look.sentry->observer;
+  const Detection& rules = look.side->spec.detection;
+  for (const Contact& contact : look.changed) {
+    tell(*look.sentry, contact.alertness, contact);
+    if (contact.alertness != Alertness::kAlert || rules.call_range == 0) continue;
+    for (auto& [id, other] : sentries_) {
+      if (other.handle != 0 && other.observer.team == caller.team &&
+          distance(other.observer.position, caller.position) <= rules.call_range &&
+          other.awareness.hear_of(contact, rules)) {
+        tell(other, Alertness::kSearching, contact);
+      }
+    }
+  }
+}
+
+void Vigil::report_detected(Crowd& crowd) {
+  const std::map<Handle, std::string> before = std::exchange(detected_, {});
+  for (const auto& [id, sentry] : sentries_) {
+    for (const Contact& contact : sentry.awareness.contacts()) {
+      if (contact.alertness == Alertness::kAlert) detected_.try_emplace(contact.enemy, id);
+    }
+  }
+  const auto tell = [&](EventKind kind, Handle handle, const std::string& watcher) {
+    const Roll& roll = crowd.roll();
+    const std::optional<std::uint32_t> slot = roll.slot_of(handle);
+    if (!slot) return;
+    crowd.report({.kind = kind,
+                  .agent_id = roll.id_in(*slot),
+                  .handle = handle,
+                  .position = roll.position_in(*slot),
+                  .other_id = watcher});
+  };
+  for (const auto& [handle, watcher] : detected_) {
+    if (!before.contains(handle)) tell(EventKind::kDetected, handle, watcher);
+  }
+  for (const auto& [handle, watcher] : before) {
+    if (!detected_.contains(handle)) tell(EventKind::kLost, handle, "");
+  }
+}
+
+void Vigil::learn(Side& side, std::vector<Look>& looks, const Moment& moment,
+                  const Sightlines& world) {
+  Knowledge::Survey survey{enemies_of(side.spec.id, moment.roll)};
+  // A place is known to be empty only if whoever is hardest to see would be seen there.
+  const bool some_crouch = std::ranges::any_of(survey.enemies, [&](Handle enemy) {
+    const Presence& who = moment.neighbours[*moment.roll.slot_of(enemy)];
+    return figure_of(who, moment.roll).stance == Stance::kCrouched;
+  });
+  for (Look& look : looks) {
+    if (look.side != &side) continue;
+    survey.spotted.insert(survey.spotted.end(), look.spotted.begin(), look.spotted.end());
+    survey.views.push_back(look.view(some_crouch ? Stance::kCrouched : Stance::kStanding, world));
+  }
+  const bool first = !side.knowledge;
+  if (first) side.knowledge.emplace(world, *side.spec.probability_map);
+  const std::vector<std::string> unseen = belief_of(side.spec.id, moment.roll).unseen;
+  side.knowledge->take(survey, since_look_, world, moment.roll);
+  if (first || looks_ % kLooksPerPhantoms == 0 ||
+      unseen != belief_of(side.spec.id, moment.roll).unseen) {
+    side.phantoms = side.knowledge->phantoms(moment.roll, world.origin);
+    if (!unseen.empty() || !side.phantoms.empty()) ++belief_change_;
+  }
+}
+
+const Side& Vigil::side_of(std::string_view team) const {
+  static const Side usual;
+  const auto found = sides_.find(team);
+  return found != sides_.end() ? found->second : usual;
+}
+
+std::vector<Handle> Vigil::enemies_of(const std::string& team, const Roll& roll) const {
+  const Side& side = side_of(team);
+  const Team own = team_named(team);
+  std::vector<Handle> enemies;
+  roll.visit_all([&]<typename Member>(const Member& member) {
+    if constexpr (std::is_same_v<Member, Agent>) {
+      if (side.opposes(own, member.self.team)) enemies.push_back(member.handle);
+    } else {
+      if (side.opposes(own, team_named(member.spec().team)))
+        enemies.push_back(member.spec().handle);
+    }
+  });
+  return enemies;
+}
+
+Belief Vigil::belief_of(const std::string& team, const Roll& roll) const {
+  const Side& side = side_of(team);
+  if (!side.spec.probability_map) return {};
+  Belief belief{.phantoms = side.phantoms};
+  const Team own = team_named(team);
+  for (const Handle handle : sighted_) {
+    const Agent& agent = *roll.agent(handle);
+    if (agent.is_observer() && side.opposes(own, agent.self.team) &&
+        !(side.knowledge && side.knowledge->sees(handle))) {
+      belief.unseen.push_back(agent.spec->id);
+    }
+  }
+  std::ranges::sort(belief.unseen);
+  return belief;
+}
+
+}  // namespace skulk

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "server/engine/behaviour/belief.hpp"
+#include "server/engine/behaviour/knowledge.hpp"
+#include "server/engine/crowd/crowd.hpp"
+
+namespace skulk {
+
+/// How the members of a team watch, and what they know together.
+struct Side {
+  TeamSpec spec;
+  std::vector<Team> enemies;
+  std::optional<Knowledge> knowledge;  ///< From the first look on, if it has a map.
+  std::vector<Observer> phantoms;
+
+  [[nodiscard]] bool opposes(Team own, Team other) const {
+    return enemies.empty() ? own != other : std::ranges::count(enemies, other) > 0;
+  }
+};
+
+/// An agent with eyes, or an observer of a team that has been set.
+struct Sentry {
+  Handle handle = 0;  ///< 0 for an observer.
+  Observer observer;  ///< At the last look, in the world's frame.
+  Awareness awareness;
+};
+
+/// The observer that an agent's eyes are.
+[[nodiscard]] Observer observer_of(const Agent& agent, Vec2 origin);
+
+/// Who watches for whom, and what has come of it.
+class Vigil {
+ public:
+  using Sentries = std::map<std::string, Sentry, std::less<>>;
+  using Sides = std::map<std::string, Side, std::less<>>;
+
+  /// Takes the teams of changes that the crowd has taken.
+  void apply(const CrowdChanges& changes, const Roll& roll);
+  /// Has everyone look if that is due, and reports what changes.
+  void keep(Crowd& crowd, const Moment& moment, const Sightlines& world);
+
+  /// Those that have been set.
+  [[nodiscard]] const Sides& sides() const { return sides_; }
+  [[nodiscard]] const Side& side_of(std::string_view team) const;
+  /// By id, as of the last look.
+  [[nodiscard]] const Sentries& sentries() const { return sentries_; }
+  /// The agents with eyes, in order.
+  [[nodiscard]] const std::vector<Handle>& sighted() const { return sighted_; }
+  [[nodiscard]] bool is_detected(Handle handle) const { return detected_.contains(handle); }
+  /// Those of a team, in order.
+  [[nodiscard]] std::vector<Handle> enemies_of(const std::string& team, const Roll& roll) const;
+
+  /// Empty for a team without a map.
+  [[nodiscard]] Belief belief_of(const std::string& team, const Roll& roll) const;
+  /// Counts the changes to any team's.
+  [[nodiscard]] std::uint64_t belief_change() const { return belief_change_; }
+
+ private:
+  struct Look;
+
+  [[nodiscard]] std::vector<Look> muster(const Moment& moment, const Sightlines& world);
+  void report(const Look& look, Crowd& crowd, Vec2 origin);
+  void report_detected(Crowd& crowd);
+  void learn(Side& side, std::vector<Look>& looks, const Moment& moment, const Sightlines& world);
+
+  Sides sides_;
+  Sentries sentries_;
+  std::vector<Handle> sighted_;
+  std::map<Handle, std::string> detected_;  ///< With the id of one who is alert to it.
+  double since_look_ = 0;
+  std::uint64_t looks_ = 0;
+  std::uint64_t belief_change_ = 0;
+};
+
+}  // namespace skulk

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+
+namespace skulk {
+
+/// At least 0 and below 1, and the same for the same three numbers.
+[[nodiscard]] inline double noise(std::uint64_t seed, std::uint64_t who, std::uint64_t when) {
+  std::uint64_t bits = seed;
+  for (const std::uint64_t part : {who, when}) {
+    bits = (bits ^ part) * 0x9e3779b97f4a7c15U;
+    for (int round = 0; round < 2; ++round) bits = (bits ^ bits >> 31U) * 0xd6e8feb86659fd93U;
+  }
+  return std::ldexp(static_cast<double>(bits >> 11U), -53);
+}
+
+}  // namespace skulk

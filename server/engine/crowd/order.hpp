@@ -1,0 +1,17 @@
+#pragma once
+
+#include <optional>
+
+#include "server/engine/planning/path.hpp"
+
+namespace skulk {
+
+/// What a led agent is to do from now on.
+struct Order {
+  std::optional<Vec2> goal;  ///< Unset: it stops, or stays where it has arrived.
+  double pace = 1;
+  double stealth_weight = 0;
+  const Path* path = nullptr;  ///< To a new goal, from where the agent is. Null: one is planned.
+};
+
+}  // namespace skulk
