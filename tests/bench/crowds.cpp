@@ -131,6 +131,33 @@ void race_detour(const Workload& workload, const Environment& environment, std::
 
 }  // namespace
 
+void measure_trees(const Workload& workload, Report& report) {
+  const bool quick = workload.rounds == 1;
+  const std::vector<AgentSpec> plain = travellers(*workload.level, quick ? 100 : 1000);
+  const auto race = [&](const char* what, std::size_t guards) {
+    std::vector<AgentSpec> bare = plain;
+    for (std::size_t i = 0; i < guards; ++i) {
+      bare[i].team = "guards";
+      bare[i].stealth_weight = 0;
+      bare[i].eyes = {.fov_degrees = 90, .range = 12};
+    }
+    std::vector<AgentSpec> led = bare;
+    for (std::size_t i = 0; i < led.size(); ++i) led[i].tree = i < guards ? "guard" : "infiltrator";
+    const auto environment = workload.environment(workload.observers);
+    Stepper with(*environment, led);
+    Stepper without(*environment, bare);
+    Row row{.what = fmt::format("a step of {} {}", led.size(), what), .peer = "without trees"};
+    for (int turn = 0; turn < (quick ? 1 : 40); ++turn) {
+      with.take_turn(1, row.ours);
+      without.take_turn(1, row.theirs);
+    }
+    check(headway(led, with.positions()) > 0, "agents with trees got nowhere");
+    report.rows.push_back(row);
+  };
+  race("infiltrators", 0);
+  race("agents, one in 50 a guard", plain.size() / 50);
+}
+
 void measure_crowds(const Workload& workload, Report& report) {
   const bool quick = workload.rounds == 1;
   const std::size_t few = quick ? 100 : 1000;

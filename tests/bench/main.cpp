@@ -42,6 +42,7 @@ int run(int argc, char** argv) {
       {"keeping", [&](const Workload& workload,
                       Report& report) { measure_keeping(workload, scenario, report); }},
       {"crowds", measure_crowds},
+      {"trees", measure_trees},
       {"memory", measure_memory},
       {"scaling", measure_scaling}};
 

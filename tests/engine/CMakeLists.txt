@@ -34,7 +34,13 @@ skulk_test(repair LABEL engine
 
 skulk_test(tangle LABEL engine SOURCES tangle_test.cpp LIBRARIES skulk::test_support)
 
+skulk_library(rehearsal SOURCES ../support/rehearsal.cpp PUBLIC skulk::test_support GTest::gtest)
+
 skulk_test(crowd LABEL engine
-  SOURCES ../support/rehearsal.cpp clock_test.cpp crowd_changes_test.cpp crowd_field_test.cpp
-          crowd_jam_test.cpp crowd_property_test.cpp crowd_route_test.cpp crowd_steering_test.cpp crowd_timed_test.cpp
-  LIBRARIES skulk::test_support)
+  SOURCES clock_test.cpp crowd_changes_test.cpp crowd_field_test.cpp crowd_jam_test.cpp
+          crowd_property_test.cpp crowd_route_test.cpp crowd_steering_test.cpp crowd_timed_test.cpp
+  LIBRARIES skulk::rehearsal)
+
+skulk_test(behaviour LABEL engine
+  SOURCES detection_test.cpp knowledge_test.cpp tree_test.cpp
+  LIBRARIES skulk::rehearsal)
