@@ -7,10 +7,10 @@
 
 namespace skulk {
 
-/// How a team that is not all-knowing has the observers wrong.
+/// How the led agents of a team take the observers to be, where that differs from how they are.
 struct Belief {
   std::vector<std::string> unseen;  ///< The ids of those whose place it does not know, in order.
-  std::vector<Observer> phantoms;   ///< They stand for those, and have no ids.
+  std::vector<Observer> phantoms;   ///< What those may see, and the other guards if they turn.
 };
 
 }  // namespace skulk

@@ -7,8 +7,6 @@ using Nodes = std::vector<NodeSpec>;
 using Job = node::Errand::Kind;
 
 constexpr double kWalk = 0.5;
-constexpr node::Odds kBold{1, 0};
-constexpr node::Odds kCautious{0, 1};
 
 NodeSpec branch(node::Kind kind, Nodes children, std::string name = {}) {
   return {std::move(kind), std::move(children), std::move(name)};
@@ -45,8 +43,10 @@ NodeSpec subtree(const char* id, std::optional<node::Odds> odds = {}) {
   return spec;
 }
 
-NodeSpec either(const char* cautious, const char* bold) {
-  return branch(node::Stochastic(), {subtree(cautious, kCautious), subtree(bold, kBold)});
+/// At a caution of 1/2, the first is `times` as likely as the second.
+NodeSpec either(const char* cautious, const char* bold, double times = 1) {
+  return branch(node::Stochastic(),
+                {subtree(cautious, node::Odds{0, times}), subtree(bold, node::Odds{1, 0})});
 }
 
 NodeSpec advance(double pace, std::string name) {
@@ -66,11 +66,11 @@ NodeSpec guard() {
 }
 
 NodeSpec infiltrator() {
-  NodeSpec detected =
-      sequence({leaf(node::Detected()), attempt(either("flee", "run")), attempt(subtree("hide"))},
-               "Detected");
+  NodeSpec detected = sequence(
+      {leaf(node::Detected()), attempt(either("flee", "run", 3)), attempt(subtree("hide"))},
+      "Detected");
   NodeSpec undetected = first_of(
-      {leaf(node::AtGoal()), sequence({leaf(node::ExposureAhead()), either("hide", "run")}),
+      {leaf(node::AtGoal()), sequence({leaf(node::ExposureAhead()), either("hide", "run", 10)}),
        either("walk", "run")},
       "Undetected");
   return first_of({std::move(detected), std::move(undetected)}, "Infiltrator");

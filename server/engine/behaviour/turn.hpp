@@ -40,10 +40,7 @@ class Turn : public Occasion {
   void visit_enemies(double range, const Visit& visit) const {
     moment.neighbours.visit_within(position(), range, [&](const Presence& who) {
       if (who.slot == agent.self.slot || !side.opposes(agent.self.team, who.team)) return;
-      if (!side.spec.probability_map ||
-          (side.knowledge && side.knowledge->sees(moment.roll.handle_in(who.slot)))) {
-        visit(who);
-      }
+      if (side.knows_of(moment.roll.handle_in(who.slot))) visit(who);
     });
   }
   /// From 0 to 1, by its risk aversion and the nearest enemy.

@@ -29,6 +29,15 @@ bool may_face(const Observer& observer, Vec2 heading, Vec2 offset, double radius
   return length(offset) * std::sin(std::clamp(aside, 0.0, radians(90))) <= radius;
 }
 
+/// What a guard would see if it turned, or took a step, at half its intensity.
+Observer turning_round(Observer guard) {
+  guard.heading_degrees = 0;
+  guard.fov_degrees = 360;
+  guard.intensity /= 2;
+  guard.range *= 1.15;
+  return guard;
+}
+
 EventKind event_of(Alertness alertness) {
   constexpr std::array kKinds{EventKind::kCalm, EventKind::kSuspicious, EventKind::kSearching,
                               EventKind::kAlert};
@@ -228,10 +237,10 @@ void Vigil::learn(Side& side, std::vector<Look>& looks, const Moment& moment,
   }
   const bool first = !side.knowledge;
   if (first) side.knowledge.emplace(world, *side.spec.probability_map);
-  const std::vector<std::string> unseen = belief_of(side.spec.id, moment.roll).unseen;
+  const std::vector<std::string> unseen = belief_of(side.spec.id, moment.roll, world.origin).unseen;
   side.knowledge->take(survey, since_look_, world, moment.roll);
   if (first || looks_ % kLooksPerPhantoms == 0 ||
-      unseen != belief_of(side.spec.id, moment.roll).unseen) {
+      unseen != belief_of(side.spec.id, moment.roll, world.origin).unseen) {
     side.phantoms = side.knowledge->phantoms(moment.roll, world.origin);
     if (!unseen.empty() || !side.phantoms.empty()) ++belief_change_;
   }
@@ -258,15 +267,16 @@ std::vector<Handle> Vigil::enemies_of(const std::string& team, const Roll& roll)
   return enemies;
 }
 
-Belief Vigil::belief_of(const std::string& team, const Roll& roll) const {
+Belief Vigil::belief_of(const std::string& team, const Roll& roll, Vec2 origin) const {
   const Side& side = side_of(team);
-  if (!side.spec.probability_map) return {};
   Belief belief{.phantoms = side.phantoms};
   const Team own = team_named(team);
   for (const Handle handle : sighted_) {
     const Agent& agent = *roll.agent(handle);
-    if (agent.is_observer() && side.opposes(own, agent.self.team) &&
-        !(side.knowledge && side.knowledge->sees(handle))) {
+    if (!agent.is_observer() || !side.opposes(own, agent.self.team)) continue;
+    if (side.knows_of(handle)) {
+      belief.phantoms.push_back(turning_round(observer_of(agent, origin)));
+    } else {
       belief.unseen.push_back(agent.spec->id);
     }
   }

@@ -18,6 +18,10 @@ struct Side {
   std::optional<Knowledge> knowledge;  ///< From the first look on, if it has a map.
   std::vector<Observer> phantoms;
 
+  /// Whether it can tell where an enemy is.
+  [[nodiscard]] bool knows_of(Handle enemy) const {
+    return !spec.probability_map || (knowledge && knowledge->sees(enemy));
+  }
   [[nodiscard]] bool opposes(Team own, Team other) const {
     return enemies.empty() ? own != other : std::ranges::count(enemies, other) > 0;
   }
@@ -55,8 +59,8 @@ class Vigil {
   /// Those of a team, in order.
   [[nodiscard]] std::vector<Handle> enemies_of(const std::string& team, const Roll& roll) const;
 
-  /// Empty for a team without a map.
-  [[nodiscard]] Belief belief_of(const std::string& team, const Roll& roll) const;
+  /// Empty if none of its enemies is an observer.
+  [[nodiscard]] Belief belief_of(const std::string& team, const Roll& roll, Vec2 origin) const;
   /// Counts the changes to any team's.
   [[nodiscard]] std::uint64_t belief_change() const { return belief_change_; }
 

@@ -28,8 +28,8 @@ Prospect Habitats::prospect_of(const Snapshot& snapshot, const NicheKey& key) {
   const Outlook& outlook = key.profile.outlook;
   if (!key.led_team)
     return key.timed ? snapshot.prospect(outlook) : Prospect{snapshot.shading(outlook)};
-  const Belief belief = vigil_.belief_of(*key.led_team, crowd_.roll());
-  if (belief.unseen.empty()) {
+  const Belief belief = vigil_.belief_of(*key.led_team, crowd_.roll(), snapshot.level().origin());
+  if (belief.unseen.empty() && belief.phantoms.empty()) {
     return key.timed ? snapshot.prospect(outlook)
                      : Prospect{snapshot.shading(outlook), snapshot.forecast(outlook)};
   }

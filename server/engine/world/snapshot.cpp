@@ -174,9 +174,6 @@ Prospect Snapshot::imagine(const Outlook& outlook, const Belief& belief, bool ti
   std::erase_if(lit, [&](const auto& view) {
     return std::ranges::binary_search(belief.unseen, view->observer().id);
   });
-  Views still = lit;
-  Prospect prospect{before, take_movers(still, stance)};
-  if (timed) lit = std::move(still);
   for (std::size_t i = 0; i < belief.phantoms.size(); ++i) {
     Observer phantom = belief.phantoms[i];
     phantom.id = fmt::format("{:0{}}", i, limits::kIdBytes + 1);  // Longer than any real one.
@@ -185,6 +182,9 @@ Prospect Snapshot::imagine(const Outlook& outlook, const Belief& belief, bool ti
   }
   std::ranges::sort(lit, {},
                     [](const auto& view) { return std::string_view(view->observer().id); });
+  Views still = lit;
+  Prospect prospect{before, take_movers(still, stance)};
+  if (timed) lit = std::move(still);
   if (!same_stage || before->lighting().views() != lit) {
     prospect.still = std::make_shared<const Shading>(shading_->stage(), stance, std::move(lit),
                                                      before.get(), *studio_.renderer);
