@@ -217,8 +217,8 @@ TEST(Infiltrators, ADetectedOneFleesHidesAndResumes) {
 }
 
 TEST(Infiltrators, ACautiousOneHidesUntilAGuardHasPassed) {
-  // A passage, with an alcove.
-  const LevelSpec level = yard(40, 8, {block(0, 3, 9, 8), block(11, 3, 40, 8)});
+  // A passage, with a side room.
+  const LevelSpec level = yard(40, 8, {block(0, 3, 9, 4), block(11, 3, 40, 8)});
   const auto is_detected = [&](double risk_loving) {
     AgentSpec guard = sentry("g", {26, 1.5}, "guard");
     guard.eyes = {.fov_degrees = 60, .range = 6};

@@ -29,6 +29,18 @@ std::vector<Threat> pursuers_of(const Turn& turn) {
   return threats;
 }
 
+/// Those, and the enemies that are near.
+std::vector<Threat> dangers_of(const Turn& turn) {
+  std::vector<Threat> threats = pursuers_of(turn);
+  turn.visit_enemies(turn.danger_range(), [&](const Presence& enemy) {
+    const auto is_it = [&](const Threat& known) {
+      return distance(known.position, enemy.position) <= enemy.radius;
+    };
+    if (std::ranges::none_of(threats, is_it)) threats.push_back({enemy.position});
+  });
+  return threats;
+}
+
 std::vector<Threat> nearest_of(std::vector<Threat> threats, Vec2 position) {
   std::ranges::stable_sort(
       threats, {}, [&](const Threat& threat) { return squared(threat.position - position); });
@@ -36,24 +48,20 @@ std::vector<Threat> nearest_of(std::vector<Threat> threats, Vec2 position) {
   return threats;
 }
 
-/// Follows the best answer to the question that `make()` gives. It asks once.
-template <typename Make>
-Outcome follow_advice(double pace, Progress& progress, Turn& turn, const Make& make) {
+/// Follows the best answer to a question, or if it has none fails.
+Outcome follow_advice(decltype(TacticalQuery::question) question, double pace, Progress& progress,
+                      Turn& turn) {
   const Agent& agent = turn.agent;
-  Order order{progress.place, pace, turn.stealth_weight()};
-  if (progress.stage > 0) return turn.go(order);
-  if (!turn.may_ask()) return Outcome::kRunning;
-
-  TacticalQuery query{.question = make(),
+  TacticalQuery query{.question = std::move(question),
                       .start = turn.position(),
                       .radius = agent.self.radius,
-                      .stealth_weight = order.stealth_weight,
+                      .stealth_weight = turn.stealth_weight(),
+                      .profile = agent.spec->profile,
                       .max_options = 1};
   if (agent.spec->timed) query.timing = {kPlannedPace * pace * agent.max_speed};
   const auto look = [&](Vec2 eye, double range, Stance stance) {
     return turn.world.cast({.position = eye + turn.world.origin, .range = range}, stance);
   };
-  query.profile = agent.spec->profile;
   const Habitat& habitat = agent.habitat();
   TacticalAnswer answer =
       advise({habitat.scene(), habitat.forecast().get(), turn.moment.time, look}, query, {});
@@ -61,9 +69,8 @@ Outcome follow_advice(double pace, Progress& progress, Turn& turn, const Make& m
   turn.path = std::move(answer.options.front().path);
   if (turn.path.length < agent.self.radius / 4) return Outcome::kSuccess;
   progress.stage = 1;
-  order.goal = progress.place = turn.path.points.back();
-  order.path = &turn.path;
-  return turn.go(order);
+  progress.place = turn.path.points.back();
+  return turn.go({progress.place, pace, query.stealth_weight, &turn.path});
 }
 
 }  // namespace
@@ -83,32 +90,32 @@ Outcome move(std::optional<Vec2> point, double pace, Turn& turn) {
   return outcome;
 }
 
+// Best is a place out of the line of sight of all who are near, as they may come this way.
 Outcome hide(double pace, Progress& progress, Turn& turn) {
+  if (progress.stage > 0) return turn.go({progress.place, pace, turn.stealth_weight()});
+  if (!turn.may_ask()) return Outcome::kRunning;
   const Agent& agent = turn.agent;
-  return follow_advice(pace, progress, turn, [&] {
-    // Without a speed, a query's stay begins at once.
-    const Shelter shelter{kStaySeconds + (agent.spec->timed ? 0 : 1), agent.self.radius / 2,
-                          kEscapeSeconds * pace * agent.max_speed};
-    return ask::Hide{shelter, nearest_of(pursuers_of(turn), turn.position())};
-  });
+  // Without a speed, a query's stay begins at once.
+  const Shelter shelter{kStaySeconds + (agent.spec->timed ? 0 : 1), agent.self.radius / 2,
+                        kEscapeSeconds * pace * agent.max_speed};
+  const auto hide_from = [&](const std::vector<Threat>& threats) {
+    return follow_advice(ask::Hide{shelter, nearest_of(threats, turn.position())}, pace, progress,
+                         turn);
+  };
+  const std::vector<Threat> dangers = dangers_of(turn);
+  const Outcome outcome = hide_from(dangers);
+  if (outcome != Outcome::kFailure) return outcome;
+  const std::vector<Threat> pursuers = pursuers_of(turn);
+  return pursuers.size() < dangers.size() ? hide_from(pursuers) : outcome;
 }
 
 Outcome flee(double pace, Progress& progress, Turn& turn) {
-  std::vector<Threat> threats;
-  if (progress.stage == 0) {
-    threats = pursuers_of(turn);
-    turn.visit_enemies(turn.danger_range(), [&](const Presence& enemy) {
-      const auto is_it = [&](const Threat& known) {
-        return distance(known.position, enemy.position) <= enemy.radius;
-      };
-      if (std::ranges::none_of(threats, is_it)) threats.push_back({enemy.position});
-    });
-    if (threats.empty()) return Outcome::kFailure;
-  }
-  return follow_advice(pace, progress, turn, [&] {
-    return ask::Flee{nearest_of(threats, turn.position()),
-                     kEscapeSeconds * pace * turn.agent.max_speed};
-  });
+  if (progress.stage > 0) return turn.go({progress.place, pace, turn.stealth_weight()});
+  const std::vector<Threat> threats = nearest_of(dangers_of(turn), turn.position());
+  if (threats.empty()) return Outcome::kFailure;
+  if (!turn.may_ask()) return Outcome::kRunning;
+  return follow_advice(ask::Flee{threats, kEscapeSeconds * pace * turn.agent.max_speed}, pace,
+                       progress, turn);
 }
 
 }  // namespace skulk::act
