@@ -22,6 +22,8 @@ skulk_library(service
           convert_agent.cpp convert_crowd.cpp convert_field.cpp convert_placements.cpp
           convert_steering.cpp crowd_stepper.cpp crowd_update.cpp crowd_watch.cpp crowds.cpp
           live_crowd.cpp pacer.cpp
+
+          carry_eyes.cpp convert_mind.cpp convert_team.cpp convert_tree.cpp
   PUBLIC skulk::gate skulk::gpu
   PRIVATE skulk::store skulk::world skulk::stubs skulk_health gRPC::grpc++_reflection spdlog::spdlog)
 

@@ -6,6 +6,53 @@
 #include "server/service/fields.hpp"
 
 namespace skulk::service {
+namespace {
+
+Eyes eyes_of(const v1::Eyes& message) {
+  Eyes eyes{.falloff = from_proto(message.falloff()), .covert = message.covert()};
+  if (message.has_fov_degrees()) eyes.fov_degrees = message.fov_degrees();
+  if (message.has_range()) eyes.range = finite(message.range(), "range");
+  if (message.has_intensity()) eyes.intensity = message.intensity();
+  if (message.has_turn_degrees_per_second()) {
+    eyes.turn_degrees_per_second = message.turn_degrees_per_second();
+  }
+  return eyes;
+}
+
+void write_eyes(const Eyes& eyes, v1::Eyes* out) {
+  out->set_fov_degrees(eyes.fov_degrees);
+  if (eyes.range < kInfinity) out->set_range(eyes.range);
+  out->set_intensity(eyes.intensity);
+  out->set_falloff(service::to_proto(eyes.falloff));
+  out->set_turn_degrees_per_second(eyes.turn_degrees_per_second);
+  out->set_covert(eyes.covert);
+}
+
+void read_behaviour(const v1::Agent& message, AgentSpec& agent) {
+  agent.tree = message.tree();
+  if (message.has_risk_loving()) agent.risk_loving = message.risk_loving();
+  if (message.has_danger_range()) agent.danger_range = message.danger_range();
+  if (message.has_eyes()) agent.eyes = within({"eyes"}, [&] { return eyes_of(message.eyes()); });
+  if (message.has_heading_degrees()) agent.heading_degrees = message.heading_degrees();
+  check_count(message.route_size(), limits::kWaypoints, "route");
+  agent.route = waypoints_of(message.route(), "route");
+  check_count(message.territory_size(), limits::kSteeringPoints, "territory", "points");
+  agent.territory = from_proto(message.territory());
+}
+
+/// An agent that has none of it takes no more bytes for it.
+void write_behaviour_of(const AgentSpec& agent, v1::Agent* out) {
+  static const AgentSpec usual;
+  out->set_tree(agent.tree);
+  if (agent.risk_loving != usual.risk_loving) out->set_risk_loving(agent.risk_loving);
+  if (agent.danger_range) out->set_danger_range(*agent.danger_range);
+  if (agent.eyes) write_eyes(*agent.eyes, out->mutable_eyes());
+  if (agent.heading_degrees) out->set_heading_degrees(*agent.heading_degrees);
+  for (const Waypoint& waypoint : agent.route) write(waypoint, out->add_route());
+  write(agent.territory, out->mutable_territory());
+}
+
+}  // namespace
 
 AgentSpec from_proto(const v1::Agent& message) {
   AgentSpec agent{.id = message.id(),
@@ -26,6 +73,7 @@ AgentSpec from_proto(const v1::Agent& message) {
   for (int i = 0; i < message.steering_size(); ++i) {
     within({"steering", i}, [&] { agent.steering.push_back(from_proto(message.steering(i))); });
   }
+  read_behaviour(message, agent);
   return agent;
 }
 
@@ -39,6 +87,7 @@ BodySpec from_proto(const v1::Body& message) {
                 .team = message.team(),
                 .handle = message.handle()};
   body.layer = from_proto(message.layer());
+  body.stance = from_proto(message.stance());
   if (message.has_size()) body.size = from_proto(message.size());
   if (message.has_patrol()) body.patrol = patrol_of(message.patrol());
   return body;
@@ -66,6 +115,7 @@ void write(const AgentSpec& agent, v1::Agent* out) {
   out->set_handle(agent.handle);
   out->set_arrived(agent.arrived);
   out->set_timed(agent.timed);
+  write_behaviour_of(agent, out);
 }
 
 void write(const BodySpec& body, v1::Body* out) {
@@ -81,6 +131,7 @@ void write(const BodySpec& body, v1::Body* out) {
   out->set_team(body.team);
   if (body.patrol) write_patrol(*body.patrol, out->mutable_patrol());
   out->set_handle(body.handle);
+  out->set_stance(to_proto(body.stance));
 }
 
 void write(const GoalChange& change, v1::GoalChange* out) {

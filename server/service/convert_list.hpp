@@ -9,6 +9,8 @@
 #include "server/service/convert_field.hpp"
 #include "server/service/convert_level.hpp"
 #include "server/service/convert_observer.hpp"
+#include "server/service/convert_team.hpp"
+#include "server/service/convert_tree.hpp"
 #include "server/service/fields.hpp"
 
 namespace skulk::service {

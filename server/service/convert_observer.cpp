@@ -33,13 +33,7 @@ Patrol walked(const v1::Patrol& message) {
   if (message.has_turn_degrees_per_second()) {
     walk.turn_degrees_per_second = message.turn_degrees_per_second();
   }
-  for (int i = 0; i < message.waypoints_size(); ++i) {
-    const v1::Waypoint& given = message.waypoints(i);
-    within({"patrol.waypoints", i}, [&] { require(given.has_position(), "position"); });
-    Waypoint& waypoint = walk.waypoints.emplace_back();
-    waypoint = {from_proto(given.position()), given.pause_seconds()};
-    if (given.has_heading_degrees()) waypoint.heading_degrees = given.heading_degrees();
-  }
+  walk.waypoints = waypoints_of(message.waypoints(), "patrol.waypoints");
   validate(walk);
   return patrol_of(walk);
 }
@@ -58,6 +52,28 @@ Patrol swept(const v1::Patrol& message) {
 }
 
 }  // namespace
+
+Falloff from_proto(v1::Falloff falloff) { return kFalloffTable.from_proto(falloff, "falloff"); }
+
+v1::Falloff to_proto(Falloff falloff) { return kFalloffTable.to_proto(falloff); }
+
+std::vector<Waypoint> waypoints_of(const Repeated<v1::Waypoint>& messages, std::string_view field) {
+  std::vector<Waypoint> waypoints;
+  for (int i = 0; i < messages.size(); ++i) {
+    const v1::Waypoint& given = messages[i];
+    within({field, i}, [&] { require(given.has_position(), "position"); });
+    Waypoint& waypoint = waypoints.emplace_back();
+    waypoint = {from_proto(given.position()), given.pause_seconds()};
+    if (given.has_heading_degrees()) waypoint.heading_degrees = given.heading_degrees();
+  }
+  return waypoints;
+}
+
+void write(const Waypoint& waypoint, v1::Waypoint* out) {
+  write(waypoint.position, out->mutable_position());
+  out->set_pause_seconds(waypoint.pause_seconds);
+  if (waypoint.heading_degrees) out->set_heading_degrees(*waypoint.heading_degrees);
+}
 
 Patrol patrol_of(const v1::Patrol& message) {
   const bool walks = !message.waypoints().empty();
@@ -92,7 +108,7 @@ Observer from_proto(const v1::Observer& message) {
   if (message.has_fov_degrees()) observer.fov_degrees = message.fov_degrees();
   if (message.has_range()) observer.range = finite(message.range(), "range");
   if (message.has_intensity()) observer.intensity = message.intensity();
-  observer.falloff = kFalloffTable.from_proto(message.falloff(), "falloff");
+  observer.falloff = from_proto(message.falloff());
   if (message.has_patrol()) observer.patrol = patrol_of(message.patrol());
   observer.velocity = from_proto(message.velocity());
   if (message.has_horizon_seconds()) observer.horizon_seconds = message.horizon_seconds();
@@ -115,7 +131,7 @@ void write(const Observer& observer, v1::Observer* out) {
   out->set_fov_degrees(observer.fov_degrees);
   if (observer.range < kInfinity) out->set_range(observer.range);
   out->set_intensity(observer.intensity);
-  out->set_falloff(kFalloffTable.to_proto(observer.falloff));
+  out->set_falloff(to_proto(observer.falloff));
   out->set_team(observer.team);
   if (observer.patrol) write_patrol(*observer.patrol, out->mutable_patrol());
   if (observer.velocity != Vec2{}) write(observer.velocity, out->mutable_velocity());

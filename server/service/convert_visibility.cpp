@@ -33,6 +33,13 @@ void write(std::span<const Watcher> watchers, v1::PointVisibility* out) {
   }
 }
 
+void write_grid(const Grid& grid, v1::MapGrid* out) {
+  write(grid.origin, out->mutable_origin());
+  out->set_cell_size(grid.cell_size);
+  out->set_columns(grid.columns);
+  out->set_rows(grid.rows);
+}
+
 void write_polygons(const Snapshot& snapshot, const v1::GetVisibilityPolygonsRequest& request,
                     const CancelCheck& cancelled, Repeated<v1::VisibilityPolygon>* out) {
   const Stance stance = from_proto(request.stance());

@@ -4,13 +4,16 @@
 
 #include <algorithm>
 
+#include "server/service/carry_eyes.hpp"
 #include "server/store/chore.hpp"
 
 namespace skulk::service {
 
 // More threads than cores, so that crowds with long steps leave some for the others.
-CrowdStepper::CrowdStepper(gate::Metrics& metrics)
-    : metrics_(metrics), pacer_(std::max(8U, 2 * std::thread::hardware_concurrency())) {}
+CrowdStepper::CrowdStepper(const Quota& quota, gate::Metrics& metrics)
+    : quota_(quota),
+      metrics_(metrics),
+      pacer_(std::max(8U, 2 * std::thread::hardware_concurrency())) {}
 
 SnapshotPtr CrowdStepper::step(Resident& resident, LiveCrowd& crowd, double seconds,
                                const CancelCheck& cancelled) {
@@ -37,7 +40,9 @@ void CrowdStepper::keep_stepping(const ResidentPtr& resident, LiveCrowd& crowd) 
         const LiveCrowd::Lock lock = crowd.lock({});
         if (!wanted() || !alive->lease()->holds()) return;
         metrics_.count_dropped_steps(dropped);
+        carry_eyes(*alive, crowd, quota_, {});
         step_and_count(*alive, crowd, length.count(), {});
+        carry_eyes(*alive, crowd, quota_, {});
       });
     }
     // A closed resident opens again if the store refuses its deletion.

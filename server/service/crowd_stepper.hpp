@@ -2,6 +2,7 @@
 
 #include "server/gate/metrics.hpp"
 #include "server/service/pacer.hpp"
+#include "server/service/quota.hpp"
 #include "server/service/resident.hpp"
 
 namespace skulk::service {
@@ -10,11 +11,12 @@ namespace skulk::service {
 /// the crowd's lock.
 class CrowdStepper {
  public:
-  /// `metrics` must outlive it.
-  explicit CrowdStepper(gate::Metrics& metrics);
+  /// Both must outlive it.
+  CrowdStepper(const Quota& quota, gate::Metrics& metrics);
 
-  /// A client's step of a resident's clock and crowd. Returns the snapshot after it. Throws as
-  /// Population::step and Resident::advance do, and InvalidInput while the server steps it.
+  /// A client's step of a resident's clock and crowd. Its caller carries the eyes. Returns the
+  /// snapshot after it. Throws as Population::step and Resident::advance do, and InvalidInput while
+  /// the server steps it.
   SnapshotPtr step(Resident& resident, LiveCrowd& crowd, double seconds,
                    const CancelCheck& cancelled);
 
@@ -26,6 +28,7 @@ class CrowdStepper {
   SnapshotPtr step_and_count(Resident& resident, LiveCrowd& crowd, double seconds,
                              const CancelCheck& cancelled);
 
+  const Quota& quota_;
   gate::Metrics& metrics_;
   Pacer pacer_;
 };

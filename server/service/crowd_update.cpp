@@ -25,13 +25,15 @@ CrowdUpdate::CrowdUpdate(const v1::CrowdChanges& message, Manner manner)
   });
 }
 
-store::Receipt CrowdUpdate::apply(const std::string& request_id, LiveCrowd& crowd, Quota& quota) {
+store::Receipt CrowdUpdate::apply(const std::string& request_id, LiveCrowd& crowd,
+                                  const Snapshot& snapshot, Quota& quota) {
   if (const store::Receipt* known = crowd.update_receipts().find(request_id)) return *known;
   store::Receipt receipt;
   receipt.set_request_id(request_id);
   if (manner_ == Manner::kLenient) {
-    apply_leniently(crowd, quota, receipt);
+    apply_leniently(crowd, snapshot, quota, receipt);
   } else {
+    within({"changes"}, [&] { quota.check_eyes(changes_, crowd.population(), snapshot); });
     const Quota::Reservation reservation = quota.admit(changes_, crowd.population());
     reworded([](const Error& error) { return "changes." + as_packed(error.what()); },
              [&] { crowd.update(changes_, reservation, nullptr); });
@@ -41,9 +43,11 @@ store::Receipt CrowdUpdate::apply(const std::string& request_id, LiveCrowd& crow
   return receipt;
 }
 
-void CrowdUpdate::apply_leniently(LiveCrowd& crowd, Quota& quota, store::Receipt& receipt) {
+void CrowdUpdate::apply_leniently(LiveCrowd& crowd, const Snapshot& snapshot, Quota& quota,
+                                  store::Receipt& receipt) {
   Quota::Reservation reservation;
   try {
+    quota.check_eyes(changes_, crowd.population(), snapshot);
     reservation = quota.admit(changes_, crowd.population());
   } catch (const LimitExceeded& error) {
     return add_error("", "crowd_changes", fmt::format("crowd_changes: {}", error.what()),

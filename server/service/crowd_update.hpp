@@ -23,13 +23,15 @@ class CrowdUpdate {
 
   /// Applies them to a locked crowd, unless their request id has acted before. Returns the receipt
   /// of the time that they acted.
-  [[nodiscard]] store::Receipt apply(const std::string& request_id, LiveCrowd& crowd, Quota& quota);
+  [[nodiscard]] store::Receipt apply(const std::string& request_id, LiveCrowd& crowd,
+                                     const Snapshot& snapshot, Quota& quota);
 
   /// Lists the agents and bodies that were set, with the handles of `receipt`.
   void write_members(const store::Receipt& receipt, Repeated<v1::Member>* out) const;
 
  private:
-  void apply_leniently(LiveCrowd& crowd, Quota& quota, store::Receipt& receipt);
+  void apply_leniently(LiveCrowd& crowd, const Snapshot& snapshot, Quota& quota,
+                       store::Receipt& receipt);
   void note_handles(const Population& population, store::Receipt& receipt) const;
 
   const v1::CrowdChanges& message_;

@@ -1,40 +1,55 @@
 #include "server/service/crowds.hpp"
 
+#include "server/service/carry_eyes.hpp"
 #include "server/service/convert_crowd.hpp"
 #include "server/service/convert_environment.hpp"
+#include "server/service/convert_mind.hpp"
 #include "server/service/crowd_update.hpp"
 #include "server/service/item_errors.hpp"
 
 namespace skulk::service {
-namespace {
-
-/// Runs `step`, which may note errors in the receipt, unless its request id has acted before.
-/// Returns the receipt of the time that it acted. 0 seconds only read, and so leave none behind.
-template <typename Step>
-store::Receipt step_once(double seconds, const std::string& request_id, LiveCrowd& crowd,
-                         const Step& step) {
-  if (const store::Receipt* known = crowd.step_receipts().find(request_id)) return *known;
-  store::Receipt receipt;
-  receipt.set_request_id(request_id);
-  receipt.set_last_event(crowd.population().last_event());
-  if (seconds == 0) return receipt;
-  step(receipt);
-  crowd.step_receipts().add(receipt);
-  return receipt;
-}
-
-}  // namespace
 
 /// One request's turn at a crowd.
 class Crowds::Visit {
   Resident::Use use_;
+  Resident& resident_;
+  const Quota& quota_;
+  const CancelCheck& cancelled_;
 
  public:
   Visit(Resident& resident, const Quota& quota, const CancelCheck& cancelled)
-      : use_(resident), crowd(resident.crowd(quota.limits().agents)), lock_(crowd.lock(cancelled)) {
+      : use_(resident),
+        resident_(resident),
+        quota_(quota),
+        cancelled_(cancelled),
+        crowd(resident.crowd(quota.limits().agents)),
+        lock_(crowd.lock(cancelled)) {
     resident.check_open();
     snapshot = resident.snapshot();
     crowd.keep_time(*snapshot);
+  }
+
+  /// Whether there were any to move. `snapshot` then shows them.
+  bool carry() {
+    const SnapshotPtr carried = carry_eyes(resident_, crowd, quota_, cancelled_);
+    if (carried) snapshot = carried;
+    return carried != nullptr;
+  }
+
+  /// Runs `step`, which may note errors in the receipt, unless its request id has acted before.
+  /// Returns the receipt of the time that it acted. 0 seconds only read, and so leave none behind.
+  template <typename Step>
+  store::Receipt step_once(double seconds, const std::string& request_id, const Step& step) {
+    if (seconds != 0) carry();
+    if (const store::Receipt* known = crowd.step_receipts().find(request_id)) return *known;
+    store::Receipt receipt;
+    receipt.set_request_id(request_id);
+    receipt.set_last_event(crowd.population().last_event());
+    if (seconds == 0) return receipt;
+    step(receipt);
+    crowd.step_receipts().add(receipt);
+    carry();
+    return receipt;
   }
 
   /// Lets others at the crowd, which is then not to be touched.
@@ -67,7 +82,8 @@ void Crowds::update(const v1::UpdateCrowdRequest& request, const ResidentPtr& re
   CrowdUpdate changes(request.changes(), CrowdUpdate::Manner::kWhole);
 
   Visit visit(*resident, quota_, cancelled);
-  const store::Receipt receipt = apply(changes, request.request_id(), resident, visit.crowd);
+  const store::Receipt receipt = apply(changes, request.request_id(), resident, visit);
+  visit.carry();
   visit.end();
   write(visit.snapshot->revision(), reply->mutable_revision());
   changes.write_members(receipt, reply->mutable_members());
@@ -78,7 +94,7 @@ void Crowds::step(const v1::StepCrowdRequest& request, Resident& resident,
   check_id_size(request.request_id(), "request_id");
   Visit visit(resident, quota_, cancelled);
   const store::Receipt receipt =
-      step_once(request.seconds(), request.request_id(), visit.crowd, [&](store::Receipt&) {
+      visit.step_once(request.seconds(), request.request_id(), [&](store::Receipt&) {
         visit.snapshot = stepper_.step(resident, visit.crowd, request.seconds(), cancelled);
       });
   visit.end_with_report(request.has_after_event() ? request.after_event() : receipt.last_event(),
@@ -106,6 +122,28 @@ void Crowds::get_field(const v1::GetFieldRequest& request, Resident& resident,
   send_field(visit.snapshot->revision(), map, send);
 }
 
+void Crowds::get_minds(const v1::GetMindsRequest& request, Resident& resident,
+                       const CancelCheck& cancelled, v1::GetMindsResponse* reply) const {
+  check_count(request.ids_size(), quota_.limits().agents + quota_.limits().observers, "ids");
+  const std::vector<std::string> ids = from_proto(request.ids());
+  Visit visit(resident, quota_, cancelled);
+  const std::vector<MindReport> minds = visit.crowd.population().minds(*visit.snapshot, ids);
+  visit.end();
+  write(visit.snapshot->revision(), reply->mutable_revision());
+  for (const MindReport& mind : minds) write(mind, reply->add_minds());
+}
+
+void Crowds::get_probability_map(const v1::GetProbabilityMapRequest& request, Resident& resident,
+                                 const CancelCheck& cancelled,
+                                 v1::GetProbabilityMapResponse* reply) const {
+  Visit visit(resident, quota_, cancelled);
+  const ProbabilityMap map =
+      visit.crowd.population().probability_map(visit.snapshot, request.team(), request.enemy_id());
+  visit.end();
+  write(visit.snapshot->revision(), reply->mutable_revision());
+  write(map, reply);
+}
+
 SnapshotPtr Crowds::play(const v1::TickRequest& frame, const ResidentPtr& resident,
                          std::optional<std::uint64_t> seen_event, const CancelCheck& cancelled,
                          v1::TickResponse* reply) {
@@ -118,11 +156,12 @@ SnapshotPtr Crowds::play(const v1::TickRequest& frame, const ResidentPtr& reside
 
   Visit visit(*resident, quota_, cancelled);
   if (changes) {
-    const store::Receipt receipt = apply(*changes, frame.request_id(), resident, visit.crowd);
+    const store::Receipt receipt = apply(*changes, frame.request_id(), resident, visit);
     reply->mutable_errors()->MergeFrom(receipt.errors());
     changes->write_members(receipt, reply->mutable_members());
+    const bool carried = visit.carry();
+    if (!frame.has_step_seconds()) return carried ? visit.snapshot : nullptr;
   }
-  if (!frame.has_step_seconds()) return nullptr;
 
   const auto step_or_say_why = [&](store::Receipt& receipt) {
     try {
@@ -136,7 +175,7 @@ SnapshotPtr Crowds::play(const v1::TickRequest& frame, const ResidentPtr& reside
     }
   };
   const store::Receipt receipt =
-      step_once(frame.step_seconds(), frame.request_id(), visit.crowd, step_or_say_why);
+      visit.step_once(frame.step_seconds(), frame.request_id(), step_or_say_why);
   reply->mutable_errors()->MergeFrom(receipt.errors());
   visit.end_with_report(
       frame.has_after_event() ? frame.after_event() : seen_event.value_or(receipt.last_event()),
@@ -145,9 +184,10 @@ SnapshotPtr Crowds::play(const v1::TickRequest& frame, const ResidentPtr& reside
 }
 
 store::Receipt Crowds::apply(CrowdUpdate& changes, const std::string& request_id,
-                             const ResidentPtr& resident, LiveCrowd& crowd) {
+                             const ResidentPtr& resident, Visit& visit) {
+  LiveCrowd& crowd = visit.crowd;
   const std::uint64_t pace = crowd.pace_version();
-  store::Receipt receipt = changes.apply(request_id, crowd, quota_);
+  store::Receipt receipt = changes.apply(request_id, crowd, *visit.snapshot, quota_);
   if (crowd.pace_version() != pace) stepper_.keep_stepping(resident, crowd);
   return receipt;
 }

@@ -22,7 +22,7 @@ void LiveCrowd::update(const CrowdChanges& changes, const MemoryBudget::Reservat
   const double rate = population_.settings().steps_per_second;
   if (rate != rate_before) ++pace_version_;
   size_ = population_.size();
-  vacant_ = size_ == 0 && population_.field_count() == 0 && rate == 0;
+  vacant_ = population_.empty() && rate == 0;
   announce();
   if (!changes.set_agents.empty() || !changes.set_bodies.empty()) naming_version_ = version_;
 }

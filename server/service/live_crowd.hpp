@@ -17,7 +17,7 @@ namespace skulk::service {
 
 /// The crowd of one epoch of an environment, as threads share it. Its lock is not the
 /// environment's, so it never waits for a query. It waits for a change to the level or the store
-/// only in a step whose clock has patrols to move.
+/// only when there are patrols to move or eyes to carry.
 class LiveCrowd {
  public:
   struct Unlock {
@@ -33,7 +33,7 @@ class LiveCrowd {
 
   /// Agents and bodies.
   [[nodiscard]] std::size_t size() const { return size_; }
-  /// It has no agent, body or field, and the server does not step it.
+  /// It has no agent, body, field, tree or team, and the server does not step it.
   [[nodiscard]] bool vacant() const { return vacant_; }
   /// Counts the changes of `steps_per_second`.
   [[nodiscard]] std::uint64_t pace_version() const { return pace_version_; }
@@ -42,7 +42,7 @@ class LiveCrowd {
 
   // The rest need the lock.
 
-  /// These four are Population's. A field takes its memory only in its first step, so the
+  /// These are Population's. A field takes its memory only in its first step, so the
   /// `reservation` of changes that set one is kept until then.
   void update(const CrowdChanges& changes, const MemoryBudget::Reservation& reservation,
               std::vector<RefusedChange>* refused);
@@ -51,6 +51,9 @@ class LiveCrowd {
             const std::function<double()>& advance_clock);
   [[nodiscard]] FieldMap field_map(const SnapshotPtr& snapshot, std::string_view field_id) {
     return population_.field_map(snapshot, field_id);
+  }
+  [[nodiscard]] std::optional<ObserverChanges> eyes_to_carry(const Snapshot& snapshot) {
+    return population_.eyes_to_carry(snapshot);
   }
 
   [[nodiscard]] const Population& population() const { return population_; }

@@ -5,6 +5,7 @@
 #include "server/service/convert_environment.hpp"
 #include "server/service/convert_geometry.hpp"
 #include "server/service/convert_profile.hpp"
+#include "server/service/convert_visibility.hpp"
 #include "server/service/fields.hpp"
 
 namespace skulk::service {
@@ -33,13 +34,6 @@ Box region_from_proto(const v1::Box& message) {
     throw InvalidInput("max: must be at least min, in x and in y");
   }
   return box;
-}
-
-void write_grid(const Grid& grid, v1::MapGrid* out) {
-  write(grid.origin, out->mutable_origin());
-  out->set_cell_size(grid.cell_size);
-  out->set_columns(grid.columns);
-  out->set_rows(grid.rows);
 }
 
 void write_tile(const VisibilityMap& map, Cells columns, Cells rows, v1::MapTile* out) {

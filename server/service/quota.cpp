@@ -59,6 +59,26 @@ std::size_t observers_after(const v1::ObserverChanges& changes, const Views& bef
   return before.size() + std::ranges::count_if(changes.set(), is_new) - removed.size();
 }
 
+bool is_observer(const AgentSpec& agent) { return agent.eyes && !agent.eyes->covert; }
+
+/// Cost: linear in the crowd.
+std::size_t observers_after(const CrowdChanges& changes, const Population& crowd,
+                            const Views& before) {
+  std::unordered_set<std::string_view> replaced(changes.remove.begin(), changes.remove.end());
+  for (const AgentSpec& agent : changes.set_agents) replaced.insert(agent.id);
+  for (const BodySpec& body : changes.set_bodies) replaced.insert(body.id);
+  std::unordered_set<std::string_view> ids;
+  for (const auto& view : before) ids.insert(view->observer().id);
+  const CrowdChanges present = crowd.record();
+  for (const AgentSpec& agent : present.set_agents) {
+    if (is_observer(agent) && (changes.clear || replaced.contains(agent.id))) ids.erase(agent.id);
+  }
+  for (const AgentSpec& agent : changes.set_agents) {
+    if (is_observer(agent)) ids.insert(agent.id);
+  }
+  return ids.size();
+}
+
 /// 0 for bounds or a size that the engine will refuse as invalid.
 double cells_of(const v1::Environment& level) {
   const Vec2 size = from_proto(level.bounds()).size();
@@ -126,6 +146,19 @@ Quota::Reservation Quota::admit(const v1::LevelChanges& level, const v1::Observe
 
 Quota::Reservation Quota::admit(const CrowdChanges& changes, const Population& before) {
   return memory_.reserve(before.bytes_for(changes));
+}
+
+void Quota::check_eyes(const CrowdChanges& changes, const Population& before,
+                       const Snapshot& snapshot) const {
+  const std::size_t eyes = std::ranges::count_if(changes.set_agents, is_observer);
+  if (eyes == 0 || snapshot.observer_count() + eyes <= limits_.observers) return;
+  check_carried(observers_after(changes, before, snapshot.lighting().views()), "set_agents");
+}
+
+void Quota::check_carried(std::size_t observers, std::string_view field) const {
+  if (observers <= limits_.observers) return;
+  throw LimitExceeded(fmt::format("{}: would make {} observers, the limit is {}", field, observers,
+                                  limits_.observers));
 }
 
 void Quota::check(const Snapshot& before, const Snapshot& after) const {

@@ -27,6 +27,11 @@ class Quota {
   [[nodiscard]] Reservation admit(const CrowdChanges& changes, const Population& before);
   /// What they came to, which is more than `admit` reckoned if a frame's removals were refused.
   void check(const Snapshot& before, const Snapshot& after) const;
+  /// That the observers stay within the limit once the eyes of a changed crowd are carried.
+  void check_eyes(const CrowdChanges& changes, const Population& before,
+                  const Snapshot& snapshot) const;
+  /// `field` is what brings the count of observers about.
+  void check_carried(std::size_t observers, std::string_view field) const;
 
  private:
   Limits limits_;

@@ -246,6 +246,21 @@ class Service final : public v1::Skulk::Service {
     });
   }
 
+  Status GetMinds(Context* context, const v1::GetMindsRequest* request,
+                  v1::GetMindsResponse* reply) override {
+    return serve(gate_, *context, __func__, kUnary, [&](Call& call) {
+      crowds_.get_minds(*request, *find(call, *request, Access::kRead), call.cancelled(), reply);
+    });
+  }
+
+  Status GetProbabilityMap(Context* context, const v1::GetProbabilityMapRequest* request,
+                           v1::GetProbabilityMapResponse* reply) override {
+    return serve(gate_, *context, __func__, kUnary, [&](Call& call) {
+      crowds_.get_probability_map(*request, *find(call, *request, Access::kRead), call.cancelled(),
+                                  reply);
+    });
+  }
+
   Status GetVisibility(Context* context, const v1::GetVisibilityRequest* request,
                        v1::GetVisibilityResponse* reply) override {
     return serve(gate_, *context, __func__, kUnary, [&](Call& call) {

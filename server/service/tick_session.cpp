@@ -56,11 +56,11 @@ void TickSession::answer(const v1::TickRequest& frame, v1::TickResponse* reply) 
   within({"crowd_changes"}, [&] { check_counts(frame.crowd_changes(), most.agents); });
 
   SnapshotPtr snapshot = apply(frame, *resident, registry_.quota(), cancelled_, reply);
-  if (SnapshotPtr stepped = crowds_.play(frame, resident, seen_event_, cancelled_, reply)) {
-    snapshot = std::move(stepped);
+  if (SnapshotPtr later = crowds_.play(frame, resident, seen_event_, cancelled_, reply)) {
+    snapshot = std::move(later);
     write(snapshot->revision(), reply->mutable_revision());
-    seen_event_ = reply->crowd().last_event();
   }
+  if (reply->has_crowd()) seen_event_ = reply->crowd().last_event();
   revision_ = snapshot->revision();
   frame_ = frame.frame();
   reply->set_frame(frame_);

@@ -144,6 +144,8 @@ TEST_F(Bearer, AReaderMayWatchACrowdUntilItsGrantGoesButMayNotStepIt) {
   become("reader");
   Watching watch(*stub, kYardFrame);
   EXPECT_THAT(status_of(&Stub::StepCrowd, "seconds: 1"), fails(grpc::PERMISSION_DENIED));
+  call(&Stub::GetMinds);
+  EXPECT_THAT(status_of(&Stub::GetProbabilityMap, ""), fails(grpc::NOT_FOUND, "team: "));
 
   scratch.write("tokens", "secret-of-the-reader read lobby\n");
   server->reload_tokens();

@@ -8,5 +8,5 @@ skulk_test(service
 
 skulk_test(served_crowd LABEL service
   SOURCES fixture.cpp crowd_test.cpp crowd_error_test.cpp crowd_life_test.cpp crowd_tick_test.cpp
-          crowd_watch_test.cpp clock_test.cpp
+          crowd_watch_test.cpp clock_test.cpp mind_test.cpp
   LIBRARIES skulk::service skulk::stubs spdlog::spdlog)

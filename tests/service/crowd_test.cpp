@@ -42,10 +42,11 @@ const std::string kWholeCrowd = R"(
   }
   set_bodies {
     id: "cart" position {x: 15 y: 5} size {x: 2 y: 1} heading_degrees: 30 layer: LAYER_HUGE
-    team: "red" handle: 12
+    team: "red" handle: 12 stance: STANCE_CROUCHED
   }
   set_bodies {
     id: "ball" position {x: 14 y: 8} radius: 0 heading_degrees: 10 layer: LAYER_AIR handle: 13
+    stance: STANCE_STANDING
     patrol {
       loop: true
       keyframes {position {x: 14 y: 8} heading_degrees: 10}

@@ -103,7 +103,7 @@ TEST_F(Environments, AreCheckedByIdAndEpochInEveryCall) {
   check(&Stub::GetEnvironment, &Stub::DeleteEnvironment, &Stub::UpdateObservers,
         &Stub::ListObservers, &Stub::PlanPath, &Stub::PlanPaths, &Stub::GetVisibility,
         &Stub::GetVisibilityPolygons, &Stub::GetVisibilityMap, &Stub::GetCorridorMap,
-        &Stub::GetGraph, &Stub::RunTactics);
+        &Stub::GetGraph, &Stub::RunTactics, &Stub::GetMinds, &Stub::GetProbabilityMap);
   call(&Stub::GetEnvironment, "epoch: " + std::to_string(reborn));
 }
 
