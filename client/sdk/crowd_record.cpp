@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "client/sdk/error.hpp"
+#include "client/sdk/tree_order.hpp"
 
 namespace skulk::sdk {
 namespace {
@@ -32,19 +33,48 @@ std::string_view field_of(const v1::Agent& agent) {
   return {};
 }
 
+/// Takes those fields, trees or teams out of `kept` that are, or that are not, among `present`.
+template <class Kept, class List>
+void drop_where(Kept& kept, const List& present, bool is_present) {
+  std::erase_if(kept, [&](const auto& named) {
+    const auto is_it = [&](const auto& one) { return one.id() == named.first; };
+    return std::any_of(present.begin(), present.end(), is_it) == is_present;
+  });
+}
+
+template <class Kept, class List>
+Kept missing_from(const List& present, Kept kept) {
+  drop_where(kept, present, true);
+  return kept;
+}
+
 }  // namespace
 
 const std::string& CrowdRecord::Entry::id() const {
   return std::visit([](const auto& either) -> const std::string& { return either.id(); }, member);
 }
 
-void CrowdRecord::note(const v1::CrowdChanges& changes, const Members& members) {
+v1::ObserverChanges CrowdRecord::note(const v1::CrowdChanges& changes, const Members& members) {
+  const std::vector<std::string> observers = observers_in(changes);
+  apply(changes, members);
+  v1::ObserverChanges gone;
+  for (const std::string& id : observers) {
+    if (!is_observer(id)) gone.add_remove(id);
+  }
+  return gone;
+}
+
+void CrowdRecord::apply(const v1::CrowdChanges& changes, const Members& members) {
   if (changes.clear()) {
     keep_only([](Handle) { return false; });
     fields_.clear();
+    trees_.clear();
+    teams_.clear();
   }
   if (changes.has_settings()) settings_ = changes.settings();
   for (const v1::Field& field : changes.set_fields()) set(field);
+  for (const v1::Tree& tree : changes.set_trees()) trees_[tree.id()] = tree;
+  for (const v1::Team& team : changes.set_teams()) teams_[team.id()] = team;
   for (const std::string& id : changes.remove()) remove(id);
 
   std::unordered_map<std::string_view, Handle> given;
@@ -66,6 +96,8 @@ void CrowdRecord::note(const v1::CrowdChanges& changes, const Members& members) 
   }
   place(changes.place());
   for (const std::string& id : changes.remove_fields()) fields_.erase(id);
+  for (const std::string& id : changes.remove_trees()) trees_.erase(id);
+  for (const std::string& id : changes.remove_teams()) teams_.erase(id);
 }
 
 void CrowdRecord::note(const v1::CrowdState& state, const Events& events) {
@@ -77,11 +109,13 @@ void CrowdRecord::note(const v1::CrowdState& state, const Events& events) {
   }
   state_ = state;
   std::erase_if(unseen_, [&](Handle handle) { return index_of(handle).has_value(); });
-  // The status does not show the arrival of a field's follower while others crowd it out.
+  // The status does not show the arrival of a field's follower while others crowd it out, nor that
+  // of one whom its tree has led off again.
   for (const v1::Event& event : events) {
     if (event.kind() != v1::EVENT_KIND_ARRIVED) continue;
     v1::Agent* agent = current_agent(event.agent_id());
-    if (agent != nullptr && !field_of(*agent).empty()) agent->set_arrived(true);
+    if (agent == nullptr) continue;
+    if (!field_of(*agent).empty() || !agent->tree().empty()) agent->set_arrived(true);
   }
 }
 
@@ -101,8 +135,11 @@ void CrowdRecord::set(v1::Agent agent, Handle handle) {
   if (const v1::Agent* old = current_agent(agent.id())) {
     if (!agent.has_position() && old->has_position()) *agent.mutable_position() = old->position();
     if (!agent.has_velocity()) *agent.mutable_velocity() = old->velocity();
+    if (!agent.has_heading_degrees() && old->has_heading_degrees()) {
+      agent.set_heading_degrees(old->heading_degrees());
+    }
     if (old->arrived() && has_goal(*old, agent.has_goal(), agent.goal()) &&
-        field_of(*old) == field_of(agent)) {
+        field_of(*old) == field_of(agent) && old->tree().empty() == agent.tree().empty()) {
       agent.set_arrived(true);
     }
   }
@@ -137,6 +174,9 @@ void CrowdRecord::place(const v1::Placements& placements) {
     if (entry == nullptr) continue;
     if (auto* agent = std::get_if<v1::Agent>(&entry->member)) {
       read_pair(placements.positions(), i, *agent->mutable_position());
+      if (agent->has_eyes() && !placements.headings_degrees().empty()) {
+        agent->set_heading_degrees(placements.headings_degrees(i));
+      }
       if (placements.velocities().empty()) continue;
       read_pair(placements.velocities(), i, *agent->mutable_velocity());
     } else if (auto* body = std::get_if<v1::Body>(&entry->member)) {
@@ -146,6 +186,28 @@ void CrowdRecord::place(const v1::Placements& placements) {
       body->set_heading_degrees(placements.headings_degrees(i));
     }
   }
+}
+
+std::vector<std::string> CrowdRecord::observers_in(const v1::CrowdChanges& changes) const {
+  std::vector<std::string> ids;
+  const auto look_at = [&](const std::string& id) {
+    if (is_observer(id)) ids.push_back(id);
+  };
+  if (changes.clear()) {
+    for (const auto& [id, handle] : handles_) look_at(id);
+    return ids;
+  }
+  for (const std::string& id : changes.remove()) look_at(id);
+  for (const v1::Agent& agent : changes.set_agents()) look_at(agent.id());
+  for (const v1::Body& body : changes.set_bodies()) look_at(body.id());
+  return ids;
+}
+
+bool CrowdRecord::is_observer(const std::string& id) const {
+  const auto named = handles_.find(id);
+  if (named == handles_.end()) return false;
+  const auto* agent = std::get_if<v1::Agent>(&entries_.at(named->second).member);
+  return agent != nullptr && agent->has_eyes() && !agent->eyes().covert();
 }
 
 std::optional<int> CrowdRecord::index_of(Handle handle) const {
@@ -165,6 +227,10 @@ CrowdRecord::Entry* CrowdRecord::current(Handle handle) {
   if (auto* agent = std::get_if<v1::Agent>(&entry.member)) {
     read_pair(state_.positions(), *index, *agent->mutable_position());
     read_pair(state_.velocities(), *index, *agent->mutable_velocity());
+    if (agent->has_eyes() && !state_.headings_degrees().empty()) {
+      agent->set_heading_degrees(state_.headings_degrees(*index));
+    }
+    if (!agent->tree().empty()) return &entry;  // Its status is about wherever its tree leads it.
     const v1::AgentStatus status = state_.statuses(*index);
     if (status == v1::AGENT_STATUS_ARRIVED) agent->set_arrived(true);
     // A state that is on its way while the goal changes may say so wrongly. The next puts it right.
@@ -217,19 +283,21 @@ std::unordered_set<CrowdRecord::Handle> CrowdRecord::found_in(
 
 v1::CrowdChanges CrowdRecord::repair(const v1::CrowdChanges& present) {
   catch_up();
-  const auto is_present = [&](const auto& named_field) {
-    return std::any_of(present.set_fields().begin(), present.set_fields().end(),
-                       [&](const v1::Field& field) { return field.id() == named_field.first; });
-  };
   v1::CrowdChanges changes;
   if (const std::unordered_set<Handle> found = found_in(present); !found.empty()) {
     keep_only([&](Handle handle) { return found.contains(handle); });
-    std::erase_if(fields_, [&](const auto& field) { return !is_present(field); });
+    drop_where(fields_, present.set_fields(), false);
+    drop_where(trees_, present.set_trees(), false);
+    drop_where(teams_, present.set_teams(), false);
     return changes;
   }
   if (settings_ && present.settings().ByteSizeLong() == 0) *changes.mutable_settings() = *settings_;
-  for (const auto& field : fields_) {
-    if (!is_present(field)) *changes.add_set_fields() = field.second;
+  for (const auto& [id, field] : missing_from(present.set_fields(), fields_)) {
+    *changes.add_set_fields() = field;
+  }
+  *changes.mutable_set_trees() = subtrees_first(missing_from(present.set_trees(), trees_));
+  for (const auto& [id, team] : missing_from(present.set_teams(), teams_)) {
+    *changes.add_set_teams() = team;
   }
   for (const auto& [handle, entry] : entries_) {
     if (const auto* body = std::get_if<v1::Body>(&entry.member)) *changes.add_set_bodies() = *body;

@@ -7,8 +7,10 @@
 #include <unordered_map>
 #include <unordered_set>
 #include <variant>
+#include <vector>
 
 #include "skulk/v1/crowd.pb.h"
+#include "skulk/v1/observer.pb.h"
 
 namespace skulk::sdk {
 
@@ -18,14 +20,17 @@ class CrowdRecord {
   using Members = google::protobuf::RepeatedPtrField<v1::Member>;
   using Events = google::protobuf::RepeatedPtrField<v1::Event>;
 
-  /// Notes acknowledged changes, with the `members` of their reply. Cost: linear in the changes.
-  void note(const v1::CrowdChanges& changes, const Members& members);
+  /// Notes acknowledged changes, with the `members` of their reply. Returns the removal of the
+  /// observers that went with their agents' eyes. Cost: linear in the changes.
+  [[nodiscard]] v1::ObserverChanges note(const v1::CrowdChanges& changes, const Members& members);
 
   /// Passes over a state that is no later than the last. Cost: one copy of its packed arrays, which
   /// are read only when a member is changed or restored.
   void note(const v1::CrowdState& state, const Events& events);
 
-  [[nodiscard]] bool empty() const { return entries_.empty() && fields_.empty() && !settings_; }
+  [[nodiscard]] bool empty() const {
+    return entries_.empty() && fields_.empty() && trees_.empty() && teams_.empty() && !settings_;
+  }
 
   /// Whether it has told the server to step the crowd.
   [[nodiscard]] bool paced() const { return settings_ && settings_->steps_per_second() > 0; }
@@ -48,6 +53,7 @@ class CrowdRecord {
     [[nodiscard]] const std::string& id() const;
   };
 
+  void apply(const v1::CrowdChanges& changes, const Members& members);
   void set(const v1::Field& field);
   void set(v1::Agent agent, Handle handle);
   void set(v1::Body body, Handle handle);
@@ -55,6 +61,9 @@ class CrowdRecord {
   void remove(const std::string& id);
   void place(const v1::Placements& placements);
 
+  /// The ids of its agents that are observers, among those that the changes replace or remove.
+  [[nodiscard]] std::vector<std::string> observers_in(const v1::CrowdChanges& changes) const;
+  [[nodiscard]] bool is_observer(const std::string& id) const;
   /// Where a handle stands in `state_`.
   [[nodiscard]] std::optional<int> index_of(Handle handle) const;
   /// Brings the entry up to `state_`. Null if there is none.
@@ -71,6 +80,8 @@ class CrowdRecord {
   std::unordered_map<std::string, Handle> handles_;
   std::unordered_set<Handle> unseen_;  ///< In no state yet: one that lacks them may be older.
   std::map<std::string, v1::Field> fields_;
+  std::map<std::string, v1::Tree> trees_;
+  std::map<std::string, v1::Team> teams_;
   std::optional<v1::CrowdSettings> settings_;
   v1::CrowdState state_;
 };

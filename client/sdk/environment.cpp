@@ -215,6 +215,28 @@ v1::GetFieldResponse Environment::get_field(const std::string& field_id,
   return get_field(std::move(request), options);
 }
 
+v1::GetMindsResponse Environment::get_minds(v1::GetMindsRequest request,
+                                            const CallOptions& options) const {
+  return ask(*state_, &Stub::GetMinds, std::move(request), options);
+}
+
+v1::GetProbabilityMapResponse Environment::get_probability_map(v1::GetProbabilityMapRequest request,
+                                                               const CallOptions& options) const {
+  v1::GetProbabilityMapResponse map =
+      ask(*state_, &Stub::GetProbabilityMap, std::move(request), options);
+  if (map.probabilities_size() != std::int64_t{map.grid().columns()} * map.grid().rows()) {
+    throw Error(grpc::DATA_LOSS, "the probabilities do not fill their grid");
+  }
+  return map;
+}
+
+v1::GetProbabilityMapResponse Environment::get_probability_map(const std::string& team,
+                                                               const CallOptions& options) const {
+  v1::GetProbabilityMapRequest request;
+  request.set_team(team);
+  return get_probability_map(std::move(request), options);
+}
+
 v1::GetVisibilityResponse Environment::get_visibility(v1::GetVisibilityRequest request,
                                                       const CallOptions& options) const {
   return ask(*state_, &Stub::GetVisibility, std::move(request), options);

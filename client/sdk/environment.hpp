@@ -14,6 +14,7 @@
 #include "skulk/v1/environment.pb.h"
 #include "skulk/v1/field.pb.h"
 #include "skulk/v1/level_change.pb.h"
+#include "skulk/v1/mind.pb.h"
 #include "skulk/v1/observer.pb.h"
 #include "skulk/v1/path.pb.h"
 #include "skulk/v1/probe.pb.h"
@@ -115,6 +116,15 @@ class Environment {
                                                const CallOptions& options = {}) const;
   [[nodiscard]] v1::GetFieldResponse get_field(const std::string& field_id,
                                                const CallOptions& options = {}) const;
+
+  [[nodiscard]] v1::GetMindsResponse get_minds(v1::GetMindsRequest request = {},
+                                               const CallOptions& options = {}) const;
+
+  [[nodiscard]] v1::GetProbabilityMapResponse get_probability_map(
+      v1::GetProbabilityMapRequest request, const CallOptions& options = {}) const;
+  /// For all the team's enemies.
+  [[nodiscard]] v1::GetProbabilityMapResponse get_probability_map(
+      const std::string& team, const CallOptions& options = {}) const;
 
   [[nodiscard]] v1::GetVisibilityResponse get_visibility(v1::GetVisibilityRequest request,
                                                          const CallOptions& options = {}) const;

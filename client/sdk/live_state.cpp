@@ -59,7 +59,7 @@ bool LiveState::record(const v1::Revision& revision, const News& news) {
   clock_.saw(revision);
   observers_.note(observers, revision, news.step_seconds);
   if (level_) level_->note(level, revision.level_change());
-  if (news.crowd != nullptr) crowd_.note(*news.crowd, *news.members);
+  if (news.crowd != nullptr) observers_.note(crowd_.note(*news.crowd, *news.members), revision);
   const CrowdRecord::Events none;
   if (news.state != nullptr) crowd_.note(*news.state, news.events != nullptr ? *news.events : none);
   return true;
@@ -222,7 +222,7 @@ void LiveState::send_crowd(std::uint64_t epoch, Attempts& attempts) {
     connection_->identify(request);
     call(&Stub::UpdateCrowd, std::move(request));
   } catch (const Error& error) {
-    // NOT_FOUND is for a field that another client has yet to bring back.
+    // NOT_FOUND is for a field or a tree that another client has yet to bring back.
     if (error.code() != grpc::NOT_FOUND && error.code() != grpc::INVALID_ARGUMENT &&
         error.code() != grpc::FAILED_PRECONDITION) {
       throw;

@@ -162,6 +162,36 @@ TEST_F(SdkCrowd, ComesBackAfterACrashJustAsTheServerHadIt) {
   }
 }
 
+TEST_F(SdkCrowd, ComesBackWithItsTreesTeamsAndEyes) {
+  room.update_crowd(crowd_changes(R"({
+      "set_trees": [{"id": "z", "root": {"move": {"point": {"x": 1, "y": 9}}}},
+                    {"id": "a", "root": {"sequence": {"children": [
+                      {"move": {}}, {"timeout": {"seconds": 99, "child": {"subtree": "z"}}}]}}},
+                    {"id": "unused", "root": {"wait": 1}}],
+      "set_teams": [{"id": "red", "probability_map": {"cell_size": 1}}, {"id": "unused"}],
+      "set_agents": [
+        {"id": "sentry", "team": "red", "tree": "a", "position": {"x": 1, "y": 1}, "max_speed": 1,
+         "goal": {"x": 1, "y": 1.5}, "stealth_weight": 0, "eyes": {"range": 1}},
+        {"id": "sacked", "position": {"x": 9, "y": 9}, "max_speed": 1, "eyes": {"range": 1}}]})"));
+  ASSERT_THAT(arrivals_in(room.step_crowd(4)), ElementsAre("sentry"));
+  room.update_crowd(crowd_changes(
+      R"({"remove": ["sacked"], "remove_trees": ["unused"], "remove_teams": ["unused"]})"));
+  const v1::Observer before = room.list_observers().observers().at(0);
+
+  daemon.crash_and_start();
+
+  const v1::CrowdChanges crowd = room.get_crowd().crowd();
+  EXPECT_EQ(crowd.set_trees_size(), 2);
+  EXPECT_EQ(crowd.set_teams_size(), 1);
+  EXPECT_TRUE(crowd.set_agents().at(0).arrived());
+  const v1::ListObserversResponse list = room.list_observers();
+  ASSERT_EQ(list.observers_size(), 1);
+  EXPECT_NEAR(list.observers(0).position().y(), before.position().y(), 1e-6);
+  EXPECT_NEAR(list.observers(0).heading_degrees(), 90, 1);
+  EXPECT_EQ(room.get_minds().minds().at(0).id(), "sentry");
+  EXPECT_EQ(room.get_probability_map("red").probabilities_size(), 100);
+}
+
 TEST_F(SdkCrowd, ReportsEachArrivalOnceAcrossACrash) {
   room.update_crowd(crowd_changes(kWalkers));
   sdk::TickStream ticks = room.open_ticks();
