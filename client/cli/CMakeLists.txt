@@ -6,7 +6,9 @@ add_executable(skulk
   plan.cpp session.cpp visibility.cpp
   change.cpp connect.cpp probe.cpp status.cpp tactics.cpp temporary.cpp
   crowd/command.cpp crowd/exposure.cpp crowd/report.cpp crowd/scenario_crowd.cpp crowd/simulate.cpp
-  crowd/trace.cpp
+  crowd/events.cpp crowd/trace.cpp
+  analyze/attempt.cpp analyze/cast.cpp analyze/command.cpp analyze/jobs.cpp analyze/rows.cpp
+  analyze/survey.cpp
   load/command.cpp load/match.cpp load/script.cpp load/tally.cpp)
 target_compile_definitions(skulk PRIVATE SKULK_VERSION="${PROJECT_VERSION}")
 target_link_libraries(skulk PRIVATE

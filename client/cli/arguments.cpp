@@ -6,6 +6,7 @@
 #include <string>
 
 #include "client/cli/agent_flags.hpp"
+#include "client/cli/analyze/analyze_flags.hpp"
 #include "client/cli/crowd/crowd_flags.hpp"
 #include "client/cli/examples.hpp"
 #include "client/cli/flags.hpp"
@@ -28,6 +29,7 @@ class Parser {
     add_tactics();
     add_visibility();
     add_simulate();
+    add_analyze();
     add_import();
     add_env();
     add_observers();
@@ -204,6 +206,14 @@ class Parser {
     add_simulation_flags(app, options_, add_picture_flags(app));
   }
 
+  void add_analyze() {
+    CLI::App& app = add_command(app_, "analyze", "Try many times to get past a scenario's guards",
+                                analyze, examples::kAnalyze);
+    add_level_file(app, options_)->required();
+    add_analysis_flags(app, options_.analysis);
+    add_picture_flags(app);
+  }
+
   void add_import() {
     CLI::App& app = add_command(app_, "import", "Convert a level to a scenario", import_file,
                                 examples::kImport);
@@ -292,7 +302,7 @@ class Parser {
     CLI::App& set = add_command(group, "set", "Replace the crowd of --env ID by a scenario's",
                                 set_crowd, examples::kCrowdSet);
     add_level_file(set, options_)->required();
-    add_seed_flag(set, crowd);
+    add_seed_flag(set, crowd.seed);
     set.add_option("--rate", crowd.rate, "The server steps it so often a second")
         ->type_name("HZ")
         ->check(between(1, 240));
@@ -311,15 +321,23 @@ class Parser {
                 examples::kCrowdWatch)
         .add_option("--count", crowd.count, "Stop after so many lines")
         ->check(between(1, 1e18));
-    add_removal_flags(add_command(group, "remove", "Remove agents, bodies and fields from --env ID",
+    add_removal_flags(add_command(group, "remove", "Remove parts of the crowd of --env ID",
                                   remove_members, examples::kCrowdRemove),
                       crowd);
     CLI::App& field = add_command(group, "field", "Draw a field of --env ID, with the crowd",
-                                  draw_field, examples::kCrowdField);
+                                  draw_crowd, examples::kCrowdField);
     field.add_option("ID", options_.picture.field, "The field's id")
         ->required()
         ->check(not_empty());
     add_picture_flags(field)->required();
+    add_command(group, "minds", "Say who is aware of whom in --env ID, and what trees do",
+                show_minds, examples::kCrowdMinds)
+        .add_option("NAME", crowd.member_ids, "The ids of agents, bodies and watching observers");
+    CLI::App& probability = add_command(group, "probability",
+                                        "Draw where a team of --env ID thinks that its enemies are",
+                                        draw_crowd, examples::kCrowdProbability);
+    add_probability_flags(probability, "TEAM", "The team's id", options_.picture)->required();
+    add_picture_flags(probability)->required();
     group.require_subcommand(0, 1)->footer(footer(examples_.substr(first_example)));
   }
 

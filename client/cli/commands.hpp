@@ -12,6 +12,7 @@ void probe(const Options& options);
 void advise(const Options& options);
 void visibility(const Options& options);
 void simulate(const Options& options);
+void analyze(const Options& options);
 void import_file(const Options& options);
 
 void create_environment(const Options& options);
@@ -36,7 +37,8 @@ void restore_crowd(const Options& options);
 void step_crowd(const Options& options);
 void watch_crowd(const Options& options);
 void remove_members(const Options& options);
-void draw_field(const Options& options);
+void show_minds(const Options& options);
+void draw_crowd(const Options& options);
 
 void show_status(const Options& options);
 void run_load(const Options& options);

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <string_view>
+#include <unordered_set>
 #include <vector>
 
 #include "client/cli/commands.hpp"
@@ -50,11 +52,20 @@ void save(const sdk::Environment& environment, const std::string& file) {
   request.set_include_environment(true);
   v1::Scenario scenario;
   *scenario.mutable_environment() = environment.get(request).environment();
-  *scenario.mutable_observers() = environment.list_observers().observers();
   const v1::CrowdChanges crowd = environment.get_crowd().crowd();
   *scenario.mutable_agents() = crowd.set_agents();
   *scenario.mutable_bodies() = crowd.set_bodies();
   *scenario.mutable_fields() = crowd.set_fields();
+  *scenario.mutable_trees() = crowd.set_trees();
+  *scenario.mutable_teams() = crowd.set_teams();
+  std::unordered_set<std::string_view> carried;
+  for (const v1::Agent& agent : crowd.set_agents()) {
+    if (is_observer(agent)) carried.insert(agent.id());
+  }
+  const v1::ListObserversResponse roster = environment.list_observers();
+  for (const v1::Observer& observer : roster.observers()) {
+    if (!carried.contains(observer.id())) *scenario.add_observers() = observer;
+  }
   write_scenario(file, scenario);
 }
 

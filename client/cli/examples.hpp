@@ -23,6 +23,9 @@ inline constexpr const char* kVisibility =
 inline constexpr const char* kSimulate =
     "  skulk simulate crowd.json --seconds 60 --trace trace.jsonl --image trails.png\n"
     "  skulk simulate crowd.json --seconds 0 --field exit --image field.png\n";
+inline constexpr const char* kAnalyze =
+    "  skulk analyze scenarios/vault.json --image analysis.png\n"
+    "  skulk analyze scenarios/vault.json --risk-loving 0.9 --seed 17 --attempts 1 --json\n";
 inline constexpr const char* kImport =
     "  skulk import arena.map --scen arena.map.scen --out arena.json\n"
     "  skulk import depot.yaml --simplify 0.05 --out depot.json --image depot.png\n";
@@ -59,6 +62,9 @@ inline constexpr const char* kCrowdWatch = "  skulk crowd watch --env town --cou
 inline constexpr const char* kCrowdRemove = "  skulk crowd remove --env town thief\n";
 inline constexpr const char* kCrowdField =
     "  skulk crowd field --env town exit --image field.png\n";
+inline constexpr const char* kCrowdMinds = "  skulk crowd minds --env vault\n";
+inline constexpr const char* kCrowdProbability =
+    "  skulk crowd probability --env vault guards --image search.png\n";
 
 inline constexpr const char* kStatus = "  skulk status\n";
 inline constexpr const char* kLoad =

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "client/cli/analyze/analyze_options.hpp"
 #include "client/cli/crowd/crowd_options.hpp"
 #include "client/cli/load/load_options.hpp"
 #include "client/levels/import_options.hpp"
@@ -61,6 +62,7 @@ struct Options {
   picture::Options picture;
 
   CrowdOptions crowd;
+  analysis::Options analysis;
   load::Options load;
 };
 

@@ -20,11 +20,29 @@ v1::Scenario scenario_of(const Options& options) {
 Session::Session(const Options& options) : Session(options, scenario_of(options)) {}
 
 Session::Session(const Options& options, v1::Scenario scenario)
-    : scenario_(std::move(scenario)), environment_(open(options)) {}
+    : scenario_(std::move(scenario)), client_(reach(options)), environment_(open(options)) {}
+
+Temporary Session::clone() const {
+  v1::CloneEnvironmentRequest request;
+  request.set_source_id(environment_.id());
+  request.set_environment_id(
+      temporary_id(scenario_.has_environment() ? scenario_.environment().id() : environment_.id()));
+  *request.mutable_retention() = temporary_retention(v1::DURABILITY_EPHEMERAL);
+  return Temporary(client_.clone_environment(std::move(request)).environment);
+}
+
+sdk::Client Session::reach(const Options& options) {
+  if (!options.environment_id.empty() || !options.server.empty()) return connect(options);
+  server_ = std::make_unique<Server>(
+      ServerOptions{.backend = options.backend, .threads = options.threads});
+  return sdk::Client(server_->in_process_channel(), {.timeout = sdk::Seconds(options.timeout),
+                                                     .retry_for = sdk::Seconds::zero(),
+                                                     .restore = false});
+}
 
 sdk::Environment Session::open(const Options& options) {
   if (!options.environment_id.empty()) {
-    sdk::Environment opened = connect(options).open_environment(options.environment_id);
+    sdk::Environment opened = client_.open_environment(options.environment_id);
     // Once is enough: a handle that only reads never moves on to new doubt.
     warn_of(opened.get().summary().revision(), opened.id());
     return opened;
@@ -33,16 +51,10 @@ sdk::Environment Session::open(const Options& options) {
   const double time = options.time.value_or(0);
   if (!options.server.empty()) {
     const v1::Retention retention = temporary_retention(v1::DURABILITY_EPHEMERAL);
-    temporary_.emplace(
-        create(connect(options), scenario_, temporary_id(id), retention, time).environment);
+    temporary_.emplace(create(client_, scenario_, temporary_id(id), retention, time).environment);
     return temporary_->environment();
   }
-  server_ = std::make_unique<Server>(
-      ServerOptions{.backend = options.backend, .threads = options.threads});
-  const sdk::Client client(server_->in_process_channel(), {.timeout = sdk::Seconds(options.timeout),
-                                                           .retry_for = sdk::Seconds::zero(),
-                                                           .restore = false});
-  return create(client, scenario_, id, {}, time).environment;
+  return create(client_, scenario_, id, {}, time).environment;
 }
 
 }  // namespace skulk::cli

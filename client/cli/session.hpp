@@ -24,6 +24,9 @@ class Session {
   [[nodiscard]] const v1::Scenario& scenario() const { return scenario_; }
   [[nodiscard]] const sdk::Environment& environment() const { return environment_; }
 
+  /// A copy of its environment, without the crowd. Any thread may ask for one.
+  [[nodiscard]] Temporary clone() const;
+
   /// Leaves out a scenario's revision, which names nothing once the command ends, so that the same
   /// scenario prints the same bytes.
   template <class Response>
@@ -33,10 +36,12 @@ class Session {
   }
 
  private:
+  sdk::Client reach(const Options& options);
   sdk::Environment open(const Options& options);
 
   v1::Scenario scenario_;
   std::unique_ptr<Server> server_;
+  sdk::Client client_;
   std::optional<Temporary> temporary_;
   sdk::Environment environment_;
 };

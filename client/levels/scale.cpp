@@ -15,8 +15,10 @@ using google::protobuf::Message;
 /// The fields that are in world units, in whatever message.
 constexpr auto kLengthFields = std::to_array<std::string_view>({"x",
                                                                 "y",
+                                                                "call_range",
                                                                 "cell_size",
                                                                 "cost",
+                                                                "danger_range",
                                                                 "decay",
                                                                 "distance",
                                                                 "extra",

@@ -88,6 +88,7 @@ std::vector<Ring> landmarks_of(const v1::Scenario& scenario) {
   for (const v1::Agent& agent : scenario.agents()) add_places(agent, fixed);
   for (const v1::Body& body : scenario.bodies()) add_places(body, fixed);
   for (const v1::Field& field : scenario.fields()) add_places(field, fixed);
+  for (const v1::Tree& tree : scenario.trees()) add_places(tree, fixed);
   return fixed;
 }
 

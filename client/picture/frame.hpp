@@ -7,6 +7,7 @@
 
 #include "client/picture/canvas.hpp"
 #include "skulk/v1/environment.pb.h"
+#include "skulk/v1/visibility.pb.h"
 
 namespace skulk::picture {
 
@@ -41,6 +42,12 @@ class Frame {
   }
 
   [[nodiscard]] Spot spot(const v1::Point& point) const { return spot(point.x(), point.y()); }
+
+  /// The one opposite a grid's origin.
+  [[nodiscard]] Spot far_corner(const v1::MapGrid& grid) const {
+    return spot(grid.origin().x() + grid.columns() * grid.cell_size(),
+                grid.origin().y() + grid.rows() * grid.cell_size());
+  }
 
   /// The unit vector on the page for a vector in the world, which is not 0.
   [[nodiscard]] Spot direction(double x, double y) const {

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <utility>
 
 #include "client/picture/feature_marks.hpp"
@@ -60,20 +59,15 @@ void add_level(Legend& legend, const v1::Environment& level) {
 
 void add_sight(Legend& legend, const Subject& subject) {
   legend.add("observer", point_sample(mark_observer), 16);
-  if (std::ranges::any_of(subject.roster.observers(), &v1::Observer::has_patrol)) {
+  const auto has_route = [](const v1::Agent& agent) { return !agent.route().empty(); };
+  if (std::ranges::any_of(subject.roster.observers(), &v1::Observer::has_patrol) ||
+      std::ranges::any_of(subject.crowd.crowd().set_agents(), has_route)) {
     legend.add("patrol", line_sample(mark_patrol));
   }
   if (subject.peak == 0) return;
-  const auto ramp = [](Canvas& canvas, Spot low, Spot high) {
-    std::array<std::uint32_t, 32> pixels{};
-    for (std::size_t i = 0; i < pixels.size(); ++i) {
-      pixels[i] = sight_pixel((i + 1.0) / pixels.size());
-    }
-    canvas.image(pixels, pixels.size(), low, high);
-  };
   const bool crouched = subject.agent.stance() == v1::STANCE_CROUCHED;
   legend.add(fmt::format("visibility to {:.2g}{}", subject.peak, crouched ? ", crouched" : ""),
-             ramp, 40);
+             ramp_sample(sight_pixel), 40);
 }
 
 void add_trips(Legend& legend, std::span<const Trip> trips) {

@@ -37,9 +37,7 @@ void Layers::visibility() {
     pixels.push_back(sight_pixel(value / subject_.peak));
   }
   const v1::MapGrid& grid = subject_.map.grid();
-  canvas_.image(pixels, grid.columns(), frame_.spot(grid.origin()),
-                frame_.spot(grid.origin().x() + grid.columns() * grid.cell_size(),
-                            grid.origin().y() + grid.rows() * grid.cell_size()));
+  canvas_.image(pixels, grid.columns(), frame_.spot(grid.origin()), frame_.far_corner(grid));
 }
 
 void Layers::zones() {
@@ -88,6 +86,13 @@ void Layers::patrols() {
     for (const v1::Keyframe& keyframe : observer.patrol().keyframes()) {
       route.push_back(frame_.spot(keyframe.position()));
     }
+    mark_patrol(canvas_, route);
+  }
+  for (const v1::Agent& agent : subject_.crowd.crowd().set_agents()) {
+    Line route;
+    for (const v1::Waypoint& waypoint : agent.route())
+      route.push_back(frame_.spot(waypoint.position()));
+    if (route.size() > 2) route.push_back(route.front());
     mark_patrol(canvas_, route);
   }
 }

@@ -84,6 +84,11 @@ void write_names(Canvas& canvas, const Frame& frame, const Subject& subject,
   if (std::ssize(waits) <= kMostWaits) names.insert(names.end(), waits.begin(), waits.end());
   for (const CrowdLayers::Figure& figure : crowd.figures()) {
     const v1::CrowdChanges& all = subject.crowd.crowd();
+    const auto& eyes = subject.sight.polygons();
+    if (eyes.size() <= kMostNames &&
+        std::ranges::count(eyes, figure.id, &v1::VisibilityPolygon::observer_id) > 0) {
+      continue;  // It is named as an observer.
+    }
     if (figure.body != nullptr ? all.set_bodies_size() <= kMostNames
                                : all.set_agents_size() <= kMostAgentNames) {
       names.push_back({figure.id, crowd.outline_of(figure), figure.colour});

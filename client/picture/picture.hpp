@@ -3,6 +3,7 @@
 #include <span>
 #include <string>
 
+#include "client/picture/findings.hpp"
 #include "client/picture/picture_options.hpp"
 #include "client/picture/trails.hpp"
 #include "client/sdk/environment.hpp"
@@ -23,5 +24,9 @@ struct Trip {
 /// The same for an environment with its crowd as it is now, and the trails that led there.
 [[nodiscard]] std::string draw_crowd_png(const sdk::Environment& environment, const Trails& trails,
                                          const Options& options);
+
+/// The same for an environment with its crowd, and what attempts at it have shown.
+[[nodiscard]] std::string draw_findings_png(const sdk::Environment& environment,
+                                            const Findings& findings, const Options& options);
 
 }  // namespace skulk::picture

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <array>
+#include <cstdint>
+
 #include "client/picture/legend.hpp"
 
 /// Legend samples from the functions that draw marks.
@@ -17,6 +20,15 @@ Legend::Sample line_sample(Mark mark) {
   return [mark](Canvas& canvas, Spot low, Spot high) {
     const double middle = (low.y + high.y) / 2;
     mark(canvas, Line{{low.x + 1, middle}, {high.x - 1.5, middle}});
+  };
+}
+
+/// `pixel` gives the colour for a share from 0 to 1.
+inline Legend::Sample ramp_sample(std::uint32_t (*pixel)(double)) {
+  return [pixel](Canvas& canvas, Spot low, Spot high) {
+    std::array<std::uint32_t, 32> pixels{};
+    for (std::size_t i = 0; i < pixels.size(); ++i) pixels[i] = pixel((i + 1.0) / pixels.size());
+    canvas.image(pixels, pixels.size(), low, high);
   };
 }
 

@@ -61,6 +61,7 @@ Subject::Subject(const sdk::Environment& environment, std::span<const Trip> answ
     return request;
   };
   if (!options.field.empty()) field = environment.get_field(options.field);
+  if (options.team) probability = environment.get_probability_map(probability_request(options));
   if (options.axis) corridors = environment.get_corridor_map(of_layer(v1::GetCorridorMapRequest()));
   if (options.graph) graph = environment.get_graph(of_layer(v1::GetGraphRequest()));
 }

@@ -15,8 +15,9 @@ struct Subject {
 
   std::span<const Trip> trips;
   v1::GetCrowdResponse crowd;
-  v1::GetFieldResponse field;  ///< Empty unless asked for.
-  v1::PathQuery agent;         ///< See Options::agent.
+  v1::GetFieldResponse field;                 ///< Empty unless asked for.
+  v1::GetProbabilityMapResponse probability;  ///< The same.
+  v1::PathQuery agent;                        ///< See Options::agent.
   v1::Environment level;
   v1::ListObserversResponse roster;
   v1::GetVisibilityPolygonsResponse sight;

@@ -19,7 +19,7 @@ add_dependencies(cli_test skulk skulkd)
 
 find_package(nlohmann_json CONFIG REQUIRED)
 skulk_test(crowd_client
-  SOURCES ../client/crowd_test.cpp process.cpp simulate_test.cpp timed_test.cpp
+  SOURCES ../client/crowd_test.cpp guards_test.cpp process.cpp simulate_test.cpp timed_test.cpp
   LIBRARIES skulk::levels skulk::sdk nlohmann_json::nlohmann_json PkgConfig::cairo
   LABEL e2e)
 target_compile_definitions(crowd_client_test PRIVATE

@@ -8,6 +8,7 @@
 
 #include "client/cli/commands.hpp"
 #include "client/cli/connect.hpp"
+#include "client/cli/crowd/events.hpp"
 #include "client/cli/crowd/scenario_crowd.hpp"
 #include "client/cli/json_lines.hpp"
 #include "client/cli/output.hpp"
@@ -27,8 +28,12 @@ sdk::Environment open_crowd(const Options& options) {
 
 std::string counted_members(const v1::CrowdChanges& crowd) {
   const int bodies = crowd.set_bodies_size();
-  return fmt::format("{}, {} {} and {}", counted(crowd.set_agents_size(), "agent"), bodies,
-                     bodies == 1 ? "body" : "bodies", counted(crowd.set_fields_size(), "field"));
+  std::vector<std::string> parts{counted(crowd.set_agents_size(), "agent"),
+                                 fmt::format("{} {}", bodies, bodies == 1 ? "body" : "bodies"),
+                                 counted(crowd.set_fields_size(), "field")};
+  if (!crowd.set_trees().empty()) parts.push_back(counted(crowd.set_trees_size(), "tree"));
+  if (!crowd.set_teams().empty()) parts.push_back(counted(crowd.set_teams_size(), "team"));
+  return fmt::format("{} and {}", fmt::join(parts.begin(), parts.end() - 1, ", "), parts.back());
 }
 
 void print_update(const v1::UpdateCrowdResponse& reply, const std::string& what, bool json) {
@@ -45,22 +50,27 @@ void print_step(const v1::StepCrowdResponse& reply) {
   }
   print_line(fmt::format("at {:.2f} s", reply.state().time()));
   table.print();
-  if (reply.events().empty()) return;
+  print_events(reply.events());
+}
 
-  print_line("");
-  Table events({">TIME", "AGENT", "EVENT", "LINK?"});
-  for (const v1::Event& event : reply.events()) {
-    events.add({fmt::format("{:.2f}", event.time()), event.agent_id(),
-                in_words(v1::EventKind_Name(event.kind()), "EVENT_KIND_"), event.link_id()});
-  }
-  events.print();
+std::string alertness_in_words(v1::Alertness alertness) {
+  return in_words(v1::Alertness_Name(alertness), "ALERTNESS_");
+}
+
+/// "thief (alert, 100%, unseen for 1.5 s)".
+std::string contact_in_words(const v1::Contact& contact) {
+  const double unseen = contact.unseen_seconds();
+  return fmt::format("{} ({}, {:.0f}%, {})", contact.enemy_id(),
+                     alertness_in_words(contact.alertness()), 100 * contact.awareness(),
+                     unseen > 0 ? fmt::format("unseen for {:.1f} s", unseen) : "in sight");
 }
 
 }  // namespace
 
 void set_crowd(const Options& options) {
   const v1::Scenario scenario = import_level(options.input, options.level);
-  if (!has_crowd(scenario)) throw BadInput(options.input, "has no agents, bodies or fields");
+  if (!has_crowd(scenario))
+    throw BadInput(options.input, "has no agents, bodies, fields, trees or teams");
   v1::CrowdChanges crowd = crowd_of(scenario);
   crowd.mutable_settings()->set_seed(options.crowd.seed);
   crowd.mutable_settings()->set_steps_per_second(options.crowd.rate);
@@ -101,21 +111,44 @@ void watch_crowd(const Options& options) {
 void remove_members(const Options& options) {
   const auto& members = options.crowd.member_ids;
   const auto& fields = options.crowd.field_ids;
+  const auto& trees = options.crowd.tree_ids;
+  const auto& teams = options.crowd.team_ids;
   std::vector<std::string> parts;
-  if (options.crowd.all) parts.emplace_back("every agent, body and field");
+  if (options.crowd.all) parts.emplace_back("every agent, body, field, tree and team");
   if (!members.empty()) parts.push_back(counted(members.size(), "member"));
   if (!fields.empty()) parts.push_back(counted(fields.size(), "field"));
-  if (parts.empty()) throw BadInput("give a NAME, --field ID or --all (see --help)");
+  if (!trees.empty()) parts.push_back(counted(trees.size(), "tree"));
+  if (!teams.empty()) parts.push_back(counted(teams.size(), "team"));
+  if (parts.empty())
+    throw BadInput("give a NAME, --field ID, --tree ID, --team ID or --all (see --help)");
 
   v1::CrowdChanges changes;
   changes.set_clear(options.crowd.all);
   changes.mutable_remove()->Assign(members.begin(), members.end());
   changes.mutable_remove_fields()->Assign(fields.begin(), fields.end());
+  changes.mutable_remove_trees()->Assign(trees.begin(), trees.end());
+  changes.mutable_remove_teams()->Assign(teams.begin(), teams.end());
   print_update(open_crowd(options).update_crowd(std::move(changes)),
                fmt::format("removed {}", fmt::join(parts, " and ")), options.json);
 }
 
-void draw_field(const Options& options) {
+void show_minds(const Options& options) {
+  v1::GetMindsRequest request;
+  request.mutable_ids()->Assign(options.crowd.member_ids.begin(), options.crowd.member_ids.end());
+  const v1::GetMindsResponse reply = open_crowd(options).get_minds(request);
+  if (options.json) return print_json(reply);
+  Table table({"ID", "ALERTNESS", "DETECTED", "AWARE OF?", "BRANCH?"});
+  for (const v1::Mind& mind : reply.minds()) {
+    std::vector<std::string> contacts(mind.contacts_size());
+    std::ranges::transform(mind.contacts(), contacts.begin(), contact_in_words);
+    table.add({mind.id(), alertness_in_words(mind.alertness()), mind.detected() ? "yes" : "no",
+               fmt::to_string(fmt::join(contacts, ", ")),
+               fmt::to_string(fmt::join(mind.branch(), " > "))});
+  }
+  table.print();
+}
+
+void draw_crowd(const Options& options) {
   write_file(options.image, picture::draw_crowd_png(open_crowd(options), {}, options.picture));
 }
 

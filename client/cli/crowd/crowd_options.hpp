@@ -16,11 +16,12 @@ struct CrowdOptions {
   std::string trace;
   std::optional<double> stealth_weight;
   bool timed = false;
+  bool events = false;
   std::optional<double> trail_seconds;  ///< Unset: whole trails.
 
   double rate = 0;          ///< The server's steps a second. 0: none.
   std::uint64_t count = 0;  ///< Lines to watch. 0: no limit.
-  std::vector<std::string> member_ids, field_ids;
+  std::vector<std::string> member_ids, field_ids, tree_ids, team_ids;
   bool all = false;
 };
 

@@ -5,6 +5,7 @@
 #include <string>
 #include <utility>
 
+#include "client/cli/crowd/scenario_crowd.hpp"
 #include "client/sdk/requests.hpp"
 
 namespace skulk::cli {
@@ -13,15 +14,17 @@ ExposureMeter::ExposureMeter(sdk::Environment environment, const v1::Scenario& s
                              double spacing)
     : environment_(std::move(environment)),
       spacing_(spacing),
-      follows_clock_(std::ranges::any_of(scenario.observers(), &v1::Observer::has_patrol)),
+      follows_clock_(std::ranges::any_of(scenario.observers(), &v1::Observer::has_patrol) ||
+                     std::ranges::any_of(scenario.agents(), is_observer)),
       walkers_(scenario.agents_size()) {
-  if (scenario.observers().empty()) return;
+  if (scenario.observers().empty() && !follows_clock_) return;
   std::map<std::string, std::size_t> by_sight;
   for (int i = 0; i < scenario.agents_size(); ++i) {
     auto request = sdk::sight_of<v1::GetVisibilityRequest>(scenario.agents(i));
     const auto [found, is_new] = by_sight.try_emplace(request.SerializeAsString(), batches_.size());
     if (is_new) batches_.push_back({std::move(request), {}});
     walkers_[i].batch = found->second;
+    if (is_observer(scenario.agents(i))) walkers_[i].own_eyes = scenario.agents(i).id();
   }
 }
 
@@ -64,7 +67,10 @@ void ExposureMeter::ask(Batch& batch) {
   const v1::GetVisibilityResponse reply = environment_.get_visibility(batch.request);
   for (std::size_t i = 0; i < batch.samples.size(); ++i) {
     Walker& walker = walkers_[batch.samples[i].walker];
-    const double now = reply.points().at(i).visibility();
+    double now = 0;
+    for (const v1::Watcher& watcher : reply.points().at(i).watchers()) {
+      if (watcher.observer_id() != walker.own_eyes) now += watcher.visibility();
+    }
     const double before = std::exchange(walker.visibility, now);
     walker.walk.exposure += batch.samples[i].stretch * (before + now) / 2;
     if (now > 0) walker.walk.seen = true;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <string>
 #include <vector>
 
 #include "client/picture/trails.hpp"
@@ -17,8 +18,9 @@ struct Walk {
 };
 
 /// Integrates along each agent's trail the visibility that counts for it, by its `stance` and its
-/// `hide_from`. It asks for the exact value at the ends, and after each step that completes
-/// `spacing` world units, or after every step if there are patrols. Its calls throw sdk::Error.
+/// `hide_from`, without what its own eyes see. It asks for the exact value at the ends, and after
+/// each step that completes `spacing` world units, or after every step if observers move. Its calls
+/// throw sdk::Error.
 class ExposureMeter {
  public:
   ExposureMeter(sdk::Environment environment, const v1::Scenario& scenario, double spacing);
@@ -35,6 +37,7 @@ class ExposureMeter {
  private:
   struct Walker {
     Walk walk;
+    std::string own_eyes;  ///< The id of the observer that it carries. Empty: none.
     std::size_t batch = 0;
     picture::Place place;
     double unsampled = 0;   ///< Walked since its last sample was taken.

@@ -3,11 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
-#include <numeric>
 #include <string>
 
+#include "client/cli/figures.hpp"
 #include "client/cli/output.hpp"
+#include "client/levels/json.hpp"
 
 namespace skulk::cli {
 namespace {
@@ -17,18 +17,18 @@ struct Spread {
   const char* key;
   const char* name;
   std::vector<double> values;
-
-  /// The mean, the median and the greatest. There are some values.
-  [[nodiscard]] std::array<double, 3> figures() const {
-    std::vector<double> sorted = values;
-    std::ranges::sort(sorted);
-    const std::size_t count = sorted.size();
-    return {std::accumulate(sorted.begin(), sorted.end(), 0.0) / count,
-            std::midpoint(sorted[(count - 1) / 2], sorted[count / 2]), sorted.back()};
-  }
 };
 
 }  // namespace
+
+void CrowdReport::add(const Events& news, double time) {
+  for (const v1::Event& event : news) {
+    if (event.kind() == v1::EVENT_KIND_ARRIVED) arrival_seconds.push_back(time);
+    if (event.kind() == v1::EVENT_KIND_DETECTED) ++detections;
+    if (event.kind() == v1::EVENT_KIND_CAUGHT) ++catches;
+  }
+  if (events) events->MergeFrom(news);
+}
 
 void print_report(const CrowdReport& report, bool json) {
   const auto with = [&](v1::AgentStatus status) {
@@ -56,27 +56,40 @@ void print_report(const CrowdReport& report, bool json) {
     std::string line = fmt::format(
         R"({{"seconds":{},"agents":{},"arrived":{},"stuck":{},"unreachable":{},"seen":{},"seen_share":{})",
         report.seconds, agents, arrived, stuck, unreachable, seen, seen_share);
+    if (report.watched) {
+      line += fmt::format(R"(,"detections":{},"catches":{})", report.detections, report.catches);
+    }
     for (const Spread& spread : spreads) {
-      const auto [mean, median, most] = spread.figures();
+      const auto [mean, median, most] = figures_of(spread.values);
       line += fmt::format(R"(,"{}":{{"mean":{},"median":{},"max":{}}})", spread.key, mean, median,
                           most);
+    }
+    if (report.events) {
+      std::vector<std::string> events(report.events->size());
+      std::ranges::transform(*report.events, events.begin(), to_json);
+      line += fmt::format(R"(,"events":[{}])", fmt::join(events, ","));
     }
     return print_line(line + '}');
   }
   using std::to_string;
-  Table counts({">SECONDS", ">AGENTS", ">ARRIVED", ">STUCK", ">UNREACHABLE", ">EVER SEEN"});
+  const auto if_watched = [&](std::size_t count) { return report.watched ? to_string(count) : ""; };
+  Table counts({">SECONDS", ">AGENTS", ">ARRIVED", ">STUCK", ">UNREACHABLE", ">EVER SEEN",
+                ">DETECTIONS?", ">CATCHES?"});
   counts.add({fmt::format("{:g}", report.seconds), to_string(agents), to_string(arrived),
               to_string(stuck), to_string(unreachable),
-              fmt::format("{} ({:.3g}%)", seen, 100 * seen_share)});
+              fmt::format("{} ({:.3g}%)", seen, 100 * seen_share), if_watched(report.detections),
+              if_watched(report.catches)});
   counts.print();
   print_line("");
   Table table({"FOR AN AGENT", ">MEAN", ">MEDIAN", ">MAX"});
   for (const Spread& spread : spreads) {
     std::vector<std::string> row{spread.name};
-    for (const double figure : spread.figures()) row.push_back(fmt::format("{:.2f}", figure));
+    const auto [mean, median, most] = figures_of(spread.values);
+    for (const double figure : {mean, median, most}) row.push_back(fmt::format("{:.2f}", figure));
     table.add(std::move(row));
   }
   table.print();
+  if (report.events) print_events(*report.events);
 }
 
 }  // namespace skulk::cli

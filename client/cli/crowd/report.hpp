@@ -1,7 +1,9 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
+#include "client/cli/crowd/events.hpp"
 #include "client/cli/crowd/exposure.hpp"
 #include "skulk/v1/crowd.pb.h"
 
@@ -13,6 +15,13 @@ struct CrowdReport {
   v1::CrowdState end;
   std::vector<double> arrival_seconds;  ///< One for each arrival that was reported.
   std::vector<Walk> walks;              ///< One for each agent; at least 1.
+  bool watched = false;                 ///< There are eyes or teams, so the next two are told.
+  std::size_t detections = 0;
+  std::size_t catches = 0;
+  std::optional<Events> events;  ///< Unset: they are not listed.
+
+  /// Takes note of the events of the step that ends at `time`.
+  void add(const Events& news, double time);
 };
 
 void print_report(const CrowdReport& report, bool json);

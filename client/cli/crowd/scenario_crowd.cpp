@@ -10,13 +10,19 @@
 namespace skulk::cli {
 
 bool has_crowd(const v1::Scenario& scenario) {
-  return scenario.agents_size() + scenario.bodies_size() + scenario.fields_size() > 0;
+  return scenario.agents_size() + scenario.bodies_size() + scenario.fields_size() +
+             scenario.trees_size() + scenario.teams_size() >
+         0;
 }
+
+bool is_observer(const v1::Agent& agent) { return agent.has_eyes() && !agent.eyes().covert(); }
 
 v1::CrowdChanges crowd_of(const v1::Scenario& scenario) {
   v1::CrowdChanges crowd;
   crowd.set_clear(true);
   *crowd.mutable_set_fields() = scenario.fields();
+  *crowd.mutable_set_trees() = scenario.trees();
+  *crowd.mutable_set_teams() = scenario.teams();
   *crowd.mutable_set_agents() = scenario.agents();
   *crowd.mutable_set_bodies() = scenario.bodies();
   return crowd;

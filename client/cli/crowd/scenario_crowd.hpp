@@ -6,10 +6,13 @@
 #include "client/sdk/environment.hpp"
 #include "skulk/v1/scenario.pb.h"
 
-/// The agents, bodies and fields of a scenario.
+/// The agents, bodies, fields, trees and teams of a scenario.
 namespace skulk::cli {
 
 [[nodiscard]] bool has_crowd(const v1::Scenario& scenario);
+
+/// Whether its eyes make it one of the environment's observers.
+[[nodiscard]] bool is_observer(const v1::Agent& agent);
 
 /// The changes that make any crowd into the scenario's, at time 0.
 [[nodiscard]] v1::CrowdChanges crowd_of(const v1::Scenario& scenario);

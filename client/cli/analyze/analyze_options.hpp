@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace skulk::cli::analysis {
+
+/// The flags of `analyze`.
+struct Options {
+  std::vector<std::string> agent_ids;  ///< Empty: those whose tree is "infiltrator".
+  std::size_t attempts = 100;          ///< For each row.
+  std::uint64_t seed = 0;              ///< Of the first attempt.
+  std::vector<double> risk_loving{0.1, 0.5, 0.9};
+  double head_start = 30;  ///< The most seconds before the infiltrators come.
+  double seconds = 180;    ///< That they then have.
+  std::size_t jobs = 0;    ///< Attempts at once. 0: one for each core.
+};
+
+}  // namespace skulk::cli::analysis

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "skulk/v1/crowd.pb.h"
+#include "skulk/v1/scenario.pb.h"
+
+namespace skulk::cli::analysis {
+
+/// How infiltrators go about it: a `risk_loving`, or unset for the shortest path with no tree.
+using Attitude = std::optional<double>;
+
+/// A scenario's crowd, parted into those who try to get in and the rest.
+class Cast {
+ public:
+  /// Without `ids`, the infiltrators are the agents whose tree is "infiltrator". Throws BadInput if
+  /// there is none, or one is missing, has no goal or is nobody's enemy.
+  Cast(const v1::Scenario& scenario, const std::vector<std::string>& ids);
+
+  /// The changes that make any crowd into the rest.
+  [[nodiscard]] const v1::CrowdChanges& residents() const { return residents_; }
+  /// The changes that add the infiltrators. One without a tree gets "infiltrator".
+  [[nodiscard]] v1::CrowdChanges infiltrators(Attitude attitude) const;
+
+  [[nodiscard]] const std::vector<v1::Agent>& agents() const { return infiltrators_; }
+  [[nodiscard]] bool is_infiltrator(const std::string& id) const;
+  /// Whether a team counts any of them as an enemy.
+  [[nodiscard]] bool is_hostile(const std::string& team) const;
+
+ private:
+  [[nodiscard]] bool watches_for(const std::string& team, const v1::Agent& agent) const;
+  [[nodiscard]] bool is_watched(const v1::Agent& agent, const v1::Scenario& scenario) const;
+
+  v1::CrowdChanges residents_;
+  std::vector<v1::Agent> infiltrators_;
+};
+
+}  // namespace skulk::cli::analysis

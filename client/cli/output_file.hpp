@@ -1,0 +1,21 @@
+#pragma once
+
+#include <functional>
+#include <stop_token>
+#include <string>
+
+#include "client/cli/interrupt.hpp"
+#include "client/levels/file.hpp"
+
+namespace skulk::cli {
+
+/// It is begun before a long run, so that a bad path shows at once, and an interrupt discards it.
+struct OutputFile {
+  explicit OutputFile(const std::string& file) : draft(file) {}
+
+  FileDraft draft;
+  std::stop_callback<std::function<void()>> on_interrupt{interruption(),
+                                                         [this] { draft.discard(); }};
+};
+
+}  // namespace skulk::cli
