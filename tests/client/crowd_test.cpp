@@ -185,6 +185,7 @@ TEST_F(SdkCrowd, ComesBackWithItsTreesTeamsAndEyes) {
   EXPECT_EQ(crowd.set_teams_size(), 1);
   EXPECT_TRUE(crowd.set_agents().at(0).arrived());
   const v1::ListObserversResponse list = room.list_observers();
+  EXPECT_FALSE(list.revision().observers_in_doubt());
   ASSERT_EQ(list.observers_size(), 1);
   EXPECT_NEAR(list.observers(0).position().y(), before.position().y(), 1e-6);
   EXPECT_NEAR(list.observers(0).heading_degrees(), 90, 1);

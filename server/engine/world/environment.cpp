@@ -106,7 +106,8 @@ Update Environment::update(const LevelChanges& level_changes,
     revision.time = roster.time();
     ++revision.change;
     if (!same_stage) ++revision.level_change;
-    if (same_stage && !ends_doubt && !roster.edited()) ++revision.clock_change;
+    const bool edited_by_client = roster.edited() && !observer_changes.carried;
+    if (same_stage && !ends_doubt && !edited_by_client) ++revision.clock_change;
     auto shading = std::make_shared<const Shading>(edited.stage, Stance::kStanding,
                                                    std::move(views), &before, *studio_.renderer);
     next = std::make_shared<const Snapshot>(revision, std::move(shading), studio_,

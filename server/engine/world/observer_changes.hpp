@@ -24,6 +24,7 @@ struct ObserverChanges {
   bool clear = false;          ///< Every observer is removed first.
   bool confirm = false;        ///< They are no longer in doubt. `clear` says that too.
   std::optional<double> time;  ///< Sets the clock, before the other changes.
+  bool carried = false;        ///< Of the eyes of agents, so they count as the clock's.
 };
 
 }  // namespace skulk

@@ -127,7 +127,7 @@ void Population::step(const SnapshotPtr& snapshot, double seconds,
 std::optional<ObserverChanges> Population::eyes_to_carry(const Snapshot& snapshot) {
   const Roll& roll = crowd_->roll();
   const Views& views = snapshot.lighting().views();
-  ObserverChanges changes;
+  ObserverChanges changes{.carried = true};
   std::erase_if(carried_,
                 [&](const std::string& id) { return index_of(views, id) == views.size(); });
   for (const std::string& id : carried_) {
