@@ -68,6 +68,7 @@ node::Move move_node_of(const v1::Node::Move& message) {
   node::Move move;
   if (message.has_point()) move.point = from_proto(message.point());
   if (message.has_pace()) move.pace = message.pace();
+  if (message.has_seconds()) move.seconds = message.seconds();
   return move;
 }
 
@@ -209,6 +210,7 @@ class KindWriter {
   void operator()(const node::Move& move) const {
     if (move.point) write(*move.point, out_->mutable_move()->mutable_point());
     out_->mutable_move()->set_pace(move.pace);
+    if (move.seconds) out_->mutable_move()->set_seconds(*move.seconds);
   }
   void operator()(const node::Wait& wait) const { out_->set_wait(wait.seconds); }
   void operator()(const node::Errand& errand) const { pace_of(errand.kind)->set_pace(errand.pace); }

@@ -100,7 +100,37 @@ TEST(Detection, ARemovedEnemyIsForgottenAndARemovedWatcherLosesIt) {
   crowd.change({.remove = {"player", "h"}});
   crowd.run(0.2);
   EXPECT_THAT(story_of(crowd, "g"), ElementsAre(kSuspicious, kAlert, kCalm));
+  EXPECT_THAT(story_of(crowd, "h"), ElementsAre(kSuspicious, kAlert, kCalm));
   EXPECT_THAT(story_of(crowd, "other"), ElementsAre(kDetected, kLost));
+}
+
+TEST(Detection, AFriendWhoGetsAnEnemysHandleIsNotDetected) {
+  Rehearsal crowd(yard(30, 20),
+                  {.set_agents = {sentry("g", {5, 10})}, .set_bodies = {player({9, 10})}});
+  crowd.run(2);
+  const BodySpec ally{.id = "ally",
+                      .position = {9, 10},
+                      .team = "watch",
+                      .handle = crowd.population().handle_of("player")};
+  crowd.change({.remove = {"player"}, .set_bodies = {ally}});
+  crowd.run(0.2);
+  EXPECT_FALSE(mind_of(crowd, "ally").detected);
+  EXPECT_THAT(story_of(crowd, "g"), ElementsAre(kSuspicious, kAlert, kCalm));
+}
+
+TEST(Guards, OneCatchesAgainAfterARespawnAndTakesANewRouteFromItsNearestPlace) {
+  AgentSpec guard = sentry("g", {5, 10}, "guard");
+  guard.route = {{{5, 10}, 60}, {{5, 2}}};
+  Rehearsal crowd(yard(30, 20), {.set_agents = {guard}, .set_bodies = {player({9, 10})}});
+  crowd.run(4);
+  put(crowd, "player", {14, 10});
+  crowd.run(5);
+  EXPECT_EQ(crowd.count(kCaught), 2);
+  guard.position.reset();
+  guard.route = {{{2, 2}}, {{14, 14}, 60}};
+  crowd.change({.remove = {"player"}, .set_agents = {guard}});
+  crowd.run(6);
+  EXPECT_LT(distance(crowd["g"].position, {14, 14}), 0.05);
 }
 
 TEST(Eyes, AreAnObserverThatComesAndGoesWithTheAgent) {

@@ -60,6 +60,14 @@ TEST(ProbabilityMaps, LeanTheWayThatTheEnemyWent) {
   EXPECT_GT(share_where(crowd, [&](Vec2 place) { return place.x > last; }), 0.65);
 }
 
+TEST(ProbabilityMaps, StayEvenWhileNoOneLooks) {
+  Rehearsal crowd(yard(10, 10),
+                  {.set_teams = {with_map("watch", 3)}, .set_bodies = {player({5, 5})}});
+  crowd.run(10);
+  EXPECT_NEAR(share_where(crowd, [](Vec2 place) { return place.x < 1 && place.y < 1; }), 0.01,
+              1e-4);
+}
+
 TEST(ProbabilityMaps, PassNoThinWallOrLockedDoor) {
   Features features;
   features.doors.push_back({"door", {10.1, 4}, {10.1, 6}, DoorState::kLocked});

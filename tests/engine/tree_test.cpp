@@ -132,6 +132,61 @@ TEST(Trees, AMoveToAnUnreachablePlaceFailsUntilTheLevelChanges) {
   EXPECT_EQ(crowd["thief"].status, AgentStatus::kArrived);
 }
 
+TEST(Trees, AWayThatOpensJustAfterItWasMissedIsTaken) {
+  Obstacle wall = block(9, 0, 11, 20);
+  wall.id = "wall";
+  Rehearsal crowd(yard(20, 20, {wall}), {.set_agents = {infiltrator({2, 2}, {18, 2}, 0.5)}});
+  ASSERT_TRUE(crowd.run_until(1, [&] { return crowd.count(EventKind::kUnreachable) > 0; }));
+  crowd.change_level({.remove_obstacles = {"wall"}});
+  EXPECT_TRUE(crowd.run_until(20, [&] { return crowd.count(EventKind::kArrived) > 0; }));
+}
+
+TEST(Trees, OneThatIsPlacedPastTheWallGoesOn) {
+  Rehearsal crowd(yard(20, 20, {block(9, 0, 9.2, 20)}),
+                  {.set_agents = {infiltrator({8.5, 2}, {18, 2}, 0.5)}});
+  crowd.run(1);
+  put(crowd, "thief", {9.7, 2});
+  EXPECT_TRUE(crowd.run_until(20, [&] { return crowd.count(EventKind::kArrived) > 0; }));
+}
+
+TEST(Trees, WalkFailsWithoutAGoalAndAMoveMayBeForAWhile) {
+  EXPECT_EQ(Led(of(node::Subtree{"walk"})).said_after(3), "-");
+  Led crowd(of(node::Move{Vec2{18, 2}, 1, 1}));
+  EXPECT_EQ(crowd.said_after(3), "+");
+  EXPECT_NEAR(crowd["a"].position.x, 4, 0.15);
+}
+
+TEST(Trees, NoOneIsStarvedOfAnswers) {
+  CrowdChanges changes{.settings = {{.plans_per_step = 4}},
+                       .set_trees = {{"ask", of(kSequence, {of(node::Errand()), say("hid")})}}};
+  for (const Vec2 place : formation({2, 2}, 4, 3)) {
+    changes.set_agents.push_back(walker(std::to_string(changes.set_agents.size()), place));
+    changes.set_agents.back().tree = "ask";
+  }
+  Rehearsal crowd(yard(20, 20), changes);
+  crowd.run(2);
+  for (const AgentSpec& agent : changes.set_agents)
+    EXPECT_GE(story_of(crowd, agent.id).size(), 3) << agent.id;
+}
+
+TEST(Trees, AnAgentMindsNeitherItsOwnEyesNorAGuardThatItDoesNotHideFrom) {
+  const auto fears = [](const std::string& guards_team, std::optional<ObserverSet> hide_from) {
+    AgentSpec agent = sentry("a", {8, 2}, "fear");
+    agent.eyes = Eyes();
+    agent.profile.outlook.hide_from = std::move(hide_from);
+    AgentSpec guard = sentry("g", {10, 2});  // With its back to the agent.
+    guard.team = guards_team;
+    Rehearsal crowd(yard(20, 20),
+                    {.set_trees = {{"fear", of(kSequence, {of(node::ExposureAhead()), say("!")})}},
+                     .set_agents = {agent, guard}});
+    crowd.run(0.2);
+    return crowd.count(EventKind::kSignal) > 0;
+  };
+  EXPECT_TRUE(fears("foes", {}));
+  EXPECT_FALSE(fears("watch", {}));
+  EXPECT_FALSE(fears("foes", ObserverSet{{"cameras"}}));
+}
+
 TEST(Trees, EachGoalIsArrivedAtOnceAlsoAfterARestore) {
   AgentSpec agent = walker("a", {2, 2}, Vec2{6, 2});
   agent.tree = "shuttle";
@@ -142,6 +197,12 @@ TEST(Trees, EachGoalIsArrivedAtOnceAlsoAfterARestore) {
   EXPECT_GT(crowd["a"].length, 16);
   crowd.change(crowd.population().record());
   crowd.run(8);
+  agent.tree.clear();
+  crowd.change({.set_agents = {agent}});
+  crowd.run(4);
+  agent.tree = "shuttle";
+  crowd.change({.set_agents = {agent}});
+  crowd.run(4);
   EXPECT_EQ(crowd.count(EventKind::kArrived), 1);
   crowd.change({.set_goals = {{"a", Vec2{2, 6}}}});
   crowd.run(12);
@@ -152,7 +213,7 @@ TEST(Trees, ABuiltInSubtreeCanBeReplacedAndComesBack) {
   Rehearsal crowd(yard(40, 20), {.set_agents = {infiltrator({2, 2}, {38, 2}, 1)}});
   crowd.run(1);
   EXPECT_THAT(mind_of(crowd, "thief").branch,
-              testing::IsSupersetOf({"Infiltrator", "Undetected", "Run", "move"}));
+              testing::IsSupersetOf({"Infiltrator", "Undetected", "Run"}));
   crowd.change({.set_trees = {{"z", rest(60)}, {"run", of(node::Subtree{"z"})}}});
   crowd.run(1);
   EXPECT_EQ(crowd["thief"].velocity, Vec2{});

@@ -33,7 +33,8 @@ void Awareness::take(std::span<const Spotted> spotted, Vec2 eye, double seconds,
                      const Detection& rules, const Roll& roll, std::vector<Contact>& changed) {
   for (Contact& contact : contacts_) contact.unseen += seconds;
   for (const Spotted& one : spotted) {
-    Contact& contact = contact_of(one.enemy);
+    if (contact_of(one.enemy) == nullptr) continue;
+    Contact& contact = *contact_of(one.enemy);
     contact.enemy_id = roll.id_in(one.who->slot);
     contact.awareness =
         std::min(contact.awareness + one.visibility * seconds / rules.detect_seconds, 1.0);
@@ -47,7 +48,6 @@ void Awareness::take(std::span<const Spotted> spotted, Vec2 eye, double seconds,
     if (contact.unseen > 0 && contact.alertness != Alertness::kAlert) {
       contact.awareness = std::max(contact.awareness - seconds / rules.fade_seconds, 0.0);
     }
-    if (!roll.slot_of(contact.enemy)) shift(contact, Alertness::kCalm, changed);
     while (next_alertness(contact, rules) != contact.alertness) {
       shift(contact, next_alertness(contact, rules), changed);
     }
@@ -57,20 +57,28 @@ void Awareness::take(std::span<const Spotted> spotted, Vec2 eye, double seconds,
   });
 }
 
+void Awareness::forget(const std::function<bool(const Contact&)>& is_over,
+                       std::vector<Contact>& changed) {
+  for (Contact& contact : contacts_) {
+    if (is_over(contact)) shift(contact, Alertness::kCalm, changed);
+  }
+  std::erase_if(contacts_, is_over);
+}
+
 bool Awareness::hear_of(const Contact& told, const Detection& rules) {
-  Contact& contact = contact_of(told.enemy);
+  if (contact_of(told.enemy) == nullptr) return false;
+  Contact& contact = *contact_of(told.enemy);
   if (contact.alertness == Alertness::kAlert) return false;
   const Contact before = std::exchange(contact, told);
-  contact.alertness = Alertness::kSearching;
   contact.awareness = std::max(before.awareness, rules.suspicious_at);
   contact.unseen = rules.lose_seconds;
   return before.alertness != Alertness::kSearching;
 }
 
-Contact& Awareness::contact_of(Handle enemy) {
+Contact* Awareness::contact_of(Handle enemy) {
   const auto found = std::ranges::lower_bound(contacts_, enemy, {}, &Contact::enemy);
-  if (found != contacts_.end() && found->enemy == enemy) return *found;
-  return *contacts_.insert(found, {enemy});
+  if (found != contacts_.end() && found->enemy == enemy) return &*found;
+  return contacts_.size() < kMostContacts ? &*contacts_.insert(found, {enemy}) : nullptr;
 }
 
 const Contact* Awareness::focus() const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <span>
 #include <string>
 #include <vector>
@@ -31,11 +32,17 @@ struct Spotted {
 /// One watcher's contacts. Each is slow to rise and slower to fall, so that none flickers.
 class Awareness {
  public:
+  /// It pays no heed to a further enemy.
+  static constexpr std::size_t kMostContacts = 64;
+
   /// A watcher at `eye` has seen these, in order of handle, for `seconds`. Adds to
   /// `changed` a copy of a contact for each step that its alertness takes.
   void take(std::span<const Spotted> spotted, Vec2 eye, double seconds, const Detection& rules,
             const Roll& roll, std::vector<Contact>& changed);
-  /// Another has detected an enemy. Returns whether this one begins to search.
+  /// Drops the contacts that pass a test, and adds those that were not calm to `changed`, as calm.
+  void forget(const std::function<bool(const Contact&)>& is_over, std::vector<Contact>& changed);
+  /// Another has detected an enemy, and tells it to search. Returns whether this one begins to
+  /// search.
   bool hear_of(const Contact& told, const Detection& rules);
 
   /// In order of handle.
@@ -45,7 +52,8 @@ class Awareness {
   [[nodiscard]] Alertness alertness() const;
 
  private:
-  [[nodiscard]] Contact& contact_of(Handle enemy);
+  /// Null if it is new, and there is no room for it.
+  [[nodiscard]] Contact* contact_of(Handle enemy);
 
   std::vector<Contact> contacts_;
 };

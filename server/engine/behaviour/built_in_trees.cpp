@@ -50,8 +50,7 @@ NodeSpec either(const char* cautious, const char* bold, double times = 1) {
 }
 
 NodeSpec advance(double pace, std::string name) {
-  return branch(node::Parallel{1}, {leaf(node::Move{.pace = pace}), leaf(node::Wait{2})},
-                std::move(name));
+  return branch(node::Move{.pace = pace, .seconds = 2}, {}, std::move(name));
 }
 
 NodeSpec guard() {

@@ -12,12 +12,12 @@ constexpr double kMostStrides = 8;
 /// Less than this counts as none, which keeps the numbers out of the slow subnormal range.
 constexpr float kTrace = 1e-24F;
 
-/// What the walker does after a stride.
-struct Habit {
-  float on, bear, turn, rest;  ///< It bears by an eighth, or turns by a quarter, to either hand.
-};
-constexpr Habit kInOpen{0.76F, 0.08F, 0.01F, 0.06F};
-constexpr Habit kAtWall{0, 0.3F, 0.15F, 0.1F};
+// After a stride the walker goes on, bears by an eighth or turns by a quarter to either hand, or
+// rests.
+constexpr float kGoesOn = 0.76F;
+constexpr float kBears = 0.08F;
+constexpr float kTurns = 0.01F;
+constexpr float kRests = 0.06F;
 constexpr float kSetsOff = 0.03F;
 
 }  // namespace
@@ -25,7 +25,7 @@ constexpr float kSetsOff = 0.03F;
 Cloud::Cloud(const Tiling& tiling) : shares_(tiling.grid().size()), totals_(tiling.grid().size()) {
   for (const int cell : tiling.free_cells()) {
     shares_[cell].fill(kSetsOff / kWays);
-    shares_[cell][kRest] = kInOpen.rest;
+    shares_[cell][kRest] = kRests;
   }
   add_up();
 }
@@ -62,15 +62,16 @@ void Cloud::stride(const Tiling& tiling) {
         next[cell][way] += share;
         continue;
       }
+      // Turning back at a wall keeps an even spread even. Any other turn would fill the corners.
       const bool open = tiling.leads(cell, way);
-      const Habit& habit = open ? kInOpen : kAtWall;
+      const int on = open ? way : (way + kWays / 2) % kWays;
       Shares& there = next[open ? tiling.beside(cell, way) : cell];
-      there[way] += share * habit.on;
-      there[(way + 1) % kWays] += share * habit.bear;
-      there[(way + kWays - 1) % kWays] += share * habit.bear;
-      there[(way + 2) % kWays] += share * habit.turn;
-      there[(way + kWays - 2) % kWays] += share * habit.turn;
-      there[kRest] += share * habit.rest;
+      there[on] += share * kGoesOn;
+      there[(on + 1) % kWays] += share * kBears;
+      there[(on + kWays - 1) % kWays] += share * kBears;
+      there[(on + 2) % kWays] += share * kTurns;
+      there[(on + kWays - 2) % kWays] += share * kTurns;
+      there[kRest] += share * kRests;
     }
   }
   shares_.swap(next);

@@ -22,10 +22,7 @@ bool holds(const node::Detected& /*condition*/, Turn& turn) {
 }
 
 bool holds(const node::EnemyWithin& condition, Turn& turn) {
-  bool any = false;
-  turn.visit_enemies(condition.distance.value_or(turn.danger_range()),
-                     [&](const Presence& /*enemy*/) { any = true; });
-  return any;
+  return turn.enemy_distance(condition.distance.value_or(turn.danger_range())) < kInfinity;
 }
 
 bool holds(const node::AtGoal& /*condition*/, Turn& turn) {

@@ -166,8 +166,10 @@ Outcome chase(double pace, Progress& progress, Turn& turn) {
   const double gap = distance(turn.position(), enemy->place) - agent.self.radius - enemy->radius;
   const bool within_reach = enemy->unseen == 0 && gap < agent.self.radius + agent.max_speed / 10 &&
                             !agent.habitat().ground().parted(turn.position(), enemy->place);
-  if (within_reach && turn.moment.roll.slot_of(enemy->enemy)) {
-    if (std::exchange(turn.mind.caught, enemy->enemy) != enemy->enemy) {
+  const std::optional<std::uint32_t> slot = turn.moment.roll.slot_of(enemy->enemy);
+  if (within_reach && slot && layers_meet(agent.self.layer, turn.moment.neighbours[*slot].layer)) {
+    if (std::ranges::count(turn.mind.caught, enemy->enemy) == 0) {
+      turn.mind.caught.push_back(enemy->enemy);
       turn.report(EventKind::kCaught, enemy->enemy, agent.spec->id);
     }
     return Outcome::kSuccess;

@@ -12,12 +12,14 @@ constexpr std::size_t kMostPhantoms = 48;
 std::vector<int> cells_in_sight(const Tiling& tiling, const Knowledge::Survey& survey,
                                 const Overlay& overlay) {
   std::vector<int> cells;
+  std::vector<bool> listed(tiling.grid().size());
   for (const auto& view : survey.views) {
     tiling.grid().visit_box(view->box(), [&](int cell) {
       const Vec2 node = tiling.node(cell);
-      if (tiling.is_free(cell) && view->visibility(node) > 0 &&
+      if (!listed[cell] && tiling.is_free(cell) && view->visibility(node) > 0 &&
           overlay.visibility_factor(node) > 0) {
         cells.push_back(cell);
+        listed[cell] = true;
       }
       return true;
     });
@@ -138,10 +140,12 @@ std::vector<Observer> Knowledge::phantoms(const Roll& roll, Vec2 origin) const {
     if (cell == tiling_.free_cells().end()) continue;
     const Eyes& eyes = *guard.spec->eyes;
     const double guards_each = static_cast<double>(unseen.size()) / static_cast<double>(count);
-    phantoms.push_back({.position = tiling_.node(*cell) + origin,
+    phantoms.push_back({.id = guard.spec->id,
+                        .position = tiling_.node(*cell) + origin,
                         .range = eyes.range,
                         .intensity = eyes.intensity * eyes.fov_degrees / 360 * guards_each,
-                        .falloff = eyes.falloff});
+                        .falloff = eyes.falloff,
+                        .team = guard.spec->team});
   }
   return phantoms;
 }

@@ -24,13 +24,6 @@ struct Progress {
 
 /// What a led agent keeps from one tick to the next. Times are seconds that its crowd has stepped.
 struct Mind {
-  /// The places that it has found to be unreachable from about one place, in one level.
-  struct DeadEnds {
-    std::uint64_t level_change = 0;
-    Vec2 from;
-    std::vector<Vec2> places;
-  };
-
   std::string id;
   std::shared_ptr<const Tree> tree;
   std::vector<Progress> progress;  ///< For each node.
@@ -38,9 +31,12 @@ struct Mind {
   std::uint64_t draws = 0;
   std::optional<double> look_degrees;  ///< Unset: the way that it goes.
 
-  DeadEnds dead_ends;
+  Vec2 position;                        ///< At its last tick.
+  std::uint64_t level_change = 0;       ///< Likewise.
+  std::vector<Vec2> dead_ends;          ///< What it has found to be unreachable from there.
+  std::vector<Vec2> beat;               ///< The places of its route and its territory.
   std::optional<std::size_t> waypoint;  ///< The next of its route.
-  Handle caught = 0;                    ///< Whom it has, since it was last not alert.
+  std::vector<Handle> caught;           ///< Those that it has caught, and is still close to.
   std::optional<Vec2> searched;         ///< The last sighting that it has been to.
   std::optional<Vec2> search_goal;      ///< Others of its team keep away from it.
 };

@@ -9,10 +9,34 @@ constexpr double kTickSeconds = 0.1;
 /// A question of where to hide, flee or search costs about as much as this many paths.
 constexpr std::size_t kPlansPerQuestion = 4;
 
+/// Drops what no longer holds.
+void refresh(Mind& mind, const Agent& agent, const Occasion& occasion) {
+  const Vec2 position = agent.self.position;
+  const Vec2 before = std::exchange(mind.position, position);
+  const std::uint64_t level = occasion.world.level_change;
+  if (std::exchange(mind.level_change, level) != level ||
+      (!mind.dead_ends.empty() && agent.habitat().ground().parted(before, position))) {
+    mind.dead_ends.clear();
+  }
+  std::erase_if(mind.caught, [&](Handle enemy) {
+    const std::optional<std::uint32_t> slot = occasion.moment.roll.slot_of(enemy);
+    if (!slot) return true;
+    const Presence& who = occasion.moment.neighbours[*slot];
+    return distance(position, who.position) > who.radius + 2 * agent.self.radius + agent.max_speed;
+  });
+}
+
+std::vector<Vec2> beat_of(const AgentSpec& spec) {
+  std::vector<Vec2> places = spec.territory;
+  for (const Waypoint& waypoint : spec.route) places.push_back(waypoint.position);
+  return places;
+}
+
 void lead(const Occasion& occasion, Agent& agent, Mind& mind) {
+  refresh(mind, agent, occasion);
   Turn turn(occasion, agent, mind);
-  if (mind.caught != 0 && !holds(node::Is{Alertness::kAlert}, turn)) mind.caught = 0;
   tick(turn);
+  occasion.counsel.dismiss(agent.handle);
   if (mind.search_goal != turn.wish.order.goal) mind.search_goal.reset();
   occasion.crowd.obey(agent, turn.wish.order);
   mind.look_degrees = turn.wish.look_degrees;
@@ -39,11 +63,15 @@ void Minds::apply(const CrowdChanges& changes, const Roll& roll) {
   if (changes.clear) {
     forest_ = {};
     minds_.clear();
+    counsel_ = {};
   }
   for (const TreeSpec& tree : changes.set_trees) forest_.set(tree);
   for (const std::string& id : changes.remove_trees) forest_.remove(id);
   for (const AgentSpec& spec : changes.set_agents) {
-    if (!spec.tree.empty()) minds_[roll.handle_of(spec.id)].dead_ends = {};
+    if (spec.tree.empty()) continue;
+    Mind& mind = minds_[roll.handle_of(spec.id)];
+    mind.dead_ends.clear();
+    if (mind.beat != beat_of(spec)) mind.tree = nullptr;
   }
   if (changes.set_trees.empty() && changes.remove_trees.empty() && changes.remove.empty() &&
       changes.set_agents.empty() && changes.set_bodies.empty()) {
@@ -57,18 +85,15 @@ void Minds::apply(const CrowdChanges& changes, const Roll& roll) {
     const AgentSpec& spec = *roll.agent(handle)->spec;
     const std::shared_ptr<const Tree> tree = forest_.grown(spec.tree);
     if (mind.tree == tree && mind.id == spec.id) continue;
-    mind = {.id = spec.id, .tree = tree, .draws = mind.draws};
+    mind = {.id = spec.id, .tree = tree, .draws = mind.draws, .beat = beat_of(spec)};
     mind.progress.resize(tree->nodes.size());
   }
-}
-
-void Minds::begin_step(const Crowd& crowd) {
-  counsel_ = std::max<std::size_t>(crowd.plans_per_step() / kPlansPerQuestion, 1);
 }
 
 void Minds::think(Crowd& crowd, const Moment& moment, const Sightlines& world) {
   now_ += moment.seconds;
   vigil_.keep(crowd, moment, world);
+  counsel_.refill(std::max<std::size_t>(crowd.plans_per_step() / kPlansPerQuestion, 1));
   const Occasion occasion{crowd, moment, world, vigil_, minds_, now_, counsel_};
   for (auto& [handle, mind] : minds_) {
     if (mind.next_tick > now_ + moment.seconds / 2) continue;

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "server/engine/behaviour/counsel.hpp"
 #include "server/engine/behaviour/mind.hpp"
 #include "server/engine/behaviour/vigil.hpp"
 
@@ -12,8 +13,6 @@ class Minds {
  public:
   /// Takes changes that the crowd has just taken.
   void apply(const CrowdChanges& changes, const Roll& roll);
-  /// Before each step.
-  void begin_step(const Crowd& crowd);
   /// Before each moment: watchers look, trees are ticked, and eyes turn, each if that is due.
   void think(Crowd& crowd, const Moment& moment, const Sightlines& world);
 
@@ -32,7 +31,7 @@ class Minds {
   Vigil vigil_;
   std::map<Handle, Mind> minds_;
   double now_ = 0;
-  std::size_t counsel_ = 0;
+  Counsel counsel_;
 };
 
 }  // namespace skulk

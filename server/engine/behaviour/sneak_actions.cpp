@@ -79,14 +79,13 @@ Outcome move(std::optional<Vec2> point, double pace, Turn& turn) {
   const Agent& agent = turn.agent;
   if (!point) point = agent.spec->goal;
   if (!point) return Outcome::kFailure;
-  Mind::DeadEnds& dead = turn.mind.dead_ends;
-  if (dead.level_change != turn.world.level_change || dead.places.size() > kMostDeadEnds ||
-      distance(dead.from, turn.position()) > agent.self.radius + 2 * agent.max_speed) {
-    dead = {turn.world.level_change, turn.position()};
-  }
-  if (std::ranges::count(dead.places, *point) > 0) return Outcome::kFailure;
+  std::vector<Vec2>& dead_ends = turn.mind.dead_ends;
+  if (std::ranges::count(dead_ends, *point) > 0) return Outcome::kFailure;
   const Outcome outcome = turn.go({point, pace, turn.stealth_weight()});
-  if (outcome == Outcome::kFailure && agent.journey.unreachable) dead.places.push_back(*point);
+  if (outcome == Outcome::kFailure && agent.journey.unreachable) {
+    if (dead_ends.size() == kMostDeadEnds) dead_ends.erase(dead_ends.begin());
+    dead_ends.push_back(*point);
+  }
   return outcome;
 }
 

@@ -153,8 +153,11 @@ class Ticker {
     return outcome_of(holds(condition, turn_));
   }
 
-  Outcome run(const node::Move& kind, std::size_t /*index*/) {
-    return act::move(kind.point, kind.pace, turn_);
+  Outcome run(const node::Move& kind, std::size_t index) {
+    const Outcome outcome = act::move(kind.point, kind.pace, turn_);
+    const bool time_is_up =
+        kind.seconds && progress_[index].running && has_lasted(index, *kind.seconds);
+    return outcome == Outcome::kRunning && time_is_up ? Outcome::kSuccess : outcome;
   }
 
   Outcome run(const node::Wait& kind, std::size_t index) {

@@ -1,6 +1,7 @@
 #include "server/engine/behaviour/turn.hpp"
 
 #include "server/engine/core/noise.hpp"
+#include "server/engine/timed/forecast.hpp"
 
 namespace skulk {
 
@@ -14,24 +15,30 @@ const Contact* Turn::focus() const {
 
 double Turn::danger_range() const { return agent.spec->danger_range.value_or(4 * agent.max_speed); }
 
+double Turn::enemy_distance(double range) const {
+  double nearest = kInfinity;
+  const auto consider = [&](Vec2 place) {
+    nearest = std::min(nearest, squared(place - position()));
+  };
+  visit_enemies(range, [&](const Presence& enemy) { consider(enemy.position); });
+  if (const auto& forecast = agent.habitat().forecast()) {
+    for (const Mover& mover : forecast->movers()) {
+      consider(mover.patrol.pose_at(moment.time).position - world.origin);
+    }
+  }
+  return nearest <= squared(range) ? std::sqrt(nearest) : kInfinity;
+}
+
 double Turn::caution() {
   if (!caution_) {
-    const double range = danger_range();
-    double nearest = squared(range);
-    visit_enemies(range, [&](const Presence& enemy) {
-      nearest = std::min(nearest, squared(enemy.position - position()));
-    });
-    const double nearness = std::max(1 - std::sqrt(nearest) / range, 0.0);
+    const double nearness = std::max(1 - enemy_distance(danger_range()) / danger_range(), 0.0);
     caution_ = (1 - agent.spec->risk_loving) * (1 + nearness) / 2;
   }
   return *caution_;
 }
 
 bool Turn::may_ask() {
-  if (counsel > 0) {
-    --counsel;
-    return true;
-  }
+  if (counsel.admits(agent.handle)) return true;
   if (agent.journey.errand) wish.order = {agent.journey.goal, agent.pace, agent.stealth_weight};
   return false;
 }
@@ -39,10 +46,12 @@ bool Turn::may_ask() {
 Outcome Turn::go(const Order& order, bool or_near) {
   const Journey& journey = agent.journey;
   if (journey.errand && journey.goal == order.goal) {
-    if (journey.stuck || (journey.unreachable && (!or_near || journey.settled))) {
-      return Outcome::kFailure;
-    }
-    if (journey.settled) return Outcome::kSuccess;
+    if (journey.stuck) return Outcome::kFailure;
+    // The level may have changed since it found no way.
+    const bool sure =
+        journey.reviewed.level_change == world.level_change && journey.need == Need::kNone;
+    if (journey.unreachable && sure && (!or_near || journey.settled)) return Outcome::kFailure;
+    if (journey.settled && !journey.unreachable) return Outcome::kSuccess;
   }
   wish.order = order;
   return Outcome::kRunning;

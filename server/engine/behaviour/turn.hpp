@@ -1,5 +1,6 @@
 #pragma once
 
+#include "server/engine/behaviour/counsel.hpp"
 #include "server/engine/behaviour/mind.hpp"
 #include "server/engine/behaviour/vigil.hpp"
 
@@ -12,8 +13,8 @@ struct Occasion {
   const Sightlines& world;
   const Vigil& vigil;
   const std::map<Handle, Mind>& minds;
-  double now = 0;        ///< Seconds that the crowd has stepped. The clock may be set back.
-  std::size_t& counsel;  ///< How many more costly questions this step may ask.
+  double now = 0;  ///< Seconds that the crowd has stepped. The clock may be set back.
+  Counsel& counsel;
 };
 
 /// One tick of one agent's tree. Its running actions only leave a wish here, anew each time, so one
@@ -39,15 +40,20 @@ class Turn : public Occasion {
   template <typename Visit>
   void visit_enemies(double range, const Visit& visit) const {
     moment.neighbours.visit_within(position(), range, [&](const Presence& who) {
-      if (who.slot == agent.self.slot || !side.opposes(agent.self.team, who.team)) return;
+      if (who.slot == agent.self.slot || who.manner == Manner::kAbsent ||
+          !side.opposes(agent.self.team, who.team))
+        return;
       if (side.knows_of(moment.roll.handle_in(who.slot))) visit(who);
     });
   }
+  /// To the nearest of those, or of the moving observers that it hides from. Infinite if none is
+  /// within `range`.
+  [[nodiscard]] double enemy_distance(double range) const;
   /// From 0 to 1, by its risk aversion and the nearest enemy.
   [[nodiscard]] double caution();
   [[nodiscard]] double stealth_weight() { return 4 * caution() * agent.spec->stealth_weight; }
 
-  /// Takes one of the step's costly questions. If none is left, the agent carries on as it was.
+  /// Asks leave for a costly question. Until it has that, the agent carries on as it was.
   [[nodiscard]] bool may_ask();
   /// Wishes to follow an order, until it has arrived. It fails if it is stuck or finds no way; with
   /// `or_near` only once it has come as near as it can.

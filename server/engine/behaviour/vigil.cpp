@@ -30,11 +30,12 @@ bool may_face(const Observer& observer, Vec2 heading, Vec2 offset, double radius
 }
 
 /// What a guard would see if it turned, or took a step, at half its intensity.
-Observer turning_round(Observer guard) {
+Observer turning_round(const Agent& agent, Vec2 origin) {
+  Observer guard = observer_of(agent, origin);
   guard.heading_degrees = 0;
   guard.fov_degrees = 360;
   guard.intensity /= 2;
-  guard.range *= 1.15;
+  guard.range = 1.1 * guard.range + agent.self.radius;
   return guard;
 }
 
@@ -67,7 +68,7 @@ struct Vigil::Look {
     const Team team = team_named(observer.team);
     const Vec2 heading = direction(radians(observer.heading_degrees));
     moment.neighbours.visit_within(eye, observer.range + widest, [&](const Presence& who) {
-      if (!side->opposes(team, who.team) ||
+      if (!side->opposes(team, who.team) || who.manner == Manner::kAbsent ||
           !may_face(observer, heading, who.position - eye, who.radius)) {
         return;
       }
@@ -101,7 +102,9 @@ void Vigil::apply(const CrowdChanges& changes, const Roll& roll) {
     sides_.clear();
     sentries_.clear();
     detected_.clear();
+    news_.clear();
   }
+  forget_gone(changes, roll);
   for (const TeamSpec& team : changes.set_teams) {
     Side& side = sides_[team.id];
     if (side.spec.probability_map != team.probability_map) side = {};
@@ -110,7 +113,8 @@ void Vigil::apply(const CrowdChanges& changes, const Roll& roll) {
     for (const std::string& enemy : team.enemies) side.enemies.push_back(team_named(enemy));
   }
   for (const std::string& id : changes.remove_teams) sides_.erase(id);
-  if (!changes.set_teams.empty() || !changes.remove_teams.empty()) ++belief_change_;
+  if (changes.clear || !changes.set_teams.empty() || !changes.remove_teams.empty())
+    ++belief_change_;
 
   for (const AgentSpec& agent : changes.set_agents) {
     if (agent.eyes) sighted_.push_back(roll.handle_of(agent.id));
@@ -121,6 +125,19 @@ void Vigil::apply(const CrowdChanges& changes, const Roll& roll) {
   });
   std::ranges::sort(sighted_);
   sighted_.erase(std::unique(sighted_.begin(), sighted_.end()), sighted_.end());
+}
+
+void Vigil::forget_gone(const CrowdChanges& changes, const Roll& roll) {
+  if (changes.remove.empty() && changes.set_agents.empty() && changes.set_bodies.empty()) return;
+  const auto is_gone = [&](const Contact& contact) {
+    return roll.handle_of(contact.enemy_id) != contact.enemy;
+  };
+  for (auto& [id, sentry] : sentries_) {
+    std::vector<Contact> changed;
+    sentry.awareness.forget(is_gone, changed);
+    note(sentry, changed);
+    for (const Contact& contact : changed) detected_.erase(contact.enemy);
+  }
 }
 
 void Vigil::keep(Crowd& crowd, const Moment& moment, const Sightlines& world) {
@@ -134,7 +151,12 @@ void Vigil::keep(Crowd& crowd, const Moment& moment, const Sightlines& world) {
       looks[i].take(since_look_, widest, moment, world);
     }
   });
-  for (const Look& look : looks) report(look, crowd, world.origin);
+  for (const Look& look : looks) note(*look.sentry, look.changed);
+  for (const Look& look : looks) call_others(look);
+  for (CrowdEvent& event : std::exchange(news_, {})) {
+    event.position = event.position - world.origin;
+    crowd.report(std::move(event));
+  }
   report_detected(crowd);
   for (auto& [id, side] : sides_) {
     if (side.spec.probability_map) learn(side, looks, moment, world);
@@ -147,9 +169,9 @@ std::vector<Vigil::Look> Vigil::muster(const Moment& moment, const Sightlines& w
   Sentries before = std::exchange(sentries_, {});
   std::vector<Look> looks;
   const auto post = [&](Handle handle, Observer observer, Vec2 eye) {
-    auto known = before.extract(observer.id);
-    Sentry& sentry = known && known.mapped().handle == handle
-                         ? sentries_.insert(std::move(known)).position->second
+    const auto known = before.find(observer.id);
+    Sentry& sentry = known != before.end() && known->second.handle == handle
+                         ? sentries_.insert(before.extract(known)).position->second
                          : sentries_[observer.id];
     sentry.handle = handle;
     sentry.observer = std::move(observer);
@@ -159,7 +181,6 @@ std::vector<Vigil::Look> Vigil::muster(const Moment& moment, const Sightlines& w
     const Agent& agent = *moment.roll.agent(handle);
     post(handle, observer_of(agent, world.origin), agent.self.position);
   }
-  if (sides_.empty()) return looks;
   for (const auto& view : world.views) {
     const Observer& given = view->observer();
     if (!sides_.contains(given.team) || sentries_.contains(given.id)) continue;
@@ -171,28 +192,36 @@ std::vector<Vigil::Look> Vigil::muster(const Moment& moment, const Sightlines& w
          pose.position == given.position ? view->eye() : pose.position - world.origin);
     if (!given.patrol) looks.back().views[static_cast<int>(Stance::kStanding)] = view;
   }
+  for (auto& [id, gone] : before) {
+    std::vector<Contact> changed;
+    gone.awareness.forget([](const Contact& /*contact*/) { return true; }, changed);
+    note(gone, changed);
+  }
   return looks;
 }
 
-void Vigil::report(const Look& look, Crowd& crowd, Vec2 origin) {
-  const auto tell = [&](const Sentry& sentry, Alertness alertness, const Contact& contact) {
-    crowd.report({.kind = event_of(alertness),
-                  .agent_id = sentry.observer.id,
-                  .handle = sentry.handle,
-                  .position = sentry.observer.position - origin,
-                  .other_id = contact.enemy_id});
-  };
-  const Observer& caller = look.sentry->observer;
+void Vigil::note(const Sentry& sentry, std::span<const Contact> changed) {
+  for (const Contact& contact : changed) {
+    news_.push_back({.kind = event_of(contact.alertness),
+                     .agent_id = sentry.observer.id,
+                     .handle = sentry.handle,
+                     .position = sentry.observer.position,
+                     .other_id = contact.enemy_id});
+  }
+}
+
+void Vigil::call_others(const Look& look) {
   const Detection& rules = look.side->spec.detection;
-  for (const Contact& contact : look.changed) {
-    tell(*look.sentry, contact.alertness, contact);
-    if (contact.alertness != Alertness::kAlert || rules.call_range == 0) continue;
-    for (auto& [id, other] : sentries_) {
-      if (other.handle != 0 && other.observer.team == caller.team &&
-          distance(other.observer.position, caller.position) <= rules.call_range &&
-          other.awareness.hear_of(contact, rules)) {
-        tell(other, Alertness::kSearching, contact);
-      }
+  const auto found = std::ranges::find(look.changed, Alertness::kAlert, &Contact::alertness);
+  if (found == look.changed.end() || rules.call_range == 0) return;
+  const Observer& caller = look.sentry->observer;
+  Contact told = *found;
+  told.alertness = Alertness::kSearching;
+  for (auto& [id, other] : sentries_) {
+    if (other.handle != 0 &&
+        distance(other.observer.position, caller.position) <= rules.call_range &&
+        other.observer.team == caller.team && other.awareness.hear_of(told, rules)) {
+      note(other, {&told, 1});
     }
   }
 }
@@ -273,14 +302,17 @@ Belief Vigil::belief_of(const std::string& team, const Roll& roll, Vec2 origin) 
   const Team own = team_named(team);
   for (const Handle handle : sighted_) {
     const Agent& agent = *roll.agent(handle);
-    if (!agent.is_observer() || !side.opposes(own, agent.self.team)) continue;
-    if (side.knows_of(handle)) {
-      belief.phantoms.push_back(turning_round(observer_of(agent, origin)));
+    if (!agent.is_observer()) continue;
+    if (!side.opposes(own, agent.self.team)) {
+      if (agent.self.team == own) belief.own.push_back(agent.spec->id);
+    } else if (side.knows_of(handle)) {
+      belief.phantoms.push_back(turning_round(agent, origin));
     } else {
       belief.unseen.push_back(agent.spec->id);
     }
   }
   std::ranges::sort(belief.unseen);
+  std::ranges::sort(belief.own);
   return belief;
 }
 

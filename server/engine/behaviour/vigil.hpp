@@ -59,7 +59,7 @@ class Vigil {
   /// Those of a team, in order.
   [[nodiscard]] std::vector<Handle> enemies_of(const std::string& team, const Roll& roll) const;
 
-  /// Empty if none of its enemies is an observer.
+  /// Empty if none of its members and enemies is an observer.
   [[nodiscard]] Belief belief_of(const std::string& team, const Roll& roll, Vec2 origin) const;
   /// Counts the changes to any team's.
   [[nodiscard]] std::uint64_t belief_change() const { return belief_change_; }
@@ -68,7 +68,11 @@ class Vigil {
   struct Look;
 
   [[nodiscard]] std::vector<Look> muster(const Moment& moment, const Sightlines& world);
-  void report(const Look& look, Crowd& crowd, Vec2 origin);
+  /// Ends what watchers know of members who have gone, or have another handle.
+  void forget_gone(const CrowdChanges& changes, const Roll& roll);
+  /// Keeps an event for each, until the next look is reported.
+  void note(const Sentry& sentry, std::span<const Contact> changed);
+  void call_others(const Look& look);
   void report_detected(Crowd& crowd);
   void learn(Side& side, std::vector<Look>& looks, const Moment& moment, const Sightlines& world);
 
@@ -76,6 +80,7 @@ class Vigil {
   Sentries sentries_;
   std::vector<Handle> sighted_;
   std::map<Handle, std::string> detected_;  ///< With the id of one who is alert to it.
+  std::vector<CrowdEvent> news_;            ///< In the world's frame.
   double since_look_ = 0;
   std::uint64_t looks_ = 0;
   std::uint64_t belief_change_ = 0;

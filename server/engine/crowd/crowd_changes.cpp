@@ -169,15 +169,17 @@ void Crowd::set(AgentSpec spec) {
 
   const std::optional<Vec2> goal = agent.spec->goal;
   const bool was_led = before && !before->tree.empty();
+  const bool has_arrived =
+      was_led ? before->arrived && goal == before->goal
+              : agent.journey.errand && agent.journey.arrived && goal && goal == agent.journey.goal;
+  agent.spec->arrived = agent.spec->arrived || has_arrived;
   if (!agent.led()) {
     const bool same_errand = !was_led && agent.journey.errand && goal == agent.journey.goal &&
                              agent.journey.field == (goal ? nullptr : first_field(agent));
     if (!same_errand) send(agent, goal);
     agent.journey.arrived = agent.journey.arrived || (agent.spec->arrived && agent.journey.errand);
     agent.pace = 1;
-  } else if (was_led && goal == before->goal) {
-    agent.spec->arrived = agent.spec->arrived || before->arrived;
-  } else {
+  } else if (!was_led || goal != before->goal) {
     send(agent, std::nullopt);
   }
   roll_.add(std::move(agent));

@@ -35,7 +35,8 @@ void set_out(Agent& agent, const Order& order, const WorldStamp& world, double t
 void Crowd::obey(Agent& agent, const Order& order) {
   Journey& journey = agent.journey;
   if (!order.goal) {
-    if (journey.errand && !journey.arrived) journey = {.ticket = journey.ticket};
+    const bool stays = journey.side_trip ? journey.settled : journey.arrived;
+    if (journey.errand && !stays) journey = {.ticket = journey.ticket};
   } else {
     const bool new_pace = std::exchange(agent.pace, order.pace) != order.pace;
     agent.stealth_weight = order.stealth_weight;

@@ -51,8 +51,9 @@ struct Is {
 };
 
 struct Move {
-  std::optional<Vec2> point;  ///< Unset: the agent's goal.
-  double pace = 1;            ///< A share of its top speed.
+  std::optional<Vec2> point;      ///< Unset: the agent's goal.
+  double pace = 1;                ///< A share of its top speed.
+  std::optional<double> seconds;  ///< It succeeds after so long, wherever it is.
 };
 struct Wait {
   double seconds = 0;

@@ -29,7 +29,7 @@ Prospect Habitats::prospect_of(const Snapshot& snapshot, const NicheKey& key) {
   if (!key.led_team)
     return key.timed ? snapshot.prospect(outlook) : Prospect{snapshot.shading(outlook)};
   const Belief belief = vigil_.belief_of(*key.led_team, crowd_.roll(), snapshot.level().origin());
-  if (belief.unseen.empty() && belief.phantoms.empty()) {
+  if (belief.empty()) {
     return key.timed ? snapshot.prospect(outlook)
                      : Prospect{snapshot.shading(outlook), snapshot.forecast(outlook)};
   }

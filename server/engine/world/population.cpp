@@ -119,7 +119,6 @@ void Population::step(const SnapshotPtr& snapshot, double seconds,
   keep_time(*snapshot);
   if (seconds < kLeastSeconds) return;
   const Sightlines world = sightlines_of(*snapshot);
-  minds_->begin_step(*crowd_);
   crowd_->step(habitats_->in(*snapshot), seconds, advance_clock,
                [&](const Moment& moment) { minds_->think(*crowd_, moment, world); });
 }

@@ -172,10 +172,15 @@ Prospect Snapshot::imagine(const Outlook& outlook, const Belief& belief, bool ti
   const bool same_stage = before && before->stage() == shading_->stage();
   Views lit = members_of(outlook.hide_from, views(stance));
   std::erase_if(lit, [&](const auto& view) {
-    return std::ranges::binary_search(belief.unseen, view->observer().id);
+    const std::string& id = view->observer().id;
+    return std::ranges::binary_search(belief.unseen, id) ||
+           std::ranges::binary_search(belief.own, id);
   });
   for (std::size_t i = 0; i < belief.phantoms.size(); ++i) {
     Observer phantom = belief.phantoms[i];
+    const std::optional<ObserverSet>& minded = outlook.hide_from;
+    if (minded && !lists(minded->teams, phantom.team) && !lists(minded->observer_ids, phantom.id))
+      continue;
     phantom.id = fmt::format("{:0{}}", i, limits::kIdBytes + 1);  // Longer than any real one.
     const auto known = same_stage ? view_among(before->lighting().views(), phantom) : nullptr;
     lit.push_back(known ? known : stage().view_of(std::move(phantom), stance));
@@ -186,8 +191,9 @@ Prospect Snapshot::imagine(const Outlook& outlook, const Belief& belief, bool ti
   Prospect prospect{before, take_movers(still, stance)};
   if (timed) lit = std::move(still);
   if (!same_stage || before->lighting().views() != lit) {
-    prospect.still = std::make_shared<const Shading>(shading_->stage(), stance, std::move(lit),
-                                                     before.get(), *studio_.renderer);
+    prospect.still =
+        std::make_shared<const Shading>(shading_->stage(), stance, std::move(lit),
+                                        before ? before.get() : shading_.get(), *studio_.renderer);
   }
   return prospect;
 }

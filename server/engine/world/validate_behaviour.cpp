@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <functional>
+
 #include "server/engine/behaviour/tree.hpp"
 #include "server/engine/world/checks.hpp"
 #include "server/engine/world/limits.hpp"
@@ -37,6 +39,7 @@ void check_kind(const node::ExposureAhead& kind) {
 
 void check_kind(const node::Move& kind) {
   if (kind.point) must::be_point(*kind.point, "point.");
+  check_seconds(kind.seconds.value_or(0), "seconds");
   check_pace(kind.pace);
 }
 
@@ -127,18 +130,19 @@ class Surveyor {
   };
 
   Size size_of(const std::string& id) {
-    if (sizes_.try_emplace(id).second) sizes_[id] = size_of(*forest_.find(id), "root");
+    if (sizes_.try_emplace(id).second)
+      sizes_[id] = size_of(*forest_.find(id), [] { return "root"; });
     return sizes_[id];
   }
 
-  Size size_of(const NodeSpec& spec, const std::string& place) {
+  Size size_of(const NodeSpec& spec, const std::function<std::string()>& place) {
     Size size;
     if (const auto* subtree = std::get_if<node::Subtree>(&spec.kind)) {
-      as_node(spec, place, [&] { size = size_below(subtree->id); });
+      as_node(spec, place(), [&] { size = size_below(subtree->id); });
     }
     for (std::size_t i = 0; i < spec.children.size(); ++i) {
-      const Size child =
-          size_of(spec.children[i], fmt::format("{}.{}", place, place_of_child(spec, i)));
+      const Size child = size_of(
+          spec.children[i], [&] { return fmt::format("{}.{}", place(), place_of_child(spec, i)); });
       size = {size.nodes + child.nodes, std::max(size.depth, child.depth)};
     }
     return {size.nodes + 1, size.depth + 1};
