@@ -24,10 +24,11 @@ struct Progress {
 
 /// What a led agent keeps from one tick to the next. Times are seconds that its crowd has stepped.
 struct Mind {
+  double next_tick = 0;
+  std::uint32_t slot = 0;  ///< That its agent had at its last tick.
   std::string id;
   std::shared_ptr<const Tree> tree;
   std::vector<Progress> progress;  ///< For each node.
-  double next_tick = 0;
   std::uint64_t draws = 0;
   std::optional<double> look_degrees;  ///< Unset: the way that it goes.
 

@@ -100,7 +100,8 @@ void Minds::think(Crowd& crowd, const Moment& moment, const Sightlines& world) {
     // All begin at once, and then take turns.
     const double stagger = mind.next_tick == 0 ? (handle % 3) / 3.0 : 0;
     mind.next_tick = now_ + kTickSeconds * (1 - stagger);
-    Agent& agent = *crowd.agent(handle);
+    Agent& agent = *crowd.agent(handle, mind.slot);
+    mind.slot = agent.self.slot;
     if (agent.niche->now && agent.self.manner != Manner::kAbsent) lead(occasion, agent, mind);
   }
   turn_eyes(crowd, moment.seconds);

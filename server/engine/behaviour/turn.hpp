@@ -39,12 +39,26 @@ class Turn : public Occasion {
   /// Calls `visit(presence)` for each enemy within `range` that its team knows of.
   template <typename Visit>
   void visit_enemies(double range, const Visit& visit) const {
-    moment.neighbours.visit_within(position(), range, [&](const Presence& who) {
-      if (who.slot == agent.self.slot || who.manner == Manner::kAbsent ||
-          !side.opposes(agent.self.team, who.team))
-        return;
-      if (side.knows_of(moment.roll.handle_in(who.slot))) visit(who);
-    });
+    constexpr std::size_t kFewOthers = 32;
+    const Neighbours& everyone = moment.neighbours;
+    const Team own = agent.self.team;
+    const auto consider = [&](const Presence& who) {
+      if (who.slot != agent.self.slot && who.manner != Manner::kAbsent &&
+          side.opposes(own, who.team) && side.knows_of(moment.roll.handle_in(who.slot))) {
+        visit(who);
+      }
+    };
+    if (moment.roll.size() - everyone.members_of(own).size() > kFewOthers ||
+        side.opposes(own, own)) {
+      return everyone.visit_within(position(), range, consider);
+    }
+    for (const auto& [team, slots] : everyone.teams()) {
+      if (team == own) continue;
+      for (const std::uint32_t slot : slots) {
+        if (squared(everyone[slot].position - position()) <= squared(range))
+          consider(everyone[slot]);
+      }
+    }
   }
   /// To the nearest of those, or of the moving observers that it hides from. Infinite if none is
   /// within `range`.

@@ -45,7 +45,11 @@ class Crowd {
   [[nodiscard]] std::uint64_t last_event() const { return last_event_; }
   [[nodiscard]] const CrowdSettings& settings() const { return settings_; }
   [[nodiscard]] const Roll& roll() const { return roll_; }
-  [[nodiscard]] Agent* agent(Handle handle) { return roll_.agent(handle); }
+  /// Null for another handle. It is found quicker if it is still in the slot that it `had`.
+  [[nodiscard]] Agent* agent(Handle handle, std::uint32_t had = 0) {
+    std::vector<Agent>& agents = roll_.agents();
+    return had < agents.size() && agents[had].handle == handle ? &agents[had] : roll_.agent(handle);
+  }
   [[nodiscard]] std::size_t plans_per_step() const;
   [[nodiscard]] const Fields& fields() const { return fields_; }
   /// The highest that there has been.

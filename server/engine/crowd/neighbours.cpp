@@ -115,14 +115,17 @@ void Neighbours::find_bodies(const Presence& self, double gap, double seconds,
   }
 }
 
-std::span<const std::uint32_t> Neighbours::members_of(Team team) const {
-  const Teams& teams = teams_->get([&] {
+const Neighbours::Teams& Neighbours::teams() const {
+  return teams_->get([&] {
     Teams all;
     for (const Presence& member : everyone_) all[member.team].push_back(member.slot);
     return all;
   });
-  const auto found = teams.find(team);
-  return found == teams.end() ? std::span<const std::uint32_t>() : found->second;
+}
+
+std::span<const std::uint32_t> Neighbours::members_of(Team team) const {
+  const auto found = teams().find(team);
+  return found == teams().end() ? std::span<const std::uint32_t>() : found->second;
 }
 
 }  // namespace skulk

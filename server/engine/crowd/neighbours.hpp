@@ -47,7 +47,9 @@ class Neighbours {
                            : std::ranges::max(groups_, {}, &Group::largest_radius).largest_radius;
   }
 
-  /// The slots of a team's agents and bodies.
+  using Teams = std::unordered_map<Team, std::vector<std::uint32_t>>;
+  /// The slots of each team's agents and bodies.
+  [[nodiscard]] const Teams& teams() const;
   [[nodiscard]] std::span<const std::uint32_t> members_of(Team team) const;
 
  private:
@@ -69,7 +71,6 @@ class Neighbours {
           std::clamp(coordinate * cells_per_unit + kOffset, 0.0, 2 * kOffset));
     }
   };
-  using Teams = std::unordered_map<Team, std::vector<std::uint32_t>>;
 
   void form_groups();
   bool find(const Group& group, const Presence& self, double gap,

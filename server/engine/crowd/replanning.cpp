@@ -73,6 +73,8 @@ std::vector<std::uint32_t> PlanQueue::next(std::span<const Need> needs, std::siz
   };
   choose(Need::kUrgent, next_urgent_);
   choose(Need::kBetter, next_better_);
+  // In a throng nearly everyone would like a detour, and few find one.
+  budget = std::min(budget, chosen.size() + std::max<std::size_t>(budget / 32, 4));
   choose(Need::kDetour, next_detour_);
   std::ranges::sort(chosen);
   return chosen;
