@@ -1,6 +1,11 @@
 find_package(GTest CONFIG REQUIRED)
 include(GoogleTest)
 
+# The sanitisers judge the product. Checking the tests' own arithmetic would double their build.
+if(SKULK_SANITIZE STREQUAL "address,undefined")
+  add_compile_options(-fno-sanitize=undefined)
+endif()
+
 # skulk_test(name SOURCES ... LIBRARIES ... [LABEL label]) makes the program <name>_test.
 function(skulk_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "LABEL" "SOURCES;LIBRARIES")

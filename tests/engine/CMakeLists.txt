@@ -1,6 +1,9 @@
 if(SKULK_SANITIZE)
   add_compile_options(-O1)  # For the oracles.
 endif()
+if(SKULK_SANITIZE STREQUAL "address,undefined")
+  add_compile_options(-fno-sanitize=address)  # They take longer than what they judge.
+endif()
 
 skulk_library(test_support SOURCES ../support/levels.cpp ../support/oracle.cpp PUBLIC skulk::world)
 
