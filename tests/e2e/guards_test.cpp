@@ -143,7 +143,8 @@ TEST_F(Guards, AnInterruptedAnalysisLeavesNothingOnTheServer) {
     return reply<v1::ListEnvironmentsResponse>(daemon.skulk({"env", "list", "--json"}))
         .summaries_size();
   };
-  Process analysis({SKULK, "analyze", room, "--server", daemon.address(), "--attempts", "10000"});
+  Process analysis(
+      {SKULK, "analyze", room, "--server", daemon.address(), "--attempts", "10000", "--jobs", "2"});
   ASSERT_TRUE(eventually([&] { return listed() > 2; }));
 
   analysis.signal(SIGINT);
