@@ -12,11 +12,12 @@ namespace {
 
 namespace pb = google::protobuf;
 
-/// Gives every real number the value 1, and every list of messages one item.
+/// Gives every real number the value 1, and every list of messages one item. A tree gets no nodes.
 void fill_with_ones(pb::Message& message) {
   const pb::Reflection& fields = *message.GetReflection();
   for (int i = 0; i < message.GetDescriptor()->field_count(); ++i) {
     const pb::FieldDescriptor* field = message.GetDescriptor()->field(i);
+    if (field->message_type() == v1::Node::descriptor()) continue;
     if (field->message_type() != nullptr) {
       fill_with_ones(field->is_repeated() ? *fields.AddMessage(&message, field)
                                           : *fields.MutableMessage(&message, field));
@@ -54,6 +55,10 @@ TEST_F(Scale, LeavesOnlyWhatHasNoLength) {
   fill_with_ones(*agent.add_steering()->mutable_flock());
   fill_with_ones(*agent.add_steering()->mutable_wander());
   scenario.add_bodies()->set_radius(1);
+  fill_with_ones(*scenario.add_trees()->mutable_root());
+  fill_with_ones(*scenario.add_trees()->mutable_root()->mutable_enemy_within());
+  fill_with_ones(*scenario.add_trees()->mutable_root()->mutable_exposure_ahead());
+  fill_with_ones(*scenario.add_trees()->mutable_root()->mutable_move());
   std::set<std::string> expected{
       "cost_factor", "factor", "fov_degrees", "heading_degrees", "intensity", "latitude",
       "longitude",   "margin", "max_seconds", "stealth_weight",  "time",      "visibility_factor"};
@@ -63,6 +68,8 @@ TEST_F(Scale, LeavesOnlyWhatHasNoLength) {
                    "latest_arrival", "pause_seconds", "start_time", "to_degrees",
                    "turn_degrees_per_second", "widening_degrees_per_second"});
   expected.insert({"max_overlap", "max_stretch", "stay_seconds"});
+  expected.insert({"above", "bold", "cautious", "detect_seconds", "fade_seconds", "lose_seconds",
+                   "risk_loving", "search_seconds", "suspicious_at"});
   EXPECT_EQ(unscaled(scenario), expected);
 
   scenario.mutable_environment()->mutable_zones(0)->add_tags("");
