@@ -11,7 +11,7 @@ v1::Probe check_of(const v1::PathQuery& query, const v1::Path& path) {
   *probe.mutable_keys() = query.keys();
   *probe.mutable_filter() = query.filter();
   if (query.has_hide_from()) *probe.mutable_hide_from() = query.hide_from();
-  v1::PathCheckQuestion& check = *probe.mutable_check_path();
+  v1::PathCheckQuestion& check = *probe.mutable_path_check();
   *check.mutable_points() = path.points();
   *check.mutable_links() = path.links();
   if (query.has_stealth_weight()) check.set_stealth_weight(query.stealth_weight());

@@ -12,7 +12,7 @@ template <class Request, class Query>
 [[nodiscard]] Request sight_of(const Query& query) {
   Request request;
   request.set_stance(query.stance());
-  if (query.has_hide_from()) *request.mutable_observers() = query.hide_from();
+  if (query.has_hide_from()) *request.mutable_hide_from() = query.hide_from();
   return request;
 }
 

@@ -158,11 +158,11 @@ class TickStream::Frames {
     if (!state_->record(
             reply.revision(),
             {&applied.level_changes(), &applied.observer_changes(), &applied.crowd_changes(),
-             &reply.members(), &reply.crowd(), &reply.events(), applied.step_seconds()})) {
+             &reply.members(), &reply.crowd_state(), &reply.events(), applied.step_seconds()})) {
       recover(overtaken());
       return;
     }
-    if (reply.has_crowd()) last_event_ = reply.crowd().last_event();
+    if (reply.has_crowd_state()) last_event_ = reply.crowd_state().last_event();
     for (v1::PathQuery& query : *frame.mutable_deferrable_queries()) {
       owed_.push_back(std::move(query));
     }

@@ -54,8 +54,8 @@ decltype(Probe::question) question_of(const v1::Probe& probe) {
       return ray_from_proto<ask::Reachable>(probe.reachable(), "reachable");
     case v1::Probe::kRandomPoint:
       return nested(probe.random_point(), "random_point");
-    case v1::Probe::kCheckPath:
-      return nested(probe.check_path(), "check_path");
+    case v1::Probe::kPathCheck:
+      return nested(probe.path_check(), "path_check");
     case v1::Probe::QUESTION_NOT_SET:
       break;
   }

@@ -42,9 +42,9 @@ void write_profile(const Profile& profile, Agent* out) {
 template <typename Request>
 [[nodiscard]] Outlook outlook_of(const Request& request) {
   Outlook outlook{.stance = from_proto(request.stance())};
-  if (request.has_observers()) {
-    outlook.hide_from = from_proto(request.observers());
-    validate(*outlook.hide_from, "observers.teams", "observers.observer_ids");
+  if (request.has_hide_from()) {
+    outlook.hide_from = from_proto(request.hide_from());
+    validate(*outlook.hide_from, "hide_from.teams", "hide_from.observer_ids");
   }
   return outlook;
 }

@@ -42,8 +42,8 @@ decltype(Steering::behaviour) behaviour_of(const v1::Steering& message) {
     case v1::Steering::kFollowLeader:
       return aimed_of(AimedKind::kFollowLeader, message.follow_leader(), "follow_leader");
     case v1::Steering::kWander:
-      if (!message.wander().has_turn_degrees()) return steer::Wander();
-      return steer::Wander{message.wander().turn_degrees()};
+      if (!message.wander().has_turn_degrees_per_second()) return steer::Wander();
+      return steer::Wander{message.wander().turn_degrees_per_second()};
     case v1::Steering::kFollowPath:
       return steer::FollowPath{from_proto(message.follow_path().points()),
                                message.follow_path().loop()};
@@ -115,7 +115,7 @@ void write_behaviour(const steer::Social& social, v1::Steering* out) {
 }
 
 void write_behaviour(const steer::Wander& wander, v1::Steering* out) {
-  out->mutable_wander()->set_turn_degrees(wander.turn_degrees);
+  out->mutable_wander()->set_turn_degrees_per_second(wander.turn_degrees_per_second);
 }
 
 void write_behaviour(const steer::FollowPath& track, v1::Steering* out) {

@@ -43,14 +43,19 @@ void write_grid(const Grid& grid, v1::MapGrid* out) {
 void write_polygons(const Snapshot& snapshot, const v1::GetVisibilityPolygonsRequest& request,
                     const CancelCheck& cancelled, Repeated<v1::VisibilityPolygon>* out) {
   const Stance stance = from_proto(request.stance());
+  const std::optional<double> time =
+      request.has_time() ? std::optional(request.time()) : std::nullopt;
+  if (time) validate_time(*time, "time");
   const Repeated<std::string>& ids = request.observer_ids();
   for (const PlacedObserver& placed : ids.empty() ? snapshot.observers() : named(snapshot, ids)) {
     const std::string& id = placed.observer.id;
     throw_if_cancelled(cancelled);
     v1::VisibilityPolygon* polygon = out->Add();
     polygon->set_observer_id(id);
-    write(snapshot.observer(id, stance).eye, polygon->mutable_eye());
-    write(snapshot.visibility_polygon(id, stance), polygon->mutable_outline());
+    const PlacedObserver posed = snapshot.observer(id, stance, time);
+    write(posed.eye, polygon->mutable_eye());
+    polygon->set_heading_degrees(posed.observer.heading_degrees);
+    write(snapshot.visibility_polygon(id, stance, time), polygon->mutable_outline());
   }
 }
 

@@ -179,7 +179,7 @@ SnapshotPtr Crowds::play(const v1::TickRequest& frame, const ResidentPtr& reside
   reply->mutable_errors()->MergeFrom(receipt.errors());
   visit.end_with_report(
       frame.has_after_event() ? frame.after_event() : seen_event.value_or(receipt.last_event()),
-      reply->mutable_crowd(), reply->mutable_events());
+      reply->mutable_crowd_state(), reply->mutable_events());
   return visit.snapshot;
 }
 

@@ -60,7 +60,7 @@ void TickSession::answer(const v1::TickRequest& frame, v1::TickResponse* reply) 
     snapshot = std::move(later);
     write(snapshot->revision(), reply->mutable_revision());
   }
-  if (reply->has_crowd()) seen_event_ = reply->crowd().last_event();
+  if (reply->has_crowd_state()) seen_event_ = reply->crowd_state().last_event();
   revision_ = snapshot->revision();
   frame_ = frame.frame();
   reply->set_frame(frame_);

@@ -202,7 +202,7 @@ TEST_F(SdkCrowd, ReportsEachArrivalOnceAcrossACrash) {
   const v1::TickResponse reply = ticks.tick(stepping(8));
 
   EXPECT_THAT(arrivals_in(reply), ElementsAre("far"));
-  EXPECT_NEAR(reply.crowd().time(), 11, 1e-6);
+  EXPECT_NEAR(reply.crowd_state().time(), 11, 1e-6);
 }
 
 TEST_F(SdkCrowd, CountsEventsFromTheStartOfANewEpoch) {

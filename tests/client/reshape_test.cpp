@@ -62,8 +62,8 @@ TEST_F(Scale, LeavesOnlyWhatHasNoLength) {
   std::set<std::string> expected{
       "cost_factor", "factor", "fov_degrees", "heading_degrees", "intensity", "latitude",
       "longitude",   "margin", "max_seconds", "stealth_weight",  "time",      "visibility_factor"};
-  expected.insert({"high_density", "low_density", "pace", "refresh_seconds", "seconds", "strength",
-                   "turn_degrees", "weight"});
+  expected.insert(
+      {"high_density", "low_density", "pace", "refresh_seconds", "seconds", "strength", "weight"});
   expected.insert({"degrees_per_second", "depart_time", "from_degrees", "horizon_seconds",
                    "latest_arrival", "pause_seconds", "start_time", "to_degrees",
                    "turn_degrees_per_second", "widening_degrees_per_second"});

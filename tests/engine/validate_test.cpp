@@ -110,9 +110,9 @@ TEST(Validate, NamesTheBadPartOfAProbe) {
       {{ask::Watchers{kNowhere}}, "watchers.x: "},
       {{ask::Reachable{{}, kNowhere}}, "reachable.to.x: "},
       {{ask::RandomPoint{.max_distance = 0}}, "random_point.max_distance: "},
-      {{ask::CheckPath{}}, "check_path.points: "},
-      {{ask::CheckPath{{{1, 1}}, {{"vent", 0}}}}, "check_path.links[0].point_index: "},
-      {{ask::CheckPath{{{1, 1}}, {}, -1}}, "check_path.stealth_weight: "}};
+      {{ask::CheckPath{}}, "path_check.points: "},
+      {{ask::CheckPath{{{1, 1}}, {{"vent", 0}}}}, "path_check.links[0].point_index: "},
+      {{ask::CheckPath{{{1, 1}}, {}, -1}}, "path_check.stealth_weight: "}};
   for (const auto& one : cases) {
     EXPECT_THAT([&] { validate(one.first); },
                 testing::ThrowsMessage<InvalidInput>(testing::StartsWith(one.second)));

@@ -40,7 +40,7 @@ TEST_F(GatedCrowd, StepsWhileAChangeToItsEnvironmentHangs) {
   stall_a_call();
 
   EXPECT_GT(call(&Stub::StepCrowd, "seconds: 1").state().positions().at(0), 5);
-  EXPECT_EQ(Frames(*stub).exchange(kYardFrame + "step_seconds: 1").crowd().step(), 2);
+  EXPECT_EQ(Frames(*stub).exchange(kYardFrame + "step_seconds: 1").crowd_state().step(), 2);
 }
 
 TEST_F(GatedCrowd, AStepThatHangsHoldsUpNothingElseAndItsTimeIsDropped) {

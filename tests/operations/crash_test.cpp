@@ -183,7 +183,7 @@ TEST_F(Crashes, OnlyAClockThatPatrolsGoByNeedsTheStore) {
   EXPECT_THAT(reply.errors(),
               testing::ElementsAre(item_error("", "step_seconds: the store has failed")));
   EXPECT_EQ(reply.revision().time(), 0);
-  EXPECT_EQ(reply.crowd().step(), 0);
+  EXPECT_EQ(reply.crowd_state().step(), 0);
 }
 
 TEST_F(Crashes, AStoreThatCannotBeWrittenFailsTheCallAndQueriesGoOn) {

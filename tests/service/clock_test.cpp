@@ -28,9 +28,26 @@ TEST_F(ServedClock, AFrameSetsItStepsItAndThenAnswers) {
       kInHouse + "observer_changes {time: 1} step_seconds: 2 visibility_points {x: 15 y: 5.2}");
 
   EXPECT_EQ(reply.revision().time(), 3);
-  EXPECT_EQ(reply.crowd().time(), 3);
+  EXPECT_EQ(reply.crowd_state().time(), 3);
   EXPECT_EQ(reply.visibility().at(0).visibility(), 1);
   EXPECT_THAT(sentry().position(), is_at(15, 5));
+}
+
+TEST_F(ServedClock, ShowsWhatAPatrolWillSeeAndStaysWhereItIs) {
+  observers(kSentry);
+  const auto polygon = [&](const std::string& fields) {
+    return call(&Stub::GetVisibilityPolygons, "observer_ids: 'sentry' " + fields).polygons().at(0);
+  };
+
+  const v1::VisibilityPolygon foreseen = polygon("time: 4");
+
+  EXPECT_THAT(foreseen.eye(), is_at(16, 5));
+  EXPECT_THAT(polygon("").eye(), is_at(12, 5));
+  EXPECT_EQ(now(), 0);
+  observers("time: 4");
+  EXPECT_EQ(polygon("").DebugString(), foreseen.DebugString());
+  EXPECT_EQ(status_of(&Stub::GetVisibilityPolygons, "time: nan").error_code(),
+            grpc::INVALID_ARGUMENT);
 }
 
 TEST_F(ServedClock, MakesNoChangeWhileItMovesNoObserver) {

@@ -100,7 +100,7 @@ TEST_F(ServedCrowdErrors, ABadItemIsLeftOutOfAFrame) {
     EXPECT_EQ(reply.errors(0).item(), "crowd_changes." + bad.item);
     EXPECT_EQ(reply.errors(0).code(), bad.code);
     EXPECT_THAT(reply.members(), ElementsAre(member("good")));
-    EXPECT_EQ(reply.crowd().handles_size(), 2);
+    EXPECT_EQ(reply.crowd_state().handles_size(), 2);
   }
 }
 

@@ -87,7 +87,7 @@ TEST_F(ServedCrowdLife, IsSteppedByTheServerInFixedStepsUntilThatIsTurnedOff) {
               fails(grpc::INVALID_ARGUMENT, "seconds: must be 0 while the server steps"));
   const v1::TickResponse frame = Frames(*stub).exchange(kInHouse + "step_seconds: 1");
   EXPECT_THAT(frame.errors(), ElementsAre(item_error("", "step_seconds: must be 0 while")));
-  EXPECT_GE(frame.crowd().step(), 10);
+  EXPECT_GE(frame.crowd_state().step(), 10);
 
   update("settings {}");
   const std::uint64_t last = state().step();
@@ -102,7 +102,7 @@ TEST_F(ServedCrowdLife, TakesUpANewRate) {
   const v1::CrowdState before =
       Frames(*stub)
           .exchange(kInHouse + "crowd_changes {settings {steps_per_second: 40}} step_seconds: 0")
-          .crowd();
+          .crowd_state();
 
   v1::CrowdState after;
   ASSERT_TRUE(eventually([&] { return (after = state()).step() >= before.step() + 4; }));

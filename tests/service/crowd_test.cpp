@@ -30,7 +30,7 @@ const std::string kWholeCrowd = R"(
     steering {pursue {team: ""} weight: 1 pace: 1}
     steering {evade {id: "ball"} weight: 1 pace: 1}
     steering {follow_leader {id: "cart" gap: 2} weight: 1 pace: 1}
-    steering {wander {turn_degrees: 0} weight: 1 pace: 1}
+    steering {wander {turn_degrees_per_second: 0} weight: 1 pace: 1}
     steering {follow_path {points {x: 1 y: 1} points {x: 2 y: 3} loop: true} weight: 1 pace: 1}
     steering {follow_field: "exit" weight: 1 pace: 1}
     steering {separation {range: 1} weight: 1 pace: 1}
@@ -129,7 +129,7 @@ TEST_F(ServedCrowd, FillsInWhatIsUnset) {
   EXPECT_THAT(crowd.set_agents().at(0), is_message(R"(
       id: "a" position {x: 3 y: 4} max_speed: 1 stealth_weight: 10 layer: LAYER_GROUND
       stance: STANCE_STANDING velocity {} handle: 1
-      steering {wander {turn_degrees: 120} weight: 1 pace: 1}
+      steering {wander {turn_degrees_per_second: 120} weight: 1 pace: 1}
       steering {avoid_obstacles {seconds: 1} weight: 1 pace: 1})"));
 }
 

@@ -7,7 +7,7 @@ using ServedCrowdFrames = Crowded;
 
 TEST_F(ServedCrowdFrames, StepTheCrowdAfterAllTheirChanges) {
   Frames frames(*stub);
-  EXPECT_FALSE(frames.exchange(kInHouse).has_crowd());
+  EXPECT_FALSE(frames.exchange(kInHouse).has_crowd_state());
 
   const v1::TickResponse reply = frames.exchange(
       "level_changes {switch_doors {id: 'north' state: DOOR_STATE_LOCKED}"
@@ -17,12 +17,12 @@ TEST_F(ServedCrowdFrames, StepTheCrowdAfterAllTheirChanges) {
       kAcross + "}");
 
   ASSERT_THAT(reply.members(), ElementsAre(member("thief")));
-  EXPECT_THAT(reply.crowd().handles(), ElementsAre(reply.members(0).handle()));
-  EXPECT_THAT(reply.crowd().statuses(), ElementsAre(v1::AGENT_STATUS_UNREACHABLE));
+  EXPECT_THAT(reply.crowd_state().handles(), ElementsAre(reply.members(0).handle()));
+  EXPECT_THAT(reply.crowd_state().statuses(), ElementsAre(v1::AGENT_STATUS_UNREACHABLE));
   EXPECT_EQ(reply.events_size(), 1);
   EXPECT_EQ(reply.paths().at(0).status(), v1::PATH_STATUS_UNREACHABLE);
-  EXPECT_FALSE(frames.exchange("crowd_changes {remove: 'thief'}").has_crowd());
-  const v1::CrowdState asked = frames.exchange("step_seconds: 0").crowd();
+  EXPECT_FALSE(frames.exchange("crowd_changes {remove: 'thief'}").has_crowd_state());
+  const v1::CrowdState asked = frames.exchange("step_seconds: 0").crowd_state();
   EXPECT_EQ(asked.step(), 1);
   EXPECT_THAT(asked.handles(), IsEmpty());
 }
@@ -36,7 +36,7 @@ TEST_F(ServedCrowdFrames, MoveAgentsAsCallsDo) {
   frames.exchange("environment_id: 'twin' crowd_changes {" + crowd + "}");
 
   for (int i = 0; i < 4; ++i) {
-    EXPECT_EQ(frames.exchange("step_seconds: 0.5").crowd().SerializeAsString(),
+    EXPECT_EQ(frames.exchange("step_seconds: 0.5").crowd_state().SerializeAsString(),
               step(0.5).state().SerializeAsString());
   }
 }
@@ -78,8 +78,8 @@ TEST_F(ServedCrowdFrames, LeaveOutABadStepAndStillGiveTheState) {
 
   ASSERT_THAT(reply.errors(), ElementsAre(item_error("", "step_seconds: ")));
   EXPECT_EQ(reply.errors(0).item(), "step_seconds");
-  EXPECT_EQ(reply.crowd().step(), 0);
-  EXPECT_THAT(reply.crowd().positions(), ElementsAre(3, 4));
+  EXPECT_EQ(reply.crowd_state().step(), 0);
+  EXPECT_THAT(reply.crowd_state().positions(), ElementsAre(3, 4));
 }
 
 TEST_F(ServedCrowdFrames, ActOnceWhenTheyAreRepeatedOnAnotherStream) {

@@ -126,7 +126,7 @@ TEST_F(ServedMinds, AFrameLeavesOutBadTreesAndTeams) {
                                           item_error("x", "crowd_changes.set_teams[0].detection"),
                                           item_error("ghost", "crowd_changes.remove_trees[0]")));
   EXPECT_THAT(reply.events(), Contains(Property(&v1::Event::signal, "hey")));
-  EXPECT_THAT(reply.crowd().headings_degrees(), IsEmpty());
+  EXPECT_THAT(reply.crowd_state().headings_degrees(), IsEmpty());
 }
 
 TEST_F(ServedMinds, EyesAreAnObserverInTheReplyThatMovesThem) {
@@ -141,11 +141,11 @@ TEST_F(ServedMinds, EyesAreAnObserverInTheReplyThatMovesThem) {
 
   const v1::TickResponse stepped = frames.exchange(looking + "step_seconds: 8");
   EXPECT_THAT(stepped.visibility().at(0).watchers(), IsEmpty());
-  EXPECT_EQ(stepped.crowd().headings_degrees_size(), 1);
+  EXPECT_EQ(stepped.crowd_state().headings_degrees_size(), 1);
   const v1::ListObserversResponse list = call(&Stub::ListObservers);
   EXPECT_EQ(list.revision().DebugString(), stepped.revision().DebugString());
   EXPECT_THAT(list.observers().at(1).position(),
-              is_at(stepped.crowd().positions(0), stepped.crowd().positions(1)));
+              is_at(stepped.crowd_state().positions(0), stepped.crowd_state().positions(1)));
 
   EXPECT_GT(update("remove: 'sentry'").revision().change(), list.revision().change());
   EXPECT_THAT(observer_ids(), ElementsAre("guard"));

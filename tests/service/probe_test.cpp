@@ -65,7 +65,7 @@ TEST_F(Probes, DrawOnePlaceForEachSeed) {
 }
 
 TEST_F(Probes, SayWhatAPathCostsNowAndWhereItIsBlocked) {
-  const std::string walk = "radius: 0.5 check_path {points: [{x: 4 y: 2}, {x: 18 y: 2}] ";
+  const std::string walk = "radius: 0.5 path_check {points: [{x: 4 y: 2}, {x: 18 y: 2}] ";
   EXPECT_NEAR(probe(walk + "}").path_check().path().cost(), 14 + 10 * 14, 1e-2);
   EXPECT_NEAR(probe(walk + "stealth_weight: 0}").path_check().path().cost(), 14, 1e-2);
   EXPECT_FALSE(probe(walk + "}").path_check().blocked());
@@ -94,8 +94,8 @@ TEST_F(Probes, FailOneByOne) {
       {"sight_ray {from {} to {y: inf}}", "sight_ray.to.y:"},
       {"reachable {to {}}", "reachable.from: is required"},
       {"random_point {from {} max_distance: 0}", "random_point.max_distance:"},
-      {"check_path {}", "check_path.points:"},
-      {"check_path {points {} links {link_id: 'a' point_index: 4}}", "check_path.links[0]."},
+      {"path_check {}", "path_check.points:"},
+      {"path_check {points {} links {link_id: 'a' point_index: 4}}", "path_check.links[0]."},
       {"clearance {} id: '" + std::string(129, 'x') + "'", "id:"}};
   std::string request;
   for (const auto& bad : cases) request += "probes {" + bad.first + "} ";

@@ -94,9 +94,9 @@ TEST_F(Profiles, CountOnlyTheObserversNamed) {
                                         {"{observer_ids: ['cat', 'ghost']}", 0.5},
                                         {"{teams: 'red' observer_ids: ['cat', 'guard']}", 1.5}}) {
     SCOPED_TRACE(set);
-    EXPECT_EQ(visibility_beyond("observers " + set), visibility);
+    EXPECT_EQ(visibility_beyond("hide_from " + set), visibility);
     EXPECT_NEAR(across("hide_from " + set).exposure(), 14 * visibility, 1e-2);
-    const auto map = call(&Stub::GetVisibilityMap, "observers " + set);
+    const auto map = call(&Stub::GetVisibilityMap, "hide_from " + set);
     EXPECT_EQ(std::ranges::max(map.at(0).tile().values()), visibility);
   }
 }

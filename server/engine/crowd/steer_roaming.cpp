@@ -33,7 +33,7 @@ Urge urge_of(const steer::Wander& wander, const Steerer& steerer) {
   // Where it is blocked, it looks round until it finds a way.
   constexpr double kLookRound = radians(360);
   const bool blocked = agent.temper.halted > 0;
-  const double rate = blocked ? kLookRound : turn * radians(wander.turn_degrees);
+  const double rate = blocked ? kLookRound : turn * radians(wander.turn_degrees_per_second);
   Vec2& heading = steerer.memory.heading;
   heading = rotated(blocked ? heading : agent.facing, direction(rate * moment.seconds));
   return {heading * steerer.speed, 1};

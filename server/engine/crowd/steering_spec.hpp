@@ -37,7 +37,7 @@ struct Social {
 };
 
 struct Wander {
-  double turn_degrees = 120;  ///< The most in a second.
+  double turn_degrees_per_second = 120;  ///< The fastest.
 };
 
 struct FollowPath {

@@ -16,12 +16,6 @@ namespace {
 
 constexpr double kPolygonArcStep = radians(2);
 
-const View& view_named(const Views& views, std::string_view id) {
-  const std::size_t index = index_of(views, id);
-  if (index == views.size()) throw NotFound(fmt::format("no observer '{}'", id));
-  return *views[index];
-}
-
 PlacedObserver placed(const View& view, Vec2 origin) {
   const Observer& observer = view.observer();
   return {observer, view.eye_moved() ? view.eye() + origin : observer.position, view.eye_moved()};
@@ -88,12 +82,28 @@ std::vector<PlacedObserver> Snapshot::observers() const {
   return all;
 }
 
-PlacedObserver Snapshot::observer(std::string_view id, Stance stance) const {
-  return placed(view_named(views(stance), id), level().origin());
+std::shared_ptr<const View> Snapshot::view_named(std::string_view id, Stance stance,
+                                                 std::optional<double> time) const {
+  const Views& all = views(stance);
+  const std::size_t index = index_of(all, id);
+  if (index == all.size()) throw NotFound(fmt::format("no observer '{}'", id));
+  if (!time || !all[index]->observer().patrol) return all[index];
+  Observer posed = all[index]->observer();
+  const Keyframe pose = posed.patrol->pose_at(*time);
+  posed.position = pose.position;
+  posed.heading_degrees = pose.heading_degrees;
+  return stage().view_of(std::move(posed), stage().effective(stance));
 }
 
-Ring Snapshot::visibility_polygon(std::string_view id, Stance stance) const {
-  const View& view = view_named(views(stance), id);
+PlacedObserver Snapshot::observer(std::string_view id, Stance stance,
+                                  std::optional<double> time) const {
+  return placed(*view_named(id, stance, time), level().origin());
+}
+
+Ring Snapshot::visibility_polygon(std::string_view id, Stance stance,
+                                  std::optional<double> time) const {
+  const std::shared_ptr<const View> held = view_named(id, stance, time);
+  const View& view = *held;
   Ring ring = view.rim(view.observer().range, kPolygonArcStep);
   if (view.full_turn()) {
     ring.pop_back();

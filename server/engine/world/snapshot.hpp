@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -76,12 +77,13 @@ class Snapshot {
   [[nodiscard]] std::size_t observer_count() const;
   /// In order of id.
   [[nodiscard]] std::vector<PlacedObserver> observers() const;
-  /// The stance is that of whom it looks at. Throws NotFound.
-  [[nodiscard]] PlacedObserver observer(std::string_view id,
-                                        Stance stance = Stance::kStanding) const;
-  /// What an observer sees, anticlockwise. Throws NotFound.
-  [[nodiscard]] Ring visibility_polygon(std::string_view id,
-                                        Stance stance = Stance::kStanding) const;
+  /// The stance is that of whom it looks at. With a valid `time`, a patrol has its pose of then.
+  /// Throws NotFound.
+  [[nodiscard]] PlacedObserver observer(std::string_view id, Stance stance = Stance::kStanding,
+                                        std::optional<double> time = {}) const;
+  /// What that observer sees, anticlockwise.
+  [[nodiscard]] Ring visibility_polygon(std::string_view id, Stance stance = Stance::kStanding,
+                                        std::optional<double> time = {}) const;
 
   /// Who sees a point, in order of id; V is their sum. Exact, with zones, and draws no map.
   /// Throws InvalidInput ("x: ...").
@@ -122,6 +124,8 @@ class Snapshot {
   [[nodiscard]] const Stage& stage() const { return *shading_->stage(); }
   /// Everyone's.
   [[nodiscard]] const Views& views(Stance stance, const CancelCheck& cancelled = {}) const;
+  [[nodiscard]] std::shared_ptr<const View> view_named(std::string_view id, Stance stance,
+                                                       std::optional<double> time) const;
   /// Takes out the views of those who move, and returns their forecast. Null if none does.
   [[nodiscard]] std::shared_ptr<const Forecast> take_movers(Views& views, Stance stance) const;
   /// What the next revision can start from, after a disturbance.

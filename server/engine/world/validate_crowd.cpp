@@ -38,7 +38,7 @@ void check_behaviour(const steer::Social& social) {
 }
 
 void check_behaviour(const steer::Wander& wander) {
-  must::be_length(wander.turn_degrees, "wander.turn_degrees");
+  must::be_length(wander.turn_degrees_per_second, "wander.turn_degrees_per_second");
 }
 
 void check_behaviour(const steer::FollowPath& track) {

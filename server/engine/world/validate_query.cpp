@@ -60,8 +60,8 @@ void check_question(const ask::RandomPoint& question) {
 }
 
 void check_question(const ask::CheckPath& path) {
-  check_route(path, "check_path.points", "check_path.links");
-  must::be_within(path.stealth_weight, 0, limits::kStealthWeight, "check_path.stealth_weight");
+  check_route(path, "path_check.points", "path_check.links");
+  must::be_within(path.stealth_weight, 0, limits::kStealthWeight, "path_check.stealth_weight");
 }
 
 void check_timing(const Timing& timing, double now) {
