@@ -1,4 +1,5 @@
 add_subdirectory(sdk)
 add_subdirectory(levels)
 add_subdirectory(picture)
+add_subdirectory(session)
 add_subdirectory(cli)

@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "client/cli/flags.hpp"
+#include "client/session/flags.hpp"
 #include "skulk/v1/probe.pb.h"
 
 /// The flags that describe an agent, for a PathQuery or a Probe, and what a probe asks.

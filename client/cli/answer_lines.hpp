@@ -7,12 +7,12 @@
 #include <string>
 #include <string_view>
 
-#include "client/cli/blame.hpp"
 #include "client/cli/json_lines.hpp"
 #include "client/cli/options.hpp"
 #include "client/cli/output.hpp"
 #include "client/levels/bad_input.hpp"
 #include "client/sdk/error.hpp"
+#include "client/session/failure.hpp"
 
 /// A line of JSON in and a line of JSON out, for a program at the other end of a pipe.
 namespace skulk::cli {

@@ -9,11 +9,11 @@
 #include "client/cli/analyze/analyze_flags.hpp"
 #include "client/cli/crowd/crowd_flags.hpp"
 #include "client/cli/examples.hpp"
-#include "client/cli/flags.hpp"
-#include "client/cli/level_flags.hpp"
 #include "client/cli/server_flags.hpp"
 #include "client/cli/tactic_flags.hpp"
-#include "client/levels/bad_input.hpp"
+#include "client/session/flags.hpp"
+#include "client/session/level_flags.hpp"
+#include "client/session/service_flags.hpp"
 
 namespace skulk::cli {
 namespace {
@@ -23,7 +23,8 @@ class Parser {
   explicit Parser(Options& options) : options_(options) {
     app_.fallthrough()->require_subcommand(0, 1);
     app_.set_version_flag("--version", "skulk " SKULK_VERSION);
-    add_common_flags();
+    add_service_flags(app_, options_);
+    app_.add_flag("--json", options_.json, "Print JSON, not a table");
     add_plan();
     add_probe();
     add_tactics();
@@ -46,14 +47,7 @@ class Parser {
   }
 
   Command parse(int argc, const char* const* argv) {
-    try {
-      app_.parse(argc, argv);
-    } catch (const CLI::Success& success) {
-      app_.exit(success);
-      return nullptr;
-    } catch (const CLI::ParseError& error) {
-      throw BadInput(fmt::format("{} (see --help)", error.what()));
-    }
+    if (!parse_flags(app_, argc, argv)) return nullptr;
     if (command_ == nullptr) throw BadInput("a command is required (see --help)");
     return command_;
   }
@@ -69,24 +63,6 @@ class Parser {
     examples_ += examples;
     CLI::App& app = *parent.add_subcommand(name, help)->footer(footer(examples));
     return *app.callback([this, command] { command_ = command; });
-  }
-
-  void add_common_flags() {
-    auto* server = app_.add_option("--server", options_.server,
-                                   "The skulkd to use; without one, the service runs in-process")
-                       ->envname("SKULK_SERVER")
-                       ->type_name("HOST:PORT");
-    one_of<Backend>(app_.add_option("--backend", options_.backend,
-                                    "What draws the in-process visibility map (default auto)"),
-                    {{"auto", Backend::kAuto}, {"gl", Backend::kGl}, {"cpu", Backend::kCpu}})
-        ->excludes(server);
-    app_.add_option("--threads", options_.threads, "In-process threads (default 0: all cores)")
-        ->check(CLI::Range(0, 1024))
-        ->excludes(server);
-    app_.add_option("--timeout", options_.timeout, "Seconds to wait for each call (default 600)")
-        ->check(between(1e-3, 1e6));
-    app_.add_flag("--json", options_.json, "Print JSON, not a table");
-    add_connection_flags(app_, options_);
   }
 
   CLI::Option* add_environment_flag(CLI::App& app) {

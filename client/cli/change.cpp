@@ -4,10 +4,10 @@
 #include <utility>
 
 #include "client/cli/commands.hpp"
-#include "client/cli/connect.hpp"
 #include "client/cli/json_lines.hpp"
 #include "client/cli/output.hpp"
 #include "client/levels/json.hpp"
+#include "client/session/connect.hpp"
 
 namespace skulk::cli {
 namespace {

@@ -5,11 +5,11 @@
 #include <vector>
 
 #include "client/cli/commands.hpp"
-#include "client/cli/connect.hpp"
-#include "client/cli/crowd/scenario_crowd.hpp"
 #include "client/cli/output.hpp"
 #include "client/levels/import.hpp"
 #include "client/levels/scenario_file.hpp"
+#include "client/session/connect.hpp"
+#include "client/session/scenario_crowd.hpp"
 
 namespace skulk::cli {
 namespace {

@@ -1,13 +1,13 @@
 #include <fmt/core.h>
 
 #include "client/cli/commands.hpp"
-#include "client/cli/crowd/scenario_crowd.hpp"
 #include "client/cli/output.hpp"
-#include "client/cli/session.hpp"
 #include "client/levels/file.hpp"
 #include "client/levels/json.hpp"
 #include "client/levels/scenario_file.hpp"
 #include "client/picture/picture.hpp"
+#include "client/session/scenario_crowd.hpp"
+#include "client/session/session.hpp"
 
 namespace skulk::cli {
 namespace {

@@ -1,10 +1,10 @@
 #include <fmt/core.h>
 
 #include "client/cli/commands.hpp"
-#include "client/cli/connect.hpp"
 #include "client/cli/json_lines.hpp"
 #include "client/cli/output.hpp"
 #include "client/levels/bad_input.hpp"
+#include "client/session/connect.hpp"
 
 namespace skulk::cli {
 namespace {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -9,9 +8,8 @@
 #include "client/cli/analyze/analyze_options.hpp"
 #include "client/cli/crowd/crowd_options.hpp"
 #include "client/cli/load/load_options.hpp"
-#include "client/levels/import_options.hpp"
 #include "client/picture/picture_options.hpp"
-#include "server/gpu/backend.hpp"
+#include "client/session/options.hpp"
 #include "skulk/v1/environment.pb.h"
 #include "skulk/v1/feature.pb.h"
 #include "skulk/v1/observer.pb.h"
@@ -22,27 +20,12 @@
 namespace skulk::cli {
 
 /// What the command line said. An empty string was not given.
-struct Options {
-  std::string server;
-  Backend backend = Backend::kAuto;
-  std::size_t threads = 0;
-  double timeout = 600;   ///< Seconds for each call.
-  double retry_for = 10;  ///< Seconds for which a call waits for a server that has gone.
+struct Options : SessionOptions {
   bool json = false;
 
-  std::string token_file;
-  bool tls = false;
-  std::string tls_ca;
-  std::string tls_cert;
-  std::string tls_key;
-
-  std::string input;  ///< The scenario or level file.
-  ImportOptions level;
-  std::string environment_id;
   std::string source_id;  ///< Of a clone.
   v1::Retention retention;
-  std::optional<double> time;     ///< For the environment's clock.
-  std::optional<double> advance;  ///< Seconds to add to it.
+  std::optional<double> advance;  ///< Seconds to add to the environment's clock.
   std::string lines;              ///< A file of JSON lines; "-" is standard input.
   std::string out;
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "client/cli/options.hpp"
-#include "skulk/v1/observer.pb.h"
+#include "client/session/warnings.hpp"
 #include "skulk/v1/visibility.pb.h"
 
 namespace skulk::cli {
@@ -51,11 +51,6 @@ class Table {
 
 /// "1 obstacle", "2 obstacles".
 [[nodiscard]] std::string counted(std::size_t count, std::string_view noun);
-
-void warn_of(const google::protobuf::RepeatedPtrField<v1::MovedEye>& moved_eyes);
-
-/// Warns if the revision's observers are in doubt.
-void warn_of(const v1::Revision& revision, std::string_view environment_id);
 
 /// Prints the reply to an update, or else `what` it did and at which revision.
 template <class Response>

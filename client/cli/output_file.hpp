@@ -4,8 +4,8 @@
 #include <stop_token>
 #include <string>
 
-#include "client/cli/interrupt.hpp"
 #include "client/levels/file.hpp"
+#include "client/session/interrupt.hpp"
 
 namespace skulk::cli {
 

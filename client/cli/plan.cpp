@@ -7,11 +7,11 @@
 #include "client/cli/answer_lines.hpp"
 #include "client/cli/commands.hpp"
 #include "client/cli/output.hpp"
-#include "client/cli/session.hpp"
 #include "client/levels/bad_input.hpp"
 #include "client/levels/file.hpp"
 #include "client/picture/picture.hpp"
 #include "client/sdk/waits.hpp"
+#include "client/session/session.hpp"
 
 namespace skulk::cli {
 namespace {

@@ -6,7 +6,7 @@
 #include "client/cli/answer_lines.hpp"
 #include "client/cli/commands.hpp"
 #include "client/cli/output.hpp"
-#include "client/cli/session.hpp"
+#include "client/session/session.hpp"
 
 namespace skulk::cli {
 namespace {

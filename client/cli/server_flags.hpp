@@ -2,34 +2,12 @@
 
 #include <CLI/CLI.hpp>
 
-#include "client/cli/flags.hpp"
-#include "client/cli/level_flags.hpp"
 #include "client/cli/options.hpp"
+#include "client/session/flags.hpp"
+#include "client/session/level_flags.hpp"
 
 /// The flags that mean something only to a running server.
 namespace skulk::cli {
-
-inline void add_connection_flags(CLI::App& app, Options& options) {
-  const auto file = [&](const char* flag, const char* variable, std::string& path,
-                        const char* help) {
-    return app.add_option(flag, path, help)->envname(variable)->type_name("FILE");
-  };
-  for (CLI::Option* flag : {
-           file("--token-file", "SKULK_TOKEN_FILE", options.token_file,
-                "Holds the bearer token; or put the token itself in SKULK_TOKEN"),
-           app.add_flag("--tls", options.tls, "Use TLS, and trust the system's authorities")
-               ->envname("SKULK_TLS"),
-           file("--tls-ca", "SKULK_TLS_CA", options.tls_ca, "Use TLS, and trust these instead"),
-           file("--tls-cert", "SKULK_TLS_CERT", options.tls_cert, "Use mutual TLS, as this client"),
-           file("--tls-key", "SKULK_TLS_KEY", options.tls_key, "The private key of --tls-cert"),
-           app.add_option("--retry-for", options.retry_for,
-                          "Seconds to wait for a server that goes away (default 10)")
-               ->envname("SKULK_RETRY_FOR")
-               ->check(between(0, 1e6)),
-       }) {
-    flag->group("Reaching the server");
-  }
-}
 
 /// `unusual` is the durability that the command does not give by default.
 inline void add_retention_flags(CLI::App& app, v1::Retention& retention, v1::Durability unusual) {

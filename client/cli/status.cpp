@@ -4,8 +4,8 @@
 #include <string>
 
 #include "client/cli/commands.hpp"
-#include "client/cli/connect.hpp"
 #include "client/cli/output.hpp"
+#include "client/session/connect.hpp"
 
 namespace skulk::cli {
 namespace {

@@ -4,10 +4,10 @@
 
 #include "client/cli/commands.hpp"
 #include "client/cli/output.hpp"
-#include "client/cli/session.hpp"
 #include "client/levels/file.hpp"
 #include "client/picture/picture.hpp"
 #include "client/sdk/requests.hpp"
+#include "client/session/session.hpp"
 
 namespace skulk::cli {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "client/cli/analyze/analyze_options.hpp"
 #include "client/cli/crowd/crowd_flags.hpp"
-#include "client/cli/flags.hpp"
+#include "client/session/flags.hpp"
 
 namespace skulk::cli {
 

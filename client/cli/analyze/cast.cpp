@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "client/cli/crowd/scenario_crowd.hpp"
 #include "client/levels/bad_input.hpp"
+#include "client/session/scenario_crowd.hpp"
 
 namespace skulk::cli::analysis {
 namespace {

@@ -9,12 +9,12 @@
 #include "client/cli/analyze/rows.hpp"
 #include "client/cli/analyze/survey.hpp"
 #include "client/cli/commands.hpp"
-#include "client/cli/crowd/scenario_crowd.hpp"
 #include "client/cli/output.hpp"
 #include "client/cli/output_file.hpp"
-#include "client/cli/session.hpp"
 #include "client/levels/import.hpp"
 #include "client/picture/picture.hpp"
+#include "client/session/scenario_crowd.hpp"
+#include "client/session/session.hpp"
 
 namespace skulk::cli {
 namespace {

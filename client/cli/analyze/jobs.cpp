@@ -8,8 +8,8 @@
 #include <shared_mutex>
 #include <thread>
 
-#include "client/cli/interrupt.hpp"
 #include "client/cli/progress_line.hpp"
+#include "client/session/interrupt.hpp"
 
 namespace skulk::cli::analysis {
 namespace {

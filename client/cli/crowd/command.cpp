@@ -7,15 +7,15 @@
 #include <vector>
 
 #include "client/cli/commands.hpp"
-#include "client/cli/connect.hpp"
 #include "client/cli/crowd/events.hpp"
-#include "client/cli/crowd/scenario_crowd.hpp"
 #include "client/cli/json_lines.hpp"
 #include "client/cli/output.hpp"
 #include "client/levels/file.hpp"
 #include "client/levels/import.hpp"
 #include "client/levels/json.hpp"
 #include "client/picture/picture.hpp"
+#include "client/session/connect.hpp"
+#include "client/session/scenario_crowd.hpp"
 
 namespace skulk::cli {
 namespace {

@@ -4,8 +4,8 @@
 #include <charconv>
 #include <string>
 
-#include "client/cli/flags.hpp"
 #include "client/cli/options.hpp"
+#include "client/session/flags.hpp"
 
 namespace skulk::cli {
 

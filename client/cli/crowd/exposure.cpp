@@ -5,8 +5,8 @@
 #include <string>
 #include <utility>
 
-#include "client/cli/crowd/scenario_crowd.hpp"
 #include "client/sdk/requests.hpp"
+#include "client/session/scenario_crowd.hpp"
 
 namespace skulk::cli {
 

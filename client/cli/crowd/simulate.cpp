@@ -7,15 +7,15 @@
 
 #include "client/cli/commands.hpp"
 #include "client/cli/crowd/report.hpp"
-#include "client/cli/crowd/scenario_crowd.hpp"
 #include "client/cli/crowd/steps.hpp"
 #include "client/cli/crowd/trace.hpp"
 #include "client/cli/output.hpp"
 #include "client/cli/output_file.hpp"
 #include "client/cli/progress_line.hpp"
-#include "client/cli/session.hpp"
 #include "client/levels/import.hpp"
 #include "client/picture/picture.hpp"
+#include "client/session/scenario_crowd.hpp"
+#include "client/session/session.hpp"
 
 namespace skulk::cli {
 namespace {
@@ -63,10 +63,10 @@ void run_steps(const sdk::Environment& environment, const v1::UpdateCrowdRespons
   std::vector<Place> places(slots.size());
   take_steps(environment, steps, steps_ahead,
              [&](std::int64_t step, const v1::TickResponse& reply) {
-               if (!std::ranges::equal(reply.crowd().handles(), handles)) {
+               if (!std::ranges::equal(reply.crowd_state().handles(), handles)) {
                  throw std::runtime_error("another client has changed the crowd");
                }
-               const auto& positions = reply.crowd().positions();
+               const auto& positions = reply.crowd_state().positions();
                for (std::size_t i = 0; i < slots.size(); ++i) {
                  places[i] = {positions[2 * slots[i]], positions[2 * slots[i] + 1]};
                }
@@ -141,7 +141,7 @@ void simulate(const Options& options) {
                 if (image && step >= steps - trail_steps) lengthen(trails, crowd, places, spacing);
                 meter.add(places);
                 report.add(reply.events(), time);
-                if (step == steps) report.end = reply.crowd();
+                if (step == steps) report.end = reply.crowd_state();
                 progress.show([&] {
                   return fmt::format("{:.1f} of {:g} s, {} arrived", time, report.seconds,
                                      report.arrival_seconds.size());

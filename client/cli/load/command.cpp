@@ -8,13 +8,13 @@
 #include <vector>
 
 #include "client/cli/commands.hpp"
-#include "client/cli/connect.hpp"
-#include "client/cli/interrupt.hpp"
 #include "client/cli/load/match.hpp"
 #include "client/cli/output.hpp"
-#include "client/cli/temporary.hpp"
 #include "client/levels/import.hpp"
 #include "client/sdk/sleep.hpp"
+#include "client/session/connect.hpp"
+#include "client/session/interrupt.hpp"
+#include "client/session/temporary.hpp"
 
 namespace skulk::cli {
 namespace {

@@ -10,9 +10,9 @@
 #include <set>
 #include <utility>
 
-#include "client/cli/temporary.hpp"
 #include "client/sdk/client.hpp"
 #include "client/sdk/sleep.hpp"
+#include "client/session/temporary.hpp"
 
 namespace skulk::cli::load {
 namespace {

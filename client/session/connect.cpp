@@ -1,16 +1,16 @@
-#include "client/cli/connect.hpp"
+#include "client/session/connect.hpp"
 
 #include <algorithm>
 #include <cstdlib>
 #include <string_view>
 #include <utility>
 
-#include "client/cli/output.hpp"
 #include "client/levels/bad_input.hpp"
 #include "client/levels/file.hpp"
 #include "client/levels/text.hpp"
+#include "client/session/warnings.hpp"
 
-namespace skulk::cli {
+namespace skulk {
 namespace {
 
 std::string read_text(const std::string& file) {
@@ -39,7 +39,7 @@ std::string read_pem(const std::string& file, std::string_view label) {
 
 }  // namespace
 
-sdk::ClientOptions client_options(const Options& options) {
+sdk::ClientOptions client_options(const SessionOptions& options) {
   if (options.server.empty()) {
     throw BadInput("this needs a running skulkd: give --server HOST:PORT or set SKULK_SERVER");
   }
@@ -58,7 +58,7 @@ sdk::ClientOptions client_options(const Options& options) {
   return client;
 }
 
-sdk::Client connect(const Options& options) {
+sdk::Client connect(const SessionOptions& options) {
   return sdk::Client(options.server, client_options(options));
 }
 
@@ -75,4 +75,4 @@ sdk::CreatedEnvironment create(const sdk::Client& client, const v1::Scenario& sc
   return created;
 }
 
-}  // namespace skulk::cli
+}  // namespace skulk

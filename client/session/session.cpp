@@ -1,15 +1,15 @@
-#include "client/cli/session.hpp"
+#include "client/session/session.hpp"
 
 #include <utility>
 
-#include "client/cli/connect.hpp"
-#include "client/cli/output.hpp"
 #include "client/levels/import.hpp"
+#include "client/session/connect.hpp"
+#include "client/session/warnings.hpp"
 
-namespace skulk::cli {
+namespace skulk {
 namespace {
 
-v1::Scenario scenario_of(const Options& options) {
+v1::Scenario scenario_of(const SessionOptions& options) {
   if (!options.environment_id.empty()) return {};
   if (options.input.empty()) throw BadInput("give a SCENARIO file or --env ID (see --help)");
   return import_level(options.input, options.level);
@@ -17,9 +17,9 @@ v1::Scenario scenario_of(const Options& options) {
 
 }  // namespace
 
-Session::Session(const Options& options) : Session(options, scenario_of(options)) {}
+Session::Session(const SessionOptions& options) : Session(options, scenario_of(options)) {}
 
-Session::Session(const Options& options, v1::Scenario scenario)
+Session::Session(const SessionOptions& options, v1::Scenario scenario)
     : scenario_(std::move(scenario)), client_(reach(options)), environment_(open(options)) {}
 
 Temporary Session::clone() const {
@@ -31,7 +31,7 @@ Temporary Session::clone() const {
   return Temporary(client_.clone_environment(std::move(request)).environment);
 }
 
-sdk::Client Session::reach(const Options& options) {
+sdk::Client Session::reach(const SessionOptions& options) {
   if (!options.environment_id.empty() || !options.server.empty()) return connect(options);
   server_ = std::make_unique<Server>(
       ServerOptions{.backend = options.backend, .threads = options.threads});
@@ -40,7 +40,7 @@ sdk::Client Session::reach(const Options& options) {
                                                      .restore = false});
 }
 
-sdk::Environment Session::open(const Options& options) {
+sdk::Environment Session::open(const SessionOptions& options) {
   if (!options.environment_id.empty()) {
     sdk::Environment opened = client_.open_environment(options.environment_id);
     // Once is enough: a handle that only reads never moves on to new doubt.
@@ -57,4 +57,4 @@ sdk::Environment Session::open(const Options& options) {
   return create(client_, scenario_, id, {}, time).environment;
 }
 
-}  // namespace skulk::cli
+}  // namespace skulk

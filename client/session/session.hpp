@@ -3,22 +3,22 @@
 #include <memory>
 #include <optional>
 
-#include "client/cli/options.hpp"
-#include "client/cli/temporary.hpp"
 #include "client/sdk/client.hpp"
+#include "client/session/options.hpp"
+#include "client/session/temporary.hpp"
 #include "server/service/server.hpp"
 #include "skulk/v1/scenario.pb.h"
 
-namespace skulk::cli {
+namespace skulk {
 
 /// The environment that a command looks at: the server's own for --env, or else the scenario,
 /// loaded for the session's life into the server or into a service inside this process.
 class Session {
  public:
-  explicit Session(const Options& options);
+  explicit Session(const SessionOptions& options);
 
   /// For a scenario that has been read already.
-  Session(const Options& options, v1::Scenario scenario);
+  Session(const SessionOptions& options, v1::Scenario scenario);
 
   /// Empty for --env.
   [[nodiscard]] const v1::Scenario& scenario() const { return scenario_; }
@@ -36,8 +36,8 @@ class Session {
   }
 
  private:
-  sdk::Client reach(const Options& options);
-  sdk::Environment open(const Options& options);
+  sdk::Client reach(const SessionOptions& options);
+  sdk::Environment open(const SessionOptions& options);
 
   v1::Scenario scenario_;
   std::unique_ptr<Server> server_;
@@ -46,4 +46,4 @@ class Session {
   sdk::Environment environment_;
 };
 
-}  // namespace skulk::cli
+}  // namespace skulk

@@ -1,11 +1,11 @@
-#include "client/cli/interrupt.hpp"
+#include "client/session/interrupt.hpp"
 
 #include <unistd.h>
 
 #include <csignal>
 #include <thread>
 
-namespace skulk::cli {
+namespace skulk {
 namespace {
 
 const std::stop_source& source() {
@@ -39,4 +39,4 @@ void yield_to_interrupt() {
   while (source().stop_requested()) pause();
 }
 
-}  // namespace skulk::cli
+}  // namespace skulk

@@ -12,11 +12,25 @@
 #include <string_view>
 #include <vector>
 
+#include "client/levels/bad_input.hpp"
 #include "client/levels/text.hpp"
 #include "skulk/v1/geometry.pb.h"
 
 /// The kinds of flag that CLI11 lacks.
-namespace skulk::cli {
+namespace skulk {
+
+/// False if it has printed the help or the version instead. Throws BadInput.
+inline bool parse_flags(CLI::App& app, int argc, const char* const* argv) {
+  try {
+    app.parse(argc, argv);
+    return true;
+  } catch (const CLI::Success& success) {
+    app.exit(success);
+    return false;
+  } catch (const CLI::ParseError& error) {
+    throw BadInput(fmt::format("{} (see --help)", error.what()));
+  }
+}
 
 inline bool parse_number(std::string_view text, double& number) {
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
@@ -108,4 +122,4 @@ CLI::Option* one_of(CLI::Option* option, const std::map<std::string, Enum>& valu
       ->type_name("NAME");
 }
 
-}  // namespace skulk::cli
+}  // namespace skulk

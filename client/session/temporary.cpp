@@ -1,4 +1,4 @@
-#include "client/cli/temporary.hpp"
+#include "client/session/temporary.hpp"
 
 #include <fmt/core.h>
 #include <spdlog/spdlog.h>
@@ -6,10 +6,10 @@
 #include <random>
 #include <utility>
 
-#include "client/cli/interrupt.hpp"
 #include "client/sdk/sleep.hpp"
+#include "client/session/interrupt.hpp"
 
-namespace skulk::cli {
+namespace skulk {
 namespace {
 
 constexpr std::size_t kMaxIdBytes = 63;
@@ -66,4 +66,4 @@ Temporary::Temporary(sdk::Environment environment)
 
 Temporary::~Temporary() { discard(environment_); }
 
-}  // namespace skulk::cli
+}  // namespace skulk

@@ -8,7 +8,7 @@
 #include "client/sdk/environment.hpp"
 
 /// Environments that last as long as one command.
-namespace skulk::cli {
+namespace skulk {
 
 /// An id that no one else uses, which starts as `id` does and has room for six more characters.
 /// A bad `id` comes back as it is, for the server to refuse.
@@ -35,4 +35,4 @@ class Temporary {
   std::stop_callback<std::function<void()>> on_interrupt_;
 };
 
-}  // namespace skulk::cli
+}  // namespace skulk

@@ -1,4 +1,4 @@
-#include "client/cli/crowd/scenario_crowd.hpp"
+#include "client/session/scenario_crowd.hpp"
 
 #include <fmt/format.h>
 #include <spdlog/spdlog.h>
@@ -7,7 +7,7 @@
 #include <unordered_set>
 #include <utility>
 
-namespace skulk::cli {
+namespace skulk {
 
 bool has_crowd(const v1::Scenario& scenario) {
   return scenario.agents_size() + scenario.bodies_size() + scenario.fields_size() +
@@ -65,4 +65,4 @@ void warn_of_lost_aim(const v1::Scenario& scenario) {
   if (const std::optional<std::string> fault = lost_aim(scenario)) spdlog::warn("{}", *fault);
 }
 
-}  // namespace skulk::cli
+}  // namespace skulk

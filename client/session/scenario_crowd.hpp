@@ -7,7 +7,7 @@
 #include "skulk/v1/scenario.pb.h"
 
 /// The agents, bodies, fields, trees and teams of a scenario.
-namespace skulk::cli {
+namespace skulk {
 
 [[nodiscard]] bool has_crowd(const v1::Scenario& scenario);
 
@@ -26,4 +26,4 @@ v1::UpdateCrowdResponse send_crowd(const sdk::Environment& environment, v1::Crow
 /// On a server it is no error, since a game may add that member later.
 void warn_of_lost_aim(const v1::Scenario& scenario);
 
-}  // namespace skulk::cli
+}  // namespace skulk

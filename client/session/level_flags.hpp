@@ -5,11 +5,11 @@
 #include <CLI/CLI.hpp>
 #include <string>
 
-#include "client/cli/flags.hpp"
-#include "client/cli/options.hpp"
 #include "client/levels/format.hpp"
+#include "client/session/flags.hpp"
+#include "client/session/options.hpp"
 
-namespace skulk::cli {
+namespace skulk {
 
 /// Either limit may be left out.
 inline HeightRange parse_heights(std::string_view text) {
@@ -26,7 +26,7 @@ inline HeightRange parse_heights(std::string_view text) {
 }
 
 /// Adds the argument that names a scenario or a level, and the flags that say how to read it.
-inline CLI::Option* add_level_file(CLI::App& app, Options& options) {
+inline CLI::Option* add_level_file(CLI::App& app, SessionOptions& options) {
   CLI::Option* file = app.add_option("SCENARIO", options.input, "A scenario, or a level to import");
   ImportOptions& level = options.level;
   const auto heights = [&level](const std::string& text) {
@@ -60,4 +60,4 @@ inline CLI::Option* add_level_file(CLI::App& app, Options& options) {
   return file;
 }
 
-}  // namespace skulk::cli
+}  // namespace skulk

@@ -2,7 +2,7 @@
 
 #include <stop_token>
 
-namespace skulk::cli {
+namespace skulk {
 
 /// Lets the program tidy up when it is cut short. SIGINT and SIGTERM run the stop callbacks of
 /// interruption() before they end the process, and a closed pipe becomes a failed write.
@@ -14,4 +14,4 @@ void watch_for_interrupts();
 /// Never returns once a signal has come, so that the signal ends the process and gives its status.
 void yield_to_interrupt();
 
-}  // namespace skulk::cli
+}  // namespace skulk
