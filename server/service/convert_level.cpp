@@ -1,8 +1,8 @@
 #include "server/service/convert_level.hpp"
 
 #include "server/engine/geometry/disc.hpp"
+#include "server/engine/world/checks.hpp"
 #include "server/engine/world/limits.hpp"
-#include "server/engine/world/validate.hpp"
 #include "server/service/convert_geometry.hpp"
 #include "server/service/enums.hpp"
 #include "server/service/fields.hpp"
@@ -24,8 +24,8 @@ constexpr EnumTable<v1::DoorState, DoorState, 3> kDoorStateTable{
 
 Ring outline_of(const v1::Box& message) {
   const auto [min, max] = from_proto(message);
-  validate_point(min, "box.min.");
-  validate_point(max, "box.max.");
+  must::be_point(min, "box.min.");
+  must::be_point(max, "box.max.");
   if (max.x <= min.x || max.y <= min.y) {
     throw InvalidInput("box.max: must exceed min, in x and in y");
   }
@@ -34,7 +34,7 @@ Ring outline_of(const v1::Box& message) {
 
 Ring outline_of(const v1::Disc& disc) {
   const Vec2 center = from_proto(disc.center());
-  validate_point(center, "disc.center.");
+  must::be_point(center, "disc.center.");
   if (finite(disc.radius(), "disc.radius") <= 0 || disc.radius() > limits::kCoordinate) {
     throw InvalidInput(fmt::format("disc.radius: must be above 0 and at most {:g}, is {}",
                                    limits::kCoordinate, disc.radius()));

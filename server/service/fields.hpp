@@ -10,6 +10,7 @@
 
 #include "server/engine/core/error.hpp"
 #include "server/engine/world/limits.hpp"
+#include "server/engine/world/reword.hpp"
 
 /// Errors name their field relative to the argument at hand, and each caller adds its own part.
 namespace skulk::service {
@@ -25,22 +26,6 @@ struct Place {
                      : fmt::format("{}[{}].{}", field, index, error.what());
   }
 };
-
-/// Returns `work()`, and gives any error that names a field the message `reword(error)`.
-template <typename Reword, typename Work>
-auto reworded(const Reword& reword, const Work& work) {
-  try {
-    return work();
-  } catch (const InvalidInput& error) {
-    throw InvalidInput(reword(error));
-  } catch (const NotFound& error) {
-    throw NotFound(reword(error));
-  } catch (const LimitExceeded& error) {
-    throw LimitExceeded(reword(error));
-  } catch (const StaleLevel& error) {
-    throw StaleLevel(reword(error));
-  }
-}
 
 /// Returns `work()`, and adds `place` to any error that names a field.
 template <typename Work>

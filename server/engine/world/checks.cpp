@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "server/engine/world/limits.hpp"
+#include "server/engine/world/reword.hpp"
 
 namespace skulk::must {
 namespace {
@@ -88,15 +89,7 @@ void rethrow_for_item(std::string_view field, std::size_t index) {
   const auto message = [&](const Error& error) {
     return fmt::format("{}[{}]{}{}", field, index, *error.what() == ':' ? "" : ".", error.what());
   };
-  try {
-    throw;
-  } catch (const InvalidInput& error) {
-    throw InvalidInput(message(error));
-  } catch (const LimitExceeded& error) {
-    throw LimitExceeded(message(error));
-  } catch (const NotFound& error) {
-    throw NotFound(message(error));
-  }
+  rethrow_reworded(message);
 }
 
 }  // namespace skulk::must

@@ -5,11 +5,11 @@
 #include <algorithm>
 
 #include "server/engine/behaviour/belief.hpp"
+#include "server/engine/world/checks.hpp"
 #include "server/engine/world/limits.hpp"
 #include "server/engine/world/prospect.hpp"
 #include "server/engine/world/roster.hpp"
 #include "server/engine/world/shading_cache.hpp"
-#include "server/engine/world/validate.hpp"
 
 namespace skulk {
 namespace {
@@ -119,7 +119,7 @@ std::vector<Watcher> Snapshot::watchers(Vec2 point, const Outlook& outlook) cons
 }
 
 std::vector<Watcher> Snapshot::watchers(Vec2 center, double radius, const Outlook& outlook) const {
-  validate_point(center, "");
+  must::be_point(center, "");
   const Vec2 origin = level().origin();
   const double factor = overlay().visibility_factor(level().spec().bounds.nearest(center) - origin);
   const Views& all = views(outlook.stance);

@@ -84,8 +84,6 @@ void validate_environment_id(std::string_view id, std::string_view field) {
                                  limits::kEnvironmentIdBytes));
 }
 
-void validate_point(Vec2 point, std::string_view prefix) { must::be_point(point, prefix); }
-
 void validate(const GeoOrigin& origin) {
   must::be_within(origin.longitude, -180, 180, "geo_origin.longitude");
   must::be_within(origin.latitude, -90, 90, "geo_origin.latitude");

@@ -20,7 +20,6 @@ class Forest;
 
 [[nodiscard]] bool is_environment_id(std::string_view id);
 void validate_environment_id(std::string_view id, std::string_view field = "id");
-void validate_point(Vec2 point, std::string_view prefix);
 
 void validate(const GeoOrigin& origin);
 void validate(const LevelSpec& spec);

@@ -5,6 +5,7 @@
 #include "server/engine/behaviour/tree.hpp"
 #include "server/engine/world/checks.hpp"
 #include "server/engine/world/limits.hpp"
+#include "server/engine/world/reword.hpp"
 #include "server/engine/world/validate.hpp"
 
 namespace skulk {
@@ -67,15 +68,7 @@ void as_node(const NodeSpec& spec, std::string_view place, const Work& work) {
     return fmt::format("{}{}{}{}", place, *error.what() == ':' ? "" : ".", error.what(),
                        named ? fmt::format(" (node '{}')", spec.name) : "");
   };
-  try {
-    work();
-  } catch (const InvalidInput& error) {
-    throw InvalidInput(message(error));
-  } catch (const LimitExceeded& error) {
-    throw LimitExceeded(message(error));
-  } catch (const NotFound& error) {
-    throw NotFound(message(error));
-  }
+  reworded(message, work);
 }
 
 void check_children(const NodeSpec& spec) {
