@@ -7,6 +7,7 @@
 #include "server/engine/world/population.hpp"
 #include "tests/bench/detour.hpp"
 #include "tests/bench/parts.hpp"
+#include "tests/support/step_crowd.hpp"
 
 namespace skulk::bench {
 namespace {
@@ -64,13 +65,13 @@ class Stepper {
   Stepper(const Environment& model, const std::vector<AgentSpec>& agents)
       : environment_(model.id(), model.epoch(), model), population_(*environment_.snapshot()) {
     population_.update({.set_agents = agents});
-    for (int i = 0; i < kWarmSteps; ++i) population_.step(environment_, kStepSeconds);
+    for (int i = 0; i < kWarmSteps; ++i) test::step_crowd(population_, environment_, kStepSeconds);
   }
 
   void take_turn(std::size_t threads, Samples& times) {
     const ThreadLimit limit(threads);
     for (int i = 0; i < kStepsPerTurn; ++i) {
-      times.time([&] { population_.step(environment_, kStepSeconds); });
+      times.time([&] { test::step_crowd(population_, environment_, kStepSeconds); });
     }
   }
 

@@ -4,6 +4,7 @@
 
 #include "server/engine/visibility/routine.hpp"
 #include "tests/support/rehearsal.hpp"
+#include "tests/support/step_crowd.hpp"
 
 namespace skulk::test {
 namespace {
@@ -130,14 +131,14 @@ TEST_F(EnvironmentClock, CarriesBodiesAndEventsThroughJumpsAndNegativeTimes) {
   Population population(*environment->snapshot());
   population.update({.set_agents = {walker("a", {1, 8}, Vec2{3, 8})},
                      .set_bodies = {{.id = "cart", .radius = 0.5, .patrol = eastwards}}});
-  population.step(*environment, 4);
+  step_crowd(population, *environment, 4);
   ASSERT_EQ(population.last_event(), 1);
   EXPECT_NEAR(population.events_after(0)[0].time, -98.5, 0.6);
 
   environment->update({.time = 2});
-  population.step(*environment, 0);
+  step_crowd(population, *environment, 0);
   EXPECT_EQ(population.state().members[1].position, (Vec2{3, 5}));
-  population.step(*environment, 0.5);
+  step_crowd(population, *environment, 0.5);
   EXPECT_EQ(population.state().time, 2.5);
   EXPECT_EQ(population.state().members[1].position, place_of("walker"));
   EXPECT_NEAR(population.state().members[1].velocity.x, 1, 1e-9);
@@ -146,10 +147,10 @@ TEST_F(EnvironmentClock, CarriesBodiesAndEventsThroughJumpsAndNegativeTimes) {
 TEST_F(EnvironmentClock, StaysWithTheCrowdWhenAStepFails) {
   Population population(*environment->snapshot());
   population.update({.set_agents = {walker("a", {1, 8}, Vec2{9, 8})}});
-  population.step(*environment, 1);
+  step_crowd(population, *environment, 1);
   const CrowdState before = population.state();
 
-  EXPECT_THROW(population.step(*environment, 11), InvalidInput);
+  EXPECT_THROW(step_crowd(population, *environment, 11), InvalidInput);
   EXPECT_THROW(
       population.step(environment->snapshot(), 1, []() -> double { throw GpuError("lost"); }),
       GpuError);

@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "tests/support/rehearsal.hpp"
+#include "tests/support/step_crowd.hpp"
 
 namespace skulk::test {
 namespace {
@@ -79,7 +80,7 @@ TEST_F(CrowdInput, OtherBadItemsAreRefusedByTheirPlace) {
               StartsWith("set_fields[0].cell_size: gives 10000 x 10000 cells"));
   EXPECT_THAT(refusal_of({.settings = CrowdSettings{.steps_per_second = 1000}}),
               StartsWith("settings.steps_per_second: "));
-  EXPECT_THROW(population.step(*environment, -1), InvalidInput);
+  EXPECT_THROW(step_crowd(population, *environment, -1), InvalidInput);
 }
 
 TEST_F(CrowdInput, WithAListOfRefusalsTheGoodItemsAreApplied) {
@@ -106,7 +107,7 @@ TEST_F(CrowdInput, HandlesOutliveOthersAndAreNotGivenOutTwice) {
 
 TEST_F(CrowdInput, ArrivalIsReportedOnceForEachGoal) {
   const auto arrivals_of_a = [&] {
-    population.step(*environment, 6);
+    step_crowd(population, *environment, 6);
     return std::ranges::count(population.events_after(0), "a", &CrowdEvent::agent_id);
   };
   EXPECT_EQ(arrivals_of_a(), 1);
@@ -120,7 +121,7 @@ TEST_F(CrowdInput, ArrivalIsReportedOnceForEachGoal) {
 }
 
 TEST_F(CrowdInput, ARecordBringsTheCrowdBackAndReportsNoArrivalAgain) {
-  population.step(*environment, 4.5);
+  step_crowd(population, *environment, 4.5);
   ASSERT_EQ(population.last_event(), 1);
   Population restored(*environment->snapshot());
   restored.update(population.record());
@@ -132,7 +133,7 @@ TEST_F(CrowdInput, ARecordBringsTheCrowdBackAndReportsNoArrivalAgain) {
     EXPECT_EQ(is.status, was.status);
     EXPECT_LT(distance(is.position, was.position) + distance(is.velocity, was.velocity), 1e-12);
   }
-  restored.step(*environment, 5);
+  step_crowd(restored, *environment, 5);
   ASSERT_EQ(restored.last_event(), 1);
   EXPECT_EQ(restored.events_after(0)[0].agent_id, "b");
 }

@@ -7,6 +7,7 @@
 #include "server/engine/crowd/neighbours.hpp"
 #include "tests/support/oracle.hpp"
 #include "tests/support/rehearsal.hpp"
+#include "tests/support/step_crowd.hpp"
 
 namespace skulk::test {
 namespace {
@@ -105,7 +106,7 @@ TEST(CrowdProperties, TheTraceIsTheSameAtAnyThreadCountAndWhoeverLooks) {
         static_cast<void>(population.field_map(environment->snapshot(), "way"));
       }
       if (step == 20) environment->update({.set = {{"late", {20, 15}, 0, 360, 6}}});
-      population.step(*environment, 1.0 / 30);
+      step_crowd(population, *environment, 1.0 / 30);
       trace.push_back(population.state().members);
     }
     return trace;
@@ -124,9 +125,9 @@ TEST(CrowdProperties, ALongStepIsAsSafeAsShortOnesFarFromTheOriginAndForAPoint) 
   for (const double radius : {0.4, 0.01, 0.0}) {
     Population population(*environment->snapshot());
     population.update({.set_agents = {{"a", far + Vec2{1, 1}, far + Vec2{9, 1}, radius, 3}}});
-    population.step(*environment, 4);
+    step_crowd(population, *environment, 4);
     EXPECT_GT(population.state().members[0].position.y - far.y, 3) << "it went through the wall";
-    population.step(*environment, 5);
+    step_crowd(population, *environment, 5);
     EXPECT_LT(distance(population.state().members[0].position, far + Vec2{9, 1}), 0.01);
     EXPECT_EQ(population.last_event(), 1);
   }

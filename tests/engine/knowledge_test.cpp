@@ -2,6 +2,7 @@
 
 #include "tests/support/minds.hpp"
 #include "tests/support/oracle.hpp"
+#include "tests/support/step_crowd.hpp"
 
 namespace skulk::test {
 namespace {
@@ -134,7 +135,7 @@ double seconds_to_find(std::uint32_t seed, bool by_map) {
   Population crowd(*environment->snapshot());
   crowd.update(changes);
   while (crowd.last_event() == 0 && crowd.state().time < kMostSeconds)
-    crowd.step(*environment, 0.1);
+    step_crowd(crowd, *environment, 0.1);
   return crowd.state().time;
 }
 

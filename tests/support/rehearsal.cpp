@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "tests/support/oracle.hpp"
+#include "tests/support/step_crowd.hpp"
 
 namespace skulk::test {
 
@@ -71,7 +72,7 @@ void Rehearsal::step() {
   std::vector<Trail> before;
   before.reserve(agents_.size());
   for (const AgentSpec& agent : agents_) before.push_back(trails_.at(agent.id));
-  population_.step(*environment_, kStep);
+  step_crowd(population_, *environment_, kStep);
   time_ += kStep;
   for (const MemberState& member : population_.state().members) {
     Trail& trail = trails_.at(population_.id_of(member.handle));

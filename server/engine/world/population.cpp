@@ -4,7 +4,6 @@
 
 #include "server/engine/behaviour/minds.hpp"
 #include "server/engine/world/crowd_edit.hpp"
-#include "server/engine/world/environment.hpp"
 #include "server/engine/world/habitats.hpp"
 
 namespace skulk {
@@ -93,20 +92,6 @@ bool Population::keep_time(const Snapshot& snapshot) {
   const bool differs = snapshot.revision().time != crowd_->time();
   if (differs) crowd_->set_time(snapshot.revision().time);
   return differs;
-}
-
-void Population::step(Environment& environment, double seconds) {
-  const auto carry_eyes = [&] {
-    if (const auto changes = eyes_to_carry(*environment.snapshot())) environment.update(*changes);
-  };
-  carry_eyes();
-  const SnapshotPtr start = environment.snapshot();
-  step(start, seconds, [&] {
-    SnapshotPtr end = environment.try_advance(seconds);
-    if (!end) end = environment.update({.time = start->revision().time + seconds});
-    return end->revision().time;
-  });
-  carry_eyes();
 }
 
 void Population::step(const SnapshotPtr& snapshot, double seconds,

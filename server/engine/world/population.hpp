@@ -17,7 +17,6 @@
 namespace skulk {
 
 class Crowd;
-class Environment;
 class Habitats;
 class Minds;
 
@@ -42,13 +41,12 @@ class Population {
   /// Takes the time from a snapshot, in case the clock has been set. False if it had that time.
   bool keep_time(const Snapshot& snapshot);
 
-  /// Moves the environment's clock and everyone on, in equal parts of at most 1/20 second. Agents
-  /// meet the world as it is when the step begins. 0 seconds do nothing. Throws InvalidInput
-  /// ("seconds: ...") and GpuError, and then nothing has changed. It carries the eyes along, before
-  /// and after.
-  void step(Environment& environment, double seconds);
-  /// The same for a caller who moves the clock and the eyes. `advance_clock` is called once nothing
-  /// else can fail, may throw, and returns the new time.
+  /// Moves everyone on, in equal parts of at most 1/20 second. Agents meet the world of `snapshot`.
+  /// 0 seconds do nothing. Throws InvalidInput ("seconds: ...") and GpuError, and then nothing has
+  /// changed.
+  ///
+  /// The caller moves the clock and the eyes. `advance_clock` is called once nothing else can fail,
+  /// may throw, and returns the new time.
   void step(const SnapshotPtr& snapshot, double seconds,
             const std::function<double()>& advance_clock);
 
