@@ -11,19 +11,20 @@ target_include_directories(skulk_health SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR
 target_link_libraries(skulk_health PUBLIC protobuf::libprotobuf)
 
 skulk_library(service
-  SOURCES batch.cpp call.cpp changes.cpp convert_environment.cpp convert_level.cpp
-          convert_observer.cpp convert_path.cpp convert_probe.cpp convert_profile.cpp
-          convert_status.cpp convert_visibility.cpp deferred_planner.cpp parts.cpp server.cpp
-          service.cpp tick_session.cpp transport.cpp convert_tactics.cpp
+  SOURCES batch.cpp call.cpp changes.cpp deferred_planner.cpp parts.cpp server.cpp service.cpp
+          status_code.cpp tick_session.cpp transport.cpp
 
           builder.cpp difference.cpp keeper.cpp memory_budget.cpp quota.cpp receipts.cpp
           registry.cpp resident.cpp residents.cpp
 
-          convert_agent.cpp convert_crowd.cpp convert_field.cpp convert_placements.cpp
-          convert_steering.cpp crowd_stepper.cpp crowd_update.cpp crowd_watch.cpp crowds.cpp
+          carry_eyes.cpp crowd_stepper.cpp crowd_update.cpp crowd_watch.cpp crowds.cpp
           live_crowd.cpp pacer.cpp
 
-          carry_eyes.cpp convert_mind.cpp convert_team.cpp convert_tree.cpp
+          convert/agent.cpp convert/crowd.cpp convert/environment.cpp convert/field.cpp
+          convert/level.cpp convert/mind.cpp convert/observer.cpp convert/path.cpp
+          convert/placements.cpp convert/probe.cpp convert/profile.cpp convert/status.cpp
+          convert/steering.cpp convert/tactics.cpp convert/team.cpp convert/tree.cpp
+          convert/visibility.cpp
   PUBLIC skulk::gate skulk::gpu
   PRIVATE skulk::store skulk::world skulk::stubs skulk_health gRPC::grpc++_reflection spdlog::spdlog)
 

@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "server/engine/core/parallel.hpp"
-#include "server/service/convert_path.hpp"
-#include "server/service/convert_probe.hpp"
-#include "server/service/convert_tactics.hpp"
+#include "server/service/convert/path.hpp"
+#include "server/service/convert/probe.hpp"
+#include "server/service/convert/tactics.hpp"
 
 namespace skulk::service {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "server/engine/world/snapshot.hpp"
-#include "server/service/convert_geometry.hpp"
+#include "server/service/convert/geometry.hpp"
 #include "server/service/fields.hpp"
 #include "skulk/v1/path.pb.h"
 #include "skulk/v1/probe.pb.h"

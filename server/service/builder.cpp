@@ -4,8 +4,8 @@
 #include <chrono>
 
 #include "server/engine/world/validate.hpp"
-#include "server/service/convert_environment.hpp"
-#include "server/service/convert_list.hpp"
+#include "server/service/convert/environment.hpp"
+#include "server/service/convert/list.hpp"
 
 namespace skulk::service {
 

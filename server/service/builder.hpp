@@ -6,7 +6,7 @@
 
 #include "server/engine/world/environment.hpp"
 #include "server/engine/world/level_shelf.hpp"
-#include "server/service/convert_geometry.hpp"
+#include "server/service/convert/geometry.hpp"
 #include "server/service/quota.hpp"
 
 namespace skulk::service {

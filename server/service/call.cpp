@@ -7,11 +7,11 @@
 #include <atomic>
 #include <chrono>
 #include <mutex>
-#include <new>
 #include <string>
 #include <string_view>
 #include <utility>
 
+#include "server/service/status_code.hpp"
 #include "server/service/transport.hpp"
 
 namespace skulk::service {
@@ -43,11 +43,6 @@ class CallWatch {
   std::atomic<bool> ended_ = false;
 };
 
-template <typename Kind>
-bool is(const std::exception& error) {
-  return dynamic_cast<const Kind*>(&error) != nullptr;
-}
-
 /// A message may quote an id of any length, and a client drops a status whose header passes 8 KiB.
 std::string shortened(std::string_view message) {
   std::size_t size = 1000;
@@ -58,13 +53,14 @@ std::string shortened(std::string_view message) {
 
 grpc::Status failure(const std::exception& error, const gate::Gate& gate,
                      const grpc::ServerContext& context) {
-  if (is<Cancelled>(error)) {
+  const grpc::StatusCode code = code_of(error);
+  if (code == grpc::CANCELLED) {
     if (std::chrono::system_clock::now() >= context.deadline()) {
       return {grpc::DEADLINE_EXCEEDED, error.what()};
     }
     if (gate.out_of_time) return {grpc::UNAVAILABLE, gate::kStopping};
   }
-  return {code_of(error), shortened(error.what())};
+  return {code, shortened(error.what())};
 }
 
 double seconds_since(std::chrono::steady_clock::time_point start) {
@@ -157,21 +153,6 @@ grpc::Status serve(gate::Gate& gate, grpc::ServerContext& context, std::string_v
   }
   gate.metrics.count_call(method, status.error_code(), seconds_since(start));
   return status;
-}
-
-grpc::StatusCode code_of(const std::exception& error) {
-  if (is<InvalidInput>(error)) return grpc::INVALID_ARGUMENT;
-  if (is<NotFound>(error)) return grpc::NOT_FOUND;
-  if (is<AlreadyExists>(error)) return grpc::ALREADY_EXISTS;
-  if (is<StaleEpoch>(error)) return grpc::FAILED_PRECONDITION;
-  if (is<StaleLevel>(error)) return grpc::ABORTED;
-  if (is<Unavailable>(error)) return grpc::UNAVAILABLE;
-  if (is<Unreadable>(error)) return grpc::DATA_LOSS;
-  if (is<LimitExceeded>(error) || is<std::bad_alloc>(error)) return grpc::RESOURCE_EXHAUSTED;
-  if (is<Unauthenticated>(error)) return grpc::UNAUTHENTICATED;
-  if (is<PermissionDenied>(error)) return grpc::PERMISSION_DENIED;
-  if (is<Cancelled>(error)) return grpc::CANCELLED;
-  return grpc::INTERNAL;
 }
 
 }  // namespace skulk::service

@@ -87,7 +87,4 @@ class Call {
                                  std::string_view method, CallKind kind,
                                  const std::function<void(Call&)>& handler);
 
-/// The one map from errors to status codes.
-[[nodiscard]] grpc::StatusCode code_of(const std::exception& error);
-
 }  // namespace skulk::service

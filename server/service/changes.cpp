@@ -3,8 +3,8 @@
 #include <map>
 #include <string>
 
-#include "server/service/convert_environment.hpp"
-#include "server/service/convert_list.hpp"
+#include "server/service/convert/environment.hpp"
+#include "server/service/convert/list.hpp"
 #include "server/service/item_errors.hpp"
 
 namespace skulk::service {

@@ -2,8 +2,8 @@
 
 #include <unordered_set>
 
-#include "server/service/convert_crowd.hpp"
-#include "server/service/convert_placements.hpp"
+#include "server/service/convert/crowd.hpp"
+#include "server/service/convert/placements.hpp"
 #include "server/service/item_errors.hpp"
 
 namespace skulk::service {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "server/service/convert_crowd.hpp"
-#include "server/service/convert_environment.hpp"
+#include "server/service/convert/crowd.hpp"
+#include "server/service/convert/environment.hpp"
 
 namespace skulk::service {
 

@@ -1,9 +1,9 @@
 #include "server/service/crowds.hpp"
 
 #include "server/service/carry_eyes.hpp"
-#include "server/service/convert_crowd.hpp"
-#include "server/service/convert_environment.hpp"
-#include "server/service/convert_mind.hpp"
+#include "server/service/convert/crowd.hpp"
+#include "server/service/convert/environment.hpp"
+#include "server/service/convert/mind.hpp"
 #include "server/service/crowd_update.hpp"
 #include "server/service/item_errors.hpp"
 

@@ -4,8 +4,8 @@
 
 #include "server/engine/core/wait.hpp"
 #include "server/service/batch.hpp"
-#include "server/service/convert_environment.hpp"
-#include "server/service/convert_path.hpp"
+#include "server/service/convert/environment.hpp"
+#include "server/service/convert/path.hpp"
 #include "server/service/limits.hpp"
 
 namespace skulk::service {

@@ -7,7 +7,7 @@
 #include <thread>
 
 #include "server/engine/world/snapshot.hpp"
-#include "server/service/convert_geometry.hpp"
+#include "server/service/convert/geometry.hpp"
 #include "skulk/v1/tick.pb.h"
 
 namespace skulk::service {

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "server/engine/world/environment.hpp"
-#include "server/service/convert_geometry.hpp"
-#include "server/service/convert_level.hpp"
+#include "server/service/convert/geometry.hpp"
+#include "server/service/convert/level.hpp"
 
 namespace skulk::service {
 namespace {

@@ -3,7 +3,7 @@
 #include <string>
 
 #include "server/engine/world/refusals.hpp"
-#include "server/service/call.hpp"
+#include "server/service/status_code.hpp"
 #include "server/store/stored.pb.h"
 
 /// What a frame is told of the items that were left out of it.

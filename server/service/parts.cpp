@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "server/service/convert_environment.hpp"
-#include "server/service/convert_geometry.hpp"
-#include "server/service/convert_profile.hpp"
-#include "server/service/convert_visibility.hpp"
+#include "server/service/convert/environment.hpp"
+#include "server/service/convert/geometry.hpp"
+#include "server/service/convert/profile.hpp"
+#include "server/service/convert/visibility.hpp"
 #include "server/service/fields.hpp"
 
 namespace skulk::service {

@@ -5,7 +5,7 @@
 
 #include "server/engine/geometry/disc.hpp"
 #include "server/engine/world/validate.hpp"
-#include "server/service/convert_geometry.hpp"
+#include "server/service/convert/geometry.hpp"
 #include "server/service/fields.hpp"
 
 namespace skulk::service {

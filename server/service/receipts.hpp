@@ -5,7 +5,7 @@
 #include <string_view>
 #include <unordered_map>
 
-#include "server/service/convert_geometry.hpp"
+#include "server/service/convert/geometry.hpp"
 #include "server/store/stored.pb.h"
 
 namespace skulk::service {

@@ -6,7 +6,7 @@
 #include <random>
 
 #include "server/engine/world/validate.hpp"
-#include "server/service/convert_environment.hpp"
+#include "server/service/convert/environment.hpp"
 #include "server/service/fields.hpp"
 
 namespace skulk::service {

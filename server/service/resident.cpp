@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "server/engine/core/wait.hpp"
-#include "server/service/convert_environment.hpp"
-#include "server/service/convert_observer.hpp"
+#include "server/service/convert/environment.hpp"
+#include "server/service/convert/observer.hpp"
 #include "server/service/difference.hpp"
 
 namespace skulk::service {

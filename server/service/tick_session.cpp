@@ -7,10 +7,10 @@
 
 #include "server/service/batch.hpp"
 #include "server/service/changes.hpp"
-#include "server/service/convert_crowd.hpp"
-#include "server/service/convert_environment.hpp"
-#include "server/service/convert_path.hpp"
-#include "server/service/convert_visibility.hpp"
+#include "server/service/convert/crowd.hpp"
+#include "server/service/convert/environment.hpp"
+#include "server/service/convert/path.hpp"
+#include "server/service/convert/visibility.hpp"
 #include "server/service/item_errors.hpp"
 #include "server/service/limits.hpp"
 

@@ -6,7 +6,7 @@
 #include "client/levels/scenario_file.hpp"
 #include "server/engine/visibility/cpu_renderer.hpp"
 #include "server/service/builder.hpp"
-#include "server/service/convert_path.hpp"
+#include "server/service/convert/path.hpp"
 #include "tests/bench/parts.hpp"
 
 namespace skulk::bench {

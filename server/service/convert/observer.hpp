@@ -7,7 +7,7 @@
 #include "server/engine/visibility/routine.hpp"
 #include "server/engine/world/observer_changes.hpp"
 #include "server/engine/world/snapshot.hpp"
-#include "server/service/convert_geometry.hpp"
+#include "server/service/convert/geometry.hpp"
 #include "skulk/v1/observer.pb.h"
 
 namespace skulk::service {

@@ -3,7 +3,7 @@
 #include <string>
 
 #include "server/engine/world/environment.hpp"
-#include "server/service/convert_geometry.hpp"
+#include "server/service/convert/geometry.hpp"
 #include "skulk/v1/environment.pb.h"
 
 namespace skulk::service {

@@ -5,7 +5,7 @@
 
 #include "server/engine/planning/path.hpp"
 #include "server/engine/planning/query.hpp"
-#include "server/service/convert_geometry.hpp"
+#include "server/service/convert/geometry.hpp"
 #include "skulk/v1/path.pb.h"
 
 namespace skulk::service {

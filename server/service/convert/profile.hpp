@@ -2,7 +2,7 @@
 
 #include "server/engine/planning/profile.hpp"
 #include "server/engine/world/validate.hpp"
-#include "server/service/convert_geometry.hpp"
+#include "server/service/convert/geometry.hpp"
 #include "skulk/v1/profile.pb.h"
 
 /// What reads a message throws InvalidInput.

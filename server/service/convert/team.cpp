@@ -1,7 +1,7 @@
-#include "server/service/convert_team.hpp"
+#include "server/service/convert/team.hpp"
 
-#include "server/service/convert_geometry.hpp"
-#include "server/service/enums.hpp"
+#include "server/service/convert/enums.hpp"
+#include "server/service/convert/geometry.hpp"
 
 namespace skulk::service {
 namespace {

@@ -1,8 +1,8 @@
-#include "server/service/convert_agent.hpp"
+#include "server/service/convert/agent.hpp"
 
-#include "server/service/convert_observer.hpp"
-#include "server/service/convert_profile.hpp"
-#include "server/service/convert_steering.hpp"
+#include "server/service/convert/observer.hpp"
+#include "server/service/convert/profile.hpp"
+#include "server/service/convert/steering.hpp"
 #include "server/service/fields.hpp"
 
 namespace skulk::service {

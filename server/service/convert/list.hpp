@@ -5,12 +5,12 @@
 #include <string_view>
 #include <vector>
 
-#include "server/service/convert_agent.hpp"
-#include "server/service/convert_field.hpp"
-#include "server/service/convert_level.hpp"
-#include "server/service/convert_observer.hpp"
-#include "server/service/convert_team.hpp"
-#include "server/service/convert_tree.hpp"
+#include "server/service/convert/agent.hpp"
+#include "server/service/convert/field.hpp"
+#include "server/service/convert/level.hpp"
+#include "server/service/convert/observer.hpp"
+#include "server/service/convert/team.hpp"
+#include "server/service/convert/tree.hpp"
 #include "server/service/fields.hpp"
 
 namespace skulk::service {

@@ -1,6 +1,6 @@
-#include "server/service/convert_steering.hpp"
+#include "server/service/convert/steering.hpp"
 
-#include "server/service/convert_geometry.hpp"
+#include "server/service/convert/geometry.hpp"
 #include "server/service/fields.hpp"
 
 namespace skulk::service {

@@ -1,9 +1,9 @@
-#include "server/service/convert_visibility.hpp"
+#include "server/service/convert/visibility.hpp"
 
 #include <vector>
 
 #include "server/engine/world/limits.hpp"
-#include "server/service/convert_profile.hpp"
+#include "server/service/convert/profile.hpp"
 #include "server/service/fields.hpp"
 
 namespace skulk::service {

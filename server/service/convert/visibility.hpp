@@ -4,7 +4,7 @@
 #include <string>
 
 #include "server/engine/world/snapshot.hpp"
-#include "server/service/convert_geometry.hpp"
+#include "server/service/convert/geometry.hpp"
 #include "skulk/v1/visibility.pb.h"
 
 namespace skulk::service {

@@ -1,6 +1,6 @@
-#include "server/service/convert_profile.hpp"
+#include "server/service/convert/profile.hpp"
 
-#include "server/service/enums.hpp"
+#include "server/service/convert/enums.hpp"
 
 namespace skulk::service {
 namespace {

@@ -1,8 +1,8 @@
-#include "server/service/convert_path.hpp"
+#include "server/service/convert/path.hpp"
 
 #include <utility>
 
-#include "server/service/convert_profile.hpp"
+#include "server/service/convert/profile.hpp"
 #include "server/service/fields.hpp"
 
 namespace skulk::service {

@@ -1,4 +1,4 @@
-#include "server/service/convert_placements.hpp"
+#include "server/service/convert/placements.hpp"
 
 #include <fmt/core.h>
 

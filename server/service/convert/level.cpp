@@ -1,10 +1,10 @@
-#include "server/service/convert_level.hpp"
+#include "server/service/convert/level.hpp"
 
 #include "server/engine/geometry/disc.hpp"
 #include "server/engine/world/checks.hpp"
 #include "server/engine/world/limits.hpp"
-#include "server/service/convert_geometry.hpp"
-#include "server/service/enums.hpp"
+#include "server/service/convert/enums.hpp"
+#include "server/service/convert/geometry.hpp"
 #include "server/service/fields.hpp"
 
 namespace skulk::service {

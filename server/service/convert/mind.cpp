@@ -1,7 +1,7 @@
-#include "server/service/convert_mind.hpp"
+#include "server/service/convert/mind.hpp"
 
-#include "server/service/convert_team.hpp"
-#include "server/service/convert_visibility.hpp"
+#include "server/service/convert/team.hpp"
+#include "server/service/convert/visibility.hpp"
 
 namespace skulk::service {
 

@@ -4,7 +4,7 @@
 
 #include "server/engine/crowd/changes.hpp"
 #include "server/engine/crowd/report.hpp"
-#include "server/service/convert_list.hpp"
+#include "server/service/convert/list.hpp"
 #include "skulk/v1/crowd.pb.h"
 
 namespace skulk::service {

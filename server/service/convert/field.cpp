@@ -1,6 +1,6 @@
-#include "server/service/convert_field.hpp"
+#include "server/service/convert/field.hpp"
 
-#include "server/service/convert_profile.hpp"
+#include "server/service/convert/profile.hpp"
 
 namespace skulk::service {
 namespace {

@@ -1,8 +1,8 @@
-#include "server/service/convert_probe.hpp"
+#include "server/service/convert/probe.hpp"
 
-#include "server/service/convert_path.hpp"
-#include "server/service/convert_profile.hpp"
-#include "server/service/convert_visibility.hpp"
+#include "server/service/convert/path.hpp"
+#include "server/service/convert/profile.hpp"
+#include "server/service/convert/visibility.hpp"
 #include "server/service/fields.hpp"
 
 namespace skulk::service {

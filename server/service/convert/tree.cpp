@@ -1,7 +1,7 @@
-#include "server/service/convert_tree.hpp"
+#include "server/service/convert/tree.hpp"
 
-#include "server/service/convert_geometry.hpp"
-#include "server/service/convert_team.hpp"
+#include "server/service/convert/geometry.hpp"
+#include "server/service/convert/team.hpp"
 #include "server/service/fields.hpp"
 
 namespace skulk::service {

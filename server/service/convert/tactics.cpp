@@ -1,7 +1,7 @@
-#include "server/service/convert_tactics.hpp"
+#include "server/service/convert/tactics.hpp"
 
-#include "server/service/convert_path.hpp"
-#include "server/service/convert_profile.hpp"
+#include "server/service/convert/path.hpp"
+#include "server/service/convert/profile.hpp"
 #include "server/service/fields.hpp"
 
 namespace skulk::service {

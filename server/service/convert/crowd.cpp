@@ -1,7 +1,7 @@
-#include "server/service/convert_crowd.hpp"
+#include "server/service/convert/crowd.hpp"
 
-#include "server/service/convert_placements.hpp"
-#include "server/service/enums.hpp"
+#include "server/service/convert/enums.hpp"
+#include "server/service/convert/placements.hpp"
 
 namespace skulk::service {
 namespace {

@@ -1,6 +1,6 @@
-#include "server/service/convert_environment.hpp"
+#include "server/service/convert/environment.hpp"
 
-#include "server/service/convert_list.hpp"
+#include "server/service/convert/list.hpp"
 
 namespace skulk::service {
 

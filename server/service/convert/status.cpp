@@ -1,4 +1,4 @@
-#include "server/service/convert_status.hpp"
+#include "server/service/convert/status.hpp"
 
 namespace skulk::service {
 

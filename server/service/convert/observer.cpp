@@ -1,7 +1,7 @@
-#include "server/service/convert_observer.hpp"
+#include "server/service/convert/observer.hpp"
 
 #include "server/engine/world/validate.hpp"
-#include "server/service/enums.hpp"
+#include "server/service/convert/enums.hpp"
 #include "server/service/fields.hpp"
 
 namespace skulk::service {
