@@ -4,7 +4,9 @@ skulk_test(service
   SOURCES fixture.cpp environment_test.cpp plan_test.cpp server_test.cpp tick_test.cpp
           visibility_test.cpp level_change_test.cpp probe_test.cpp profile_test.cpp
           durability_test.cpp quota_test.cpp retry_test.cpp tactics_test.cpp
-  LIBRARIES skulk::service skulk::stubs spdlog::spdlog)
+          released.cpp released_test.cpp api_breaks_test.cpp
+  LIBRARIES skulk::levels skulk::service skulk::stubs spdlog::spdlog)
+target_compile_definitions(service_test PRIVATE RELEASED="${PROJECT_SOURCE_DIR}/tests/released")
 
 skulk_test(served_crowd LABEL service
   SOURCES fixture.cpp crowd_test.cpp crowd_error_test.cpp crowd_life_test.cpp crowd_tick_test.cpp
