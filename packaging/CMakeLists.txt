@@ -10,7 +10,7 @@ foreach(name IN ITEMS messages stubs replay sdk)
   install(TARGETS skulk_${name} EXPORT skulk COMPONENT sdk INCLUDES DESTINATION ${include_root})
 endforeach()
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/client/sdk DESTINATION ${include_root}/client COMPONENT sdk
-        FILES_MATCHING PATTERN *.hpp)
+        FILES_MATCHING PATTERN *.hpp PATTERN internal EXCLUDE)
 install(FILES ${PROJECT_SOURCE_DIR}/proto/replay.hpp DESTINATION ${include_root}/proto
         COMPONENT sdk)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/proto/skulk DESTINATION ${include_root} COMPONENT sdk

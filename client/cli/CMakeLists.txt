@@ -1,6 +1,6 @@
 add_executable(skulk
-  arguments.cpp change.cpp env.cpp import.cpp json_lines.cpp main.cpp observers.cpp output.cpp
-  plan.cpp probe.cpp status.cpp tactics.cpp visibility.cpp
+  arguments.cpp env.cpp import.cpp json_lines.cpp level.cpp main.cpp observers.cpp output.cpp
+  output_file.cpp plan.cpp probe.cpp status.cpp table.cpp tactics.cpp visibility.cpp
   crowd/command.cpp crowd/events.cpp crowd/exposure.cpp crowd/report.cpp crowd/simulate.cpp
   crowd/trace.cpp
   analyze/attempt.cpp analyze/cast.cpp analyze/command.cpp analyze/jobs.cpp analyze/rows.cpp

@@ -9,7 +9,7 @@ using Command = void (*)(const Options&);
 
 void plan(const Options& options);
 void probe(const Options& options);
-void advise(const Options& options);
+void tactics(const Options& options);
 void visibility(const Options& options);
 void simulate(const Options& options);
 void analyze(const Options& options);
@@ -33,7 +33,7 @@ void confirm_observers(const Options& options);
 
 void set_crowd(const Options& options);
 void get_crowd(const Options& options);
-void restore_crowd(const Options& options);
+void change_crowd(const Options& options);
 void step_crowd(const Options& options);
 void watch_crowd(const Options& options);
 void remove_members(const Options& options);

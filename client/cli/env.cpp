@@ -6,7 +6,9 @@
 
 #include "client/cli/commands.hpp"
 #include "client/cli/output.hpp"
+#include "client/cli/table.hpp"
 #include "client/levels/import.hpp"
+#include "client/levels/json.hpp"
 #include "client/levels/scenario_file.hpp"
 #include "client/session/connect.hpp"
 #include "client/session/scenario_crowd.hpp"
@@ -122,7 +124,7 @@ void show_or_set_clock(const Options& options) {
     revision = environment.update_observers(changes).revision();
   }
   warn_of(revision, environment.id());
-  if (options.json) return print_json(revision);
+  if (options.json) return print_line(fmt::format(R"({{"revision":{}}})", to_json(revision)));
   print_line(fmt::format("at {:.2f} s", revision.time()));
 }
 

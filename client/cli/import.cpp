@@ -41,7 +41,6 @@ void import_file(const Options& options) {
   if (options.out.empty() && options.image.empty()) {
     throw BadInput("give --out SCENARIO, --image FILE.png or both (see --help)");
   }
-  check_outputs(options);
   // The service measures the level, so nothing is written that it would refuse.
   const Session session(options);
   if (has_crowd(session.scenario()))

@@ -3,6 +3,7 @@
 #include "client/cli/commands.hpp"
 #include "client/cli/json_lines.hpp"
 #include "client/cli/output.hpp"
+#include "client/cli/table.hpp"
 #include "client/levels/bad_input.hpp"
 #include "client/session/connect.hpp"
 

@@ -2,7 +2,6 @@
 
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "client/cli/options.hpp"
 #include "client/session/warnings.hpp"
@@ -15,33 +14,11 @@ void print_line(std::string_view line);
 
 void print_json(const google::protobuf::Message& message);
 
-/// Throws BadInput if a file to write is also one to read, or another to write.
-void check_outputs(const Options& options);
-
-/// Text in columns under headings.
-class Table {
- public:
-  /// A heading that starts with '>' aligns its column to the right. One that ends with '?' is left
-  /// out if its column is empty.
-  explicit Table(std::vector<std::string> headings);
-
-  /// A cell with a control character is shown quoted and escaped.
-  void add(std::vector<std::string> row);
-
-  void print() const;
-
- private:
-  struct Column {
-    bool to_the_right = false;
-    bool shown = true;
-  };
-
-  std::vector<Column> columns_;
-  std::vector<std::vector<std::string>> rows_;
-};
-
 /// As the flags take it: "3,4.5".
 [[nodiscard]] std::string to_text(const v1::Point& point);
+
+/// The same to two decimals, for a point that was worked out.
+[[nodiscard]] std::string rounded(const v1::Point& point);
 
 /// "guard (0.6), dog (1)", or "no one".
 [[nodiscard]] std::string to_text(const v1::PointVisibility& visibility);

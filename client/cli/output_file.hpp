@@ -4,10 +4,14 @@
 #include <stop_token>
 #include <string>
 
+#include "client/cli/options.hpp"
 #include "client/levels/file.hpp"
 #include "client/session/interrupt.hpp"
 
 namespace skulk::cli {
+
+/// Throws BadInput if a file to write is also one to read, or another to write.
+void check_outputs(const Options& options);
 
 /// It is begun before a long run, so that a bad path shows at once, and an interrupt discards it.
 struct OutputFile {

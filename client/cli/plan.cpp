@@ -7,6 +7,7 @@
 #include "client/cli/answer_lines.hpp"
 #include "client/cli/commands.hpp"
 #include "client/cli/output.hpp"
+#include "client/cli/table.hpp"
 #include "client/levels/bad_input.hpp"
 #include "client/levels/file.hpp"
 #include "client/picture/picture.hpp"
@@ -56,7 +57,7 @@ double seconds_waited(const v1::Path& path) {
 }
 
 void print_table(const std::vector<Trip>& trips) {
-  Table table({"QUERY", "STATUS", ">LENGTH", ">EXPOSURE", ">COST", ">CLEARANCE", ">ARRIVES?",
+  Table table({"QUERY", "STATUS", ">LENGTH", ">EXPOSURE", ">COST", ">CLEARANCE", ">ARRIVAL?",
                ">WAITS?", "DOORS?", "LINKS?", "SEEN BY"});
   const auto fixed = [](double value) { return fmt::format("{:.2f}", value); };
   for (std::size_t i = 0; i < trips.size(); ++i) {

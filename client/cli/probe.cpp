@@ -6,14 +6,11 @@
 #include "client/cli/answer_lines.hpp"
 #include "client/cli/commands.hpp"
 #include "client/cli/output.hpp"
+#include "client/cli/table.hpp"
 #include "client/session/session.hpp"
 
 namespace skulk::cli {
 namespace {
-
-std::string rounded(const v1::Point& point) {
-  return fmt::format("{:.2f},{:.2f}", point.x(), point.y());
-}
 
 std::string stop_of(const v1::RayAnswer& ray) {
   return fmt::format("blocked {}at {}, after {:.2f}",
@@ -75,7 +72,7 @@ void answer_probes(const Session& session, const Options& options) {
 void probe(const Options& options) {
   constexpr std::string_view kFlags = "a question, such as --clearance X,Y";
   if (options.probe && !options.lines.empty()) {
-    throw BadInput("--probes excludes questions and the agent's flags (see --help)");
+    throw BadInput("--queries excludes questions and the agent's flags (see --help)");
   }
   if (options.probe && options.probe->question_case() == v1::Probe::QUESTION_NOT_SET) {
     throw BadInput(fmt::format("the agent's flags need {} (see --help)", kFlags));

@@ -5,6 +5,7 @@
 
 #include "client/cli/commands.hpp"
 #include "client/cli/output.hpp"
+#include "client/cli/table.hpp"
 #include "client/session/connect.hpp"
 
 namespace skulk::cli {

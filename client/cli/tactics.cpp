@@ -7,6 +7,7 @@
 #include "client/cli/answer_lines.hpp"
 #include "client/cli/commands.hpp"
 #include "client/cli/output.hpp"
+#include "client/cli/table.hpp"
 #include "client/levels/file.hpp"
 #include "client/picture/picture.hpp"
 #include "client/session/session.hpp"
@@ -27,8 +28,7 @@ void add_rows(const std::string& name, const v1::TacticalQuery& query,
   for (int i = 0; i < result.options_size(); ++i) {
     const v1::TacticalOption& option = result.options(i);
     const v1::Path& path = option.path();
-    table.add({name, question, std::to_string(i + 1),
-               fmt::format("{:.2f},{:.2f}", option.place().x(), option.place().y()),
+    table.add({name, question, std::to_string(i + 1), rounded(option.place()),
                figure(true, path.length()), figure(true, path.exposure()),
                path.times().empty() ? "" : figure(true, *path.times().rbegin()),
                figure(option.has_unseen_seconds(), option.unseen_seconds()),
@@ -116,7 +116,7 @@ void answer_tactics(const Session& session, const Options& options) {
 
 }  // namespace
 
-void advise(const Options& options) {
+void tactics(const Options& options) {
   constexpr std::string_view kFlags = "--from and one of --hide, --flee, --vantage and --to";
   if (options.tactic && options.tactic->question_case() == v1::TacticalQuery::QUESTION_NOT_SET) {
     throw BadInput(fmt::format("give {} (see --help)", kFlags));

@@ -4,6 +4,7 @@
 
 #include "client/cli/commands.hpp"
 #include "client/cli/output.hpp"
+#include "client/cli/table.hpp"
 #include "client/levels/file.hpp"
 #include "client/picture/picture.hpp"
 #include "client/sdk/requests.hpp"

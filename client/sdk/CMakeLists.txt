@@ -1,7 +1,9 @@
+# The headers in this folder are the SDK's interface. Those in `internal` are not installed.
 skulk_library(sdk
-  SOURCES attempts.cpp channel.cpp client.cpp connection.cpp crowd_record.cpp crowd_watch.cpp
-          environment.cpp level_record.cpp live_state.cpp observer_record.cpp polling.cpp
-          refused_items.cpp requests.cpp tick_call.cpp tick_stream.cpp tree_order.cpp
-          visibility_map.cpp waits.cpp
+  SOURCES client.cpp environment.cpp requests.cpp tick_stream.cpp visibility_map.cpp waits.cpp
+          internal/attempts.cpp internal/channel.cpp internal/connection.cpp
+          internal/crowd_record.cpp internal/crowd_watch.cpp internal/level_record.cpp
+          internal/live_state.cpp internal/observer_record.cpp internal/polling.cpp
+          internal/refused_items.cpp internal/tick_call.cpp internal/tree_order.cpp
   PUBLIC skulk::messages gRPC::grpc++
   PRIVATE skulk::replay skulk::stubs absl::base)

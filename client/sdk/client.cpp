@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "client/sdk/channel.hpp"
-#include "client/sdk/live_state.hpp"
+#include "client/sdk/internal/channel.hpp"
+#include "client/sdk/internal/live_state.hpp"
 
 namespace skulk::sdk {
 namespace {

@@ -4,8 +4,8 @@
 #include <utility>
 #include <vector>
 
-#include "client/sdk/crowd_watch.hpp"
-#include "client/sdk/live_state.hpp"
+#include "client/sdk/internal/crowd_watch.hpp"
+#include "client/sdk/internal/live_state.hpp"
 
 namespace skulk::sdk {
 namespace {

@@ -4,9 +4,9 @@
 #include <deque>
 #include <utility>
 
-#include "client/sdk/live_state.hpp"
-#include "client/sdk/refused_items.hpp"
-#include "client/sdk/tick_call.hpp"
+#include "client/sdk/internal/live_state.hpp"
+#include "client/sdk/internal/refused_items.hpp"
+#include "client/sdk/internal/tick_call.hpp"
 
 namespace skulk::sdk {
 

@@ -26,7 +26,7 @@ add_dependencies(recovery_test skulkd)
 
 skulk_test(tiled
   SOURCES tiled_feature_test.cpp tiled_file_test.cpp tiled_shape_test.cpp
-  LIBRARIES skulk::levels
+  LIBRARIES skulk::import
   LABEL client)
 target_compile_definitions(tiled_test PRIVATE SCENARIOS="${PROJECT_SOURCE_DIR}/scenarios/")
 

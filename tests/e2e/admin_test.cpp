@@ -37,6 +37,8 @@ TEST_F(Admin, KeepsEachEnvironmentAsItWasAskedTo) {
   EXPECT_THAT(daemon.skulk({"env", "clone", "room", "b"}), prints("ephemeral"));
   EXPECT_THAT(daemon.skulk({"env", "clone", "room", "c", "--durable", "--idle-seconds", "600"}),
               prints("durable, 600 s idle  yes"));
+  EXPECT_THAT(daemon.skulk({"env", "create", room, "--id", "d", "--durable", "--ephemeral"}),
+              fails(2, "excludes"));
   EXPECT_THAT(daemon.skulk({"env", "clone", "attic", "d"}), fails(2, "attic"));
   EXPECT_THAT(daemon.skulk({"env", "clone", "room", "d", "--idle-seconds", "nan"}),
               fails(2, "--idle-seconds"));

@@ -22,7 +22,8 @@ class Manor : public testing::Test {
 
   /// From the porch to the study, by the shortest way.
   [[nodiscard]] std::string to_study(Words flags) const {
-    flags.insert(flags.begin(), {"plan", "--from", "26,19", "--to", "52,27", "--weight", "0"});
+    flags.insert(flags.begin(),
+                 {"plan", "--from", "26,19", "--to", "52,27", "--stealth-weight", "0"});
     const Outcome outcome = run(flags);
     EXPECT_EQ(outcome.status, 0) << outcome;
     return outcome.out;
@@ -117,7 +118,7 @@ TEST_F(Manor, SavesAChangedLevelThatPlansAlike) {
   const std::string saved = scratch.path("saved.json");
   ASSERT_THAT(daemon.skulk({"env", "get", "manor", "--out", saved}), prints("manor"));
 
-  EXPECT_THAT(skulk({"plan", saved, "--from", "26,19", "--to", "52,27", "--weight", "0"}),
+  EXPECT_THAT(skulk({"plan", saved, "--from", "26,19", "--to", "52,27", "--stealth-weight", "0"}),
               prints(to_study({})));
 }
 
@@ -130,9 +131,10 @@ TEST_F(Manor, AsksOneProbeByFlags) {
   EXPECT_NE(run({"probe", "--random-point", "3,3", "--seed", "1"}).out,
             run({"probe", "--random-point", "3,3", "--seed", "2"}).out);
 
+  EXPECT_THAT(run({"probe", "--random-point", "3,3", "--seed", "-1"}), fails(2, "--seed"));
   EXPECT_THAT(run({"probe", "--radius", "1"}), fails(2, "need a question"));
   EXPECT_THAT(run({"probe", "--clearance", "1,1", "--watchers", "1,1"}), fails(2, "only one"));
-  EXPECT_THAT(run({"probe", "--probes", "-", "--key", "brass"}), fails(2, "excludes"));
+  EXPECT_THAT(run({"probe", "--queries", "-", "--key", "brass"}), fails(2, "excludes"));
   EXPECT_THAT(run({"probe", "--clearance", "1,1", "--radius", "-1"}), fails(2, "radius"));
 }
 

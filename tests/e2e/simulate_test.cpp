@@ -266,7 +266,7 @@ TEST_F(CrowdCommand, StepsSavesAndRestoresTheCrowdOfAScenario) {
   EXPECT_THAT(crowd({"remove", "--all"}), prints("removed every"));
   EXPECT_EQ(reply<v1::CrowdChanges>(crowd({"get"})).set_agents_size(), 0);
 
-  EXPECT_THAT(crowd({"restore", "-"}, kByteOrderMark + read_file(saved)), prints("set 3 agents"));
+  EXPECT_THAT(crowd({"change", "-"}, kByteOrderMark + read_file(saved)), prints("set 3 agents"));
   EXPECT_EQ(crowd({"get"}).out, read_file(saved));
 }
 
@@ -295,7 +295,7 @@ TEST_F(CrowdCommand, ChangesNothingForBadInput) {
 
   EXPECT_THAT(crowd({"set", bad}), fails(2, "bad.json: bodies[0].size"));
   EXPECT_THAT(crowd({"set", scratch.write("empty.json", kRoom)}), fails(2, "has no agents"));
-  EXPECT_THAT(crowd({"restore", bad}), fails(2, R"(bad.json: unknown field "environment")"));
+  EXPECT_THAT(crowd({"change", bad}), fails(2, R"(bad.json: unknown field "environment")"));
   EXPECT_THAT(crowd({"remove", "shy", "ghost"}), fails(2, "ghost"));
   EXPECT_THAT(crowd({"remove"}), fails(2, "give a NAME"));
   EXPECT_EQ(crowd({"get"}).out, before);

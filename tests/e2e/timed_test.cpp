@@ -54,7 +54,7 @@ TEST_F(InTime, APathWaitsForTheGuardAndTheTableAndThePictureSaySo) {
   EXPECT_LT(path.exposure(), 0.01);
 
   EXPECT_THAT(run("plan", crossing({})).out,
-              ContainsRegex("ARRIVES +WAITS .* [89]\\.[0-9]+ +[45]\\.[0-9]+ "));
+              ContainsRegex("ARRIVAL +WAITS .* [89]\\.[0-9]+ +[45]\\.[0-9]+ "));
   EXPECT_THAT(run("plan", crossing({"--depart-time", "20"})).out,
               ContainsRegex(" 24.00 +0.00 +no one"));
   EXPECT_THAT(run("plan", crossing({"--latest-arrival", "3"})), prints("too late"));
@@ -82,7 +82,8 @@ TEST_F(InTime, AServersClockIsShownSetAndAdvanced) {
 
   EXPECT_THAT(daemon.skulk({"env", "clock", "passage", "--set", "-3"}), prints("at -3.00 s"));
   EXPECT_THAT(daemon.skulk({"env", "clock", "passage", "--advance", "10"}), prints("at 7.00 s"));
-  EXPECT_EQ(reply<v1::Revision>(daemon.skulk({"env", "clock", "passage", "--json"})).time(), 7);
+  const Outcome clock = daemon.skulk({"env", "clock", "passage", "--json"});
+  EXPECT_EQ(reply<v1::UpdateObserversResponse>(clock).revision().time(), 7);
   ASSERT_THAT(daemon.skulk({"observers", "set", "--env", "passage", "dog", "--at", "1,5",
                             "--velocity", "0.5,0"}),
               prints("set 1"));

@@ -55,6 +55,10 @@ TEST_F(ImportCommand, OverwritesNothingWhenItFails) {
 
   EXPECT_THAT(skulk({"import", cut, "--out", room}), fails(2, "cut.map: line 8"));
   EXPECT_THAT(skulk({"import", level, "--out", level}), fails(2, "overwrite"));
+  for (const char* command : {"plan", "tactics", "visibility"}) {
+    EXPECT_THAT(skulk({command, level, "--image", level}), fails(2, "overwrite"));
+  }
+  EXPECT_THAT(skulk({"plan", level, "--queries", room, "--image", room}), fails(2, "overwrite"));
   EXPECT_THAT(skulk({"import", level, "--out", scratch.path("no/such.json")}),
               fails(1, "cannot write"));
   EXPECT_EQ(read_file(room), kRoom);
@@ -142,7 +146,7 @@ TEST(Help, HasAnExampleOfEachCommand) {
                                           {"observers", "remove"},
                                           {"crowd", "set"},
                                           {"crowd", "get"},
-                                          {"crowd", "restore"},
+                                          {"crowd", "change"},
                                           {"crowd", "step"},
                                           {"crowd", "watch"},
                                           {"crowd", "remove"},

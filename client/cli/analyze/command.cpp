@@ -9,7 +9,6 @@
 #include "client/cli/analyze/rows.hpp"
 #include "client/cli/analyze/survey.hpp"
 #include "client/cli/commands.hpp"
-#include "client/cli/output.hpp"
 #include "client/cli/output_file.hpp"
 #include "client/levels/import.hpp"
 #include "client/picture/picture.hpp"
@@ -53,7 +52,6 @@ picture::Findings findings_of(const std::vector<Row>& rows,
 }  // namespace
 
 void analyze(const Options& options) {
-  check_outputs(options);
   const analysis::Options& asked = options.analysis;
   v1::Scenario scenario = import_level(options.input, options.level);
   if (const auto fault = lost_aim(scenario)) throw BadInput(options.input, *fault);

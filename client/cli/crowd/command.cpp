@@ -10,6 +10,7 @@
 #include "client/cli/crowd/events.hpp"
 #include "client/cli/json_lines.hpp"
 #include "client/cli/output.hpp"
+#include "client/cli/table.hpp"
 #include "client/levels/file.hpp"
 #include "client/levels/import.hpp"
 #include "client/levels/json.hpp"
@@ -87,11 +88,13 @@ void get_crowd(const Options& options) {
   if (!options.json) print_line("saved " + counted_members(crowd));
 }
 
-void restore_crowd(const Options& options) {
+void change_crowd(const Options& options) {
   v1::CrowdChanges changes;
   read_message(options.changes, changes);
-  print_update(open_crowd(options).update_crowd(changes), "set " + counted_members(changes),
-               options.json);
+  const bool removes = !changes.remove().empty() || !changes.remove_fields().empty() ||
+                       !changes.remove_trees().empty() || !changes.remove_teams().empty();
+  print_update(open_crowd(options).update_crowd(changes),
+               removes ? "changed the crowd" : "set " + counted_members(changes), options.json);
 }
 
 void step_crowd(const Options& options) {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "client/cli/output.hpp"
+#include "client/cli/table.hpp"
 
 namespace skulk::cli {
 

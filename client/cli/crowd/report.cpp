@@ -7,6 +7,7 @@
 
 #include "client/cli/figures.hpp"
 #include "client/cli/output.hpp"
+#include "client/cli/table.hpp"
 #include "client/levels/json.hpp"
 
 namespace skulk::cli {

@@ -9,7 +9,6 @@
 #include "client/cli/crowd/report.hpp"
 #include "client/cli/crowd/steps.hpp"
 #include "client/cli/crowd/trace.hpp"
-#include "client/cli/output.hpp"
 #include "client/cli/output_file.hpp"
 #include "client/cli/progress_line.hpp"
 #include "client/levels/import.hpp"
@@ -101,7 +100,6 @@ void judge_by_goals(const v1::CrowdChanges& crowd, v1::CrowdState& state) {
 }  // namespace
 
 void simulate(const Options& options) {
-  check_outputs(options);
   const Session session(options, scenario_to_simulate(options));
   const v1::Scenario& scenario = session.scenario();
   v1::CrowdChanges changes = crowd_of(scenario);

@@ -10,6 +10,7 @@
 #include "client/cli/commands.hpp"
 #include "client/cli/load/match.hpp"
 #include "client/cli/output.hpp"
+#include "client/cli/progress_line.hpp"
 #include "client/levels/import.hpp"
 #include "client/sdk/sleep.hpp"
 #include "client/session/connect.hpp"
@@ -40,12 +41,14 @@ class GentleStop {
 
 /// A terminal gets one line that is rewritten and then erased, and a log a line each time.
 void show_progress(const std::stop_token& stop, const load::Tally& tally) {
-  const bool terminal = isatty(STDERR_FILENO) != 0;
-  constexpr const char* kErase = "\r\x1b[K";
+  ProgressLine line;
   while (sdk::sleep_until(load::Clock::now() + std::chrono::seconds(1), stop)) {
-    std::fputs((terminal ? kErase + tally.progress() : tally.progress() + '\n').c_str(), stderr);
+    if (isatty(STDERR_FILENO) != 0) {
+      line.show([&] { return tally.progress(); });
+    } else {
+      std::fputs((tally.progress() + '\n').c_str(), stderr);
+    }
   }
-  if (terminal) std::fputs(kErase, stderr);
 }
 
 void play_matches(const load::Run& run, std::stop_source& stop) {

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "client/cli/output.hpp"
+#include "client/cli/table.hpp"
 
 namespace skulk::cli::load {
 namespace {

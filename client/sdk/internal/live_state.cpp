@@ -1,4 +1,4 @@
-#include "client/sdk/live_state.hpp"
+#include "client/sdk/internal/live_state.hpp"
 
 #include <algorithm>
 #include <tuple>

@@ -1,26 +1,13 @@
 #pragma once
 
 #include <CLI/CLI.hpp>
-#include <charconv>
 #include <string>
+#include <vector>
 
-#include "client/cli/options.hpp"
-#include "client/session/flags.hpp"
+#include "client/cli/flags/common_flags.hpp"
 
+/// The flags of `simulate` and `crowd`.
 namespace skulk::cli {
-
-/// CLI11 would read "-1" as a huge number, and "010" as 8.
-inline void add_seed_flag(CLI::App& app, std::uint64_t& seed,
-                          const char* help = "Of all that is random (default 0)") {
-  const auto take = [&seed](const std::string& text) {
-    const char* const last = text.data() + text.size();
-    const auto [end, error] = std::from_chars(text.data(), last, seed);
-    if (error == std::errc() && end == last) return;
-    throw CLI::ValidationError(
-        "--seed", fmt::format("must be a whole number from 0 to 2^64 - 1, is {:?}", text));
-  };
-  app.add_option_function<std::string>("--seed", take, help)->type_name("N");
-}
 
 /// Returns the one that names the team, which may be "".
 inline CLI::Option* add_probability_flags(CLI::App& app, const char* name, const char* help,
@@ -30,11 +17,13 @@ inline CLI::Option* add_probability_flags(CLI::App& app, const char* name, const
   app.add_option("--enemy", picture.enemy, "Draw the map of this enemy alone")
       ->type_name("ID")
       ->check(not_empty())
+      ->group("Drawing")
       ->needs(team);
   return team;
 }
 
-inline void add_simulation_flags(CLI::App& app, Options& options, CLI::Option* image) {
+inline void add_simulate_flags(CLI::App& app, Options& options) {
+  add_level_file(app, options)->required();
   CrowdOptions& crowd = options.crowd;
   app.add_option("--seconds", crowd.seconds, "How long to simulate")
       ->required()
@@ -45,20 +34,51 @@ inline void add_simulation_flags(CLI::App& app, Options& options, CLI::Option* i
   app.add_option("--stealth-weight", crowd.stealth_weight, "For every agent and field")
       ->check(between(0, 1e6));
   app.add_flag("--timed", crowd.timed, "Every agent takes timed paths, and so may wait");
+  CLI::Option* image = add_picture_flags(app, options);
   app.add_option("--trail-seconds", crowd.trail_seconds, "Draw only so much of each trail's end")
       ->check(between(0, 1e6))
+      ->group("Drawing")
       ->needs(image);
   app.add_option("--field", options.picture.field, "Also draw this field, as it is at the end")
       ->type_name("ID")
       ->check(not_empty())
+      ->group("Drawing")
       ->needs(image);
   add_probability_flags(app, "--probability", "Also draw this team's probability map, at the end",
                         options.picture)
       ->type_name("TEAM")
+      ->group("Drawing")
       ->needs(image);
 }
 
-inline void add_removal_flags(CLI::App& app, CrowdOptions& crowd) {
+inline void add_crowd_set_flags(CLI::App& app, Options& options) {
+  add_level_file(app, options)->required();
+  add_seed_flag(app, options.crowd.seed);
+  app.add_option("--rate", options.crowd.rate, "The server steps it so often a second")
+      ->type_name("HZ")
+      ->check(between(1, 240));
+}
+
+inline void add_crowd_get_flags(CLI::App& app, Options& options) {
+  app.add_option("--out", options.out, "Save it instead")->type_name("FILE");
+}
+
+inline void add_crowd_change_flags(CLI::App& app, Options& options) {
+  app.add_option("CHANGES", options.changes, "CrowdChanges in JSON; - for stdin")->required();
+}
+
+inline void add_crowd_step_flags(CLI::App& app, Options& options) {
+  app.add_option("--seconds", options.crowd.seconds, "By so long (default 1/30); 0 only reads")
+      ->check(between(0, 10));
+}
+
+inline void add_crowd_watch_flags(CLI::App& app, Options& options) {
+  app.add_option("--count", options.crowd.count, "Stop after so many lines")
+      ->check(between(1, 1e18));
+}
+
+inline void add_crowd_removal_flags(CLI::App& app, Options& options) {
+  CrowdOptions& crowd = options.crowd;
   CLI::Option* all =
       app.add_flag("--all", crowd.all, "Remove every agent, body, field, tree and team");
   all->excludes(app.add_option("NAME", crowd.member_ids, "The ids of agents and bodies"));
@@ -70,6 +90,21 @@ inline void add_removal_flags(CLI::App& app, CrowdOptions& crowd) {
   add("field", crowd.field_ids);
   add("tree", crowd.tree_ids);
   add("team", crowd.team_ids);
+}
+
+inline void add_crowd_field_flags(CLI::App& app, Options& options) {
+  app.add_option("ID", options.picture.field, "The field's id")->required()->check(not_empty());
+  add_picture_flags(app, options)->required();
+}
+
+inline void add_crowd_minds_flags(CLI::App& app, Options& options) {
+  app.add_option("NAME", options.crowd.member_ids,
+                 "The ids of agents, bodies and watching observers");
+}
+
+inline void add_crowd_probability_flags(CLI::App& app, Options& options) {
+  add_picture_flags(app, options)->required();
+  add_probability_flags(app, "TEAM", "The team's id", options.picture)->required();
 }
 
 }  // namespace skulk::cli

@@ -5,7 +5,7 @@
 #include <stop_token>
 
 #include "client/sdk/error.hpp"
-#include "client/sdk/polling.hpp"
+#include "client/sdk/internal/polling.hpp"
 
 namespace skulk::sdk {
 

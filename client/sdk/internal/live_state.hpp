@@ -9,12 +9,12 @@
 #include <stop_token>
 #include <string>
 
-#include "client/sdk/authorship.hpp"
-#include "client/sdk/clock_record.hpp"
-#include "client/sdk/connection.hpp"
-#include "client/sdk/crowd_record.hpp"
-#include "client/sdk/level_record.hpp"
-#include "client/sdk/observer_record.hpp"
+#include "client/sdk/internal/authorship.hpp"
+#include "client/sdk/internal/clock_record.hpp"
+#include "client/sdk/internal/connection.hpp"
+#include "client/sdk/internal/crowd_record.hpp"
+#include "client/sdk/internal/level_record.hpp"
+#include "client/sdk/internal/observer_record.hpp"
 
 namespace skulk::sdk {
 

@@ -1,4 +1,4 @@
-#include "client/sdk/crowd_watch.hpp"
+#include "client/sdk/internal/crowd_watch.hpp"
 
 #include <optional>
 #include <tuple>

@@ -1,4 +1,4 @@
-#include "client/sdk/connection.hpp"
+#include "client/sdk/internal/connection.hpp"
 
 #include <grpcpp/channel.h>
 

@@ -1,4 +1,4 @@
-#include "client/sdk/refused_items.hpp"
+#include "client/sdk/internal/refused_items.hpp"
 
 #include <grpcpp/support/status_code_enum.h>
 

@@ -1,4 +1,4 @@
-#include "client/sdk/tick_call.hpp"
+#include "client/sdk/internal/tick_call.hpp"
 
 #include <utility>
 

@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-#include "client/sdk/connection.hpp"
+#include "client/sdk/internal/connection.hpp"
 
 namespace skulk::sdk {
 

@@ -1,4 +1,4 @@
-#include "client/sdk/crowd_record.hpp"
+#include "client/sdk/internal/crowd_record.hpp"
 
 #include <algorithm>
 #include <string_view>
@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "client/sdk/error.hpp"
-#include "client/sdk/tree_order.hpp"
+#include "client/sdk/internal/tree_order.hpp"
 
 namespace skulk::sdk {
 namespace {

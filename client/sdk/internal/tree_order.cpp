@@ -1,4 +1,4 @@
-#include "client/sdk/tree_order.hpp"
+#include "client/sdk/internal/tree_order.hpp"
 
 #include <utility>
 

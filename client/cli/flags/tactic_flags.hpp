@@ -3,8 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "client/cli/agent_flags.hpp"
-#include "skulk/v1/tactics.pb.h"
+#include "client/cli/flags/agent_flags.hpp"
 
 /// The flags that make one tactical query. CLI11 applies flags in the order in which they are
 /// added, so the question is known by the time that its details come.
@@ -66,37 +65,31 @@ inline Flags add_tactic_details(MessageFlags<v1::TacticalQuery>& flags) {
       message->GetReflection()->SetDouble(message, found, value);
     });
   };
-  return {
-      flags.each("--threat", "Someone who is after it", threat)->type_name("X,Y[@SPEED]"),
-      detail("--stay", "stay_seconds", "Seconds to stay unseen", "--hide or --vantage"),
-      detail("--margin", "margin", "Unseen this far round the body", "--hide or --vantage"),
-      detail("--within", "max_length", "The longest path", "--hide, --flee or --vantage"),
-      detail("--min-range", "min_range", "The least distance to the target", "--vantage"),
-      detail("--max-range", "max_range", "The greatest", "--vantage"),
-      detail("--overlap", "max_overlap", "The share that routes may share (default 0.6)", "--to"),
-      detail("--stretch", "max_stretch", "Times the shortest length (default 2)", "--to")};
+  return {flags.each("--threat", "Someone who is after it", threat)->type_name("X,Y[@SPEED]"),
+          detail("--stay", "stay_seconds", "Seconds to stay unseen", "--hide or --vantage"),
+          detail("--margin", "margin", "Unseen this far round the body", "--hide or --vantage"),
+          detail("--within", "max_length", "The longest path", "--hide, --flee or --vantage"),
+          detail("--min-range", "min_range", "The least distance to the target", "--vantage"),
+          detail("--max-range", "max_range", "The greatest distance to it", "--vantage"),
+          detail("--overlap", "max_overlap", "How much routes may share (default 0.6)", "--to"),
+          detail("--stretch", "max_stretch", "Times the shortest length (default 2)", "--to")};
 }
 
-/// Returns --from, which all the others need.
-inline CLI::Option* add_tactic_flags(CLI::App& app, std::optional<v1::TacticalQuery>& query) {
+inline void add_tactics_flags(CLI::App& app, Options& options) {
+  add_world_flags(app, options);
   using Query = v1::TacticalQuery;
-  MessageFlags flags(app, query);
-  CLI::Option* from = flags.point("--from", "Ask one query, from here", &Query::mutable_start);
-  const auto need_from = [&](const Flags& some) {
-    for (CLI::Option* flag : some) flag->needs(from);
-  };
-  need_from(add_tactic_questions(app, query));
-  need_from(add_tactic_details(flags));
-  need_from(
-      {flags.add<std::uint32_t>("--count", "The most options (default 3)", &Query::set_max_options),
-       flags.number("--apart", "Their min_separation", &Query::set_min_separation),
-       flags.number("--radius", "The agent's radius (default 0)", &Query::set_radius),
-       flags.number("--weight", "Its stealth_weight (default 10)", &Query::set_stealth_weight),
-       flags.number("--snap", "Its snap_distance", &Query::set_snap_distance),
-       flags.number("--speed", "Its speed, which makes paths timed", &Query::set_speed),
-       flags.number("--depart-time", "When it sets out (default now)", &Query::set_depart_time)});
-  need_from(add_agent_flags(flags));
-  return from;
+  MessageFlags query(app, options.tactic);
+  CLI::Option* from = query.point("--from", "Ask one query, from here", &Query::mutable_start);
+  all_need(from, add_tactic_questions(app, options.tactic));
+  all_need(from, add_tactic_details(query));
+  all_need(
+      from,
+      {query.add<std::uint32_t>("--count", "The most options (default 3)", &Query::set_max_options),
+       query.number("--apart", "The least distance between them", &Query::set_min_separation)});
+  all_need(from, add_agent_flags(query));
+  all_need(from, add_travel_flags(query));
+  add_queries_flag(app, options)->excludes(from);
+  add_picture_flags(app, options);
 }
 
 }  // namespace skulk::cli

@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "client/sdk/attempts.hpp"
+#include "client/sdk/internal/attempts.hpp"
 #include "skulk/v1/service.grpc.pb.h"
 
 // Private to the SDK: this header brings in the generated service, which is slow to compile.

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "client/sdk/environment.hpp"
-#include "client/sdk/live_state.hpp"
+#include "client/sdk/internal/live_state.hpp"
 
 namespace skulk::sdk {
 

@@ -1,4 +1,4 @@
-#include "client/sdk/polling.hpp"
+#include "client/sdk/internal/polling.hpp"
 
 #include <grpcpp/completion_queue.h>
 

@@ -1,4 +1,4 @@
-#include "client/sdk/observer_record.hpp"
+#include "client/sdk/internal/observer_record.hpp"
 
 #include <algorithm>
 #include <string_view>

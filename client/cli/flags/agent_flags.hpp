@@ -1,17 +1,12 @@
 #pragma once
 
-#include <cstdint>
 #include <string>
-#include <utility>
-#include <vector>
+#include <string_view>
 
-#include "client/session/flags.hpp"
-#include "skulk/v1/probe.pb.h"
+#include "client/cli/flags/common_flags.hpp"
 
-/// The flags that describe an agent, for a PathQuery or a Probe, and what a probe asks.
+/// The flags that describe an agent, for a PathQuery, a TacticalQuery or a Probe.
 namespace skulk::cli {
-
-using Flags = std::vector<CLI::Option*>;  ///< Those that a function has added.
 
 inline v1::TagPrice parse_price(std::string_view text) {
   const std::size_t equals = text.rfind('=');
@@ -70,43 +65,26 @@ Flags add_agent_flags(MessageFlags<Agent>& agent) {
            ->type_name("TAG"),
        agent.each("--price", "Reprice those with this tag", price)
            ->type_name("TAG=FACTOR[,EXTRA]")});
+  flags.push_back(agent.number("--radius", "Its radius (default 0)", &Agent::set_radius));
+  for (CLI::Option* flag : flags) flag->group("The agent");
   return flags;
 }
 
-inline void add_question_flags(MessageFlags<v1::Probe>& probe) {
-  using v1::Probe;
-  const auto unasked = [](Probe& to, const std::string& flag) -> Probe& {
-    if (to.question_case() == Probe::QUESTION_NOT_SET) return to;
-    throw CLI::ValidationError(flag, "only one question may be asked");
-  };
-  const auto at = [&](const std::string& flag, const char* help, auto point_of) {
-    const auto set = [=](Probe& to, const std::string& text) {
-      *std::invoke(point_of, unasked(to, flag)) = parse_point(flag, text);
-    };
-    return probe.add<std::string>(flag, help, set)->type_name("X,Y")->group("Questions");
-  };
-  const auto along = [&](const std::string& flag, const char* help, v1::Ray* (Probe::*ray_of)()) {
-    using Ends = std::pair<std::string, std::string>;
-    const auto set = [=](Probe& to, const Ends& ends) {
-      v1::Ray& ray = *std::invoke(ray_of, unasked(to, flag));
-      *ray.mutable_from() = parse_point(flag, ends.first);
-      *ray.mutable_to() = parse_point(flag, ends.second);
-    };
-    probe.add<Ends>(flag, help, set)->type_name("X,Y X,Y")->group("Questions");
-  };
-  at("--nearest-free", "The nearest place where the body fits",
-     [](Probe& to) { return to.mutable_nearest_free()->mutable_point(); });
-  at("--clearance", "How far the nearest wall is", &Probe::mutable_clearance);
-  at("--watchers", "Who sees the body here", &Probe::mutable_watchers);
-  along("--move-ray", "How far the body gets", &Probe::mutable_move_ray);
-  along("--sight-ray", "How far sight carries", &Probe::mutable_sight_ray);
-  along("--reachable", "Whether there is any way", &Probe::mutable_reachable);
-  auto* random = at("--random-point", "A place that the body can get to from here",
-                    [](Probe& to) { return to.mutable_random_point()->mutable_from(); });
-  const auto seed = [](Probe& to, std::uint64_t n) { to.mutable_random_point()->set_seed(n); };
-  probe.add<std::uint64_t>("--seed", "Picks the random point (default 0)", seed)
-      ->needs(random)
-      ->group("Questions");
+/// For a query that is answered with paths.
+template <class Query>
+Flags add_travel_flags(MessageFlags<Query>& query) {
+  CLI::Option* speed =
+      query.number("--speed", "Its top speed, for timed paths that may wait", &Query::set_speed);
+  const Flags flags{
+      speed,
+      query.number("--depart-time", "When it sets out (default now)", &Query::set_depart_time)
+          ->needs(speed),
+      query.number("--stealth-weight", "What it pays to stay unseen (default 10)",
+                   &Query::set_stealth_weight),
+      query.number("--snap", "How far a blocked end may move (default 2 * radius)",
+                   &Query::set_snap_distance)};
+  for (CLI::Option* flag : flags) flag->group("The agent");
+  return flags;
 }
 
 }  // namespace skulk::cli

@@ -1,4 +1,4 @@
-#include "client/sdk/channel.hpp"
+#include "client/sdk/internal/channel.hpp"
 
 #include <absl/base/internal/sysinfo.h>
 #include <grpcpp/create_channel.h>

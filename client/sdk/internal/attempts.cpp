@@ -1,4 +1,4 @@
-#include "client/sdk/attempts.hpp"
+#include "client/sdk/internal/attempts.hpp"
 
 #include <algorithm>
 #include <string>

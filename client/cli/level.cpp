@@ -6,6 +6,7 @@
 #include "client/cli/commands.hpp"
 #include "client/cli/json_lines.hpp"
 #include "client/cli/output.hpp"
+#include "client/cli/table.hpp"
 #include "client/levels/json.hpp"
 #include "client/session/connect.hpp"
 

@@ -1,4 +1,4 @@
-#include "client/sdk/level_record.hpp"
+#include "client/sdk/internal/level_record.hpp"
 
 #include <algorithm>
 #include <utility>

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <CLI/CLI.hpp>
+
+#include "client/cli/flags/common_flags.hpp"
+
+/// The flags of `env` and `doors`.
+namespace skulk::cli {
+
+inline void add_id_argument(CLI::App& app, Options& options) {
+  app.add_option("ID", options.environment_id, "The environment's id")->required();
+}
+
+inline void add_retention_flags(CLI::App& app, v1::Retention& retention) {
+  const auto add = [&](const char* flag, v1::Durability durability, const char* help) {
+    return app.add_flag_callback(
+        flag, [&retention, durability] { retention.set_durability(durability); }, help);
+  };
+  auto* durable =
+      add("--durable", v1::DURABILITY_DURABLE, "Store it, so that it outlives the server");
+  add("--ephemeral", v1::DURABILITY_EPHEMERAL, "Keep it in memory alone")->excludes(durable);
+  app.add_option_function<double>(
+         "--idle-seconds", [&retention](double seconds) { retention.set_idle_seconds(seconds); },
+         "Delete it once no call has used it for so long")
+      ->check(between(1e-3, 1e9));
+}
+
+inline void add_expectation_flag(CLI::App& app, Options& options) {
+  app.add_option("--expect-level-change", options.expected_level_change,
+                 "Do nothing unless the level is at this change")
+      ->type_name("N")
+      ->check(between(1, 1e18));
+}
+
+inline void add_create_flags(CLI::App& app, Options& options) {
+  add_level_file(app, options)->required();
+  app.add_option("--id", options.environment_id, "Use this id, not the scenario's")
+      ->type_name("ID");
+  add_retention_flags(app, options.retention);
+}
+
+inline void add_clone_flags(CLI::App& app, Options& options) {
+  app.add_option("SOURCE", options.source_id, "The id of the one to copy")->required();
+  app.add_option("ID", options.environment_id, "The id of the copy")->required();
+  add_retention_flags(app, options.retention);
+}
+
+inline void add_get_flags(CLI::App& app, Options& options) {
+  add_id_argument(app, options);
+  app.add_option("--out", options.out, "Also save it as a scenario")->type_name("SCENARIO");
+}
+
+inline void add_change_flags(CLI::App& app, Options& options) {
+  add_id_argument(app, options);
+  app.add_option("CHANGES", options.changes, "LevelChanges in JSON; - for stdin")->required();
+  add_expectation_flag(app, options);
+}
+
+inline void add_clock_flags(CLI::App& app, Options& options) {
+  add_id_argument(app, options);
+  auto* set = app.add_option("--set", options.time, "Set it to so many seconds")
+                  ->type_name("T")
+                  ->check(between(-1e9, 1e9));
+  app.add_option("--advance", options.advance, "Add so many seconds; no agent moves")
+      ->type_name("S")
+      ->check(between(-1e9, 1e9))
+      ->excludes(set);
+}
+
+template <v1::DoorState kState>
+void add_switch_flags(CLI::App& app, Options& options) {
+  app.preparse_callback([&options](std::size_t) { options.door_state = kState; });
+  app.add_option("NAME", options.door_ids, "The doors' ids")->required();
+  add_expectation_flag(app, options);
+}
+
+}  // namespace skulk::cli

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <CLI/CLI.hpp>
+
+#include "client/cli/flags/common_flags.hpp"
+
+namespace skulk::cli {
+
+inline void add_load_flags(CLI::App& app, Options& options) {
+  add_level_file(app, options)->required();
+  app.add_option("--id", options.environment_id, "Start the ids with this, not the scenario's")
+      ->type_name("ID");
+  load::Options& load = options.load;
+  const auto add = [&](const char* flag, auto& value, double least, double most, const char* help) {
+    app.add_option(flag, value, help)->check(between(least, most))->capture_default_str();
+  };
+  add("--matches", load.matches, 1, 4096, "Matches at once, each with a connection");
+  add("--fps", load.fps, 0.1, 1000, "Frames a second in each match");
+  add("--seconds", load.seconds, 1e-3, 1e6, "How long each match lasts");
+  add("--guards", load.guards, 0, 1e5, "Guards that move each frame, beside the scenario's");
+  add("--queries", load.queries, 0, 1e4, "Path queries in each frame");
+  add("--change-seconds", load.change_seconds, 0, 1e6,
+      "Time between changes to a match's doors and obstacles; 0 for none");
+  add("--seed", load.seed, 0, 4e9, "Picks the places and the changes");
+}
+
+}  // namespace skulk::cli
