@@ -1,6 +1,6 @@
-// A thief crosses a yard while a camera sweeps it. Each frame tells Skulk where the camera looks,
-// and asks for the thief's way from where it now stands.
-// Usage: game_loop [HOST:PORT]
+// The game of docs/tutorial.md. A thief robs the embassy's vault, while the sentry walks his round
+// and the game turns a camera. Each frame asks for the thief's way from where it now stands.
+// Usage: game_loop [HOST:PORT], after `skulk env create scenarios/embassy.tmx`
 
 #include <cmath>
 #include <iostream>
@@ -16,8 +16,8 @@ namespace {
 namespace sdk = skulk::sdk;
 namespace v1 = skulk::v1;
 
-constexpr double kStride = 0.25;  ///< Metres a frame.
-constexpr int kMaxFrames = 1000;
+constexpr double kFrameSeconds = 1.0 / 30;
+constexpr int kMaxFrames = 3000;
 
 v1::Point point(double x, double y) {
   v1::Point result;
@@ -26,71 +26,69 @@ v1::Point point(double x, double y) {
   return result;
 }
 
-/// A yard of 30 x 20 m with a shed in the middle, and a camera on the shed's south wall.
-v1::CreateEnvironmentRequest new_match() {
-  v1::CreateEnvironmentRequest request;
-  v1::Environment& yard = *request.mutable_environment();
-  yard.set_id("yard-" + std::to_string(std::random_device()()));
-  *yard.mutable_bounds()->mutable_max() = point(30, 20);
-  v1::Box& shed = *yard.add_obstacles()->mutable_box();
-  *shed.mutable_min() = point(12, 6);
-  *shed.mutable_max() = point(18, 14);
-
-  v1::Observer& camera = *request.add_observers();
-  camera.set_id("camera");
-  *camera.mutable_position() = point(15, 5.5);
-  camera.set_fov_degrees(90);
-  camera.set_range(9);
-
-  // A match need not wait for a disk, and the server clears it away if the game dies.
-  request.mutable_retention()->set_durability(v1::DURABILITY_EPHEMERAL);
-  request.mutable_retention()->set_idle_seconds(600);
-  return request;
+/// A copy of the level, whose guards and clock belong to this game alone.
+sdk::Environment start_match(const sdk::Client& client) {
+  v1::CloneEnvironmentRequest request;
+  request.set_source_id("embassy");
+  request.set_environment_id("match-" + std::to_string(std::random_device()()));
+  request.mutable_retention()->set_idle_seconds(600);  // It is cleared away if the game dies.
+  return client.clone_environment(request).environment;
 }
 
-/// Moves `place` one stride along the path, which starts there. True once it is at the end.
-bool walk(const v1::Path& path, v1::Point& place) {
-  double left = kStride;
-  for (const v1::Point& next : path.points()) {
-    const double dx = next.x() - place.x();
-    const double dy = next.y() - place.y();
-    const double leg = std::hypot(dx, dy);
-    if (leg > left) {
-      place = point(place.x() + dx * left / leg, place.y() + dy * left / leg);
-      return false;
-    }
-    place = next;
-    left -= leg;
+/// Lengths are the map's pixels.
+v1::PathQuery new_thief() {
+  v1::PathQuery thief;
+  *thief.mutable_start() = point(512, 320);
+  *thief.mutable_goal() = point(696, 64);
+  thief.set_radius(8);
+  thief.add_keys("brass");
+  thief.set_speed(60);            // So that its paths foresee the sentry, and may wait for him.
+  thief.set_stealth_weight(100);  // Ten times as shy as the default.
+  return thief;
+}
+
+/// Where a timed path has the agent at a time that is not before its first.
+v1::Point place_at(const v1::Path& path, double time) {
+  int next = 1;
+  while (next < path.times_size() && path.times(next) <= time) ++next;
+  if (next == path.times_size()) return path.points(next - 1);
+  const v1::Point& from = path.points(next - 1);
+  const v1::Point& to = path.points(next);
+  const double share = (time - path.times(next - 1)) / (path.times(next) - path.times(next - 1));
+  return point(std::lerp(from.x(), to.x(), share), std::lerp(from.y(), to.y(), share));
+}
+
+/// The frame's path. A bad item does not end the stream, so a game has to look for one.
+const v1::Path& checked_path(const v1::TickResponse& reply) {
+  if (!reply.errors().empty()) throw std::runtime_error(reply.errors(0).message());
+  const v1::Path& path = reply.paths(0);
+  if (path.status() != v1::PATH_STATUS_FOUND) {
+    throw std::runtime_error(v1::PathStatus_Name(path.status()) + " " + path.error());
   }
-  return true;
+  return path;
 }
 
 void play(const sdk::Environment& match) {
-  v1::PathQuery thief;
-  *thief.mutable_start() = point(2, 5);
-  *thief.mutable_goal() = point(28, 5);
-  thief.set_radius(0.4);
-
-  sdk::TickStream ticks = match.open_ticks();
+  v1::PathQuery thief = new_thief();
   int frames_seen = 0;
+  sdk::TickStream ticks = match.open_ticks();
   for (int frame = 1; frame <= kMaxFrames; ++frame) {
     v1::TickRequest request;
-    v1::ObserverMove& sweep = *request.mutable_observer_changes()->add_move();
-    sweep.set_id("camera");
-    sweep.set_heading_degrees(270 + 20 * std::sin(frame / 10.0));
+    v1::ObserverMove& camera = *request.mutable_observer_changes()->add_move();
+    camera.set_id("camera");
+    camera.set_heading_degrees(195 + 15 * std::sin(frame * kFrameSeconds));
+    request.set_step_seconds(kFrameSeconds);  // The sentry walks on by the clock.
     *request.add_queries() = thief;
     *request.add_visibility_points() = thief.start();
 
     const v1::TickResponse reply = ticks.tick(request);
-    if (!reply.errors().empty()) throw std::runtime_error(reply.errors(0).message());
-    const v1::Path& path = reply.paths(0);
-    if (path.status() != v1::PATH_STATUS_FOUND) {
-      throw std::runtime_error(v1::PathStatus_Name(path.status()) + " " + path.error());
-    }
+    const v1::Path& path = checked_path(reply);
     if (reply.visibility(0).visibility() > 0) ++frames_seen;
 
+    const double next_time = reply.revision().time() + kFrameSeconds;
+    *thief.mutable_start() = place_at(path, next_time);
     *thief.mutable_previous() = sdk::as_previous(path);  // So that it does not dither.
-    if (walk(path, *thief.mutable_start())) {
+    if (next_time >= *path.times().rbegin()) {
       ticks.close();
       std::cout << "arrived after " << frame << " frames, seen in " << frames_seen << '\n';
       return;
@@ -103,7 +101,7 @@ void play(const sdk::Environment& match) {
 
 int main(int argc, char** argv) try {
   const sdk::Client client(argc > 1 ? argv[1] : "127.0.0.1:50515");
-  const sdk::Environment match = client.create_environment(new_match()).environment;
+  const sdk::Environment match = start_match(client);
   play(match);
   match.destroy();
 } catch (const std::exception& error) {
