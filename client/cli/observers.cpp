@@ -49,7 +49,7 @@ void list_observers(const Options& options) {
 
 void set_observers(const Options& options) {
   if (!options.observer && options.lines.empty()) {
-    throw BadInput("give a NAME with --at X,Y, or --file FILE (see --help)");
+    throw BadInput("give an ID with --at X,Y, or --file FILE (see --help)");
   }
   v1::ObserverChanges changes;
   changes.set_clear(options.clear_observers);
@@ -62,7 +62,7 @@ void set_observers(const Options& options) {
 
 void remove_observers(const Options& options) {
   const auto& ids = options.observer_ids;
-  if (ids.empty() && !options.clear_observers) throw BadInput("give a NAME or --all (see --help)");
+  if (ids.empty() && !options.clear_observers) throw BadInput("give an ID or --all (see --help)");
   v1::ObserverChanges changes;
   changes.set_clear(options.clear_observers);
   changes.mutable_remove()->Assign(ids.begin(), ids.end());

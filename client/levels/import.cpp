@@ -13,11 +13,10 @@
 #include "client/levels/simplify.hpp"
 #include "client/levels/text.hpp"
 #include "server/engine/core/error.hpp"
+#include "server/engine/world/limits.hpp"
 
 namespace skulk {
 namespace {
-
-constexpr std::size_t kMaxIdBytes = 63;
 
 /// "Paris_1 (old)" gives "paris-1-old".
 std::string id_from(const std::string& name) {
@@ -29,7 +28,7 @@ std::string id_from(const std::string& name) {
       id += '-';
     }
   }
-  id = lower_case(id.substr(0, kMaxIdBytes));
+  id = lower_case(id.substr(0, limits::kEnvironmentIdBytes));
   if (id.ends_with('-')) id.pop_back();
   return id.empty() ? "level" : id;
 }

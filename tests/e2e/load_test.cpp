@@ -69,7 +69,8 @@ TEST_F(Load, PlaysEveryFrameOfEveryMatchAndLeavesNothing) {
 
 TEST_F(Load, CountsErrorsByCodeAndFails) {
   const Outcome run =
-      Process(command({"--seconds", "0.5", "--queries", "41", "--change-seconds", "0"})).finish();
+      Process(command({"--seconds", "0.5", "--queries-per-frame", "41", "--change-seconds", "0"}))
+          .finish();
 
   EXPECT_EQ(run.status, 1);
   EXPECT_EQ(number_at(run.out, {"operations", "tick", "errors", "RESOURCE_EXHAUSTED"}), 10) << run;

@@ -77,7 +77,8 @@ TEST_F(Plan, TakesAQueryFromFlags) {
 
   EXPECT_NEAR(path({"--to", "8,5", "--stealth-weight", "0"}).cost(), 2 + 2 * std::sqrt(5.0), 1e-3);
   EXPECT_GT(path({"--to", "8,5", "--radius", "0.5"}).least_clearance(), 0.49);
-  EXPECT_GT(path({"--to", "8,5", "--clearance", "1", "--stealth-weight", "0"}).least_clearance(),
+  EXPECT_GT(path({"--to", "8,5", "--preferred-clearance", "1", "--stealth-weight", "0"})
+                .least_clearance(),
             0.5);
   EXPECT_TRUE(path({"--to", "4.5,5", "--snap", "1"}).goal_snapped());
   EXPECT_EQ(path({"--to", "4.5,5", "--partial"}).status(), v1::PATH_STATUS_PARTIAL);

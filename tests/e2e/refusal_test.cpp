@@ -115,7 +115,7 @@ TEST_F(Refusal, NamesWhatIsWrongWithTheCommandLine) {
       {{"env", "list"}, "--server"},
       {{"observers", "list"}, "--env"},
       {{"observers", "set", "--env", "room", "dog"}, "--at"},
-      {{"observers", "remove", "--env", "room"}, "NAME"},
+      {{"observers", "remove", "--env", "room"}, "give an ID"},
   };
   for (const auto& [arguments, named] : cases) {
     EXPECT_THAT(skulk(arguments), fails(2, named)) << testing::PrintToString(arguments);

@@ -297,7 +297,7 @@ TEST_F(CrowdCommand, ChangesNothingForBadInput) {
   EXPECT_THAT(crowd({"set", scratch.write("empty.json", kRoom)}), fails(2, "has no agents"));
   EXPECT_THAT(crowd({"change", bad}), fails(2, R"(bad.json: unknown field "environment")"));
   EXPECT_THAT(crowd({"remove", "shy", "ghost"}), fails(2, "ghost"));
-  EXPECT_THAT(crowd({"remove"}), fails(2, "give a NAME"));
+  EXPECT_THAT(crowd({"remove"}), fails(2, "give an ID"));
   EXPECT_EQ(crowd({"get"}).out, before);
 
   EXPECT_THAT(daemon.skulk({"env", "create", bad, "--id", "b"}), fails(2, "bodies[0].size"));

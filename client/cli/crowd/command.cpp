@@ -123,7 +123,7 @@ void remove_members(const Options& options) {
   if (!trees.empty()) parts.push_back(counted(trees.size(), "tree"));
   if (!teams.empty()) parts.push_back(counted(teams.size(), "team"));
   if (parts.empty())
-    throw BadInput("give a NAME, --field ID, --tree ID, --team ID or --all (see --help)");
+    throw BadInput("give an ID, --field ID, --tree ID, --team ID or --all (see --help)");
 
   v1::CrowdChanges changes;
   changes.set_clear(options.crowd.all);

@@ -45,7 +45,7 @@ Flags add_outlook_flags(MessageFlags<Agent>& agent) {
                                          &Agent::set_stance),
           {{"standing", v1::STANCE_STANDING}, {"crouched", v1::STANCE_CROUCHED}}),
       agent.each("--hide-from", "A team whose sight counts (default all)", team)->type_name("TEAM"),
-      agent.each("--hide-from-id", "An observer whose sight counts", id)->type_name("NAME")};
+      agent.each("--hide-from-id", "An observer whose sight counts", id)->type_name("ID")};
 }
 
 template <class Agent>

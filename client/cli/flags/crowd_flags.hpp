@@ -81,7 +81,7 @@ inline void add_crowd_removal_flags(CLI::App& app, Options& options) {
   CrowdOptions& crowd = options.crowd;
   CLI::Option* all =
       app.add_flag("--all", crowd.all, "Remove every agent, body, field, tree and team");
-  all->excludes(app.add_option("NAME", crowd.member_ids, "The ids of agents and bodies"));
+  all->excludes(app.add_option("ID", crowd.member_ids, "The ids of agents and bodies"));
   const auto add = [&](const std::string& noun, std::vector<std::string>& ids) {
     all->excludes(app.add_option("--" + noun, ids, "A " + noun + " to remove; may be repeated")
                       ->type_name("ID")
@@ -98,7 +98,7 @@ inline void add_crowd_field_flags(CLI::App& app, Options& options) {
 }
 
 inline void add_crowd_minds_flags(CLI::App& app, Options& options) {
-  app.add_option("NAME", options.crowd.member_ids,
+  app.add_option("ID", options.crowd.member_ids,
                  "The ids of agents, bodies and watching observers");
 }
 

@@ -70,7 +70,7 @@ inline void add_clock_flags(CLI::App& app, Options& options) {
 template <v1::DoorState kState>
 void add_switch_flags(CLI::App& app, Options& options) {
   app.preparse_callback([&options](std::size_t) { options.door_state = kState; });
-  app.add_option("NAME", options.door_ids, "The doors' ids")->required();
+  app.add_option("ID", options.door_ids, "The doors' ids")->required();
   add_expectation_flag(app, options);
 }
 

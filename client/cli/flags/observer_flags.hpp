@@ -9,13 +9,13 @@ namespace skulk::cli {
 inline void add_observer_flags(CLI::App& app, Options& options) {
   using Observer = v1::Observer;
   MessageFlags observer(app, options.observer);
-  auto* name = observer.add<std::string>(
-      "NAME", "The id of one observer", [](Observer& to, const std::string& id) { to.set_id(id); });
+  auto* one = observer.add<std::string>("ID", "The id of one observer",
+                                        [](Observer& to, const std::string& id) { to.set_id(id); });
   auto* eye = observer.point("--at", "Its eye", &Observer::mutable_position);
-  name->needs(eye);
+  one->needs(eye);
   const auto team = [](Observer& to, const std::string& id) { to.set_team(id); };
   all_need(
-      name,
+      one,
       {eye,
        observer.number("--heading", "Degrees from +x towards +y", &Observer::set_heading_degrees),
        observer.number("--fov", "Degrees of view (default 360)", &Observer::set_fov_degrees),
@@ -26,7 +26,7 @@ inline void add_observer_flags(CLI::App& app, Options& options) {
            {{"none", v1::FALLOFF_NONE},
             {"linear", v1::FALLOFF_LINEAR},
             {"quadratic", v1::FALLOFF_QUADRATIC}}),
-       observer.add<std::string>("--team", "Its team", team)->type_name("ID"),
+       observer.add<std::string>("--team", "Its team", team)->type_name("TEAM"),
        observer.point("--velocity", "What timed queries expect of it, in units a second",
                       &Observer::mutable_velocity),
        observer.number("--horizon", "For so many seconds (default 3)",
@@ -40,7 +40,7 @@ inline void add_observer_flags(CLI::App& app, Options& options) {
 
 inline void add_observer_removal_flags(CLI::App& app, Options& options) {
   app.add_flag("--all", options.clear_observers, "Remove every observer")
-      ->excludes(app.add_option("NAME", options.observer_ids, "The observers' ids"));
+      ->excludes(app.add_option("ID", options.observer_ids, "The observers' ids"));
 }
 
 }  // namespace skulk::cli

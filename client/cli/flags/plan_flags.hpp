@@ -20,7 +20,7 @@ inline void add_plan_flags(CLI::App& app, Options& options) {
       from,
       {goal, query.each("--or", "Another goal that does as well", other_goal)->type_name("X,Y"),
        query.flag("--partial", "Go as near to the goal as can be", &Query::set_allow_partial),
-       query.number("--clearance", "Keep this far from walls where there is room",
+       query.number("--preferred-clearance", "Keep this far from walls where there is room",
                     &Query::set_preferred_clearance)});
   all_need(from, add_agent_flags(query));
   all_need(from, add_travel_flags(query));

@@ -11,7 +11,7 @@ struct Options {
   std::uint32_t guards = 8;   ///< That move, in each match.
   std::uint32_t queries = 2;  ///< In each frame.
   double change_seconds = 2;  ///< Between changes to a match's level. 0: none.
-  std::uint32_t seed = 1;
+  std::uint64_t seed = 0;
 };
 
 }  // namespace skulk::cli::load

@@ -73,7 +73,7 @@ Ground survey(const sdk::Environment& level, const v1::Scenario& scenario, const
     v1::Probe probe;
     probe.set_radius(ground.radius);
     *probe.mutable_random_point()->mutable_from() = entrance.point();
-    probe.mutable_random_point()->set_seed(std::uint64_t{options.seed} * kPlaces + i);
+    probe.mutable_random_point()->set_seed(options.seed * kPlaces + i);
     const v1::PlaceAnswer place = level.run_probe(probe).place();
     if (place.has_point()) ground.places.push_back(place.point());
   }
@@ -93,7 +93,7 @@ Script::Script(const Ground& ground, const Options& options, std::uint32_t match
       doors_(ground.doors),
       // Spread out, as the matches of real players are.
       next_change_at_(options.change_seconds * (match + 0.5) / options.matches) {
-  std::seed_seq seed{options.seed, match};
+  std::seed_seq seed{options.seed, options.seed >> 32U, std::uint64_t{match}};  // 32 bits of each.
   random_.seed(seed);
   for (std::uint32_t i = 0; i < options.guards; ++i) beats_.push_back(&any_of(ground.beats));
 }
