@@ -86,8 +86,8 @@ inline constexpr auto kObserversCommands = std::to_array<CommandEntry>({
     {"list", "List the observers of --env ID", list_observers, nullptr,
      "  skulk observers list --env heist\n"},
     {"set", "Add or replace observers in --env ID", set_observers, add_observer_flags,
-     "  skulk observers set --env heist dog --at 8,20 --heading 90 --fov 120 --range 10\n"
-     "  skulk observers set --env heist --replace --file guards.jsonl\n"},
+     "  skulk observers set --env heist --replace --file guards.jsonl\n"
+     "  skulk observers set --env heist dog --at 8,20 --heading 90 --fov 120 --range 10\n"},
     {"remove", "Remove observers from --env ID", remove_observers, add_observer_removal_flags,
      "  skulk observers remove --env heist dog\n"},
     {"confirm", "Say that the observers of --env ID are right, after a crash", confirm_observers,
@@ -96,7 +96,7 @@ inline constexpr auto kObserversCommands = std::to_array<CommandEntry>({
 
 inline constexpr auto kCrowdCommands = std::to_array<CommandEntry>({
     {"set", "Replace the crowd of --env ID by a scenario's", set_crowd, add_crowd_set_flags,
-     "  skulk crowd set --env town scenarios/town.json --rate 30\n"},
+     "  skulk crowd set --env town scenarios/town.json --seed 7\n"},
     {"get", "Print the crowd of --env ID, as changes that bring it back", get_crowd,
      add_crowd_get_flags, "  skulk crowd get --env town --out saved.json\n"},
     {"change", "Change the crowd of --env ID, or bring back what get gave", change_crowd,

@@ -26,8 +26,9 @@ inline HeightRange parse_heights(std::string_view text) {
 }
 
 /// Adds the argument that names a scenario or a level, and the flags that say how to read it.
-inline CLI::Option* add_level_file(CLI::App& app, SessionOptions& options) {
-  CLI::Option* file = app.add_option("SCENARIO", options.input, "A scenario, or a level to import");
+inline CLI::Option* add_level_file(CLI::App& app, SessionOptions& options,
+                                   const char* name = "SCENARIO") {
+  CLI::Option* file = app.add_option(name, options.input, "A scenario, or a level to import");
   ImportOptions& level = options.level;
   const auto heights = [&level](const std::string& text) {
     level.storey.height = parse_heights(text);
