@@ -1,6 +1,8 @@
 # skulk_shaders gives "shaders/sources.hpp", which holds each file as a string: fan.vert is
 # skulk::shaders::kFanVert. Editing a shader makes the next build write it again.
-set(files fan.frag fan.vert field_of_view.frag intensity.frag range.frag)
+set(files fan.frag fan.vert field_of_view.frag intensity.frag range.frag
+          view/camera.vert view/fill.frag view/fill.vert view/mark.frag view/mark.vert
+          view/raster.frag view/raster.vert)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
 
 set(constants "")

@@ -8,13 +8,9 @@
 #include <string>
 
 #include "client/picture/line.hpp"
+#include "client/picture/palette.hpp"
 
 namespace skulk::picture {
-
-struct Colour {
-  std::uint32_t rgb = 0;  ///< 0xRRGGBB.
-  double alpha = 1;
-};
 
 struct Pen {
   Colour colour;

@@ -13,7 +13,7 @@
 namespace skulk::picture {
 namespace {
 
-constexpr Colour kAnyTeam{0x566070};
+constexpr Colour kAnyTeam = kSlate;
 constexpr int kMostAgentsWithGoals = 60;
 
 /// From the ground up, with their names.

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <optional>
 
 #include "client/picture/canvas.hpp"
@@ -9,13 +8,7 @@
 /// How crowds and fields look, in the level and in the legend alike.
 namespace skulk::picture {
 
-/// After the palette of Okabe and Ito, which the common kinds of colour vision tell apart, without
-/// its orange and yellow: those are sight's. Any further teams share the last.
-inline constexpr std::array<Colour, 7> kTeamColours{
-    {{0x0061B0}, {0xC8400A}, {0x009E73}, {0x111111}, {0xCC79A7}, {0x56B4E9}, {0x8A8F98}}};
-
 inline constexpr Pen kContourPen{{0xB3A6D1}, 0.9};
-inline constexpr Colour kFlowPurple{0x7E6BB0};
 
 /// `facing` is a unit vector, and unset for one that has never moved. A disc too small to see is
 /// drawn larger.

@@ -43,15 +43,15 @@ std::vector<ZoneLook> looks_of(const v1::Zone& zone) {
 void mark_zone(Canvas& canvas, std::span<const Line> rings, ZoneLook look) {
   switch (look) {
     case ZoneLook::kSlow:
-      canvas.fill(rings, {0x8A6B45, 0.2});
-      canvas.hatch(rings, {{0x7A5A33, 0.8}, 1.1, 3, 7}, 11);
+      canvas.fill(rings, kSlowZone);
+      canvas.hatch(rings, {kSlowEdge, 1.1, 3, 7}, 11);
       break;
     case ZoneLook::kDark:
-      canvas.fill(rings, {0x2A2F7A, 0.24});
+      canvas.fill(rings, kDarkZone);
       break;
     case ZoneLook::kLit:
-      canvas.fill(rings, {0xFFF24D, 0.3});
-      canvas.outline(rings, {{0xB89B00}, 1.4});
+      canvas.fill(rings, kLitZone);
+      canvas.outline(rings, {kLitEdge, 1.4});
       break;
     case ZoneLook::kPlain:
       canvas.outline(rings, {kZoneGrey, 1.6, 0, 4.5});

@@ -9,10 +9,6 @@
 /// How doors, links and zones look, in the level and in the legend alike.
 namespace skulk::picture {
 
-inline constexpr Colour kDoorPurple{0x7B2D9B};
-inline constexpr Colour kLinkTeal{0x00727A};
-inline constexpr Colour kZoneGrey{0x4A5160};
-
 /// What a zone does. One that is only tagged is plain.
 enum class ZoneLook { kSlow, kDark, kLit, kPlain };
 

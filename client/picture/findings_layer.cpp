@@ -25,7 +25,7 @@ struct IncidentLook {
 
   void operator()(Canvas& canvas, Spot spot) const {
     const double reach = baseline ? 3.5 : 5.5;
-    const Pen pen = baseline ? Pen{{0x566070, 0.7}, 1.2} : Pen{{kSeenRed.rgb, 0.85}, 2.2};
+    const Pen pen = baseline ? Pen{faded(kSlate, 0.7), 1.2} : Pen{{kSeenRed.rgb, 0.85}, 2.2};
     if (kind == Incident::Kind::kDetected) {
       const Line ring = circle(spot, reach);
       return canvas.outline({&ring, 1}, pen);

@@ -1,6 +1,5 @@
 #include "client/picture/marks.hpp"
 
-#include <cmath>
 #include <vector>
 
 namespace skulk::picture {
@@ -17,36 +16,32 @@ void fill_diamond(Canvas& canvas, Spot spot, double reach, Colour colour) {
 }  // namespace
 
 std::uint32_t sight_pixel(double share) {
-  if (share <= 0) return 0;
-  const auto channel = [&](double faint, double strong) {
-    return static_cast<std::uint32_t>(std::lround(std::lerp(faint, strong, share)));
-  };
-  return 0xFF000000 | channel(255, 240) << 16 | channel(236, 140) << 8 | channel(180, 20);
+  return share > 0 ? pixel_between(kFaintSight, kFullSight, share) : 0;
 }
 
 void mark_obstacle(Canvas& canvas, std::span<const Line> rings, v1::ObstacleKind kind) {
   switch (kind) {
     case v1::OBSTACLE_KIND_LOW:
-      canvas.fill(rings, {0xB9BFC8});
-      canvas.hatch(rings, {{0x566070}, 1}, 6);
-      canvas.outline(rings, {{0x566070}, 1.2});
+      canvas.fill(rings, kLowGrey);
+      canvas.hatch(rings, {kSlate, 1}, 6);
+      canvas.outline(rings, {kSlate, 1.2});
       break;
     case v1::OBSTACLE_KIND_GLASS:
-      canvas.fill(rings, {0xB5E2FA});
-      canvas.outline(rings, {{0x3C93C4}, 1.2});
+      canvas.fill(rings, kGlassBlue);
+      canvas.outline(rings, {kGlassEdge, 1.2});
       break;
     case v1::OBSTACLE_KIND_SCREEN:
-      canvas.fill(rings, {0x009E73, 0.35});
-      canvas.hatch(rings, {{0x00664B}, 2.2, 0, 6}, 8.5);
+      canvas.fill(rings, kScreenGreen);
+      canvas.hatch(rings, {kDeepGreen, 2.2, 0, 6}, 8.5);
       break;
     case v1::OBSTACLE_KIND_OVERHEAD:
-      canvas.fill(rings, {0x566070, 0.1});
-      canvas.outline(rings, {{0x566070}, 1.2, 5, 5});
+      canvas.fill(rings, faded(kSlate, 0.1));
+      canvas.outline(rings, {kSlate, 1.2, 5, 5});
       break;
     default:
-      canvas.fill(rings, {0x39424F});
+      canvas.fill(rings, kWallGrey);
       // Hides the seam that smoothing leaves between walls that touch.
-      canvas.outline(rings, {{0x39424F}, 0.6});
+      canvas.outline(rings, {kWallGrey, 0.6});
   }
 }
 
@@ -106,7 +101,7 @@ void mark_unreached(Canvas& canvas, Spot spot) {
 }
 
 void mark_threat(Canvas& canvas, Spot spot) {
-  for (const auto& [size, colour] : {std::pair{11.0, kWhite}, {8.0, Colour{0x8E0B3C}}}) {
+  for (const auto& [size, colour] : {std::pair{11.0, kWhite}, {8.0, kSeenRed}}) {
     const Line triangle{{spot.x, spot.y - size},
                         {spot.x + size, spot.y + 0.7 * size},
                         {spot.x - size, spot.y + 0.7 * size}};

@@ -8,21 +8,12 @@
 #include "client/picture/canvas.hpp"
 #include "skulk/v1/environment.pb.h"
 
-/// How each thing looks, in the level and in the legend alike. Sight is orange and paths are blue,
-/// which every common kind of colour vision tells apart, and no two marks differ by hue alone.
+/// How each thing looks, in the level and in the legend alike. No two marks differ by hue alone.
 namespace skulk::picture {
 
-inline constexpr Colour kWhite{0xFFFFFF};
-inline constexpr Colour kHalo{0xFFFFFF, 0.85};
-inline constexpr Colour kInk{0x1E2530};
-inline constexpr Colour kFloor{0xF1F3F5};
-inline constexpr Colour kPathBlue{0x0061B0};
-inline constexpr Colour kSeenRed{0x8E0B3C};
-inline constexpr Colour kSightBrown{0x7A3B00};
-
-inline constexpr Pen kConePen{{0xC06A00, 0.7}, 0.9};
-inline constexpr Pen kAxisPen{{0x00664B}, 1.2};
-inline constexpr Pen kGraphPen{{0x5D6B7E, 0.4}, 0.45};
+inline constexpr Pen kConePen{kConeOrange, 0.9};
+inline constexpr Pen kAxisPen{kDeepGreen, 1.2};
+inline constexpr Pen kGraphPen{kGraphGrey, 0.45};
 
 /// With their names, from the top layer down.
 inline constexpr std::array<std::pair<v1::ObstacleKind, const char*>, 5> kObstacleKinds{{

@@ -13,11 +13,7 @@ namespace {
 
 /// Premultiplied, for a share from 0 to 1 of the peak. The root keeps a thin spread in view.
 std::uint32_t probability_pixel(double share) {
-  const double alpha = 0.75 * std::sqrt(std::clamp(share, 0.0, 1.0));
-  const auto channel = [&](double full) {
-    return static_cast<std::uint32_t>(std::lround(full * alpha));
-  };
-  return channel(255) << 24 | channel(94) << 16 | channel(44) << 8 | channel(165);
+  return pixel_between(faded(kChancePurple, 0), kChancePurple, std::sqrt(std::clamp(share, 0.0, 1.0)));
 }
 
 }  // namespace

@@ -44,7 +44,8 @@ bool admits_to_software(EGLDeviceEXT device) {
          std::string_view(extensions).find("EGL_MESA_device_software") != std::string_view::npos;
 }
 
-/// GLEW's pointers are global, and serve every context.
+}  // namespace
+
 void load_functions() {
   static std::once_flag once;
   std::call_once(once, [] {
@@ -56,8 +57,6 @@ void load_functions() {
     }
   });
 }
-
-}  // namespace
 
 Context::Context(Devices devices) : context_(nullptr, Close{}) {
   const std::vector<EGLDeviceEXT> all = list_devices();

@@ -6,6 +6,10 @@
 
 namespace skulk::gl {
 
+/// Call it with some context current. GLEW's pointers are global, and serve every context.
+/// Throws GpuError.
+void load_functions();
+
 /// Which devices will do.
 enum class Devices {
   kHardware,

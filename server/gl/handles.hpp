@@ -53,6 +53,15 @@ struct Renderbuffer {
   static void destroy(GLuint id) { glDeleteRenderbuffers(1, &id); }
 };
 
+struct Texture {
+  static GLuint create(GLenum target) {
+    GLuint id = 0;
+    glCreateTextures(target, 1, &id);
+    return id;
+  }
+  static void destroy(GLuint id) { glDeleteTextures(1, &id); }
+};
+
 struct VertexArray {
   static GLuint create() { return create_one(glCreateVertexArrays); }
   static void destroy(GLuint id) { glDeleteVertexArrays(1, &id); }
@@ -73,6 +82,7 @@ struct Program {
 using Buffer = Handle<kind::Buffer>;
 using Framebuffer = Handle<kind::Framebuffer>;
 using Renderbuffer = Handle<kind::Renderbuffer>;
+using Texture = Handle<kind::Texture>;
 using VertexArray = Handle<kind::VertexArray>;
 using Shader = Handle<kind::Shader>;
 using Program = Handle<kind::Program>;

@@ -1,0 +1,13 @@
+#version 450 core
+
+vec2 to_points(vec2 place);
+vec4 to_clip(vec2 points);
+
+layout(location = 5) uniform vec4 corners;  // The least x and y, and the greatest.
+
+out vec2 share;
+
+void main() {
+  share = vec2(gl_VertexID / 2, gl_VertexID % 2);
+  gl_Position = to_clip(to_points(mix(corners.xy, corners.zw, share)));
+}
