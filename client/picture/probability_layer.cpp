@@ -13,7 +13,8 @@ namespace {
 
 /// Premultiplied, for a share from 0 to 1 of the peak. The root keeps a thin spread in view.
 std::uint32_t probability_pixel(double share) {
-  return pixel_between(faded(kChancePurple, 0), kChancePurple, std::sqrt(std::clamp(share, 0.0, 1.0)));
+  return pixel_between(faded(kChancePurple, 0), kChancePurple,
+                       std::sqrt(std::clamp(share, 0.0, 1.0)));
 }
 
 }  // namespace

@@ -61,4 +61,19 @@ inline CLI::Option* add_level_file(CLI::App& app, SessionOptions& options,
   return file;
 }
 
+inline CLI::Option* add_environment_flag(CLI::App& app, SessionOptions& options) {
+  return app.add_option("--env", options.environment_id, "An environment on the server")
+      ->type_name("ID");
+}
+
+/// The flags of a command that looks at a scenario or an environment. Returns --env.
+inline CLI::Option* add_world_flags(CLI::App& app, SessionOptions& options) {
+  auto* environment = add_environment_flag(app, options)->excludes(add_level_file(app, options));
+  app.add_option("--time", options.time, "The seconds on the scenario's clock (default 0)")
+      ->type_name("T")
+      ->check(between(-1e9, 1e9))
+      ->excludes(environment);
+  return environment;
+}
+
 }  // namespace skulk

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <fmt/format.h>
+
 #include <CLI/CLI.hpp>
 
 #include "client/session/flags.hpp"
@@ -22,7 +24,8 @@ inline void add_connection_flags(CLI::App& app, SessionOptions& options) {
            file("--tls-cert", "SKULK_TLS_CERT", options.tls_cert, "Use mutual TLS, as this client"),
            file("--tls-key", "SKULK_TLS_KEY", options.tls_key, "The private key of --tls-cert"),
            app.add_option("--retry-for", options.retry_for,
-                          "Seconds to wait for a server that goes away (default 10)")
+                          fmt::format("Seconds to wait for a server that goes away (default {})",
+                                      options.retry_for))
                ->envname("SKULK_RETRY_FOR")
                ->check(between(0, 1e6)),
        }) {

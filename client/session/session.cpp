@@ -7,15 +7,12 @@
 #include "client/session/warnings.hpp"
 
 namespace skulk {
-namespace {
 
 v1::Scenario scenario_of(const SessionOptions& options) {
   if (!options.environment_id.empty()) return {};
   if (options.input.empty()) throw BadInput("give a SCENARIO file or --env ID (see --help)");
   return import_level(options.input, options.level);
 }
-
-}  // namespace
 
 Session::Session(const SessionOptions& options) : Session(options, scenario_of(options)) {}
 

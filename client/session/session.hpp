@@ -11,6 +11,9 @@
 
 namespace skulk {
 
+/// Reads the scenario or level file, or gives an empty scenario for --env. Throws BadInput.
+[[nodiscard]] v1::Scenario scenario_of(const SessionOptions& options);
+
 /// The environment that a command looks at: the server's own for --env, or else the scenario,
 /// loaded for the session's life into the server or into a service inside this process.
 class Session {

@@ -19,20 +19,6 @@ inline void all_need(CLI::Option* needed, const Flags& flags) {
   for (CLI::Option* flag : flags) flag->needs(needed);
 }
 
-inline CLI::Option* add_environment_flag(CLI::App& app, Options& options) {
-  return app.add_option("--env", options.environment_id, "An environment on the server")
-      ->type_name("ID");
-}
-
-/// The flags of a command that looks at a scenario or an environment.
-inline void add_world_flags(CLI::App& app, Options& options) {
-  auto* environment = add_environment_flag(app, options)->excludes(add_level_file(app, options));
-  app.add_option("--time", options.time, "The seconds on the scenario's clock (default 0)")
-      ->type_name("T")
-      ->check(between(-1e9, 1e9))
-      ->excludes(environment);
-}
-
 /// Returns --image.
 inline CLI::Option* add_picture_flags(CLI::App& app, Options& options) {
   auto* image = app.add_option("--image", options.image, "Draw a picture")->type_name("FILE.png");

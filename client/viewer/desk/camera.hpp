@@ -16,7 +16,9 @@ struct Camera {
   /// For what is laid out in points.
   [[nodiscard]] static Camera flat(Vec2 window) { return {window / 2, 1, window, true}; }
 
-  [[nodiscard]] Vec2 to_window(Vec2 place) const { return window / 2 + flip(place - centre) * zoom; }
+  [[nodiscard]] Vec2 to_window(Vec2 place) const {
+    return window / 2 + flip(place - centre) * zoom;
+  }
   [[nodiscard]] Vec2 to_world(Vec2 point) const { return centre + flip(point - window / 2) / zoom; }
 
   /// Pans so that a place lies under a point.

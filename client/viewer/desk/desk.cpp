@@ -31,7 +31,8 @@ void Desk::edit(Edit edit) const {
   if (editing) send(std::move(edit));
 }
 
-void Desk::step() const {
+void Desk::step() {
+  playing = false;
   if (editing) send(Step{});
 }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <functional>
 #include <map>
 #include <memory>
@@ -14,9 +13,6 @@ namespace skulk::viewer {
 
 /// What a press on the map does. The keys 1 to 9 pick them in this order.
 enum class Tool { kMove, kSelect, kPath, kGuard, kBlock, kOutline, kAgents, kDisc, kBox };
-
-inline constexpr std::array kToolNames{"Move",    "Select", "Path", "Guard", "Block",
-                                       "Outline", "Agents", "Disc", "Box"};
 
 /// All that the user has set, beside the latest scene. It belongs to the window's thread.
 struct Desk {
@@ -43,6 +39,7 @@ struct Desk {
 
   Selection selection;
   bool following = false;
+  int slider_gesture = 0;  ///< Of the slider that was last taken hold of.
   std::string save_file;
   bool closing = false;  ///< The user has asked to leave.
 
@@ -54,9 +51,12 @@ struct Desk {
   /// The one agent or body that is selected.
   [[nodiscard]] const Figure* chosen_figure() const;
 
+  [[nodiscard]] bool can_use(Tool wanted) const { return editing || wanted <= Tool::kPath; }
+
   /// Each of these does nothing while editing is off.
   void edit(Edit edit) const;
-  void step() const;
+  void step();
+  void toggle_playing() { playing = editing && !playing; }
 
   void save() const;
   void show_all();

@@ -2,6 +2,8 @@
 
 #include <GLFW/glfw3.h>
 
+#include <utility>
+
 #include "client/viewer/desk/deeds.hpp"
 
 namespace skulk::viewer {
@@ -27,10 +29,9 @@ void Keyboard::press(const Input& input) {
   }
   switch (input.code) {
     case GLFW_KEY_SPACE:
-      desk_.playing = desk_.editing && !desk_.playing;
+      desk_.toggle_playing();
       break;
     case GLFW_KEY_PERIOD:
-      desk_.playing = false;
       desk_.step();
       break;
     case GLFW_KEY_F:

@@ -69,8 +69,7 @@ void Mouse::scroll(const Input& input) {
 }
 
 Mouse::Drag Mouse::use_tool(const Input& input, Vec2 place) {
-  const bool only_looks = desk_.tool == Tool::kSelect || desk_.tool == Tool::kPath;
-  switch (desk_.editing || only_looks ? desk_.tool : Tool::kMove) {
+  switch (desk_.can_use(desk_.tool) ? desk_.tool : Tool::kMove) {
     case Tool::kMove:
       break;
     case Tool::kSelect:

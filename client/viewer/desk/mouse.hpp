@@ -21,6 +21,7 @@ class Mouse {
   bool drop_outline();
 
   [[nodiscard]] bool dragging() const { return drag_.has_value(); }
+  [[nodiscard]] Vec2 cursor() const { return cursor_; }
 
   /// What is being drawn or boxed in, up to the cursor.
   [[nodiscard]] Ring preview() const;
@@ -45,7 +46,8 @@ class Mouse {
   [[nodiscard]] Drag take_hold(const Grip& grip, Vec2 place, bool shift);
   [[nodiscard]] Drag lay_path(Vec2 place);
   [[nodiscard]] Drag editing(const std::function<Edit(Vec2)>& deed);
-  [[nodiscard]] Drag adding(const std::string& id, Vec2 place, const std::function<Edit(Vec2)>& deed);
+  [[nodiscard]] Drag adding(const std::string& id, Vec2 place,
+                            const std::function<Edit(Vec2)>& deed);
   void add_corner(Vec2 place);
 
   Desk& desk_;

@@ -8,8 +8,8 @@
 namespace skulk::viewer {
 namespace {
 
-constexpr double kReach = 9;      ///< Points.
-constexpr double kKnobArm = 32;   ///< Points from the eye.
+constexpr double kReach = 9;     ///< Points.
+constexpr double kKnobArm = 32;  ///< Points from the eye.
 constexpr std::size_t kMostKnobs = 200;
 
 bool stays_in_place(const v1::Observer& guard) {
@@ -24,9 +24,11 @@ bool has_cone(const Eyes& eyes) {
 }
 
 bool holds(const std::vector<Ring>& rings, Vec2 place) {
-  return std::ranges::count_if(rings, [&](const Ring& ring) {
-           return !ring.empty() && locate_in(ring, place).second;
-         }) % 2 == 1;
+  return std::ranges::count_if(
+             rings,
+             [&](const Ring& ring) { return !ring.empty() && locate_in(ring, place).second; }) %
+             2 ==
+         1;
 }
 
 /// The nearest of the small things.
@@ -49,7 +51,8 @@ std::optional<Grip> pick_mark(const Desk& desk, Vec2 place, double reach) {
     if (shown[kGuards]) consider(Grip::Kind::kGuard, guard.id(), to_vec(guard.position()));
   }
   for (const Figure& figure : desk.scene->cast->figures()) {
-    if (shown[kAgents]) consider(Grip::Kind::kFigure, figure.id(), figure.position, figure.radius());
+    if (shown[kAgents])
+      consider(Grip::Kind::kFigure, figure.id(), figure.position, figure.radius());
   }
   for (const Knob& knob : knobs_of(desk)) {
     if (distance(knob.place, place) >= std::min(reach, least)) continue;
@@ -72,11 +75,12 @@ std::vector<Knob> knobs_of(const Desk& desk) {
   }
   for (const Figure& figure : desk.scene->cast->figures()) {
     if (desk.playing || figure.agent == nullptr || !has_cone(figure.agent->eyes())) continue;
-    knobs.push_back({figure.id(), figure.position,
-                     figure.position + figure.facing * (figure.radius() + arm)});
+    knobs.push_back(
+        {figure.id(), figure.position, figure.position + figure.facing * (figure.radius() + arm)});
   }
   if (knobs.size() > kMostKnobs) {
-    std::erase_if(knobs, [&](const Knob& knob) { return !desk.selection.actors.contains(knob.id); });
+    std::erase_if(knobs,
+                  [&](const Knob& knob) { return !desk.selection.actors.contains(knob.id); });
   }
   return knobs;
 }

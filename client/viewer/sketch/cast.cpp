@@ -37,7 +37,8 @@ Cast::Cast(std::shared_ptr<const v1::CrowdChanges> crowd, const v1::CrowdState& 
     const Vec2 velocity{state.velocities(2 * i), state.velocities(2 * i + 1)};
     if (figure.body != nullptr || figure.agent->has_eyes()) {
       const double given = figure.body != nullptr ? figure.body->heading_degrees() : 0;
-      figure.facing = heading_of(i < state.headings_degrees_size() ? state.headings_degrees(i) : given);
+      figure.facing =
+          heading_of(i < state.headings_degrees_size() ? state.headings_degrees(i) : given);
     } else if (length(velocity) > kRestingPace * figure.agent->max_speed()) {
       figure.facing = unit(velocity);
     } else if (const Figure* earlier = before.find(figure.handle)) {

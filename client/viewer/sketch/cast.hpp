@@ -18,7 +18,9 @@ struct Figure {
   Vec2 facing;  ///< A unit vector, or zero for one that has never moved.
   v1::AgentStatus status = v1::AGENT_STATUS_IDLE;
 
-  [[nodiscard]] const std::string& id() const { return agent != nullptr ? agent->id() : body->id(); }
+  [[nodiscard]] const std::string& id() const {
+    return agent != nullptr ? agent->id() : body->id();
+  }
   [[nodiscard]] double radius() const;  ///< Of a disc that holds it.
 };
 

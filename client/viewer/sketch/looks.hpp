@@ -6,8 +6,8 @@
 
 #include "client/picture/palette.hpp"
 
-/// The kinds of thing that can be drawn. Sizes are points at a scale of 1, whatever the zoom. A look
-/// with a name gets a key in the legend.
+/// The kinds of thing that can be drawn. Sizes are points at a scale of 1, whatever the zoom. A
+/// look with a name gets a key in the legend.
 namespace skulk::viewer {
 
 namespace palette = picture;
@@ -23,8 +23,8 @@ enum class Shape { kLine, kDisc, kSquare, kDiamond, kTriangle, kDart, kCross };
 struct Pen {
   Colour colour = kClear;
   double width = 1;
-  double dash = 0;  ///< With a gap, 0 gives dots.
-  double gap = 0;   ///< 0: a solid line.
+  double dash = 0;        ///< With a gap, 0 gives dots.
+  double gap = 0;         ///< 0: a solid line.
   Colour under = kClear;  ///< Of a solid line beneath it, which is a little wider.
   std::string_view name;
 };

@@ -14,7 +14,9 @@ using levels::to_message;
 using levels::to_ring;
 using levels::to_vec;
 
-[[nodiscard]] inline Box to_box(const v1::Box& box) { return {to_vec(box.min()), to_vec(box.max())}; }
+[[nodiscard]] inline Box to_box(const v1::Box& box) {
+  return {to_vec(box.min()), to_vec(box.max())};
+}
 
 [[nodiscard]] inline Vec2 middle_of(const Box& box) { return lerp(box.min, box.max, 0.5); }
 

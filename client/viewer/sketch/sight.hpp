@@ -14,7 +14,6 @@ void draw_visibility(Sketch& sketch, const sdk::VisibilityMap& map);
 /// `foreseen` ones are filled, since they stand in for the visibility map.
 void draw_cones(Sketch& sketch, const v1::GetVisibilityPolygonsResponse& cones, bool foreseen);
 
-
 void draw_guards(Sketch& sketch, std::span<const v1::Observer> guards);
 void draw_patrols(Sketch& sketch, std::span<const v1::Observer> guards,
                   const v1::CrowdChanges& crowd);

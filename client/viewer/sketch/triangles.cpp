@@ -1,6 +1,6 @@
 #include "client/viewer/sketch/triangles.hpp"
 
-#include <GL/glew.h>
+#include <GL/glew.h>  // It must come before any other header of OpenGL.
 #include <GL/glu.h>
 
 #include <array>

@@ -7,8 +7,8 @@
 
 namespace skulk::viewer {
 
-/// Three corners for each triangle of the area that the rings enclose by the even-odd rule. They may
-/// cross and touch.
+/// Three corners for each triangle of the area that the rings enclose by the even-odd rule. They
+/// may cross and touch.
 [[nodiscard]] std::vector<Vec2> triangles_of(std::span<const Ring> rings);
 
 }  // namespace skulk::viewer

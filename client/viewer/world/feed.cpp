@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "client/levels/scenario_file.hpp"
+#include "client/levels/text.hpp"
 
 namespace skulk::viewer {
 namespace {
@@ -33,7 +34,7 @@ void Feed::wish(const Wishes& wishes) {
   const std::scoped_lock lock(mutex_);
   wishes_ = wishes;
   news_ = true;
-  woken_.notify_one();
+  woken_.notify_all();
 }
 
 void Feed::send(Command command) {
@@ -42,8 +43,13 @@ void Feed::send(Command command) {
   const Edit* const last = commands_.empty() ? nullptr : std::get_if<Edit>(&commands_.back());
   if (edit != nullptr && last != nullptr && edit->replaces(*last)) commands_.pop_back();
   commands_.push_back(std::move(command));
-  news_ = true;
-  woken_.notify_one();
+  news_ = busy_ = true;
+  woken_.notify_all();
+}
+
+void Feed::finish(sdk::Seconds patience) {
+  std::unique_lock lock(mutex_);
+  woken_.wait_for(lock, patience, [&] { return !busy_; });
 }
 
 std::shared_ptr<const Scene> Feed::scene() const {
@@ -56,6 +62,8 @@ void Feed::run(const std::stop_token& stop) {
   Clock::time_point due = Clock::now();
   while (!draft_.failure) {
     std::unique_lock lock(mutex_);
+    busy_ = !commands_.empty();
+    woken_.notify_all();
     woken_.wait_until(lock, stop, due, [&] { return news_; });
     if (stop.stop_requested()) return;
     news_ = false;
@@ -78,7 +86,6 @@ void Feed::run(const std::stop_token& stop) {
 }
 
 void Feed::serve(std::vector<Command> commands, const Wishes& wishes) {
-  // What is lost with the server must not take a Save with it.
   for (Command& command : commands) {
     try {
       std::visit([&](auto& given) { obey(std::move(given)); }, command);
@@ -113,13 +120,11 @@ void Feed::play(double pace) {
 
 void Feed::endure(const sdk::Error& error) {
   if (!draft_.open()) draft_.failure = std::current_exception();
-  if (error.code() == grpc::UNAVAILABLE || error.code() == grpc::DEADLINE_EXCEEDED) {
-    draft_.trouble = "The server is lost. Reconnecting...";
-  } else {
-    draft_.trouble = fmt::format("{}. Trying again...", error.what());
-  }
+  const bool lost = error.code() == grpc::UNAVAILABLE || error.code() == grpc::DEADLINE_EXCEEDED;
+  const std::string trouble = lost ? "The server is lost. Reconnecting..."
+                                   : fmt::format("{}. Trying again...", error.what());
   if (error.code() == grpc::NOT_FOUND || error.code() == grpc::FAILED_PRECONDITION) forget();
-  publish();
+  if (std::exchange(draft_.trouble, trouble) != trouble) publish();
 }
 
 void Feed::publish() {
@@ -161,6 +166,9 @@ void Feed::obey(Undo /*undo*/) {
 }
 
 void Feed::obey(const Save& save) {
+  if (!lower_case(save.file).ends_with(".json")) {  // A level's own file must not become one.
+    return draft_.tell("Not saved: the name of a scenario ends in .json");
+  }
   v1::Scenario scenario = source_.scenario(draft_);
   scenario.mutable_queries()->Assign(save.queries.begin(), save.queries.end());
   try {

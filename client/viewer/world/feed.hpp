@@ -28,7 +28,7 @@ struct QueriesChanged {};
 
 using Command = std::variant<Edit, Step, Restart, Undo, Save, QueriesChanged>;
 
-/// Makes every call to the service, on a thread of its own. None of its methods waits for one.
+/// Makes every call to the service, on a thread of its own.
 class Feed {
  public:
   /// `published` is called on that thread, whenever there is a new scene.
@@ -39,6 +39,9 @@ class Feed {
 
   /// Commands are carried out in order.
   void send(Command command);
+
+  /// The one method that waits: until that is done, or for as long as its patience lasts.
+  void finish(sdk::Seconds patience);
 
   [[nodiscard]] std::shared_ptr<const Scene> scene() const;
 
@@ -69,6 +72,7 @@ class Feed {
   mutable std::mutex mutex_;
   std::condition_variable_any woken_;
   bool news_ = false;
+  bool busy_ = false;  ///< A command is yet to be carried out.
   Wishes wishes_;
   std::vector<Command> commands_;
   std::shared_ptr<const Scene> scene_ = std::make_shared<Scene>();
