@@ -1,4 +1,4 @@
-# What `cmake --install` copies, in the components `sdk` and `programs`.
+# What `cmake --install` copies, in the components `sdk`, `programs` and `viewer`.
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
@@ -11,8 +11,6 @@ foreach(name IN ITEMS messages stubs replay sdk)
 endforeach()
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/client/sdk DESTINATION ${include_root}/client COMPONENT sdk
         FILES_MATCHING PATTERN *.hpp PATTERN internal EXCLUDE)
-install(FILES ${PROJECT_SOURCE_DIR}/proto/replay.hpp DESTINATION ${include_root}/proto
-        COMPONENT sdk)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/proto/skulk DESTINATION ${include_root} COMPONENT sdk
         FILES_MATCHING PATTERN *.h)
 
@@ -32,5 +30,8 @@ if(SKULK_SERVER)
   # systemd looks in lib, whatever the folder for libraries is.
   install(FILES skulkd.service DESTINATION lib/systemd/system COMPONENT programs)
   install(FILES skulk.sysusers RENAME skulk.conf DESTINATION lib/sysusers.d COMPONENT programs)
+  if(TARGET skulk-view)
+    install(TARGETS skulk-view COMPONENT viewer)
+  endif()
   include(deb/deb.cmake)
 endif()

@@ -1,5 +1,6 @@
 #include "client/levels/text.hpp"
 
+#include <fmt/format.h>
 #include <iconv.h>
 
 #include <locale>
@@ -32,6 +33,11 @@ std::string_view trimmed(std::string_view line) {
   const std::size_t first = line.find_first_not_of(kSpace);
   if (first == std::string_view::npos) return {};
   return line.substr(first, line.find_last_not_of(kSpace) + 1 - first);
+}
+
+std::string excerpt(std::string_view text) {
+  constexpr std::size_t kMostBytes = 60;
+  return fmt::format("{:?}", text.substr(0, kMostBytes));
 }
 
 std::string lower_case(std::string_view text) {

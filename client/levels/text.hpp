@@ -12,6 +12,9 @@ namespace skulk {
 /// A line without a byte-order mark in front, and without white space at either end.
 [[nodiscard]] std::string_view trimmed(std::string_view line);
 
+/// The start of any bytes, quoted and escaped for a message.
+[[nodiscard]] std::string excerpt(std::string_view text);
+
 /// Changes ASCII letters alone.
 [[nodiscard]] std::string lower_case(std::string_view text);
 

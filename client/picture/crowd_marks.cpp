@@ -3,10 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <initializer_list>
-#include <numbers>
 #include <vector>
-
-#include "client/picture/marks.hpp"
 
 namespace skulk::picture {
 namespace {
@@ -22,16 +19,6 @@ Line turned(Spot origin, Spot axis, std::initializer_list<Spot> shape) {
 }
 
 }  // namespace
-
-Line circle(Spot centre, double radius) {
-  constexpr int kSides = 96;
-  Line ring;
-  for (int i = 0; i < kSides; ++i) {
-    const double angle = 2 * std::numbers::pi * i / kSides;
-    ring.push_back({centre.x + radius * std::cos(angle), centre.y + radius * std::sin(angle)});
-  }
-  return ring;
-}
 
 void mark_agent(Canvas& canvas, Spot centre, double radius, std::optional<Spot> facing,
                 v1::Layer layer, Colour colour) {

@@ -20,6 +20,4 @@ void mark_attack_ring(Canvas& canvas, const Line& ring, Colour colour);
 void mark_agent_goal(Canvas& canvas, Spot spot, Colour colour);
 void mark_flow(Canvas& canvas, Spot middle, Spot span);
 
-[[nodiscard]] Line circle(Spot centre, double radius);
-
 }  // namespace skulk::picture

@@ -1,7 +1,5 @@
 #include "client/picture/feature_marks.hpp"
 
-#include "client/picture/marks.hpp"
-
 namespace skulk::picture {
 namespace {
 

@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <array>
 
-#include "client/picture/crowd_marks.hpp"
-#include "client/picture/marks.hpp"
 #include "client/picture/samples.hpp"
 
 namespace skulk::picture {
@@ -30,8 +28,7 @@ struct IncidentLook {
       const Line ring = circle(spot, reach);
       return canvas.outline({&ring, 1}, pen);
     }
-    const Line box = rectangle({spot.x - reach, spot.y - reach}, {spot.x + reach, spot.y + reach});
-    const std::vector<Line> cross{{box[0], box[2]}, {box[1], box[3]}};
+    const std::vector<Line> cross = cross_at(spot, reach);
     if (!baseline) canvas.stroke(cross, {kHalo, pen.width + 2});
     canvas.stroke(cross, pen);
   }

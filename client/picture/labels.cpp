@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "client/picture/marks.hpp"
-
 namespace skulk::picture {
 namespace {
 

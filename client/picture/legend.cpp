@@ -5,8 +5,6 @@
 #include <cmath>
 #include <utility>
 
-#include "client/picture/marks.hpp"
-
 namespace skulk::picture {
 namespace {
 

@@ -1,11 +1,27 @@
 #include "client/picture/line.hpp"
 
 #include <algorithm>
+#include <numbers>
 
 namespace skulk::picture {
 
 Line rectangle(Spot corner, Spot opposite) {
   return {corner, {opposite.x, corner.y}, opposite, {corner.x, opposite.y}};
+}
+
+Line circle(Spot centre, double radius) {
+  constexpr int kSides = 96;
+  Line ring;
+  for (int i = 0; i < kSides; ++i) {
+    const double angle = 2 * std::numbers::pi * i / kSides;
+    ring.push_back({centre.x + radius * std::cos(angle), centre.y + radius * std::sin(angle)});
+  }
+  return ring;
+}
+
+std::vector<Line> cross_at(Spot spot, double reach) {
+  const Line box = rectangle({spot.x - reach, spot.y - reach}, {spot.x + reach, spot.y + reach});
+  return {{box[0], box[2]}, {box[1], box[3]}};
 }
 
 Line part_of(const Line& line, double from, double to) {

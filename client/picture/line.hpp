@@ -19,6 +19,8 @@ inline Spot between(Spot a, Spot b, double share) {
 }
 
 [[nodiscard]] Line rectangle(Spot corner, Spot opposite);
+[[nodiscard]] Line circle(Spot centre, double radius);
+[[nodiscard]] std::vector<Line> cross_at(Spot spot, double reach);
 
 /// The part of a line between two distances along it.
 [[nodiscard]] Line part_of(const Line& line, double from, double to);

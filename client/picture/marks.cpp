@@ -94,8 +94,7 @@ void mark_other_goal(Canvas& canvas, Spot spot) {
 }
 
 void mark_unreached(Canvas& canvas, Spot spot) {
-  const Line box = rectangle({spot.x - 5, spot.y - 5}, {spot.x + 5, spot.y + 5});
-  const std::vector<Line> cross{{box[0], box[2]}, {box[1], box[3]}};
+  const std::vector<Line> cross = cross_at(spot, 5);
   canvas.stroke(cross, {kWhite, 5.5});
   canvas.stroke(cross, {kInk, 2.5});
 }

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "client/picture/feature_marks.hpp"
 #include "client/picture/labels.hpp"
 #include "client/picture/marks.hpp"
 

@@ -1,4 +1,4 @@
-# `cpack` in the build folder makes two Debian packages: skulk, and libskulk-dev with the SDK.
+# `cpack` in the build folder makes the Debian packages skulk, libskulk-dev and skulk-view.
 
 # The one file outside the prefix, so a plain install leaves it out. It may come to hold a password.
 install(FILES ${CMAKE_CURRENT_LIST_DIR}/skulkd.env RENAME skulkd DESTINATION /etc/default
@@ -38,5 +38,15 @@ string(REGEX MATCH "^[0-9]+\\.[0-9]+" protobuf_series ${Protobuf_VERSION})
 string(JOIN ", " CPACK_DEBIAN_SDK_PACKAGE_DEPENDS
        libgrpc++-dev protobuf-compiler-grpc
        "libprotobuf-dev (>= ${Protobuf_VERSION})" "libprotobuf-dev (<< ${protobuf_series}.999)")
+
+# Apart, so that a server needs nothing of a desktop.
+if(TARGET skulk-view)
+  list(APPEND CPACK_COMPONENTS_ALL viewer)
+  set(CPACK_DEBIAN_VIEWER_PACKAGE_NAME skulk-view)
+  set(CPACK_DEBIAN_VIEWER_PACKAGE_SECTION devel)
+  set(CPACK_DEBIAN_VIEWER_DESCRIPTION "The viewer, which shows a level or a live environment.")
+  set(CPACK_DEBIAN_VIEWER_PACKAGE_SHLIBDEPS ON)
+  set(CPACK_DEBIAN_VIEWER_PACKAGE_DEPENDS "fonts-dejavu-core, libglx0")
+endif()
 
 include(CPack)

@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "client/levels/bad_input.hpp"
-#include "client/levels/formats/lines.hpp"
 #include "client/levels/json_tree.hpp"
 #include "client/levels/shapes/footprints.hpp"
 #include "client/levels/text.hpp"

@@ -34,11 +34,6 @@ std::vector<std::string_view> words_of(std::string_view line) {
   return words;
 }
 
-std::string excerpt(std::string_view text) {
-  constexpr std::size_t kMaxQuotedBytes = 30;
-  return fmt::format("{:?}", text.substr(0, kMaxQuotedBytes));
-}
-
 void fail_at_line(std::size_t line, std::string_view cause) {
   throw BadInput(fmt::format("line {}: {}", line, cause));
 }

@@ -5,13 +5,12 @@
 #include <string_view>
 #include <vector>
 
+#include "client/levels/text.hpp"
+
 namespace skulk::levels {
 
 /// What lies between spaces and tabs.
 [[nodiscard]] std::vector<std::string_view> words_of(std::string_view line);
-
-/// The start of any bytes, quoted and escaped for a message.
-[[nodiscard]] std::string excerpt(std::string_view text);
 
 /// Throws BadInput. Lines count from 1.
 [[noreturn]] void fail_at_line(std::size_t line, std::string_view cause);

@@ -5,7 +5,6 @@
 
 #include "client/levels/text.hpp"
 #include "client/levels/tiled/json_form.hpp"
-#include "client/levels/tiled/limits.hpp"
 #include "client/levels/tiled/place.hpp"
 #include "client/levels/tiled/traits.hpp"
 

@@ -6,14 +6,9 @@
 #include <string_view>
 
 #include "client/levels/bad_input.hpp"
+#include "client/levels/text.hpp"
 
 namespace skulk::tiled {
-
-/// The start of a text in quotes, for a message.
-inline std::string excerpt(std::string_view text) {
-  constexpr std::size_t kMaxBytes = 60;
-  return fmt::format("{:?}", text.substr(0, kMaxBytes));
-}
 
 /// Does `work`, and puts `place` before the message of a BadInput that it throws.
 template <class Work>

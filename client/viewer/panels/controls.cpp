@@ -1,6 +1,7 @@
 #include "client/viewer/panels/controls.hpp"
 
 #include <fmt/format.h>
+#include <imgui.h>
 #include <imgui_stdlib.h>
 
 #include <algorithm>

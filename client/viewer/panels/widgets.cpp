@@ -44,7 +44,7 @@ std::optional<std::size_t> choice(const char* label, std::span<const std::string
   // A label ends at "##", unless something parts the two.
   const auto plain = [](std::string option) {
     for (std::size_t at = 0; (at = option.find("##", at)) != std::string::npos;) {
-      option.insert(++at, " ");
+      option.insert(option.begin() + ++at, ' ');
     }
     return option;
   };

@@ -1,6 +1,5 @@
 #include "client/viewer/sketch/triangles.hpp"
 
-#include <GL/glew.h>  // It must come before any other header of OpenGL.
 #include <GL/glu.h>
 
 #include <array>

@@ -229,4 +229,13 @@ void validate(const ObserverMove& move) {
   if (move.velocity) check_velocity(*move.velocity);
 }
 
+void check_cell_count(const Box& bounds, double cell_size, std::size_t most,
+                      std::string_view field) {
+  const Vec2 cells{cells_along(bounds.size().x, cell_size),
+                   cells_along(bounds.size().y, cell_size)};
+  if (std::max(cells.x, 1.0) * std::max(cells.y, 1.0) <= most) return;
+  throw LimitExceeded(fmt::format("{}: gives {} x {} cells, the limit is {} in all", field, cells.x,
+                                  cells.y, most));
+}
+
 }  // namespace skulk

@@ -87,4 +87,8 @@ template <typename Item>
   return std::ceil(span / cell_size - 1e-6);
 }
 
+/// Throws LimitExceeded, naming `field`, if more than `most` cells would cover the bounds.
+void check_cell_count(const Box& bounds, double cell_size, std::size_t most,
+                      std::string_view field);
+
 }  // namespace skulk

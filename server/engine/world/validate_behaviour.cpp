@@ -193,12 +193,7 @@ void validate(const TeamSpec& team, const Box& bounds) {
   const ProbabilityMapSpec& map = *team.probability_map;
   const double size = map.cell_size_within(bounds);
   must::be_positive(size, limits::kCoordinate, "probability_map.cell_size");
-  const Vec2 cells{cells_along(bounds.size().x, size), cells_along(bounds.size().y, size)};
-  if (std::max(cells.x, 1.0) * std::max(cells.y, 1.0) > limits::kProbabilityCells) {
-    throw LimitExceeded(
-        fmt::format("probability_map.cell_size: gives {} x {} cells, the limit is {} in all",
-                    cells.x, cells.y, limits::kProbabilityCells));
-  }
+  check_cell_count(bounds, size, limits::kProbabilityCells, "probability_map.cell_size");
   must::be_within(map.speed.value_or(0), 0, limits::kRate, "probability_map.speed");
   must::be_names(map.keys, "probability_map.keys");
 }

@@ -123,12 +123,7 @@ void validate(const FieldSpec& field, const Box& bounds) {
   must::be_within(field.stealth_weight, 0, limits::kStealthWeight, "stealth_weight");
   validate(field.profile);
   if (field.cell_size) check_amount(*field.cell_size, "cell_size");
-  const double size = field.cell_size_within(bounds);
-  const Vec2 cells{cells_along(bounds.size().x, size), cells_along(bounds.size().y, size)};
-  if (std::max(cells.x, 1.0) * std::max(cells.y, 1.0) > limits::kFieldCells) {
-    throw LimitExceeded(fmt::format("cell_size: gives {} x {} cells, the limit is {} in all",
-                                    cells.x, cells.y, limits::kFieldCells));
-  }
+  check_cell_count(bounds, field.cell_size_within(bounds), limits::kFieldCells, "cell_size");
   must::be_within(field.refresh_seconds, 0, 3600, "refresh_seconds");
   check_layers(field);
 }
