@@ -3,7 +3,11 @@
 #include <fmt/format.h>
 #include <spdlog/spdlog.h>
 
+#include <algorithm>
+#include <cmath>
 #include <filesystem>
+#include <stdexcept>
+#include <tuple>
 #include <utility>
 
 #include "client/levels/bad_input.hpp"
@@ -148,8 +152,8 @@ void Viewer::aim_camera() {
 void Viewer::measure_window() {
   const double scale = desk_.scale = options_.ui_scale.value_or(window_.text_scale());
   const Vec2 size = desk_.camera.window = window_.size();
-  desk_.map_room = {{kControlsWidth * scale, 0},
-                    size - Vec2{kLayerListWidth * scale, legend_height(scale)}};
+  desk_.map_room = {{std::round(kControlsWidth * scale), 0},
+                    size - Vec2{std::round(kLayerListWidth * scale), legend_height(scale)}};
 }
 
 bool Viewer::is_on_map(Vec2 point) const {

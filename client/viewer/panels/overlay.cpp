@@ -34,20 +34,26 @@ double show_banner(const Desk& desk, double top, const std::string& words, Colou
 
 void show_labels(const Desk& desk, std::span<const Label> labels) {
   ImDrawList& back = *ImGui::GetBackgroundDrawList();
-  std::vector<Box> taken;
+  std::vector<Box> taken;  // A label covers neither another, nor what another names.
   for (const Label& label : labels) {
-    const Vec2 corner = desk.camera.to_window(label.place) + kLabelOffset * desk.scale;
-    const Box box{corner, corner + size_of_text(label.text)};
-    const auto meets = [&](const Box& other) { return other.meets(box); };
-    if (!desk.map_room.contains(box.min) || !desk.map_room.contains(box.max) ||
-        std::ranges::any_of(taken, meets)) {
-      continue;
-    }
+    const Vec2 point = desk.camera.to_window(label.place);
+    taken.push_back({point, point});
+  }
+  const auto is_free = [&](const Box& box) {
+    return desk.map_room.contains(box.min) && desk.map_room.contains(box.max) &&
+           std::ranges::none_of(taken, [&](const Box& other) { return other.meets(box); });
+  };
+  for (const Label& label : labels) {
+    const Vec2 offset = kLabelOffset * desk.scale;
+    const Vec2 size = size_of_text(label.text);
+    Box box = Box{{}, size}.moved_by(desk.camera.to_window(label.place) + offset);
+    if (!is_free(box)) box = box.moved_by({-size.x - 2 * offset.x, 0});
+    if (!is_free(box)) continue;
     taken.push_back(box);
     const Box halo = box.grown(desk.scale);
     back.AddRectFilled(to_imgui(halo.min), to_imgui(halo.max),
                        to_imgui(faded(palette::kWhite, 0.7)), ImGui::GetStyle().FrameRounding);
-    back.AddText(to_imgui(corner), to_imgui(label.colour), label.text.c_str());
+    back.AddText(to_imgui(box.min), to_imgui(label.colour), label.text.c_str());
   }
 }
 

@@ -9,7 +9,7 @@
 namespace skulk::viewer {
 namespace {
 
-constexpr std::size_t kMostLabels = 48;
+constexpr std::size_t kMostLabels = 20;
 constexpr int kMostCellsASide = 2048;
 constexpr double kUnderMargin = 2.6;
 

@@ -44,6 +44,7 @@ void Toolkit::restyle(double scale, double sharpness) {
   style.Colors[ImGuiCol_WindowBg] = style.Colors[ImGuiCol_PopupBg] = ImColor(0xFF, 0xFF, 0xFF);
   style.Colors[ImGuiCol_FrameBg] = style.Colors[ImGuiCol_Header] = ImColor(0xE6, 0xEA, 0xEF);
   style.Colors[ImGuiCol_Button] = ImColor(0xD5, 0xE3, 0xF2);
+  style.Colors[ImGuiCol_SliderGrab] = ImColor(0x9D, 0xC3, 0xEB);
   style.Colors[ImGuiCol_CheckMark] = ImColor(0x00, 0x61, 0xB0);
   style.Colors[ImGuiCol_TextDisabled] = ImColor(0x56, 0x60, 0x70);
   style.FrameRounding = style.GrabRounding = 3;

@@ -158,14 +158,15 @@ void Survey::read_figures() {
 }
 
 void Survey::read_paths(const Wishes& wishes) {
-  v1::PathQuery query = wishes.query.value_or(v1::PathQuery());
+  if (!wishes.query) return;
+  v1::PathQuery query = *wishes.query;
   query.set_include_corridor(wishes.shown[kCorridor]);
   if (query.depart_time() < scene_.revision.time()) query.clear_depart_time();
   // One of a batch has its error in its status, where it stays for as long as it holds.
   const auto plan = [&] {
     v1::PlanPathsRequest request;
     *request.add_queries() = query;
-    return wishes.query ? environment_.plan_paths(request, options_).paths().at(0) : v1::Path();
+    return v1::Path(environment_.plan_paths(request, options_).paths().at(0));
   };
 
   refresh("path", query_stamp(query), [&] {
