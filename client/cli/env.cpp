@@ -78,13 +78,15 @@ void create_environment(const Options& options) {
   const v1::Scenario scenario = import_level(options.input, options.level);
   const std::string& id =
       options.environment_id.empty() ? scenario.environment().id() : options.environment_id;
-  const auto [environment, response] = create(client, scenario, id, options.retention);
+  auto [environment, response] = create(client, scenario, id, options.retention);
   try {
     if (has_crowd(scenario)) send_crowd(environment, crowd_of(scenario));
   } catch (const sdk::Error& error) {
     if (error.code() != grpc::UNAVAILABLE) environment.destroy();
     throw;
   }
+  // Agents with eyes are observers.
+  if (has_crowd(scenario)) *response.mutable_summary() = environment.get().summary();
   warn_of_lost_aim(scenario);
   print_summaries(response, {response.summary()}, options.json);
 }

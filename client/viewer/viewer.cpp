@@ -88,7 +88,8 @@ void Viewer::run() {
   int settling = kSettlingFrames;
   while (!discarding_ && (!desk_.closing || desk_.scene->unsaved)) {
     const std::vector<Input> inputs = window_.wait(settling > 0 ? 0 : kIdleSeconds);
-    settling = inputs.empty() ? std::max(settling - 1, 0) : kSettlingFrames;
+    settling =
+        inputs.empty() && !toolkit_.has_input() ? std::max(settling - 1, 0) : kSettlingFrames;
     // Input is about the frame that the user saw, so the next scene comes after it.
     for (const Input& input : inputs) handle(input);
     desk_.closing = desk_.closing || window_.take_close_request();
@@ -161,6 +162,7 @@ bool Viewer::is_on_map(Vec2 point) const {
 }
 
 void Viewer::handle(const Input& input) {
+  toolkit_.handle(input);
   if (!desk_.scene->open()) return;
   if (input.kind != Input::Kind::kKeyDown && input.kind != Input::Kind::kKeyUp) {
     return mouse_.handle(input, is_on_map(input.point));

@@ -34,12 +34,15 @@ TEST_F(Editing, AGuardDraggedOntoThePathChangesItAndIsSavedSo) {
   const std::string figures = fmt::format("length {:.2f}, exposure 0.00", path.length());
   EXPECT_TRUE(says(HasSubstr("yard - " + figures)));
 
-  screen.key("Escape");
   screen.move(kAside);
+  screen.key("Escape");
+  ASSERT_TRUE(shows(at(14.45, 15.2), picture::kFullSight));  // It is no longer selected.
+  std::size_t picture = 0;
+  ASSERT_TRUE(eventually([&] {
+    const std::size_t before = std::exchange(picture, map_digest());
+    return picture == before;
+  }));
   const std::string bytes = read_file(out);
-  std::ignore = save();  // By its end, the frame shows the two events before it.
-  EXPECT_TRUE(shows(at(14.45, 15.2), picture::kFullSight));
-  const std::size_t picture = map_digest();
   quit();
 
   ASSERT_NO_FATAL_FAILURE(open({scratch.write("again.json", bytes)}));
@@ -112,13 +115,12 @@ TEST_F(Editing, ObstaclesAreDrawnMovedRemovedAndBroughtBack) {
 TEST_F(Editing, SlidersChangeTheQueryAndTheGuards) {
   ASSERT_NO_FATAL_FAILURE(open({yard}));
   ASSERT_TRUE(says(HasSubstr(kStraightPath)));
-  const auto sees = [&](Pixel pixel) {
-    return [=, this] { return screen.colour(pixel) == picture::kFullSight.rgb; };
-  };
-  ASSERT_TRUE(hold({175, 406}, sees(at(2, 25))));  // The field of view.
-  ASSERT_TRUE(hold({175, 428}, sees(at(19, 2))));  // The range.
-  ASSERT_TRUE(hold({9, 256}, [&] { return save().queries(0).has_stealth_weight(); }));
-  ASSERT_TRUE(hold({175, 234}, [&] { return save().queries(0).radius() > 1; }));
+  screen.click({175, 406});            // The field of view.
+  screen.drag({40, 428}, {200, 428});  // The range.
+  ASSERT_TRUE(shows(at(2, 2), picture::kFullSight));
+  screen.click({9, 256});    // The stealth weight.
+  screen.click({175, 234});  // The radius.
+  ASSERT_TRUE(eventually([&] { return save().queries(0).radius() > 1; }));
 
   const v1::Scenario saved = save();
   EXPECT_EQ(saved.observers(0).fov_degrees(), 360);

@@ -22,8 +22,9 @@ class Attached : public Viewing {
   }
 
   void move_guard_south() const {
-    ASSERT_THAT(daemon.skulk({"observers", "set", "--env", "yard", "guard", "--at", "5,6", "--range", "5"}),
-                prints(""));
+    ASSERT_THAT(
+        daemon.skulk({"observers", "set", "--env", "yard", "guard", "--at", "5,6", "--range", "5"}),
+        prints(""));
   }
 
   RestartableDaemon daemon;

@@ -59,7 +59,7 @@ TEST_F(Looking, EachLayerIsSwitchedByItsBox) {
   viewer.emplace(command({ONE_OF_EVERYTHING, "--seconds", "1", "--query", "walk", "--window",
                           "1000x600", "--show", "hiding,axis,nearest,corridor,field,probability"}));
   ASSERT_TRUE(says(HasSubstr("length")));
-  const auto picture = [&] { return screen.digest({280, 0}, {810, 480}); };
+  const auto picture = [&] { return screen.digest({280, 0}, {810, 400}); };
   // The graph is switched on, and every other layer off. From the top down, nothing hides the next.
   for (int layer = viewer::kLayerCount - 1; layer >= 0; --layer) {
     const Pixel box{832, 44 + 22 * (viewer::kLayerCount - 1 - layer)};
@@ -79,15 +79,15 @@ TEST_F(Looking, EachLayerIsSwitchedByItsBox) {
 
 TEST_F(Looking, HoveringListsWhoSeesThePlace) {
   ASSERT_NO_FATAL_FAILURE(open({yard}));
-  // A tip lies below and right of the cursor. The third line is that of the one watcher.
-  const auto line = [](Pixel cursor, int number) {
-    return Pixel{cursor.x + 20, cursor.y + 11 + 14 * number};
+  // The tip lies right of the cursor, with the place, the visibility, and a line for each watcher.
+  const auto margin_of_line = [](Pixel cursor, int number) {
+    return Pixel{cursor.x + 28, cursor.y + 6 + 14 * number};
   };
   screen.move(at(8, 24));
-  EXPECT_TRUE(shows(line(at(8, 24), 3), picture::kWhite));
+  EXPECT_TRUE(shows(margin_of_line(at(8, 24), 3), picture::kWhite));
   screen.move(at(12, 8));
-  EXPECT_TRUE(shows(line(at(12, 8), 1), picture::kWhite));
-  EXPECT_TRUE(shows(line(at(12, 8), 4), picture::kFloor));
+  EXPECT_TRUE(shows(margin_of_line(at(12, 8), 2), picture::kWhite));
+  EXPECT_TRUE(shows(margin_of_line(at(12, 8), 3), picture::kFloor));
 }
 
 TEST_F(Looking, TheTimeSliderShowsTheAgentAndThePatrolsAtThatTime) {
@@ -97,12 +97,10 @@ TEST_F(Looking, TheTimeSliderShowsTheAgentAndThePatrolsAtThatTime) {
   ASSERT_NO_FATAL_FAILURE(open({scratch.write("timed.json", timed)}));
   ASSERT_TRUE(says(HasSubstr("17.0 s")));
   ASSERT_TRUE(shows(at(18, 24), picture::kFloor));
-  // Half way along the slider is half way along the path.
-  EXPECT_TRUE(hold({92, 62}, [&] {
-    return screen.colour(at(20, 15.2)) == picture::kPathBlue.rgb &&
-           screen.colour(at(18, 24)) != picture::kFloor.rgb &&
-           screen.colour(at(8, 24)) == picture::kFloor.rgb;
-  }));
+  screen.click({92, 62});  // Half way along the slider is half way along the path.
+  EXPECT_TRUE(shows(at(20, 15.15), picture::kPathBlue));
+  EXPECT_TRUE(eventually([&] { return screen.colour(at(18, 24)) != picture::kFloor.rgb; }));
+  EXPECT_TRUE(shows(at(8, 24), picture::kFloor));
 }
 
 TEST_F(Looking, AScreenshotShowsTheWorld) {

@@ -62,7 +62,7 @@ void Screen::drag(Pixel from, Pixel to) const {
 }
 
 std::string Screen::title() const {
-  return first_line(xdotool({"search", "--onlyvisible", "--class", "skulk-view", "getwindowname"}));
+  return first_line(xdotool({"search", "--onlyvisible", "--name", "Skulk$", "getwindowname"}));
 }
 
 std::string Screen::pixels(Pixel corner, Pixel opposite) const {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <fmt/format.h>
+
 #include <cmath>
 #include <filesystem>
 #include <optional>
@@ -43,7 +45,7 @@ class Viewing : public testing::Test {
     screen.move(kAside);
     arguments.insert(arguments.end(), {"--look-at", "20,15", "--zoom", "20", "--out", out});
     viewer.emplace(command(arguments));
-    ASSERT_TRUE(shows(at(19, 2), picture::kFloor)) << viewer->finish();
+    ASSERT_TRUE(shows(at(19, 2), picture::kFloor));
   }
 
   /// Also checks, under the sanitisers, that it leaks nothing.
@@ -63,7 +65,8 @@ class Viewing : public testing::Test {
     if (eventually([&] { return screen.colour(pixel) == colour.rgb; })) {
       return testing::AssertionSuccess();
     }
-    return testing::AssertionFailure() << "the colour is " << std::hex << screen.colour(pixel);
+    return testing::AssertionFailure()
+           << "the colour is " << fmt::format("{:06X}", screen.colour(pixel));
   }
 
   [[nodiscard]] testing::AssertionResult says(const testing::Matcher<std::string>& wanted) const {
@@ -71,16 +74,6 @@ class Viewing : public testing::Test {
       return testing::AssertionSuccess();
     }
     return testing::AssertionFailure() << "the title is " << screen.title();
-  }
-
-  /// Holds the button on a control of the panels, until `done`. They look at it once a frame.
-  template <class Condition>
-  [[nodiscard]] bool hold(Pixel control, const Condition& done) const {
-    screen.move(control);
-    screen.xdotool({"mousedown", "1"});
-    const bool happened = eventually(done);
-    screen.xdotool({"mouseup", "1"});
-    return happened;
   }
 
   /// Presses Ctrl+S, which takes effect after all that came before it.

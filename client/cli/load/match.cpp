@@ -64,6 +64,7 @@ class FrameLoop {
     }
     guarded([&] {
       while (ticks_ && !pending_.empty()) take(ticks_->receive());
+      if (ticks_) ticks_->close();
     });
     if (silent_since_) run_.tally.add_gap(Clock::now() - *silent_since_);
   }

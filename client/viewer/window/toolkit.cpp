@@ -1,5 +1,6 @@
 #include "client/viewer/window/toolkit.hpp"
 
+#include <GLFW/glfw3.h>
 #include <backends/imgui_impl_glfw.h>
 #include <backends/imgui_impl_opengl3.h>
 #include <imgui.h>
@@ -64,10 +65,31 @@ void Toolkit::restyle(double scale, double sharpness) {
   ImGui_ImplOpenGL3_CreateFontsTexture();
 }
 
+void Toolkit::replay_mouse() {
+  ImGuiIO& io = ImGui::GetIO();
+  const auto is_click = [](const Input& input) {
+    return (input.kind == Input::Kind::kPress || input.kind == Input::Kind::kRelease) &&
+           input.code == GLFW_MOUSE_BUTTON_LEFT;
+  };
+  if (has_input() && is_click(waiting_.front())) {
+    pressed_ = waiting_.front().kind == Input::Kind::kPress;
+    cursor_ = waiting_.front().point;
+    io.KeyCtrl = waiting_.front().control;
+    waiting_.pop_front();
+  } else {
+    for (; has_input() && !is_click(waiting_.front()); waiting_.pop_front()) {
+      cursor_ = waiting_.front().point;
+    }
+  }
+  io.MousePos = {static_cast<float>(cursor_.x), static_cast<float>(cursor_.y)};
+  io.MouseDown[ImGuiMouseButton_Left] = pressed_;
+}
+
 void Toolkit::begin_frame(double scale, double sharpness) {
   if (scale != scale_ || sharpness != sharpness_) restyle(scale, sharpness);
   ImGui_ImplOpenGL3_NewFrame();
   ImGui_ImplGlfw_NewFrame();
+  replay_mouse();
   ImGui::NewFrame();
 }
 

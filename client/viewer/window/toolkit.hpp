@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <string>
 
 #include "client/viewer/window/window.hpp"
@@ -15,6 +16,11 @@ class Toolkit {
   Toolkit& operator=(const Toolkit&) = delete;
   ~Toolkit();
 
+  /// Dear ImGui looks at the mouse once a frame, and would miss clicks while frames are slow. So
+  /// events are kept, and each press or release gets a frame to itself.
+  void handle(const Input& input) { waiting_.push_back(input); }
+  [[nodiscard]] bool has_input() const { return !waiting_.empty(); }
+
   /// Widgets may be used between these two. `sharpness` is the pixels for each point.
   void begin_frame(double scale, double sharpness);
   /// Draws them, and returns the number of draw calls.
@@ -22,7 +28,11 @@ class Toolkit {
 
  private:
   void restyle(double scale, double sharpness);
+  void replay_mouse();
 
+  std::deque<Input> waiting_;
+  Vec2 cursor_{-1, -1};
+  bool pressed_ = false;  ///< The left button.
   std::string font_;
   double scale_ = 0, sharpness_ = 0;
 };

@@ -29,7 +29,6 @@ GLFWwindow* open_window(Vec2 size, bool hidden) {
   glfwWindowHint(GLFW_STENCIL_BITS, 0);
   glfwWindowHint(GLFW_VISIBLE, hidden ? GLFW_FALSE : GLFW_TRUE);
   glfwWindowHint(GLFW_SCALE_TO_MONITOR, hidden ? GLFW_FALSE : GLFW_TRUE);
-  glfwWindowHintString(GLFW_X11_CLASS_NAME, "skulk-view");
   GLFWwindow* const handle = glfwCreateWindow(static_cast<int>(size.x), static_cast<int>(size.y),
                                               "Skulk", nullptr, nullptr);
   if (handle == nullptr) fail_to_open("a window with OpenGL 4.5");
