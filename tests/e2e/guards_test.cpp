@@ -159,7 +159,8 @@ TEST_F(Guards, AServersCrowdShowsItsMindsAndIsSavedWithTreesAndTeams) {
     words.insert(words.begin(), {"crowd", "--env", "gallery"});
     return daemon.skulk(words);
   };
-  const auto created = reply<v1::CreateEnvironmentResponse>(daemon.skulk({"env", "create", room, "--json"}));
+  const auto created =
+      reply<v1::CreateEnvironmentResponse>(daemon.skulk({"env", "create", room, "--json"}));
   EXPECT_EQ(created.summary().observer_count(), 2) << "those that agents carry count";
   const std::string careless = scratch.write("careless.json", careless_gallery());
   EXPECT_THAT(crowd({"set", careless}), prints("0 fields, 3 trees and 1 team"));
