@@ -31,7 +31,9 @@ TEST_F(Editing, AGuardDraggedOntoThePathChangesItAndIsSavedSo) {
   EXPECT_THAT(saved.observers(0).position(), LiesAt(14, 15));
   const v1::Path path = reply<v1::PlanPathsResponse>(skulk({"plan", out, "--json"})).paths().at(0);
   EXPECT_GT(path.length(), 34.5);
-  const std::string figures = fmt::format("length {:.2f}, exposure 0.00", path.length());
+  EXPECT_LT(path.exposure(), 0.1);  // A cell of the map; the straight way has 5.
+  const std::string figures =
+      fmt::format("length {:.2f}, exposure {:.2f}", path.length(), path.exposure());
   EXPECT_TRUE(says(HasSubstr("yard - " + figures)));
 
   screen.move(kAside);

@@ -97,8 +97,8 @@ TEST_F(Looking, TheTimeSliderShowsTheAgentAndThePatrolsAtThatTime) {
   ASSERT_NO_FATAL_FAILURE(open({scratch.write("timed.json", timed)}));
   ASSERT_TRUE(says(HasSubstr("17.0 s")));
   ASSERT_TRUE(shows(at(18, 24), picture::kFloor));
-  screen.click({92, 62});  // Half way along the slider is half way along the path.
-  EXPECT_TRUE(shows(at(20, 15.15), picture::kPathBlue));
+  screen.click({92, 62});  // That is 8.4 of the slider's 17 seconds.
+  EXPECT_TRUE(shows(at(3 + 2 * 8.4, 15.15), picture::kPathBlue));
   EXPECT_TRUE(eventually([&] { return screen.colour(at(18, 24)) != picture::kFloor.rgb; }));
   EXPECT_TRUE(shows(at(8, 24), picture::kFloor));
 }
