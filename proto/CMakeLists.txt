@@ -29,5 +29,10 @@ add_library(skulk_stubs STATIC ${stubs})
 add_library(skulk::stubs ALIAS skulk_stubs)
 target_link_libraries(skulk_stubs PUBLIC skulk::messages gRPC::grpc++)
 
+if(SKULK_SANITIZE STREQUAL "address,undefined")  # The arithmetic there is protobuf's, not ours.
+  target_compile_options(skulk_messages PRIVATE -fno-sanitize=undefined)
+  target_compile_options(skulk_stubs PRIVATE -fno-sanitize=undefined)
+endif()
+
 # The store's journal and the SDK's copy of an ephemeral level both follow changes with this.
 skulk_library(replay SOURCES replay.cpp PUBLIC skulk::messages)
