@@ -75,7 +75,7 @@ template <class Query>
 Flags add_travel_flags(MessageFlags<Query>& query) {
   CLI::Option* speed =
       query.number("--speed", "Its top speed, for timed paths that may wait", &Query::set_speed);
-  const Flags flags{
+  Flags flags{
       speed,
       query.number("--depart-time", "When it sets out (default now)", &Query::set_depart_time)
           ->needs(speed),

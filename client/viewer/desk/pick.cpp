@@ -96,13 +96,13 @@ std::optional<Grip> pick(const Desk& desk, Vec2 place) {
       return Grip{Grip::Kind::kDoor, door.id(), place};
     }
   }
-  for (auto top = level.obstacles().rbegin(); top != level.obstacles().rend(); ++top) {
-    if (!top->id().empty() && desk.view.shown[layer_of(top->kind())] &&
-        holds(placed_rings_of(*top), place)) {
-      return Grip{Grip::Kind::kObstacle, top->id(), to_vec(top->position())};
-    }
-  }
-  return std::nullopt;
+  const auto& obstacles = level.obstacles();
+  const auto top = std::find_if(obstacles.rbegin(), obstacles.rend(), [&](const v1::Obstacle& one) {
+    return !one.id().empty() && desk.view.shown[layer_of(one.kind())] &&
+           holds(placed_rings_of(one), place);
+  });
+  if (top == obstacles.rend()) return std::nullopt;
+  return Grip{Grip::Kind::kObstacle, top->id(), to_vec(top->position())};
 }
 
 Selection pick_group(const Desk& desk, const Box& box) {

@@ -128,7 +128,8 @@ void show_controls(Desk& desk, const Box& room) {
   show_sliders(desk);
   const std::vector<v1::Event>& events = desk.scene->events;
   if (!events.empty() && heading("Events")) {
-    for (auto event = events.rbegin(); event != events.rend(); ++event) hint(words_for(*event));
+    std::for_each(events.rbegin(), events.rend(),
+                  [](const v1::Event& one) { hint(words_for(one)); });
   }
   ImGui::End();
 }

@@ -81,7 +81,8 @@ void Sketch::shade(const Cells& cells, float peak, const Ramp& ramp) {
   const int merged = (std::max(cells.columns, rows) - 1) / kMostCellsASide + 1;
   Raster raster{.columns = (cells.columns - 1) / merged + 1, .rows = (rows - 1) / merged + 1};
   raster.min = offset(cells.origin);
-  raster.max = offset(cells.origin + Vec2(raster.columns, raster.rows) * (merged * cells.size));
+  const double side = merged * cells.size;
+  raster.max = offset(cells.origin + Vec2{raster.columns * side, raster.rows * side});
   raster.ramp = {ramp.faint, ramp.full};
   raster.cells.resize(std::size_t{1} * raster.columns * raster.rows);
 

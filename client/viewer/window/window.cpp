@@ -45,7 +45,7 @@ Vec2 size_of(GLFWwindow* handle, void (*get)(GLFWwindow*, int*, int*)) {
   int width = 0;
   int height = 0;
   get(handle, &width, &height);
-  return Vec2(std::max(width, 1), std::max(height, 1));
+  return {std::max<double>(width, 1), std::max<double>(height, 1)};
 }
 
 }  // namespace
