@@ -2,6 +2,7 @@
 
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <variant>
 
 #include "client/picture/palette.hpp"
@@ -51,9 +52,17 @@ struct Ramp {
   std::string_view name;
 };
 
+/// A look does not own its name, so one that is kept must do without.
+template <class Look>
+Look unnamed(Look look) {
+  look.name = {};
+  if constexpr (std::is_same_v<Look, Area>) look.edge.name = {};
+  return look;
+}
+
 struct Key {
-  std::string name;  ///< That of `look` may be gone.
-  std::variant<Pen, Area, Glyph, Ramp> look;
+  std::string name;
+  std::variant<Pen, Area, Glyph, Ramp> look;  ///< Unnamed.
 };
 
 }  // namespace skulk::viewer

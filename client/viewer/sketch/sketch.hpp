@@ -80,7 +80,7 @@ class Sketch {
   template <class Look>
   void explain(const Look& look) {
     if (look.name.empty() || std::ranges::count(keys_, look.name, &Key::name) > 0) return;
-    keys_.push_back({std::string(look.name), look});
+    keys_.push_back({std::string(look.name), unnamed(look)});
   }
 
   [[nodiscard]] Vec2 origin() const { return origin_; }

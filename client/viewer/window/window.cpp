@@ -22,6 +22,8 @@ namespace {
 }
 
 GLFWwindow* open_window(Vec2 size, bool hidden) {
+  // GLFW lasts as long as the process. Ending it would unload Mesa, which then leaks its globals.
+  if (glfwInit() == GLFW_FALSE) fail_to_open("a display");
   glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 4);
   glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 5);
   glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
@@ -49,12 +51,6 @@ Vec2 size_of(GLFWwindow* handle, void (*get)(GLFWwindow*, int*, int*)) {
 }
 
 }  // namespace
-
-Window::Library::Library() {
-  if (glfwInit() == GLFW_FALSE) fail_to_open("a display");
-}
-
-Window::Library::~Library() { glfwTerminate(); }
 
 Window::Window(Vec2 size, bool hidden) : handle_(open_window(size, hidden), glfwDestroyWindow) {
   glfwMakeContextCurrent(handle());

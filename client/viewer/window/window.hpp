@@ -37,17 +37,9 @@ class Window {
   void hide();
 
  private:
-  struct Library {
-    Library();
-    Library(const Library&) = delete;
-    Library& operator=(const Library&) = delete;
-    ~Library();
-  };
-
   void listen();
   static void record(GLFWwindow* handle, Input input, int modifiers = 0);
 
-  Library library_;
   std::unique_ptr<GLFWwindow, void (*)(GLFWwindow*)> handle_;
   Vec2 cursor_;
   std::vector<Input> inputs_;
