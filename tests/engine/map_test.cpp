@@ -35,6 +35,29 @@ TEST(VisibilityMap, HoldsTheVisibilityOfEachCellsCentre) {
   }
 }
 
+TEST(VisibilityMap, ASampleBlendsTheFourCellsRoundIt) {
+  Random random(1);
+  LevelSpec level = untidy_level(random);
+  level.cell_size = 0.25;
+  const SnapshotPtr snapshot = snapshot_of(level, random_observers(random, level, 10));
+  const VisibilityMap& map = snapshot->map();
+  const Grid& grid = map.grid();
+  int lit = 0;
+  for (int row = 0; row + 1 < grid.rows; ++row) {
+    for (int column = 0; column + 1 < grid.columns; ++column) {
+      const auto at = [&](int right, int up) -> double { return map.at(column + right, row + up); };
+      // A cell in a wall reads as 0, but is left out of a sample.
+      if (std::min({at(0, 0), at(1, 0), at(0, 1), at(1, 1)}) == 0) continue;
+      const Vec2 share{random.between(0.01, 0.99), random.between(0.01, 0.99)};
+      const double blend = std::lerp(std::lerp(at(0, 0), at(1, 0), share.x),
+                                     std::lerp(at(0, 1), at(1, 1), share.x), share.y);
+      ASSERT_NEAR(map.sample(grid.center(column, row) + share * grid.cell_size), blend, 1e-4);
+      ++lit;
+    }
+  }
+  EXPECT_GT(lit, 1000);
+}
+
 TEST(VisibilityMap, IsTheSameWithAndWithoutAvx2) {
   Random random(1);
   const LevelSpec spec = untidy_level(random);

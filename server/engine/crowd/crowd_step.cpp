@@ -1,6 +1,7 @@
 // How a crowd is moved on.
 
 #include "server/engine/core/parallel.hpp"
+#include "server/engine/core/prefetch.hpp"
 #include "server/engine/crowd/arrival.hpp"
 #include "server/engine/crowd/crowd.hpp"
 #include "server/engine/crowd/motion.hpp"
@@ -15,6 +16,13 @@ constexpr std::size_t kAgentsPerTask = 64;
 constexpr std::size_t kFewAgents = 1500;
 constexpr std::uint64_t kStepsPerSort = 64;
 constexpr std::size_t kEventsKept = 65'536;
+
+/// What moving an agent reads through its pointers. Inlined for the reason that `prefetch` is.
+[[gnu::always_inline]] inline void prefetch_way(const Agent& agent) {
+  agent.journey.itinerary.prefetch();
+  agent.walls.prefetch();
+  if (agent.niche->now) agent.habitat().light().prefetch(agent.self.position);
+}
 
 }  // namespace
 
@@ -112,6 +120,8 @@ void Crowd::advance(const Moment& moment) {
   parallel_for((agents.size() + kAgentsPerTask - 1) / kAgentsPerTask, [&](std::size_t task) {
     const std::size_t end = std::min((task + 1) * kAgentsPerTask, agents.size());
     for (std::size_t slot = task * kAgentsPerTask; slot < end; ++slot) {
+      if (slot + 2 < end) prefetch(agents[slot + 2]);
+      if (slot + 1 < end) prefetch_way(agents[slot + 1]);
       news_[slot] = move_agent(agents[slot], moment);
       next_presences_[slot] = agents[slot].self;
       needs_[slot] = agents[slot].journey.need;

@@ -60,6 +60,8 @@ class Itinerary {
   void swing_wide(Vec2 position, Lanes lanes, const CostField& costs);
 
   [[nodiscard]] Lead lead(Vec2 position) const;
+  /// Starts to load the points round the attraction point.
+  void prefetch() const { __builtin_prefetch(points_.data() + leg_); }
 
   /// The link at which the attraction point waits, or null.
   [[nodiscard]] const LinkUse* link_ahead() const;

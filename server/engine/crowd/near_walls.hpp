@@ -8,6 +8,7 @@ namespace skulk {
 class NearWalls {
  public:
   void forget() { valid_within_ = -1; }
+  void prefetch() const { __builtin_prefetch(walls_.data()); }
 
   /// All that a disc at a free place could touch by moving `reach`, and some others.
   const Walls& around(const Ground& ground, Vec2 center, double radius, double reach) {

@@ -7,9 +7,7 @@
 namespace skulk {
 
 /// V at a point, going by the map.
-inline double light_at(const VisibilityMap& map, Vec2 point) {
-  return 2 * map.trend(point, point, 1).early;
-}
+inline double light_at(const VisibilityMap& map, Vec2 point) { return map.sample(point); }
 
 /// What straight moves cost one traveller, going by the visibility map.
 class CostField {

@@ -129,6 +129,24 @@ VisibilityMap::Trend VisibilityMap::trend(Vec2 a, Vec2 b, int samples) const {
   return {early, mean - early};
 }
 
+// With `trend` inlined, its loop and its strides fall away.
+[[gnu::flatten]] double VisibilityMap::sample(Vec2 point) const {
+  return 2 * trend(point, point, 1).early;
+}
+
+void VisibilityMap::prefetch(Vec2 point) const {
+  constexpr unsigned kRows = 6;
+  const Vec2 place = samples_.nearest((point - first_center_) * fixed_scale_);
+  const unsigned column = static_cast<int>(place.x) >> kFractionBits;
+  const unsigned row = static_cast<int>(place.y) >> kFractionBits;
+  const unsigned index = row / kTile * tile_grid_.columns + column / kTile;
+  if (lit_[index] == 0) return;
+  const unsigned first = std::clamp(row % kTile, 2U, kTile - kRows + 2) - 2;
+  for (unsigned i = first; i < first + kRows; ++i) {
+    __builtin_prefetch(&(*tiles_[index])[i * kTile + column % kTile]);
+  }
+}
+
 double VisibilityMap::exposure(Vec2 a, Vec2 b, double step) const {
   const double size = distance(a, b);
   const Trend seen = trend(a, b, static_cast<int>(size / step) + 1);

@@ -46,6 +46,12 @@ class VisibilityMap {
   /// From evenly spaced bilinear samples, which leave out cells in walls.
   [[nodiscard]] Trend trend(Vec2 a, Vec2 b, int samples) const;
 
+  /// One such sample.
+  [[nodiscard]] double sample(Vec2 point) const;
+
+  /// Starts to load the cells round a point, for samples that will be taken soon.
+  void prefetch(Vec2 point) const;
+
   /// The integral of V from `a` to `b`, by such samples at most `step` apart.
   [[nodiscard]] double exposure(Vec2 a, Vec2 b, double step) const;
 
