@@ -63,8 +63,9 @@ class Match:
         self._epoch = reply.revision.epoch
 
     def _call(self, method: Callable[..., Any], request: object) -> Any:
-        # A cluster routes each call by this header.
-        return method(request, metadata=[("skulk-environment", self._id)], timeout=TIMEOUT_SECONDS)
+        # A cluster routes each call by this header. The call outlasts a failed try to connect.
+        return method(request, metadata=[("skulk-environment", self._id)], timeout=TIMEOUT_SECONDS,
+                      wait_for_ready=True)
 
 
 def describe(path: path_pb2.Path) -> str:

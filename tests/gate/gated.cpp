@@ -8,6 +8,7 @@
 #include <cmath>
 #include <thread>
 
+#include "client/sdk/internal/prepare_to_connect.hpp"
 #include "grpc/health/v1/health.pb.h"
 
 namespace skulk::test {
@@ -49,6 +50,7 @@ bool eventually(const std::function<bool()>& holds) {
 
 Channel channel_to(const std::string& address, const std::string& authorization,
                    const std::shared_ptr<grpc::ChannelCredentials>& credentials) {
+  sdk::prepare_to_connect();
   grpc::ChannelArguments arguments;
   arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
   arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);

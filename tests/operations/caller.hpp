@@ -1,5 +1,6 @@
 #pragma once
 
+#include "client/sdk/internal/prepare_to_connect.hpp"
 #include "tests/service/fixture.hpp"
 
 namespace skulk::test {
@@ -12,6 +13,7 @@ class Caller {
   using Unary = grpc::Status (Stub::*)(grpc::ClientContext*, const Request&, Reply*);
 
   Caller(const std::string& address, std::string id) : id_(std::move(id)) {
+    sdk::prepare_to_connect();
     grpc::ChannelArguments arguments;
     arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
     arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);

@@ -6,6 +6,8 @@
 
 #include <random>
 
+#include "client/sdk/internal/prepare_to_connect.hpp"
+
 std::ostream& grpc::operator<<(std::ostream& out, const Status& status) {
   return out << "code " << status.error_code() << ", \"" << status.error_message() << '"';
 }
@@ -94,6 +96,7 @@ std::string ServiceTest::final_log() {
 }
 
 std::shared_ptr<grpc::Channel> ServiceTest::connect() const {
+  sdk::prepare_to_connect();
   grpc::ChannelArguments arguments;
   arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
   arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);

@@ -1,10 +1,10 @@
 #include "client/sdk/internal/channel.hpp"
 
-#include <absl/base/internal/sysinfo.h>
 #include <grpcpp/create_channel.h>
 #include <grpcpp/security/credentials.h>
 
 #include "client/sdk/error.hpp"
+#include "client/sdk/internal/prepare_to_connect.hpp"
 
 namespace skulk::sdk {
 namespace {
@@ -41,9 +41,7 @@ void set_keepalive(Seconds keepalive, grpc::ChannelArguments& arguments) {
 
 std::shared_ptr<grpc::Channel> channel_to(const std::string& address,
                                           const ClientOptions& options) {
-  // gRPC 1.51 takes a lock between connect() and its look at errno. The first time that any lock is
-  // contended, Abseil looks this figure up and sets errno, which would fail a good connection.
-  absl::base_internal::NominalCPUFrequency();
+  prepare_to_connect();
   grpc::ChannelArguments arguments;
   arguments.SetMaxReceiveMessageSize(kMaxMessageBytes);
   arguments.SetMaxSendMessageSize(kMaxMessageBytes);
