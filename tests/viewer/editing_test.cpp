@@ -117,8 +117,8 @@ TEST_F(Editing, ObstaclesAreDrawnMovedRemovedAndBroughtBack) {
 TEST_F(Editing, SlidersChangeTheQueryAndTheGuards) {
   ASSERT_NO_FATAL_FAILURE(open({yard}));
   ASSERT_TRUE(says(HasSubstr(kStraightPath)));
-  screen.click({175, 406});            // The field of view.
-  screen.drag({40, 428}, {200, 428});  // The range.
+  screen.click({175, 420});            // The field of view.
+  screen.drag({40, 442}, {200, 442});  // The range.
   ASSERT_TRUE(shows(at(2, 2), picture::kFullSight));
   screen.click({9, 256});    // The stealth weight.
   screen.click({175, 234});  // The radius.

@@ -55,7 +55,7 @@ void show_query(Desk& desk) {
 
   text(words_for(*desk.scene->path), palette::kPathBlue);
   if (desk.view.shown[kShortest] && !desk.scene->shortest->points().empty()) {
-    hint("shortest: " + words_for(*desk.scene->shortest));
+    hint("shortest:\n" + words_for(*desk.scene->shortest));
   }
 }
 
