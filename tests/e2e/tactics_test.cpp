@@ -43,10 +43,11 @@ TEST(TacticsCommand, AsksByFlagsOrByLines) {
   EXPECT_THAT(run({"--to", "33,8"}), prints("goal blocked"));
 
   EXPECT_THAT(run({}), fails(2, "one of --hide"));
-  EXPECT_THAT(run({"--hide", "--flee"}), fails(2, "excludes"));
-  EXPECT_THAT(run({"--flee", "--stay", "3"}), fails(2, "--stay requires --hide or --vantage"));
+  EXPECT_THAT(run({"--hide", "--flee", "--threat", "45,9"}), fails(2, "excludes"));
+  EXPECT_THAT(run({"--flee", "--threat", "45,9", "--stay", "3"}),
+              fails(2, "--stay requires --hide or --vantage"));
   EXPECT_THAT(run({"--hide", "--threat", "1,1@fast"}), fails(2, "X,Y[@SPEED]"));
-  EXPECT_THAT(run({"--flee"}), fails(2, "flee.threats: needs at least 1"));
+  EXPECT_THAT(run({"--flee"}), fails(2, "--flee requires --threat"));
 
   const Outcome lines = daemon.skulk({"tactics", "--env", "market"},
                                      R"({"id": "a", "start": {"x": 41, "y": 9}, "hide": {}})"

@@ -82,6 +82,7 @@ inline void add_tactics_flags(CLI::App& app, Options& options) {
   CLI::Option* from = query.point("--from", "Ask one query, from here", &Query::mutable_start);
   all_need(from, add_tactic_questions(app, options.tactic));
   all_need(from, add_tactic_details(query));
+  app.get_option("--flee")->needs("--threat");
   all_need(
       from,
       {query.add<std::uint32_t>("--count", "The most options (default 3)", &Query::set_max_options),
