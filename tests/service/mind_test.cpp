@@ -1,3 +1,6 @@
+#include <fmt/core.h>
+
+#include "server/gate/memory.hpp"
 #include "tests/service/crowded.hpp"
 
 namespace skulk::test {
@@ -114,6 +117,36 @@ TEST_F(ServedMinds, LongListsAreRefused) {
               is_past("set_trees[0].root: has more than 1024 nodes"));
   EXPECT_THAT(status_of_update(times(257, "set_trees {} ")), is_past("set_trees: has 257"));
   EXPECT_THAT(status_of_update(times(65, "set_teams {} ")), is_past("set_teams: has 65"));
+}
+
+// Each agent keeps about 50 kB for a tree of 1,000 nodes, so 10,000 of them need 500 MB.
+TEST_F(ServedMinds, LargeTreesCountAgainstTheMemoryOfEachAgentThatRunsThem) {
+  options.limits.memory_bytes = gate::resident_bytes() + 400'000'000;
+  start();
+  std::string waits;
+  std::string subtrees;
+  for (int i = 0; i < 30; ++i) {
+    waits += "children {wait: 1} ";
+    subtrees += "children {subtree: 'waits'} ";
+  }
+  const std::string large = "set_trees {id: 'waits' root {sequence {" + waits + "}}} " +
+                            setting_tree("sequence {" + subtrees + "}");
+  std::string agents;
+  for (int i = 0; i < 10'000; ++i) {
+    const int row = i / 100;
+    agents += fmt::format(
+        "set_agents {{id: '{}' position {{x: {} y: {}}} radius: 0.01 max_speed: 1 tree: 't'}} ", i,
+        1 + 0.03 * (i % 100), 1 + 0.03 * row);
+  }
+  const auto is_too_much = fails(grpc::RESOURCE_EXHAUSTED, "memory: this needs");
+
+  EXPECT_THAT(status_of_update(large + agents), is_too_much);
+  EXPECT_THAT(
+      status_of_update(setting_tree("subtree: 't'") + setting_agent("a", 3, 3, "tree: 't'")),
+      fails(grpc::INVALID_ARGUMENT))
+      << "a tree within itself is counted to an end";
+  update(setting_tree("wait: 1") + agents);
+  EXPECT_THAT(status_of_update(large), is_too_much);
 }
 
 TEST_F(ServedMinds, AFrameLeavesOutBadTreesAndTeams) {

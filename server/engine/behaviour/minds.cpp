@@ -122,6 +122,29 @@ void Minds::turn_eyes(Crowd& crowd, double seconds) const {
   }
 }
 
+std::size_t Minds::bytes_for(const CrowdChanges& changes, const Roll& roll,
+                             std::size_t most_nodes) const {
+  constexpr std::size_t kMindBytes = 4000;  // Without its progress.
+  std::map<std::string_view, std::size_t> sizes;
+  const auto growth = [&](const std::string& tree, std::size_t held) {
+    const auto [size, is_new] = sizes.try_emplace(tree);
+    if (is_new) size->second = forest_.count_nodes(tree, changes.set_trees, most_nodes);
+    return sizeof(Progress) * (size->second - std::min(size->second, held));
+  };
+  std::size_t bytes = 0;
+  for (const AgentSpec& spec : changes.set_agents) {
+    if (spec.tree.empty()) continue;
+    const auto known = minds_.find(roll.handle_of(spec.id));
+    bytes += known == minds_.end() ? kMindBytes + growth(spec.tree, 0)
+                                   : growth(spec.tree, known->second.progress.size());
+  }
+  if (changes.set_trees.empty()) return bytes;
+  for (const auto& [handle, mind] : minds_) {
+    bytes += growth(roll.agent(handle)->spec->tree, mind.progress.size());
+  }
+  return bytes;
+}
+
 void Minds::record(CrowdChanges& changes) const {
   changes.set_trees = forest_.record();
   for (const auto& [id, side] : vigil_.sides()) changes.set_teams.push_back(side.spec);

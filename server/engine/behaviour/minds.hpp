@@ -16,6 +16,11 @@ class Minds {
   /// Before each moment: watchers look, trees are ticked, and eyes turn, each if that is due.
   void think(Crowd& crowd, const Moment& moment, const Sightlines& world);
 
+  /// About how much more memory minds take after changes that have not been checked yet. No tree
+  /// counts for more than `most_nodes`.
+  [[nodiscard]] std::size_t bytes_for(const CrowdChanges& changes, const Roll& roll,
+                                      std::size_t most_nodes) const;
+
   /// Adds the trees and the teams.
   void record(CrowdChanges& changes) const;
   /// Of a member, or else of an observer.

@@ -67,6 +67,26 @@ std::vector<TreeSpec> Forest::record() const {
   return trees;
 }
 
+std::size_t Forest::count_nodes(const std::string& id, std::span<const TreeSpec> coming,
+                                std::size_t most) const {
+  const auto root_of = [&](const std::string& tree) {
+    const auto fresh = std::ranges::find(coming, tree, &TreeSpec::id);
+    return fresh != coming.end() ? &fresh->root : find(tree);
+  };
+  std::size_t count = 0;
+  for (std::vector<const NodeSpec*> open{root_of(id)}; !open.empty() && count < most;) {
+    const NodeSpec* spec = open.back();
+    open.pop_back();
+    if (spec == nullptr) continue;
+    ++count;
+    for (const NodeSpec& child : spec->children) open.push_back(&child);
+    if (const auto* subtree = std::get_if<node::Subtree>(&spec->kind)) {
+      open.push_back(root_of(subtree->id));
+    }
+  }
+  return count;
+}
+
 void Forest::set(const TreeSpec& tree) {
   set_[tree.id] = std::make_shared<const NodeSpec>(tree.root);
   forget(tree.id);

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -40,6 +41,11 @@ class Forest {
   /// Those that have been set, each after its subtrees.
   [[nodiscard]] std::vector<TreeSpec> record() const;
   [[nodiscard]] std::size_t count_set() const { return set_.size(); }
+
+  /// How many nodes a tree would have once the `coming` ones are set. These need not be valid,
+  /// since it stops counting at `most`.
+  [[nodiscard]] std::size_t count_nodes(const std::string& id, std::span<const TreeSpec> coming,
+                                        std::size_t most) const;
 
   void set(const TreeSpec& tree);
   void remove(const std::string& id);

@@ -238,13 +238,11 @@ const std::string& Population::id_of(Handle handle) const {
 
 std::size_t Population::bytes_for(const CrowdChanges& changes) const {
   constexpr std::size_t kMemberBytes = 4000;
-  constexpr std::size_t kMindBytes = 4000;
   constexpr double kCloudBytes = 40 * (Knowledge::kMostClouds + 2);  // For each cell.
   constexpr double kCellBytes = 140;  // Two meshes and two solutions, while the next is worked out.
-  std::size_t bytes = 0;
+  std::size_t bytes = minds_->bytes_for(changes, crowd_->roll(), limits::kTreeNodes);
   for (const AgentSpec& agent : changes.set_agents) {
-    if (handle_of(agent.id) != 0) continue;
-    bytes += kMemberBytes + (agent.tree.empty() ? 0 : kMindBytes);
+    if (handle_of(agent.id) == 0) bytes += kMemberBytes;
   }
   for (const BodySpec& body : changes.set_bodies) {
     if (handle_of(body.id) == 0) bytes += kMemberBytes;
