@@ -14,7 +14,8 @@ install(DIRECTORY ${PROJECT_SOURCE_DIR}/client/sdk DESTINATION ${include_root}/c
 install(DIRECTORY ${PROJECT_BINARY_DIR}/proto/skulk DESTINATION ${include_root} COMPONENT sdk
         FILES_MATCHING PATTERN *.h)
 
-write_basic_package_version_file(skulk-config-version.cmake COMPATIBILITY SameMinorVersion)
+# A game that asks for one release builds with every later one.
+write_basic_package_version_file(skulk-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(EXPORT skulk NAMESPACE skulk:: FILE skulk-targets.cmake DESTINATION ${package_dir}
         COMPONENT sdk)
 install(FILES skulk-config.cmake ${CMAKE_CURRENT_BINARY_DIR}/skulk-config-version.cmake
