@@ -142,7 +142,7 @@ class TickStream::Frames {
         recover(status->ok() ? Error(grpc::UNAVAILABLE,
                                      "the server read no more of the tick stream, as when a frame "
                                      "has text that is not UTF-8")
-                             : connection_.error_of(*status, stop_));
+                             : connection_.error_of(*status, call_->context(), stop_));
       }
     }
     return true;

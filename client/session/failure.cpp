@@ -4,7 +4,6 @@
 #include <spdlog/spdlog.h>
 
 #include <exception>
-#include <string_view>
 
 #include "client/levels/bad_input.hpp"
 #include "client/session/interrupt.hpp"
@@ -41,8 +40,7 @@ int report(const sdk::Error& error, const SessionOptions& options) {
 
 bool is_bad_request(const sdk::Error& error) {
   return error.code() == grpc::INVALID_ARGUMENT ||
-         (error.code() == grpc::RESOURCE_EXHAUSTED &&
-          !std::string_view(error.what()).starts_with("the server is "));
+         (error.code() == grpc::RESOURCE_EXHAUSTED && !error.overloaded());
 }
 
 int run_program(const char* name, const SessionOptions& options,

@@ -80,13 +80,13 @@ void Admission::refuse_if_closed() const {
 
 void Admission::refuse_if_no_room() const {
   if (queue_.size() >= most_.queued) {
-    throw LimitExceeded(fmt::format(
+    throw Overloaded(fmt::format(
         "the server is busy: it is at its limits of {} running calls (max-running-calls) and {} "
         "queued calls (max-queued-calls)",
         most_.running, most_.queued));
   }
   if (memory_bytes_ > 0 && resident_bytes() > memory_bytes_) {
-    throw LimitExceeded(
+    throw Overloaded(
         fmt::format("the server is busy, and past its limit of {} bytes of memory (max-memory)",
                     memory_bytes_));
   }
@@ -111,8 +111,8 @@ Admission::Stream::Stream(Admission& admission, std::function<void()> interrupt)
   const std::scoped_lock lock(admission_.mutex_);
   admission_.refuse_if_closed();
   if (admission_.streams_.size() >= admission_.most_.streams) {
-    throw LimitExceeded(fmt::format("the server is at its limit of {} open streams (max-streams)",
-                                    admission_.most_.streams));
+    throw Overloaded(fmt::format("the server is at its limit of {} open streams (max-streams)",
+                                 admission_.most_.streams));
   }
   place_ = admission_.streams_.insert(admission_.streams_.end(), this);
 }

@@ -11,6 +11,7 @@
 #include <string_view>
 #include <utility>
 
+#include "server/engine/core/error.hpp"
 #include "server/service/status_code.hpp"
 #include "server/service/transport.hpp"
 
@@ -147,6 +148,9 @@ grpc::Status serve(gate::Gate& gate, grpc::ServerContext& context, std::string_v
     handler(call);
   } catch (const std::exception& error) {
     status = failure(error, gate, context);
+    if (dynamic_cast<const Overloaded*>(&error) != nullptr) {
+      context.AddTrailingMetadata("skulk-overloaded", "true");
+    }
     const bool ours = status.error_code() == grpc::INTERNAL;
     spdlog::log(ours ? spdlog::level::err : spdlog::level::debug, "{} from {} failed: {:?}", method,
                 context.peer(), status.error_message());

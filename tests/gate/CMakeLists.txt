@@ -8,7 +8,7 @@ skulk_test(gate
   SOURCES ../e2e/process.cpp ../service/fixture.cpp crowd_test.cpp daemon_test.cpp drain_test.cpp
           flags_test.cpp gated.cpp monitoring_test.cpp overload_test.cpp recovery_test.cpp
           tls_test.cpp token_test.cpp
-  LIBRARIES skulk::daemon skulk::stubs skulk_health nlohmann_json::nlohmann_json OpenGL::EGL
+  LIBRARIES skulk::daemon skulk::sdk skulk_health nlohmann_json::nlohmann_json OpenGL::EGL
             PkgConfig::httplib)
 target_compile_definitions(gate_test PRIVATE
   EGL_NO_X11

@@ -2,6 +2,7 @@
 #include <map>
 #include <thread>
 
+#include "client/sdk/client.hpp"
 #include "server/gate/admission.hpp"
 #include "server/gate/memory.hpp"
 #include "tests/gate/gated.hpp"
@@ -49,6 +50,29 @@ TEST_F(Overload, QueuesWhatItCanShedsTheRestAndStaysHealthy) {
   for (auto& waiting : waiting_calls) expect_ok(waiting.get());
   EXPECT_EQ(call(&Stub::GetStatus).running_calls(), 0);
   EXPECT_GT(metric("skulk_queue_wait_seconds_sum"), 0);
+}
+
+TEST_F(Overload, IsToldApartFromARequestThatIsTooLarge) {
+  options.limits.queued_calls = 0;
+  options.limits.batch = 1;
+  start_with_yard();
+  const sdk::Environment handle = sdk::Client(address()).open_environment("yard");
+  const auto is_refused = [](bool overloaded) {
+    return testing::Throws<sdk::Error>(
+        AllOf(testing::Property(&sdk::Error::code, grpc::RESOURCE_EXHAUSTED),
+              testing::Property(&sdk::Error::overloaded, overloaded)));
+  };
+  const auto plan_two = [&] {
+    return handle.plan_paths(request_from<v1::PlanPathsRequest>("queries {} queries {}"));
+  };
+  EXPECT_THAT(plan_two, is_refused(false));
+
+  stall_a_call();
+
+  EXPECT_THAT(plan_two, is_refused(true));
+  EXPECT_THAT([&] { return handle.open_ticks().tick({}); }, is_refused(true));
+  EXPECT_THAT([&] { handle.watch_crowd([](const auto& /*state*/) { return false; }); },
+              is_refused(true));
 }
 
 TEST_F(Overload, GivesTurnsInOrderOfArrival) {

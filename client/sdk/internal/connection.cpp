@@ -64,7 +64,8 @@ Connection::Connection(std::shared_ptr<grpc::Channel> channel, ClientOptions opt
   }
 }
 
-Error Connection::error_of(const grpc::Status& status, const std::stop_token& stop) const {
+Error Connection::error_of(const grpc::Status& status, const Context& context,
+                           const std::stop_token& stop) const {
   const grpc::StatusCode code = status.error_code();
   if ((code == grpc::CANCELLED && !stop.stop_requested()) || was_cut(status)) {
     return {grpc::UNAVAILABLE, "the call was cut off: " + status.error_message()};
@@ -76,7 +77,8 @@ Error Connection::error_of(const grpc::Status& status, const std::stop_token& st
   if (code == grpc::INTERNAL && status.error_message().empty()) {
     return {grpc::INVALID_ARGUMENT, "the request could not be read; all its text must be UTF-8"};
   }
-  return {code, status.error_message()};
+  return {code, status.error_message(),
+          context.GetServerTrailingMetadata().contains("skulk-overloaded")};
 }
 
 bool Connection::may_pass(const Error& error) const {

@@ -50,7 +50,8 @@ class Connection {
   void note_answer() const { answered_ = true; }
 
   /// The Error for a call that failed. Every way of losing the server is UNAVAILABLE.
-  [[nodiscard]] Error error_of(const grpc::Status& status, const std::stop_token& stop) const;
+  [[nodiscard]] Error error_of(const grpc::Status& status, const Context& context,
+                               const std::stop_token& stop) const;
 
   /// Whether the server has gone, and may come back.
   [[nodiscard]] bool may_pass(const Error& error) const;
@@ -67,7 +68,7 @@ class Connection {
         note_answer();
         return reply;
       }
-      const Error error = error_of(status, attempts.stop());
+      const Error error = error_of(status, context, attempts.stop());
       if (!may_pass(error)) throw Error(error);
       attempts.pause(error);
     }

@@ -22,7 +22,7 @@ std::optional<Error> watch_once(const LiveState& state, const v1::WatchCrowdRequ
   }
   const grpc::Status status = reader->Finish();
   if (status.ok()) return Error(grpc::UNAVAILABLE, "the server ended the stream");
-  return connection.error_of(status, stop);
+  return connection.error_of(status, context, stop);
 }
 
 }  // namespace

@@ -35,6 +35,8 @@ class TickCall {
   /// Set once the call has ended, which is after its last reply.
   [[nodiscard]] const std::optional<grpc::Status>& end() const { return end_; }
 
+  [[nodiscard]] const Context& context() const { return context_; }
+
  private:
   // Each operation's tag is the member that it changes.
   bool writing_ = true;  ///< The start of the call counts as the first write.

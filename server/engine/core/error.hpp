@@ -58,6 +58,12 @@ class LimitExceeded : public Error {
   using Error::Error;
 };
 
+/// There is too much other work. The same request may pass later.
+class Overloaded : public LimitExceeded {
+ public:
+  using LimitExceeded::LimitExceeded;
+};
+
 /// The caller no longer wants the answer.
 class Cancelled : public Error {
  public:
