@@ -1,6 +1,7 @@
 #include "server/daemon/daemon.hpp"
 
 #include <spdlog/spdlog.h>
+#include <systemd/sd-daemon.h>
 
 #include <chrono>
 #include <csignal>
@@ -49,6 +50,7 @@ void fail_after(Seconds time) {
 void serve_until_stopped(const Flags& flags) {
   const sigset_t signals = block_signals();
   Server server(flags.server);
+  sd_notify(0, "READY=1");  // Does nothing unless systemd waits for it.
   int received = 0;
   while (sigwait(&signals, &received) == 0 && received == SIGHUP) reload_tokens(server);
 

@@ -2,7 +2,10 @@
 
 #include <spdlog/sinks/stdout_sinks.h>
 #include <spdlog/spdlog.h>
+#include <sys/socket.h>
+#include <sys/un.h>
 
+#include <array>
 #include <csignal>
 #include <nlohmann/json.hpp>
 #include <thread>
@@ -61,6 +64,27 @@ TEST_F(Skulkd, TellsItsStreamsToReconnectAndExitsOnSigterm) {
 
   EXPECT_THAT(daemon.process().wait(), testing::FieldsAre(0, "", testing::EndsWith("stopped\n")));
   EXPECT_THAT(frames.finish(), fails(grpc::UNAVAILABLE, "the server is stopping"));
+}
+
+TEST_F(Skulkd, TellsSystemdThatItIsReadyOnlyIfItListens) {
+  const std::string path = scratch.path("notify");
+  sockaddr_un place{.sun_family = AF_UNIX};
+  path.copy(place.sun_path, sizeof place.sun_path - 1);
+  const int inbox = socket(AF_UNIX, SOCK_DGRAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+  ASSERT_EQ(bind(inbox, reinterpret_cast<const sockaddr*>(&place), sizeof place), 0);
+  const auto next_message = [&] {
+    std::array<char, 64> text{};
+    recv(inbox, text.data(), text.size() - 1, 0);
+    return std::string(text.data());
+  };
+  const Words variables{"NOTIFY_SOCKET=" + path};
+
+  const Daemon first("cpu", {}, variables);
+  EXPECT_TRUE(eventually([&] { return next_message() == "READY=1"; }));
+
+  EXPECT_THROW(Daemon("cpu", {"--listen", first.address()}, variables), std::runtime_error);
+  EXPECT_EQ(next_message(), "");
+  close(inbox);
 }
 
 TEST_F(Skulkd, ExitsCleanlyThoughACallIsStuck) {
