@@ -1,5 +1,7 @@
+#include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include "server/engine/core/error.hpp"
 #include "server/engine/timed/forecast.hpp"
 #include "server/engine/world/prospect.hpp"
 #include "tests/support/levels.hpp"
@@ -103,6 +105,13 @@ TEST(TimedPaths, ALatestArrivalShortensADetourRoundStillLight) {
   EXPECT_EQ(path.status, PathStatus::kFound);
   EXPECT_LE(path.times.back(), 22);
   EXPECT_LT(path.exposure, 13) << "straight through it would be 14";
+}
+
+TEST(TimedPaths, APatrolThatGoesTooFarToBeMeasuredIsNamed) {
+  const SnapshotPtr world = snapshot_of(hallway(), {pacing("comet", {12, 1}, {1e9, 1}, 20, 2)});
+  EXPECT_THAT([&] { return world->plan(along_hallway()); },
+              testing::ThrowsMessage<LimitExceeded>(
+                  testing::HasSubstr("4000000 moves of the observers, such as 'comet'")));
 }
 
 TEST(TimedPaths, ItDepartsNowUnlessToldOtherwise) {

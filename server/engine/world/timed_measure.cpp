@@ -48,6 +48,24 @@ std::vector<Span> spans_of(const Path& path, const Overlay& overlay) {
   return spans;
 }
 
+/// Cuts the spans that a mover may see into parts within which it changes little, in order.
+void visit_parts(const Encounter& encounter, const std::vector<Span>& spans,
+                 const CancelCheck& cancelled, const auto& visit) {
+  std::size_t count = 0;
+  for (const Span& span : spans) {
+    if (!encounter.reach().meets(span.box)) continue;
+    const Stride& stride = span.stride;
+    const double seconds = stride.to_time - stride.from_time;
+    for (double time = stride.from_time; time < stride.to_time;) {
+      if (++count % 256 == 0) throw_if_cancelled(cancelled);
+      const double end = encounter.part_end(stride, time);
+      visit(span,
+            stride.part({(time - stride.from_time) / seconds, (end - stride.from_time) / seconds}));
+      time = end;
+    }
+  }
+}
+
 /// Joins glimpses into sightings. Those of one observer come together, and in order.
 class Logbook {
  public:
@@ -108,26 +126,18 @@ void measure_in_time(const Prospect& prospect, const PathQuery& query, const Can
   for (const Mover& mover :
        prospect.moving ? prospect.moving->movers() : std::span<const Mover>()) {
     Encounter encounter(mover, stage, query.profile.outlook.stance);
-    for (const Span& span : spans) {
-      const Stride& stride = span.stride;
-      const double seconds = stride.to_time - stride.from_time;
-      for (double time = stride.from_time;
-           time < stride.to_time && encounter.reach().meets(span.box);) {
-        if (++parts % 256 == 0) throw_if_cancelled(cancelled);
-        if (parts > kMostParts) {
-          throw LimitExceeded(
-              fmt::format("speed: at {} the path lasts for more than {} moves of the observers",
-                          query.timing->speed, kMostParts));
-        }
-        const double end = encounter.part_end(stride, time);
-        const Stride part =
-            stride.part({(time - stride.from_time) / seconds, (end - stride.from_time) / seconds});
-        glimpses.clear();
-        encounter.add_glimpses(part, glimpses);
-        logbook.note(mover.observer.id, span, part, glimpses);
-        time = end;
-      }
-    }
+    // Counting is far quicker than measuring, so it comes first.
+    visit_parts(encounter, spans, cancelled, [&](const Span& /*span*/, const Stride& /*part*/) {
+      if (++parts <= kMostParts) return;
+      throw LimitExceeded(fmt::format(
+          "speed: at {} the path lasts for more than {} moves of the observers, such as '{}'",
+          query.timing->speed, kMostParts, mover.observer.id));
+    });
+    visit_parts(encounter, spans, cancelled, [&](const Span& span, const Stride& part) {
+      glimpses.clear();
+      encounter.add_glimpses(part, glimpses);
+      logbook.note(mover.observer.id, span, part, glimpses);
+    });
   }
 
   path.sightings = std::move(logbook).close();
