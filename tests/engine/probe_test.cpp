@@ -1,5 +1,7 @@
 #include <gtest/gtest.h>
 
+#include "server/engine/planning/sweep.hpp"
+#include "server/engine/planning/terrain.hpp"
 #include "tests/support/feature_levels.hpp"
 #include "tests/support/oracle.hpp"
 
@@ -80,6 +82,18 @@ TEST(Probes, AMovingBodyStopsWhereItFirstTouches) {
     EXPECT_NEAR(oracle::clearance(walled, touched, touched), 0, 2 * kRounding);
     EXPECT_LT(dot(*ray.normal, to - from), 0);
   });
+}
+
+TEST(Sweep, CrossesAWholeLevelAndEndsBeyondIt) {
+  const SnapshotPtr snapshot = snapshot_of({.bounds = {{-50, -50}, {50, 50}}});
+  const Profile profile;
+  const Ground ground(*snapshot->level().terrain(Layer::kGround)->corridors, snapshot->overlay(),
+                      profile);
+  const Body body = ground.map().body(0.5);
+
+  const Impact across = sweep(ground, body, {-49, -49}, {1e15, 1e15}).value_or(Impact());
+  EXPECT_NEAR(across.distance, 98.5 * std::sqrt(2), 1e-3);
+  EXPECT_FALSE(sweep(ground, body, {60, 0}, {1e15, 0}));
 }
 
 TEST(Probes, ARayNamesTheDoorSlidesAlongAWallAndStopsAtAPinch) {

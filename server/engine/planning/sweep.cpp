@@ -37,11 +37,14 @@ std::optional<Impact> sweep(const Ground& ground, const Body& body, Vec2 from, V
   const double least = grazing_gap(body);
   const double whole = distance(from, to);
   const Vec2 heading = unit(to - from);
-  const double stride = 2 * walls.grid().cell_size;
+  const Grid& grid = walls.grid();
+  const double stride = 2 * grid.cell_size;
+  // A body that has slipped past the walls would meet nothing, however far it went.
+  const double farthest = std::min(whole, (grid.columns + grid.rows) * grid.cell_size);
 
   std::optional<Impact> first;
   thread_local Walls near;
-  for (double gone = 0; gone < whole && !first; gone += stride) {
+  for (double gone = 0; gone < farthest && !first; gone += stride) {
     const Segment piece{from + heading * gone,
                         gone + stride < whole ? from + heading * (gone + stride) : to};
     const auto meet = [&](const Segment& wall, const Door* door) {
