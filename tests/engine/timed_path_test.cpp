@@ -4,6 +4,7 @@
 #include "server/engine/core/error.hpp"
 #include "server/engine/timed/forecast.hpp"
 #include "server/engine/world/prospect.hpp"
+#include "server/engine/world/timed_measure.hpp"
 #include "tests/support/levels.hpp"
 #include "tests/support/patrols.hpp"
 #include "tests/support/timed_oracle.hpp"
@@ -112,6 +113,18 @@ TEST(TimedPaths, APatrolThatGoesTooFarToBeMeasuredIsNamed) {
   EXPECT_THAT([&] { return world->plan(along_hallway()); },
               testing::ThrowsMessage<LimitExceeded>(
                   testing::HasSubstr("4000000 moves of the observers, such as 'comet'")));
+}
+
+TEST(TimedPaths, MeasuringManyBriefEncountersCanBeCancelled) {
+  std::vector<Observer> guards(300);
+  for (std::size_t i = 0; i < guards.size(); ++i) {
+    guards[i] = pacing(std::to_string(i), {11, 1}, {13, 1}, 20, 2);
+  }
+  const SnapshotPtr world = snapshot_of(hallway(), guards);
+  Path step{.points = {{0, 0}, {0.1, 0}}, .times = {0, 0.05}};  // From the middle of the hallway.
+  EXPECT_THROW(measure_in_time(
+                   world->prospect({}), along_hallway(), [] { return true; }, step),
+               Cancelled);
 }
 
 TEST(TimedPaths, ItDepartsNowUnlessToldOtherwise) {

@@ -57,7 +57,7 @@ void visit_parts(const Encounter& encounter, const std::vector<Span>& spans,
     const Stride& stride = span.stride;
     const double seconds = stride.to_time - stride.from_time;
     for (double time = stride.from_time; time < stride.to_time;) {
-      if (++count % 256 == 0) throw_if_cancelled(cancelled);
+      if (count++ % 256 == 0) throw_if_cancelled(cancelled);
       const double end = encounter.part_end(stride, time);
       visit(span,
             stride.part({(time - stride.from_time) / seconds, (end - stride.from_time) / seconds}));
