@@ -9,6 +9,7 @@ struct Fan {
   float inverse_range;
   float strength;  // Negative for a fan that is taken back.
   int falloff;
+  float radius;
 };
 
 layout(std430, binding = 0) readonly buffer Fans { Fan fans[]; };

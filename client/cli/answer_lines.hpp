@@ -34,7 +34,9 @@ std::size_t answer_lines(const std::string& file, const Answer& answer, Reply re
     Question question;
     try {
       lines.parse(question);
-      print_json(answer(question));
+      const Reply reply = answer(question);
+      warn_of(reply.warnings());
+      print_json(reply);
       continue;
     } catch (const BadInput& error) {
       refusal.set_error(error.what());

@@ -26,6 +26,8 @@ std::string status_of(const v1::Path& path) {
   if (path.start_snapped()) status += ", start snapped";
   if (path.goal_snapped()) status += ", goal snapped";
   if (path.cut_short()) status += ", cut short";
+  for (const std::string& id : path.blocking_door_ids()) status += ", door " + id;
+  for (const std::string& id : path.blocking_zone_ids()) status += ", zone " + id;
   return status;
 }
 
@@ -99,6 +101,7 @@ void answer_batch(const Session& session, const Options& options) {
     if (path.status() == v1::PATH_STATUS_INVALID_QUERY) {
       throw options.query ? BadInput(path.error()) : BadInput(options.input, path.error());
     }
+    warn_of(path.warnings());
     trips.push_back({request.queries(i), path});
   }
   if (options.json) {

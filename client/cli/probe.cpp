@@ -58,6 +58,7 @@ void answer_probes(const Session& session, const Options& options) {
     if (result.has_error()) {
       throw options.probe ? BadInput(result.error()) : BadInput(options.input, result.error());
     }
+    warn_of(result.warnings());
     table.add(
         {result.id().empty() ? std::to_string(i) : result.id(),
          v1::Probe::descriptor()->FindFieldByNumber(request.probes(i).question_case())->name(),

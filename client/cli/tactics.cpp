@@ -10,6 +10,7 @@
 #include "client/cli/table.hpp"
 #include "client/levels/file.hpp"
 #include "client/picture/picture.hpp"
+#include "client/sdk/requests.hpp"
 #include "client/session/session.hpp"
 
 namespace skulk::cli {
@@ -55,6 +56,7 @@ class Sketch {
     if (query.has_vantage()) picture_.targets.push_back(query.vantage().target());
     picture::Trip trip;
     *trip.query.mutable_start() = query.start();
+    trip.query.set_sight_radius(sdk::sight_radius_of(query));
     trip.query.set_layer(query.layer());
     trip.query.set_stance(query.stance());
     if (query.has_hide_from()) *trip.query.mutable_hide_from() = query.hide_from();
@@ -103,6 +105,7 @@ void answer_tactics(const Session& session, const Options& options) {
       throw options.tactic ? BadInput(result.error()) : BadInput(options.input, result.error());
     }
     const std::string name = result.id().empty() ? std::to_string(i) : result.id();
+    warn_of(result.warnings());
     add_rows(name, request.tactics(i), result, table);
     sketch.add(options.tactic ? "option" : name, request.tactics(i), result);
   }

@@ -17,6 +17,7 @@ void print_points(const Session& session, const Options& options) {
   auto request = sdk::sight_of<v1::GetVisibilityRequest>(options.query.value_or(v1::PathQuery()));
   request.mutable_points()->Assign(options.points.begin(), options.points.end());
   const v1::GetVisibilityResponse response = session.environment().get_visibility(request);
+  warn_of(response.warnings());
   if (options.json) return print_json(session.for_output(response));
 
   Table table({"POINT", ">VISIBILITY", "SEEN BY"});
@@ -31,10 +32,12 @@ void print_points(const Session& session, const Options& options) {
 void print_map(const Session& session, const Options& options) {
   const sdk::VisibilityMap map = session.environment().get_visibility_map(
       sdk::sight_of<v1::GetVisibilityMapRequest>(options.query.value_or(v1::PathQuery())));
+  warn_of(map.warnings());
   if (options.json) {
     v1::GetVisibilityMapResponse whole;
     *whole.mutable_revision() = map.revision();
     *whole.mutable_grid() = map.grid();
+    *whole.mutable_warnings() = map.warnings();
     *whole.mutable_tile() = map.cells();
     return print_json(session.for_output(whole));
   }

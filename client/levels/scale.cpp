@@ -31,12 +31,14 @@ constexpr auto kLengthFields = std::to_array<std::string_view>({"x",
                                                                 "preferred_clearance",
                                                                 "radius",
                                                                 "range",
+                                                                "sight_radius",
                                                                 "snap_distance",
                                                                 "speed",
                                                                 "max_length",
                                                                 "max_range",
                                                                 "min_range",
                                                                 "min_separation",
+                                                                "sight_radius",
                                                                 "sight_range"});
 
 bool is_length(const FieldDescriptor& field) {

@@ -8,6 +8,7 @@
 #include "client/picture/feature_marks.hpp"
 #include "client/picture/marks.hpp"
 #include "client/picture/samples.hpp"
+#include "client/sdk/requests.hpp"
 
 namespace skulk::picture {
 namespace {
@@ -66,7 +67,10 @@ void add_sight(Legend& legend, const Subject& subject) {
   }
   if (subject.peak == 0) return;
   const bool crouched = subject.agent.stance() == v1::STANCE_CROUCHED;
-  legend.add(fmt::format("visibility to {:.2g}{}", subject.peak, crouched ? ", crouched" : ""),
+  const double radius = sdk::sight_radius_of(subject.agent);
+  legend.add(fmt::format("visibility to {:.2g}{}{}", subject.peak,
+                         radius > 0 ? fmt::format(" at radius {:.3g}", radius) : "",
+                         crouched ? ", crouched" : ""),
              ramp_sample(sight_pixel), 40);
 }
 

@@ -21,6 +21,9 @@ v1::PathQuery common_agent(const Things& things, Profile profile_of = {}) {
   };
   if (agree([](const auto& one) { return one.layer(); })) agent.set_layer(first.layer());
   if (agree([](const auto& one) { return one.stance(); })) agent.set_stance(first.stance());
+  if (agree([](const auto& one) { return sdk::sight_radius_of(one); })) {
+    agent.set_sight_radius(sdk::sight_radius_of(first));
+  }
   if (first.has_hide_from() &&
       agree([](const auto& one) { return one.hide_from().SerializeAsString(); })) {
     *agent.mutable_hide_from() = first.hide_from();

@@ -6,6 +6,7 @@ v1::Probe check_of(const v1::PathQuery& query, const v1::Path& path) {
   v1::Probe probe;
   probe.set_id(query.id());
   probe.set_radius(query.radius());
+  if (query.has_sight_radius()) probe.set_sight_radius(query.sight_radius());
   probe.set_layer(query.layer());
   probe.set_stance(query.stance());
   *probe.mutable_keys() = query.keys();

@@ -1,10 +1,24 @@
 #pragma once
 
+#include <algorithm>
+
 #include "skulk/v1/path.pb.h"
 #include "skulk/v1/probe.pb.h"
 
 /// Requests that follow from a query, so that they meet the world as its agent does.
 namespace skulk::sdk {
+
+/// The radius of the disc by which a query's agent, an Agent or a Field's follower is seen.
+template <class Query>
+[[nodiscard]] double sight_radius_of(const Query& query) {
+  return query.has_sight_radius() ? query.sight_radius() : query.radius();
+}
+
+/// The same for detection, which heeds no margin beyond the body.
+template <class Agent>
+[[nodiscard]] double detection_radius_of(const Agent& agent) {
+  return std::min(sight_radius_of(agent), agent.radius());
+}
 
 /// A GetVisibilityRequest or a GetVisibilityMapRequest for the sight that counts in `query`,
 /// which may also be an Agent or a Field.
@@ -13,6 +27,7 @@ template <class Request, class Query>
   Request request;
   request.set_stance(query.stance());
   if (query.has_hide_from()) *request.mutable_hide_from() = query.hide_from();
+  request.set_sight_radius(sight_radius_of(query));
   return request;
 }
 

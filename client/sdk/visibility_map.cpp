@@ -49,6 +49,7 @@ VisibilityMap::VisibilityMap(std::span<const v1::GetVisibilityMapResponse> parts
   require(!parts.empty());
   revision_ = parts.front().revision();
   grid_ = parts.front().grid();
+  warnings_ = parts.front().warnings();
   cells_ = extent_of(parts);
   cells_.mutable_values()->Resize(cells_.columns() * cells_.rows(), 0);
   for (const auto& part : parts) {

@@ -16,6 +16,11 @@ class VisibilityMap {
 
   [[nodiscard]] const v1::Revision& revision() const { return revision_; }
 
+  /// For the names in the request that match nothing.
+  [[nodiscard]] const google::protobuf::RepeatedPtrField<std::string>& warnings() const {
+    return warnings_;
+  }
+
   /// The whole map's cells, even if only a region is held.
   [[nodiscard]] const v1::MapGrid& grid() const { return grid_; }
 
@@ -30,6 +35,7 @@ class VisibilityMap {
   v1::Revision revision_;
   v1::MapGrid grid_;
   v1::MapTile cells_;
+  google::protobuf::RepeatedPtrField<std::string> warnings_;
 };
 
 }  // namespace skulk::sdk

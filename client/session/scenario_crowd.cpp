@@ -7,6 +7,8 @@
 #include <unordered_set>
 #include <utility>
 
+#include "client/session/warnings.hpp"
+
 namespace skulk {
 
 bool has_crowd(const v1::Scenario& scenario) {
@@ -30,7 +32,9 @@ v1::CrowdChanges crowd_of(const v1::Scenario& scenario) {
 
 v1::UpdateCrowdResponse send_crowd(const sdk::Environment& environment, v1::CrowdChanges crowd) {
   try {
-    return environment.update_crowd(std::move(crowd));
+    v1::UpdateCrowdResponse reply = environment.update_crowd(std::move(crowd));
+    warn_of(reply.warnings());
+    return reply;
   } catch (const sdk::Error& error) {
     std::string_view message = error.what();
     for (const std::string_view prefix : {"changes.", "set_"}) {

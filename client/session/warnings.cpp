@@ -2,12 +2,29 @@
 
 #include <spdlog/spdlog.h>
 
+#include <mutex>
+#include <set>
+
 namespace skulk {
 
 void warn_of(const google::protobuf::RepeatedPtrField<v1::MovedEye>& moved_eyes) {
   for (const v1::MovedEye& moved : moved_eyes) {
     spdlog::warn("observer {:?} is at a wall or out of bounds, and sees from {:.10g},{:.10g}",
                  moved.observer_id(), moved.eye().x(), moved.eye().y());
+  }
+}
+
+void warn_of(const google::protobuf::RepeatedPtrField<std::string>& warnings) {
+  constexpr std::size_t kMostRemembered = 1024;
+  static std::mutex mutex;
+  static std::set<std::string> printed;
+  const std::scoped_lock lock(mutex);
+  for (const std::string& warning : warnings) {
+    if (printed.size() == kMostRemembered) printed.clear();
+    if (!printed.insert(warning).second) continue;
+    // Escaped, since the names in it are anyone's text.
+    const std::string quoted = fmt::format("{:?}", warning);
+    spdlog::warn("{}", std::string_view(quoted).substr(1, quoted.size() - 2));
   }
 }
 

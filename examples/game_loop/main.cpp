@@ -74,16 +74,18 @@ void play(const sdk::Environment& match) {
   sdk::TickStream ticks = match.open_ticks();
   for (int frame = 1; frame <= kMaxFrames; ++frame) {
     v1::TickRequest request;
-    v1::ObserverMove& camera = *request.mutable_observer_changes()->add_move();
-    camera.set_id("camera");
-    camera.set_heading_degrees(195 + 15 * std::sin(frame * kFrameSeconds));
+    v1::ObserverMove& porter = *request.mutable_observer_changes()->add_move();
+    porter.set_id("porter");
+    porter.set_heading_degrees(110 + 15 * std::sin(frame * kFrameSeconds));
     request.set_step_seconds(kFrameSeconds);  // The sentry walks on by the clock.
     *request.add_queries() = thief;
-    *request.add_visibility_points() = thief.start();
+    v1::Probe& look = *request.add_probes();  // Who sees any of its body now?
+    look.set_radius(thief.radius());
+    *look.mutable_watchers() = thief.start();
 
     const v1::TickResponse reply = ticks.tick(request);
     const v1::Path& path = checked_path(reply);
-    if (reply.visibility(0).visibility() > 0) ++frames_seen;
+    if (reply.probe_results(0).watchers().visibility() > 0) ++frames_seen;
 
     const double next_time = reply.revision().time() + kFrameSeconds;
     *thief.mutable_start() = place_at(path, next_time);

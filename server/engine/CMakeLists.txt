@@ -30,7 +30,9 @@ skulk_library(corridor
   PRIVATE Boost::headers)
 
 skulk_library(visibility
-  SOURCES visibility/cone.cpp visibility/cpu_renderer.cpp visibility/fading.cpp
+  SOURCES visibility/body_view.cpp visibility/cone.cpp visibility/cpu_renderer.cpp
+          visibility/fading.cpp visibility/fan.cpp visibility/near_views.cpp
+          visibility/resolution.cpp visibility/view_border.cpp
           visibility/gain_map.cpp visibility/lighting.cpp visibility/patrol.cpp visibility/routine.cpp
           visibility/view.cpp visibility/visibility_map.cpp visibility/wedge.cpp
   PUBLIC skulk::geometry)
@@ -42,10 +44,14 @@ skulk_library(planning
           planning/axis_tree.cpp planning/band.cpp planning/edge_exposures.cpp planning/ends.cpp
           planning/finish.cpp planning/fitted_graph.cpp planning/follow.cpp planning/ground.cpp
           planning/measure.cpp planning/network.cpp planning/overlay.cpp planning/planner.cpp
-          planning/polish.cpp planning/prober.cpp planning/reach.cpp planning/refine.cpp
+          planning/prober.cpp planning/reach.cpp planning/refine.cpp
           planning/resume.cpp planning/search.cpp planning/search_tree.cpp planning/skirt.cpp
           planning/sweep.cpp planning/tighten.cpp
-  PUBLIC skulk::corridor skulk::visibility)
+
+          planning/enclosures.cpp planning/exact_cost.cpp planning/lane_graph.cpp planning/lanes.cpp
+          planning/tight_search.cpp
+  PUBLIC skulk::corridor skulk::visibility
+  PRIVATE Boost::headers)
 
 skulk_library(timed
   SOURCES timed/forecast.cpp timed/mover.cpp timed/reel.cpp
@@ -90,11 +96,12 @@ skulk_library(world
           world/area_build.cpp world/areas.cpp world/level.cpp world/level_shelf.cpp
           world/level_spec.cpp
 
-          world/advise.cpp
+          world/advise.cpp world/body_map.cpp world/unmatched_names.cpp
 
           world/checks.cpp world/environment.cpp world/roster.cpp world/shading.cpp
           world/shading_cache.cpp world/sight.cpp world/snapshot.cpp world/stage.cpp
-          world/stage_edit.cpp world/validate.cpp world/validate_query.cpp
+          world/stage_edit.cpp world/stage_occluders.cpp world/validate.cpp
+          world/validate_query.cpp
 
           world/crowd_edit.cpp world/habitats.cpp world/population.cpp world/validate_behaviour.cpp
           world/validate_crowd.cpp

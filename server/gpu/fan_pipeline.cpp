@@ -68,11 +68,11 @@ FanPipeline::FanPipeline()
   gl::check_errors("set up drawing");
 }
 
-void FanPipeline::draw(std::span<const Fan> fans, CellRect map, CellRect window) {
-  fit_target(map);
-  upload(fans);
-  glViewport(0, 0, map.columns, map.rows);
-  glUniform2f(0, static_cast<float>(map.columns), static_cast<float>(map.rows));
+void FanPipeline::draw(std::span<const Fan* const> fans, CellRect page, CellRect window) {
+  fit_target(page);
+  upload(fans, {static_cast<double>(page.column), static_cast<double>(page.row)});
+  glViewport(0, 0, page.columns, page.rows);
+  glUniform2f(0, static_cast<float>(page.columns), static_cast<float>(page.rows));
   glScissor(window.column, window.row, window.columns, window.rows);
   glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
   glDrawElements(GL_TRIANGLE_FAN, static_cast<GLsizei>(indices_.size()), GL_UNSIGNED_INT, nullptr);
@@ -105,39 +105,46 @@ void FanPipeline::read(std::span<const CellRect> rects,
   if (!intact) throw GpuError("the device lost the map while it was read back");
 }
 
-void FanPipeline::fit_target(CellRect map) {
-  if (map.columns <= target_size_.columns && map.rows <= target_size_.rows) return;
-  const CellRect size{.columns = std::max(map.columns, target_size_.columns),
-                      .rows = std::max(map.rows, target_size_.rows)};
+void FanPipeline::fit_target(CellRect page) {
+  if (page.columns <= target_size_.columns && page.rows <= target_size_.rows) return;
+  const CellRect size{.columns = std::max(page.columns, target_size_.columns),
+                      .rows = std::max(page.rows, target_size_.rows)};
   target_size_ = {};
   glNamedRenderbufferStorage(sums_.id(), GL_R32F, size.columns, size.rows);
   glNamedRenderbufferStorage(depths_.id(), GL_DEPTH_COMPONENT24, size.columns, size.rows);
   glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, sums_.id());
   glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_RENDERBUFFER, depths_.id());
-  gl::check_errors("allocate a target of the map's size");
+  gl::check_errors("allocate a target of a page's size");
   if (glCheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE) {
     throw GpuError("the device cannot draw into a target of 32-bit floats");
   }
   target_size_ = size;
 }
 
-void FanPipeline::upload(std::span<const Fan> fans) {
+void FanPipeline::upload(std::span<const Fan* const> fans, Vec2 corner) {
   corners_.clear();
   indices_.clear();
   fans_.clear();
-  const auto add_corner = [this](Vec2 point) {
+  const auto add_corner = [&](Vec2 place) {
+    const Vec2 point = place - corner;
     indices_.push_back(corners_.size());
     corners_.push_back({static_cast<float>(point.x), static_cast<float>(point.y),
                         static_cast<std::uint32_t>(fans_.size())});
   };
-  for (const Fan& fan : fans) {
+  for (const Fan* each : fans) {
+    const Fan& fan = *each;
     add_corner(fan.eye);
     for (const Vec2 point : fan.rim) add_corner(point);
     indices_.push_back(kRestart);
-    fans_.push_back({static_cast<float>(fan.eye.x), static_cast<float>(fan.eye.y),
+    for (const Polyline& margin : fan.margins) {
+      std::ranges::for_each(margin, add_corner);
+      indices_.push_back(kRestart);
+    }
+    const Vec2 eye = fan.eye - corner;
+    fans_.push_back({static_cast<float>(eye.x), static_cast<float>(eye.y),
                      static_cast<float>(fan.heading.x), static_cast<float>(fan.heading.y),
                      fan.cos_half_fov, fan.inverse_range, fan.sign * fan.strength,
-                     static_cast<std::int32_t>(fan.falloff)});
+                     static_cast<std::int32_t>(fan.falloff), fan.radius, 0});
   }
   corner_buffer_.upload(corners_);
   index_buffer_.upload(indices_);

@@ -16,14 +16,15 @@ struct CellRect {
 };
 
 /// The shaders, buffers and target that draw fans. They are kept between calls, and grow to the
-/// largest map seen. It has a context to itself, and lives on its thread. All throws GpuError.
+/// largest page seen. It has a context to itself, and lives on its thread. All throws GpuError.
 class FanPipeline {
  public:
   FanPipeline();
 
-  /// Sums the signed fans in one draw. `map` is the whole map, and the sums are good only within
-  /// `window`. A fan gives the same numbers on the same map, whatever the window and other fans.
-  void draw(std::span<const Fan> fans, CellRect map, CellRect window);
+  /// Sums the signed fans on one page of a map, in one draw. The sums are good only within
+  /// `window`. A fan gives the same numbers on the same page, whatever the window and other fans.
+  /// Here and below, other rectangles count from the page's corner.
+  void draw(std::span<const Fan* const> fans, CellRect page, CellRect window);
 
   /// Lends `use` the sums in `rects`: one rectangle after another, each row by row.
   void read(std::span<const CellRect> rects, const std::function<void(const float*)>& use);
@@ -39,6 +40,7 @@ class FanPipeline {
   struct ShaderFan {
     float eye_x, eye_y, heading_x, heading_y, cos_half_fov, inverse_range, strength;
     std::int32_t falloff;
+    float radius, padding;
   };
 
   /// A buffer whose storage is replaced only to grow.
@@ -52,8 +54,8 @@ class FanPipeline {
     std::size_t capacity = 0;
   };
 
-  void fit_target(CellRect map);
-  void upload(std::span<const Fan> fans);
+  void fit_target(CellRect page);
+  void upload(std::span<const Fan* const> fans, Vec2 corner);
 
   gl::Program program_;
   gl::VertexArray vertex_array_;

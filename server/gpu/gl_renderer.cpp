@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <map>
 #include <vector>
 
 #include "server/engine/core/parallel.hpp"
@@ -12,13 +13,18 @@ namespace {
 
 constexpr int kSide = VisibilityMap::kTileSide;
 
-/// The tiles that a fan's box meets, as runs of neighbours along a row, lowest row first.
-std::vector<CellRect> touched_runs(std::span<const Fan> fans, const Grid& tile_grid) {
-  const Grid tiles{.cell_size = kSide, .columns = tile_grid.columns, .rows = tile_grid.rows};
+/// Cells. A larger map is drawn page by page, and only where there are fans.
+constexpr int kPageSide = 2048;
+
+/// The tiles of a page that a fan's box meets, as runs of neighbours along a row, lowest row first.
+std::vector<CellRect> touched_runs(std::span<const Fan* const> fans, CellRect page) {
+  const Grid tiles{{static_cast<double>(page.column), static_cast<double>(page.row)},
+                   kSide,
+                   page.columns / kSide,
+                   page.rows / kSide};
   std::vector<std::uint8_t> touched(tiles.size());
-  for (const Fan& fan : fans) {
-    if (fan.rim.size() < 2) continue;
-    tiles.visit_box(fan.box, [&](int tile) {
+  for (const Fan* fan : fans) {
+    tiles.visit_box(fan->box, [&](int tile) {
       touched[tile] = 1;
       return true;
     });
@@ -61,18 +67,21 @@ void add(const float* sums, int stride, VisibilityMap::Tile& tile) {
   }
 }
 
-void add_runs(std::span<const CellRect> runs, const float* sums, MapCanvas& canvas) {
+void add_runs(CellRect page, std::span<const CellRect> runs, const float* sums, MapCanvas& canvas) {
   std::vector<const float*> starts;
   for (const CellRect run : runs) {
     starts.push_back(sums);
     sums += std::ptrdiff_t{run.columns} * run.rows;
   }
-  parallel_for(runs.size(), [&](std::size_t i) {
-    const CellRect run = runs[i];
-    for (int offset = 0; offset < run.columns; offset += kSide) {
-      if (is_zero(starts[i] + offset, run.columns)) continue;
-      add(starts[i] + offset, run.columns,
-          canvas.tile((run.column + offset) / kSide, run.row / kSide));
+  parallel_for(page.rows / kSide, [&](std::size_t row) {
+    for (const CellRect& run :
+         std::ranges::equal_range(runs, static_cast<int>(row) * kSide, {}, &CellRect::row)) {
+      const float* start = starts[&run - runs.data()];
+      for (int offset = 0; offset < run.columns; offset += kSide) {
+        if (is_zero(start + offset, run.columns)) continue;
+        add(start + offset, run.columns,
+            canvas.tile((page.column + run.column + offset) / kSide, (page.row + run.row) / kSide));
+      }
     }
   });
 }
@@ -95,13 +104,27 @@ GlRenderer::~GlRenderer() {
 }
 
 void GlRenderer::draw(std::span<const Fan> fans, MapCanvas& canvas) {
-  const Grid& tiles = canvas.tile_grid();
-  const std::vector<CellRect> runs = touched_runs(fans, tiles);
-  if (runs.empty()) return;
-  thread_.run([&] {
-    device_->pipeline.draw(fans, {0, 0, tiles.columns * kSide, tiles.rows * kSide}, around(runs));
-    device_->pipeline.read(runs, [&](const float* sums) { add_runs(runs, sums, canvas); });
-  });
+  const int columns = canvas.tile_grid().columns * kSide;
+  const int rows = canvas.tile_grid().rows * kSide;
+  const Grid pages{{}, kPageSide, (columns - 1) / kPageSide + 1, (rows - 1) / kPageSide + 1};
+  std::map<int, std::vector<const Fan*>> paged;
+  for (const Fan& fan : fans) {
+    if (fan.rim.size() < 2) continue;
+    pages.visit_box(fan.box, [&](int index) {
+      paged[index].push_back(&fan);
+      return true;
+    });
+  }
+  for (const auto& entry : paged) {
+    CellRect page{entry.first % pages.columns * kPageSide, entry.first / pages.columns * kPageSide};
+    page.columns = std::min(kPageSide, columns - page.column);
+    page.rows = std::min(kPageSide, rows - page.row);
+    const std::vector<CellRect> runs = touched_runs(entry.second, page);
+    thread_.run([&] {
+      device_->pipeline.draw(entry.second, page, around(runs));
+      device_->pipeline.read(runs, [&](const float* sums) { add_runs(page, runs, sums, canvas); });
+    });
+  }
 }
 
 std::string GlRenderer::description() const { return "gl (" + device_->context.renderer() + ")"; }

@@ -44,6 +44,7 @@ void plan_item(const Snapshot& snapshot, const v1::PathQuery& message, Place pla
     query.budget = {std::min(query.budget.max_seconds, share.max_seconds),
                     std::min(query.budget.max_expansions, share.max_expansions)};
     write(message.id(), snapshot.plan(query, cancelled), out);
+    write(snapshot.warnings(query.profile), out->mutable_warnings());
   });
   if (fault) write_refusal(message.id(), std::move(*fault), out);
 }
@@ -73,8 +74,11 @@ void probe_batch(const Snapshot& snapshot, const Repeated<v1::Probe>& probes,
     throw_if_cancelled(cancelled);
     const int i = static_cast<int>(item);
     v1::ProbeResult* result = out->Mutable(i);
-    auto fault = fault_of({"probes", i},
-                          [&] { write(snapshot.probe(from_proto(probes[i]), cancelled), result); });
+    auto fault = fault_of({"probes", i}, [&] {
+      const Probe probe = from_proto(probes[i]);
+      write(snapshot.probe(probe, cancelled), result);
+      write(snapshot.warnings(probe.profile), result->mutable_warnings());
+    });
     if (fault) result->set_error(std::move(*fault));
   });
 }
@@ -87,8 +91,11 @@ void tactics_batch(const Snapshot& snapshot, const Repeated<v1::TacticalQuery>& 
     throw_if_cancelled(cancelled);
     const int i = static_cast<int>(item);
     v1::TacticalResult* result = out->Mutable(i);
-    auto fault = fault_of(
-        {"tactics", i}, [&] { write(snapshot.advise(from_proto(queries[i]), cancelled), result); });
+    auto fault = fault_of({"tactics", i}, [&] {
+      const TacticalQuery query = from_proto(queries[i]);
+      write(snapshot.advise(query, cancelled), result);
+      write(snapshot.warnings(query.profile), result->mutable_warnings());
+    });
     if (!fault) return;
     result->set_status(v1::TACTICAL_STATUS_INVALID_QUERY);
     result->set_error(std::move(*fault));

@@ -29,6 +29,8 @@ class CrowdUpdate {
   /// Lists the agents and bodies that were set, with the handles of `receipt`.
   void write_members(const store::Receipt& receipt, Repeated<v1::Member>* out) const;
 
+  [[nodiscard]] const CrowdChanges& changes() const { return changes_; }
+
  private:
   void apply_leniently(LiveCrowd& crowd, const Snapshot& snapshot, Quota& quota,
                        store::Receipt& receipt);

@@ -84,6 +84,8 @@ void Crowds::update(const v1::UpdateCrowdRequest& request, const ResidentPtr& re
   Visit visit(*resident, quota_, cancelled);
   const store::Receipt receipt = apply(changes, request.request_id(), resident, visit);
   visit.carry();
+  write(visit.crowd.population().warnings(changes.changes(), *visit.snapshot),
+        reply->mutable_warnings());
   visit.end();
   write(visit.snapshot->revision(), reply->mutable_revision());
   changes.write_members(receipt, reply->mutable_members());
@@ -160,6 +162,8 @@ SnapshotPtr Crowds::play(const v1::TickRequest& frame, const ResidentPtr& reside
     reply->mutable_errors()->MergeFrom(receipt.errors());
     changes->write_members(receipt, reply->mutable_members());
     const bool carried = visit.carry();
+    write(visit.crowd.population().warnings(changes->changes(), *visit.snapshot),
+          reply->mutable_warnings());
     if (!frame.has_step_seconds()) return carried ? visit.snapshot : nullptr;
   }
 

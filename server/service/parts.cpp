@@ -36,17 +36,28 @@ Box region_from_proto(const v1::Box& message) {
   return box;
 }
 
-void write_tile(const VisibilityMap& map, Cells columns, Cells rows, v1::MapTile* out) {
-  out->Clear();
+/// `values` are those of the cells, row by row.
+void write_tile(std::span<const float> values, Cells columns, Cells rows, v1::MapTile* out) {
   out->set_column(columns.begin);
   out->set_row(rows.begin);
   out->set_columns(columns.end - columns.begin);
   out->set_rows(rows.end - rows.begin);
+  out->mutable_values()->Assign(values.begin(), values.end());
+}
+
+std::vector<float> values_of(const VisibilityMap& map, Cells columns, Cells rows) {
+  std::vector<float> values;
   for (int row = rows.begin; row < rows.end; ++row) {
-    for (int column = columns.begin; column < columns.end; ++column) {
-      out->add_values(map.at(column, row));
-    }
+    for (int column = columns.begin; column < columns.end; ++column)
+      values.push_back(map.at(column, row));
   }
+  return values;
+}
+
+Grid part_of(const Grid& grid, Cells columns, Cells rows) {
+  const Vec2 offset{static_cast<double>(columns.begin), static_cast<double>(rows.begin)};
+  return {grid.origin + offset * grid.cell_size, grid.cell_size, columns.end - columns.begin,
+          rows.end - rows.begin};
 }
 
 /// Sends `count` edges, each filled by `write_edge(index, edge)`.
@@ -82,14 +93,20 @@ void send_map(const Snapshot& snapshot, const v1::GetVisibilityMapRequest& reque
     rows = cells_meeting(low.y, high.y, grid.rows);
   }
 
-  const ShadingPtr shading = snapshot.shading(outlook_of(request), cancelled);
+  const Outlook outlook = outlook_of(request);
+  const ShadingPtr of_points =
+      outlook.sight_radius ? nullptr : snapshot.shading(outlook, cancelled);
   v1::GetVisibilityMapResponse part;
   write(snapshot.revision(), part.mutable_revision());
   write_grid(grid, part.mutable_grid());
+  write(snapshot.warnings({.outlook = outlook}), part.mutable_warnings());
   for (int row = rows.begin; row < rows.end; row += kPartSide) {
     for (int column = columns.begin; column < columns.end; column += kPartSide) {
-      write_tile(shading->lighting().map(), {column, std::min(column + kPartSide, columns.end)},
-                 {row, std::min(row + kPartSide, rows.end)}, part.mutable_tile());
+      const Cells across{column, std::min(column + kPartSide, columns.end)};
+      const Cells up{row, std::min(row + kPartSide, rows.end)};
+      write_tile(of_points ? values_of(of_points->lighting().map(), across, up)
+                           : snapshot.body_map(part_of(grid, across, up), outlook, cancelled),
+                 across, up, part.mutable_tile());
       send(part);
     }
   }

@@ -143,10 +143,12 @@ class Service final : public v1::Skulk::Service {
     return serve(gate_, *context, __func__, kUnary, [&](Call& call) {
       const SnapshotPtr snapshot = read(call, *request, reply);
       require(request->has_query(), "query");
-      const Path path = within({"query"}, [&] {
-        return snapshot->plan(from_proto(request->query()), call.cancelled());
+      within({"query"}, [&] {
+        const PathQuery query = from_proto(request->query());
+        write(request->query().id(), snapshot->plan(query, call.cancelled()),
+              reply->mutable_path());
+        write(snapshot->warnings(query.profile), reply->mutable_path()->mutable_warnings());
       });
-      write(request->query().id(), path, reply->mutable_path());
     });
   }
 
@@ -267,6 +269,7 @@ class Service final : public v1::Skulk::Service {
       const SnapshotPtr snapshot = read(call, *request, reply);
       check_count(request->points_size(), limits::kPoints, "points");
       const Outlook outlook = outlook_of(*request);
+      write(snapshot->warnings({.outlook = outlook}), reply->mutable_warnings());
       for (int i = 0; i < request->points_size(); ++i) {
         throw_if_cancelled(call.cancelled());
         const Vec2 point = from_proto(request->points(i));

@@ -20,10 +20,11 @@ GridAStar::GridAStar(const Snapshot& snapshot, const std::vector<float>& clearan
   grid_ = {map.origin - Vec2{1, 1} * map.cell_size, map.cell_size, map.columns + 2, map.rows + 2};
   cells_.assign(grid_.size(), {0, -1});
   came_by_.resize(grid_.size());
+  const std::vector<float> seen = snapshot.body_map(map, Outlook().for_body(radius));
   for (int row = 0; row < map.rows; ++row) {
     for (int column = 0; column < map.columns; ++column) {
       if (clearances[map.index(column, row)] <= radius) continue;
-      const double price = 1 + stealth_weight * snapshot.map().at(column, row);
+      const double price = 1 + stealth_weight * seen[map.index(column, row)];
       cells_[grid_.index(column + 1, row + 1)] = {static_cast<float>(price / 2), kFar};
     }
   }

@@ -60,15 +60,22 @@ void measure_stealth(const Workload& workload, Report& report) {
   Row row{.what = "stealth query", .peer = "grid A*"};
   const double cost =
       race(*snapshot, grid, queries, workload.rounds, row, [&](const Path& path, Polyline line) {
-        const ProbeAnswer theirs = snapshot->probe({ask::CheckPath{std::move(line), {}, weight}});
+        // With no radius, so that a line which cuts a corner is still measured to its end.
+        const Profile seen{.outlook = Outlook().for_body(queries[0].radius)};
+        const ProbeAnswer theirs =
+            snapshot->probe({ask::CheckPath{std::move(line), {}, weight}, 0, seen});
         return path.cost / std::get<PathCheckAnswer>(theirs).path.cost;
       });
   check(cost < 1.02, "paths cost more than the grid's");
   row.note += fmt::format("Skulk's paths cost {:.3f} times the grid's", cost);
 
   Row cold{.what = "stealth query, first after a tick", .peer = row.peer, .theirs = row.theirs};
+  const auto ticking = workload.environment(workload.observers);
+  static_cast<void>(ticking->snapshot()->plan(queries[0]));
+  ObserverChanges turn{.set = workload.observers};
   for (const PathQuery& query : queries) {
-    const SnapshotPtr fresh = workload.environment(workload.observers)->snapshot();
+    for (Observer& observer : turn.set) observer.heading_degrees += 1e-3;
+    const SnapshotPtr fresh = ticking->update(turn);
     cold.ours.time([&] { static_cast<void>(fresh->plan(query)); });
   }
   report.rows.insert(report.rows.end(), {row, cold});

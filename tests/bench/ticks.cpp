@@ -17,10 +17,10 @@ class ScalarRenderer final : public Renderer {
  public:
   void draw(std::span<const Fan> fans, MapCanvas& canvas) override {
     for (int row = 0; row < canvas.tile_grid().rows; ++row) {
-      BandMask band(row, canvas.grid(), canvas.tile_grid());
+      BandMask& band = BandMask::of_row(row, canvas.grid());
       for (const Fan& fan : fans) {
         if (!band.meets(fan.box.min.y, fan.box.max.y)) continue;
-        band.add_fan(fan.eye, fan.rim);
+        band.add_fan(fan);
         band.drain([&](int column, const BandMask::TileMask& mask) {
           const Vec2 corner = Vec2{column * kSide + 0.5, row * kSide + 0.5} - fan.eye;
           shade(fan, corner, mask, canvas.tile(column, row));
@@ -57,8 +57,8 @@ class ScalarRenderer final : public Renderer {
 
 /// The share of cells in which two environments' maps differ by more than `tolerance`.
 double difference(const Environment& a, const Environment& b, double tolerance) {
-  const VisibilityMap& first = a.snapshot()->map();
-  const VisibilityMap& second = b.snapshot()->map();
+  const VisibilityMap& first = a.snapshot()->shading({})->lighting().map();
+  const VisibilityMap& second = b.snapshot()->shading({})->lighting().map();
   const Grid& grid = first.grid();
   int differing = 0;
   for (int row = 0; row < grid.rows; ++row) {

@@ -67,7 +67,7 @@ TEST_F(Scale, LeavesOnlyWhatHasNoLength) {
   expected.insert({"degrees_per_second", "depart_time", "from_degrees", "horizon_seconds",
                    "latest_arrival", "pause_seconds", "start_time", "to_degrees",
                    "turn_degrees_per_second", "widening_degrees_per_second"});
-  expected.insert({"max_overlap", "max_stretch", "stay_seconds"});
+  expected.insert({"max_overlap", "max_stretch", "stay_seconds", "time_margin"});
   expected.insert({"above", "bold", "cautious", "detect_seconds", "fade_seconds", "lose_seconds",
                    "risk_loving", "search_seconds", "suspicious_at"});
   EXPECT_EQ(unscaled(scenario), expected);

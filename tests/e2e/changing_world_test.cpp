@@ -33,6 +33,21 @@ class Manor : public testing::Test {
   Daemon daemon;
 };
 
+TEST_F(Manor, WarnsOfAMisspeltTeamAndHidesTheSightRadius) {
+  const Words trip{"plan", "--from", "26,19", "--to", "27,19", "--hide-from"};
+  const auto warnings_for = [&](const std::string& team) {
+    Words arguments = trip;
+    arguments.push_back(team);
+    return run(arguments).err;
+  };
+  EXPECT_THAT(warnings_for("huose"), HasSubstr("no observer is in the team 'huose'"));
+  EXPECT_EQ(warnings_for("house"), "");
+
+  EXPECT_THAT(run({"visibility", "--at", "1,1"}), prints("no one"));
+  EXPECT_THAT(run({"visibility", "--at", "1,1", "--sight-radius", "100"}).out,
+              Not(HasSubstr("no one")));
+}
+
 TEST(ManorScenario, ListsEachPathsDoorsAndLinks) {
   const std::string table = skulk({"plan", kManor}).out;
 

@@ -124,23 +124,35 @@ TEST_F(Simulate, GivesOneTraceForOneSeedOnAnyThreadsAndOnAServer) {
 }
 
 TEST_F(Simulate, SumsUpArrivalsDistanceAndExposure) {
+  constexpr double kReach = 2 + 0.3;  // The guard's range, and an agent's radius.
   const json careful = summary({"--seconds", "10"});
   EXPECT_EQ(careful["agents"], 3);
   EXPECT_EQ(careful["arrived"], 2);
   EXPECT_EQ(careful["stuck"], 0);
   EXPECT_EQ(careful["unreachable"], 1);
   EXPECT_EQ(careful["seen"], 1);
-  EXPECT_NEAR(careful["exposure"]["max"], 4 * 0.5, 0.05);
-  EXPECT_NEAR(careful["exposure"]["mean"], 4 * 0.5 / 3, 0.02);
+  EXPECT_NEAR(careful["exposure"]["max"], 2 * kReach * 0.5, 0.05);
+  EXPECT_NEAR(careful["exposure"]["mean"], 2 * kReach * 0.5 / 3, 0.02);
   EXPECT_NEAR(careful["distance"]["median"], 8, 0.1);
   EXPECT_NEAR(careful["arrival_seconds"]["mean"], 4.6, 0.6);
 
   const json careless = summary({"--seconds", "10", "--stealth-weight", "0"});
   EXPECT_EQ(careless["seen"], 2);
-  EXPECT_NEAR(careless["exposure"]["median"], 2 * std::sqrt(4 - 1.5 * 1.5) * 0.5, 0.05);
+  EXPECT_NEAR(careless["exposure"]["median"], 2 * std::sqrt(kReach * kReach - 1.5 * 1.5) * 0.5,
+              0.05);
 
   EXPECT_FALSE(summary({"--seconds", "0"}).contains("arrival_seconds"));
   EXPECT_THAT(simulate({"--seconds", "10"}).out, ContainsRegex("10 +3 +2 +0 +1 +1 \\(33.3%\\)"));
+}
+
+TEST_F(Simulate, MissesNoSightingInLargeBounds) {
+  scratch.write("room.json", R"({
+    "environment": {"id": "plain", "bounds": {"max": {"x": 20000, "y": 20000}}},
+    "observers": [{"id": "guard", "position": {"x": 5, "y": 2}, "range": 2}],
+    "agents": [{"id": "bold", "position": {"x": 1, "y": 2}, "goal": {"x": 9, "y": 2},
+                "radius": 0.3, "max_speed": 2, "stealth_weight": 0}]})");
+
+  EXPECT_NEAR(summary({"--seconds", "6"})["exposure"]["max"], 2 * (2 + 0.3), 0.4);
 }
 
 TEST_F(Simulate, CountsOnlyTheSightThatAnAgentHidesFrom) {

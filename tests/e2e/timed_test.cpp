@@ -114,7 +114,7 @@ TEST_F(InTime, TimedAgentsWaitForTheGuardAndSaySo) {
 TEST_F(InTime, ASimulationMovesGuardsAndMeasuresWhatTheySeeAtEachStep) {
   const auto summary = nlohmann::json::parse(
       run("simulate", {"--seconds", "10", "--stealth-weight", "0", "--json"}).out);
-  EXPECT_NEAR(summary["exposure"]["max"], 3, 0.1);
+  EXPECT_NEAR(summary["exposure"]["max"], 2 * (1.5 + 0.3), 0.1);
 
   ASSERT_NO_FATAL_FAILURE(draw("simulate", {"--seconds", "10", "--backend", "cpu"}));
   EXPECT_GT(at(5.3, 8.2).red - at(5.3, 8.2).blue, 60) << "the guard's sight is where it ends";

@@ -5,11 +5,13 @@ if(SKULK_SANITIZE STREQUAL "address,undefined")
   add_compile_options(-fno-sanitize=address)  # They take longer than what they judge.
 endif()
 
-skulk_library(test_support SOURCES ../support/levels.cpp ../support/oracle.cpp PUBLIC skulk::world)
+skulk_library(test_support
+  SOURCES ../support/levels.cpp ../support/oracle.cpp ../support/sight_oracle.cpp
+  PUBLIC skulk::world)
 
 skulk_test(features LABEL engine
   SOURCES ../support/feature_levels.cpp feature_path_test.cpp feature_property_test.cpp
-          probe_test.cpp
+          enclosure_test.cpp lane_test.cpp probe_test.cpp zone_seam_test.cpp
   LIBRARIES skulk::test_support)
 
 skulk_test(engine
@@ -17,12 +19,11 @@ skulk_test(engine
           path_property_test.cpp path_test.cpp sight_test.cpp
   LIBRARIES skulk::test_support)
 
-skulk_library(lit_world
-  SOURCES ../support/lit_world.cpp ../support/sight_oracle.cpp
-  PUBLIC skulk::test_support)
+skulk_library(lit_world SOURCES ../support/lit_world.cpp PUBLIC skulk::test_support)
 
 skulk_test(changes LABEL engine
-  SOURCES changing_sight_test.cpp level_changes_test.cpp outlook_test.cpp validate_test.cpp
+  SOURCES body_sight_test.cpp changing_sight_test.cpp level_changes_test.cpp outlook_test.cpp
+          validate_test.cpp
   LIBRARIES skulk::lit_world)
 
 skulk_test(timed LABEL engine
@@ -45,5 +46,5 @@ skulk_test(crowd LABEL engine
   LIBRARIES skulk::rehearsal)
 
 skulk_test(behaviour LABEL engine
-  SOURCES detection_test.cpp knowledge_test.cpp tree_test.cpp
-  LIBRARIES skulk::rehearsal)
+  SOURCES detection_test.cpp knowledge_test.cpp tree_test.cpp unnoticed_test.cpp
+  LIBRARIES skulk::rehearsal skulk::lit_world)

@@ -43,24 +43,6 @@ TEST(Watchers, OfAPointHeedDoorsCoverZonesAndTeams) {
   });
 }
 
-TEST(Watchers, OfADiscCountThePartThatEachSeesBest) {
-  int only_the_rim = 0;
-  in_lit_worlds(10, [&](Random& random, const LitWorld& world, const Snapshot& snapshot,
-                        Stance stance, const oracle::BruteSight& sight) {
-    for (int i = 0; i < 120; ++i) {
-      const Observer& observer = world.observers[i % world.observers.size()];
-      const Vec2 center = random.within(world.level.bounds);
-      const double radius = random.between(0.1, 3);
-      const double best = sight.visibility(observer, center, radius);
-      const Outlook outlook{stance, ObserverSet{.observer_ids = {observer.id}}};
-      ASSERT_NEAR(sum_of(snapshot.watchers(center, radius, outlook)), best * sight.gain(center),
-                  1e-3 * sight.gain(center));
-      only_the_rim += best > 0 && sight.visibility(observer, center) == 0 ? 1 : 0;
-    }
-  });
-  EXPECT_GT(only_the_rim, 50);
-}
-
 TEST(SightRay, EndsAtTheFirstWallOrShutDoor) {
   int doors = 0;
   in_lit_worlds(15, [&](Random& random, const LitWorld& world, const Snapshot& snapshot,
@@ -114,7 +96,7 @@ TEST(DoorsAndSight, OnlyAnOpenDoorLetsSightThroughAndNoneBuildsALevel) {
         environment->update({.switch_doors = {{"door", state}}}, {}).snapshot;
     const double expected = state == kOpen ? 1 : 0;
     EXPECT_EQ(sum_of(snapshot->watchers({8, 5})), expected);
-    EXPECT_EQ(snapshot->map().at(80, 50), expected);
+    EXPECT_EQ(snapshot->shading({})->lighting().map().at(80, 50), expected);
     EXPECT_EQ(snapshot->sight_ray({2, 5}, {8, 5}).door_id, state == kOpen ? "" : "door");
     EXPECT_EQ(&snapshot->level(), level);
   }
@@ -195,7 +177,7 @@ TEST(ChangingSight, ManyFloodlightsAndOneDarknessLeaveTheMapFinite) {
   const SnapshotPtr snapshot = world.environment()->snapshot();
   const auto exposure_from = [&](Vec2 start) {
     const Vec2 local = start - snapshot->level().origin();
-    return snapshot->map().exposure(local, local + Vec2{1, 0}, 0.1);
+    return snapshot->shading({})->lighting().map().exposure(local, local + Vec2{1, 0}, 0.1);
   };
   EXPECT_EQ(exposure_from({0.5, 1}), 0);
   EXPECT_THAT(exposure_from({0.5, 3}), testing::AllOf(testing::Gt(1e6), testing::Lt(kInfinity)));

@@ -27,7 +27,7 @@ TEST(Fields, CostsAreThoseOfTheBestPathsAndHaveNoLocalMinimum) {
     Random random(seed);
     const LevelSpec level = untidy_level(random);
     const std::vector<Observer> observers = random_observers(random, level, 2);
-    const oracle::LatticePlanner lattice(level, observers, 0.25);
+    const oracle::LatticePlanner lattice(level, observers, kWalkerRadius, 0.25);
     FieldSpec field = field_to({lattice.snapped(free_point(random, level, 1))});
     field.cell_size = 0.25;
     Rehearsal crowd(level, {.set_fields = {field}}, observers);

@@ -75,7 +75,8 @@ TEST(CrowdProperties, AnAgentAloneCostsLittleMoreThanItsPath) {
       trail.push_back(crowd["0"].position);
       return crowd["0"].status == AgentStatus::kArrived;
     }));
-    const double cost = crowd["0"].length + 10 * oracle::exposure(level, observers, trail, 0.05);
+    const double cost =
+        crowd["0"].length + 10 * oracle::exposure(level, observers, trail, agent.radius, 0.05);
     EXPECT_LT(cost, 1.15 * path.cost + 1);
     walked += cost;
     planned += path.cost;

@@ -3,6 +3,7 @@
 #include "server/engine/geometry/polyline.hpp"
 #include "tests/support/feature_levels.hpp"
 #include "tests/support/oracle.hpp"
+#include "tests/support/sight_oracle.hpp"
 
 namespace skulk::test {
 namespace {
@@ -21,7 +22,8 @@ double factor_at(const Features& features, Vec2 point, double Zone::*factor) {
 
 /// A path's cost and doors, from samples along it.
 Path sampled(const LevelSpec& walled, const Features& features,
-             const std::vector<Observer>& observers, const Path& path, double weight) {
+             const std::vector<Observer>& observers, const Path& path, const PathQuery& query) {
+  const oracle::BruteSight sight(walled, {}, Stance::kStanding);
   Path result;
   for (std::size_t leg = 0; leg + 1 < path.points.size(); ++leg) {
     const Segment move{path.points[leg], path.points[leg + 1]};
@@ -34,10 +36,11 @@ Path sampled(const LevelSpec& walled, const Features& features,
     const int samples = static_cast<int>(distance(move.from, move.to) / 0.004) + 1;
     for (int i = 0; i < samples; ++i) {
       const Vec2 point = lerp(move.from, move.to, (i + 0.5) / samples);
-      const double seen = oracle::visibility(walled, observers, point) *
+      const double seen = sight.total(observers, point, query.radius) *
                           factor_at(features, point, &Zone::visibility_factor);
-      result.cost += (factor_at(features, point, &Zone::cost_factor) + weight * seen) *
-                     distance(move.from, move.to) / samples;
+      result.cost +=
+          (factor_at(features, point, &Zone::cost_factor) + query.stealth_weight * seen) *
+          distance(move.from, move.to) / samples;
     }
     const Vec2 hair{1.3e-9, 0.7e-9};
     for (const Door& door : features.doors) {
@@ -114,7 +117,7 @@ TEST(AnyFeatures, ArePricedAsTheyAreMet) {
       PathQuery query{free_point(random, walled, 0.3), free_point(random, walled, 0.3), 0.2, 2};
       query.profile = kKeepsDry;
       const Path path = snapshot->plan(query);
-      const Path expected = sampled(walled, features, observers, path, query.stealth_weight);
+      const Path expected = sampled(walled, features, observers, path, query);
       EXPECT_NEAR(path.cost, expected.cost, 0.1 + 0.004 * expected.cost);
       EXPECT_EQ(path.doors.size(), expected.doors.size());
       links += path.links.size();
@@ -135,7 +138,7 @@ TEST(AnyFeatures, LeavePathsAboutAsCheapAsTheBestOnAFineLattice) {
     for (Door& door : features.doors) door.cost = 0;
     const LevelSpec walled = walled_up(level, features);
     const std::vector<Observer> observers = random_observers(random, walled, 4);
-    oracle::LatticePlanner lattice(walled, observers, 0.1);
+    oracle::LatticePlanner lattice(walled, observers, 0.3, 0.1);
     lattice.scale([&](Vec2 point) { return factor_at(features, point, &Zone::cost_factor); },
                   [&](Vec2 point) { return factor_at(features, point, &Zone::visibility_factor); });
     const auto end = [&] { return lattice.snapped(free_point(random, walled, 0.6)); };

@@ -43,7 +43,6 @@ TEST(Layers, ShareAllToWhichTheSameObstaclesApply) {
     EXPECT_EQ(level.terrain(Layer::kAir), level.terrain(Layer::kGround));
     EXPECT_EQ(level.terrain(Layer::kHuge), level.terrain(Layer::kGround));
     EXPECT_EQ(&level.sight(Stance::kCrouched), &level.sight(Stance::kStanding));
-    EXPECT_EQ(&level.dark_map(Stance::kCrouched), &level.dark_map(Stance::kStanding));
   };
   const Level walls(room({block(1, 1, 2, 2)}));
   expect_one_of_each(walls);
@@ -76,8 +75,8 @@ TEST(Stances, LowCoverHidesOnlyACrouchedAgent) {
   const Level level(room({block(4, 4, 6, 6, ObstacleKind::kLow)}));
   const Observer guard{.position = {1, 5}};
   const Vec2 behind = Vec2{8, 5} - level.origin();
-  EXPECT_EQ(level.view_of(guard, Stance::kStanding).visibility(behind), 1);
-  EXPECT_EQ(level.view_of(guard, Stance::kCrouched).visibility(behind), 0);
+  EXPECT_TRUE(level.view_of(guard, Stance::kStanding).sees(behind));
+  EXPECT_FALSE(level.view_of(guard, Stance::kCrouched).sees(behind));
 }
 
 TEST(Poses, TurnAShapeAboutItsOriginAndThenMoveIt) {

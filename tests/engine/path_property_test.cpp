@@ -75,7 +75,8 @@ TEST(AnyPath, ReportsWhatEachObserverSeesOfIt) {
         for (const Sighting& sighting : path.sightings) {
           if (sighting.observer_id == observer.id) reported += sighting.exposure;
         }
-        EXPECT_NEAR(reported, oracle::exposure(level, {&observer, 1}, path.points, 0.005), 0.03);
+        EXPECT_NEAR(reported, oracle::exposure(level, {&observer, 1}, path.points, 0.2, 0.005),
+                    0.03);
       }
       EXPECT_TRUE(std::ranges::is_sorted(path.sightings, {}, &Sighting::from_distance));
     }
@@ -113,17 +114,17 @@ TEST(AnyPath, CostsAboutAsLittleAsTheBestOnAFineLattice) {
     const LevelSpec level = untidy_level(random);
     const std::vector<Observer> observers = random_observers(random, level, 6);
     const SnapshotPtr snapshot = snapshot_of(level, observers);
-    const oracle::LatticePlanner lattice(level, observers, 0.1);
+    const double radius = random.between(0.05, 0.8);
+    const oracle::LatticePlanner lattice(level, observers, radius, 0.1);
     for (int i = 0; i < 6; ++i) {
       SCOPED_TRACE(testing::Message() << "seed " << seed << ", query " << i);
-      const double radius = random.between(0.05, 0.8);
       const auto end = [&] { return lattice.snapped(free_point(random, level, radius + 0.2)); };
       const PathQuery query{end(), end(), radius};
       const double best = lattice.least_cost(query.start, query.goal, radius, query.stealth_weight);
       if (best == kInfinity) continue;
       const Path path = snapshot->plan(query);
       ASSERT_EQ(path.status, PathStatus::kFound);
-      EXPECT_LE(path.cost, best * 1.1);
+      EXPECT_LE(path.cost, best * 1.04);
       sum += path.cost / best;
       ++count;
     }

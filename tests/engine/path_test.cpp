@@ -66,25 +66,25 @@ TEST(Path, TheWeightDecidesWhetherToGoRoundAView) {
   const SnapshotPtr snapshot = snapshot_of({.bounds = {{0, 0}, {20, 10}}},
                                            {{.id = "guard", .position = {10, 0.5}, .range = 6}});
   const Path hidden = snapshot->plan({{1, 2}, {19, 2}, 0.5, 100});
-  EXPECT_LE(hidden.exposure, 0.02);
-  EXPECT_NEAR(hidden.length, 20.36, 0.1);
+  EXPECT_EQ(hidden.exposure, 0);
+  EXPECT_NEAR(hidden.length, 20.98, 0.03);
 
   const Path direct = snapshot->plan({{1, 2}, {19, 2}, 0.5, 0});
-  const double half_chord = std::sqrt(36 - 2.25);
+  const double half_chord = std::sqrt(squared(6.5) - 2.25);
   EXPECT_NEAR(direct.cost, 18, 1e-9);
   ASSERT_EQ(direct.sightings.size(), 1);
   EXPECT_EQ(direct.sightings[0].observer_id, "guard");
-  EXPECT_NEAR(direct.sightings[0].from_distance, 9 - half_chord, 1e-6);
-  EXPECT_NEAR(direct.sightings[0].to_distance, 9 + half_chord, 1e-6);
-  EXPECT_NEAR(direct.exposure, 2 * half_chord, 1e-6);
+  EXPECT_NEAR(direct.sightings[0].from_distance, 9 - half_chord, kRounding);
+  EXPECT_NEAR(direct.sightings[0].to_distance, 9 + half_chord, kRounding);
+  EXPECT_NEAR(direct.exposure, 2 * half_chord, kRounding);
 }
 
 TEST(Path, FindsADarkLaneThatIsJustWideEnoughBesideAWall) {
   const LevelSpec hall{.bounds = {{0, 0}, {200, 40}}, .graph_spacing = 3};
   for (const double radius : {0.1, 0.4, 1.0, 1.9, 3.0}) {
-    const Observer guard{"guard", {100, radius + 0.9}, 90, 180};
+    const Observer guard{"guard", {100, 2 * radius + 0.1}, 90, 180};
     const Path path = snapshot_of(hall, {guard})->plan({{10, radius}, {190, 8}, radius});
-    EXPECT_LT(path.exposure, 8 - radius) << "radius " << radius;
+    EXPECT_LT(path.exposure, 8.4 - radius) << "radius " << radius;
   }
 }
 
@@ -114,7 +114,7 @@ TEST(Path, KeepsToADarkLaneThatIsNarrowerThanACell) {
   level.cell_size = 0.2;
   level.graph_spacing = 1;
   const Path path =
-      snapshot_of(level, {{"north", {0.5, 5.03}, 90, 180}, {"south", {0.5, 4.97}, -90, 180, 99, 2}})
+      snapshot_of(level, {{"north", {0.5, 5.23}, 90, 180}, {"south", {0.5, 4.77}, -90, 180, 99, 2}})
           ->plan({{1, 5.3}, {9, 5.3}, 0.2});
   EXPECT_LT(path.exposure, 1) << "the straight line has 8";
 }
@@ -124,7 +124,7 @@ TEST(Path, AnEndJustInsideTheLightLeavesItTheShortWay) {
   const SnapshotPtr snapshot = snapshot_of(hall, {{"guard", {20.1, 1}, 0, 180}});
   for (const double depth : {0.1, 0.25, 0.4, 0.7}) {
     const Vec2 dark{19, 30};
-    const Vec2 lit{20.1 + depth, 20};
+    const Vec2 lit{20.1 - 0.4 + depth, 20};
     const double least = distance(dark, lit) + 10 * depth;
     EXPECT_LT(snapshot->plan({dark, lit, 0.4}).cost, 1.07 * least) << depth;
     EXPECT_LT(snapshot->plan({lit, dark, 0.4}).cost, 1.07 * least) << depth;

@@ -148,8 +148,9 @@ TEST(Repair, LeavesEachStanceTheTrueViews) {
         const bool in_screen = oracle::in_screen(plain, observer.position);
         for (int i = 0; i < 60; ++i) {
           const Vec2 point = random.within(plain.bounds);
-          const double seen = view.visibility(point - level->origin());
-          ASSERT_NEAR(seen, fresh_view.visibility(point - level->origin()), kRounding);
+          const double seen = BodyView(view, {}).visibility(point - level->origin());
+          ASSERT_NEAR(seen, BodyView(fresh_view, {}).visibility(point - level->origin()),
+                      kRounding);
           if (in_screen) continue;
           ASSERT_NEAR(seen, oracle::visibility(plain, observer, point), kRounding);
         }
@@ -167,12 +168,12 @@ TEST(Repair, GivesThePathsOfAFreshBuild) {
     const auto renderer = std::make_shared<CpuRenderer>();
     const SnapshotPtr ours = Environment("a", Revision(), level, observers, renderer).snapshot();
     const SnapshotPtr theirs = Environment("b", Revision(), fresh, observers, renderer).snapshot();
-    const Grid& grid = ours->map().grid();
+    const Grid& grid = ours->shading({})->lighting().map().grid();
     for (int cell = 0; cell < grid.size(); ++cell) {
       const auto [row, column] = std::div(cell, grid.columns);
       const Vec2 corner = grid.center(column, row) + Vec2{0.5, 0.5} * grid.cell_size;
-      ASSERT_NEAR(ours->map().trend(corner, corner, 1).early,
-                  theirs->map().trend(corner, corner, 1).early, 1e-4);
+      ASSERT_NEAR(ours->shading({})->lighting().map().sample(corner),
+                  theirs->shading({})->lighting().map().sample(corner), 1e-4);
     }
     for (int i = 0; i < 12; ++i) {
       const double radius = std::array{0.0, 0.2, 0.49}[i % 3];

@@ -46,8 +46,8 @@ TEST(TimedPaths, ItWaitsOnceUntilACameraHasTurnedAway) {
   const Path path = snapshot_of(hallway(), {looking_away({12, 1.9}, 9)})->plan(along_hallway());
   EXPECT_EQ(path.status, PathStatus::kFound);
   EXPECT_EQ(path.exposure, 0);
-  EXPECT_NEAR(seconds_waited(path), 6.6, 0.5)
-      << "it comes within range at 3 s, and is clear at 9.6";
+  EXPECT_NEAR(seconds_waited(path), 9.6 + kDefaultTimeMargin - 2.8, 0.5)
+      << "its body comes within range at 2.8 s, and is clear at 9.6";
   EXPECT_NEAR(path.cost, 2 * path.times.back(), 1e-9);
   EXPECT_NEAR(path.length, 22, 0.3);
 }
@@ -80,7 +80,7 @@ TEST(TimedPaths, ItFollowsASlowGuardEvenly) {
       snapshot_of(hallway(), {pacing("guard", {5, 1}, {23.5, 1}, 18.5, 2)})
           ->plan({.start = {1, 1}, .goal = {20, 1}, .radius = 0.4, .timing = Timing{3}});
   EXPECT_LT(path.exposure, 0.05);
-  EXPECT_NEAR(path.times.back(), 17, 0.6);
+  EXPECT_NEAR(path.times.back(), 17.4 + kDefaultTimeMargin, 0.6) << "its goal is clear at 17.4 s";
   EXPECT_LE(path.points.size(), 30);
 }
 
@@ -123,7 +123,7 @@ TEST(TimedPaths, MeasuringManyBriefEncountersCanBeCancelled) {
   const SnapshotPtr world = snapshot_of(hallway(), guards);
   Path step{.points = {{0, 0}, {0.1, 0}}, .times = {0, 0.05}};  // From the middle of the hallway.
   EXPECT_THROW(measure_in_time(
-                   world->prospect({}), along_hallway(), [] { return true; }, step),
+                   world->prospect({}, 0), along_hallway(), [] { return true; }, step),
                Cancelled);
 }
 
@@ -242,7 +242,7 @@ TEST(TimedPaths, ExtremeSpeedsAndPricesGetAnAnswer) {
 
 TEST(TimedPaths, AForecastLastsUntilAMoverOrTheLevelChanges) {
   const auto environment = environment_of(room(), {turning("camera", {5, 5}, 0, 8, 60, 4)});
-  const auto forecast = [&] { return environment->snapshot()->prospect({}).moving; };
+  const auto forecast = [&] { return environment->snapshot()->prospect({}, 0).moving; };
   const auto first = forecast();
   environment->update({.set = {{"lamp", {1, 1}}}, .time = 3});
   EXPECT_EQ(forecast(), first);

@@ -74,7 +74,7 @@ TEST(TimedProperties, APathCanBeWalkedAndSaysTrulyWhoSeesIt) {
     const oracle::BruteSight sight(world.level, world.features, outlook.stance);
     constexpr double kStep = 0.004;
     const std::vector<Observer> counted = world.counted(outlook);
-    auto expected = oracle::exposures_in_time(sight, counted, path, speed, kStep);
+    auto expected = oracle::exposures_in_time(sight, counted, path, query.radius, speed, kStep);
     for (const Observer& observer : counted) {
       double exposure = 0;
       double slack = 1;  // A sample for each end of a sighting, and some for the edges of zones.
@@ -114,7 +114,7 @@ TEST(TimedProperties, ItCostsAboutWhatASearchOfAFineGridInSpaceAndTimeFinds) {
     const PathQuery query{.start = {1, 1 + kPitch * random.below(20)},
                           .goal = {19, 1 + kPitch * random.below(20)},
                           .radius = 0.3,
-                          .timing = Timing{2}};
+                          .timing = Timing{.speed = 2, .margin = 0}};
     const Path path = snapshot_of(level, observers)->plan(query);
     if (path.status != PathStatus::kFound) continue;
     const double bound = 1.05 * path.cost;
@@ -127,6 +127,41 @@ TEST(TimedProperties, ItCostsAboutWhatASearchOfAFineGridInSpaceAndTimeFinds) {
   RecordProperty("worst", std::to_string(worst));
   EXPECT_LT(ratios / count, 1.05);
   EXPECT_LT(worst, 1.3);
+}
+
+TEST(TimedProperties, AnUnseenPathStaysUnseenWithinItsTimeMargin) {
+  // For the default margin and for none: the unseen paths, and their walks that are seen.
+  std::array<int, 2> unseen{};
+  std::array<int, 2> spoilt{};
+  for (std::uint32_t seed = 0; seed < seeds(8); ++seed) {
+    Random random(seed);
+    const LevelSpec level = untidy_level(random);
+    std::vector<Observer> observers{
+        turning("camera", free_point(random, level, 0.2), 0, random.between(8, 16), 80, 10),
+        turning("other", free_point(random, level, 0.2), 90, random.between(8, 16), 60, 12),
+        {"guard", free_point(random, level, 0.5), 0, 100, 7}};
+    send_on_patrol(random, level, observers.back());
+    const SnapshotPtr snapshot = snapshot_of(level, observers);
+    const oracle::BruteSight sight(level, {}, Stance::kStanding);
+    for (int i = 0; i < 5; ++i) {
+      PathQuery query{free_point(random, level, 0.4), free_point(random, level, 0.4), 0.3, 50};
+      for (const int none : {0, 1}) {
+        query.timing = {.speed = 3, .margin = none == 1 ? 0 : kDefaultTimeMargin};
+        const Path path = snapshot->plan(query);
+        if (path.times.empty() || !path.sightings.empty()) continue;
+        ++unseen[none];
+        for (const double late : {-0.2, 0.2}) {
+          Path walk = path;
+          for (double& time : walk.times) time += late;
+          const auto seen = oracle::exposures_in_time(sight, observers, walk, 0.299, 3, 0.03);
+          spoilt[none] += std::ranges::any_of(seen, [](const auto& one) { return one.second > 0; });
+        }
+      }
+    }
+  }
+  EXPECT_GT(unseen[0], 15);
+  EXPECT_LE(spoilt[0], 2 * unseen[0] / 20);
+  EXPECT_GT(spoilt[1], spoilt[0]);
 }
 
 TEST(TimedProperties, ThreadsThatShareAForecastGetWhatEachWouldAlone) {

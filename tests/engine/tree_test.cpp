@@ -302,7 +302,7 @@ TEST(Minds, RepeatFromASeedAtAnyThreadCount) {
     for (const Vec2 place : formation({4, 4}, 8, 5, 6)) {
       AgentSpec& guard = changes.set_agents.emplace_back(
           sentry(std::to_string(changes.set_agents.size()), place, "guard"));
-      guard.eyes->range = 4;
+      guard.eyes->range = 6;
     }
     changes.set_agents.push_back(infiltrator({1, 1}, {49, 31}, 0.2));
     Rehearsal crowd(yard(50, 32, {block(12, 12, 14, 20)}), changes);

@@ -37,10 +37,11 @@ TEST_F(GatedCrowd, CountsAgentsAndSteps) {
 TEST_F(GatedCrowd, StepsWhileAChangeToItsEnvironmentHangs) {
   start_with_yard();
   update(setting_agent("a", 5, 5, "goal {x: 9 y: 5}"));
+  call(&Stub::StepCrowd, "seconds: 0.001");  // It draws the map for the agent's size.
   stall_a_call();
 
-  EXPECT_GT(call(&Stub::StepCrowd, "seconds: 1").state().positions().at(0), 5);
-  EXPECT_EQ(Frames(*stub).exchange(kYardFrame + "step_seconds: 1").crowd_state().step(), 2);
+  EXPECT_GT(call(&Stub::StepCrowd, "seconds: 1").state().positions().at(0), 6);
+  EXPECT_EQ(Frames(*stub).exchange(kYardFrame + "step_seconds: 1").crowd_state().step(), 3);
 }
 
 TEST_F(GatedCrowd, AStepThatHangsHoldsUpNothingElseAndItsTimeIsDropped) {
@@ -49,6 +50,7 @@ TEST_F(GatedCrowd, AStepThatHangsHoldsUpNothingElseAndItsTimeIsDropped) {
   add_second_guard();
   const std::string match = "environment_id: 'match'";
   call(&Stub::CloneEnvironment, match + " source_id: 'yard'");
+  call(&Stub::PlanPath, "query {" + kCrossing + "}");  // It draws the map for that radius.
   Watching watch(*stub, kYardFrame);
   stall([&] { update("settings {steps_per_second: 100} " + kWaryAgent); });
 

@@ -114,6 +114,7 @@ TEST_F(Overload, DropsAQueuedCallThatIsCancelledOrLate) {
 TEST_F(Overload, LetsQueriesPassLongWorkByDefault) {
   options.limits = {};
   start_with_yard();
+  call(&Stub::PlanPath, "query {" + kCrossing + "}");  // It draws the map for that radius.
   stall_a_call();
   for (int i = 0; i < 31; ++i) {
     waiting_calls.push_back(in_background(&Stub::UpdateObservers, kMoveGuard));

@@ -12,12 +12,7 @@ namespace {
 /// Not a whole number of tiles either way. A cell is one unit, and a quantum is 1.
 constexpr Grid kGrid{.columns = 250, .rows = 200};
 
-MapCanvas dark_canvas() {
-  const Vec2 far{kGrid.columns, kGrid.rows};
-  const std::vector<Segment> outline{
-      {{}, {far.x, 0}}, {{far.x, 0}, far}, {far, {0, far.y}}, {{0, far.y}, {}}};
-  return {VisibilityMap(kGrid, outline), 1};
-}
+MapCanvas dark_canvas() { return {VisibilityMap(kGrid), 1}; }
 
 /// A full turn round `eye`.
 Fan fan_of(Vec2 eye, Polyline rim) {

@@ -4,7 +4,7 @@ skulk_test(service
   SOURCES fixture.cpp environment_test.cpp plan_test.cpp server_test.cpp tick_test.cpp
           visibility_test.cpp level_change_test.cpp probe_test.cpp profile_test.cpp
           durability_test.cpp quota_test.cpp retry_test.cpp tactics_test.cpp
-          released.cpp released_test.cpp api_breaks_test.cpp
+          body_test.cpp released.cpp released_test.cpp api_breaks_test.cpp
   LIBRARIES skulk::levels skulk::service skulk::stubs spdlog::spdlog)
 target_compile_definitions(service_test PRIVATE RELEASED="${PROJECT_SOURCE_DIR}/tests/released")
 

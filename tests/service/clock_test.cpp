@@ -169,7 +169,8 @@ TEST_F(ServedClock, OnlyATimedQueryExpectsAnObserverToKeepItsVelocity) {
       "clear: true set {id: 'a' position {x: 15 y: 8} velocity {y: -2} range: 1 ";
   observers(runner + "}");
   EXPECT_EQ(across().exposure(), 0);
-  EXPECT_NEAR(across("speed: 2").exposure(), 2, 1e-3) << "it stands at (15, 2) from time 3 on";
+  EXPECT_NEAR(across("speed: 2").exposure(), 2 * (1 + 0.25), 2e-3)
+      << "it stands at (15, 2) from time 3 on";
 
   observers(runner + "horizon_seconds: 2}");
   EXPECT_EQ(across("speed: 2").exposure(), 0);

@@ -14,13 +14,13 @@ const std::string kWholeCrowd = R"(
   set_fields {
     id: "exit" goals {x: 18 y: 2} goals {x: 18 y: 8} radius: 0.25 stealth_weight: 2
     layer: LAYER_HUGE stance: STANCE_CROUCHED keys: "brass" filter {exclude_tags: "main"}
-    hide_from {observer_ids: "guard"} cell_size: 0.5 refresh_seconds: 0
+    hide_from {observer_ids: "guard"} cell_size: 0.5 refresh_seconds: 0 sight_radius: 0
     wall_repulsion {strength: 3 decay: 0.5} attack_ring {teams: "red" range: 4}
     continuum {low_density: 0.25 high_density: 0.5}
   }
   set_agents {
     id: "all" position {x: 3 y: 4} goal {x: 5 y: 6} radius: 0.25 max_speed: 2 max_acceleration: 3
-    timed: true
+    timed: true time_margin: 0 sight_radius: 0.75
     stealth_weight: 0 layer: LAYER_AIR team: "blue" priority: -4 stance: STANCE_CROUCHED
     keys: "iron" filter {exclude_tags: "main" prices {tag: "wet" factor: 2 extra: 1}}
     hide_from {teams: "red"} velocity {x: 0.5 y: -1} handle: 11 arrived: true
@@ -42,7 +42,7 @@ const std::string kWholeCrowd = R"(
   }
   set_bodies {
     id: "cart" position {x: 15 y: 5} size {x: 2 y: 1} heading_degrees: 30 layer: LAYER_HUGE
-    team: "red" handle: 12 stance: STANCE_CROUCHED
+    team: "red" handle: 12 stance: STANCE_CROUCHED sight_radius: 0.125
   }
   set_bodies {
     id: "ball" position {x: 14 y: 8} radius: 0 heading_degrees: 10 layer: LAYER_AIR handle: 13

@@ -47,7 +47,7 @@ TEST_F(Probes, SayWhoSeesAnyOfABody) {
   EXPECT_THAT(probe(in_shadow + "radius: 0.25"), is_message("watchers {}"));
   EXPECT_THAT(probe(in_shadow + "radius: 1"),
               is_message("watchers {visibility: 1 watchers {observer_id: 'guard' visibility: 1}}"));
-  EXPECT_THAT(probe(in_shadow + "radius: 1 hide_from {teams: 'blue'}"), is_message("watchers {}"));
+  EXPECT_THAT(probe(in_shadow + "radius: 1 hide_from {}"), is_message("watchers {}"));
 }
 
 TEST_F(Probes, DrawOnePlaceForEachSeed) {

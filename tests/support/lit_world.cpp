@@ -6,6 +6,7 @@
 #include <array>
 
 #include "server/engine/visibility/cpu_renderer.hpp"
+#include "tests/support/oracle.hpp"
 #include "tests/support/sight_oracle.hpp"
 
 namespace skulk::test {
@@ -158,6 +159,27 @@ double share_of_wrong_cells(const LitWorld& world, const Snapshot& snapshot) {
   return wrong / grid.size() / some_outlooks().size();
 }
 
+double share_of_wrong_body_cells(const LitWorld& world, const Snapshot& snapshot, double radius) {
+  const Grid& grid = snapshot.level().summary().map_grid;
+  const oracle::BruteSight sight(world.level, world.features, Stance::kStanding);
+  const LevelSpec walls = oracle::as_met_by(world.level, Layer::kGround);
+  const std::vector<float> values =
+      cells_of(snapshot.shading({.sight_radius = radius})->lighting().map());
+  double wrong = 0;
+  for (int cell = 0; cell < grid.size(); ++cell) {
+    const Vec2 center = grid.center(cell);
+    const auto is_near = [&](const Door& door) {
+      return Segment{door.from, door.to}.squared_distance(center) < squared(radius);
+    };
+    if (oracle::clearance(walls, center, center) < radius ||
+        std::ranges::any_of(world.features.doors, is_near))
+      continue;
+    const double expected = sight.total(world.observers, center, radius);
+    wrong += std::abs(values[cell] - expected) <= 1e-3 * sight.gain(center) ? 0 : 1;
+  }
+  return wrong / grid.size();
+}
+
 std::string first_flaw_in_a_history(std::uint32_t seed, int rounds,
                                     const std::shared_ptr<Renderer>& renderer) {
   constexpr int kObservers = 30;
@@ -186,13 +208,16 @@ std::string first_flaw_in_a_history(std::uint32_t seed, int rounds,
       const auto flaw = [&](std::string_view what) {
         return fmt::format("seed {}, round {}, outlook {}: the {} differs", seed, round, i, what);
       };
-      if (cells_of(changed->shading(outlook)->lighting().map()) !=
-          cells_of(fresh->shading(outlook)->lighting().map())) {
+      const double radius = 0.3 * (seed % 2);
+      const Outlook drawn = radius > 0 ? outlook.for_body(radius) : outlook;
+      if (cells_of(changed->shading(drawn)->lighting().map()) !=
+          cells_of(fresh->shading(drawn)->lighting().map())) {
         return flaw("map");
       }
       // This also fills in edge exposures that the next round must not trust.
       const PathQuery query{.start = random.within(bounds),
                             .goal = random.within(bounds),
+                            .radius = radius,
                             .snap_distance = 9,
                             .profile = {static_cast<Layer>(random.below(3)), outlook}};
       if (std::abs(changed->plan(query).cost - fresh->plan(query).cost) > 1e-3) return flaw("path");

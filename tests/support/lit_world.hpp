@@ -37,6 +37,10 @@ struct LitWorld {
 /// The share of the cells of the maps of `some_outlooks` that brute force finds to be wrong.
 [[nodiscard]] double share_of_wrong_cells(const LitWorld& world, const Snapshot& snapshot);
 
+/// The same for the map of a standing body, where one of a map's own radius has room.
+[[nodiscard]] double share_of_wrong_body_cells(const LitWorld& world, const Snapshot& snapshot,
+                                               double radius);
+
 /// Makes random changes of every kind, and after each compares the maps of random outlooks with
 /// those of an environment that is drawn afresh. Returns the first difference, or "".
 [[nodiscard]] std::string first_flaw_in_a_history(std::uint32_t seed, int rounds,

@@ -5,6 +5,8 @@
 #include <queue>
 #include <utility>
 
+#include "tests/support/sight_oracle.hpp"
+
 namespace skulk::oracle {
 namespace {
 
@@ -158,14 +160,15 @@ double visibility(const LevelSpec& level, std::span<const Observer> observers, V
 }
 
 double exposure(const LevelSpec& level, std::span<const Observer> observers,
-                std::span<const Vec2> line, double step) {
+                std::span<const Vec2> line, double radius, double step) {
+  const BruteSight sight(level, {}, Stance::kStanding);
   double sum = 0;
   for (std::size_t i = 1; i < line.size(); ++i) {
     const double size = distance(line[i - 1], line[i]);
     const int count = static_cast<int>(size / step) + 1;
     for (int k = 0; k < count; ++k) {
       const Vec2 sample = lerp(line[i - 1], line[i], (k + 0.5) / count);
-      sum += visibility(level, observers, sample) * size / count;
+      sum += sight.total(observers, sample, radius) * size / count;
     }
   }
   return sum;
@@ -202,15 +205,17 @@ double shortest_length(const LevelSpec& level, Vec2 start, Vec2 goal) {
 }
 
 LatticePlanner::LatticePlanner(const LevelSpec& level, std::span<const Observer> observers,
-                               double pitch)
+                               double sight_radius, double pitch)
     : origin_(level.bounds.min),
       pitch_(pitch),
       columns_(static_cast<int>(level.bounds.size().x / pitch) + 2),
       rows_(static_cast<int>(level.bounds.size().y / pitch) + 2) {
+  const BruteSight sight(level, {}, Stance::kStanding);
   for (int index = 0; index < columns_ * rows_; ++index) {
     const Vec2 point = point_of(index);
     clearances_.push_back(clearance(level, point, point));
-    visibilities_.push_back(visibility(level, observers, point));
+    visibilities_.push_back(
+        clearances_.back() > sight_radius ? sight.total(observers, point, sight_radius) : 0);
     travel_costs_.push_back(1);
   }
 }

@@ -30,9 +30,9 @@ namespace skulk::oracle {
 [[nodiscard]] double visibility(const LevelSpec& level, std::span<const Observer> observers,
                                 Vec2 point);
 
-/// The integral of visibility along a line, from samples at most `step` apart.
+/// The integral of the visibility of a disc along a line, from samples at most `step` apart.
 [[nodiscard]] double exposure(const LevelSpec& level, std::span<const Observer> observers,
-                              std::span<const Vec2> line, double step);
+                              std::span<const Vec2> line, double radius, double step);
 
 /// The length of a point's shortest way, by Dijkstra over all corners that see each other.
 /// Infinite if there is none. Obstacles must not touch in a single point.
@@ -42,7 +42,9 @@ namespace skulk::oracle {
 /// of real paths, and a little above the least.
 class LatticePlanner {
  public:
-  LatticePlanner(const LevelSpec& level, std::span<const Observer> observers, double pitch);
+  /// The sight radius is at most that of the bodies that it will be asked about.
+  LatticePlanner(const LevelSpec& level, std::span<const Observer> observers, double sight_radius,
+                 double pitch);
 
   /// Gives the factors by which the cost of travel and V are multiplied at each point.
   void scale(const std::function<double(Vec2)>& travel, const std::function<double(Vec2)>& seen);

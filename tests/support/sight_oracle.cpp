@@ -20,6 +20,24 @@ double entry(Vec2 start, Vec2 way, Vec2 center, double radius) {
          std::sqrt(squared(radius) - squared(cross(way, center - start)));
 }
 
+BruteSight::Hit first_among(const std::vector<BruteSight::Edge>& edges, Vec2 from, Vec2 to) {
+  BruteSight::Hit hit;
+  for (const BruteSight::Edge& edge : edges) {
+    const double slant = cross(to - from, edge.to - edge.from);
+    const double share = cross(edge.from - from, edge.to - edge.from) / slant;
+    if (!(share >= 0 && share < hit.share)) continue;
+    const double along = cross(edge.from - from, to - from) / slant;
+    if (along >= 0 && along <= 1) hit = {share, &edge};
+  }
+  return hit;
+}
+
+bool in_cone(const Observer& observer, Vec2 ray) {
+  const double ahead = dot(ray, direction(radians(observer.heading_degrees)));
+  return observer.fov_degrees == 360 ||
+         ahead >= length(ray) * std::cos(radians(observer.fov_degrees / 2));
+}
+
 }  // namespace
 
 BruteSight::BruteSight(const LevelSpec& level, const Features& features, Stance stance)
@@ -29,7 +47,8 @@ BruteSight::BruteSight(const LevelSpec& level, const Features& features, Stance 
       return pose.position +
              rotated(ring[i % ring.size()], direction(radians(pose.heading_degrees)));
     };
-    for (std::size_t i = 0; i < ring.size(); ++i) edges_.push_back({at(i), at(i + 1)});
+    for (std::size_t i = 0; i < ring.size(); ++i)
+      edges_.push_back({at(i), at(i + 1), {}, pose.kind == ObstacleKind::kScreen});
   };
   const auto [low, high] = level.bounds;
   add({low, {high.x, low.y}, high, {low.x, high.y}}, {});
@@ -47,14 +66,7 @@ BruteSight::BruteSight(const LevelSpec& level, const Features& features, Stance 
 }
 
 BruteSight::Hit BruteSight::first_hit(Vec2 from, Vec2 to) const {
-  Hit hit;
-  for (const Edge& edge : edges_) {
-    const double slant = cross(to - from, edge.to - edge.from);
-    const double share = cross(edge.from - from, edge.to - edge.from) / slant;
-    const double along = cross(edge.from - from, to - from) / slant;
-    if (share >= 0 && share < hit.share && along >= 0 && along <= 1) hit = {share, &edge};
-  }
-  return hit;
+  return first_among(edges_, from, to);
 }
 
 double BruteSight::gain(Vec2 point) const {
@@ -71,43 +83,65 @@ double BruteSight::gain(Vec2 point) const {
 double BruteSight::visibility(const Observer& observer, Vec2 point) const {
   const Vec2 ray = point - observer.position;
   const double fade = 1 - length(ray) / observer.range;
-  const double ahead = dot(ray, direction(radians(observer.heading_degrees)));
-  const bool in_cone = observer.fov_degrees == 360 ||
-                       ahead >= length(ray) * std::cos(radians(observer.fov_degrees / 2));
-  if (fade < 0 || !in_cone || first_hit(observer.position, point).edge != nullptr) return 0;
+  if (fade < 0 || !in_cone(observer, ray) || first_hit(observer.position, point).edge != nullptr)
+    return 0;
   return observer.intensity * std::pow(fade, static_cast<int>(observer.falloff));
 }
 
-double BruteSight::visibility(const Observer& observer, Vec2 center, double radius) const {
+bool BruteSight::shows(const Observer& observer, Vec2 ray, Vec2 center, double radius,
+                       const std::vector<Edge>& parting) const {
+  constexpr int kSamples = 48;
   const Vec2 eye = observer.position;
-  if (distance(eye, center) <= radius) return observer.intensity;
+  const double enters = entry(eye, ray, center, radius);
+  const double near = std::max(enters, 0.0);
+  double far = std::min(2 * dot(ray, center - eye) - enters, observer.range);
+  if (!(near < far) || !in_cone(observer, ray)) return false;
+  far *= first_hit(eye, eye + ray * far).share;
+  for (int i = 0; i <= kSamples && near < far; ++i) {
+    const Vec2 point =
+        eye + ray * std::lerp(near, far, std::clamp(1.0 * i / kSamples, 1e-4, 1 - 1e-4));
+    if (first_among(parting, center, point).edge == nullptr) return true;
+  }
+  return false;
+}
+
+double BruteSight::visibility(const Observer& observer, Vec2 center, double radius) const {
+  if (radius == 0) return visibility(observer, center);
+  const Vec2 eye = observer.position;
+  const double fade = 1 - std::max(distance(eye, center) - radius, 0.0) / observer.range;
+  if (fade <= 0) return 0;
+  const double seen = observer.intensity * std::pow(fade, static_cast<int>(observer.falloff));
+  if (visibility(observer, center) > 0) return seen;
+
   std::vector<Vec2> ways{center - eye};
   for (const double half : {observer.fov_degrees / 2, -observer.fov_degrees / 2}) {
     ways.push_back(direction(radians(observer.heading_degrees + half)));
   }
+  std::vector<Edge> parting;
+  const Segment sight_line{eye, center};
   for (const Edge& edge : edges_) {
-    for (const auto& [end, other] :
-         {std::pair(edge.from, edge.to), std::pair(edge.to, edge.from)}) {
-      const Vec2 along = unit(other - end);
-      ways.push_back(end - eye);
-      ways.push_back(end + along * entry(end, along, center, radius) - eye);
+    const Segment line{edge.from, edge.to};
+    for (const Vec2 corner : {edge.from, edge.to}) {
+      if (sight_line.squared_distance(corner) < squared(radius)) ways.push_back(corner - eye);
     }
+    if (line.squared_distance(center) >= squared(radius)) continue;
+    ways.push_back(line.nearest(center) - eye);
+    if (!edge.screen) parting.push_back(edge);
   }
-  double best = 0;
+  for (int i = 0; i < 128 && !parting.empty(); ++i)
+    ways.push_back(center + direction(i * radians(360.0 / 128)) * radius - eye);
   for (const Vec2 way : ways) {
     for (const double aside : {-1e-6, 1e-6}) {
-      const Vec2 ray = unit(way + left_of(way) * aside);
-      const double away = entry(eye, ray, center, radius);
-      if (ray != Vec2{} && away > 0) best = std::max(best, visibility(observer, eye + ray * away));
+      if (shows(observer, unit(way + left_of(way) * aside), center, radius, parting)) return seen;
     }
   }
-  return best;
+  return 0;
 }
 
-double BruteSight::total(const std::vector<Observer>& observers, Vec2 point) const {
+double BruteSight::total(std::span<const Observer> observers, Vec2 center, double radius) const {
   double sum = 0;
-  for (const Observer& observer : observers) sum += visibility(observer, point);
-  return sum * gain(point);
+  for (const Observer& observer : observers) sum += visibility(observer, center, radius);
+  return sum * gain(center);
 }
 
 }  // namespace skulk::oracle

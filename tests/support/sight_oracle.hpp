@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
@@ -17,6 +18,7 @@ class BruteSight {
   struct Edge {
     Vec2 from, to;
     std::string door_id;
+    bool screen = false;
   };
   struct Hit {
     double share = 1;            ///< Of the way.
@@ -30,12 +32,18 @@ class BruteSight {
   [[nodiscard]] double gain(Vec2 point) const;
   /// Without the gain.
   [[nodiscard]] double visibility(const Observer& observer, Vec2 point) const;
-  /// The greatest within a disc, from the rays on which it can lie. Without the gain.
+  /// That of a disc, from the rays on which its part in view can lie. Without the gain.
   [[nodiscard]] double visibility(const Observer& observer, Vec2 center, double radius) const;
   /// With the gain.
-  [[nodiscard]] double total(const std::vector<Observer>& observers, Vec2 point) const;
+  [[nodiscard]] double total(std::span<const Observer> observers, Vec2 center,
+                             double radius = 0) const;
 
  private:
+  /// Whether a ray that is in the cone shows a point of a disc that none of `parting` parts from
+  /// the centre.
+  [[nodiscard]] bool shows(const Observer& observer, Vec2 ray, Vec2 center, double radius,
+                           const std::vector<Edge>& parting) const;
+
   std::vector<Edge> edges_;
   std::vector<Zone> zones_;
 };

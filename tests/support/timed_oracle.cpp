@@ -58,7 +58,7 @@ class SpaceTime {
       lights_.emplace_back(size(), -1);
     }
     double& known = lights_[tick][cell];
-    if (known < 0) known = sight_.total(posed_[tick], point(cell));
+    if (known < 0) known = sight_.total(posed_[tick], point(cell), query_.radius);
     return known;
   }
 
@@ -107,7 +107,8 @@ Vec2 place_at(const Path& path, double time) {
 
 std::map<std::string, double> exposures_in_time(const BruteSight& sight,
                                                 const std::vector<Observer>& observers,
-                                                const Path& path, double speed, double step) {
+                                                const Path& path, double radius, double speed,
+                                                double step) {
   std::map<std::string, double> exposures;
   const double seconds = path.times.back() - path.times.front();
   const int samples = static_cast<int>(seconds / step) + 1;
@@ -116,7 +117,7 @@ std::map<std::string, double> exposures_in_time(const BruteSight& sight,
     const Vec2 place = place_at(path, time);
     const double weight = sight.gain(place) * speed * seconds / samples;
     for (const Observer& observer : observers) {
-      exposures[observer.id] += weight * sight.visibility(posed_at(observer, time), place);
+      exposures[observer.id] += weight * sight.visibility(posed_at(observer, time), place, radius);
     }
   }
   return exposures;

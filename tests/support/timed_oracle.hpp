@@ -18,8 +18,8 @@ namespace skulk::oracle {
 
 /// Each observer's share of a timed path's exposure, from samples `step` seconds apart.
 [[nodiscard]] std::map<std::string, double> exposures_in_time(
-    const BruteSight& sight, const std::vector<Observer>& observers, const Path& path, double speed,
-    double step);
+    const BruteSight& sight, const std::vector<Observer>& observers, const Path& path,
+    double radius, double speed, double step);
 
 /// A* over a square lattice with 16 directions, and over time in fifths of a step, at each of which
 /// the agent may wait. The query departs at 0, and its ends are lattice points. Infinite if nothing

@@ -3,6 +3,8 @@
 #include <cmath>
 #include <utility>
 
+#include "client/sdk/requests.hpp"
+
 namespace skulk::cli::analysis {
 namespace {
 
@@ -27,6 +29,7 @@ std::vector<bool> survey(const sdk::Environment& environment, const Cast& cast, 
 
   v1::GetVisibilityMapRequest request;
   request.set_stance(cast.agents().front().stance());
+  request.set_sight_radius(sdk::detection_radius_of(cast.agents().front()));
   std::vector<bool> seen;
   std::uint64_t change = 0;
   const auto look = [&] {

@@ -38,6 +38,7 @@ std::string counted_members(const v1::CrowdChanges& crowd) {
 }
 
 void print_update(const v1::UpdateCrowdResponse& reply, const std::string& what, bool json) {
+  warn_of(reply.warnings());
   if (json) return print_json(reply);
   print_line(what);
 }

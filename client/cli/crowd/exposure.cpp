@@ -13,7 +13,6 @@ namespace skulk::cli {
 ExposureMeter::ExposureMeter(sdk::Environment environment, const v1::Scenario& scenario,
                              double spacing)
     : environment_(std::move(environment)),
-      spacing_(spacing),
       follows_clock_(std::ranges::any_of(scenario.observers(), &v1::Observer::has_patrol) ||
                      std::ranges::any_of(scenario.agents(), is_observer)),
       walkers_(scenario.agents_size()) {
@@ -21,9 +20,11 @@ ExposureMeter::ExposureMeter(sdk::Environment environment, const v1::Scenario& s
   std::map<std::string, std::size_t> by_sight;
   for (int i = 0; i < scenario.agents_size(); ++i) {
     auto request = sdk::sight_of<v1::GetVisibilityRequest>(scenario.agents(i));
+    request.set_sight_radius(sdk::detection_radius_of(scenario.agents(i)));
     const auto [found, is_new] = by_sight.try_emplace(request.SerializeAsString(), batches_.size());
     if (is_new) batches_.push_back({std::move(request), {}});
     walkers_[i].batch = found->second;
+    walkers_[i].spacing = std::min(spacing, sdk::detection_radius_of(scenario.agents(i)));
     if (is_observer(scenario.agents(i))) walkers_[i].own_eyes = scenario.agents(i).id();
   }
 }
@@ -35,7 +36,7 @@ void ExposureMeter::add(std::span<const picture::Place> places) {
     const double step = begun_ ? distance(last, places[i]) : 0;
     walker.walk.distance += step;
     walker.unsampled += step;
-    if (!begun_ || follows_clock_ || walker.unsampled >= spacing_) sample(i);
+    if (!begun_ || follows_clock_ || walker.unsampled >= walker.spacing) sample(i);
   }
   begun_ = true;
   if (!follows_clock_) return;

@@ -17,10 +17,10 @@ struct Walk {
   bool seen = false;
 };
 
-/// Integrates along each agent's trail the visibility that counts for it, by its `stance` and its
-/// `hide_from`, without what its own eyes see. It asks for the exact value at the ends, and after
-/// each step that completes `spacing` world units, or after every step if observers move. Its calls
-/// throw sdk::Error.
+/// Integrates along each agent's trail the visibility that counts for it, by the disc that is
+/// detected, its `stance` and its `hide_from`, without what its own eyes see. It asks for the exact
+/// value at the ends, and after each step that completes `spacing` world units or the disc's
+/// radius, or after every step if observers move. Its calls throw sdk::Error.
 class ExposureMeter {
  public:
   ExposureMeter(sdk::Environment environment, const v1::Scenario& scenario, double spacing);
@@ -40,6 +40,7 @@ class ExposureMeter {
     std::string own_eyes;  ///< The id of the observer that it carries. Empty: none.
     std::size_t batch = 0;
     picture::Place place;
+    double spacing = 0;     ///< Between its samples.
     double unsampled = 0;   ///< Walked since its last sample was taken.
     double visibility = 0;  ///< At the last one that has been answered.
   };
@@ -58,7 +59,6 @@ class ExposureMeter {
   void ask(Batch& batch);
 
   sdk::Environment environment_;
-  double spacing_;
   bool follows_clock_;
   bool begun_ = false;
   std::vector<Walker> walkers_;

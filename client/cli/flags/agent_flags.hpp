@@ -45,7 +45,9 @@ Flags add_outlook_flags(MessageFlags<Agent>& agent) {
                                          &Agent::set_stance),
           {{"standing", v1::STANCE_STANDING}, {"crouched", v1::STANCE_CROUCHED}}),
       agent.each("--hide-from", "A team whose sight counts (default all)", team)->type_name("TEAM"),
-      agent.each("--hide-from-id", "An observer whose sight counts", id)->type_name("ID")};
+      agent.each("--hide-from-id", "An observer whose sight counts", id)->type_name("ID"),
+      agent.number("--sight-radius", "Of the disc that can be seen (default its radius)",
+                   &Agent::set_sight_radius)};
 }
 
 template <class Agent>
@@ -78,6 +80,10 @@ Flags add_travel_flags(MessageFlags<Query>& query) {
   Flags flags{
       speed,
       query.number("--depart-time", "When it sets out (default now)", &Query::set_depart_time)
+          ->needs(speed),
+      query
+          .number("--time-margin", "Seconds early or late that it stays hidden (default 0.25)",
+                  &Query::set_time_margin)
           ->needs(speed),
       query.number("--stealth-weight", "What it pays to stay unseen (default 10)",
                    &Query::set_stealth_weight),

@@ -26,6 +26,7 @@ inline void add_observer_flags(CLI::App& app, Options& options) {
            {{"none", v1::FALLOFF_NONE},
             {"linear", v1::FALLOFF_LINEAR},
             {"quadratic", v1::FALLOFF_QUADRATIC}}),
+       observer.number("--radius", "Of its body, which paths keep clear of", &Observer::set_radius),
        observer.add<std::string>("--team", "Its team", team)->type_name("TEAM"),
        observer.point("--velocity", "What timed queries expect of it, in units a second",
                       &Observer::mutable_velocity),

@@ -34,6 +34,7 @@ void set_speed(v1::PathQuery& query, double speed) {
   query.clear_speed();
   query.clear_depart_time();
   query.clear_latest_arrival();
+  query.clear_time_margin();
 }
 
 void show_query(Desk& desk) {

@@ -16,7 +16,7 @@ std::vector<int> cells_in_sight(const Tiling& tiling, const Knowledge::Survey& s
   for (const auto& view : survey.views) {
     tiling.grid().visit_box(view->box(), [&](int cell) {
       const Vec2 node = tiling.node(cell);
-      if (!listed[cell] && tiling.is_free(cell) && view->visibility(node) > 0 &&
+      if (!listed[cell] && tiling.is_free(cell) && BodyView(*view, {}).visibility(node) > 0 &&
           overlay.visibility_factor(node) > 0) {
         cells.push_back(cell);
         listed[cell] = true;

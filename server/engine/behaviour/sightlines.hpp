@@ -18,6 +18,7 @@ struct Sightlines {
   const Overlay& overlay;
   const Views& views;  ///< Of the environment's observers.
   std::function<std::shared_ptr<const View>(Observer, Stance)> cast;
+  std::function<SightDisc(Stance, double radius)> disc;
 };
 
 }  // namespace skulk

@@ -17,16 +17,12 @@ struct Figure {
 
 Figure figure_of(const Presence& who, const Roll& roll) {
   if (who.manner != Manner::kBody) {
-    return {who.radius, roll.agents()[who.slot].spec->profile.outlook.stance};
+    const Agent& agent = roll.agents()[who.slot];
+    return {agent.detection_radius(), agent.spec->profile.outlook.stance};
   }
   const BodySpec& body = roll.body_in(who.slot).spec();
-  return {body.size ? std::min(body.size->x, body.size->y) / 2 : body.radius, body.stance};
-}
-
-/// False only if no part of a disc at this offset from the eye is within the field of view.
-bool may_face(const Observer& observer, Vec2 heading, Vec2 offset, double radius) {
-  const double aside = std::abs(angle_between(heading, offset)) - radians(observer.fov_degrees) / 2;
-  return length(offset) * std::sin(std::clamp(aside, 0.0, radians(90))) <= radius;
+  const double radius = body.size ? std::min(body.size->x, body.size->y) / 2 : body.radius;
+  return {std::min(radius, body.sight_radius.value_or(radius)), body.stance};
 }
 
 /// What a guard would see if it turned, or took a step, at half its intensity.
@@ -66,16 +62,19 @@ struct Vigil::Look {
   void take(double seconds, double widest, const Moment& moment, const Sightlines& world) {
     const Observer& observer = sentry->observer;
     const Team team = team_named(observer.team);
-    const Vec2 heading = direction(radians(observer.heading_degrees));
+    const auto in_cone = [&](const Presence& who) {
+      return distance_to_cone(who.position - eye, radians(observer.heading_degrees),
+                              radians(observer.fov_degrees) / 2, kInfinity) <= who.radius;
+    };
     moment.neighbours.visit_within(eye, observer.range + widest, [&](const Presence& who) {
-      if (!side->opposes(team, who.team) || who.manner == Manner::kAbsent ||
-          !may_face(observer, heading, who.position - eye, who.radius)) {
+      if (!side->opposes(team, who.team) || who.manner == Manner::kAbsent || !in_cone(who)) {
         return;
       }
       const Handle handle = moment.roll.handle_in(who.slot);
       const Figure figure = figure_of(who, moment.roll);
       const double visibility =
-          view(figure.stance, world)->visibility(who.position, figure.radius) *
+          BodyView(*view(figure.stance, world), world.disc(figure.stance, figure.radius))
+              .visibility(who.position) *
           world.overlay.visibility_factor(world.bounds.nearest(who.position));
       if (visibility > 0 && handle != sentry->handle) spotted.push_back({handle, &who, visibility});
     });
@@ -94,7 +93,8 @@ Observer observer_of(const Agent& agent, Vec2 origin) {
           .intensity = eyes.intensity,
           .falloff = eyes.falloff,
           .team = agent.spec->team,
-          .velocity = agent.self.velocity};
+          .velocity = agent.self.velocity,
+          .radius = agent.spec->radius};
 }
 
 void Vigil::apply(const CrowdChanges& changes, const Roll& roll) {

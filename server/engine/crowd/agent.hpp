@@ -101,7 +101,8 @@ struct Agent {
   double max_speed = 0;
   double max_acceleration = 0;
   double stealth_weight = 0;
-  double pace = 1;  ///< The share of its top speed at which it travels.
+  double sight_radius = 0;  ///< What it plans with.
+  double pace = 1;          ///< The share of its top speed at which it travels.
   double gaze_degrees = 0;
   double notice = kInfinity;  ///< The gap within which it heeds others. It shrinks in a throng.
   Handle handle = 0;
@@ -122,6 +123,9 @@ struct Agent {
     return habitat().traveller(self.radius, stealth_weight);
   }
 
+  [[nodiscard]] Scene scene() const { return habitat().scene_for(self.radius, sight_radius); }
+  /// Of the disc by which it is detected. A margin beyond its body is only for planning.
+  [[nodiscard]] double detection_radius() const { return std::min(sight_radius, self.radius); }
   [[nodiscard]] double cruise_speed() const { return pace * max_speed; }
   /// Whether a tree gives it its orders.
   [[nodiscard]] bool led() const { return !spec->tree.empty(); }

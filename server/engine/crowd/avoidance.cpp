@@ -91,6 +91,12 @@ class Limits {
     if (keeps_to_shade(agent_)) add_shade_limits(agent_, wish, planes_);
   }
 
+  void add_views() {
+    if (!keeps_to_shade(agent_)) return;
+    escape_ =
+        add_view_limits(agent_, moment_.time, std::max(kWallSeconds, moment_.seconds), planes_);
+  }
+
   /// Whether the limits so far keep it from stepping to the right.
   [[nodiscard]] bool hemmed() const {
     const Vec2 right = left_of(agent_.self.heading) * (-agent_.max_speed / 2);
@@ -102,6 +108,8 @@ class Limits {
   /// Those so far are met by standing still. The rest give way to them.
   void end_firm() {
     firm_ = planes_.size();
+    if (escape_ != Vec2{})
+      planes_.push_back({unit(escape_), std::min(length(escape_), agent_.max_speed / 2)});
     if (parting_ == Vec2{}) return;
     const double speed = std::min(length(parting_) / kPartingSeconds, agent_.max_speed);
     planes_.push_back({unit(parting_), speed});
@@ -206,6 +214,7 @@ class Limits {
   const Moment& moment_;
   std::vector<HalfPlane>& planes_ = scratch();
   std::size_t firm_ = 0;
+  Vec2 escape_;   ///< Out of the views that it has cut into.
   Vec2 parting_;  ///< Away from those that it overlaps, by how deep that is.
 };
 
@@ -218,6 +227,7 @@ Vec2 avoid_collisions(Agent& agent, const Course& course, const Moment& moment,
   if (!agent.passage) limits.add_walls();
   const bool alone = company.agents.empty() && company.bodies.empty();
   if (!alone && company.bodies.empty() && wish != Vec2{}) limits.add_shade(unbent_wish);
+  if (!agent.passage && company.bodies.empty()) limits.add_views();
   const bool hemmed = !alone && limits.hemmed();
   limits.add_contacts(company);
   limits.end_firm();

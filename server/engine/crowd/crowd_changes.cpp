@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "server/engine/crowd/crowd.hpp"
+#include "server/engine/crowd/punctuality.hpp"
 
 namespace skulk {
 namespace {
@@ -124,7 +125,7 @@ void Crowd::set(FieldSpec spec) {
   const std::string id = spec.id;
   const auto old = fields_.find(id);
   const bool same_goals = old != fields_.end() && old->second.spec().goals == spec.goals;
-  std::shared_ptr<Niche> niche = niche_of({spec.profile});
+  std::shared_ptr<Niche> niche = niche_of({with_map_radius(spec.profile, spec.radius)});
   FlowField field(std::move(spec), bounds_, least_radius(), std::move(niche));
   const FlowField* set = &fields_.insert_or_assign(id, std::move(field)).first->second;
   if (same_goals) return;
@@ -139,11 +140,14 @@ void Crowd::set(AgentSpec spec) {
   Agent agent = old != nullptr ? std::move(*old) : Agent{.self = {.position = *spec.position}};
   if (roll_.handle_of(spec.id) != 0) roll_.remove(spec.id);
 
-  std::shared_ptr<const Niche> niche = niche_of(
-      {spec.profile, spec.timed, spec.tree.empty() ? std::nullopt : std::optional(spec.team)});
   const double radius = std::max(
       spec.radius > 0 ? spec.radius : kPointRadiusSeconds * spec.max_speed, least_radius());
-  if (niche != agent.niche || radius != agent.self.radius ||
+  const double sight_radius = spec.profile.outlook.sight_radius.value_or(spec.radius);
+  std::shared_ptr<const Niche> niche =
+      niche_of({with_map_radius(spec.profile, spec.radius), spec.timed,
+                spec.tree.empty() ? std::nullopt : std::optional(spec.team),
+                spec.time_margin.value_or(kDefaultTimeMargin) + kLagSeconds});
+  if (niche != agent.niche || radius != agent.self.radius || sight_radius != agent.sight_radius ||
       spec.stealth_weight != agent.spec->stealth_weight ||
       (spec.timed && spec.max_speed != agent.max_speed)) {
     agent.footing = 0;
@@ -153,6 +157,7 @@ void Crowd::set(AgentSpec spec) {
   }
   agent.niche = std::move(niche);
   agent.self.radius = radius;
+  agent.sight_radius = sight_radius;
   agent.self.team = team_named(spec.team);
   agent.self.layer = spec.profile.layer;
   agent.max_speed = spec.max_speed;

@@ -158,7 +158,7 @@ FieldMap Crowd::field_map(const Surroundings& world, std::string_view id) {
   survey();
   if (field.solved()) return field.map(neighbours_);
   // Looking must not change what the next step does, so a copy is solved.
-  const Niche niche{world.habitat({field.spec().profile})};
+  const Niche niche{world.habitat({with_map_radius(field.spec().profile, field.spec().radius)})};
   FlowField copy(field.spec(), bounds_, least_radius(), std::make_shared<Niche>(niche));
   copy.advance(0, world.stamp, neighbours_, roll_.agents());
   return copy.map(neighbours_);

@@ -6,6 +6,7 @@
 
 #include "server/engine/planning/scene.hpp"
 #include "server/engine/planning/terrain.hpp"
+#include "server/engine/visibility/resolution.hpp"
 
 namespace skulk {
 
@@ -16,21 +17,27 @@ class Habitat {
  public:
   using Sees = std::function<bool(Vec2 from, Vec2 to)>;
 
-  /// `sees` holds on to all that the others refer to. For timed agents, the lighting is of those
-  /// who stand still, and the forecast of the others.
-  Habitat(const Terrain& terrain, const Overlay& overlay, const Lighting& lighting,
-          const EdgeExposures& exposures, Profile profile, Sees sees,
-          std::shared_ptr<const Forecast> forecast)
+  using SceneOf = std::function<Scene(const Ground&, double radius, double sight_radius)>;
+
+  /// `sees` holds on to all that the others refer to. For timed agents, the scene has the light of
+  /// those who stand still, and the forecast that of the others.
+  Habitat(const CorridorMap& corridors, const Overlay& overlay, Profile profile, SceneOf scene_of,
+          Sees sees, std::shared_ptr<const Forecast> forecast)
       : profile_(std::move(profile)),
-        ground_(*terrain.corridors, overlay, profile_),
-        scene_{*terrain.corridors, terrain.graph, terrain.landmarks, terrain.fits, lighting,
-               exposures,          ground_},
+        ground_(corridors, overlay, profile_),
+        scene_of_(std::move(scene_of)),
+        scene_(scene_of_(ground_, 0, *profile_.outlook.sight_radius)),
         sees_(std::move(sees)),
         forecast_(std::move(forecast)) {}
   Habitat(const Habitat&) = delete;
   Habitat& operator=(const Habitat&) = delete;
 
+  /// For work on the map, which is the same for all its agents.
   [[nodiscard]] const Scene& scene() const { return scene_; }
+  /// For work on the exact views.
+  [[nodiscard]] Scene scene_for(double radius, double sight_radius) const {
+    return scene_of_(ground_, radius, sight_radius);
+  }
   [[nodiscard]] const Ground& ground() const { return ground_; }
   [[nodiscard]] const VisibilityMap& light() const { return scene_.lighting.map(); }
   /// Null if no one moves, or its agents are neither timed nor led.
@@ -46,6 +53,7 @@ class Habitat {
  private:
   Profile profile_;
   Ground ground_;
+  SceneOf scene_of_;
   Scene scene_;
   Sees sees_;
   std::shared_ptr<const Forecast> forecast_;
@@ -53,11 +61,18 @@ class Habitat {
 
 using HabitatPtr = std::shared_ptr<const Habitat>;
 
+/// A body's profile with the sight radius of the map that steers it.
+[[nodiscard]] inline Profile with_map_radius(Profile profile, double radius) {
+  profile.outlook.sight_radius = map_radius_for(profile.outlook.sight_radius.value_or(radius));
+  return profile;
+}
+
 /// What decides an agent's habitat.
 struct NicheKey {
-  Profile profile;
+  Profile profile;  ///< From with_map_radius().
   bool timed = false;
   std::optional<std::string> led_team;  ///< If a tree leads it: it goes by what its team knows.
+  double time_margin = kDefaultTimeMargin;
 
   // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 takes the 0 in <=> for a pointer.
   friend auto operator<=>(const NicheKey&, const NicheKey&) = default;

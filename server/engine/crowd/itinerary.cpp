@@ -2,6 +2,7 @@
 
 #include "server/engine/crowd/presence.hpp"
 #include "server/engine/planning/ends.hpp"
+#include "server/engine/planning/measure.hpp"
 
 namespace skulk {
 namespace {
@@ -10,7 +11,8 @@ namespace {
 constexpr double kSpoilt = 0.1;
 
 /// The indices of the points that give a path its shape. Most of those of its curves do not.
-std::vector<std::size_t> shaping_points(const Path& path, const CostField& costs) {
+std::vector<std::size_t> shaping_points(const Path& path, const Scene& scene,
+                                        const CostField& costs) {
   const Polyline& line = path.points;
   const double slack = std::min(costs.traveller().body.radius, costs.cell()) / 8;
   const auto can_join = [&](std::size_t from, std::size_t to) {
@@ -18,7 +20,11 @@ std::vector<std::size_t> shaping_points(const Path& path, const CostField& costs
     for (std::size_t i = from + 1; i < to; ++i) {
       if (chord.squared_distance(line[i]) > squared(slack)) return false;
     }
-    return costs.ground().clear(chord.from, chord.to, 0.995 * costs.traveller().body.radius);
+    const bool comes_into_view =
+        costs.traveller().stealth_weight > 0 && costs.may_cost_extra(box_of(chord)) &&
+        meets_more_views(scene, chord, std::span(line).subspan(from, to - from + 1));
+    return !comes_into_view &&
+           costs.ground().clear(chord.from, chord.to, 0.995 * costs.traveller().body.radius);
   };
   std::vector<bool> pinned(line.size());
   for (const LinkUse& use : path.links) {
@@ -39,9 +45,10 @@ std::vector<std::size_t> shaping_points(const Path& path, const CostField& costs
 
 }  // namespace
 
-Itinerary::Itinerary(const Path& path, const CostField& costs)
+Itinerary::Itinerary(const Path& path, const Scene& scene, const Traveller& traveller)
     : end_(path.points.back()), attraction_(path.points.front()), links_(path.links) {
-  const std::vector<std::size_t> kept = shaping_points(path, costs);
+  const CostField costs(scene, traveller);
+  const std::vector<std::size_t> kept = shaping_points(path, scene, costs);
   points_.reserve(kept.size());
   double along = 0;
   Vec2 before = attraction_;
@@ -102,12 +109,27 @@ void Itinerary::move_to(double along) {
   attraction_ = point_at(along);
 }
 
+// The map blurs a path that hugs a view, so this asks the exact views. A shallow cut passes, since
+// the agent slides along a view as along a wall.
+bool Itinerary::cuts_into_view(Vec2 position, double along, const CostField& costs) const {
+  thread_local std::vector<Stretch> seen;
+  if (costs.traveller().stealth_weight == 0) return false;
+  const Segment move{position, point_at(along)};
+  return std::ranges::any_of(costs.lighting().views(), [&](const auto& view) {
+    const BodyView body(*view, {costs.lighting().backdrop().radius / 2});
+    if (!body.box().meets(box_of(move))) return false;
+    body.find_seen(move, seen);
+    return !seen.empty() && seen[0].from > 0 && !leads_into(body, position, along);
+  });
+}
+
 bool Itinerary::costs_no_more(Vec2 position, double along, const CostField& costs) const {
   const Vec2 to = point_at(along);
   if (!costs.may_cost_extra(box_of({position, to}))) return true;
   const double step = costs.cell();
   const double straight = costs.extra(position, to, step);
   if (straight == 0) return true;
+  if (cuts_into_view(position, along, costs)) return false;
   double by_path = costs.extra(position, attraction_, step);
   Vec2 from = attraction_;
   for (std::size_t i = leg_ + 1, end = leg_at(along); i <= end; ++i) {
@@ -137,12 +159,17 @@ bool Itinerary::look_ahead(Vec2 position, double reach, double least, const Cost
     }
     held_back_ = true;
   }
+  // The point comes back round a wall, and round a view if it can.
   const double start = points_[first()].along;
-  for (double back = 0; back < 2 * reach; back = 2 * back + reach / 16) {
-    const double along = std::max(ahead_ - back, start);
-    if (!costs.clear(position, point_at(along))) continue;
-    move_to(along);
-    return true;
+  for (const bool heeds_views : {true, false}) {
+    for (double back = 0; back < 2 * reach; back = 2 * back + reach / 16) {
+      const double along = std::max(ahead_ - back, start);
+      if (heeds_views && back > 0 && distance(position, point_at(along)) < least) break;
+      if (!costs.clear(position, point_at(along))) continue;
+      if (heeds_views && cuts_into_view(position, along, costs)) continue;
+      move_to(along);
+      return true;
+    }
   }
   return false;
 }
@@ -174,6 +201,18 @@ void Itinerary::swing_wide(Vec2 position, Lanes lanes, const CostField& costs) {
     swing_ = swing;
     return;
   }
+}
+
+bool Itinerary::leads_into(const BodyView& view, Vec2 position, double along) const {
+  thread_local std::vector<Stretch> seen;
+  const double here = ahead_ - distance(position, attraction_);
+  Vec2 from = point_at(std::max<double>(here, points_[first()].along));
+  for (std::size_t leg = leg_at(here), end = leg_at(along); leg <= end; ++leg) {
+    const Vec2 to = leg < end ? point(leg + 1) : point_at(along);
+    view.find_seen({std::exchange(from, to), to}, seen);
+    if (!seen.empty()) return true;
+  }
+  return false;
 }
 
 Lead Itinerary::lead(Vec2 position) const {

@@ -18,7 +18,7 @@ class Itinerary {
   /// Leads straight to one point.
   explicit Itinerary(Vec2 end) : end_(end), attraction_(end), points_(1) {}
   /// The path has points.
-  Itinerary(const Path& path, const CostField& costs);
+  Itinerary(const Path& path, const Scene& scene, const Traveller& traveller);
 
   [[nodiscard]] bool empty() const { return points_.empty(); }
   [[nodiscard]] Vec2 attraction() const { return attraction_; }
@@ -60,6 +60,10 @@ class Itinerary {
   void swing_wide(Vec2 position, Lanes lanes, const CostField& costs);
 
   [[nodiscard]] Lead lead(Vec2 position) const;
+  /// Whether a view meets the path between about a position and the attraction point.
+  [[nodiscard]] bool leads_into(const BodyView& view, Vec2 position) const {
+    return leads_into(view, position, ahead_);
+  }
   /// Starts to load the points round the attraction point.
   void prefetch() const { __builtin_prefetch(points_.data() + leg_); }
 
@@ -80,6 +84,11 @@ class Itinerary {
   void price(const CostField& costs);
 
  private:
+  [[nodiscard]] bool leads_into(const BodyView& view, Vec2 position, double along) const;
+  /// Whether the straight way to a place on the path goes deep into a view that the path keeps out
+  /// of.
+  [[nodiscard]] bool cuts_into_view(Vec2 position, double along, const CostField& costs) const;
+
   struct Waypoint {
     float x = 0, y = 0;  ///< From the end.
     float along = 0;

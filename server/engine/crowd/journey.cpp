@@ -64,10 +64,13 @@ void keep_to_timetable(Agent& agent, const Moment& moment, Lead& lead) {
   if (journey.itinerary.on_leash()) {
     const double away = distance(agent.self.position, journey.itinerary.attraction());
     const Timetable& timetable = journey.itinerary.timetable();
-    journey.waiting =
-        away < agent.self.radius / 16 &&
+    const bool stands =
         timetable.along_at(moment.time) == timetable.aim(moment.time, lead_seconds(agent));
-    lead.speed = journey.waiting ? 0 : away / (lead_seconds(agent) + moment.seconds);
+    // A place to wait at may lie just outside a view, so the agent goes right up to it.
+    journey.waiting = stands && away < agent.self.radius / 1024;
+    lead.speed = journey.waiting ? 0
+                 : stands        ? stopping_speed(agent, away, moment.seconds)
+                                 : away / (lead_seconds(agent) + moment.seconds);
     if (away < agent.self.radius + agent.max_speed * lead_seconds(agent)) journey.stalled = 0;
   }
   if (moment.due(agent, kReviewSeconds) && is_off_schedule(agent, moment.time)) {

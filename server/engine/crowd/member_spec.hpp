@@ -49,6 +49,7 @@ struct AgentSpec {
   std::optional<double> heading_degrees;  ///< Of its eyes. Unset: it stays.
   std::vector<Waypoint> route;
   std::vector<Vec2> territory;
+  std::optional<double> time_margin;  ///< Of its timed paths. Unset: kDefaultTimeMargin.
 };
 
 /// A disc or a box that the game moves.
@@ -63,6 +64,7 @@ struct BodySpec {
   std::optional<Patrol> patrol;  ///< If set, it gives the position and the heading.
   Handle handle = 0;
   Stance stance = Stance::kStanding;
+  std::optional<double> sight_radius;  ///< Unset: its radius, or half a box's shorter side.
 };
 
 }  // namespace skulk

@@ -20,7 +20,7 @@ void set_out(Agent& agent, const Order& order, const WorldStamp& world, double t
   Journey& journey = agent.journey;
   if (order.path != nullptr) {
     const Traveller traveller = agent.traveller();
-    journey.itinerary = Itinerary(*order.path, CostField(agent.habitat().scene(), traveller));
+    journey.itinerary = Itinerary(*order.path, agent.scene(), traveller);
     if (!order.path->times.empty()) trust_forecast(agent, time);
   } else if (can_go_straight(agent, *order.goal)) {
     journey.itinerary = Itinerary(*order.goal);

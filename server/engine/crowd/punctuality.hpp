@@ -7,10 +7,13 @@ namespace skulk {
 
 /// The share of its top speed that an agent plans with. The rest lets it catch up.
 inline constexpr double kPlannedPace = 0.9;
+/// How early or late an agent may be while it changes pace. It plans with that much more margin.
+inline constexpr double kLagSeconds = 0.1;
 
-/// How far ahead in its timetable an agent aims. It gets there in that time, and can stop in it.
+/// How far ahead in its timetable an agent aims. That is its stopping distance, so a change of pace
+/// begins as early as it ends late.
 [[nodiscard]] inline double lead_seconds(const Agent& agent) {
-  return std::max(Timetable::kShortestLead, agent.max_speed / agent.max_acceleration);
+  return std::max(Timetable::kShortestLead, agent.max_speed / (2 * agent.max_acceleration));
 }
 
 /// Whether it is more than a second off its timetable.

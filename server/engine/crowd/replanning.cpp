@@ -15,7 +15,8 @@ PathQuery query_of(const Agent& agent) {
   PathQuery query{.start = agent.passage ? agent.passage->to : agent.self.position,
                   .radius = agent.self.radius,
                   .stealth_weight = agent.stealth_weight,
-                  .allow_partial = true};
+                  .allow_partial = true,
+                  .name_blockers = false};
   if (journey.goal) {
     query.goal = *journey.goal;
   } else {
@@ -33,10 +34,10 @@ PathQuery query_of(const Agent& agent) {
 Path path_for(const Agent& agent, double time) {
   const Habitat& habitat = agent.habitat();
   PathQuery query = query_of(agent);
-  if (!agent.spec->timed || !agent.journey.errand) return plan_path(habitat.scene(), query, {});
+  if (!agent.spec->timed || !agent.journey.errand) return plan_path(agent.scene(), query, {});
   const double delay = agent.passage ? std::max(agent.passage->seconds_left, 0.0) : 0;
   query.timing = {kPlannedPace * agent.cruise_speed(), time + delay};
-  return plan_timed(habitat.scene(), habitat.forecast().get(), query, {});
+  return plan_timed(agent.scene(), habitat.forecast().get(), query, {});
 }
 
 /// Takes a way on which two can pass each other, if that costs less extra than the jam has so far.
@@ -48,7 +49,7 @@ void try_detour(Agent& agent) {
   query.radius *= 2.2;
   query.allow_partial = false;
   query.previous.reset();
-  Path path = plan_path(agent.habitat().scene(), query, {});
+  Path path = plan_path(agent.scene(), query, {});
   const double light = agent.stealth_weight * light_at(agent.habitat().light(), query.start);
   const double lost = agent.seconds_lost() * agent.max_speed * (1 + light);
   if (path.status != PathStatus::kFound || path.cost > journey.itinerary.cost_left() + lost) return;
@@ -56,7 +57,7 @@ void try_detour(Agent& agent) {
   if (!costs.clear(query.start, path.points.front()) || !costs.clear(path.points.back(), goal))
     return;
   extend(path.points, goal);
-  journey.itinerary = Itinerary(path, costs);
+  journey.itinerary = Itinerary(path, agent.scene(), traveller);
   journey.nearest = kInfinity;
   agent.temper.jammed = 0;
 }
@@ -81,7 +82,7 @@ std::vector<std::uint32_t> PlanQueue::next(std::span<const Need> needs, std::siz
 }
 
 bool replan(Agent& agent, const WorldStamp& world, double time) {
-  constexpr int kMostChangesOfMind = 5;
+  constexpr int kMostChangesOfMind = 6;
   Journey& journey = agent.journey;
   keep_footing(agent, world);
   if (journey.need == Need::kDetour) {
@@ -94,9 +95,7 @@ bool replan(Agent& agent, const WorldStamp& world, double time) {
     journey.changes_of_mind = std::min(journey.changes_of_mind + 1, kMostChangesOfMind);
   }
   const Traveller traveller = agent.traveller();
-  journey.itinerary = path.points.empty()
-                          ? Itinerary()
-                          : Itinerary(path, CostField(agent.habitat().scene(), traveller));
+  journey.itinerary = path.points.empty() ? Itinerary() : Itinerary(path, agent.scene(), traveller);
   if (!path.times.empty()) trust_forecast(agent, time);
   if (!path.kept_previous) journey.nearest = kInfinity;
   journey.reviewed = world;

@@ -19,6 +19,7 @@ class Roll {
   [[nodiscard]] std::vector<Agent>& agents() { return agents_; }
   [[nodiscard]] const std::vector<Agent>& agents() const { return agents_; }
   [[nodiscard]] std::vector<MovedBody>& bodies() { return bodies_; }
+  [[nodiscard]] const std::vector<MovedBody>& bodies() const { return bodies_; }
   [[nodiscard]] std::size_t size() const { return places_.size(); }
 
   /// 0 for an unknown id.

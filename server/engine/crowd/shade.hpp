@@ -20,4 +20,10 @@ namespace skulk {
 /// does.
 void add_shade_limits(const Agent& agent, Vec2 wish, std::vector<HalfPlane>& planes);
 
+/// Adds the limits by which an agent on a path enters no view within `seconds` that its path keeps
+/// out of. They go by the exact views, as detection does, and on a timed path by the forecast for
+/// `time`. Returns the velocity that would take it out of those that it has cut into all the same.
+[[nodiscard]] Vec2 add_view_limits(const Agent& agent, double time, double seconds,
+                                   std::vector<HalfPlane>& planes);
+
 }  // namespace skulk

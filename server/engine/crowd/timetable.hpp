@@ -9,7 +9,7 @@ namespace skulk {
 /// When an agent is to be where on a timed path. Places are distances along its itinerary.
 class Timetable {
  public:
-  static constexpr double kShortestLead = 0.25;  ///< Seconds.
+  static constexpr double kShortestLead = 0.125;  ///< Seconds.
 
   struct Entry {
     double time = 0;

@@ -1,6 +1,7 @@
 #include "server/engine/geometry/geos.hpp"
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 
 #include "server/engine/core/error.hpp"
@@ -100,6 +101,17 @@ std::vector<bool> Geos::enclosed(const std::vector<Vec2>& points, const Ring& ri
     }
   }
   return odd;
+}
+
+Geos::Area Geos::bounded_by(std::span<const Segment> segments) const {
+  std::vector<Area> lines;
+  for (const auto& [from, to] : segments) {
+    const std::array coordinates{from.x, from.y, to.x, to.y};
+    lines.push_back(own(GEOSGeom_createLineString_r(
+        context_, GEOSCoordSeq_copyFromBuffer_r(context_, coordinates.data(), 2, 0, 0))));
+  }
+  const Area all = collection(GEOS_MULTILINESTRING, std::move(lines));
+  return polygons_only(run(GEOSBuildArea_r, all.get()));
 }
 
 Geos::Area Geos::rectangle(const Box& box) const {

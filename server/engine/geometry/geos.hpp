@@ -5,11 +5,13 @@
 
 #include <chrono>
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "server/engine/core/cancel.hpp"
 #include "server/engine/geometry/box.hpp"
+#include "server/engine/geometry/segment.hpp"
 
 namespace skulk {
 
@@ -32,6 +34,8 @@ class Geos {
   /// What a ring of at least 3 points encloses, by the even-odd rule where it crosses itself.
   /// One that goes twice round, which that rule would leave nothing of, is filled.
   [[nodiscard]] Area enclosed_by(const Ring& ring) const;
+  /// What closed rings of segments enclose, by the even-odd rule. They meet only at their ends.
+  [[nodiscard]] Area bounded_by(std::span<const Segment> segments) const;
   [[nodiscard]] Area rectangle(const Box& box) const;
   [[nodiscard]] Area united(std::vector<Area> areas) const;
   [[nodiscard]] Area common(const Area& a, const Area& b) const;

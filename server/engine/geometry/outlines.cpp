@@ -11,6 +11,32 @@ namespace {
 constexpr int kLatticeBits = 25;
 constexpr double kPastWindow = 16;  // Lattice steps.
 
+/// Joins walls that run on in one line, except where another ring touches them. The rings are in
+/// steps.
+Walls straightened(const std::vector<Ring>& rings, double step) {
+  std::vector<Vec2> all;
+  for (const Ring& ring : rings) all.insert(all.end(), ring.begin(), ring.end());
+  std::ranges::sort(all, by_x_then_y);
+  const auto touched = [&](Vec2 point) {
+    const auto [first, last] = std::equal_range(all.begin(), all.end(), point, by_x_then_y);
+    return last - first > 1;
+  };
+
+  Walls walls;
+  for (const Ring& ring : rings) {
+    Ring corners;
+    for (std::size_t i = 0, n = ring.size(); i < n; ++i) {
+      if (side(ring[(i + n - 1) % n], ring[i], ring[(i + 1) % n]) != 0 || touched(ring[i])) {
+        corners.push_back(ring[i] * step);
+      }
+    }
+    for (std::size_t i = 0; i < corners.size(); ++i) {
+      walls.push_back({corners[i], corners[(i + 1) % corners.size()]});
+    }
+  }
+  return walls;
+}
+
 /// Turns polygons of the world into areas measured in lattice steps.
 class Cleaner {
  public:
@@ -36,7 +62,7 @@ class Cleaner {
   [[nodiscard]] Walls walls(const Geos::Area& whole, const Polygons& solids) const {
     const Geos::Area solid = united(solids);
     throw_if_cancelled(cancelled_);
-    return straightened(geos_.boundaries(geos_.without(whole, solid, 1)));
+    return straightened(geos_.boundaries(geos_.without(whole, solid, 1)), lattice_.step);
   }
 
  private:
@@ -76,31 +102,6 @@ class Cleaner {
     return geos_.united(std::move(areas));
   }
 
-  /// Joins walls that run on in one line, except where another ring touches them.
-  [[nodiscard]] Walls straightened(const std::vector<Ring>& rings) const {
-    std::vector<Vec2> all;
-    for (const Ring& ring : rings) all.insert(all.end(), ring.begin(), ring.end());
-    std::ranges::sort(all, by_x_then_y);
-    const auto touched = [&](Vec2 point) {
-      const auto [first, last] = std::equal_range(all.begin(), all.end(), point, by_x_then_y);
-      return last - first > 1;
-    };
-
-    Walls walls;
-    for (const Ring& ring : rings) {
-      Ring corners;
-      for (std::size_t i = 0, n = ring.size(); i < n; ++i) {
-        if (side(ring[(i + n - 1) % n], ring[i], ring[(i + 1) % n]) != 0 || touched(ring[i])) {
-          corners.push_back(ring[i] * lattice_.step);
-        }
-      }
-      for (std::size_t i = 0; i < corners.size(); ++i) {
-        walls.push_back({corners[i], corners[(i + 1) % corners.size()]});
-      }
-    }
-    return walls;
-  }
-
   Geos geos_;
   Lattice lattice_;
   Box bounds_;
@@ -124,6 +125,21 @@ Walls outline_inside(const Box& bounds, const Polygons& areas, const Polygons& s
                      const CancelCheck& cancelled, const std::optional<Box>& window) {
   const Cleaner cleaner(bounds, window, cancelled);
   return cleaner.walls(cleaner.within_bounds(areas), solids);
+}
+
+Walls outline_without(const Walls& walls, std::span<const Ring> solids, double step,
+                      const CancelCheck& cancelled) {
+  const Geos geos(cancelled);
+  Walls in_steps = walls;
+  for (Segment& wall : in_steps) wall = {wall.from / step, wall.to / step};
+  std::vector<Geos::Area> areas;
+  for (Ring ring : solids) {
+    for (Vec2& point : ring) point = point / step;
+    areas.push_back(geos.enclosed_by(ring));
+  }
+  return straightened(
+      geos.boundaries(geos.without(geos.bounded_by(in_steps), geos.united(std::move(areas)), 1)),
+      step);
 }
 
 double enclosed_area(std::span<const Segment> walls) {

@@ -40,6 +40,11 @@ using Polygons = std::vector<const Polygon*>;
                                    const CancelCheck& cancelled = {},
                                    const std::optional<Box>& window = {});
 
+/// The walls round what `solids` leave of the area within some clean walls. Both are in the local
+/// frame of a lattice with this step.
+[[nodiscard]] Walls outline_without(const Walls& walls, std::span<const Ring> solids, double step,
+                                    const CancelCheck& cancelled);
+
 [[nodiscard]] double enclosed_area(std::span<const Segment> walls);
 
 }  // namespace skulk

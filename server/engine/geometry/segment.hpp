@@ -28,6 +28,13 @@ struct Segment {
            side(other.from, other.to, from) * side(other.from, other.to, to) < 0;
   }
 
+  /// The same, where an end on the other's line counts as right of it. So along a ring of segments,
+  /// exactly those count that take a move from one side of the ring to the other.
+  [[nodiscard]] bool changes_side(Vec2 a, Vec2 b) const {
+    return (side(from, to, a) > 0) != (side(from, to, b) > 0) &&
+           (side(a, b, from) > 0) != (side(a, b, to) > 0);
+  }
+
   [[nodiscard]] double squared_distance(const Segment& other) const {
     if (crosses(other)) return 0;
     return std::min({squared_distance(other.from), squared_distance(other.to),

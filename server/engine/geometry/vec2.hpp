@@ -51,6 +51,13 @@ inline double distance(Vec2 a, Vec2 b) { return length(b - a); }
 inline Vec2 direction(double angle) { return {std::cos(angle), std::sin(angle)}; }
 /// The heading of a vector, from -180 to 180.
 inline double degrees_of(Vec2 a) { return std::atan2(a.y, a.x) / radians(1); }
+/// Grows with a vector's angle from +x, from 0 to 4 in a full turn. It is cheaper than the angle.
+inline double pseudo_angle(Vec2 a) {
+  const double size = std::abs(a.x) + std::abs(a.y);
+  const double ahead = size > 0 ? a.x / size : 1;
+  return a.y >= 0 ? 1 - ahead : 3 + ahead;
+}
+
 /// Radians from `a` to `b`, positive to the left, within [-pi, pi].
 inline double angle_between(Vec2 a, Vec2 b) { return std::atan2(cross(a, b), dot(a, b)); }
 

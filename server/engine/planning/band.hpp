@@ -3,53 +3,58 @@
 #include <array>
 #include <vector>
 
-#include "server/engine/planning/cost_field.hpp"
+#include "server/engine/planning/exact_cost.hpp"
 
 namespace skulk {
 
 /// A route that is relaxed by rounds. In each, every point but the ends may stay or step to either
-/// side, and dynamic programming takes the best of all those lines that the body fits along.
-/// It keeps its capacity from one route to the next.
+/// side, and dynamic programming takes the best of all those lines that the body fits along. So the
+/// exact cost never rises. It keeps its capacity from one route to the next.
 class Band {
  public:
-  /// Starts over, with legs of at most about `leg`, and few that are much shorter.
-  void lay_along(const Polyline& route, const CostField& field, double leg);
+  /// Starts over, with legs of at most `leg` where a view is within `reach`, and `dark_leg`
+  /// elsewhere. The rounds to come move no point further than `reach`.
+  void lay_along(std::span<const Vec2> route, const ExactCost& costs, double leg, double dark_leg,
+                 double reach);
 
   /// One round. Each `shift` is at most half of the one before.
-  void relax(const CostField& field, double shift, double sample_step);
+  void relax(const ExactCost& costs, double shift);
 
-  [[nodiscard]] std::size_t size() const { return stations_.size(); }
+  [[nodiscard]] std::size_t size() const { return size_; }
   [[nodiscard]] Vec2 point(std::size_t index) const { return stations_[index].places[0]; }
-  /// Whether the leg to a point, and the lanes beside it, cost only their length.
-  [[nodiscard]] bool dark(std::size_t index) const { return stations_[index].dark; }
+  /// What the leg to a point costs beyond its length.
+  [[nodiscard]] double extra(std::size_t index) const { return stations_[index].extra; }
 
  private:
-  static constexpr int kLanes = 3;  // Staying, and stepping to the left or to the right.
-  using Costs = std::array<double, kLanes>;
-  using Rates = std::array<VisibilityMap::Trend, kLanes>;
+  static constexpr int kSteps = 3;  // Staying, and stepping to the left or to the right.
+  using Costs = std::array<double, kSteps>;
 
   /// A point of the route, with the leg that leads to it.
   struct Station {
-    std::array<Vec2, kLanes> places;
-    std::array<int, kLanes> came_from{};
+    std::array<Vec2, kSteps> places;
+    std::array<int, kSteps> came_from{};
+    Costs extras{};    ///< Of the best leg to each place.
+    double extra = 0;  ///< Of the leg as it is. Infinite until a round has priced it.
     double room = 0;   ///< The leg can move this far and still fit.
-    double shade = 0;  ///< The leg can move this far and stay dark.
-    bool dark = false;
-    bool resting = false;  ///< So deep in the dark that later rounds leave it to the funnel.
+    bool tolls = false;
+    bool zoned = false;    ///< A zone may scale V.
+    bool resting = false;  ///< So deep in the dark that the rounds leave it to the funnel.
+    NearViews views;
+
+    [[nodiscard]] bool free() const { return views.empty() && !tolls; }
   };
 
-  void place_lanes(std::size_t index, const Body& body, double shift);
-  [[nodiscard]] Rates price_lanes(std::size_t index, const CostField& field, double shift,
-                                  double sample_step);
-  /// From the least cost of each lane before a leg to that of each lane after it.
-  [[nodiscard]] Costs cross_leg(std::size_t index, const Costs& costs, const Rates& rates,
-                                const Body& body);
+  void add_leg(Vec2 to, const NearViews& wider, const ExactCost& costs, double leg, double dark_leg,
+               double reach);
+  void place_steps(std::size_t index, const Body& body, double shift);
+  /// From the least cost of each place before a leg to that of each place after it.
+  [[nodiscard]] Costs cross_leg(std::size_t index, const Costs& so_far, const ExactCost& costs);
   void take_best_line(double shift);
   void rest_deep_in_the_dark();
 
-  std::vector<Station> stations_;
-  Walls walls_;  ///< Those that the lanes of the present leg may meet.
-  bool first_round_ = true;
+  std::vector<Station> stations_;  ///< Those past the size only keep their capacity.
+  std::size_t size_ = 0;
+  Walls walls_;  ///< Those that the present leg may meet.
 };
 
 }  // namespace skulk

@@ -13,10 +13,15 @@ inline double light_at(const VisibilityMap& map, Vec2 point) { return map.sample
 class CostField {
  public:
   CostField(const Scene& scene, const Traveller& traveller)
-      : ground_(scene.ground), map_(scene.lighting.map()), traveller_(traveller) {}
+      : ground_(scene.ground),
+        map_(scene.lighting.map()),
+        traveller_(traveller),
+        spacing_(scene.graph.spacing()),
+        lighting_(scene.lighting) {}
 
   [[nodiscard]] const Traveller& traveller() const { return traveller_; }
   [[nodiscard]] const Ground& ground() const { return ground_; }
+  [[nodiscard]] const Lighting& lighting() const { return lighting_; }
   /// The side of a map cell: the finest detail that there is.
   [[nodiscard]] double cell() const { return map_.grid().cell_size; }
 
@@ -34,18 +39,12 @@ class CostField {
   /// The cost of a move beyond its length, from samples at most `step` apart.
   [[nodiscard]] double extra(Vec2 a, Vec2 b, double step) const {
     const double weight = traveller_.stealth_weight;
-    return (weight > 0 ? weight * map_.exposure(a, b, step) : 0) +
-           (wants_room() ? crowding(a, b) : 0) + (ground_.plain() ? 0 : ground_.toll(a, b));
+    return (weight > 0 ? weight * map_.exposure(a, b, step) : 0) + surcharge(a, b);
   }
 
-  /// The same for each unit of its length, split between its ends. It leaves out doors.
-  [[nodiscard]] VisibilityMap::Trend extra_rate(Vec2 a, Vec2 b, int samples) const {
-    const VisibilityMap::Trend seen = map_.trend(a, b, samples);
-    const double weight = traveller_.stealth_weight;
-    if (only_light_) return {weight * seen.early, weight * seen.late};
-    const double cramped = wants_room() && a != b ? crowding(a, b) / (2 * distance(a, b)) : 0;
-    const VisibilityMap::Trend slow = ground_.zone_rate(a, b);
-    return {weight * seen.early + cramped + slow.early, weight * seen.late + cramped + slow.late};
+  /// The part of that which is not for being seen.
+  [[nodiscard]] double surcharge(Vec2 a, Vec2 b) const {
+    return (wants_room() ? crowding(a, b) : 0) + (ground_.plain() ? 0 : ground_.toll(a, b));
   }
 
   [[nodiscard]] double cost(Vec2 a, Vec2 b, double step) const {
@@ -61,7 +60,7 @@ class CostField {
   [[nodiscard]] double crowding(Vec2 a, Vec2 b) const {
     const double wanted = traveller_.preferred_clearance;
     const double size = distance(a, b);
-    const int pieces = static_cast<int>(size / std::max(wanted, cell())) + 1;
+    const int pieces = static_cast<int>(size / std::max(wanted, spacing_ / 12)) + 1;
     double missing = 0;
     for (int i = 0; i < pieces; ++i) {
       const Vec2 from = lerp(a, b, double(i) / pieces);
@@ -73,7 +72,8 @@ class CostField {
   const Ground& ground_;
   const VisibilityMap& map_;
   const Traveller& traveller_;
-  bool only_light_ = ground_.plain() && !wants_room();  ///< Nothing else adds to a length.
+  double spacing_;
+  const Lighting& lighting_;
 };
 
 }  // namespace skulk

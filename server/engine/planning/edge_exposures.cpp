@@ -15,14 +15,12 @@ EdgeExposures::EdgeExposures(const Graph& graph)
   std::ranges::generate(pages_, [] { return std::make_shared<Page>(); });
 }
 
-EdgeExposures EdgeExposures::after(const Lighting& lighting) const {
+EdgeExposures EdgeExposures::after(const VisibilityMap& before, const VisibilityMap& map) const {
   EdgeExposures next = *this;
-  const VisibilityMap& map = lighting.map();
   for (NodeId page = 0; page < pages_.size(); ++page) {
-    const bool unchanged =
-        map.tile_grid().visit_box(FittedGraph::page_box(*graph_, page).grown(map.grid().cell_size),
-                                  [&](int tile) { return !lighting.changed_tiles()[tile]; });
-    if (!unchanged) next.pages_[page] = std::make_shared<Page>();
+    if (map.may_differ(before, FittedGraph::page_box(*graph_, page))) {
+      next.pages_[page] = std::make_shared<Page>();
+    }
   }
   return next;
 }

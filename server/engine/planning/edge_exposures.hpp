@@ -25,8 +25,8 @@ class EdgeExposures {
   /// Nothing is known.
   explicit EdgeExposures(const Graph& graph);
 
-  /// For `lighting`, which was made from the lighting that this is for.
-  [[nodiscard]] EdgeExposures after(const Lighting& lighting) const;
+  /// For `map`, where this is for `before`.
+  [[nodiscard]] EdgeExposures after(const VisibilityMap& before, const VisibilityMap& map) const;
 
   /// The slots of a node's arcs, in their order. Read and write them through std::atomic_ref.
   [[nodiscard]] float* slots(int size_class, NodeId node) const {

@@ -30,10 +30,10 @@ class Estimate {
   }
 
   /// Tells it of a way from a node to a goal. It must know them all before it is asked.
-  void add_exit(const Connector& exit) {
+  void add_exit(NodeId node, float cost) {
     for (int i = 0; i < Landmarks::kCount; ++i) {
-      beyond_[i] = std::min(beyond_[i], landmarks_.of(exit.node)[i] + exit.cost);
-      before_[i] = std::max(before_[i], landmarks_.of(exit.node)[i] - exit.cost);
+      beyond_[i] = std::min(beyond_[i], landmarks_.of(node)[i] + cost);
+      before_[i] = std::max(before_[i], landmarks_.of(node)[i] - cost);
     }
   }
 
@@ -43,14 +43,20 @@ class Estimate {
   }
 
   [[nodiscard, gnu::always_inline]] float from(NodeId node) const {
+    return from(graph_.point(node), landmarks_.of(node), landmarks_.of(node));
+  }
+
+  /// For a place whose distances from the landmarks lie between some bounds.
+  [[nodiscard, gnu::always_inline]] float from(Vec2 point, const Landmarks::Distances& at_least,
+                                               const Landmarks::Distances& at_most) const {
     using Floats = float __attribute__((vector_size(sizeof(Landmarks::Distances) / 2)));
     const auto larger = [](auto a, auto b) { return a > b ? a : b; };
-    const auto distances = std::bit_cast<std::array<Floats, 2>>(landmarks_.of(node));
+    const auto least = std::bit_cast<std::array<Floats, 2>>(at_least);
+    const auto most = std::bit_cast<std::array<Floats, 2>>(at_most);
     const auto beyond = std::bit_cast<std::array<Floats, 2>>(beyond_);
     const auto before = std::bit_cast<std::array<Floats, 2>>(before_);
-    const Floats bounds = larger(larger(beyond[0] - distances[0], distances[0] - before[0]),
-                                 larger(beyond[1] - distances[1], distances[1] - before[1]));
-    const Vec2 point = graph_.point(node);
+    const Floats bounds = larger(larger(beyond[0] - most[0], least[0] - before[0]),
+                                 larger(beyond[1] - most[1], least[1] - before[1]));
     const float straight = away(point, goals_);
     const float on_foot =
         larger(larger(larger(bounds[0], bounds[1]), larger(bounds[2], bounds[3])), straight);
@@ -60,7 +66,7 @@ class Estimate {
   }
 
  private:
-  static float away(Vec2 point, const Box& box) {
+  [[gnu::always_inline]] static float away(Vec2 point, const Box& box) {
     return std::sqrt(static_cast<float>(squared(box.nearest(point) - point)));
   }
 

@@ -3,8 +3,8 @@
 #include "server/engine/corridor/axis_walk.hpp"
 #include "server/engine/geometry/polyline.hpp"
 #include "server/engine/planning/follow.hpp"
+#include "server/engine/planning/lanes.hpp"
 #include "server/engine/planning/measure.hpp"
-#include "server/engine/planning/polish.hpp"
 #include "server/engine/planning/refine.hpp"
 #include "server/engine/planning/sweep.hpp"
 #include "server/engine/planning/tighten.hpp"
@@ -44,21 +44,19 @@ Trail smoothed(const Scene& scene, const Traveller& traveller, const Walk& walk,
   if (walk.dark || doors > 0 || traveller.stealth_weight == 0) {
     line = tighten(ground, traveller, walk.points, walk.from.place, walk.to.place);
   }
-  const CostField field(scene, traveller);
-  const double lookahead = std::max(scene.graph.spacing() / 2, 2 * room);
   if (!line || !costs_nothing_extra(scene, traveller, *line, doors)) {
     line = refine(scene, traveller, walk.points, allowance);
-    if (allowance.has_time()) polish_lanes(scene, field, lookahead, *line);
-    if (allowance.has_time()) polish_ends(scene, field, lookahead, *line);
   }
-  Trail trail = trail_of(ground, follow(*line, field, lookahead));
-  // The funnel trusts its portals' order, and refinement does not price doors. Should either go
-  // wrong, the walk itself is still good.
-  if (trail.clearance >= traveller.body.least - step / 2 &&
-      door_tolls(ground, trail.points) <= doors) {
-    return trail;
-  }
-  return trail_of(ground, follow(walk.points, field, lookahead));
+  const double lookahead = std::max(scene.graph.spacing() / 2, 2 * room);
+  const auto followed = [&](const Polyline& route) {
+    return trail_of(
+        ground,
+        follow(route, ExactCost(scene, traveller, route, 0, safety_margin(scene) / 2), lookahead));
+  };
+  Trail trail = followed(*line);
+
+  // The funnel trusts its portals' order. Should that go wrong, the walk itself is still good.
+  return trail.clearance >= traveller.body.least - step / 2 ? trail : followed(walk.points);
 }
 
 /// A point rounds a wall's corner on an arc too small to mean anything. This keeps only its middle,
@@ -97,8 +95,13 @@ void show_ends(const Ground& ground, const Body& body, const Walk& walk, Trail& 
 bool costs_nothing_extra(const Scene& scene, const Traveller& traveller, std::span<const Vec2> line,
                          double owed) {
   const auto toll = [&](Vec2 a, Vec2 b) { return scene.ground.toll(a, b); };
+  const auto overlaps_a_body = [&] {
+    const ObserverBodies bodies(scene, traveller, {line.front(), line.back()}, 0);
+    return sum_over_legs(line, [&](Vec2 a, Vec2 b) { return bodies.price(a, b); }) > 0;
+  };
   return (scene.ground.plain() || sum_over_legs(line, toll) <= owed) &&
-         (traveller.stealth_weight == 0 || !is_seen(scene.lighting, line));
+         (scene.bodies.empty() || !overlaps_a_body()) &&
+         (traveller.stealth_weight == 0 || !is_seen(scene, line));
 }
 
 Path finish(const Scene& scene, const Traveller& traveller, const Route& route, bool with_corridor,

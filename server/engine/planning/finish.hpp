@@ -5,8 +5,8 @@
 
 namespace skulk {
 
-/// Whether a line costs only its length: no one that matters sees it, and it pays no toll beyond
-/// one that is `owed` anyway.
+/// Whether a line costs only its length: no one that matters sees it, it overlaps no observer, and
+/// it pays no toll beyond one that is `owed` anyway.
 [[nodiscard]] bool costs_nothing_extra(const Scene& scene, const Traveller& traveller,
                                        std::span<const Vec2> line, double owed = 0);
 

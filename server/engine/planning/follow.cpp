@@ -40,11 +40,20 @@ bool is_clear(const Polyline& curve, const CostField& field) {
   return true;
 }
 
-bool costs_no_more(const Polyline& curve, Vec2 corner, double lookahead, const CostField& field) {
-  if (lookahead < field.cell() / 2 || !field.may_cost_extra(Box::around(curve))) return true;
-  const auto cost = [&](Vec2 a, Vec2 b) { return field.cost(a, b, field.cell()); };
-  return sum_over_legs(curve, cost) <=
-         cost(curve.front(), corner) + cost(corner, curve.back()) + kCostTolerance * lookahead;
+/// A curve round a corner that is not seen must not be seen either.
+bool costs_no_more(const Polyline& curve, Vec2 corner, double lookahead, const ExactCost& costs,
+                   const NearViews& views) {
+  const bool tolls = costs.has_tolls(Box{corner, corner}.grown(lookahead));
+  if (views.empty() && !tolls) return true;
+  const auto extra = [&](Vec2 a, Vec2 b) {
+    return costs.seen(views, a, b) + (tolls ? costs.tolls(a, b) : 0);
+  };
+  const double paid = sum_over_legs(curve, extra);
+  if (paid == 0) return true;
+  const double owed = extra(curve.front(), corner) + extra(corner, curve.back());
+  const double saved =
+      distance(curve.front(), corner) + distance(corner, curve.back()) - length(curve);
+  return owed > 0 && paid <= owed + saved + kCostTolerance * lookahead;
 }
 
 /// Drops the points that give no direction, and the tips where the route doubles back on itself.
@@ -65,12 +74,14 @@ Polyline without_snags(std::span<const Vec2> route, const CostField& field, doub
 
 }  // namespace
 
-Polyline follow(std::span<const Vec2> rough_route, const CostField& field, double lookahead) {
+Polyline follow(std::span<const Vec2> rough_route, const ExactCost& costs, double lookahead) {
+  const CostField& field = costs.field();
   const Body& body = field.traveller().body;
   const double speck = (body.radius - body.least) / 8;
   const Polyline route = without_snags(rough_route, field, speck);
   Polyline path{route.front()};
   Polyline curve;
+  thread_local NearViews views;
   for (std::size_t i = 1; i + 1 < route.size(); ++i) {
     const Vec2 corner = route[i];
     const double before = distance(route[i - 1], corner);
@@ -79,9 +90,13 @@ Polyline follow(std::span<const Vec2> rough_route, const CostField& field, doubl
     const Vec2 out = (route[i + 1] - corner) / after;
     curve.assign(1, corner);
     double ahead = std::min({lookahead, before / 2, after / 2});
-    for (; dot(in, out) < kCosSharp && ahead > speck / 4; ahead /= 2) {
+    const bool sharp = dot(in, out) < kCosSharp;
+    if (sharp) views.narrow(costs.views(), {corner, corner}, ahead);
+    for (; sharp && ahead > speck / 4; ahead /= 3) {
       trace_curve(corner, in * ahead, out * ahead, curve);
-      if (is_clear(curve, field) && costs_no_more(curve, corner, ahead, field)) break;
+      const bool tiny = ahead < 4 * speck;
+      if (is_clear(curve, field) && (tiny || costs_no_more(curve, corner, ahead, costs, views)))
+        break;
       curve.assign(1, corner);
     }
     for (const Vec2 point : curve) extend(path, point);

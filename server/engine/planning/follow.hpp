@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "server/engine/planning/cost_field.hpp"
+#include "server/engine/planning/exact_cost.hpp"
 
 namespace skulk {
 
@@ -13,7 +13,7 @@ namespace skulk {
 /// Round a corner that motion is a parabola, tangent to both legs, so the path is C1. It is
 /// returned as a line that turns at most about kMaxTurn at a point. Only a body of radius 0 turns
 /// on the spot, at a wall's corner.
-[[nodiscard]] Polyline follow(std::span<const Vec2> rough_route, const CostField& field,
+[[nodiscard]] Polyline follow(std::span<const Vec2> rough_route, const ExactCost& costs,
                               double lookahead);
 
 }  // namespace skulk

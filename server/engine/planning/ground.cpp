@@ -70,12 +70,11 @@ double Ground::gather(Vec2 a, Vec2 b, double least, double shift, Walls& found) 
   return nearest;
 }
 
-bool Ground::excludes(Vec2 point) const {
-  if (!fenced_) return false;
+const Overlay::ZoneIds& Ground::excluded_zones_at(Vec2 point) const {
   thread_local Overlay::ZoneIds inside;
   overlay_.find_zones(point, inside);
-  return std::ranges::any_of(inside,
-                             [&](std::uint32_t id) { return zone_prices_[id] == kInfinity; });
+  std::erase_if(inside, [&](std::uint32_t id) { return zone_prices_[id] < kInfinity; });
+  return inside;
 }
 
 bool Ground::fits(const Location& place, const Body& body) const {
@@ -102,25 +101,17 @@ double Ground::door_toll(Vec2 a, Vec2 b) const {
   return toll;
 }
 
-VisibilityMap::Trend Ground::zone_rate(Vec2 a, Vec2 b) const {
-  VisibilityMap::Trend rate;
-  if (!zone_tolls_) return rate;
+double Ground::toll(Vec2 a, Vec2 b) const {
+  if (!zone_tolls_) return door_toll(a, b);
+  double rate = 0;
   overlay_.visit_pieces(a, b, [&](double from, double to, const Overlay::ZoneIds& zones) {
     double price = 1;
     for (const std::uint32_t id : zones) {
       if (zone_prices_[id] < kInfinity) price = std::min(price * zone_prices_[id], kHighestPrice);
     }
-    const double middle = (from + to) / 2;
-    rate.early += (price - 1) * (to - from) * (1 - middle);
-    rate.late += (price - 1) * (to - from) * middle;
+    rate += (price - 1) * (to - from);
   });
-  return rate;
-}
-
-double Ground::toll(Vec2 a, Vec2 b) const {
-  if (plain()) return 0;
-  const VisibilityMap::Trend rate = zone_rate(a, b);
-  return door_toll(a, b) + (rate.early + rate.late) * distance(a, b);
+  return door_toll(a, b) + rate * distance(a, b);
 }
 
 double Ground::link_price(const Link& link) const {

@@ -5,7 +5,6 @@
 #include "server/engine/corridor/corridor_map.hpp"
 #include "server/engine/planning/overlay.hpp"
 #include "server/engine/planning/profile.hpp"
-#include "server/engine/visibility/visibility_map.hpp"
 
 namespace skulk {
 
@@ -38,8 +37,11 @@ class Ground {
   }
   double gather(Vec2 a, Vec2 b, double least, double shift, Walls& found) const;
 
-  /// Whether a point lies in a zone that the agent stays out of.
-  [[nodiscard]] bool excludes(Vec2 point) const;
+  /// The zones that hold a point and that the agent stays out of. Valid until the next call.
+  [[nodiscard]] const Overlay::ZoneIds& excluded_zones_at(Vec2 point) const;
+  [[nodiscard]] bool excludes(Vec2 point) const {
+    return fenced_ && !excluded_zones_at(point).empty();
+  }
   /// Whether a body has room at a free place, and may be there.
   [[nodiscard]] bool fits(const Location& place, const Body& body) const;
   /// Whether a move from a free point goes through a wall, or a door that is a barrier.
@@ -52,8 +54,6 @@ class Ground {
 
   /// What the doors on a move cost. Here and below, a barrier that it begins on costs nothing.
   [[nodiscard]] double door_toll(Vec2 a, Vec2 b) const;
-  /// What zones add to each unit of a move's length, split between its ends.
-  [[nodiscard]] VisibilityMap::Trend zone_rate(Vec2 a, Vec2 b) const;
   /// What doors and zones add to a move's length.
   [[nodiscard]] double toll(Vec2 a, Vec2 b) const;
 

@@ -10,23 +10,24 @@ constexpr std::size_t kLegsPerBox = 8;
 /// Calls `visit(view, leg, stretch)` for each stretch that is seen, until it returns false.
 /// A leg is named by its first point. One view's stretches come together and in order.
 template <typename Visit>
-bool visit_seen(const Lighting& lighting, std::span<const Vec2> line, const Visit& visit) {
+bool visit_seen(const Scene& scene, std::span<const Vec2> line, const Visit& visit) {
   thread_local std::vector<Box> boxes;
   thread_local std::vector<Stretch> seen;
   boxes.clear();
   for (std::size_t first = 0; first + 1 < line.size(); first += kLegsPerBox) {
-    boxes.push_back(
-        Box::around(line.subspan(first, std::min(kLegsPerBox + 1, line.size() - first))));
+    boxes.push_back(Box::around(line.subspan(first, std::min(kLegsPerBox + 1, line.size() - first)))
+                        .grown(scene.disc.radius));
   }
-  const Box whole = Box::around(line);
-  for (const auto& view : lighting.views()) {
+  const Box whole = Box::around(line).grown(scene.disc.radius);
+  for (const auto& view : scene.lighting.views()) {
     if (!view->box().meets(whole) || view->observer().intensity == 0) continue;
+    const BodyView body(*view, scene.disc);
     for (std::size_t group = 0; group < boxes.size(); ++group) {
       if (!view->box().meets(boxes[group])) continue;
       const std::size_t end = std::min((group + 1) * kLegsPerBox, line.size() - 1);
       for (std::size_t leg = group * kLegsPerBox; leg < end; ++leg) {
-        if (!view->box().meets(Box::around(line.subspan(leg, 2)))) continue;
-        view->find_seen({line[leg], line[leg + 1]}, seen);
+        if (!body.box().meets(Box::around(line.subspan(leg, 2)))) continue;
+        body.find_seen({line[leg], line[leg + 1]}, seen);
         for (const Stretch stretch : seen) {
           if (!visit(*view, leg, stretch)) return false;
         }
@@ -64,7 +65,7 @@ void add_sightings(const Scene& scene, std::span<const Vec2> line, double offset
     marks.push_back(marks.back() + distance(line[i - 1], line[i]));
   }
   const View* last_view = nullptr;
-  visit_seen(scene.lighting, line, [&](const View& view, std::size_t leg, Stretch stretch) {
+  visit_seen(scene, line, [&](const View& view, std::size_t leg, Stretch stretch) {
     const double factor = factors.empty() ? 1 : factors[leg];
     if (factor == 0 || marks[leg] == marks[leg + 1]) return true;
     const double from = std::lerp(marks[leg], marks[leg + 1], stretch.from);
@@ -73,7 +74,8 @@ void add_sightings(const Scene& scene, std::span<const Vec2> line, double offset
     }
     last_view = &view;
     sightings.back().to_distance = std::lerp(marks[leg], marks[leg + 1], stretch.to);
-    sightings.back().exposure += factor * view.exposure({line[leg], line[leg + 1]}, stretch);
+    sightings.back().exposure +=
+        factor * BodyView(view, scene.disc).exposure({line[leg], line[leg + 1]}, stretch);
     return true;
   });
 }
@@ -115,8 +117,20 @@ void measure(const Scene& scene, double stealth_weight, Path& path) {
   path.cost += stealth_weight * path.exposure;
 }
 
-bool is_seen(const Lighting& lighting, std::span<const Vec2> line) {
-  return !visit_seen(lighting, line, [](const View&, std::size_t, Stretch) { return false; });
+bool is_seen(const Scene& scene, std::span<const Vec2> line) {
+  return !visit_seen(scene, line, [](const View&, std::size_t, Stretch) { return false; });
+}
+
+bool meets_more_views(const Scene& scene, const Segment& chord, std::span<const Vec2> line) {
+  std::vector<const View*> views;
+  visit_seen(scene, std::array{chord.from, chord.to}, [&](const View& view, std::size_t, Stretch) {
+    views.push_back(&view);
+    return true;
+  });
+  return !views.empty() && visit_seen(scene, line, [&](const View& view, std::size_t, Stretch) {
+    std::erase(views, &view);
+    return !views.empty();
+  });
 }
 
 double least_clearance(const Ground& ground, std::span<const Vec2> line) {

@@ -12,8 +12,13 @@ namespace skulk {
 /// against the exact views. Its links are the overlay's, and in order.
 void measure(const Scene& scene, double stealth_weight, Path& path);
 
-/// Whether any observer has any of a line in view. It stops at the first that does.
-[[nodiscard]] bool is_seen(const Lighting& lighting, std::span<const Vec2> line);
+/// Whether any observer has a body in view anywhere on a line, whatever the zones. It stops at the
+/// first that does.
+[[nodiscard]] bool is_seen(const Scene& scene, std::span<const Vec2> line);
+
+/// Whether an observer has a body in view on a chord, and nowhere on the line that the chord cuts.
+[[nodiscard]] bool meets_more_views(const Scene& scene, const Segment& chord,
+                                    std::span<const Vec2> line);
 
 /// The least distance from a line through free space to a wall or a barrier.
 [[nodiscard]] double least_clearance(const Ground& ground, std::span<const Vec2> line);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "server/engine/geometry/polyline.hpp"
+#include "server/engine/planning/exact_cost.hpp"
 #include "server/engine/planning/skirt.hpp"
 
 namespace skulk {
@@ -16,7 +17,6 @@ constexpr double kZoneDepth = 0.8;
 Network::Network(const Scene& scene, const Traveller& traveller)
     : scene_(scene),
       traveller_{traveller.body, traveller.stealth_weight},
-      field_(scene, traveller_),
       fitted_(scene.fits.get(scene.graph, scene.corridors.walls(),
                              traveller.stealth_weight > 0 ? traveller.body.radius : kInfinity)) {}
 
@@ -46,18 +46,52 @@ double Network::arc_cost(NodeId from, ArcId arc, double usual) const {
   const Box ends = box_of({fitted_.point(from), fitted_.point(scene_.graph.arcs()[arc].to)});
   if (fitted_.straight(from, arc) && ground.plain(ends.grown(traveller_.body.radius))) return usual;
   thread_local Polyline line;
-  thread_local Polyline bent;
   line.clear();
   fitted_.append_line(from, arc, line);
+  return line_cost(line, usual);
+}
+
+double Network::line_cost(const Polyline& line, double usual) const {
+  const Ground& ground = scene_.ground;
+  if (ground.plain(Box::around(line).grown(traveller_.body.radius))) return usual;
+  thread_local Polyline bent;
   bent = line;
   if (!gets_along(bent)) return kInfinity;
   if (bent != line) return cost(bent);
   return usual + sum_over_legs(line, [&](Vec2 a, Vec2 b) { return ground.toll(a, b); });
 }
 
+float Network::usual_cost(NodeId from, ArcId arc) const {
+  const float size = scene_.graph.arcs()[arc].length;
+  if (traveller_.stealth_weight == 0 || scene_.lighting.views().empty()) return size;
+  float* slots = scene_.exposures.slots(fitted_.size_class(), from);
+  const std::atomic_ref slot(slots[arc - scene_.graph.first_arc(from)]);
+  float seen = slot.load(std::memory_order_relaxed);
+  if (std::signbit(seen)) {
+    seen = scene_.exposures.measure(scene_.lighting.map(), fitted_, from, arc);
+    slot.store(seen, std::memory_order_relaxed);
+  }
+  return size + static_cast<float>(traveller_.stealth_weight) * seen;
+}
+
+const NearViews& Network::views_in(const Box& box) const {
+  static const NearViews none;
+  if (traveller_.stealth_weight == 0) return none;
+  thread_local NearViews views;
+  views.gather(scene_.lighting.views(), steering_disc(scene_, 0), box);
+  return views;
+}
+
 double Network::cost(std::span<const Vec2> line) const {
-  const double step = EdgeExposures::kCellsPerSample * field_.cell();
-  return sum_over_legs(line, [&](Vec2 a, Vec2 b) { return field_.cost(a, b, step); });
+  return cost(line, views_in(Box::around(line)));
+}
+
+double Network::cost(std::span<const Vec2> line, const NearViews& views) const {
+  const Ground& ground = scene_.ground;
+  return sum_over_legs(line, [&](Vec2 a, Vec2 b) {
+    return distance(a, b) + traveller_.stealth_weight * exposure_of(ground.overlay(), views, a, b) +
+           (ground.plain() ? 0 : ground.toll(a, b));
+  });
 }
 
 std::vector<Connector> Network::connectors(const AxisTree& tree, double reach,
@@ -67,10 +101,11 @@ std::vector<Connector> Network::connectors(const AxisTree& tree, double reach,
   std::vector<Connector> found;
   found.reserve(kUsualCount);
   thread_local Polyline line;
+  Box box{place.point, place.point};
   const auto add = [&](NodeId node) {
     if (!gets_along(line)) return;
-    found.push_back(
-        {node, line.back(), {line.begin() + 1, line.end() - 1}, static_cast<float>(cost(line))});
+    found.push_back({node, line.back(), {line.begin() + 1, line.end() - 1}});
+    box.add_box(Box::around(line));
   };
 
   const Graph& graph = scene_.graph;
@@ -93,6 +128,14 @@ std::vector<Connector> Network::connectors(const AxisTree& tree, double reach,
     tree.append_line(step, line);
     line.push_back(fitted_.point(node));
     add(node);
+  }
+
+  const NearViews& views = views_in(box);
+  for (Connector& way : found) {
+    line.assign(1, place.point);
+    line.insert(line.end(), way.via.begin(), way.via.end());
+    line.push_back(way.point);
+    way.cost = static_cast<float>(cost(line, views));
   }
   return found;
 }

@@ -6,6 +6,7 @@
 
 #include "server/engine/planning/axis_tree.hpp"
 #include "server/engine/planning/cost_field.hpp"
+#include "server/engine/visibility/near_views.hpp"
 
 namespace skulk {
 
@@ -34,6 +35,12 @@ class Network {
   /// What an arc that is wide enough costs, given what it would on plain ground. Infinite if a
   /// barrier is in the way.
   [[nodiscard]] double arc_cost(NodeId from, ArcId arc, double usual) const;
+  /// The same for any line that fits between the walls.
+  [[nodiscard]] double line_cost(const Polyline& line, double usual) const;
+
+  /// The cost of an arc of the graph on plain ground, going by the map.
+  [[nodiscard]] float usual_cost(NodeId from, ArcId arc) const;
+
   /// Adds the line of an arc whose cost is finite, from its last point to its first.
   void trace_back(NodeId from, ArcId arc, Polyline& line) const;
 
@@ -50,16 +57,19 @@ class Network {
   /// A line from a tree's root that passes no node, if `to` is near or the tree is off the graph.
   [[nodiscard]] std::optional<Polyline> direct(const AxisTree& tree, const Location& to) const;
 
-  /// As the search prices it.
+  /// Exact, but for the observers' bodies.
   [[nodiscard]] double cost(std::span<const Vec2> line) const;
 
- private:
   /// Bends a line that fits between the walls round the barriers, if it can.
   [[nodiscard]] bool gets_along(Polyline& line) const;
 
+ private:
+  [[nodiscard]] double cost(std::span<const Vec2> line, const NearViews& views) const;
+  /// Those that the traveller minds. Valid until the thread's next call.
+  [[nodiscard]] const NearViews& views_in(const Box& box) const;
+
   const Scene& scene_;
   Traveller traveller_;  ///< Without its preferred clearance, which does not choose routes.
-  CostField field_;
   const FittedGraph& fitted_;
 };
 

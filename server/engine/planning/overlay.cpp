@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "server/engine/visibility/gain_map.hpp"
+#include "server/engine/visibility/stretch.hpp"
 
 namespace skulk {
 namespace {
@@ -11,15 +12,11 @@ constexpr double kOverlayCells = 64;  // Along the longer side.
 /// In cells: a shift that keeps their sides and centres off the lines of a hand-made level.
 constexpr Vec2 kOffGrid{0.3183098861, 0.2718281828};
 
+constexpr double kNudge = 1e-7;  // Of that shift.
+
 Grid overlay_grid(const Box& bounds) {
   const double cell = bounds.longer_side() / kOverlayCells;
   return Grid::covering({bounds.min - kOffGrid * cell, bounds.max}, cell);
-}
-
-/// Along a ring of edges, exactly those count that take the move from one side to the other.
-bool changes_side(const Segment& edge, Vec2 a, Vec2 b) {
-  return (side(edge.from, edge.to, a) > 0) != (side(edge.from, edge.to, b) > 0) &&
-         (side(a, b, edge.from) > 0) != (side(a, b, edge.to) > 0);
 }
 
 }  // namespace
@@ -117,12 +114,14 @@ void Overlay::find_lines(const Box& box, Lines& found) const {
   found.erase(std::unique(found.begin(), found.end()), found.end());
 }
 
+// The nudge is far more than rounding, so a point on an edge that zones share is in just one.
 void Overlay::find_zones(Vec2 point, ZoneIds& found) const {
+  point = point + kOffGrid * (kNudge * grid_.cell_size);
   const int cell = grid_.index_at(point);
   found.assign(cell_zones_[cell].begin(), cell_zones_[cell].end());
   for (const std::uint32_t id : cell_lines_[cell]) {
     const Line& line = lines_[id];
-    if (line.is_door || !changes_side(line.segment, grid_.center(cell), point)) continue;
+    if (line.is_door || !line.segment.changes_side(grid_.center(cell), point)) continue;
     if (std::erase(found, line.owner) == 0) found.push_back(line.owner);
   }
 }
@@ -139,6 +138,29 @@ double Overlay::visibility_factor(const ZoneIds& inside) const {
     factor = std::min<double>(factor * zones()[zone].visibility_factor, GainMap::kMostGain);
   }
   return factor;
+}
+
+// An edge with such zones on both sides, as between two that adjoin, is no edge of the area.
+bool Overlay::hides_disc(Vec2 center, double radius) const {
+  if (zones().empty() || visibility_factor(center) > 0) return false;
+  Lines near;
+  find_lines(Box{center, center}.grown(radius), near);
+  bool hidden = true;
+  for (const Line* line : near) {
+    const auto [a, b] = line->segment;
+    const Stretch part = within_reach(a - center, b - center, radius);
+    if (line->is_door || part.empty()) continue;
+    const Vec2 aside = left_of(unit(b - a)) * (10 * kNudge * grid_.cell_size);
+    const double size = distance(a, b) * (part.to - part.from);
+    for (const Vec2 offset : {aside, -aside}) {
+      visit_pieces(lerp(a, b, part.from) + offset, lerp(a, b, part.to) + offset,
+                   [&](double from, double to, const ZoneIds& inside) {
+                     const bool speck = squared((to - from) * size) < 16 * squared(aside);
+                     hidden = hidden && (speck || visibility_factor(inside) == 0);
+                   });
+    }
+  }
+  return hidden;
 }
 
 void Overlay::find_cuts(Vec2 a, Vec2 b, std::vector<double>& cuts) const {

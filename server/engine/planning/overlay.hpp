@@ -51,6 +51,9 @@ class Overlay {
   /// The same where just these zones meet.
   [[nodiscard]] double visibility_factor(const ZoneIds& inside) const;
 
+  /// Whether V is multiplied by 0 all over a disc.
+  [[nodiscard]] bool hides_disc(Vec2 center, double radius) const;
+
   /// Calls `visit(from, to, zones)` for each piece of a move between the edges of zones, in order.
   /// `from` and `to` are shares of the move. `visit` must not call this again.
   template <typename Visit>

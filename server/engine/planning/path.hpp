@@ -38,6 +38,11 @@ struct LinkUse {
   std::size_t point_index = 0;  ///< The link leads from this point to the next.
 };
 
+/// The doors and zones that keep an agent from its goal, in order of id.
+struct Blockers {
+  std::vector<std::string> door_ids, zone_ids;
+};
+
 struct Path {
   PathStatus status = PathStatus::kUnreachable;
   Polyline points;
@@ -56,6 +61,7 @@ struct Path {
   bool kept_previous = false;
   /// Of a timed path, one for each point. Where the agent stops, the point comes twice.
   std::vector<double> times;
+  Blockers blockers;
 };
 
 }  // namespace skulk

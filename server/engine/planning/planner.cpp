@@ -6,6 +6,7 @@
 #include "server/engine/planning/reach.hpp"
 #include "server/engine/planning/resume.hpp"
 #include "server/engine/planning/search.hpp"
+#include "server/engine/planning/tight_search.hpp"
 
 namespace skulk {
 namespace {
@@ -17,6 +18,7 @@ class Planner {
       : scene_(scene),
         query_(query),
         revise_(revise),
+        cancelled_(cancelled),
         traveller_{scene.corridors.body(query.radius),
                    scene.lighting.views().empty() ? 0 : query.stealth_weight,
                    query.preferred_clearance},
@@ -24,20 +26,46 @@ class Planner {
 
   Path plan() {
     const std::optional<End> start = place(query_.start);
-    if (!start) return {.status = PathStatus::kStartBlocked};
+    if (!start) return {.status = PathStatus::kStartBlocked, .blockers = zones_at(query_.start)};
+
     hops_ = usable_hops(scene_.ground, query_.radius);
     const bool any_fits = place_goals(start->place);
+    const Errand errand{*start, goals_, hops_};
     if (!goals_.empty()) {
-      const Errand errand{*start, goals_, hops_};
-      Path path = go(errand, PathStatus::kFound);
+      Path path = go(errand, PathStatus::kFound, Method::kUsual);
       if (path.status != PathStatus::kUnreachable) return path;
-      if (!scene_.ground.fenced()) throw Error("the search missed a way that the corridor map has");
     }
-    if (query_.allow_partial) return go_near(*start);
-    return {.status = any_fits ? PathStatus::kUnreachable : PathStatus::kGoalBlocked};
+
+    Path path{.status = any_fits ? PathStatus::kUnreachable : PathStatus::kGoalBlocked};
+    if (!any_fits) path.blockers = zones_at(query_.goal);
+    if (goals_.empty() && !query_.allow_partial) return path;
+    Reach reach(scene_.ground, traveller_.body, start->place, hops_, Reach::Bounds::kAll);
+    if (std::ranges::any_of(goals_, [&](const End& goal) { return reach.contains(goal.place); })) {
+      if (!scene_.ground.fenced()) throw Error("the search missed a way that the corridor map has");
+      Path found = go(errand, PathStatus::kFound, Method::kAmongBarriers);
+      if (found.status != PathStatus::kUnreachable) return found;
+    } else if (any_fits && query_.name_blockers) {
+      path.blockers = reach.blockers(goals_);
+    }
+    if (!query_.allow_partial) return path;
+    Path partial = go_near(*start, reach);
+    partial.blockers = std::move(path.blockers);
+    return partial;
   }
 
  private:
+  enum class Method { kUsual, kAmongBarriers };
+
+  /// The excluded zones that hold a point.
+  [[nodiscard]] Blockers zones_at(Vec2 point) const {
+    Blockers found;
+    for (const std::uint32_t zone : scene_.ground.excluded_zones_at(point)) {
+      found.zone_ids.push_back(scene_.ground.overlay().zones()[zone].id);
+    }
+    std::ranges::sort(found.zone_ids);
+    return found;
+  }
+
   [[nodiscard]] std::optional<End> place(Vec2 point) const {
     return place_end(scene_.ground, traveller_.body, point,
                      query_.snap_distance.value_or(2 * query_.radius));
@@ -49,7 +77,7 @@ class Planner {
 
   /// Keeps the goals that no wall parts from the start. Returns whether the body fits at any goal.
   bool place_goals(const Location& start) {
-    const RoomsInReach rooms(scene_.corridors, traveller_.body, start, hops_);
+    Reach rooms(scene_.ground, traveller_.body, start, hops_, Reach::Bounds::kWalls);
     bool any_fits = false;
     for (std::size_t index = 0; index <= query_.other_goals.size(); ++index) {
       const std::optional<End> goal = place(asked_goal(index));
@@ -62,9 +90,7 @@ class Planner {
   }
 
   /// To the reachable place that is nearest to any goal.
-  Path go_near(const End& start) {
-    const Network network(scene_, traveller_);
-    const Reach reach(network, start.place, hops_);
+  Path go_near(const End& start, Reach& reach) {
     const End here{start.place, start.shown};
     goals_.assign(1, here);
     goal_indices_.assign(1, 0);
@@ -77,9 +103,11 @@ class Planner {
       goals_[0] = {*nearest, nearest->point};
       goal_indices_[0] = index;
     }
-    Path path = go({start, goals_, hops_}, PathStatus::kPartial);
-    if (path.status != PathStatus::kUnreachable) return path;
-    return go({start, {&here, 1}}, PathStatus::kPartial);
+    for (const Method method : {Method::kUsual, Method::kAmongBarriers}) {
+      Path path = go({start, goals_, hops_}, PathStatus::kPartial, method);
+      if (path.status != PathStatus::kUnreachable) return path;
+    }
+    return go({start, {&here, 1}}, PathStatus::kPartial, Method::kUsual);
   }
 
   /// The straight line to the nearest goal, if nothing can be cheaper.
@@ -105,8 +133,8 @@ class Planner {
   }
 
   /// `status` is that of a path that arrives.
-  Path go(const Errand& errand, PathStatus status) {
-    Path path = choose(errand, status);
+  Path go(const Errand& errand, PathStatus status, Method method) {
+    Path path = choose(errand, status, method);
     if (path.points.empty()) return path;
     if (revise_) path = revise_(errand, allowance_, path);
     path.goal_index = goal_indices_[path.goal_index];
@@ -114,8 +142,11 @@ class Planner {
     return path;
   }
 
-  Path choose(const Errand& errand, PathStatus status) {
-    std::optional<Route> route = beeline(errand);
+  Path choose(const Errand& errand, PathStatus status, Method method) {
+    std::optional<Route> route =
+        method == Method::kUsual
+            ? beeline(errand)
+            : search_among_barriers(scene_, traveller_.body, errand, cancelled_);
     if (!route)
       route = search(Network(scene_, traveller_), errand, query_.allow_partial, allowance_);
     Path path = path_along(*route, status);
@@ -141,6 +172,7 @@ class Planner {
   const Scene& scene_;
   const PathQuery& query_;
   const Revise& revise_;
+  const CancelCheck& cancelled_;
   Traveller traveller_;
   Allowance allowance_;
   std::vector<Hop> hops_;

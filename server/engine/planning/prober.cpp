@@ -6,7 +6,6 @@
 #include "server/engine/geometry/polyline.hpp"
 #include "server/engine/planning/measure.hpp"
 #include "server/engine/planning/reach.hpp"
-#include "server/engine/planning/search.hpp"
 #include "server/engine/planning/sweep.hpp"
 
 namespace skulk {
@@ -71,10 +70,7 @@ bool Prober::answer(const ask::Reachable& question) const {
   const auto goal = place_end(ground_, body, question.to, 2 * radius_);
   if (!start || !goal) return false;
   const std::vector<Hop> hops = usable_hops(ground_, radius_);
-  if (!RoomsInReach(scene_.corridors, body, start->place, hops).contains(goal->place)) return false;
-  Allowance all({}, cancelled_);
-  return !ground_.fenced() ||
-         search(Network(scene_, traveller_), {*start, {&*goal, 1}, hops}, false, all).goal;
+  return Reach(ground_, body, start->place, hops, Reach::Bounds::kAll).contains(goal->place);
 }
 
 PlaceAnswer Prober::answer(const ask::RandomPoint& question) const {
@@ -82,7 +78,7 @@ PlaceAnswer Prober::answer(const ask::RandomPoint& question) const {
   if (!start) return {};
   const Network network(scene_, traveller_);
   const std::vector<Hop> hops = usable_hops(ground_, radius_);
-  Reach reach(network, start->place, hops);
+  Reach reach(ground_, traveller_.body, start->place, hops, Reach::Bounds::kAll);
 
   std::mt19937_64 bits(question.seed);
   const auto share = [&] { return std::ldexp(static_cast<double>(bits() >> 11U), -53); };
@@ -93,7 +89,7 @@ PlaceAnswer Prober::answer(const ask::RandomPoint& question) const {
   Box box = cut_to(Box{question.from, question.from}.grown(question.max_distance),
                    Box{grid.origin, grid.center(grid.size() - 1)}.grown(grid.cell_size));
   for (int draw = 0; draw < kMostDraws; ++draw) {
-    if (draw == kWideDraws) box = cut_to(box, reach.box());
+    if (draw == kWideDraws) box = cut_to(box, box_in_reach(network, start->place, hops, reach));
     if (draw % 1024 == 0) throw_if_cancelled(cancelled_);
     const Vec2 point{std::lerp(box.min.x, box.max.x, share()),
                      std::lerp(box.min.y, box.max.y, share())};

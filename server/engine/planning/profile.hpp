@@ -27,6 +27,12 @@ struct ObserverSet {
 struct Outlook {
   Stance stance = Stance::kStanding;
   std::optional<ObserverSet> hide_from;  ///< Unset: everyone.
+  std::optional<double> sight_radius;  ///< Of the disc that can be seen. Unset: the body's radius.
+
+  /// With the sight radius set, for a body of this radius.
+  [[nodiscard]] Outlook for_body(double radius) const {
+    return {stance, hide_from, sight_radius.value_or(radius)};
+  }
 
   friend auto operator<=>(const Outlook&, const Outlook&) = default;
 };

@@ -24,11 +24,15 @@ struct PreviousPath {
   double margin = 0.1;  ///< The share of its cost by which another route must be cheaper.
 };
 
+inline constexpr double kDefaultTimeMargin = 0.25;  ///< Seconds.
+
 /// Makes a query timed. Times are on the environment's clock.
 struct Timing {
   double speed = 0;                   ///< The agent's top speed, > 0.
   std::optional<double> depart_time;  ///< Unset: now.
   double latest_arrival = kInfinity;
+  /// The path stays hidden when it is walked this many seconds early or late, where it can.
+  double margin = kDefaultTimeMargin;
 };
 
 /// Asks for the path of least cost. Lengths are in world units.
@@ -46,6 +50,7 @@ struct PathQuery {
   std::vector<Vec2> other_goals;  ///< They do as well as `goal`.
   std::optional<PreviousPath> previous;
   std::optional<Timing> timing;  ///< Unset: observers count as they stand now.
+  bool name_blockers = true;
 };
 
 }  // namespace skulk

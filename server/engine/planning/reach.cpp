@@ -1,89 +1,135 @@
 #include "server/engine/planning/reach.hpp"
 
 #include <algorithm>
-#include <utility>
+#include <map>
 
 namespace skulk {
+namespace {
 
-RoomsInReach::RoomsInReach(const CorridorMap& map, const Body& body, const Location& start,
-                           std::span<const Hop> hops)
-    : map_(map), body_(body), rooms_{map.room(start, body)} {
-  std::vector<std::pair<VertexId, VertexId>> joins;
-  for (const Hop& hop : hops) {
-    joins.emplace_back(map.room(hop.from.place, body), map.room(hop.to.place, body));
-  }
-  for (std::size_t i = 0; i < rooms_.size(); ++i) {
-    for (const auto& [from, to] : joins) {
-      if (from == rooms_[i] && std::ranges::find(rooms_, to) == rooms_.end()) rooms_.push_back(to);
+/// A door or a zone that is closed to an agent.
+struct Obstruction {
+  const Overlay::Line* first = nullptr;
+  std::vector<std::uint32_t> barriers;
+  double detour = kInfinity;  ///< The length of the way from the start to a goal by way of it.
+};
+
+/// The farthest come first.
+std::vector<Obstruction> obstructions_of(std::span<const Overlay::Line* const> barriers, Vec2 start,
+                                         Vec2 goal) {
+  std::vector<Obstruction> found;
+  for (std::uint32_t id = 0; id < barriers.size(); ++id) {
+    const Overlay::Line& line = *barriers[id];
+    if (found.empty() || found.back().first->owner != line.owner ||
+        found.back().first->is_door != line.is_door) {
+      found.push_back({&line});
     }
+    const Vec2 point = line.segment.nearest(lerp(start, goal, 0.5));
+    found.back().barriers.push_back(id);
+    found.back().detour =
+        std::min(found.back().detour, distance(start, point) + distance(point, goal));
   }
-  std::ranges::sort(rooms_);
+  std::ranges::stable_sort(found, std::greater(), &Obstruction::detour);
+  return found;
 }
 
-bool RoomsInReach::contains(const Location& place) const {
-  return std::ranges::binary_search(rooms_, map_.room(place, body_));
+}  // namespace
+
+Reach::Reach(const Ground& ground, const Body& body, const Location& start,
+             std::span<const Hop> hops, Bounds bounds)
+    : ground_(ground), body_(body), start_(start), hops_(hops) {
+  if (bounds == Bounds::kAll && ground.fenced()) enclosures_.emplace(ground, body);
+  find_regions();
 }
 
-Reach::Reach(const Network& network, const Location& start, std::span<const Hop> hops)
-    : network_(network),
-      start_(start),
-      hops_(hops),
-      rooms_(network.scene().corridors, network.traveller().body, start, hops) {
-  if (network.scene().ground.fenced()) flood();
+Reach::Region Reach::region_of(const Location& place) {
+  return {ground_.map().room(place, body_), enclosures_ ? enclosures_->label(place) : 0};
 }
 
-bool Reach::contains(const Location& place) const {
-  return rooms_.contains(place) && (!network_.scene().ground.fenced() || flooded(place));
+void Reach::find_regions() {
+  std::multimap<Region, Region> joins;
+  for (const Hop& hop : hops_) joins.emplace(region_of(hop.from.place), region_of(hop.to.place));
+  regions_.assign(1, region_of(start_));
+  for (std::size_t i = 0; i < regions_.size(); ++i) {
+    while (const auto join = joins.extract(regions_[i])) regions_.push_back(join.mapped());
+  }
+  std::ranges::sort(regions_);
 }
 
-Box Reach::box() {
-  if (stops_.empty()) flood();
-  return box_.grown(Network::kWideReach * network_.scene().graph.spacing());
+bool Reach::contains(const Location& place) {
+  return std::ranges::binary_search(regions_, region_of(place));
 }
 
-void Reach::flood() {
-  nodes_.resize(network_.scene().graph.node_count());
-  flood_from(start_);
-  std::vector<bool> taken(hops_.size());
-  for (bool grew = true; std::exchange(grew, false);) {
-    for (std::size_t i = 0; i < hops_.size(); ++i) {
-      if (taken[i] || !flooded(hops_[i].from.place)) continue;
-      taken[i] = grew = true;
-      flood_from(hops_[i].to.place);
+// With all of them open, it closes as many as it can: each half of those in doubt at a time.
+Blockers Reach::blockers(std::span<const End> goals) {
+  if (!enclosures_ || goals.empty()) return {};
+  const std::vector<Obstruction> all =
+      obstructions_of(enclosures_->barriers(), start_.point, goals[0].place.point);
+  std::vector<bool> closed(enclosures_->barriers().size());
+  const auto set = [&](std::span<const Obstruction> some, bool value) {
+    for (const Obstruction& one : some) {
+      for (const std::uint32_t barrier : one.barriers) closed[barrier] = value;
     }
-  }
+  };
+  const auto gets_there = [&] {
+    enclosures_->choose(closed);
+    find_regions();
+    return std::ranges::any_of(goals, [&](const End& goal) { return contains(goal.place); });
+  };
+  Blockers found;
+  const auto close = [&](const auto& self, std::span<const Obstruction> some) -> void {
+    set(some, true);
+    if (gets_there()) return;
+    set(some, false);
+    if (some.size() > 1) {
+      self(self, some.first(some.size() / 2));
+      self(self, some.subspan(some.size() / 2));
+    } else if (const Overlay::Line& line = *some[0].first; line.is_door) {
+      found.door_ids.push_back(ground_.overlay().doors()[line.owner].id);
+    } else {
+      found.zone_ids.push_back(ground_.overlay().zones()[line.owner].id);
+    }
+  };
+  if (gets_there()) close(close, all);
+  set(all, true);
+  static_cast<void>(gets_there());
+  std::ranges::sort(found.door_ids);
+  std::ranges::sort(found.zone_ids);
+  return found;
 }
 
-void Reach::flood_from(const Location& place) {
-  const Graph& graph = network_.scene().graph;
-  const auto least = static_cast<float>(network_.traveller().body.least);
-  const AxisTree& tree = stops_.emplace_back(network_.tree_at(place));
-  box_.add(place.point);
+Box box_in_reach(const Network& network, const Location& start, std::span<const Hop> hops,
+                 Reach& reach) {
+  const Graph& graph = network.scene().graph;
+  const auto least = static_cast<float>(network.traveller().body.least);
+  Box box;
+  std::vector<bool> reached(graph.node_count());
   std::vector<NodeId> frontier;
   const auto add = [&](NodeId node) {
-    nodes_[node] = true;
-    box_.add(graph.point(node));
+    reached[node] = true;
+    box.add(graph.point(node));
     frontier.push_back(node);
   };
-  const auto is_new = [&](NodeId node) { return !nodes_[node]; };
-  for (const Connector& way : network_.connectors(tree, Network::kWideReach, is_new)) add(way.node);
+  const auto is_new = [&](NodeId node) { return !reached[node]; };
+  const auto set_out = [&](const Location& place) {
+    box.add(place.point);
+    for (const Connector& way :
+         network.connectors(network.tree_at(place), Network::kWideReach, is_new))
+      add(way.node);
+  };
+  set_out(start);
+  for (const Hop& hop : hops) {
+    if (reach.contains(hop.to.place)) set_out(hop.to.place);
+  }
   while (!frontier.empty()) {
     const NodeId node = frontier.back();
     frontier.pop_back();
     for (ArcId id = graph.first_arc(node); id < graph.first_arc(node + 1); ++id) {
       const Arc& arc = graph.arcs()[id];
-      if (is_new(arc.to) && arc.clearance > least && network_.arc_cost(node, id, 0) < kInfinity)
+      if (is_new(arc.to) && arc.clearance > least && network.arc_cost(node, id, 0) < kInfinity)
         add(arc.to);
     }
   }
-}
-
-bool Reach::flooded(const Location& place) const {
-  const auto reached = [&](NodeId node) -> bool { return nodes_[node]; };
-  return !network_.connectors(network_.tree_at(place), Network::kWideReach, reached).empty() ||
-         std::ranges::any_of(stops_, [&](const AxisTree& stop) {
-           return network_.direct(stop, place).has_value();
-         });
+  return box.grown(Network::kWideReach * graph.spacing());
 }
 
 }  // namespace skulk

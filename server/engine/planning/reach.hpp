@@ -1,52 +1,52 @@
 #pragma once
 
+#include <optional>
+#include <span>
 #include <vector>
 
+#include "server/engine/planning/enclosures.hpp"
+#include "server/engine/planning/ends.hpp"
 #include "server/engine/planning/network.hpp"
-#include "server/engine/planning/route.hpp"
+#include "server/engine/planning/path.hpp"
 
 namespace skulk {
 
-/// The rooms that walls leave a body, and that it can get to from `start` by hops. It can get to no
-/// other place, and without barriers to all of these.
-class RoomsInReach {
- public:
-  RoomsInReach(const CorridorMap& map, const Body& body, const Location& start,
-               std::span<const Hop> hops);
-
-  /// `place` is one where the body fits.
-  [[nodiscard]] bool contains(const Location& place) const;
-
- private:
-  const CorridorMap& map_;
-  Body body_;
-  std::vector<VertexId> rooms_;  ///< In order.
-};
-
-/// All the places that a traveller can get to. Cost: linear in the graph that it can reach, if
-/// there are barriers or `box` is asked for.
+/// Exactly the places that a body can get to from a start, on foot and by hops.
 class Reach {
  public:
-  Reach(const Network& network, const Location& start, std::span<const Hop> hops);
+  enum class Bounds {
+    kWalls,  ///< Barriers are left out. Cost: O(hops * log walls).
+    kAll,    ///< Cost: that of Enclosures too, if there are barriers.
+  };
+
+  Reach(const Ground& ground, const Body& body, const Location& start, std::span<const Hop> hops,
+        Bounds bounds);
 
   /// `place` is one where the body fits.
-  [[nodiscard]] bool contains(const Location& place) const;
+  [[nodiscard]] bool contains(const Location& place);
 
-  /// Round all of it but for the tips of narrow corners.
-  [[nodiscard]] Box box();
+  /// The doors and zones that keep the body from all the goals: without them it would get to one,
+  /// and none of them can be spared. Those nearest to the straight way are preferred. Empty if
+  /// walls keep it away too. Afterwards `contains` is as before.
+  [[nodiscard]] Blockers blockers(std::span<const End> goals);
 
  private:
-  void flood();
-  void flood_from(const Location& place);
-  [[nodiscard]] bool flooded(const Location& place) const;
+  using Region = std::pair<VertexId, std::uint64_t>;
 
-  const Network& network_;
+  [[nodiscard]] Region region_of(const Location& place);
+  void find_regions();
+
+  const Ground& ground_;
+  Body body_;
   Location start_;
   std::span<const Hop> hops_;
-  RoomsInReach rooms_;
-  std::vector<bool> nodes_;      ///< Empty until the flood.
-  std::vector<AxisTree> stops_;  ///< Where its walks begin.
-  Box box_;
+  std::optional<Enclosures> enclosures_;
+  std::vector<Region> regions_;  ///< In order.
 };
+
+/// Round the nodes of the graph that a traveller can get to, and the places near them.
+/// Cost: linear in those nodes.
+[[nodiscard]] Box box_in_reach(const Network& network, const Location& start,
+                               std::span<const Hop> hops, Reach& reach);
 
 }  // namespace skulk

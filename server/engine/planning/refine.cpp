@@ -5,18 +5,23 @@
 
 #include "server/engine/geometry/polyline.hpp"
 #include "server/engine/planning/band.hpp"
+#include "server/engine/planning/lanes.hpp"
 #include "server/engine/planning/tighten.hpp"
 
 namespace skulk {
 namespace {
 
-constexpr double kFirstShift = 0.6;  // Of the graph's spacing.
-// In cells of the map.
-constexpr double kLastShift = 0.25;
-constexpr double kFinestSamples = 2.5;
-constexpr double kCoarsestSamples = 4;
+// In legs.
+constexpr double kFirstShift = 0.6;
+constexpr double kLastShift = 0.05;
 
-std::optional<Polyline> taut_if_cheaper(const CostField& field, std::span<const Vec2> stretch) {
+constexpr double kFewestLegs = 12;
+constexpr double kCoarse = 0.6;  ///< A graph is coarse for legs below this share of its spacing.
+constexpr int kMostPasses = 4;
+constexpr double kLeastGain = 0.002;  ///< Of one pass, as a share of the cost.
+
+std::optional<Polyline> taut_if_cheaper(const ExactCost& costs, std::span<const Vec2> stretch) {
+  const CostField& field = costs.field();
   const Ground& ground = field.ground();
   std::optional<Polyline> taut = Polyline{stretch.front(), stretch.back()};
   if (field.wants_room() || !field.clear(stretch.front(), stretch.back())) {
@@ -25,19 +30,18 @@ std::optional<Polyline> taut_if_cheaper(const CostField& field, std::span<const 
     taut = start && end ? tighten(ground, field.traveller(), stretch, *start, *end) : std::nullopt;
     if (!taut) return taut;
   }
-  const auto in_dark = [&](Vec2 a, Vec2 b) { return distance(a, b) + ground.door_toll(a, b); };
-  const auto cost = [&](Vec2 a, Vec2 b) { return field.cost(a, b, kFinestSamples * field.cell()); };
-  if (sum_over_legs(*taut, cost) > sum_over_legs(stretch, in_dark) + 1e-3 * field.cell())
-    return std::nullopt;
+  for (std::size_t i = 1; i < taut->size(); ++i) {
+    if (costs.extra((*taut)[i - 1], (*taut)[i]) > 0) return std::nullopt;
+  }
   return taut;
 }
 
 /// Takes out the point at `joint`, and those beside it but after `first`, for as long as the line
 /// that replaces them fits and costs only its length.
-void bridge(const CostField& field, std::size_t first, std::size_t joint, Polyline& line) {
+void bridge(const ExactCost& costs, std::size_t first, std::size_t joint, Polyline& line) {
   const auto joins = [&](std::size_t a, std::size_t b) {
-    return b < line.size() && field.clear(line[a], line[b]) &&
-           field.extra(line[a], line[b], kFinestSamples * field.cell()) == 0;
+    return b < line.size() && costs.field().clear(line[a], line[b]) &&
+           costs.extra(line[a], line[b]) == 0;
   };
   if (joint == first || !joins(joint - 1, joint + 1)) return;
   std::size_t before = joint - 1;
@@ -55,43 +59,82 @@ void bridge(const CostField& field, std::size_t first, std::size_t joint, Polyli
 
 /// Only walls shape the best line through the dark. A stretch that this would pull into the light
 /// is pulled in two halves, which are then bridged.
-void append_taut(const CostField& field, std::span<const Vec2> stretch, Polyline& line) {
+void append_taut(const ExactCost& costs, std::span<const Vec2> stretch, Polyline& line) {
   if (stretch.size() <= 2) return extend(line, stretch.back());
-  if (const auto taut = taut_if_cheaper(field, stretch)) {
+  if (const auto taut = taut_if_cheaper(costs, stretch)) {
     for (const Vec2 point : *taut) extend(line, point);
     return;
   }
   const std::size_t first = line.size() - 1;
-  append_taut(field, stretch.first(stretch.size() / 2 + 1), line);
+  append_taut(costs, stretch.first(stretch.size() / 2 + 1), line);
   const std::size_t middle = line.size() - 1;
-  append_taut(field, stretch.subspan(stretch.size() / 2), line);
-  bridge(field, first, middle, line);
+  append_taut(costs, stretch.subspan(stretch.size() / 2), line);
+  bridge(costs, first, middle, line);
+}
+
+/// Leaves out the points that a straight line passes by at no more cost.
+Polyline with_shortcuts(const ExactCost& costs, std::span<const Vec2> route) {
+  Polyline line{route.front()};
+  std::vector<double> so_far{0};  // For each of its points.
+  for (const Vec2 point : route.subspan(1)) {
+    double cost = so_far.back() + costs.cost(std::array{line.back(), point});
+    while (line.size() > 1 && costs.field().clear(line.end()[-2], point)) {
+      const double direct = so_far.end()[-2] + costs.cost(std::array{line.end()[-2], point});
+      if (direct > cost) break;
+      cost = direct;
+      line.pop_back();
+      so_far.pop_back();
+    }
+    line.push_back(point);
+    so_far.push_back(cost);
+  }
+  return line;
+}
+
+/// Lays a band along a route, relaxes it, and pulls its dark stretches taut.
+Polyline relaxed(const ExactCost& costs, const Polyline& route, double leg, double dark_leg,
+                 double shift, Allowance& allowance) {
+  thread_local Band band;
+  band.lay_along(route, costs, leg, dark_leg, 2 * shift);
+  for (; shift > kLastShift * leg && allowance.has_time(); shift /= 2) band.relax(costs, shift);
+
+  Polyline line{route.front()};
+  Polyline stretch = line;
+  for (std::size_t i = 1; i < band.size(); ++i) {
+    extend(stretch, band.point(i));
+    if (i + 1 < band.size() && band.extra(i) == 0 && band.extra(i + 1) == 0) continue;
+    append_taut(costs, stretch, line);
+    stretch.assign(1, line.back());
+  }
+  return line;
 }
 
 }  // namespace
 
 Polyline refine(const Scene& scene, const Traveller& traveller, const Polyline& route,
                 Allowance& allowance) {
-  const CostField field(scene, traveller);
   const double spacing = scene.graph.spacing();
-  const double cell = field.cell();
-  thread_local Band band;
-  band.lay_along(route, field, spacing);
-  double shift =
-      kFirstShift * std::max(spacing, std::min(traveller.preferred_clearance, length(route)));
-  for (; shift > kLastShift * cell && allowance.has_time(); shift /= 2) {
-    band.relax(field, shift, std::clamp(shift, kFinestSamples * cell, kCoarsestSamples * cell));
-  }
+  const double wanted = std::min(traveller.preferred_clearance, length(route));
+  const ExactCost costs(scene, traveller, route, 2 * std::max(spacing, wanted),
+                        safety_margin(scene));
+  const double leg =
+      std::min(lane_pitch(scene, costs.views().least_range()), length(route) / kFewestLegs);
+  const double shift = kFirstShift * std::max(leg, wanted);
+  if (leg > kCoarse * spacing && !costs.field().wants_room())
+    return relaxed(costs, route, leg, spacing, shift, allowance);
 
-  Polyline line{route.front()};
-  Polyline stretch = line;
-  for (std::size_t i = 1; i < band.size(); ++i) {
-    extend(stretch, band.point(i));
-    if (i + 1 < band.size() && band.dark(i) && band.dark(i + 1)) continue;
-    append_taut(field, stretch, line);
-    stretch.assign(1, line.back());
+  // The route may be further from the best line than one band can move.
+  Polyline line = route;
+  double cost = kInfinity;
+  for (int pass = 0; pass < kMostPasses && allowance.has_time(); ++pass) {
+    line = relaxed(costs, with_shortcuts(costs, line), leg, spacing, shift, allowance);
+    if (const double before = std::exchange(cost, costs.cost(line));
+        cost > (1 - kLeastGain) * before)
+      break;
   }
-  return line;
+  // A band can lose a lane that is hardly wider than its margins.
+  const ExactCost bare(scene, traveller, route, 2 * std::max(spacing, wanted), 0);
+  return bare.cost(line) <= bare.cost(route) ? line : route;
 }
 
 }  // namespace skulk

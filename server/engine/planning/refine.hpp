@@ -4,7 +4,7 @@
 
 namespace skulk {
 
-/// Relaxes a route inside its corridor against the visibility map, and pulls the stretches that
+/// Relaxes a route inside its corridor against the exact views, and pulls the stretches that
 /// lie in the dark taut. The ends stay.
 [[nodiscard]] Polyline refine(const Scene& scene, const Traveller& traveller, const Polyline& route,
                               Allowance& allowance);

@@ -9,9 +9,12 @@
 #include "server/engine/planning/ground.hpp"
 #include "server/engine/planning/landmarks.hpp"
 #include "server/engine/planning/query.hpp"
+#include "server/engine/visibility/body_view.hpp"
 #include "server/engine/visibility/lighting.hpp"
 
 namespace skulk {
+
+class LaneGraphs;
 
 /// All that planning reads, at one revision.
 struct Scene {
@@ -21,7 +24,11 @@ struct Scene {
   const FittedGraphs& fits;
   const Lighting& lighting;
   const EdgeExposures& exposures;
-  const Ground& ground;  ///< For the agent that asks.
+  const LaneGraphs& lanes;
+  std::span<const ObserverBody> bodies;  ///< Those that paths keep clear of, in order of x.
+  // For the agent that asks.
+  const Ground& ground;
+  SightDisc disc;  ///< The lighting's map is for this radius, or one a little larger.
 };
 
 /// One agent's part in a query: its size and its taste.

@@ -20,7 +20,7 @@ Route SearchTree::route_to_node(NodeId node) const {
   if (node != kNoNode) {
     Walk walk;
     const std::size_t source = append_way_back(node, walk.points);
-    if (const auto place = network_.scene().corridors.locate(walk.points.front())) {
+    if (const auto place = corridors_.locate(walk.points.front())) {
       walk.to = {*place, place->point};
       return {unwind(std::move(walk), source, kFar)};
     }
@@ -29,10 +29,10 @@ Route SearchTree::route_to_node(NodeId node) const {
 }
 
 std::size_t SearchTree::append_way_back(NodeId node, Polyline& line) const {
-  for (; origins_[node].from < origins_.size(); node = origins_[node].from) {
-    network_.trace_back(origins_[node].from, origins_[node].by, line);
+  for (; origins_[node].from < first_source_; node = origins_[node].from) {
+    trace_back_(origins_[node], line);
   }
-  const std::size_t source = origins_[node].from - origins_.size();
+  const std::size_t source = origins_[node].from - first_source_;
   const Connector& way = sources[source].connectors[origins_[node].by];
   extend(line, way.point);
   extend_backwards(line, way.via);
@@ -40,9 +40,9 @@ std::size_t SearchTree::append_way_back(NodeId node, Polyline& line) const {
 }
 
 std::size_t SearchTree::append_way_back(const Origin& arrival, Polyline& line) const {
-  if (arrival.from >= origins_.size()) {
+  if (arrival.from >= first_source_) {
     extend_backwards(line, direct_lines[arrival.by]);
-    return arrival.from - origins_.size();
+    return arrival.from - first_source_;
   }
   for (const Vec2 point : exits[arrival.by].via) extend(line, point);
   return append_way_back(arrival.from, line);

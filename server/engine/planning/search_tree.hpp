@@ -32,9 +32,18 @@ class SearchTree {
     std::vector<Connector> connectors;
   };
 
-  /// `origins` has one for each node, which the search fills in as it reaches them.
-  SearchTree(const Network& network, const Errand& errand, std::span<const Origin> origins)
-      : sources(1 + errand.hops.size()), network_(network), errand_(errand), origins_(origins) {}
+  /// Adds the line of a move between two nodes, from its last point to its first.
+  using TraceBack = std::function<void(const Origin&, Polyline&)>;
+
+  /// The search fills in `origins` as it reaches nodes. Their ids are below `first_source`.
+  SearchTree(const CorridorMap& corridors, const Errand& errand, const std::vector<Origin>& origins,
+             NodeId first_source, TraceBack trace_back)
+      : sources(1 + errand.hops.size()),
+        corridors_(corridors),
+        errand_(errand),
+        origins_(origins),
+        first_source_(first_source),
+        trace_back_(std::move(trace_back)) {}
 
   [[nodiscard]] const End& start_of(std::size_t source) const {
     return source == 0 ? errand_.start : errand_.hops[source - 1].to;
@@ -57,9 +66,11 @@ class SearchTree {
   /// `last` has its points from its end back to the source.
   [[nodiscard]] std::vector<Walk> unwind(Walk last, std::size_t source, float cost) const;
 
-  const Network& network_;
+  const CorridorMap& corridors_;
   const Errand& errand_;
-  std::span<const Origin> origins_;
+  const std::vector<Origin>& origins_;
+  NodeId first_source_;
+  TraceBack trace_back_;
 };
 
 }  // namespace skulk

@@ -20,6 +20,7 @@ struct Situation {
   std::function<std::shared_ptr<const View>(Vec2 eye, double range, Stance stance)> look;
   /// Gives a timed path its true exposure and its sightings. Empty: the estimate will do.
   std::function<void(const PathQuery&, Path&)> measure;
+  const Occluders* occluders = nullptr;  ///< For a disc of any radius, in the agent's stance.
 };
 
 /// Answers a valid query in the scene's frame, always alike. The graph and the map only suggest

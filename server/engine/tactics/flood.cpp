@@ -1,7 +1,6 @@
 #include "server/engine/tactics/flood.hpp"
 
 #include <algorithm>
-#include <atomic>
 #include <utility>
 
 #include "server/engine/geometry/polyline.hpp"
@@ -27,7 +26,10 @@ Flood::Flood(const Network& network, const End& start, std::span<const Hop> hops
       no_shortcut_(std::ranges::none_of(hops, &Hop::outruns)),
       labels_(nodes_ + 1 + hops.size()),
       origins_(nodes_),
-      tree_(network, errand_, origins_),
+      tree_(scene_.corridors, errand_, origins_, nodes_,
+            [&network](const Origin& move, Polyline& line) {
+              network.trace_back(move.from, move.by, line);
+            }),
       first_exits_(hops.empty() ? 0 : nodes_) {
   tree_.exits.emplace_back();
   for (std::uint32_t hop = 0; hop < hops.size(); ++hop) {
@@ -93,28 +95,15 @@ bool Flood::passes(NodeId from, ArcId arc) const {
 
 void Flood::expand(NodeId node) {
   const Graph& graph = scene_.graph;
-  const FittedGraph& fitted = network_.fitted();
-  const double weight = rules_.priced ? network_.traveller().stealth_weight : 0;
   const double least = network_.traveller().body.least;
   const double rate = rules_.surcharge ? rules_.surcharge(node, effort(node)) : 0;
   const bool plain = rules_.priced ? scene_.ground.plain() : !scene_.ground.fenced();
-  const bool lit = weight > 0 && !scene_.lighting.views().empty();
-  float* slots = lit ? scene_.exposures.slots(fitted.size_class(), node) : nullptr;
   const float so_far = labels_[node].cost;
   const ArcId first = graph.first_arc(node);
   for (ArcId id = first; id < graph.first_arc(node + 1); ++id) {
     const Arc& arc = graph.arcs()[id];
     if (so_far + arc.length >= labels_[arc.to].cost || arc.clearance <= least) continue;
-    double cost = arc.length;
-    if (lit) {
-      const std::atomic_ref slot(slots[id - first]);
-      float seen = slot.load(std::memory_order_relaxed);
-      if (std::signbit(seen)) {
-        seen = scene_.exposures.measure(scene_.lighting.map(), fitted, node, id);
-        slot.store(seen, std::memory_order_relaxed);
-      }
-      cost += weight * seen;
-    }
+    double cost = rules_.priced ? network_.usual_cost(node, id) : arc.length;
     if (!plain) cost = network_.arc_cost(node, id, cost);
     if (cost < kInfinity) offer(arc.to, cost + rate * arc.length, arc.length, {node, id});
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "server/engine/planning/cost_field.hpp"
 #include "server/engine/timed/foresight.hpp"
 
 namespace skulk::tactics {
@@ -27,11 +28,9 @@ struct Lookout::Leg {
     for (double share = part.from; share <= part.to;) {
       const Vec2 ray = center - lerp(track.from, track.to, share);
       const double away = length(ray);
-      const double aside = std::abs(angle_between(direction(heading + turn * share), ray)) -
-                           radians(mover.fov_at(from + seconds * share)) / 2;
-      const double gap = std::max(away - mover.observer.range,
-                                  away * std::sin(std::clamp(aside, 0.0, radians(90)))) -
-                         radius;
+      const double half_fov = radians(mover.fov_at(from + seconds * share)) / 2;
+      const double gap =
+          distance_to_cone(ray, heading + turn * share, half_fov, mover.observer.range) - radius;
       if (gap <= 0) return share;
       const double pace = distance(track.from, track.to) + (std::abs(turn) + widens) * (away + gap);
       if (pace == 0) break;
@@ -47,40 +46,39 @@ struct Lookout::Leg {
   double heading, turn;  ///< Radians.
 };
 
-// The walls' lattice may move the edge of a shadow a little.
+// A disc that overlaps a view by two lattice steps only touches it, and rounding may move a shadow.
 Lookout::Lookout(const Sortie& sortie, double margin)
     : sortie_(sortie),
-      radius_(sortie.body().radius + margin + 2 * sortie.scene.corridors.axis().step()) {}
+      radius_(sortie.scene.disc.radius + margin + 4 * sortie.scene.corridors.axis().step()) {}
 
 bool Lookout::looks_dark(Vec2 point) {
   const VisibilityMap& map = sortie_.scene.lighting.map();
-  const int cell = map.grid().index_at(point);
-  if (map.at(cell % map.grid().columns, cell / map.grid().columns) == 0) return true;
-  // A shadow may be narrower than a cell.
-  if (last_seer_ != nullptr && last_seer_->visibility(point) > 0) return false;
+  if (light_at(map, point) == 0) return true;
+  // The map blurs a narrow shadow, and is drawn for a disc that may be a little larger.
+  const auto sees = [&](const View& view) {
+    return BodyView(view, {sortie_.scene.disc.radius, sortie_.scene.disc.occluders})
+               .visibility(point) > 0;
+  };
+  if (last_seer_ != nullptr && sees(*last_seer_)) return cloaked(point);
   for (const auto& view : sortie_.scene.lighting.views()) {
-    if (!view->box().contains(point) || view->visibility(point) == 0) continue;
+    if (!sees(*view)) continue;
     last_seer_ = view.get();
-    return false;
+    return cloaked(point);
   }
   return true;
 }
 
 bool Lookout::cloaked(Vec2 point) const {
-  const Overlay& overlay = sortie_.scene.ground.overlay();
-  if (overlay.zones().empty() || overlay.visibility_factor(point) > 0) return false;
-  Overlay::Lines near;
-  overlay.find_lines(Box{point, point}.grown(radius_), near);
-  return std::ranges::none_of(near, [&](const Overlay::Line* line) {
-    return !line->is_door && overlay.zones()[line->owner].visibility_factor == 0 &&
-           line->segment.squared_distance(point) < squared(radius_);
-  });
+  return sortie_.scene.ground.overlay().hides_disc(point, radius_);
+}
+
+bool Lookout::sees_body(const View& view, Vec2 point) const {
+  return BodyView(view, sortie_.disc(radius_)).visibility(point) > 0;
 }
 
 bool Lookout::seen_by_still(Vec2 point) const {
-  return std::ranges::any_of(sortie_.scene.lighting.views(), [&](const auto& view) {
-    return view->visibility(point, radius_) > 0;
-  });
+  return std::ranges::any_of(sortie_.scene.lighting.views(),
+                             [&](const auto& view) { return sees_body(*view, point); });
 }
 
 bool Lookout::unseen(Vec2 point, double arrival, double seconds) {
@@ -103,13 +101,14 @@ std::optional<double> Lookout::unseen_for(Vec2 point, double arrival, double mos
 }
 
 // Frames rule out most places cheaply, and know where an eye that passes through a wall sees from.
+// They take a margin as reaching through walls, which errs on the safe side.
 double Lookout::first_frame(Vec2 point, double radius, double from, double until) const {
   if (situation_.forecast == nullptr) return kInfinity;
   Foresight foresight(*situation_.forecast, from, until - from);
   const auto last = static_cast<int>(foresight.frames_at(until));
   for (auto frame = static_cast<int>(std::ceil(foresight.frames_at(from))); frame <= last;
        ++frame) {
-    if (foresight.light_in_frame(point, frame, radius) > 0) return foresight.time_at(frame);
+    if (foresight.light_on_time(point, frame, {radius}) > 0) return foresight.time_at(frame);
   }
   return kInfinity;
 }
@@ -144,7 +143,7 @@ double Lookout::first_on(Leg leg, Vec2 point) {
   if (leg.track.from == leg.track.to) {
     const auto view = situation_.look(leg.track.from, range, sortie_.query.profile.outlook.stance);
     leg.track = {view->eye(), view->eye()};
-    if (view->visibility(point, radius_) > 0) share = leg.first_facing(point, radius_, {0, 1});
+    if (sees_body(*view, point)) share = leg.first_facing(point, radius_, {0, 1});
   } else if (const double facing = leg.first_facing(point, radius_, {0, 1}); facing < kInfinity) {
     std::vector<Stretch> open;
     for (const auto& view : views_from_rim(point)) {

@@ -17,7 +17,7 @@ class Lookout {
   /// Of the disc that must be unseen.
   [[nodiscard]] double radius() const { return radius_; }
 
-  /// A quick guess, for the centre alone and the observers of the scene.
+  /// A quick guess, without the margin, for the observers of the scene.
   [[nodiscard]] bool looks_dark(Vec2 point);
   /// Whether no one sees the body for some seconds from its arrival.
   [[nodiscard]] bool unseen(Vec2 point, double arrival, double seconds);
@@ -29,6 +29,7 @@ class Lookout {
 
   /// Whether the whole body lies in a zone where nothing is seen.
   [[nodiscard]] bool cloaked(Vec2 point) const;
+  [[nodiscard]] bool sees_body(const View& view, Vec2 point) const;
   [[nodiscard]] bool seen_by_still(Vec2 point) const;
   // Each of these gives the first time from `from` to `until` at which it is seen, or infinity.
   [[nodiscard]] double first_frame(Vec2 point, double radius, double from, double until) const;

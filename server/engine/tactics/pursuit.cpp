@@ -17,7 +17,10 @@ Pursuit::Chaser::Chaser(const Sortie& sortie, const Threat& threat)
             sortie.scene.fits,
             sortie.scene.lighting,
             sortie.scene.exposures,
-            ground},
+            sortie.scene.lanes,
+            {},
+            ground,
+            {}},
       network(scene, {scene.corridors.body(threat.radius)}),
       hops(usable_hops(ground, threat.radius)),
       start(place_end(ground, network.traveller().body, threat.position, kInfinity)) {
@@ -103,8 +106,9 @@ Pursuit::Pursuit(const Sortie& sortie, std::span<const Threat> threats) : sortie
 }
 
 bool Pursuit::sees(Vec2 center, double radius) const {
-  return std::ranges::any_of(
-      views_, [&](const auto& view) { return view->visibility(center, radius) > 0; });
+  return std::ranges::any_of(views_, [&](const auto& view) {
+    return BodyView(*view, sortie_.disc(radius)).visibility(center) > 0;
+  });
 }
 
 double Pursuit::distance_to(NodeId node) {

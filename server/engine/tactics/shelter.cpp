@@ -132,7 +132,7 @@ TacticalAnswer answer(const Sortie& sortie, const ask::Vantage& question) {
   const auto view = sortie.situation.look(question.target, kInfinity, question.target_stance);
   const auto overlooks = [&](Vec2 point) {
     const double away = distance(point, question.target);
-    return away >= question.min_range && away <= question.max_range && view->visibility(point) > 0;
+    return away >= question.min_range && away <= question.max_range && view->sees(point);
   };
   TacticalAnswer found{.options = ShelterSearch(sortie, question.shelter, {}, overlooks).run()};
   for (TacticalOption& option : found.options) {

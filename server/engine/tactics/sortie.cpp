@@ -49,7 +49,8 @@ Flood Sortie::flood(double weight, Flood::Rules rules) const {
 PathQuery Sortie::query_to(Vec2 goal) const {
   PathQuery asked{query.start, goal, query.radius, query.stealth_weight, query.snap_distance};
   asked.profile = query.profile;
-  if (query.timing) asked.timing = {query.timing->speed, departure_};
+  if (query.timing)
+    asked.timing = {query.timing->speed, departure_, kInfinity, query.timing->margin};
   return asked;
 }
 

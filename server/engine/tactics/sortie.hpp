@@ -17,6 +17,8 @@ class Sortie {
 
   [[nodiscard]] const End& start() const { return start_; }
   [[nodiscard]] const Body& body() const { return body_; }
+  /// The agent's disc, at any radius.
+  [[nodiscard]] SightDisc disc(double radius) const { return {radius, situation.occluders}; }
   /// The level's longer side.
   [[nodiscard]] double extent() const;
   [[nodiscard]] double separation() const;

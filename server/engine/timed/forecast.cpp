@@ -30,9 +30,10 @@ double frame_seconds_for(const std::vector<Mover>& movers, double detail) {
 
 }  // namespace
 
-Forecast::Forecast(std::vector<Mover> movers, Setting setting)
+Forecast::Forecast(std::vector<Mover> movers, Setting setting, Target target)
     : movers_(std::move(movers)),
       setting_(std::move(setting)),
+      target_(target),
       frame_seconds_(frame_seconds_for(movers_, setting_.detail)) {}
 
 double Forecast::cycle_from(double time) const {
@@ -43,17 +44,6 @@ double Forecast::cycle_from(double time) const {
     end = std::max(end, mover.patrol.loop ? std::max(time, first) + (last - first) : last);
   }
   return end - time;
-}
-
-const std::shared_ptr<const Forecast>& Forecast::cautious() const {
-  return cautious_.get([&] {
-    std::vector<Mover> keener = movers_;
-    for (Mover& mover : keener) {
-      mover.observer.range *= 1.1;
-      mover.observer.fov_degrees = std::min(mover.observer.fov_degrees + 20, 360.0);
-    }
-    return std::make_shared<const Forecast>(std::move(keener), setting_);
-  });
 }
 
 std::shared_ptr<const Reel> Forecast::reel(double frame_seconds, std::int64_t index) const {

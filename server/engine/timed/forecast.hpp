@@ -7,7 +7,6 @@
 #include <mutex>
 #include <vector>
 
-#include "server/engine/core/once.hpp"
 #include "server/engine/planning/overlay.hpp"
 #include "server/engine/timed/mover.hpp"
 #include "server/engine/visibility/view.hpp"
@@ -34,7 +33,17 @@ class Forecast {
     std::function<std::shared_ptr<const View>(Observer)> cast;
   };
 
-  Forecast(std::vector<Mover> movers, Setting setting);
+  /// Whom they look for.
+  struct Target {
+    double sight_radius;
+    double time_margin;  ///< Seconds.
+
+    friend bool operator==(const Target&, const Target&) = default;
+  };
+
+  Forecast(std::vector<Mover> movers, Setting setting, Target target = {});
+
+  [[nodiscard]] const Target& target() const { return target_; }
 
   [[nodiscard]] const std::vector<Mover>& movers() const { return movers_; }
   [[nodiscard]] const Setting& setting() const { return setting_; }
@@ -44,18 +53,14 @@ class Forecast {
   /// In so many seconds from `time`, each observer has done all that it will ever do.
   [[nodiscard]] double cycle_from(double time) const;
 
-  /// The same with views that are a tenth longer and 20 degrees wider, for agents who follow a path
-  /// only roughly.
-  [[nodiscard]] const std::shared_ptr<const Forecast>& cautious() const;
-
   /// The one that begins at `index * Reel::kFrames * frame_seconds`. It must not outlive this.
   [[nodiscard]] std::shared_ptr<const Reel> reel(double frame_seconds, std::int64_t index) const;
 
  private:
   std::vector<Mover> movers_;
   Setting setting_;
+  Target target_;
   double frame_seconds_;
-  Once<std::shared_ptr<const Forecast>> cautious_;
   mutable std::mutex mutex_;
   mutable std::list<std::shared_ptr<const Reel>> reels_;  ///< The one used last comes first.
 };

@@ -17,7 +17,8 @@ class Foresight {
       : forecast_(forecast), frame_seconds_(forecast.frame_seconds()) {
     constexpr double kMostFrames = 4096;
     while (seconds > kMostFrames * frame_seconds_) frame_seconds_ *= 2;
-    first_reel_ = static_cast<std::int64_t>(std::floor(start / (Reel::kFrames * frame_seconds_)));
+    first_reel_ = static_cast<std::int64_t>(
+        std::floor((start - forecast.target().time_margin) / (Reel::kFrames * frame_seconds_)));
   }
 
   [[nodiscard]] const Forecast& forecast() const { return forecast_; }
@@ -40,15 +41,44 @@ class Foresight {
     return *reels_[number];
   }
 
-  /// As Reel::light.
-  [[nodiscard]] double light_in_frame(Vec2 point, double frames, double radius = 0) {
-    const auto whole = static_cast<std::size_t>(frames);
-    return reel(whole / Reel::kFrames)
-        .light(point, static_cast<int>(whole % Reel::kFrames), frames - static_cast<double>(whole),
-               radius);
+  /// The views that may reach into a box, in the frames before and after a time.
+  [[nodiscard]] std::vector<const View*> views_at(double time, const Box& box) {
+    std::vector<const View*> views;
+    const auto before = static_cast<std::size_t>(frames_at(time));
+    for (const std::size_t frame : {before, before + 1}) {
+      reel(frame / Reel::kFrames).find_views(box, static_cast<int>(frame % Reel::kFrames), views);
+    }
+    return views;
   }
-  [[nodiscard]] double light(Vec2 point, double time, double radius = 0) {
-    return light_in_frame(point, frames_at(time), radius);
+
+  /// V in one frame.
+  [[nodiscard]] double light_on_time(Vec2 point, std::size_t frame, const SightDisc& disc) {
+    return reel(frame / Reel::kFrames).light(point, static_cast<int>(frame % Reel::kFrames), disc);
+  }
+
+  /// V for the forecast's target. It is 0 only if it is in the frames from before the time margin
+  /// to after it.
+  [[nodiscard]] double light_in_frame(Vec2 point, double frames) {
+    constexpr std::size_t kMostSamples = 8;
+    const SightDisc disc{forecast_.target().sight_radius};
+    const double margin = forecast_.target().time_margin / frame_seconds_;
+    const auto first = static_cast<std::size_t>(std::max(frames - margin, 0.0));
+    const auto last = static_cast<std::size_t>(std::ceil(frames + margin));
+    const std::size_t stride = (last - first) / kMostSamples + 1;
+    double on_time = 0;
+    double most = 0;
+    for (std::size_t frame = first; frame < last + stride; frame += stride) {
+      const double light = light_on_time(point, frame, disc);
+      if (light == 0) continue;
+      const double off =
+          std::abs(static_cast<double>(frame) - frames) / static_cast<double>(stride);
+      on_time += light * std::max(1 - off, 0.0);
+      most = std::max(most, light * std::min(1 + margin / static_cast<double>(stride) - off, 1.0));
+    }
+    return on_time + kOffTimeShare * std::max(most - on_time, 0.0);
+  }
+  [[nodiscard]] double light(Vec2 point, double time) {
+    return light_in_frame(point, frames_at(time));
   }
 
  private:

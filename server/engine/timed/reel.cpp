@@ -54,6 +54,8 @@ const Reel::Track& Reel::track(std::size_t mover) const {
       const bool unmoved = i > 0 && made->views[i - 1]->observer() == posed;
       made->views[i] = unmoved ? made->views[i - 1] : forecast_.setting().cast(std::move(posed));
       made->boxes[i] = made->views[i]->box();
+      made->boxes[i].add_box(Box{made->views[i]->eye(), made->views[i]->eye()}.grown(
+          made->views[i]->observer().radius));
       if (!unmoved) bytes_ += kUsualViewBytes;
     }
     bytes_ += sizeof(Track);
@@ -61,45 +63,62 @@ const Reel::Track& Reel::track(std::size_t mover) const {
   });
 }
 
+void Reel::find_views(const Box& box, int frame, std::vector<const View*>& views) const {
+  for (std::size_t mover = 0; mover < reaches_.size(); ++mover) {
+    if (reaches_[mover].meets(box)) views.push_back(track(mover).views[frame + 1].get());
+  }
+}
+
 double Reel::zone_factor(Vec2 point) const {
   const Overlay& overlay = *forecast_.setting().overlay;
   return overlay.zones().empty() ? 1 : overlay.visibility_factor(point);
 }
 
-double Reel::light(Vec2 point, int frame, double share, double radius) const {
-  const Box place = Box{point, point}.grown(radius);
+// To overlap an observer counts as being seen very well, which keeps paths clear of its body.
+double Reel::visibility(const Track& track, std::size_t index, Vec2 point, const SightDisc& disc) {
+  constexpr double kOverlap = 8;
+  const View& view = *track.views[index];
+  if (!track.boxes[index].grown(disc.radius).contains(point)) return 0;
+  const double radius = view.observer().radius;
+  if (radius > 0 && squared(point - view.eye()) < squared(radius + disc.radius)) {
+    return kOverlap * view.observer().intensity;
+  }
+  return BodyView(view, disc).visibility(point);
+}
+
+double Reel::light(Vec2 point, int frame, const SightDisc& disc) const {
+  const Box place = Box{point, point}.grown(disc.radius);
   double sum = 0;
   for (std::size_t mover = 0; mover < reaches_.size(); ++mover) {
-    if (!reaches_[mover].meets(place)) continue;
-    const Track& seen = track(mover);
-    const auto add = [&](int i, double weight) {
-      if (weight > 0 && seen.boxes[i].meets(place)) {
-        const View& view = *seen.views[i];
-        sum += weight * (radius > 0 ? view.visibility(point, radius) : view.visibility(point));
-      }
-    };
-    add(frame + 1, 1 - share);
-    add(frame + 2, share);
+    if (reaches_[mover].meets(place)) sum += visibility(track(mover), frame + 1, point, disc);
   }
   return sum > 0 ? sum * zone_factor(point) : 0;
 }
 
 Reel::Trace Reel::trace(Vec2 point) const {
+  const SightDisc disc{forecast_.target().sight_radius};
   std::array<double, kFrames + 2> sums{};
   for (std::size_t mover = 0; mover < reaches_.size(); ++mover) {
-    if (!reaches_[mover].contains(point)) continue;
+    if (!reaches_[mover].grown(disc.radius).contains(point)) continue;
     const Track& seen = track(mover);
     double last = 0;
     for (std::size_t i = 0; i < sums.size(); ++i) {
       if (i == 0 || seen.views[i] != seen.views[i - 1]) {
-        last = seen.boxes[i].contains(point) ? seen.views[i]->visibility(point) : 0;
+        last = visibility(seen, i, point, disc);
       }
       sums[i] += last;
     }
   }
   Trace made;
   const double factor = zone_factor(point);
-  for (double& sum : sums) sum *= factor;
+  const auto on_time = sums;
+  const auto margin = static_cast<std::size_t>(
+      std::min<double>(forecast_.target().time_margin / frame_seconds_, kFrames));
+  for (std::size_t i = 0; i < sums.size(); ++i) {
+    const double most = *std::max_element(on_time.begin() + (i - std::min(i, margin)),
+                                          on_time.begin() + std::min(i + margin + 1, sums.size()));
+    sums[i] = factor * (on_time[i] + kOffTimeShare * (most - on_time[i]));
+  }
   for (int frame = 0; frame <= kFrames; ++frame) {
     made.light[frame] = static_cast<float>(sums[frame + 1]);
     if (frame == kFrames) break;

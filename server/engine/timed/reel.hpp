@@ -10,8 +10,13 @@
 #include "server/engine/planning/fitted_graph.hpp"
 #include "server/engine/planning/profile.hpp"
 #include "server/engine/timed/forecast.hpp"
+#include "server/engine/visibility/body_view.hpp"
 
 namespace skulk {
+
+/// V that is only met when the walk is early or late counts this much. So where there is no room
+/// for the time margin, it is still best to be hidden on time.
+inline constexpr double kOffTimeShare = 0.75;
 
 /// A forecast's views at kFrames times in a row, and the light that they throw on the nodes of the
 /// graphs. Each part is made when it is first asked for. Any thread may ask.
@@ -47,9 +52,11 @@ class Reel {
   /// About the memory that it has come to hold.
   [[nodiscard]] std::size_t bytes() const { return bytes_.load(std::memory_order_relaxed); }
 
-  /// V, with zones, a `share` of the way from a frame to the next. It is 0 only if it is at both.
-  /// With a radius, each observer counts with the part of the disc that it sees best.
-  [[nodiscard]] double light(Vec2 point, int frame, double share, double radius = 0) const;
+  /// V in one frame, with zones.
+  [[nodiscard]] double light(Vec2 point, int frame, const SightDisc& disc) const;
+  /// Appends the views of one frame that may reach into a box.
+  void find_views(const Box& box, int frame, std::vector<const View*>& views) const;
+  /// For the forecast's target, with the whole frames of its time margin.
   [[nodiscard]] Trace trace(Vec2 point) const;
 
   /// Always with the layer's own graph.
@@ -64,6 +71,9 @@ class Reel {
     std::array<Box, kFrames + 2> boxes;  ///< Of those, side by side in memory.
   };
 
+  /// The mover's part of V in one frame of its track.
+  [[nodiscard]] static double visibility(const Track& track, std::size_t index, Vec2 point,
+                                         const SightDisc& disc);
   [[nodiscard]] double time_of(int frame) const;
   [[nodiscard]] const Track& track(std::size_t mover) const;
   [[nodiscard]] double zone_factor(Vec2 point) const;

@@ -93,7 +93,8 @@ class Thread {
         }
       }
       extend(stint, visit.point);
-      for (const Vec2 point : follow(stint, field_, lookahead)) extend(line, point);
+      const ExactCost costs(trip_.scene, trip_.traveller, stint, 0, 0);
+      for (const Vec2 point : follow(stint, costs, lookahead)) extend(line, point);
       stint.assign(1, line.back());
     }
     return line.empty() ? stint : line;

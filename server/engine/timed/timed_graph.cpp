@@ -35,7 +35,7 @@ void TimedGraph::add_exits(NodeId stop) {
   const bool is_goal = stop < first_entrance();
   for (const Connector& exit : network_.connectors(
            network_.tree_at(place), is_goal ? Network::kWideReach : Network::kNarrowReach)) {
-    if (is_goal) estimate_.add_exit(exit);
+    if (is_goal) estimate_.add_exit(exit.node, exit.cost);
     Polyline line = line_of(place.point, exit);
     std::ranges::reverse(line);
     const double size = length(line);
@@ -74,21 +74,8 @@ std::span<const TimedGraph::Way> TimedGraph::ways(NodeId node) {
 }
 
 double TimedGraph::arc_cost(NodeId from, ArcId arc) const {
-  const Scene& scene = trip_.scene;
-  const double weight = trip_.traveller.stealth_weight;
-  double cost = scene.graph.arcs()[arc].length;
-  if (weight > 0 && !scene.lighting.views().empty()) {
-    const FittedGraph& fitted = network_.fitted();
-    const std::atomic_ref slot(
-        scene.exposures.slots(fitted.size_class(), from)[arc - scene.graph.first_arc(from)]);
-    float seen = slot.load(std::memory_order_relaxed);
-    if (std::signbit(seen)) {
-      seen = scene.exposures.measure(scene.lighting.map(), fitted, from, arc);
-      slot.store(seen, std::memory_order_relaxed);
-    }
-    cost += weight * seen;
-  }
-  return scene.ground.plain() ? cost : network_.arc_cost(from, arc, cost);
+  const double cost = network_.usual_cost(from, arc);
+  return trip_.scene.ground.plain() ? cost : network_.arc_cost(from, arc, cost);
 }
 
 const Reel::Trace& TimedGraph::find_trace(NodeId node, std::size_t reel) {

@@ -17,6 +17,8 @@ constexpr double kGreed = 1.1;
 /// beside one that has been expanded.
 constexpr double kLeastDarker = 1;
 constexpr double kLeastCheaper = 2;
+/// A wait in light is tried while it exposes less than a walk of so many edges in the light ahead.
+constexpr double kLitEdges = 30;
 
 /// One arrival at a node. Times are in frames.
 struct Label {
@@ -238,13 +240,14 @@ class TimedSearch {
       if (time > last_) return;
       double seen = 0;
       if (time > from.dark_until) {
-        // Waiting in dim light can pay if it is much brighter ahead.
+        // Waiting in dim light can pay if it is about as bright ahead.
         const double ahead = light(move.to, std::min(from.label.time + frames, last_));
-        if (ahead <= 2 * from.light) return;
-        for (double frame = from.dark_until; frame < time && seen <= 2 * ahead * frames; ++frame) {
+        if (ahead <= 0.9 * from.light) return;
+        const double most = kLitEdges * ahead * frames;
+        for (double frame = from.dark_until; frame < time && seen <= most; ++frame) {
           seen += light(node, frame) * std::min(time - frame, 1.0);
         }
-        if (seen > 2 * ahead * frames) return;
+        if (seen > most) return;
       }
       const Lighting& still = trip_.scene.lighting;
       const double waited = time - from.label.time;

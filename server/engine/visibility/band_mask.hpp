@@ -7,12 +7,13 @@
 #include <utility>
 #include <vector>
 
-#include "server/engine/visibility/visibility_map.hpp"
+#include "server/engine/core/buckets.hpp"
+#include "server/engine/visibility/renderer.hpp"
 
 namespace skulk {
 
-/// Finds the cells of one row of tiles whose centres lie inside an outline, by the even-odd rule.
-/// Lengths are in cells.
+/// Finds the cells of one row of tiles whose centres lie inside some outlines, by the even-odd
+/// rule. Lengths are in cells.
 class BandMask {
  public:
   static constexpr int kSide = VisibilityMap::kTileSide;
@@ -24,11 +25,18 @@ class BandMask {
     return (mask[cell / kSide] >> (cell % kSide) & 1U) != 0;
   }
 
-  BandMask(int tile_row, const Grid& grid, const Grid& tile_grid)
-      : first_row_(tile_row * kSide),
-        rows_(std::min(kSide, grid.rows - first_row_)),
-        columns_(grid.columns),
-        flips_(tile_grid.columns + 1) {}
+  /// The calling thread's own, which is empty, for a row of tiles of a map with this grid.
+  [[nodiscard]] static BandMask& of_row(int tile_row, const Grid& grid) {
+    thread_local BandMask band;
+    band.drain([](int, const TileMask&) {});  // In case that its last user threw.
+    band.first_row_ = tile_row * kSide;
+    band.rows_ = std::min(kSide, grid.rows - band.first_row_);
+    band.columns_ = grid.columns;
+    const std::size_t tiles = std::max<std::size_t>(grid.columns / kSide + 1, band.flips_.size());
+    band.flips_.resize(tiles);
+    band.covered_.resize(tiles);
+    return band;
+  }
 
   [[nodiscard]] bool meets(double low, double high) const {
     return high > first_row_ && low < first_row_ + rows_;
@@ -42,46 +50,84 @@ class BandMask {
     for (int row = centers_before(a.y - first_row_, rows_); row < end; ++row) {
       const int column = centers_before(a.x + (first_row_ + row + 0.5 - a.y) * slope, columns_);
       flips_[column / kSide][row] ^= ~0U << (column % kSide);
-      first_ = std::min(first_, column / kSide);
-      last_ = std::max(last_, column / kSide);
+      flipped_.add(column / kSide);
     }
   }
 
-  void add_fan(Vec2 eye, const Polyline& rim) {
-    Vec2 previous = eye;
-    for (const Vec2 point : rim) add_edge(std::exchange(previous, point), point);
-    add_edge(previous, eye);
-  }
-
-  /// Calls `visit(tile_column, mask)` for each tile with a cell inside, and forgets the outline.
-  template <typename Visit>
-  void drain(const Visit& visit) {
+  /// Adds the area within the edges so far to what is covered.
+  void fill() {
     TileMask mask{};
-    for (int tile = first_; tile <= last_; ++tile) {
-      std::uint32_t any = 0;
+    for (int tile = flipped_.first; tile <= flipped_.last; ++tile) {
       for (int row = 0; row < kSide; ++row) {
         mask[row] = (0U - (mask[row] >> (kSide - 1))) ^ flips_[tile][row];
-        any |= mask[row];
+        covered_[tile][row] |= mask[row];
       }
       flips_[tile] = {};
-      if (any != 0) visit(tile, mask);
+      filled_.add(tile);
     }
-    first_ = kNone;
-    last_ = -1;
+    flipped_ = {};
+  }
+
+  void add_fan(const Fan& fan) {
+    add_ring(fan.eye, fan.rim);
+    for (const Polyline& margin : fan.margins) add_ring(margin.back(), margin);
+  }
+
+  /// Calls `visit(tile_column, mask)` for each tile with a cell inside, and forgets the outlines.
+  template <typename Visit>
+  void drain(const Visit& visit) {
+    fill();
+    for (; filled_.first <= filled_.last; ++filled_.first) {
+      const TileMask mask = std::exchange(covered_[filled_.first], {});
+      std::uint32_t any = 0;
+      for (const std::uint32_t row : mask) any |= row;
+      if (any != 0) visit(filled_.first, mask);
+    }
+    filled_ = {};
   }
 
  private:
-  static constexpr int kNone = 1 << 30;
+  /// A run of tiles.
+  struct Run {
+    int first = 1 << 30;
+    int last = -1;
+
+    void add(int tile) {
+      first = std::min(first, tile);
+      last = std::max(last, tile);
+    }
+  };
+
+  void add_ring(Vec2 first, const Polyline& rest) {
+    Vec2 previous = first;
+    for (const Vec2 point : rest) add_edge(std::exchange(previous, point), point);
+    add_edge(previous, first);
+    fill();
+  }
 
   /// How many of `count` cells have their centre at or before `place`.
   static int centers_before(double place, int count) {
     return static_cast<int>(std::clamp(place + 0.5, 0.0, static_cast<double>(count)));
   }
 
-  int first_row_, rows_, columns_;
+  int first_row_ = 0, rows_ = 0, columns_ = 0;
   std::vector<TileMask> flips_;  ///< Each crossing flips its cell and the later ones of its tile.
-  int first_ = kNone;
-  int last_ = -1;
+  std::vector<TileMask> covered_;
+  Run flipped_, filled_;
 };
+
+/// For each row of tiles, the indices of the boxes that meet it. `box(index)` is in cells.
+template <typename BoxOf>
+Buckets<std::uint32_t> by_band(const Grid& tile_grid, std::size_t count, const BoxOf& box) {
+  const Grid bands{.cell_size = BandMask::kSide, .rows = tile_grid.rows};
+  return Buckets<std::uint32_t>(bands.rows, [&](const auto& add) {
+    for (std::uint32_t index = 0; index < count; ++index) {
+      bands.visit_box(box(index), [&](int band) {
+        add(band, index);
+        return true;
+      });
+    }
+  });
+}
 
 }  // namespace skulk

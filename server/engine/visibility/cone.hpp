@@ -17,6 +17,16 @@ struct Cone {
   double range = kInfinity;
 };
 
+/// How far a point is from a cone of this range that no wall cuts. `ray` leads from the eye to the
+/// point, and angles are in radians.
+[[nodiscard]] inline double distance_to_cone(Vec2 ray, double heading, double half_fov,
+                                             double range) {
+  const double aside = std::abs(angle_between(direction(heading), ray)) - half_fov;
+  if (aside <= 0) return std::max(length(ray) - range, 0.0);
+  const Vec2 local = direction(aside) * length(ray);
+  return distance(local, {std::clamp(local.x, 0.0, range), 0});
+}
+
 /// Pushes a cone from cell to cell, narrowing it at each side, and returns what it sees from right
 /// to left. A wedge may end anywhere beyond the range. Cost follows the cells that are seen.
 [[nodiscard]] std::vector<Wedge> push_cone(const CellMesh& mesh, const Cone& cone);

@@ -20,7 +20,8 @@ template <Falloff kFalloff>
   const float scale = fan.inverse_range;
   const float strength = fan.strength;
   const float sign = fan.sign;
-  std::array<float, kSide> across;  // Squared, in ranges.
+  const float limit = 1 + fan.radius * scale;  // In ranges.
+  std::array<float, kSide> across;             // Squared, in ranges.
   for (int column = 0; column < kSide; ++column) {
     const float x = (static_cast<float>(corner.x) + column) * scale;
     across[column] = x * x;
@@ -36,22 +37,24 @@ template <Falloff kFalloff>
         const float away = across[first + lane] + y * y;
         float value = strength;
         if constexpr (kFalloff != Falloff::kNone) {
-          const float fade = 1 - std::sqrt(away);
+          const float fade = std::min(limit - std::sqrt(away), 1.0F);
           value *= kFalloff == Falloff::kLinear ? fade : fade * fade;
         }
-        const bool seen = ((bits & kLaneBits[lane]) != 0) & (away <= 1);
+        const bool seen = ((bits & kLaneBits[lane]) != 0) & (away <= limit * limit);
         group[lane] += seen ? sign * std::ceil(value) : 0;
       }
     }
   }
 }
 
-[[gnu::always_inline]] inline void draw_band(std::span<const Fan> fans, int row,
+using FanIds = std::span<const std::uint32_t>;
+
+[[gnu::always_inline]] inline void draw_band(std::span<const Fan> fans, FanIds ids, int row,
                                              MapCanvas& canvas) {
-  BandMask band(row, canvas.grid(), canvas.tile_grid());
-  for (const Fan& fan : fans) {
-    if (!band.meets(fan.box.min.y, fan.box.max.y)) continue;
-    band.add_fan(fan.eye, fan.rim);
+  BandMask& band = BandMask::of_row(row, canvas.grid());
+  for (const std::uint32_t id : ids) {
+    const Fan& fan = fans[id];
+    band.add_fan(fan);
     band.drain([&](int column, const BandMask::TileMask& mask) {
       const Vec2 corner = Vec2{column * kSide + 0.5, row * kSide + 0.5} - fan.eye;
       float* cells = canvas.tile(column, row).data();
@@ -67,8 +70,9 @@ template <Falloff kFalloff>
   }
 }
 
-SKULK_AVX2 void draw_band_with_avx2(std::span<const Fan> fans, int row, MapCanvas& canvas) {
-  draw_band(fans, row, canvas);
+SKULK_AVX2 void draw_band_with_avx2(std::span<const Fan> fans, FanIds ids, int row,
+                                    MapCanvas& canvas) {
+  draw_band(fans, ids, row, canvas);
 }
 
 }  // namespace
@@ -77,11 +81,14 @@ CpuRenderer::CpuRenderer(Instructions instructions)
     : avx2_(instructions == Instructions::kBest && has_avx2()) {}
 
 void CpuRenderer::draw(std::span<const Fan> fans, MapCanvas& canvas) {
+  const auto bands =
+      by_band(canvas.tile_grid(), fans.size(), [&](std::size_t i) { return fans[i].box; });
   parallel_for(canvas.tile_grid().rows, [&](std::size_t row) {
+    if (bands[row].empty()) return;
     if (avx2_) {
-      draw_band_with_avx2(fans, static_cast<int>(row), canvas);
+      draw_band_with_avx2(fans, bands[row], static_cast<int>(row), canvas);
     } else {
-      draw_band(fans, static_cast<int>(row), canvas);
+      draw_band(fans, bands[row], static_cast<int>(row), canvas);
     }
   });
 }

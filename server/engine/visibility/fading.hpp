@@ -1,16 +1,37 @@
 #pragma once
 
+#include <algorithm>
+
 #include "server/engine/geometry/segment.hpp"
 #include "server/engine/visibility/observer.hpp"
 #include "server/engine/visibility/stretch.hpp"
 
 namespace skulk {
 
-/// How well an observer sees what is in view at this distance.
-[[nodiscard]] double visibility_at(const Observer& observer, double away);
+/// How well an observer sees a disc that is in view, with its centre at this distance.
+[[nodiscard]] inline double visibility_at(const Observer& observer, double away, double radius) {
+  if (observer.falloff == Falloff::kNone) return observer.intensity;
+  const double left = std::clamp(1 - (away - radius) / observer.range, 0.0, 1.0);
+  return observer.intensity * (observer.falloff == Falloff::kQuadratic ? squared(left) : left);
+}
 
-/// The integral of that over a stretch of a segment, which is in view and relative to the eye.
-[[nodiscard]] double exposure_along(const Observer& observer, const Segment& segment,
-                                    Stretch stretch);
+/// The integral of that over a stretch of the centre's move, which is relative to the eye.
+[[nodiscard]] double exposure_along(const Observer& observer, const Segment& move, Stretch stretch,
+                                    double radius);
+
+/// Where Gauss's rule of two points takes its samples, from each end of a stretch.
+inline constexpr double kGaussPoint = 0.2113248654;
+
+/// The same to about 0.1%, for a move of this `size`. Far from the eye, two samples are enough.
+[[nodiscard]] inline double rough_exposure_along(const Observer& observer, const Segment& move,
+                                                 double size, Stretch stretch, double radius) {
+  const double span = stretch.to - stretch.from;
+  if (observer.falloff == Falloff::kNone) return observer.intensity * size * span;
+  const double first = length(lerp(move.from, move.to, stretch.from + kGaussPoint * span));
+  const double second = length(lerp(move.from, move.to, stretch.to - kGaussPoint * span));
+  if (size * span > first + second) return exposure_along(observer, move, stretch, radius);
+  return size * span *
+         (visibility_at(observer, first, radius) + visibility_at(observer, second, radius)) / 2;
+}
 
 }  // namespace skulk

@@ -1,6 +1,7 @@
 #include "server/engine/visibility/gain_map.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "server/engine/core/parallel.hpp"
 #include "server/engine/visibility/band_mask.hpp"
@@ -25,56 +26,58 @@ void multiply(VisibilityMap::Tile& gains, const BandMask::TileMask& mask, float 
 
 }  // namespace
 
-Box extent_of(const Polygon& shape) {
-  Box box = Box::around(shape.outline);
-  for (const Ring& hole : shape.holes) {
-    for (const Vec2 point : hole) box.add(point);
+GainMap::GainMap(std::vector<Patch> patches) : patches_(std::move(patches)) {
+  for (const Patch& patch : patches_) {
+    Box& box = boxes_.emplace_back(Box::around(patch.shape.outline));
+    for (const Ring& hole : patch.shape.holes) box.add_box(Box::around(hole));
   }
-  return box;
 }
 
-GainMap::GainMap(const VisibilityMap& map, std::span<const Patch> patches, const GainMap* before,
-                 std::span<const Box> changed) {
-  const Grid& tiles = map.tile_grid();
-  if (before != nullptr) tiles_ = before->tiles_;
-  tiles_.resize(tiles.size());
-  std::vector<bool> due(tiles.size());
-  for (const Box& box : changed) {
-    tiles.visit_box(box, [&](int tile) {
-      tiles_[tile] = nullptr;
-      due[tile] = true;
-      return true;
+void GainMap::scale_row(int row, std::span<const std::uint32_t> patches,
+                        const std::vector<int>& due, MapCanvas& canvas) const {
+  std::map<int, VisibilityMap::Tile> gains;
+  BandMask& band = BandMask::of_row(row, canvas.grid());
+  for (const std::uint32_t id : patches) {
+    const Patch& patch = patches_[id];
+    const Grid& tiles = canvas.tile_grid();
+    const auto next =
+        std::ranges::upper_bound(due, tiles.to_cells(boxes_[id].min).x - 1, std::less());
+    if (next == due.end() || *next > tiles.to_cells(boxes_[id].max).x) continue;
+    add_ring(patch.shape.outline, canvas.grid(), band);
+    for (const Ring& hole : patch.shape.holes) add_ring(hole, canvas.grid(), band);
+    band.drain([&](int column, const BandMask::TileMask& mask) {
+      if (!std::ranges::binary_search(due, column)) return;
+      const auto [entry, is_new] = gains.try_emplace(column);
+      if (is_new) entry->second.fill(1);
+      multiply(entry->second, mask, static_cast<float>(patch.factor));
     });
   }
-
-  std::vector<std::vector<const Patch*>> row_patches(tiles.rows);
-  for (const Patch& patch : patches) {
-    tiles.visit_box(extent_of(*patch.shape), [&](int tile) {
-      auto& row = row_patches[tile / tiles.columns];
-      if (due[tile] && (row.empty() || row.back() != &patch)) row.push_back(&patch);
-      return true;
-    });
+  for (const auto& [column, factors] : gains) {
+    VisibilityMap::Tile& cells = canvas.tile(column, row);
+    for (std::size_t cell = 0; cell < cells.size(); ++cell) cells[cell] *= factors[cell];
   }
+}
 
-  parallel_for(tiles.rows, [&](std::size_t row) {
-    BandMask band(static_cast<int>(row), map.grid(), tiles);
-    std::vector<VisibilityMap::Tile*> made(tiles.columns);
-    for (const Patch* patch : row_patches[row]) {
-      add_ring(patch->shape->outline, map.grid(), band);
-      for (const Ring& hole : patch->shape->holes) add_ring(hole, map.grid(), band);
-      band.drain([&](int column, const BandMask::TileMask& mask) {
-        const int index = tiles.index(column, static_cast<int>(row));
-        if (!due[index]) return;
-        if (made[column] == nullptr) {
-          auto tile = std::make_shared<VisibilityMap::Tile>();
-          tile->fill(1);
-          made[column] = tile.get();
-          tiles_[index] = std::move(tile);
-        }
-        multiply(*made[column], mask, static_cast<float>(patch->factor));
-      });
-    }
+VisibilityMap GainMap::applied_to(const VisibilityMap& sums, const VisibilityMap* sums_before,
+                                  const VisibilityMap* scaled_before) const {
+  const Grid& grid = sums.grid();
+  const auto bands = by_band(sums.tile_grid(), boxes_.size(), [&](std::size_t i) {
+    return Box{grid.to_cells(boxes_[i].min), grid.to_cells(boxes_[i].max)};
   });
+  MapCanvas canvas(sums, sums.quantum());
+  parallel_for(sums.tile_grid().rows, [&](std::size_t band) {
+    if (bands[band].empty()) return;
+    std::vector<int> due;
+    sums.visit_lit_tiles(static_cast<int>(band), [&](int column, int row) {
+      if (sums_before == nullptr || sums_before->tile(column, row) != sums.tile(column, row)) {
+        due.push_back(column);
+      } else if (scaled_before->tile(column, row) != sums.tile(column, row)) {
+        canvas.share(column, row, *scaled_before);
+      }
+    });
+    scale_row(static_cast<int>(band), bands[band], due, canvas);
+  });
+  return std::move(canvas).finish();
 }
 
 }  // namespace skulk

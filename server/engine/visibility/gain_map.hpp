@@ -9,32 +9,32 @@
 
 namespace skulk {
 
-/// What V is multiplied by at the centre of each cell of a map. Immutable; copies share their
-/// tiles.
+/// The areas within which V is multiplied. Immutable.
 class GainMap {
  public:
   /// Keeps sums of samples finite, however many patches overlap.
   static constexpr float kMostGain = 1e9F;
 
-  /// An area within which V is multiplied.
   struct Patch {
-    const Polygon* shape;
-    double factor;
+    Polygon shape;
+    double factor = 1;
   };
 
-  /// The gain of patches over the cells of `map`. Outside the `changed` boxes they give what
-  /// `before` holds, or 1 if that is null. Cost follows the boxes' area.
-  GainMap(const VisibilityMap& map, std::span<const Patch> patches, const GainMap* before,
-          std::span<const Box> changed);
+  explicit GainMap(std::vector<Patch> patches);
 
-  /// By its index in the map's tile grid. Null where no patch lies.
-  [[nodiscard]] const VisibilityMap::Tile* tile(int index) const { return tiles_[index].get(); }
+  /// A map times these gains, at the centre of each cell. `scaled_before` is what they made of
+  /// `sums_before`, and gives the tiles that have not changed. Both may be null.
+  [[nodiscard]] VisibilityMap applied_to(const VisibilityMap& sums,
+                                         const VisibilityMap* sums_before,
+                                         const VisibilityMap* scaled_before) const;
 
  private:
-  std::vector<std::shared_ptr<const VisibilityMap::Tile>> tiles_;
-};
+  /// Scales the tiles of one row whose columns are `due`, in rising order.
+  void scale_row(int row, std::span<const std::uint32_t> patches, const std::vector<int>& due,
+                 MapCanvas& canvas) const;
 
-/// Round all rings of a shape.
-[[nodiscard]] Box extent_of(const Polygon& shape);
+  std::vector<Patch> patches_;
+  std::vector<Box> boxes_;  ///< Round each.
+};
 
 }  // namespace skulk

@@ -26,6 +26,8 @@ struct Observer {
   double horizon_seconds = 3;               ///< For how long it is taken to keep that velocity.
   double widening_degrees_per_second = 20;  ///< Of its view, until then.
 
+  double radius = 0;  ///< Of its own body, which paths keep clear of.
+
   friend bool operator==(const Observer&, const Observer&) = default;
 };
 

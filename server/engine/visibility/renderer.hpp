@@ -17,10 +17,14 @@ struct Fan {
   /// Anticlockwise. Each two neighbours make a triangle with the eye; a full turn ends where it
   /// began. It keeps to the field of view, and may overshoot the range a little.
   Polyline rim;
-  Box box;                  ///< Round the eye and the rim.
+  /// Convex outlines round the open parts of the rim, where a body reaches into the view. The fan
+  /// covers their union with its triangles.
+  std::vector<Polyline> margins;
+  Box box;                  ///< Round the eye, the rim and the margins.
   Vec2 heading;             ///< A unit vector.
-  float cos_half_fov = -1;  ///< -1 for a full turn.
+  float cos_half_fov = -1;  ///< -1 for a full turn, and with margins.
   float inverse_range = 0;  ///< 0 for no limit.
+  float radius = 0;         ///< Of the bodies that are seen.
   float strength = 0;       ///< The intensity, in the map's quanta.
   Falloff falloff = Falloff::kNone;
   float sign = 1;  ///< -1 takes back a fan that was drawn before.
@@ -31,10 +35,10 @@ class Renderer {
  public:
   virtual ~Renderer() = default;
 
-  /// Adds sign * ceil(strength * (1 - distance / range)^falloff) to each cell whose centre a fan
-  /// covers within its range and field of view. A fan adds the same whole numbers whenever it is
-  /// drawn, and sums stay below 2^24, so taking it back is exact and order does not matter.
-  /// Only tiles that change need be opened for writing.
+  /// Adds sign * ceil(strength * (1 - max(0, distance - radius) / range)^falloff) to each cell
+  /// whose centre a fan covers within its range and field of view. A fan adds the same whole
+  /// numbers whenever it is drawn, and sums stay below 2^24, so taking it back is exact and order
+  /// does not matter. Only tiles that change need be opened for writing.
   virtual void draw(std::span<const Fan> fans, MapCanvas& canvas) = 0;
 
   /// Rises when a draw fails, and when fans may start to add other numbers than they did. A map

@@ -12,7 +12,7 @@ namespace skulk {
 class Shutter {
  public:
   Shutter(const Segment& line, double lattice_step) {
-    const Vec2 along = unit(line.to - line.from) * (4 * lattice_step);
+    const Vec2 along = reach_of(line, lattice_step).to - line.to;
     const Vec2 across = left_of(along) / 2;
     const std::array clockwise{line.from - along + across, line.to + along + across,
                                line.to + along - across, line.from - along - across};
@@ -23,6 +23,12 @@ class Shutter {
       faces_[i] = {clockwise[i] - lip, next + lip};
     }
     box_ = Box::around(clockwise).grown(lattice_step);
+  }
+
+  /// A door's line, as long as its slab.
+  [[nodiscard]] static Segment reach_of(const Segment& line, double lattice_step) {
+    const Vec2 along = unit(line.to - line.from) * (4 * lattice_step);
+    return {line.from - along, line.to + along};
   }
 
   [[nodiscard]] const Box& box() const { return box_; }

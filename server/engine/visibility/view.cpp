@@ -4,20 +4,23 @@
 #include <cmath>
 
 #include "server/engine/geometry/polyline.hpp"
-#include "server/engine/visibility/fading.hpp"
 
 namespace skulk {
 
-View::View(Observer observer, const CellMesh& mesh, Vec2 eye, std::uint32_t cell_side,
-           bool eye_moved, std::span<const Shutter> shutters)
-    : observer_(std::move(observer)), eye_(eye), eye_moved_(eye_moved) {
+View::View(Observer observer, const Eye& eye, double step, std::span<const Shutter> shutters,
+           const OpenBehind& open_behind)
+    : observer_(std::move(observer)), eye_(eye.point), eye_moved_(eye.moved), step_(step) {
   const double first_angle =
       radians(std::remainder(observer_.heading_degrees, 360) - observer_.fov_degrees / 2);
-  wedges_ = push_cone(mesh, {eye, cell_side, first_angle, radians(observer_.fov_degrees), reach()});
+  wedges_ = push_cone(*eye.mesh,
+                      {eye_, eye.cell_side, first_angle, radians(observer_.fov_degrees), reach()});
   index_wedges();
   // A view that gets to its range has a box with a diagonal of at least that.
   extent_ = box_.grown(kOvershoot * std::min(observer_.range, length(box_.size())));
   stop_at(shutters);
+  const auto open_at = [&](Vec2 ray) { return open_behind(eye_ + ray); };
+  border_ = border_of(wedges_, observer_.range, full_turn(), step,
+                      open_behind ? OpenBehind(open_at) : nullptr);
 }
 
 void View::stop_at(std::span<const Shutter> shutters) {
@@ -53,33 +56,18 @@ void View::index_wedges() {
 }
 
 double View::bearing(Vec2 ray) const {
-  const double x = dot(right_edge_, ray);
-  const double y = cross(right_edge_, ray);
-  const double size = std::abs(x) + std::abs(y);
-  const double ahead = size > 0 ? x / size : 1;
-  return y >= 0 ? 1 - ahead : 3 + ahead;
+  return pseudo_angle({dot(right_edge_, ray), cross(right_edge_, ray)});
 }
 
 std::size_t View::wedge_at(double ray_bearing) const {
   return std::ranges::lower_bound(bearings_, ray_bearing) - bearings_.begin();
 }
 
-double View::visibility(Vec2 point) const {
+bool View::sees(Vec2 point) const {
   const Vec2 ray = point - eye_;
+  if (squared(ray) > squared(observer_.range)) return false;
   const std::size_t index = wedge_at(bearing(ray));
-  const bool seen =
-      index < wedges_.size() && side(wedges_[index].right, wedges_[index].left, ray) > 0;
-  return seen ? visibility_at(observer_, length(ray)) : 0;
-}
-
-double View::visibility(Vec2 center, double radius) const {
-  if (!box_.grown(radius).contains(center)) return 0;
-  if (radius == 0) return visibility(center);
-  double nearest = kInfinity;
-  for (const Wedge& wedge : wedges_) {
-    nearest = std::min(nearest, wedge.distance_to_disc(center - eye_, radius));
-  }
-  return visibility_at(observer_, nearest);
+  return index < wedges_.size() && side(wedges_[index].right, wedges_[index].left, ray) > 0;
 }
 
 void View::find_seen_leftwards(Vec2 a, Vec2 b, Stretch within, std::vector<Stretch>& seen) const {
@@ -128,10 +116,6 @@ void View::find_seen(const Segment& segment, std::vector<Stretch>& seen) const {
   find_seen_leftwards(b, a, {1 - near.to, 1 - near.from}, seen);
   std::ranges::reverse(seen);
   for (Stretch& stretch : seen) stretch = {1 - stretch.to, 1 - stretch.from};
-}
-
-double View::exposure(const Segment& segment, Stretch stretch) const {
-  return exposure_along(observer_, {segment.from - eye_, segment.to - eye_}, stretch);
 }
 
 // An arc runs on from wedge to wedge, so the rim does not depend on what lies beyond the limit.

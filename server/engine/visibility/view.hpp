@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -10,21 +11,33 @@
 #include "server/engine/visibility/observer.hpp"
 #include "server/engine/visibility/shutter.hpp"
 #include "server/engine/visibility/stretch.hpp"
+#include "server/engine/visibility/view_border.hpp"
 
 namespace skulk {
 
-/// Exactly what one observer sees. Immutable. Places are in the frame of the mesh.
+/// Where an observer sees from: a place just inside a cell of a mesh.
+struct Eye {
+  const CellMesh* mesh = nullptr;
+  std::uint32_t cell_side = 0;
+  Vec2 point;
+  bool moved = false;  ///< The place that was asked for is on or in a wall.
+};
+
+/// Exactly which points one observer sees; BodyView says which bodies. Immutable. Places are in the
+/// frame of the mesh.
 class View {
  public:
-  /// `eye` lies inside the cell that has `cell_side`.
-  View(Observer observer, const CellMesh& mesh, Vec2 eye, std::uint32_t cell_side, bool eye_moved,
-       std::span<const Shutter> shutters = {});
+  /// `step` is that of the walls' lattice. `open_behind` takes places in the frame of the mesh.
+  View(Observer observer, const Eye& eye, double step, std::span<const Shutter> shutters = {},
+       const OpenBehind& open_behind = {});
 
   /// As it was given.
   [[nodiscard]] const Observer& observer() const { return observer_; }
   [[nodiscard]] Vec2 eye() const { return eye_; }
   [[nodiscard]] bool eye_moved() const { return eye_moved_; }
   [[nodiscard]] bool full_turn() const { return observer_.fov_degrees >= 360; }
+  [[nodiscard]] double step() const { return step_; }
+  [[nodiscard]] const ViewBorder& border() const { return border_; }
   /// Round all that is seen.
   [[nodiscard]] const Box& box() const { return box_; }
   /// How far walls are followed: a little past the range, which leaves room for drawing its arcs.
@@ -34,20 +47,15 @@ class View {
   [[nodiscard]] bool depends_on(const Box& box) const { return extent_.meets(box); }
   /// Whether another view of the same observer is this one, bit for bit.
   [[nodiscard]] bool same_as(const View& other) const {
-    return eye_ == other.eye_ && eye_moved_ == other.eye_moved_ && wedges_ == other.wedges_;
+    return eye_ == other.eye_ && eye_moved_ == other.eye_moved_ && wedges_ == other.wedges_ &&
+           border_.edges.size() == other.border_.edges.size();
   }
 
-  /// How well a point is seen; 0 if it is not. Cost: O(log wedges).
-  [[nodiscard]] double visibility(Vec2 point) const;
-
-  /// That of the part of a disc that is seen best. Cost: O(wedges).
-  [[nodiscard]] double visibility(Vec2 center, double radius) const;
+  /// Whether a point is in view. Cost: O(log wedges).
+  [[nodiscard]] bool sees(Vec2 point) const;
 
   /// Replaces `seen` with the parts of a segment that are in view, in order.
   void find_seen(const Segment& segment, std::vector<Stretch>& seen) const;
-
-  /// The integral of visibility over a stretch that is in view.
-  [[nodiscard]] double exposure(const Segment& segment, Stretch stretch) const;
 
   /// The far edge of the view from right to left, with a point at least every `arc_step` radians
   /// where it is cut off at `limit`. A full turn ends where it began.
@@ -66,11 +74,16 @@ class View {
   Observer observer_;
   Vec2 eye_;
   bool eye_moved_;
+  double step_;
   Vec2 right_edge_;
   std::vector<Wedge> wedges_;
   std::vector<double> bearings_;  ///< Of each wedge's left ray.
+  ViewBorder border_;
   Box box_;
   Box extent_;  ///< Round all within reach that would be seen with no shutter.
 };
+
+/// In order of the observers' ids.
+using Views = std::vector<std::shared_ptr<const View>>;
 
 }  // namespace skulk

@@ -3,30 +3,26 @@
 #include <array>
 #include <cstdint>
 #include <memory>
-#include <span>
 #include <vector>
 
+#include "server/engine/geometry/box.hpp"
 #include "server/engine/geometry/grid.hpp"
-#include "server/engine/geometry/segment.hpp"
 
 namespace skulk {
 
 /// V at the centre of each cell of a grid. Immutable; copies share their tiles.
 ///
 /// A cell holds a whole number of quanta, so that views can be added and taken back exactly.
-/// A cell inside a wall holds NaN: it has no V, and must not pass for a shadow.
+/// Only tiles with a cell above 0 take memory, so its size follows the area in view.
 class VisibilityMap {
  public:
   static constexpr int kTileSide = 32;
-  /// Cells row by row. A tile at the map's edge is whole; its cells past the edge are walls.
+  static constexpr int kBlockSide = 16;  ///< In tiles.
+  /// Cells row by row. A tile at the map's edge is whole, and its cells past the edge are 0.
   using Tile = std::array<float, std::size_t{kTileSide} * kTileSide>;
 
-  /// A dark map. `outlines` bound the areas that can be seen, by the even-odd rule.
-  VisibilityMap(const Grid& grid, std::span<const Segment> outlines);
-  /// The same, from a dark map whose outlines differed only within some boxes. It shares the tiles
-  /// that meet none of them.
-  VisibilityMap(const VisibilityMap& before, std::span<const Segment> outlines,
-                std::span<const Box> changed);
+  /// A dark map.
+  explicit VisibilityMap(const Grid& grid);
 
   [[nodiscard]] const Grid& grid() const { return grid_; }
   /// The grid whose cells are this map's tiles.
@@ -34,17 +30,11 @@ class VisibilityMap {
   /// The V that one step of a cell's value stands for.
   [[nodiscard]] double quantum() const { return quantum_; }
 
-  /// V at a cell's centre; 0 in a wall.
+  /// V at a cell's centre.
   [[nodiscard]] float at(int column, int row) const;
 
-  /// The mean of V along a line, split between its ends by how near to each the light lies.
-  struct Trend {
-    double early = 0;
-    double late = 0;
-  };
-
-  /// From evenly spaced bilinear samples, which leave out cells in walls.
-  [[nodiscard]] Trend trend(Vec2 a, Vec2 b, int samples) const;
+  /// The mean of V along a line, from evenly spaced bilinear samples.
+  [[nodiscard]] double mean(Vec2 a, Vec2 b, int samples) const;
 
   /// One such sample.
   [[nodiscard]] double sample(Vec2 point) const;
@@ -58,28 +48,59 @@ class VisibilityMap {
   /// False only if no sample within `box` can be above 0.
   [[nodiscard]] bool may_be_lit(const Box& box) const;
 
-  /// The indices, in rising order, of the tiles that differ from those of a map with this grid.
-  [[nodiscard]] std::vector<int> tiles_unlike(const VisibilityMap& other) const;
-  /// How many tiles it does not share with such a map.
-  [[nodiscard]] std::size_t tiles_apart_from(const VisibilityMap& other) const;
+  /// False only if all samples within `box` are those of another map, from which this was drawn.
+  [[nodiscard]] bool may_differ(const VisibilityMap& other, const Box& box) const;
+
+  /// The tiles that take memory.
+  [[nodiscard]] std::size_t lit_tile_count() const;
+
+  /// Calls `visit(column, row)` for each such tile of one row of tiles.
+  template <typename Visit>
+  void visit_lit_tiles(int row, const Visit& visit) const {
+    for (int first = 0; first < tile_grid_.columns; first += kBlockSide) {
+      if (block(first, row) == dark_block()) continue;
+      for (int column = first; column < first + kBlockSide; ++column) {
+        if (lit(column, row)) visit(column, row);
+      }
+    }
+  }
+
+  /// Maps share a tile for as long as it does not change.
+  [[nodiscard]] const std::shared_ptr<const Tile>& tile(unsigned column, unsigned row) const {
+    return (*block(column, row))[row % kBlockSide * kBlockSide + column % kBlockSide];
+  }
+  [[nodiscard]] bool lit(unsigned column, unsigned row) const {
+    return tile(column, row).get() != &kDarkTile;
+  }
 
  private:
   friend class MapCanvas;
+  using Block = std::array<std::shared_ptr<const Tile>, std::size_t{kBlockSide} * kBlockSide>;
+  static const Tile kDarkTile;
 
-  /// Makes dark tiles in place of those that are null.
-  void fill_missing_tiles(std::span<const Segment> outlines);
+  /// All its tiles are kDarkTile. Neither has an owner, so copying a pointer to them counts
+  /// nothing.
+  [[nodiscard]] static const std::shared_ptr<const Block>& dark_block();
+  /// That of a tile.
+  [[nodiscard]] const std::shared_ptr<const Block>& block(unsigned column, unsigned row) const {
+    return blocks_[row / kBlockSide * block_columns_ + column / kBlockSide];
+  }
   [[nodiscard]] float quanta(unsigned column, unsigned row) const;
+  /// Whether a tile near a box is not that of `other_block(index of its block)`.
+  template <typename OtherBlock>
+  [[nodiscard]] bool differs(const Box& box, const OtherBlock& other_block) const;
 
   Grid grid_, tile_grid_;
+  unsigned block_columns_;
   Vec2 first_center_;
   double fixed_scale_;  ///< From lengths to the fixed point that samples are placed in.
   Box samples_;         ///< Where those may lie: just inside the outermost cells' centres.
   double quantum_ = 1;
-  std::vector<std::shared_ptr<const Tile>> tiles_;
-  std::vector<std::uint8_t> lit_;  ///< For each tile: is any cell above 0?
+  std::vector<std::shared_ptr<const Block>> blocks_;
 };
 
 /// The next version of a map while it is drawn. It copies a tile when that is first written.
+/// Threads may work on different rows of tiles at once.
 class MapCanvas {
  public:
   /// `quantum` is the map's own, unless the map is dark.
@@ -88,23 +109,24 @@ class MapCanvas {
   [[nodiscard]] const Grid& grid() const { return map_.grid_; }
   [[nodiscard]] const Grid& tile_grid() const { return map_.tile_grid_; }
 
-  /// Opens a tile for writing. Threads may open different tiles at once.
-  [[nodiscard]] VisibilityMap::Tile& tile(int tile_column, int tile_row);
+  /// Opens a tile for writing.
+  [[nodiscard]] VisibilityMap::Tile& tile(int column, int row);
+  /// Takes a tile that is not open from a map with this grid and quantum.
+  void share(int column, int row, const VisibilityMap& from);
 
-  /// Takes a tile, by its index in the tile grid, from a map that is dark or has this quantum.
-  void share(int index, const VisibilityMap& from);
-
-  /// Multiplies a tile cell by cell. Views can then no longer be taken back from it.
-  void multiply(int index, const VisibilityMap::Tile& gains);
-
-  /// The indices, in the tile grid, of the tiles that were opened.
+  /// The indices, in the tile grid, of the tiles that were opened or taken.
   [[nodiscard]] std::vector<int> opened_tiles() const;
-
   [[nodiscard]] VisibilityMap finish() &&;
 
  private:
+  struct Slot {
+    std::shared_ptr<const VisibilityMap::Tile> tile;
+    VisibilityMap::Tile* open = nullptr;  ///< The same, if it is this canvas's own.
+  };
+  [[nodiscard]] Slot& slot(int column, int row);
+
   VisibilityMap map_;
-  std::vector<VisibilityMap::Tile*> opened_;
+  std::vector<std::vector<Slot>> rows_;  ///< Each is empty until it is written.
 };
 
 }  // namespace skulk

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "server/engine/visibility/stretch.hpp"
-
 namespace skulk {
 
 Box Wedge::box(double reach) const {
@@ -21,24 +19,6 @@ Box Wedge::box(double reach) const {
   return box;
 }
 
-// The nearest point is the disc's own, or else lies on a side of the triangle.
-double Wedge::distance_to_disc(Vec2 center, double radius) const {
-  if (cross(right, left) <= 0) return kInfinity;
-  const double gap = std::max(length(center) - radius, 0.0);
-  const Vec2 nearest = unit(center) * gap;
-  if (cross(right, nearest) >= 0 && cross(nearest, left) >= 0 && side(right, left, nearest) > 0) {
-    return gap;
-  }
-  double least = kInfinity;
-  for (const auto& [from, to] : {Segment{{}, right}, Segment{right, left}, Segment{{}, left}}) {
-    const Stretch inside = within_reach(from - center, to - center, radius);
-    if (inside.empty()) continue;
-    const Segment part{lerp(from, to, inside.from), lerp(from, to, inside.to)};
-    least = std::min(least, length(part.nearest({})));
-  }
-  return least;
-}
-
 void cut_wedges(std::vector<Wedge>& wedges, const Segment& face) {
   const Vec2 a = face.from;
   const Vec2 b = face.to;
@@ -51,10 +31,7 @@ void cut_wedges(std::vector<Wedge>& wedges, const Segment& face) {
   cut.reserve(wedges.size() + 2);
   bool last_on_face = false;
   for (const auto& [right, left] : wedges) {
-    Stretch hidden{0, 1};  // Of the wedge's far side.
-    hidden.keep_positive(cross(a, right), cross(a, left));
-    hidden.keep_positive(cross(right, b), cross(left, b));
-    hidden.keep_positive(side(b, a, right), side(b, a, left));
+    const Stretch hidden = hidden_by(face, right, left);
     if (hidden.empty()) {
       cut.push_back({right, left});
       last_on_face = false;

@@ -4,6 +4,7 @@
 
 #include "server/engine/geometry/box.hpp"
 #include "server/engine/geometry/segment.hpp"
+#include "server/engine/visibility/stretch.hpp"
 
 /// Places are relative to the eye.
 namespace skulk {
@@ -15,11 +16,17 @@ struct Wedge {
   /// Round its part within `reach`.
   [[nodiscard]] Box box(double reach) const;
 
-  /// How near to the eye its part within a disc comes. Infinite if it has none.
-  [[nodiscard]] double distance_to_disc(Vec2 center, double radius) const;
-
   friend bool operator==(const Wedge&, const Wedge&) = default;
 };
+
+/// The part of the line from `a` to `b` that lies behind a face, which has the eye on its left.
+inline Stretch hidden_by(const Segment& face, Vec2 a, Vec2 b) {
+  Stretch hidden{0, 1};
+  hidden.keep_positive(cross(face.from, a), cross(face.from, b));
+  hidden.keep_positive(cross(a, face.to), cross(b, face.to));
+  hidden.keep_positive(side(face.to, face.from, a), side(face.to, face.from, b));
+  return hidden;
+}
 
 /// Ends neighbouring wedges, in order from right to left, where they meet a segment that has the
 /// eye on its left.

@@ -102,14 +102,15 @@ TacticalAnswer Snapshot::advise(const TacticalQuery& query, const CancelCheck& c
   TacticalQuery local = query;
   frame.enter(local.start);
   std::visit(Intake{frame, query.timing.has_value()}, local.question);
-  const Terrain* terrain = level().terrain(query.profile.layer);
-  if (terrain == nullptr) return {TacticalStatus::kStartBlocked};
+  if (level().terrain(query.profile.layer) == nullptr) return {TacticalStatus::kStartBlocked};
 
   // Routes that are not timed have no use for the future.
-  const Outlook& outlook = query.profile.outlook;
+  const Outlook outlook = query.profile.outlook.for_body(query.radius);
   const bool looks_ahead =
       query.timing || !std::holds_alternative<ask::Alternatives>(query.question);
-  const Prospect ahead = looks_ahead ? prospect(outlook, cancelled) : Prospect();
+  const Prospect ahead = looks_ahead
+                             ? prospect(outlook, query.timing.value_or(Timing()).margin, cancelled)
+                             : Prospect();
   const ShadingPtr light = query.timing ? ahead.still : shading(outlook, cancelled);
   const auto look = [&](Vec2 eye, double range, Stance stance) {
     return stage().view_of({.position = eye + origin, .range = range}, stage().effective(stance));
@@ -117,9 +118,10 @@ TacticalAnswer Snapshot::advise(const TacticalQuery& query, const CancelCheck& c
   const auto measure = [&](const PathQuery& asked, Path& path) {
     measure_in_time(ahead, asked, cancelled, path);
   };
-  TacticalAnswer answer = in_scene(*terrain, *light, query.profile, [&](const Scene& scene) {
-    return skulk::advise({scene, ahead.moving.get(), revision_.time, look, measure}, local,
-                         cancelled);
+  TacticalAnswer answer = in_scene(*light, query.profile, query.radius, [&](const Scene& scene) {
+    return skulk::advise({scene, ahead.moving.get(), revision_.time, look, measure,
+                          stage().disc_anywhere(outlook.stance, 0).occluders},
+                         local, cancelled);
   });
   for (TacticalOption& option : answer.options) frame.leave(option.path);
   return answer;

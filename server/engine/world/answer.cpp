@@ -27,22 +27,26 @@ PathCheckAnswer in_solid(const ask::CheckPath& question) {
 
 Path Snapshot::plan(const PathQuery& query, const CancelCheck& cancelled) const {
   validate(query, revision_.time);
-  const Terrain* terrain = level().terrain(query.profile.layer);
-  if (terrain == nullptr) return {.status = PathStatus::kStartBlocked};
+  if (level().terrain(query.profile.layer) == nullptr) return {.status = PathStatus::kStartBlocked};
   Frame frame(level().origin());
   PathQuery local = query;
   frame.enter(local);
   Path path;
+  const Outlook outlook = query.profile.outlook.for_body(query.radius);
   if (query.timing) {
     local.timing->depart_time = query.timing->depart_time.value_or(revision_.time);
-    const Prospect light = prospect(query.profile.outlook, cancelled);
-    path = in_scene(*terrain, *light.still, query.profile, [&](const Scene& scene) {
+    const Prospect light = prospect(outlook, query.timing->margin, cancelled);
+    path = in_scene(*light.still, query.profile, query.radius, [&](const Scene& scene) {
       return plan_timed(scene, light.moving.get(), local, cancelled);
     });
     if (!path.points.empty()) measure_in_time(light, local, cancelled, path);
   } else {
-    path = in_scene(*terrain, *shading(query.profile.outlook, cancelled), query.profile,
-                    [&](const Scene& scene) { return plan_path(scene, local, cancelled); });
+    const ShadingPtr light = query.stealth_weight > 0 ? shading(outlook, cancelled)
+                                                      : shading_of_any_radius(outlook, cancelled);
+    path = in_scene(*light, query.profile, query.radius, [&](Scene scene) {
+      scene.bodies = lighting().bodies();  // Also of those whom it does not hide from.
+      return plan_path(scene, local, cancelled);
+    });
   }
   frame.leave(path);
   return path;
@@ -55,16 +59,16 @@ ProbeAnswer Snapshot::probe(const Probe& probe, const CancelCheck& cancelled) co
     if constexpr (std::is_same_v<Question, ask::SightRay>) {
       return sight_ray(question.from, question.to, outlook.stance);
     } else if constexpr (std::is_same_v<Question, ask::Watchers>) {
-      return watchers(question.center, probe.radius, outlook);
+      return watchers(question.center, outlook.for_body(probe.radius));
     } else {
-      const Terrain* terrain = level().terrain(probe.profile.layer);
-      if (terrain == nullptr) return in_solid(question);
+      if (level().terrain(probe.profile.layer) == nullptr) return in_solid(question);
       Frame frame(level().origin());
       frame.enter(question);
       // No other question is about light, so none has a map drawn for it.
-      const ShadingPtr light =
-          std::is_same_v<Question, ask::CheckPath> ? shading(outlook, cancelled) : shading_;
-      auto answer = in_scene(*terrain, *light, probe.profile, [&](const Scene& scene) {
+      const ShadingPtr light = std::is_same_v<Question, ask::CheckPath>
+                                   ? shading_of_any_radius(outlook, cancelled)
+                                   : shading_;
+      auto answer = in_scene(*light, probe.profile, probe.radius, [&](const Scene& scene) {
         return Prober(scene, probe.radius, cancelled).answer(question);
       });
       frame.leave(answer);

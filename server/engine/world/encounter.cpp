@@ -14,11 +14,12 @@ constexpr double kMostDegreesPerPart = 10;
 using Shares = std::vector<double>;
 
 /// `ray` leads from the eye to the agent.
-double mean_visibility(const Observer& observer, const Segment& ray, Stretch stretch) {
+double mean_visibility(const Observer& observer, const Segment& ray, Stretch stretch,
+                       double radius) {
   const double size = distance(ray.from, ray.to) * (stretch.to - stretch.from);
   const double away = length(lerp(ray.from, ray.to, (stretch.from + stretch.to) / 2));
-  return size > 1e-4 * away ? exposure_along(observer, ray, stretch) / size
-                            : visibility_at(observer, std::min(away, observer.range));
+  return size > 1e-4 * away ? exposure_along(observer, ray, stretch, radius) / size
+                            : visibility_at(observer, away, radius);
 }
 
 /// Of a x^2 + b x + c, between 0 and 1.
@@ -72,17 +73,18 @@ void sift(std::vector<Stretch>& stretches, Shares& cuts, const auto& holds) {
 
 }  // namespace
 
-void add_glimpses(const View& view, const Stride& stride, std::vector<Glimpse>& glimpses) {
+void add_glimpses(const View& view, const SightDisc& disc, const Stride& stride,
+                  std::vector<Glimpse>& glimpses) {
   thread_local std::vector<Stretch> seen;
-  view.find_seen(stride.line, seen);
+  BodyView(view, disc).find_seen(stride.line, seen);
   const Segment ray{stride.line.from - view.eye(), stride.line.to - view.eye()};
   for (const Stretch stretch : seen) {
-    glimpses.push_back({stretch, mean_visibility(view.observer(), ray, stretch)});
+    glimpses.push_back({stretch, mean_visibility(view.observer(), ray, stretch, disc.radius)});
   }
 }
 
-Encounter::Encounter(const Mover& mover, const Stage& stage, Stance stance)
-    : mover_(mover), stage_(stage), stance_(stance) {
+Encounter::Encounter(const Mover& mover, const Stage& stage, Stance stance, const SightDisc& disc)
+    : mover_(mover), stage_(stage), stance_(stance), disc_(disc) {
   const Level& level = *stage.level();
   Vec2 last = mover.patrol.keyframes.front().position;
   for (const Keyframe& keyframe : mover.patrol.keyframes) {
@@ -93,7 +95,7 @@ Encounter::Encounter(const Mover& mover, const Stage& stage, Stance stance)
     }
     last = keyframe.position;
   }
-  reach_ = reach_.grown(mover.observer.range);
+  reach_ = reach_.grown(mover.observer.range + disc.radius);
 }
 
 Vec2 Encounter::eye_at(Vec2 position) const {
@@ -134,14 +136,17 @@ void Encounter::add_glimpses(const Stride& part, std::vector<Glimpse>& glimpses)
                      eye_at(lerp(early.position, late.position, 1.5))};
   const Segment ray{part.line.from - eyes.from, part.line.to - eyes.to};
   std::vector<Stretch> seen;
+  if (within_reach(ray.from, ray.to, mover_.observer.range + disc_.radius).empty()) return;
   if (stands) {
+    BodyView(*all_round_, disc_).find_seen(part.line, seen);
+    if (seen.empty()) return;
     all_round_->find_seen(part.line, seen);
   } else if (const Stretch near = within_reach(ray.from, ray.to, mover_.observer.range);
              !near.empty()) {
     seen.push_back(near);
   }
+  const double turn = std::remainder(late.heading_degrees - early.heading_degrees, 360);
   if (!seen.empty() && mover_.fov_at(part.from_time) < 360) {
-    const double turn = std::remainder(late.heading_degrees - early.heading_degrees, 360);
     const auto heading = [&](double share) {
       return radians(early.heading_degrees + turn * (2 * share - 0.5));
     };
@@ -162,9 +167,83 @@ void Encounter::add_glimpses(const Stride& part, std::vector<Glimpse>& glimpses)
     });
   }
   if (!seen.empty() && !stands) keep_unblocked(part, eyes, seen);
-  for (const Stretch stretch : seen) {
-    glimpses.push_back({stretch, mean_visibility(mover_.observer, ray, stretch)});
+  if (disc_.radius > 0) {
+    const double swing =
+        2 * std::abs(turn) + mover_.fov_at(part.to_time) - mover_.fov_at(part.from_time);
+    const double away = std::max(length(ray.from), length(ray.to)) + disc_.radius;
+    // The edge of a shadow can outrun the eye that casts it.
+    const double pace = distance(part.line.from, part.line.to) + 4 * distance(eyes.from, eyes.to) +
+                        radians(swing) * away;
+    add_rim_glimpses(part, pace, stands, seen);
   }
+  for (const Stretch stretch : seen) {
+    glimpses.push_back({stretch, mean_visibility(mover_.observer, ray, stretch, disc_.radius)});
+  }
+}
+
+double Encounter::gap_at(const Stride& part, double share, bool stands) const {
+  share = std::clamp(share, 1e-6, 1 - 1e-6);  // A pose may jump at either end.
+  const Vec2 center = part.point(share);
+  const double time = part.time(share);
+  const Keyframe pose = mover_.patrol.pose_at(time);
+  const Vec2 ray = center - eye_at(pose.position);
+  const double fov = mover_.fov_at(time);
+  const double range = mover_.observer.range;
+  const double to_cone =
+      distance_to_cone(ray, radians(pose.heading_degrees), radians(fov / 2), range) - disc_.radius;
+  if (to_cone > 0) return to_cone;
+  if (stands && disc_.occluders == nullptr && all_round_->sees(center) &&
+      BodyView(*all_round_, disc_, all_round_->border().edges, {}).gap(center) > 0) {
+    return to_cone;  // No shadow falls on the disc.
+  }
+  const auto view = stage_.view_of({.position = pose.position,
+                                    .heading_degrees = pose.heading_degrees,
+                                    .fov_degrees = fov,
+                                    .range = std::min(range, length(ray) + 2 * disc_.radius)},
+                                   stance_);
+  const BodyView body(*view, disc_);
+  if (body.visibility(center) > 0) return -1;
+  const double gap = std::min(body.gap(center), disc_.radius);
+  return gap > 0 ? gap : disc_.radius / 8;  // A wall or a door parts the disc.
+}
+
+// Halves each stretch until the gaps at its ends rule out a change, or place it.
+void Encounter::add_rim_glimpses(const Stride& part, double pace, bool stands,
+                                 std::vector<Stretch>& seen) const {
+  constexpr double kLongestSeen = 1.0 / 4;
+  constexpr double kShortestGlimpse = 1.0 / 128;
+  constexpr double kTolerance = 1.0 / 4096;
+  struct Sample {
+    double share, gap;
+  };
+  std::vector<Stretch> all;
+  const auto add = [&](double from, double to) {
+    if (all.empty() || all.back().to != from) all.push_back({from});
+    all.back().to = to;
+  };
+  const auto sample = [&](double share) { return Sample{share, gap_at(part, share, stands)}; };
+  const auto scan = [&](const auto& self, Sample a, Sample b) -> void {
+    const double width = b.share - a.share;
+    const int ends_seen = static_cast<int>(a.gap < 0) + static_cast<int>(b.gap < 0);
+    if (ends_seen == 0 && (a.gap + b.gap >= pace * width || width <= kShortestGlimpse)) return;
+    if (ends_seen == 2 && width <= kLongestSeen) return add(a.share, b.share);
+    if (width <= kTolerance) {
+      if (a.gap < 0) add(a.share, b.share);
+      return;
+    }
+    const Sample middle = sample(a.share + width / 2);
+    self(self, a, middle);
+    self(self, middle, b);
+  };
+  double from = 0;
+  for (const Stretch stretch : seen) {
+    if (stretch.from > from)
+      scan(scan, from > 0 ? Sample{from, -1} : sample(0), {stretch.from, -1});
+    add(stretch.from, stretch.to);
+    from = stretch.to;
+  }
+  if (from < 1) scan(scan, from > 0 ? Sample{from, -1} : sample(0), sample(1));
+  seen = std::move(all);
 }
 
 // Sight begins or ends only as the line between the two passes a corner, or one of them a wall.

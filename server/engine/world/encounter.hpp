@@ -27,12 +27,13 @@ struct Glimpse {
 };
 
 /// Adds what an observer that stands still sees of a stride, in order.
-void add_glimpses(const View& view, const Stride& stride, std::vector<Glimpse>& glimpses);
+void add_glimpses(const View& view, const SightDisc& disc, const Stride& stride,
+                  std::vector<Glimpse>& glimpses);
 
 /// One mover's sight of an agent that moves too.
 class Encounter {
  public:
-  Encounter(const Mover& mover, const Stage& stage, Stance stance);
+  Encounter(const Mover& mover, const Stage& stage, Stance stance, const SightDisc& disc);
 
   /// Round all that it ever sees.
   [[nodiscard]] const Box& reach() const { return reach_; }
@@ -47,9 +48,18 @@ class Encounter {
   /// Keeps the stretches in which nothing stands between the two.
   void keep_unblocked(const Stride& part, const Segment& eyes, std::vector<Stretch>& stretches);
 
+  /// How far the disc is from the view at one time: below 0 if it is seen, and otherwise exact up
+  /// to its radius, and a lower bound beyond.
+  [[nodiscard]] double gap_at(const Stride& part, double share, bool stands) const;
+  /// Adds the stretches in which the disc is seen to those in which its centre is. `pace` is how
+  /// far the two may close in the whole part.
+  void add_rim_glimpses(const Stride& part, double pace, bool stands,
+                        std::vector<Stretch>& seen) const;
+
   const Mover& mover_;
   const Stage& stage_;
   Stance stance_;
+  SightDisc disc_;
   Box reach_;
   std::shared_ptr<const View> all_round_;  ///< From where it last stood still.
 };

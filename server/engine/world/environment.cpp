@@ -56,8 +56,8 @@ Environment::Environment(std::string id, Revision first, std::shared_ptr<const L
   const ObserverChanges changes{.set = observers};
   Roster roster(none, first.time, changes, "observers", nullptr);
   const auto stage = std::make_shared<const Stage>(std::move(level), std::move(features));
-  auto shading = std::make_shared<const Shading>(
-      stage, Stance::kStanding, roster.views(*stage, {}, cancelled), nullptr, *studio_.renderer);
+  auto shading = std::make_shared<const Shading>(stage, roster.views(*stage, {}, cancelled),
+                                                 std::nullopt, nullptr, *studio_.renderer);
   current_ = std::make_shared<const Snapshot>(first, std::move(shading), studio_, nullptr);
   patrolled_ = has_patrols(*current_);
 }
@@ -72,6 +72,7 @@ Environment::Environment(std::string id, std::uint64_t epoch, const Environment&
   const Revision first{.epoch = epoch,
                        .observers_in_doubt = model->revision().observers_in_doubt,
                        .time = model->revision().time};
+  studio_.usual_radius->vote(model->shading_->radius());
   current_ = std::make_shared<const Snapshot>(first, model->shading_, studio_, nullptr);
   patrolled_ = has_patrols(*current_);
 }
@@ -92,7 +93,7 @@ Update Environment::update(const LevelChanges& level_changes,
   Revision revision = last->revision();
   Roster roster(before.lighting().views(), revision.time, observer_changes, "set", refused);
   const EditedStage edited = edit_stage(before.stage(), level_changes, cancelled, refused);
-  Views views = roster.views(*edited.stage, edited.disturbance, cancelled);
+  const Views views = roster.views(*edited.stage, edited.disturbance, cancelled);
   const bool same_stage = edited.stage == before.stage();
   const bool ends_doubt =
       revision.observers_in_doubt && (observer_changes.confirm || observer_changes.clear);
@@ -108,8 +109,8 @@ Update Environment::update(const LevelChanges& level_changes,
     if (!same_stage) ++revision.level_change;
     const bool edited_by_client = roster.edited() && !observer_changes.carried;
     if (same_stage && !ends_doubt && !edited_by_client) ++revision.clock_change;
-    auto shading = std::make_shared<const Shading>(edited.stage, Stance::kStanding,
-                                                   std::move(views), &before, *studio_.renderer);
+    auto shading = std::make_shared<const Shading>(edited.stage, views, studio_.usual_radius->get(),
+                                                   &before, *studio_.renderer);
     next = std::make_shared<const Snapshot>(revision, std::move(shading), studio_,
                                             last->crouched_views_past(edited.disturbance));
   }

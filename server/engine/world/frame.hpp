@@ -75,12 +75,12 @@ class Frame {
   std::vector<Vec2> given_;
 };
 
-/// Returns `work(scene)` for an agent whose layer has this terrain.
-auto in_scene(const Terrain& terrain, const Shading& shading, const Profile& profile,
-              const auto& work) {
-  const Ground ground(*terrain.corridors, shading.stage()->overlay(), profile);
-  return work(Scene{*terrain.corridors, terrain.graph, terrain.landmarks, terrain.fits,
-                    shading.lighting(), shading.exposures(profile.layer), ground});
+/// Returns `work(scene)` for an agent of this radius, whose layer has a terrain.
+auto in_scene(const Shading& shading, const Profile& profile, double radius, const auto& work) {
+  const Stage& stage = *shading.stage();
+  const Ground ground(*stage.level()->terrain(profile.layer)->corridors, stage.overlay(), profile);
+  const double sight_radius = profile.outlook.sight_radius.value_or(radius);
+  return work(shading.scene(profile.layer, ground, stage.disc_of(profile, radius, sight_radius)));
 }
 
 }  // namespace skulk

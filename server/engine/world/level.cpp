@@ -5,7 +5,6 @@
 #include "server/engine/core/parallel.hpp"
 #include "server/engine/corridor/axis_walk.hpp"
 #include "server/engine/planning/terrain.hpp"
-#include "server/engine/visibility/visibility_map.hpp"
 #include "server/engine/world/area_build.hpp"
 #include "server/engine/world/sight.hpp"
 #include "server/engine/world/validate.hpp"
@@ -40,8 +39,7 @@ Level::Level(const Level& before, LevelSpec after, const CancelCheck& cancelled)
     : spec_(std::move(after)),
       maps_(before.maps_),
       terrains_(before.terrains_),
-      sights_(before.sights_),
-      dark_maps_(before.dark_maps_) {
+      sights_(before.sights_) {
   build(&before, cancelled);
 }
 
@@ -111,15 +109,11 @@ void Level::build_terrains(const AreaPlan& plan, const BuiltAreas& built,
 }
 
 void Level::build_sights(const Level* before, const AreaPlan& plan, const BuiltAreas& built) {
-  Grid grid = summary().map_grid;
-  grid.origin = spec_.bounds.min - origin_;
   for (int stance = 0; stance < kStanceCount; ++stance) {
     const std::array areas{open_air_area(stance), screen_area(stance)};
     const auto stays = [&](int area) { return maps_[area] == before->maps_[area]; };
-    std::shared_ptr<const VisibilityMap>& dark = dark_maps_[stance];
     if (stance > 0 && plan.alike(areas[0], open_air_area(0))) {
       sights_[stance] = sights_[0];
-      dark = dark_maps_[0];
     } else if (before == nullptr || !std::ranges::all_of(areas, stays)) {
       auto sight = std::make_shared<Sight>();
       for (const int area : areas) {
@@ -130,8 +124,6 @@ void Level::build_sights(const Level* before, const AreaPlan& plan, const BuiltA
         if (!cells) cells = std::make_shared<const SightCells>(maps_[area]->axis());
         sight->add_area(maps_[area], std::move(cells));
       }
-      dark = dark ? std::make_shared<const VisibilityMap>(*dark, sight->outlines(), changed_boxes_)
-                  : std::make_shared<const VisibilityMap>(grid, sight->outlines());
       sights_[stance] = std::move(sight);
     }
   }

@@ -17,7 +17,6 @@ namespace skulk {
 
 class Sight;
 class SightCells;
-class VisibilityMap;
 class View;
 struct AxisEdit;
 struct BuiltArea;
@@ -78,9 +77,6 @@ class Level {
   [[nodiscard]] const Sight& sight(Stance stance) const {
     return *sights_[static_cast<int>(stance)];
   }
-  [[nodiscard]] const VisibilityMap& dark_map(Stance stance) const {
-    return *dark_maps_[static_cast<int>(stance)];
-  }
 
   /// Round all that differs from the level that this one was made from, in the local frame.
   [[nodiscard]] std::span<const Box> changed_boxes() const { return changed_boxes_; }
@@ -110,7 +106,6 @@ class Level {
   std::array<LevelSummary, kLayerCount> summaries_;
   std::array<std::shared_ptr<const Terrain>, kLayerCount> terrains_;
   std::array<std::shared_ptr<const Sight>, kStanceCount> sights_;
-  std::array<std::shared_ptr<const VisibilityMap>, kStanceCount> dark_maps_;
 };
 
 }  // namespace skulk

@@ -24,14 +24,14 @@ struct Obstacle {
 /// The obstacle's shape in the world's frame. In the default pose that is its shape, bit for bit.
 [[nodiscard]] Polygon placed(const Obstacle& obstacle);
 
-/// Cells along the longer side of a map whose cell size is unset.
+/// Cells along the longer side of the published map, if the cell size is unset.
 inline constexpr double kDefaultMapSide = 1000;
 
 /// A level as its author gave it, in world units.
 struct LevelSpec {
   Box bounds;
   std::vector<Obstacle> obstacles;
-  std::optional<double> cell_size;      ///< Of the visibility map. Unset: the longer side / 1000.
+  std::optional<double> cell_size;      ///< Of every visibility map. Unset: as each needs.
   std::optional<double> graph_spacing;  ///< Unset: chosen from the free area and the walls.
 
   friend bool operator==(const LevelSpec&, const LevelSpec&) = default;

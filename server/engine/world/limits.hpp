@@ -29,6 +29,7 @@ inline constexpr double kTime = 1e9;        ///< Seconds on an environment's clo
 inline constexpr double kLeastRate = 1e-6;  ///< Of speeds, and of degrees a second.
 inline constexpr double kRate = 1e6;
 inline constexpr double kHorizonSeconds = 600;
+inline constexpr double kTimeMargin = 60;  ///< Seconds.
 inline constexpr std::size_t kDoors = 16'384;
 inline constexpr std::size_t kLinks = 1024;
 inline constexpr std::size_t kZones = 16'384;

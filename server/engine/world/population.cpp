@@ -5,6 +5,7 @@
 #include "server/engine/behaviour/minds.hpp"
 #include "server/engine/world/crowd_edit.hpp"
 #include "server/engine/world/habitats.hpp"
+#include "server/engine/world/unmatched_names.hpp"
 
 namespace skulk {
 namespace {
@@ -55,7 +56,7 @@ CrowdChanges shifted(CrowdChanges changes, Vec2 offset) {
 Sightlines sightlines_of(const Snapshot& snapshot) {
   const Level& level = snapshot.level();
   const Terrain* ground = level.terrain(Layer::kGround);
-  const auto cast = [stage = snapshot.shading({})->stage()](Observer observer, Stance stance) {
+  const auto cast = [stage = snapshot.shared_stage()](Observer observer, Stance stance) {
     return stage->view_of(std::move(observer), stage->effective(stance));
   };
   return {level.origin(),
@@ -64,7 +65,10 @@ Sightlines sightlines_of(const Snapshot& snapshot) {
           ground != nullptr ? ground->corridors.get() : nullptr,
           snapshot.overlay(),
           snapshot.lighting().views(),
-          cast};
+          cast,
+          [stage = snapshot.shared_stage()](Stance stance, double radius) {
+            return stage->disc_anywhere(stance, radius);
+          }};
 }
 
 }  // namespace
@@ -129,6 +133,40 @@ std::optional<ObserverChanges> Population::eyes_to_carry(const Snapshot& snapsho
   }
   if (changes.set.empty() && changes.remove.empty()) return std::nullopt;
   return changes;
+}
+
+std::vector<std::string> Population::warnings(const CrowdChanges& changes,
+                                              const Snapshot& snapshot) const {
+  std::set<std::string_view> teams;
+  if (!changes.set_teams.empty() || !changes.set_fields.empty()) {
+    for (const Agent& agent : crowd_->roll().agents()) teams.insert(agent.spec->team);
+    for (const MovedBody& body : crowd_->roll().bodies()) teams.insert(body.spec().team);
+  }
+  const auto has_members = [&](const std::string& team) { return teams.contains(team); };
+  const auto owner = [](std::string_view kind, const std::string& id) {
+    return fmt::format("{} '{:.128}': ", kind, id);
+  };
+  constexpr std::string_view kEmpty = "agent or body is in the team";
+
+  UnmatchedNames names(snapshot.lighting().views(), snapshot.features());
+  for (const TeamSpec& team : changes.set_teams) {
+    names.check(
+        {team.id}, owner("team", team.id), "id", "agent, body or observer is in the team",
+        [&](const std::string& id) { return has_members(id) || names.has_observer_in(id); });
+    names.check(team.enemies, owner("team", team.id), "enemies", kEmpty, has_members);
+  }
+  for (const FieldSpec& field : changes.set_fields) {
+    names.check(field.profile, owner("field", field.id));
+    if (!field.attack_ring) continue;
+    names.check(field.attack_ring->teams, owner("field", field.id), "attack_ring.teams", kEmpty,
+                has_members);
+  }
+  for (const AgentSpec& agent : changes.set_agents) {
+    const Profile& profile = agent.profile;
+    if (profile.outlook.hide_from || profile.filter != Filter())
+      names.check(profile, owner("agent", agent.id));
+  }
+  return std::move(names).take();
 }
 
 CrowdState Population::state() const {

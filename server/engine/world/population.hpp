@@ -38,6 +38,11 @@ class Population {
   /// item.
   void update(const CrowdChanges& changes, std::vector<RefusedChange>* refused = nullptr);
 
+  /// A warning for each name in some changes that matches nothing, once they have been applied and
+  /// the snapshot has the agents' eyes.
+  [[nodiscard]] std::vector<std::string> warnings(const CrowdChanges& changes,
+                                                  const Snapshot& snapshot) const;
+
   /// Takes the time from a snapshot, in case the clock has been set. False if it had that time.
   bool keep_time(const Snapshot& snapshot);
 

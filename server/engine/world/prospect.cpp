@@ -47,7 +47,8 @@ std::optional<Mover> mover_of(const Observer& observer, double now, const Stage&
                     .fov_degrees = observer.fov_degrees,
                     .range = observer.range,
                     .intensity = observer.intensity,
-                    .falloff = observer.falloff};
+                    .falloff = observer.falloff,
+                    .radius = observer.radius};
   mover.patrol = observer.patrol ? *observer.patrol : drift_of(observer, now, stage);
   if (!observer.patrol) {
     mover.widening = {now, now + observer.horizon_seconds, observer.widening_degrees_per_second};
@@ -56,11 +57,13 @@ std::optional<Mover> mover_of(const Observer& observer, double now, const Stage&
 }
 
 std::shared_ptr<const Forecast> ForecastCache::get(const std::shared_ptr<const Stage>& stage,
-                                                   Stance stance, std::vector<Mover> movers) {
+                                                   Stance stance, const Forecast::Target& target,
+                                                   std::vector<Mover> movers) {
   std::list<Entry> dropped;  // Freed after the lock is.
   const std::scoped_lock lock(mutex_);
   const auto found = std::ranges::find_if(entries_, [&](const Entry& entry) {
-    return entry.stance == stance && same_ids(entry.forecast->movers(), movers);
+    return entry.stance == stance && entry.forecast->target() == target &&
+           same_ids(entry.forecast->movers(), movers);
   });
   if (found != entries_.end()) {
     const bool holds = found->stage == stage.get() && found->forecast->movers() == movers;
@@ -75,7 +78,7 @@ std::shared_ptr<const Forecast> ForecastCache::get(const std::shared_ptr<const S
         return level.sight(stance).eye_at(place - level.origin(), kInfinity)->point;
       },
       [stage, stance](Observer observer) { return stage->view_of(std::move(observer), stance); }};
-  auto forecast = std::make_shared<const Forecast>(std::move(movers), std::move(setting));
+  auto forecast = std::make_shared<const Forecast>(std::move(movers), std::move(setting), target);
   entries_.push_front({stage.get(), stance, forecast});
   return forecast;
 }

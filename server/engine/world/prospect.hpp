@@ -6,12 +6,11 @@
 #include <optional>
 #include <vector>
 
+#include "server/engine/timed/forecast.hpp"
 #include "server/engine/timed/mover.hpp"
 #include "server/engine/world/shading.hpp"
 
 namespace skulk {
-
-class Forecast;
 
 /// The light of one outlook from now on.
 struct Prospect {
@@ -31,7 +30,8 @@ class ForecastCache {
   static constexpr std::size_t kEntries = 8;
 
   [[nodiscard]] std::shared_ptr<const Forecast> get(const std::shared_ptr<const Stage>& stage,
-                                                    Stance stance, std::vector<Mover> movers);
+                                                    Stance stance, const Forecast::Target& target,
+                                                    std::vector<Mover> movers);
 
  private:
   struct Entry {

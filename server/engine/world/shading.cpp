@@ -19,17 +19,14 @@ int first_layer_on(const Stage& stage, const Terrain* terrain) {
   return layer;
 }
 
-Lighting light(Views views, Backdrop backdrop, const Shading* before, Renderer& renderer) {
-  if (before != nullptr) return before->lighting().with(std::move(views), backdrop, renderer);
-  return Lighting(*backdrop.dark_map).with(std::move(views), backdrop, renderer);
-}
-
 }  // namespace
 
-Shading::Shading(std::shared_ptr<const Stage> stage, Stance stance, Views views,
-                 const Shading* before, Renderer& renderer)
+Shading::Shading(std::shared_ptr<const Stage> stage, const Views& views,
+                 std::optional<double> radius, const Shading* before, Renderer& renderer)
     : stage_(std::move(stage)),
-      lighting_(light(std::move(views), stage_->backdrop(stance), before, renderer)) {
+      radius_(radius),
+      lighting_(views, stage_->backdrop(views, radius),
+                before != nullptr ? &before->lighting_ : nullptr, renderer) {
   for (int layer = 0; layer < kLayerCount; ++layer) {
     const Terrain* terrain = terrain_of(*stage_, layer);
     if (terrain == nullptr) continue;
@@ -38,18 +35,32 @@ Shading::Shading(std::shared_ptr<const Stage> stage, Stance stance, Views views,
     if (owner < layer) {
       exposures_[layer] = exposures_[owner];
     } else if (old < kLayerCount) {
-      exposures_[layer] =
-          std::make_shared<EdgeExposures>(before->exposures_[old]->after(lighting_));
+      exposures_[layer] = std::make_shared<EdgeExposures>(
+          before->exposures_[old]->after(before->lighting_.map(), lighting_.map()));
     } else {
       exposures_[layer] = std::make_shared<EdgeExposures>(terrain->graph);
     }
   }
 }
 
+Scene Shading::scene(Layer layer, const Ground& ground, const SightDisc& disc) const {
+  const Terrain& terrain = *stage_->level()->terrain(layer);
+  return {*terrain.corridors,
+          terrain.graph,
+          terrain.landmarks,
+          terrain.fits,
+          lighting_,
+          *exposures_[static_cast<int>(layer)],
+          lanes_,
+          lighting_.bodies(),
+          ground,
+          disc};
+}
+
 std::size_t Shading::bytes() const {
   const Backdrop& backdrop = lighting_.backdrop();
-  std::size_t total = lighting_.map().tiles_apart_from(*backdrop.dark_map) *
-                      sizeof(VisibilityMap::Tile) * (backdrop.gains != nullptr ? 2 : 1);
+  std::size_t total = lighting_.map().lit_tile_count() * sizeof(VisibilityMap::Tile) *
+                      (backdrop.gains != nullptr ? 2 : 1);
   for (int layer = 0; layer < kLayerCount; ++layer) {
     const Terrain* terrain = terrain_of(*stage_, layer);
     if (terrain == nullptr || first_layer_on(*stage_, terrain) < layer) continue;

@@ -1,5 +1,7 @@
 #include "server/engine/world/sight.hpp"
 
+#include <algorithm>
+
 #include "server/engine/core/error.hpp"
 
 namespace skulk {
@@ -34,7 +36,25 @@ Walls Sight::walls_near(const Segment& line, double reach) const {
   return all;
 }
 
-std::optional<Sight::Eye> Sight::eye_at(Vec2 position, double reach) const {
+bool Sight::open_beyond(const CellMesh& mesh, Vec2 point) const {
+  return std::ranges::any_of(areas_, [&](const Area& area) {
+    return &area.cells->mesh() != &mesh && area.map->locate(point);
+  });
+}
+
+void Sight::find_solid_walls(const Segment& line, double reach, Walls& found) const {
+  thread_local Walls some;
+  for (const Area& area : areas_) {
+    area.map->walls().gather(line.from, line.to, 0, reach + step(), some);
+    for (const Segment& wall : some) {
+      const Vec2 behind =
+          lerp(wall.from, wall.to, 0.5) - left_of(unit(wall.to - wall.from)) * step();
+      if (!open_beyond(area.cells->mesh(), behind)) found.push_back(wall);
+    }
+  }
+}
+
+std::optional<Eye> Sight::eye_at(Vec2 position, double reach) const {
   const Body body = areas_.front().map->body(kEyeRadius * step());
   const auto eye_in = [&](const Area& area, const Location& place, bool moved) {
     const SightCells::Eye eye = area.cells->eye_at(area.map->axis(), place);
@@ -58,7 +78,9 @@ std::optional<Sight::Eye> Sight::eye_at(Vec2 position, double reach) const {
 View Sight::view_from(Vec2 position, Observer observer, std::span<const Shutter> shutters) const {
   const std::optional<Eye> eye = eye_at(position, kInfinity);
   if (!eye) throw InvalidInput("position: the level has no room for an eye");
-  return {std::move(observer), *eye->mesh, eye->point, eye->cell_side, eye->moved, shutters};
+  const auto screened = [&](Vec2 point) { return open_beyond(*eye->mesh, point); };
+  return {std::move(observer), *eye, step(), shutters,
+          areas_.size() > 1 ? OpenBehind(screened) : nullptr};
 }
 
 }  // namespace skulk

@@ -18,14 +18,6 @@ class Sight {
   /// In lattice steps: what an eye keeps from walls, to stay out of the gaps that count as shut.
   static constexpr double kEyeRadius = 4;
 
-  /// A place just inside a cell of an area.
-  struct Eye {
-    const CellMesh* mesh = nullptr;
-    std::uint32_t cell_side = 0;
-    Vec2 point;
-    bool moved = false;  ///< The place that was asked for is on or in a wall.
-  };
-
   /// Earlier areas win an eye that is as near to two.
   void add_area(std::shared_ptr<const CorridorMap> map, std::shared_ptr<const SightCells> cells);
 
@@ -36,6 +28,8 @@ class Sight {
   [[nodiscard]] Walls outlines() const;
   /// Those within `reach` of a line, and some more.
   [[nodiscard]] Walls walls_near(const Segment& line, double reach) const;
+  /// Adds those of them that are not the faces of screens.
+  void find_solid_walls(const Segment& line, double reach, Walls& found) const;
   /// Of their lattice.
   [[nodiscard]] double step() const { return areas_.front().map->axis().step(); }
 
@@ -51,6 +45,9 @@ class Sight {
     std::shared_ptr<const CorridorMap> map;
     std::shared_ptr<const SightCells> cells;
   };
+
+  /// Whether a point lies in any area but the one with this mesh.
+  [[nodiscard]] bool open_beyond(const CellMesh& mesh, Vec2 point) const;
 
   std::vector<Area> areas_;
 };

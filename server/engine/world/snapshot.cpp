@@ -5,11 +5,14 @@
 #include <algorithm>
 
 #include "server/engine/behaviour/belief.hpp"
+#include "server/engine/timed/forecast.hpp"
+#include "server/engine/visibility/resolution.hpp"
 #include "server/engine/world/checks.hpp"
 #include "server/engine/world/limits.hpp"
 #include "server/engine/world/prospect.hpp"
 #include "server/engine/world/roster.hpp"
 #include "server/engine/world/shading_cache.hpp"
+#include "server/engine/world/unmatched_names.hpp"
 
 namespace skulk {
 namespace {
@@ -114,57 +117,87 @@ Ring Snapshot::visibility_polygon(std::string_view id, Stance stance,
   return ring;
 }
 
-std::vector<Watcher> Snapshot::watchers(Vec2 point, const Outlook& outlook) const {
-  return watchers(point, 0, outlook);
-}
-
-std::vector<Watcher> Snapshot::watchers(Vec2 center, double radius, const Outlook& outlook) const {
+std::vector<Watcher> Snapshot::watchers(Vec2 center, const Outlook& outlook) const {
   must::be_point(center, "");
   const Vec2 origin = level().origin();
   const double factor = overlay().visibility_factor(level().spec().bounds.nearest(center) - origin);
   const Views& all = views(outlook.stance);
   std::vector<bool> members;
   if (outlook.hide_from) find_members(*outlook.hide_from, all, members);
+  const SightDisc disc = stage().disc_anywhere(outlook.stance, outlook.sight_radius.value_or(0));
   std::vector<Watcher> found;
   for (std::size_t i = 0; i < all.size(); ++i) {
     if (outlook.hide_from && !members[i]) continue;
-    const double visibility = factor * all[i]->visibility(center - origin, radius);
+    const double visibility = factor * BodyView(*all[i], disc).visibility(center - origin);
     if (visibility > 0) found.push_back({all[i]->observer().id, visibility});
   }
   return found;
 }
 
-ShadingPtr Snapshot::shading(const Outlook& outlook, const CancelCheck& cancelled) const {
+std::vector<std::string> Snapshot::warnings(const Profile& profile) const {
+  UnmatchedNames names(lighting().views(), features());
+  names.check(profile);
+  return std::move(names).take();
+}
+
+Views Snapshot::views_of(const Outlook& outlook, const CancelCheck& cancelled) const {
+  return members_of(outlook.hide_from, views(outlook.stance, cancelled));
+}
+
+Outlook Snapshot::key_of(const Outlook& outlook) const {
   const Views& everyone = lighting().views();
   Outlook key{stage().effective(outlook.stance)};
   if (outlook.hide_from && !holds_everyone(*outlook.hide_from, everyone)) {
     key.hide_from = tidied(*outlook.hide_from, everyone);
   }
-  if (key == Outlook()) return shading_;
+  if (outlook.sight_radius) key.sight_radius = map_radius_for(*outlook.sight_radius);
+  return key;
+}
+
+ShadingPtr Snapshot::shading(const Outlook& outlook, const CancelCheck& cancelled) const {
+  const Outlook key = key_of(outlook);
+  if (key.stance == Stance::kStanding && !key.hide_from)
+    studio_.usual_radius->vote(key.sight_radius);
+  return cached_shading(key, cancelled);
+}
+
+ShadingPtr Snapshot::shading_of_any_radius(const Outlook& outlook,
+                                           const CancelCheck& cancelled) const {
+  const Outlook key = key_of(outlook);
+  if (key.stance == Stance::kStanding && !key.hide_from) return shading_;
+  return cached_shading(key, cancelled);
+}
+
+ShadingPtr Snapshot::cached_shading(const Outlook& key, const CancelCheck& cancelled) const {
+  if (key == Outlook{.sight_radius = shading_->radius()}) return shading_;
   return studio_.cache->get(key, revision_.change, [&](const ShadingPtr& last) {
-    Views chosen = members_of(key.hide_from, views(key.stance, cancelled));
+    const Views chosen = views_of(key, cancelled);
     if (last && last->stage() == shading_->stage() && last->lighting().views() == chosen)
       return last;
-    return std::make_shared<const Shading>(shading_->stage(), key.stance, std::move(chosen),
+    return std::make_shared<const Shading>(shading_->stage(), chosen, key.sight_radius,
                                            last ? last.get() : shading_.get(), *studio_.renderer);
   });
 }
 
-Prospect Snapshot::prospect(const Outlook& outlook, const CancelCheck& cancelled) const {
+Prospect Snapshot::prospect(const Outlook& outlook, double time_margin,
+                            const CancelCheck& cancelled) const {
   Views views = members_of(outlook.hide_from, lighting().views());
-  std::shared_ptr<const Forecast> moving = take_movers(views, outlook.stance);
+  std::shared_ptr<const Forecast> moving = take_movers(views, outlook, time_margin);
   if (!moving) return {shading(outlook, cancelled)};
   ObserverSet still;
   for (const auto& view : views) still.observer_ids.push_back(view->observer().id);
-  return {shading({outlook.stance, std::move(still)}, cancelled), std::move(moving)};
+  return {shading({outlook.stance, std::move(still), outlook.sight_radius}, cancelled),
+          std::move(moving)};
 }
 
-std::shared_ptr<const Forecast> Snapshot::forecast(const Outlook& outlook) const {
+std::shared_ptr<const Forecast> Snapshot::forecast(const Outlook& outlook,
+                                                   double time_margin) const {
   Views views = members_of(outlook.hide_from, lighting().views());
-  return take_movers(views, outlook.stance);
+  return take_movers(views, outlook, time_margin);
 }
 
-std::shared_ptr<const Forecast> Snapshot::take_movers(Views& views, Stance stance) const {
+std::shared_ptr<const Forecast> Snapshot::take_movers(Views& views, const Outlook& outlook,
+                                                      double time_margin) const {
   std::vector<Mover> movers;
   std::erase_if(views, [&](const auto& view) {
     std::optional<Mover> mover = mover_of(view->observer(), revision_.time, stage());
@@ -173,14 +206,16 @@ std::shared_ptr<const Forecast> Snapshot::take_movers(Views& views, Stance stanc
     return true;
   });
   if (movers.empty()) return nullptr;
-  return studio_.forecasts->get(shading_->stage(), stage().effective(stance), std::move(movers));
+  const Forecast::Target target{map_radius_for(outlook.sight_radius.value_or(0)), time_margin};
+  return studio_.forecasts->get(shading_->stage(), stage().effective(outlook.stance), target,
+                                std::move(movers));
 }
 
-Prospect Snapshot::imagine(const Outlook& outlook, const Belief& belief, bool timed,
-                           const ShadingPtr& before) const {
+Prospect Snapshot::imagine(const Outlook& outlook, double time_margin, const Belief& belief,
+                           bool timed, const ShadingPtr& before) const {
   const Stance stance = stage().effective(outlook.stance);
   const bool same_stage = before && before->stage() == shading_->stage();
-  Views lit = members_of(outlook.hide_from, views(stance));
+  Views lit = views_of(outlook);
   std::erase_if(lit, [&](const auto& view) {
     const std::string& id = view->observer().id;
     return std::ranges::binary_search(belief.unseen, id) ||
@@ -198,11 +233,11 @@ Prospect Snapshot::imagine(const Outlook& outlook, const Belief& belief, bool ti
   std::ranges::sort(lit, {},
                     [](const auto& view) { return std::string_view(view->observer().id); });
   Views still = lit;
-  Prospect prospect{before, take_movers(still, stance)};
+  Prospect prospect{before, take_movers(still, outlook, time_margin)};
   if (timed) lit = std::move(still);
   if (!same_stage || before->lighting().views() != lit) {
     prospect.still =
-        std::make_shared<const Shading>(shading_->stage(), stance, std::move(lit),
+        std::make_shared<const Shading>(shading_->stage(), lit, key_of(outlook).sight_radius,
                                         before ? before.get() : shading_.get(), *studio_.renderer);
   }
   return prospect;

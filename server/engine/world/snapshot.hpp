@@ -13,6 +13,7 @@
 #include "server/engine/planning/probe.hpp"
 #include "server/engine/planning/query.hpp"
 #include "server/engine/world/shading.hpp"
+#include "server/engine/world/usual_radius.hpp"
 
 namespace skulk {
 
@@ -50,10 +51,11 @@ class Snapshot {
     std::shared_ptr<Renderer> renderer;
     std::shared_ptr<ShadingCache> cache;
     std::shared_ptr<ForecastCache> forecasts;
+    std::shared_ptr<UsualRadius> usual_radius = std::make_shared<UsualRadius>();
   };
 
-  /// `shading` is that of the default outlook. `known_crouched` holds views of a crouched agent
-  /// that are right for its stage, or is null.
+  /// `shading` is that of a standing agent against everyone, at any radius. `known_crouched` holds
+  /// views of a crouched agent that are right for its stage, or is null.
   Snapshot(Revision revision, ShadingPtr shading, Studio studio,
            std::shared_ptr<const Views> known_crouched);
 
@@ -85,49 +87,65 @@ class Snapshot {
   [[nodiscard]] Ring visibility_polygon(std::string_view id, Stance stance = Stance::kStanding,
                                         std::optional<double> time = {}) const;
 
-  /// Who sees a point, in order of id; V is their sum. Exact, with zones, and draws no map.
-  /// Throws InvalidInput ("x: ...").
-  [[nodiscard]] std::vector<Watcher> watchers(Vec2 point, const Outlook& outlook = {}) const;
-  /// The same for a disc, whose radius is valid. Each observer counts with the part that it sees
-  /// best, times the factor of the zones at the centre.
-  [[nodiscard]] std::vector<Watcher> watchers(Vec2 center, double radius,
-                                              const Outlook& outlook = {}) const;
+  /// Who sees a body with the outlook's sight radius, or a point without one, in order of id. V is
+  /// their sum. Exact, with zones, and draws no map. Throws InvalidInput ("x: ...").
+  [[nodiscard]] std::vector<Watcher> watchers(Vec2 center, const Outlook& outlook = {}) const;
+
+  /// The same V at the centres of some cells, row by row, for an outlook that has a sight radius.
+  /// Throws Cancelled.
+  [[nodiscard]] std::vector<float> body_map(const Grid& cells, const Outlook& outlook,
+                                            const CancelCheck& cancelled = {}) const;
+
+  /// A warning for each name in a valid profile that matches nothing.
+  [[nodiscard]] std::vector<std::string> warnings(const Profile& profile) const;
 
   /// How far sight carries from one valid point towards another. Exact.
   [[nodiscard]] RayAnswer sight_ray(Vec2 from, Vec2 to, Stance stance = Stance::kStanding) const {
     return stage().sight_ray(from, to, stance);
   }
 
-  /// The light of an outlook. The default one, and any that comes to the same, costs no lock or
-  /// allocation. Another is drawn when it is first asked for, which can throw GpuError and
-  /// Cancelled.
+  /// The light of an outlook: for planning if it has a sight radius, and otherwise the published
+  /// map. That of a standing agent of the usual radius against everyone costs no lock. Another is
+  /// drawn when it is first asked for, which can throw GpuError and Cancelled.
   [[nodiscard]] ShadingPtr shading(const Outlook& outlook, const CancelCheck& cancelled = {}) const;
 
   /// The light of an outlook from now on. Throws as `shading` does.
-  [[nodiscard]] Prospect prospect(const Outlook& outlook, const CancelCheck& cancelled = {}) const;
+  [[nodiscard]] Prospect prospect(const Outlook& outlook, double time_margin,
+                                  const CancelCheck& cancelled = {}) const;
 
   /// Its `moving` alone, which draws nothing.
-  [[nodiscard]] std::shared_ptr<const Forecast> forecast(const Outlook& outlook) const;
+  [[nodiscard]] std::shared_ptr<const Forecast> forecast(const Outlook& outlook,
+                                                         double time_margin) const;
   /// The prospect of one who has some observers wrong. `still` has those who move too, as they
   /// stand now, unless it is `timed`. It draws only what differs from `before`, which may be null.
-  [[nodiscard]] Prospect imagine(const Outlook& outlook, const Belief& belief, bool timed,
-                                 const ShadingPtr& before) const;
+  [[nodiscard]] Prospect imagine(const Outlook& outlook, double time_margin, const Belief& belief,
+                                 bool timed, const ShadingPtr& before) const;
 
-  /// Of the default outlook, in the level's local frame.
+  /// Everyone's views of a standing agent, in the level's local frame. Its map is for any radius.
   [[nodiscard]] const Lighting& lighting() const { return shading_->lighting(); }
-  /// Its rendered map, with the cells of `level().summary().map_grid`.
-  [[nodiscard]] const VisibilityMap& map() const { return lighting().map(); }
+  [[nodiscard]] const Stage& stage() const { return *shading_->stage(); }
+  [[nodiscard]] const std::shared_ptr<const Stage>& shared_stage() const {
+    return shading_->stage();
+  }
 
  private:
   friend class Environment;
 
-  [[nodiscard]] const Stage& stage() const { return *shading_->stage(); }
+  /// For work that reads the views and not the map.
+  [[nodiscard]] ShadingPtr shading_of_any_radius(const Outlook& outlook,
+                                                 const CancelCheck& cancelled) const;
+  /// The outlook as the cache knows it.
+  [[nodiscard]] Outlook key_of(const Outlook& outlook) const;
+  [[nodiscard]] ShadingPtr cached_shading(const Outlook& key, const CancelCheck& cancelled) const;
+  /// Those that count in an outlook.
+  [[nodiscard]] Views views_of(const Outlook& outlook, const CancelCheck& cancelled = {}) const;
   /// Everyone's.
   [[nodiscard]] const Views& views(Stance stance, const CancelCheck& cancelled = {}) const;
   [[nodiscard]] std::shared_ptr<const View> view_named(std::string_view id, Stance stance,
                                                        std::optional<double> time) const;
   /// Takes out the views of those who move, and returns their forecast. Null if none does.
-  [[nodiscard]] std::shared_ptr<const Forecast> take_movers(Views& views, Stance stance) const;
+  [[nodiscard]] std::shared_ptr<const Forecast> take_movers(Views& views, const Outlook& outlook,
+                                                            double time_margin) const;
   /// What the next revision can start from, after a disturbance.
   [[nodiscard]] std::shared_ptr<const Views> crouched_views_past(
       const Disturbance& disturbance) const;

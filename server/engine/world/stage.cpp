@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "server/engine/visibility/resolution.hpp"
 #include "server/engine/world/sight.hpp"
 
 namespace skulk {
@@ -18,16 +19,27 @@ double share_to_line(const Segment& line, Vec2 from, Vec2 to) {
 }  // namespace
 
 Stage::Stage(std::shared_ptr<const Level> level, Features features) : level_(std::move(level)) {
-  fit(std::move(features), {&level_->spec().bounds, 1});
+  fit(std::move(features), true);
+  make_occluders();
 }
 
 Stage::Stage(const Stage& before, std::shared_ptr<const Level> level,
-             std::optional<Features> features, std::span<const Box> changed_zones)
+             std::optional<Features> features, bool regained)
     : level_(std::move(level)), fittings_(before.fittings_), gains_(before.gains_) {
-  if (features) fit(std::move(*features), changed_zones);
+  if (features) fit(std::move(*features), regained);
+  make_occluders();
 }
 
-void Stage::fit(Features features, std::span<const Box> changed_zones) {
+void Stage::make_occluders() {
+  using enum StageOccluders::Walled;
+  for (const Stance stance : {Stance::kStanding, Stance::kCrouched}) {
+    for (const auto walled : {kNo, kSolid, kPassable}) {
+      occluders_.emplace_back(level_->sight(stance), overlay(), walled);
+    }
+  }
+}
+
+void Stage::fit(Features features, bool regained) {
   const Vec2 origin = level_->origin();
   Overlay overlay(features, origin, level_->spec().bounds.moved_by(-origin));
   auto fittings = std::make_shared<Fittings>(Fittings{std::move(features), std::move(overlay)});
@@ -39,16 +51,29 @@ void Stage::fit(Features features, std::span<const Box> changed_zones) {
   }
   fittings_ = std::move(fittings);
 
-  if (changed_zones.empty()) return;
+  if (!regained) return;
   std::vector<GainMap::Patch> patches;
   for (const Zone& zone : fittings_->overlay.zones()) {
-    if (zone.visibility_factor != 1) patches.push_back({&zone.shape, zone.visibility_factor});
+    if (zone.visibility_factor != 1) patches.push_back({zone.shape, zone.visibility_factor});
   }
-  std::vector<Box> changed;
-  for (const Box& box : changed_zones) changed.push_back(box.moved_by(-origin));
-  gains_ = patches.empty() ? nullptr
-                           : std::make_shared<const GainMap>(level_->dark_map(Stance::kStanding),
-                                                             patches, gains_.get(), changed);
+  gains_ = patches.empty() ? nullptr : std::make_shared<const GainMap>(std::move(patches));
+}
+
+Backdrop Stage::backdrop(const Views& views, std::optional<double> radius) const {
+  Grid grid = level_->summary().map_grid;
+  grid.origin = level_->spec().bounds.min - level_->origin();
+  if (radius && !level_->spec().cell_size) grid = planning_grid(grid, views, *radius);
+  return {grid, radius.value_or(0), gains_};
+}
+
+SightDisc Stage::disc_of(const Profile& profile, double radius, double sight_radius) const {
+  using enum StageOccluders::Walled;
+  const Stance stance = effective(profile.outlook.stance);
+  if (stance == Stance::kCrouched && profile.layer == Layer::kAir) {
+    return disc_anywhere(stance, sight_radius);
+  }
+  if (sight_radius > radius) return {sight_radius, &occluders(stance, kSolid)};
+  return {sight_radius, fittings_->shutters.empty() ? nullptr : &occluders(stance, kNo)};
 }
 
 Stance Stage::effective(Stance stance) const {

@@ -9,6 +9,7 @@
 #include "server/engine/planning/probe.hpp"
 #include "server/engine/visibility/lighting.hpp"
 #include "server/engine/world/level.hpp"
+#include "server/engine/world/stage_occluders.hpp"
 
 namespace skulk {
 
@@ -19,9 +20,9 @@ class Stage {
   Stage(std::shared_ptr<const Level> level, Features features);
 
   /// `level` is that of `before`, or has its bounds and cells. Unset features stay.
-  /// `changed_zones` lie round the zones that differ, in the world's frame.
+  /// `regained` says that a zone that scales V differs.
   Stage(const Stage& before, std::shared_ptr<const Level> level, std::optional<Features> features,
-        std::span<const Box> changed_zones);
+        bool regained);
 
   [[nodiscard]] const std::shared_ptr<const Level>& level() const { return level_; }
   /// In the world's frame.
@@ -30,9 +31,16 @@ class Stage {
 
   /// Standing, if no low obstacle makes the stances differ.
   [[nodiscard]] Stance effective(Stance stance) const;
-  [[nodiscard]] Backdrop backdrop(Stance stance) const {
-    return {&level_->dark_map(stance), gains_.get()};
+  /// What some views are drawn on, for bodies of a radius from `map_radius_for`. Without one it is
+  /// the published map, which is for points and has the grid of the level's summary.
+  [[nodiscard]] Backdrop backdrop(const Views& views, std::optional<double> radius) const;
+
+  /// The disc of a body that may stand anywhere.
+  [[nodiscard]] SightDisc disc_anywhere(Stance stance, double sight_radius) const {
+    return {sight_radius, &occluders(stance, StageOccluders::Walled::kPassable)};
   }
+  /// That of an agent that keeps its radius from the walls of its layer.
+  [[nodiscard]] SightDisc disc_of(const Profile& profile, double radius, double sight_radius) const;
 
   /// How a door of the world's frame stops sight while it is not open.
   [[nodiscard]] Shutter shutter_of(const Door& door) const;
@@ -52,11 +60,16 @@ class Stage {
     std::vector<std::size_t> shut_doors;  ///< For each shutter.
   };
 
-  void fit(Features features, std::span<const Box> changed_zones);
+  void fit(Features features, bool regained);
+  void make_occluders();
+  [[nodiscard]] const Occluders& occluders(Stance stance, StageOccluders::Walled walled) const {
+    return occluders_[3 * static_cast<int>(effective(stance)) + static_cast<int>(walled)];
+  }
 
   std::shared_ptr<const Level> level_;
   std::shared_ptr<const Fittings> fittings_;
   std::shared_ptr<const GainMap> gains_;  ///< Null if no zone scales V.
+  std::vector<StageOccluders> occluders_;
 };
 
 /// Where a change of stage may have altered sight.

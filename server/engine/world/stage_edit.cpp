@@ -172,12 +172,10 @@ EditedStage edit_stage(const std::shared_ptr<const Stage>& before, const LevelCh
   visit_versions(doors.edits(), [&](const Door& door) {
     if (door.state != DoorState::kOpen) disturbance.boxes.push_back(before->shutter_of(door).box());
   });
-  std::vector<Box> changed_zones;
-  visit_versions(zones.edits(), [&](const Zone& zone) {
-    if (zone.visibility_factor != 1) changed_zones.push_back(extent_of(zone.shape));
-  });
+  bool regained = false;
+  visit_versions(zones.edits(), [&](const Zone& zone) { regained |= zone.visibility_factor != 1; });
   auto stage =
-      std::make_shared<const Stage>(*before, std::move(level), std::move(features), changed_zones);
+      std::make_shared<const Stage>(*before, std::move(level), std::move(features), regained);
   return {std::move(stage), std::move(disturbance)};
 }
 

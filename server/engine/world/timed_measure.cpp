@@ -110,14 +110,17 @@ void measure_in_time(const Prospect& prospect, const PathQuery& query, const Can
                      Path& path) {
   const Stage& stage = *prospect.still->stage();
   const std::vector<Span> spans = spans_of(path, stage.overlay());
-  const Box whole = Box::around(path.points);
+  const Outlook outlook = query.profile.outlook.for_body(query.radius);
+  const SightDisc disc = stage.disc_of(query.profile, query.radius, *outlook.sight_radius);
+  const Box whole = Box::around(path.points).grown(disc.radius);
   Logbook logbook(path, query.timing->speed);
   std::vector<Glimpse> glimpses;
   for (const auto& view : prospect.still->lighting().views()) {
     if (!view->box().meets(whole) || view->observer().intensity == 0) continue;
     for (const Span& span : spans) {
       glimpses.clear();
-      if (view->box().meets(span.box)) add_glimpses(*view, span.stride, glimpses);
+      if (view->box().meets(span.box.grown(disc.radius)))
+        add_glimpses(*view, disc, span.stride, glimpses);
       logbook.note(view->observer().id, span, span.stride, glimpses);
     }
   }
@@ -125,7 +128,7 @@ void measure_in_time(const Prospect& prospect, const PathQuery& query, const Can
   std::size_t parts = 0;
   for (const Mover& mover :
        prospect.moving ? prospect.moving->movers() : std::span<const Mover>()) {
-    Encounter encounter(mover, stage, query.profile.outlook.stance);
+    Encounter encounter(mover, stage, outlook.stance, disc);
     // Counting is far quicker than measuring, so it comes first.
     visit_parts(encounter, spans, cancelled, [&](const Span& /*span*/, const Stride& /*part*/) {
       if (++parts <= kMostParts) return;

@@ -216,6 +216,7 @@ void validate(const Observer& observer) {
   must::be_within(observer.intensity, 0, limits::kIntensity, "intensity");
   must::be_name(observer.team, "team", 0);
   check_velocity(observer.velocity);
+  must::be_length(observer.radius, "radius");
   must::be_within(observer.horizon_seconds, 0, limits::kHorizonSeconds, "horizon_seconds");
   must::be_within(observer.widening_degrees_per_second, 0, limits::kRate,
                   "widening_degrees_per_second");

@@ -202,6 +202,8 @@ void validate_mind(const AgentSpec& agent) {
   must::be_name(agent.tree, "tree", 0);
   must::be_within(agent.risk_loving, 0, 1, "risk_loving");
   must::be_positive(agent.danger_range.value_or(1), limits::kCoordinate, "danger_range");
+  if (agent.time_margin && !agent.timed) throw InvalidInput("time_margin: needs a timed agent");
+  must::be_within(agent.time_margin.value_or(0), 0, limits::kTimeMargin, "time_margin");
   must::be_heading(agent.heading_degrees.value_or(0));
   if (const std::optional<Eyes>& eyes = agent.eyes) {
     must::be_positive(eyes->fov_degrees, 360, "eyes.fov_degrees");

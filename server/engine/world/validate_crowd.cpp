@@ -105,6 +105,7 @@ void validate(const AgentSpec& agent) {
 
 void validate(const BodySpec& body) {
   must::be_name(body.id, "id");
+  must::be_length(body.sight_radius.value_or(0), "sight_radius");
   must::be_point(body.position, "position.");
   must::be_length(body.radius, "radius");
   if (body.size) {

@@ -74,6 +74,7 @@ void check_timing(const Timing& timing, double now) {
     validate_time(time, field);
   };
   must::be_within(timing.speed, limits::kLeastRate, limits::kRate, "speed");
+  must::be_within(timing.margin, 0, limits::kTimeMargin, "time_margin");
   const double departure = timing.depart_time.value_or(now);
   check_order(departure, now, "depart_time", "the environment's time");
   if (timing.latest_arrival == kInfinity) return;
@@ -91,6 +92,7 @@ void validate(const Profile& profile) {
   if (profile.outlook.hide_from) {
     validate(*profile.outlook.hide_from, "hide_from.teams", "hide_from.observer_ids");
   }
+  must::be_length(profile.outlook.sight_radius.value_or(0), "sight_radius");
   must::be_names(profile.keys, "keys");
   must::be_names(profile.filter.exclude_tags, "filter.exclude_tags");
   must::be_few(profile.filter.prices.size(), limits::kNames, "filter.prices", "prices");

@@ -69,6 +69,7 @@ AgentSpec from_proto(const v1::Agent& message) {
   if (message.has_max_acceleration()) agent.max_acceleration = message.max_acceleration();
   if (message.has_stealth_weight()) agent.stealth_weight = message.stealth_weight();
   agent.profile = profile_of(message);
+  if (message.has_time_margin()) agent.time_margin = message.time_margin();
   check_count(message.steering_size(), limits::kSteerings, "steering");
   for (int i = 0; i < message.steering_size(); ++i) {
     within({"steering", i}, [&] { agent.steering.push_back(from_proto(message.steering(i))); });
@@ -88,6 +89,7 @@ BodySpec from_proto(const v1::Body& message) {
                 .handle = message.handle()};
   body.layer = from_proto(message.layer());
   body.stance = from_proto(message.stance());
+  if (message.has_sight_radius()) body.sight_radius = message.sight_radius();
   if (message.has_size()) body.size = from_proto(message.size());
   if (message.has_patrol()) body.patrol = patrol_of(message.patrol());
   return body;
@@ -111,6 +113,7 @@ void write(const AgentSpec& agent, v1::Agent* out) {
   out->set_priority(agent.priority);
   for (const Steering& steering : agent.steering) write(steering, out->add_steering());
   write_profile(agent.profile, out);
+  if (agent.time_margin) out->set_time_margin(*agent.time_margin);
   if (agent.velocity) write(*agent.velocity, out->mutable_velocity());
   out->set_handle(agent.handle);
   out->set_arrived(agent.arrived);
@@ -132,6 +135,7 @@ void write(const BodySpec& body, v1::Body* out) {
   if (body.patrol) write_patrol(*body.patrol, out->mutable_patrol());
   out->set_handle(body.handle);
   out->set_stance(to_proto(body.stance));
+  if (body.sight_radius) out->set_sight_radius(*body.sight_radius);
 }
 
 void write(const GoalChange& change, v1::GoalChange* out) {

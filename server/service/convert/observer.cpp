@@ -111,6 +111,7 @@ Observer from_proto(const v1::Observer& message) {
   observer.falloff = from_proto(message.falloff());
   if (message.has_patrol()) observer.patrol = patrol_of(message.patrol());
   observer.velocity = from_proto(message.velocity());
+  observer.radius = message.radius();
   if (message.has_horizon_seconds()) observer.horizon_seconds = message.horizon_seconds();
   if (message.has_widening_degrees_per_second()) {
     observer.widening_degrees_per_second = message.widening_degrees_per_second();
@@ -136,6 +137,7 @@ void write(const Observer& observer, v1::Observer* out) {
   if (observer.patrol) write_patrol(*observer.patrol, out->mutable_patrol());
   if (observer.velocity != Vec2{}) write(observer.velocity, out->mutable_velocity());
   static const Observer usual;
+  out->set_radius(observer.radius);
   if (observer.horizon_seconds != usual.horizon_seconds) {
     out->set_horizon_seconds(observer.horizon_seconds);
   }

@@ -32,6 +32,7 @@ std::optional<Timing> timing_of(const v1::PathQuery& message) {
   if (!message.has_speed()) {
     if (message.has_depart_time()) throw InvalidInput("depart_time: needs a speed");
     if (message.has_latest_arrival()) throw InvalidInput("latest_arrival: needs a speed");
+    if (message.has_time_margin()) throw InvalidInput("time_margin: needs a speed");
     return std::nullopt;
   }
   Timing timing{message.speed()};
@@ -39,6 +40,7 @@ std::optional<Timing> timing_of(const v1::PathQuery& message) {
   if (message.has_latest_arrival()) {
     timing.latest_arrival = finite(message.latest_arrival(), "latest_arrival");
   }
+  if (message.has_time_margin()) timing.margin = message.time_margin();
   return timing;
 }
 
@@ -119,6 +121,8 @@ void write(const std::string& id, const Path& path, v1::Path* out) {
   out->set_goal_index(path.goal_index);
   out->set_kept_previous(path.kept_previous);
   out->mutable_times()->Add(path.times.begin(), path.times.end());
+  write(path.blockers.door_ids, out->mutable_blocking_door_ids());
+  write(path.blockers.zone_ids, out->mutable_blocking_zone_ids());
 }
 
 void write_refusal(const std::string& id, std::string error, v1::Path* out) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "server/engine/planning/profile.hpp"
+#include "server/engine/world/checks.hpp"
 #include "server/engine/world/validate.hpp"
 #include "server/service/convert/geometry.hpp"
 #include "skulk/v1/profile.pb.h"
@@ -24,6 +25,7 @@ template <typename Agent>
   Profile profile{.layer = from_proto(agent.layer())};
   profile.outlook.stance = from_proto(agent.stance());
   if (agent.has_hide_from()) profile.outlook.hide_from = from_proto(agent.hide_from());
+  if (agent.has_sight_radius()) profile.outlook.sight_radius = agent.sight_radius();
   profile.keys = from_proto(agent.keys());
   if (agent.has_filter()) profile.filter = from_proto(agent.filter());
   return profile;
@@ -34,6 +36,7 @@ void write_profile(const Profile& profile, Agent* out) {
   out->set_layer(to_proto(profile.layer));
   out->set_stance(to_proto(profile.outlook.stance));
   if (profile.outlook.hide_from) write(*profile.outlook.hide_from, out->mutable_hide_from());
+  if (profile.outlook.sight_radius) out->set_sight_radius(*profile.outlook.sight_radius);
   write(profile.keys, out->mutable_keys());
   if (profile.filter != Filter()) write(profile.filter, out->mutable_filter());
 }
@@ -46,6 +49,8 @@ template <typename Request>
     outlook.hide_from = from_proto(request.hide_from());
     validate(*outlook.hide_from, "hide_from.teams", "hide_from.observer_ids");
   }
+  must::be_length(request.sight_radius(), "sight_radius");
+  if (request.sight_radius() > 0) outlook.sight_radius = request.sight_radius();
   return outlook;
 }
 

@@ -101,6 +101,10 @@ TacticalQuery from_proto(const v1::TacticalQuery& message) {
   if (message.has_snap_distance()) query.snap_distance = message.snap_distance();
   query.profile = profile_of(message);
   if (message.has_speed()) query.timing = {message.speed()};
+  if (message.has_time_margin()) {
+    if (!query.timing) throw InvalidInput("time_margin: needs a speed");
+    query.timing->margin = message.time_margin();
+  }
   if (message.has_depart_time()) {
     if (!query.timing) throw InvalidInput("depart_time: needs a speed");
     query.timing->depart_time = message.depart_time();

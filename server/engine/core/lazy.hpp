@@ -1,0 +1,40 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <type_traits>
+
+namespace skulk {
+
+/// A value that is made when first needed, without a lock, in the room of one pointer. Threads that
+/// need it at once may each make it, and all get the one that was finished first.
+template <typename Value>
+class Lazy {
+ public:
+  Lazy() = default;
+  Lazy(const Lazy&) = delete;
+  Lazy& operator=(const Lazy&) = delete;
+  ~Lazy() { delete value_.load(std::memory_order_relaxed); }
+
+  /// `make` returns the value, or a unique_ptr to one.
+  template <typename Make>
+  const Value& get(const Make& make) const {
+    if (const Value* value = peek()) return *value;
+    std::unique_ptr<const Value> mine;
+    if constexpr (std::is_same_v<decltype(make()), Value>) {
+      mine = std::make_unique<const Value>(make());
+    } else {
+      mine = make();
+    }
+    const Value* theirs = nullptr;
+    return value_.compare_exchange_strong(theirs, mine.get()) ? *mine.release() : *theirs;
+  }
+
+  /// Null until it is made.
+  [[nodiscard]] const Value* peek() const { return value_.load(std::memory_order_acquire); }
+
+ private:
+  mutable std::atomic<const Value*> value_ = nullptr;
+};
+
+}  // namespace skulk

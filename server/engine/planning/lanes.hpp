@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "server/engine/planning/scene.hpp"
+
+namespace skulk {
+
+/// A *lane* runs just outside something that a body should avoid: a view, an observer's body, a
+/// door or a zone. Every gap that these leave holds a lane, however narrow the gap is.
+struct LanePoint {
+  Vec2 point;
+  Vec2 tangent;                ///< A unit vector along a straight lane, or zero.
+  std::optional<Vec2> center;  ///< Of a round lane. The end of a straight lane has both.
+  double clearance = 0;        ///< From the walls, or less.
+};
+
+/// How far a finished path tries to keep from a view or an observer's body. Lanes keep twice that.
+[[nodiscard]] double safety_margin(const Scene& scene);
+
+/// The length of the steps that follow the shape of a view with this range.
+[[nodiscard]] inline double lane_pitch(const Scene& scene, double range) {
+  return std::min(scene.graph.spacing(), std::max(range / 6, scene.graph.spacing() / 256));
+}
+
+/// The points of the lanes within a box at which the body fits between the walls. Views have lanes
+/// only if the traveller minds being seen.
+[[nodiscard]] std::vector<LanePoint> lane_points(const Scene& scene, const Traveller& traveller,
+                                                 const Box& box);
+
+/// Adds the line along a round lane from one of its points to another, without the first. It turns
+/// by less than half a turn, and strays at most `margin` outwards.
+void append_round(Vec2 center, Vec2 from, Vec2 to, double margin, Polyline& line);
+
+}  // namespace skulk

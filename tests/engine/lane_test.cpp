@@ -1,0 +1,208 @@
+// The search finds the gaps that views, observers and zones leave, in a level of any size.
+
+#include <gtest/gtest.h>
+
+#include "server/engine/geometry/polyline.hpp"
+#include "tests/support/feature_levels.hpp"
+#include "tests/support/oracle.hpp"
+
+namespace skulk::test {
+namespace {
+
+/// Puts a scene at a seeded place and angle in a square level.
+struct Placing {
+  Placing(Random& random, double side)
+      : level{.bounds = {{0, 0}, {side, side}}},
+        center(random.within(Box{{side / 2, side / 2}, {side / 2, side / 2}}.grown(side / 20))),
+        degrees(random.between(0, 360)) {}
+
+  Vec2 operator()(double x, double y) const {
+    return center + rotated({x, y}, direction(radians(degrees)));
+  }
+
+  LevelSpec level;
+  Vec2 center;
+  double degrees;
+};
+
+constexpr std::array kSides{200.0, 1000.0, 4000.0, 20'000.0};
+
+double least_distance(const Path& path, Vec2 point) {
+  double least = kInfinity;
+  for (std::size_t i = 1; i < path.points.size(); ++i) {
+    least = std::min(least, Segment{path.points[i - 1], path.points[i]}.squared_distance(point));
+  }
+  return std::sqrt(least);
+}
+
+TEST(Lanes, TheWayRoundOneGuardDoesNotDependOnTheBounds) {
+  Random random(1);
+  for (const double side : kSides) {
+    for (int i = 0; i < 3; ++i) {
+      SCOPED_TRACE(testing::Message() << "side " << side << ", try " << i);
+      const Placing at(random, side);
+      const SnapshotPtr snapshot =
+          snapshot_of(at.level, {{.id = "guard", .position = at(0, 0), .range = 15}});
+      const Path path = snapshot->plan({at(-25, 5), at(25, 5), 0.4});
+      const double away = std::hypot(25, 5);
+      const double turn = 2 * (std::asin(15.4 / away) - std::atan2(5, 25));
+      EXPECT_TRUE(path.sightings.empty());
+      EXPECT_LT(path.length, 1.005 * (2 * std::sqrt(squared(away) - squared(15.4)) + 15.4 * turn));
+    }
+  }
+}
+
+TEST(Lanes, AGapInAPicketIsFoundHoweverNarrow) {
+  Random random(2);
+  for (const double side : kSides) {
+    for (const double spare : {0.05, 0.3, 1.0}) {
+      SCOPED_TRACE(testing::Message() << "side " << side << ", to spare " << spare);
+      const Placing at(random, side);
+      std::vector<Observer> picket;
+      for (int i = 0; i < 12; ++i) {
+        const double along = (i % 2 == 0 ? 1 : -1) * (15.4 + spare / 2 + 7.5 * (i - i % 2));
+        picket.push_back({.id = std::to_string(i),
+                          .position = at.level.bounds.nearest(at(0, along)),
+                          .range = 15});
+      }
+      const Path path = snapshot_of(at.level, picket)->plan({at(-40, 16), at(40, -19), 0.4});
+      EXPECT_TRUE(path.sightings.empty());
+      EXPECT_LT(path.length, 92);
+    }
+  }
+}
+
+TEST(Lanes, ALongLaneBetweenTwoConesOrAConeAndAWallIsWalkedUnseen) {
+  Random random(3);
+  for (const double side : kSides) {
+    for (const bool walled : {false, true}) {
+      SCOPED_TRACE(testing::Message() << "side " << side << ", walled " << walled);
+      Placing at(random, side);
+      std::vector<Observer> guards{{"left", at(0, 0.45), at.degrees + 90, 180, 30}};
+      if (walled) {
+        at.level.obstacles = {{{{at(-30, -0.45), at(-30, -40), at(30, -40), at(30, -0.45)}}}};
+      } else {
+        guards.push_back({"right", at(0, -0.45), at.degrees - 90, 180, 30});
+      }
+      const Path path = snapshot_of(at.level, guards)->plan({at(-45, 6), at(45, 4), 0.4});
+      EXPECT_TRUE(path.sightings.empty());
+      EXPECT_LT(path.length, 92.5);
+    }
+  }
+}
+
+TEST(Lanes, RefiningDoesNotLoseOneThatIsAFewLatticeStepsWide) {
+  const SnapshotPtr snapshot =
+      snapshot_of({.bounds = {{-1e5, -1e5}, {1e5, 1e5}}},
+                  {{"n", {0, 3.45}, 90, 180, 30}, {"s", {0, 2.55}, 270, 180, 30}});
+  const Path path = snapshot->plan({{-35, 9}, {35, -2}, 0.4, 100});
+  EXPECT_EQ(path.exposure, 0);
+  EXPECT_LT(path.length, 80);
+}
+
+TEST(Lanes, TripsThroughGuardedStreetsCostTheSameInACityAsInTheStreetsAlone) {
+  for (const double fov : {30, 90, 360}) {
+    Random random(5);
+    LevelSpec streets{.bounds = {{0, 0}, {168, 168}}};
+    for (int column = 0; column < 6; ++column) {
+      for (int row = 0; row < 6; ++row) {
+        const Vec2 corner = Vec2{28.0 * column, 28.0 * row} + random.within({{2, 2}, {7, 7}});
+        streets.obstacles.push_back(block(corner.x, corner.y, corner.x + 19, corner.y + 19));
+      }
+    }
+    const LevelSpec middle{streets.bounds.grown(-30), streets.obstacles};
+    std::vector<Observer> guards;
+    for (int i = 0; i < 25; ++i) {
+      guards.push_back(
+          {std::to_string(i), free_point(random, middle, 0.5), random.between(0, 360), fov, 15});
+    }
+    const SnapshotPtr small = snapshot_of(streets, guards);
+    const SnapshotPtr city = snapshot_of({{{0, 0}, {4000, 4000}}, streets.obstacles}, guards);
+    constexpr int kTrips = 12;
+    double ratios = 0;
+    for (int i = 0; i < kTrips; ++i) {
+      const PathQuery query{free_point(random, middle, 0.5), free_point(random, middle, 0.5), 0.4};
+      ratios += city->plan(query).cost / small->plan(query).cost;
+    }
+    EXPECT_LT(ratios / kTrips, 1.01) << fov;
+  }
+}
+
+TEST(Lanes, ANarrowStripOfCoverAndAGapBetweenExcludedZonesAreFound) {
+  Random random(4);
+  for (const double side : kSides) {
+    SCOPED_TRACE(side);
+    const Placing at(random, side);
+    const auto strip = [&](double low, double high) {
+      return Polygon{{at(-20, low), at(20, low), at(20, high), at(-20, high)}};
+    };
+    const Features hedge{.zones = {{"hedge", strip(2, 2.2), 1, 0}}};
+    const Path covered =
+        snapshot_of(at.level, {{.id = "guard", .position = at(0, 0), .range = 19}}, hedge)
+            ->plan({at(-22, 0), at(22, 0), 0.4});
+    EXPECT_EQ(covered.exposure, 0);
+    EXPECT_LT(covered.length, 47);
+
+    const Features ponds{
+        .zones = {{"a", strip(0.45, 60), 1, 1, {"wet"}}, {"b", strip(-60, -0.45), 1, 1, {"wet"}}}};
+    PathQuery dry{at(-25, 5), at(25, 5), 0.4};
+    dry.profile.filter.exclude_tags = {"wet"};
+    EXPECT_LT(snapshot_of(at.level, {}, ponds)->plan(dry).length, 55.5);
+  }
+}
+
+TEST(Lanes, AFineMapTakesMemoryOnlyWhereSomeoneSees) {
+  Random random(5);
+  const LevelSpec level{.bounds = {{0, 0}, {4000, 4000}}};
+  std::vector<Observer> guards(40, {.range = 15});
+  for (std::size_t i = 0; i < guards.size(); ++i) {
+    guards[i].id = std::to_string(i);
+    guards[i].position = random.within(level.bounds);
+  }
+  const auto environment = environment_of(level, guards);
+  const ShadingPtr shading = environment->snapshot()->shading({.sight_radius = 0.4});
+  const VisibilityMap& map = shading->lighting().map();
+  EXPECT_LE(map.grid().cell_size, 0.4);
+  EXPECT_LT(map.lit_tile_count() * squared(map.tile_grid().cell_size), 40 * squared(45.0));
+  EXPECT_EQ(environment->snapshot()->level().summary().map_grid.columns, 1000);
+
+  const SnapshotPtr fewer = environment->update({.remove = {"0", "1", "2"}});
+  EXPECT_LT(fewer->shading({.sight_radius = 0.4})->lighting().map().lit_tile_count(),
+            map.lit_tile_count() - 30);
+}
+
+TEST(ObserverBodies, APathKeepsClearOfOneWhateverItsWeightAndWhomeverItHidesFrom) {
+  Random random(6);
+  for (int i = 0; i < 12; ++i) {
+    SCOPED_TRACE(i);
+    const Placing at(random, i % 2 == 0 ? 40 : 4000);
+    Observer guard{"guard", at(0, 0), at.degrees + 90, 90, 12};
+    guard.radius = random.between(0.2, 1.5);
+    PathQuery query{at(-9, i % 3 == 0 ? 0.1 : 3), at(9, i % 3 == 0 ? 0.1 : 3), 0.4,
+                    i % 3 == 0 ? 0.0 : 10.0};
+    if (i == 3) query.profile.outlook.hide_from.emplace();
+    if (i >= 9) query.timing = Timing{2};
+    const Path path = snapshot_of(at.level, {guard})->plan(query);
+    EXPECT_GE(least_distance(path, guard.position), guard.radius + 0.4 - kRounding);
+    EXPECT_LT(path.length, 21.5);
+    EXPECT_NEAR(path.cost, path.length + query.stealth_weight * path.exposure, 1e-6);
+    if (query.stealth_weight > 0) {
+      EXPECT_TRUE(path.sightings.empty());
+    }
+  }
+}
+
+TEST(ObserverBodies, OneNeverMakesAGoalUnreachable) {
+  Observer guard{"guard", {5, 5}, 0, 90, 2};
+  guard.radius = 0.6;
+  const SnapshotPtr snapshot =
+      snapshot_of(room({block(4, 0, 6, 4.5), block(4, 5.5, 6, 10)}), {guard});
+  for (const Vec2 goal : {Vec2{9, 5}, Vec2{5, 5}, Vec2{4.5, 5}}) {
+    const Path path = snapshot->plan({{1, 5}, goal, 0.4});
+    EXPECT_EQ(path.status, PathStatus::kFound);
+    EXPECT_NEAR(path.length, goal.x - 1, 0.1);
+  }
+}
+
+}  // namespace
+}  // namespace skulk::test

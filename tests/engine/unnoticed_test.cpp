@@ -1,0 +1,139 @@
+// Detection goes by the same rule as paths, so an agent on an unseen path is never noticed.
+
+#include <gtest/gtest.h>
+
+#include "tests/support/lit_world.hpp"
+#include "tests/support/minds.hpp"
+#include "tests/support/oracle.hpp"
+#include "tests/support/patrols.hpp"
+
+namespace skulk::test {
+namespace {
+
+/// One look is enough for it.
+const TeamSpec kKeenWatch{.id = "watch", .detection = {.detect_seconds = 1e-6}};
+
+std::vector<Observer> on_watch(std::vector<Observer> observers) {
+  for (Observer& observer : observers) observer.team = kKeenWatch.id;
+  return observers;
+}
+
+/// Whether the agent gets to its goal with no part of it in view at any step, and no one stirs.
+testing::AssertionResult arrives_unnoticed(const LevelSpec& level,
+                                           const std::vector<Observer>& observers,
+                                           const AgentSpec& agent) {
+  Rehearsal crowd(level, {.set_teams = {kKeenWatch}, .set_agents = {agent}}, on_watch(observers));
+  const Outlook body{.sight_radius = std::min(
+                         agent.radius, agent.profile.outlook.sight_radius.value_or(kInfinity))};
+  bool seen = false;
+  const bool ended = crowd.run_until(200, [&] {
+    seen = !crowd.environment().snapshot()->watchers(crowd[agent.id].position, body).empty();
+    return seen || crowd[agent.id].status == AgentStatus::kArrived;
+  });
+  if (ended && !seen && crowd.count(EventKind::kDetected) == 0) return testing::AssertionSuccess();
+  const Vec2 place = crowd[agent.id].position;
+  return testing::AssertionFailure() << (ended ? "seen" : "still") << " at " << place.x << ", "
+                                     << place.y << " after " << crowd.time() << " s";
+}
+
+TEST(Unnoticed, IsAnAgentOnAnUnseenPathAmongStillObservers) {
+  int detours = 0;
+  for (std::uint32_t seed = 0; seed < seeds(60); ++seed) {
+    Random random(seed);
+    const LevelSpec level = any_level(random);
+    std::vector<Observer> observers = random_observers(random, level, 6);
+    for (Observer& observer : observers) observer.range = random.between(2, 8);
+    const SnapshotPtr snapshot = snapshot_of(level, observers);
+    for (int i = 0; i < 4; ++i) {
+      SCOPED_TRACE(testing::Message() << "seed " << seed << ", agent " << i);
+      AgentSpec agent =
+          walker("thief", free_point(random, level, 0.45), free_point(random, level, 0.45));
+      agent.radius = random.between(0.1, 0.45);
+      agent.max_speed = random.between(1, 8);
+      agent.stealth_weight = 100;
+      if (i == 3) agent.profile.outlook.sight_radius = random.between(0.05, 0.6);
+      PathQuery query{.start = *agent.position,
+                      .goal = *agent.goal,
+                      .radius = agent.radius,
+                      .stealth_weight = 100,
+                      .profile = agent.profile};
+      const Path path = snapshot->plan(query);
+      query.stealth_weight = 0;
+      if (path.status != PathStatus::kFound || !path.sightings.empty() ||
+          snapshot->plan(query).sightings.empty())
+        continue;
+      ++detours;
+      EXPECT_TRUE(arrives_unnoticed(level, observers, agent));
+    }
+  }
+  EXPECT_GT(detours, 20);
+}
+
+TEST(Unnoticed, IsAnAgentThatIsASpeckInItsLevel) {
+  AgentSpec agent = walker("thief", {-10, 9}, Vec2{10, -2});
+  agent.stealth_weight = 100;
+  EXPECT_TRUE(arrives_unnoticed({.bounds = {{-1e5, -1e5}, {1e5, 1e5}}},
+                                {{"n", {0, 4.4}, 90, 90}, {"s", {0, 1.6}, 270, 90}}, agent));
+}
+
+TEST(Unnoticed, IsATimedAgentAmongPatrols) {
+  int waits = 0;
+  for (std::uint32_t seed = 0; seed < seeds(40); ++seed) {
+    SCOPED_TRACE(seed);
+    Random random(seed);
+    const LevelSpec level = untidy_level(random);
+    const auto camera = [&](const std::string& id) {
+      return turning(id, free_point(random, level, 0.2), random.between(0, 360),
+                     random.between(10, 20), 70, 10);
+    };
+    const std::vector<Observer> observers{
+        camera("a"), camera("b"), camera("c"), {"post", free_point(random, level, 0.2), 0, 120, 5}};
+    AgentSpec agent =
+        walker("thief", free_point(random, level, 0.45), free_point(random, level, 0.45));
+    agent.max_speed = random.between(2, 5);
+    agent.stealth_weight = 100;
+    agent.timed = true;
+    PathQuery query{.start = *agent.position,
+                    .goal = *agent.goal,
+                    .radius = agent.radius,
+                    .stealth_weight = 100,
+                    .timing = Timing{0.9 * agent.max_speed}};
+    const SnapshotPtr snapshot = snapshot_of(level, observers);
+    const Path path = snapshot->plan(query);
+    query.stealth_weight = 0;
+    if (path.status != PathStatus::kFound || !path.sightings.empty() ||
+        snapshot->plan(query).sightings.empty())
+      continue;
+    ++waits;
+    EXPECT_TRUE(arrives_unnoticed(level, observers, agent));
+  }
+  EXPECT_GT(waits, 8);
+}
+
+TEST(Unnoticed, DetectionAndProbesAgreeOnWhoSeesABody) {
+  int detected = 0;
+  for (std::uint32_t seed = 0; seed < seeds(15); ++seed) {
+    Random random(seed);
+    const LitWorld world = lit_world(random, 5);
+    CrowdChanges crowd{.set_teams = {kKeenWatch}};
+    for (int i = 0; i < 60; ++i) {
+      BodySpec& body = crowd.set_bodies.emplace_back(
+          BodySpec{std::to_string(i), random.within(world.level.bounds), random.between(0.1, 2)});
+      if (i % 3 == 0) body.sight_radius = random.between(0, 3);
+      body.stance = static_cast<Stance>(i % 2);
+    }
+    Rehearsal scene(world.level, crowd, on_watch(world.observers), world.features);
+    scene.run(0.3);
+    for (const BodySpec& body : crowd.set_bodies) {
+      const Outlook outlook{
+          body.stance, {}, std::min(body.radius, body.sight_radius.value_or(kInfinity))};
+      const bool seen = !scene.environment().snapshot()->watchers(body.position, outlook).empty();
+      EXPECT_EQ(mind_of(scene, body.id).detected, seen) << "seed " << seed << ", body " << body.id;
+      detected += seen ? 1 : 0;
+    }
+  }
+  EXPECT_GT(detected, 100);
+}
+
+}  // namespace
+}  // namespace skulk::test
