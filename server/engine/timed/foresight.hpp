@@ -57,11 +57,11 @@ class Foresight {
   }
 
   /// V for the forecast's target. It is 0 only if it is in the frames from before the time margin
-  /// to after it.
-  [[nodiscard]] double light_in_frame(Vec2 point, double frames) {
+  /// to after it. `spare` seconds widen that margin.
+  [[nodiscard]] double light_in_frame(Vec2 point, double frames, double spare = 0) {
     constexpr std::size_t kMostSamples = 8;
     const SightDisc disc{forecast_.target().sight_radius};
-    const double margin = forecast_.target().time_margin / frame_seconds_;
+    const double margin = (forecast_.target().time_margin + spare) / frame_seconds_;
     const auto first = static_cast<std::size_t>(std::max(frames - margin, 0.0));
     const auto last = static_cast<std::size_t>(std::ceil(frames + margin));
     const std::size_t stride = (last - first) / kMostSamples + 1;
@@ -77,8 +77,8 @@ class Foresight {
     }
     return on_time + kOffTimeShare * std::max(most - on_time, 0.0);
   }
-  [[nodiscard]] double light(Vec2 point, double time) {
-    return light_in_frame(point, frames_at(time));
+  [[nodiscard]] double light(Vec2 point, double time, double spare = 0) {
+    return light_in_frame(point, frames_at(time), spare);
   }
 
  private:

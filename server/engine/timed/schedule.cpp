@@ -50,6 +50,7 @@ class Scheduler {
     const double pitch =
         std::max(std::min(trip.scene.graph.spacing() / 3, trip.speed * frame_seconds_),
                  path.length / kMostStations);
+    spare_ = std::min(pitch / trip.speed, trip.foresight.forecast().target().time_margin);
     const Polyline& points = path.points;
     add_station(0, 0, false);
     for (std::size_t leg = 0; leg + 1 < points.size(); ++leg) {
@@ -157,7 +158,7 @@ class Scheduler {
 
   [[nodiscard]] double light(const Station& station, double delay) const {
     return trip_.foresight.light(station.point,
-                                 trip_.depart_time + station.effort / trip_.speed + delay);
+                                 trip_.depart_time + station.effort / trip_.speed + delay, spare_);
   }
 
   /// What delays and movers add, from leaving one station to leaving another.
@@ -215,6 +216,7 @@ class Scheduler {
   std::vector<bool> hops_ = std::vector<bool>(efforts_.size());  ///< For each leg.
   double frame_seconds_ = trip_.foresight.frame_seconds();
   double weight_ = trip_.traveller.stealth_weight;
+  double spare_ = 0;  ///< Seconds by which a station answers for the way to the next ones too.
   std::vector<Station> stations_;
 };
 

@@ -221,8 +221,9 @@ class TimedSearch {
         const Vec2 point = move.way != nullptr
                                ? first_part(move.way->line, share * move.length).back()
                                : lerp(graph_.point(node), graph_.point(move.to), share);
-        inside += trip_.foresight.light_in_frame(
-            point, std::round(std::lerp(label.departed, label.time, share)));
+        inside += trip_.foresight.light_on_time(
+            point, std::lround(std::lerp(label.departed, label.time, share)),
+            {trip_.foresight.forecast().target().sight_radius});
       }
       more += (at_ends + price * inside) / parts - at_ends;
     }
