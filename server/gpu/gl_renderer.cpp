@@ -74,8 +74,9 @@ void add_runs(CellRect page, std::span<const CellRect> runs, const float* sums, 
     sums += std::ptrdiff_t{run.columns} * run.rows;
   }
   parallel_for(page.rows / kSide, [&](std::size_t row) {
-    for (const CellRect& run :
-         std::ranges::equal_range(runs, static_cast<int>(row) * kSide, {}, &CellRect::row)) {
+    const int top = static_cast<int>(row) * kSide;
+    for (const CellRect& run : std::span(std::ranges::lower_bound(runs, top, {}, &CellRect::row),
+                                         std::ranges::upper_bound(runs, top, {}, &CellRect::row))) {
       const float* start = starts[&run - runs.data()];
       for (int offset = 0; offset < run.columns; offset += kSide) {
         if (is_zero(start + offset, run.columns)) continue;

@@ -195,7 +195,7 @@ LaneArcs LaneGraph::wire(const Network& network, const LanePoint& from, int sect
 void LaneGraph::append_line(const Network& network, Vec2 from, const LaneArc& arc, Polyline& line) {
   const Vec2 to = arc.lane != nullptr ? arc.lane->point : network.fitted().point(arc.to);
   line.push_back(from);
-  if (!arc.round) return line.push_back(to);
+  if (arc.lane == nullptr || !arc.round) return line.push_back(to);
   append_round(*arc.lane->center, from, to, safety_margin(network.scene()), line);
 }
 
