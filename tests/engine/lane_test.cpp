@@ -112,6 +112,7 @@ TEST(Lanes, TripsThroughGuardedStreetsCostTheSameInACityAsInTheStreetsAlone) {
     }
     const LevelSpec middle{streets.bounds.grown(-30), streets.obstacles};
     std::vector<Observer> guards;
+    guards.reserve(25);
     for (int i = 0; i < 25; ++i) {
       guards.push_back(
           {std::to_string(i), free_point(random, middle, 0.5), random.between(0, 360), fov, 15});

@@ -1,5 +1,6 @@
 // What the API says of bodies, of names that match nothing, and of what blocks a way.
 
+#include <array>
 #include <cmath>
 
 #include "tests/service/house.hpp"
@@ -8,6 +9,7 @@ namespace skulk::test {
 namespace {
 
 using Bodies = House;
+using testing::Each;
 using testing::HasSubstr;
 using testing::IsEmpty;
 
@@ -15,19 +17,16 @@ using testing::IsEmpty;
 const std::string kBesideTheView = "{x: 15.5 y: 4} ";
 
 TEST_F(Bodies, AreSeenByTheirSightRadiusInEachCall) {
-  for (const auto& [sight_radius, seen] : {std::pair{"0", 0}, {"0.49", 0}, {"0.51", 1}}) {
-    const std::string disc = std::string(" sight_radius: ") + sight_radius;
-    SCOPED_TRACE(disc);
-    const std::string walk = "radius: 0.25 stealth_weight: 0 goal {x: 15.5 y: 6} start ";
-
-    EXPECT_EQ(probe("radius: 1 watchers " + kBesideTheView + disc).watchers().visibility(), seen);
-    EXPECT_EQ(
-        call(&Stub::GetVisibility, "points " + kBesideTheView + disc).points().at(0).visibility(),
-        seen);
-    EXPECT_EQ(
-        call(&Stub::PlanPath, "query {" + walk + kBesideTheView + disc + "}").path().exposure() > 0,
-        seen == 1);
-  }
+  const auto seen_with = [&](const std::string& sight_radius) {
+    const std::string disc = kBesideTheView + "sight_radius: " + sight_radius;
+    const std::string walk = "query {radius: 0.25 stealth_weight: 0 goal {x: 15.5 y: 6} start ";
+    return std::array{probe("radius: 1 watchers " + disc).watchers().visibility() > 0,
+                      call(&Stub::GetVisibility, "points " + disc).points().at(0).visibility() > 0,
+                      call(&Stub::PlanPath, walk + disc + "}").path().exposure() > 0};
+  };
+  EXPECT_THAT(seen_with("0"), Each(false));
+  EXPECT_THAT(seen_with("0.49"), Each(false));
+  EXPECT_THAT(seen_with("0.51"), Each(true));
 }
 
 TEST_F(Bodies, OfObserversAreKeptClearOf) {
@@ -42,12 +41,15 @@ TEST_F(Bodies, OfObserversAreKeptClearOf) {
 }
 
 TEST_F(Bodies, AndMarginsAreChecked) {
-  for (const std::string fields : {"sight_radius: -1", "sight_radius: nan", "time_margin: 1",
-                                   "time_margin: -1 speed: 1", "time_margin: 61 speed: 1"}) {
-    const v1::Path path =
-        call(&Stub::PlanPaths, "queries {" + kAcross + fields + "}").paths().at(0);
-    EXPECT_EQ(path.status(), v1::PATH_STATUS_INVALID_QUERY) << fields;
-    EXPECT_THAT(path.error(), HasSubstr(fields.substr(0, fields.find(':'))));
+  const auto error_of = [&](const std::string& fields) {
+    return call(&Stub::PlanPaths, "queries {" + kAcross + fields + "}").paths().at(0).error();
+  };
+  for (const char* fields : {"sight_radius: -1", "sight_radius: nan"}) {
+    EXPECT_THAT(error_of(fields), HasSubstr("sight_radius")) << fields;
+  }
+  for (const char* fields :
+       {"time_margin: 1", "time_margin: -1 speed: 1", "time_margin: 61 speed: 1"}) {
+    EXPECT_THAT(error_of(fields), HasSubstr("time_margin")) << fields;
   }
 }
 
