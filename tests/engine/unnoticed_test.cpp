@@ -36,6 +36,14 @@ testing::AssertionResult arrives_unnoticed(const LevelSpec& level,
                                      << place.y << " after " << crowd.time() << " s";
 }
 
+/// Whether a query's path is unseen, while the shortest path is seen.
+bool is_unseen_by_stealth(const Snapshot& snapshot, PathQuery query) {
+  const Path path = snapshot.plan(query);
+  query.stealth_weight = 0;
+  return path.status == PathStatus::kFound && path.sightings.empty() &&
+         !snapshot.plan(query).sightings.empty();
+}
+
 TEST(Unnoticed, IsAnAgentOnAnUnseenPathAmongStillObservers) {
   int detours = 0;
   for (std::uint32_t seed = 0; seed < seeds(60); ++seed) {
@@ -52,16 +60,12 @@ TEST(Unnoticed, IsAnAgentOnAnUnseenPathAmongStillObservers) {
       agent.max_speed = random.between(1, 8);
       agent.stealth_weight = 100;
       if (i == 3) agent.profile.outlook.sight_radius = random.between(0.05, 0.6);
-      PathQuery query{.start = *agent.position,
-                      .goal = *agent.goal,
-                      .radius = agent.radius,
-                      .stealth_weight = 100,
-                      .profile = agent.profile};
-      const Path path = snapshot->plan(query);
-      query.stealth_weight = 0;
-      if (path.status != PathStatus::kFound || !path.sightings.empty() ||
-          snapshot->plan(query).sightings.empty())
-        continue;
+      const PathQuery query{.start = *agent.position,
+                            .goal = *agent.goal,
+                            .radius = agent.radius,
+                            .stealth_weight = 100,
+                            .profile = agent.profile};
+      if (!is_unseen_by_stealth(*snapshot, query)) continue;
       ++detours;
       EXPECT_TRUE(arrives_unnoticed(level, observers, agent));
     }
@@ -93,17 +97,13 @@ TEST(Unnoticed, IsATimedAgentAmongPatrols) {
     agent.max_speed = random.between(2, 5);
     agent.stealth_weight = 100;
     agent.timed = true;
-    PathQuery query{.start = *agent.position,
-                    .goal = *agent.goal,
-                    .radius = agent.radius,
-                    .stealth_weight = 100,
-                    .timing = Timing{0.9 * agent.max_speed}};
+    const PathQuery query{.start = *agent.position,
+                          .goal = *agent.goal,
+                          .radius = agent.radius,
+                          .stealth_weight = 100,
+                          .timing = Timing{0.9 * agent.max_speed}};
     const SnapshotPtr snapshot = snapshot_of(level, observers);
-    const Path path = snapshot->plan(query);
-    query.stealth_weight = 0;
-    if (path.status != PathStatus::kFound || !path.sightings.empty() ||
-        snapshot->plan(query).sightings.empty())
-      continue;
+    if (!is_unseen_by_stealth(*snapshot, query)) continue;
     ++waits;
     EXPECT_TRUE(arrives_unnoticed(level, observers, agent));
   }

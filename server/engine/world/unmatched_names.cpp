@@ -41,7 +41,6 @@ void UnmatchedNames::check(const Profile& profile, std::string_view owner) {
   }
   constexpr std::string_view kUntagged = "door, link or zone has the tag";
   const auto is_used = [&](const std::string& tag) { return has_tag(tag); };
-  if (profile.filter == Filter()) return;
   check(profile.filter.exclude_tags, owner, "filter.exclude_tags", kUntagged, is_used);
   for (const TagPrice& price : profile.filter.prices)
     check({price.tag}, owner, "filter.prices", kUntagged, is_used);
