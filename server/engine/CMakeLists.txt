@@ -49,7 +49,7 @@ skulk_library(planning
           planning/sweep.cpp planning/tighten.cpp
 
           planning/enclosures.cpp planning/exact_cost.cpp planning/lane_graph.cpp planning/lanes.cpp
-          planning/tight_search.cpp
+          planning/search_graph.cpp planning/tight_search.cpp
   PUBLIC skulk::corridor skulk::visibility
   PRIVATE Boost::headers)
 

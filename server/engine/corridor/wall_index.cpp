@@ -144,6 +144,15 @@ double WallIndex::clearance(Vec2 a, Vec2 b, double enough) const {
   return enough;
 }
 
+double WallIndex::clearance(Vec2 point, double enough) const {
+  double least = squared(enough);
+  for (const NearWall& near : near_walls_[grid_.index_at(point)]) {
+    if (near.distance >= enough) break;
+    least = std::min(least, walls_[near.wall].squared_distance(point));
+  }
+  return std::sqrt(least);
+}
+
 double WallIndex::gather(Vec2 a, Vec2 b, double least, double shift, Walls& found) const {
   found.clear();
   const double reach = least + shift;

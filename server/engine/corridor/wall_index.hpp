@@ -23,6 +23,13 @@ class WallIndex {
   /// point of the segment is free. The smaller `enough` is, the less it costs.
   [[nodiscard]] double clearance(Vec2 a, Vec2 b, double enough = kInfinity) const;
 
+  /// The same for a free point.
+  [[nodiscard]] double clearance(Vec2 point, double enough) const;
+  /// False only within a wall.
+  [[nodiscard]] bool may_be_free(Vec2 point) const {
+    return !near_walls_[grid_.index_at(point)].empty();
+  }
+
   /// Whether a segment with a free point keeps `least`, which is above 0, from every wall.
   [[nodiscard]] bool clear(Vec2 a, Vec2 b, double least) const;
 

@@ -33,15 +33,16 @@ struct Box {
   [[nodiscard]] double longer_side() const { return std::max(size().x, size().y); }
   [[nodiscard]] Box grown(double by) const { return {min - Vec2{by, by}, max + Vec2{by, by}}; }
 
+  /// With one branch, as the four comparisons each come out either way.
   [[nodiscard]] bool meets(const Box& other) const {
-    return min.x <= other.max.x && other.min.x <= max.x && min.y <= other.max.y &&
-           other.min.y <= max.y;
+    return (int{min.x <= other.max.x} & int{other.min.x <= max.x} & int{min.y <= other.max.y} &
+            int{other.min.y <= max.y}) != 0;
   }
 
   [[nodiscard]] bool contains(Vec2 point) const { return meets({point, point}); }
 
   [[nodiscard]] Vec2 nearest(Vec2 point) const {
-    return {std::clamp(point.x, min.x, max.x), std::clamp(point.y, min.y, max.y)};
+    return {std::min(std::max(point.x, min.x), max.x), std::min(std::max(point.y, min.y), max.y)};
   }
 
   friend bool operator==(const Box&, const Box&) = default;

@@ -13,8 +13,8 @@ struct Segment {
   [[nodiscard]] double share_nearest(Vec2 point) const {
     const Vec2 along = to - from;
     const double reach = dot(point - from, along);
-    if (reach <= 0) return 0;
-    return reach >= squared(along) ? 1 : reach / squared(along);
+    const double whole = std::max(squared(along), std::numeric_limits<double>::min());
+    return std::min(std::max(reach, 0.0), whole) / whole;
   }
 
   [[nodiscard]] Vec2 nearest(Vec2 point) const { return lerp(from, to, share_nearest(point)); }

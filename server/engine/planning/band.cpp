@@ -7,6 +7,7 @@ namespace {
 
 /// In radii: a step keeps a little more than it must, so that its legs fit too.
 constexpr double kWallGap = 1.02;
+constexpr double kPartLegs = 4;
 constexpr double kCosKink = 0.6;
 /// The legs at each end of a dark stretch that go on moving, to meet the light at the right angle.
 constexpr std::size_t kRestlessLegs = 2;
@@ -24,8 +25,18 @@ void Band::lay_along(std::span<const Vec2> route, const ExactCost& costs, double
   stations_.resize(std::max<std::size_t>(stations_.size(), 1));
   stations_[0].places.fill(route[0]);
   size_ = 1;
-  for (const Vec2 point : route.subspan(1))
-    add_leg(point, costs.views(), costs, leg, dark_leg, reach);
+  // Most of the route's views are far from any one part of it, and are dropped once for that part.
+  for (std::size_t first = 0, last = 1; last < route.size(); ++last) {
+    const Box box = Box::around(route.subspan(first, last + 1 - first));
+    if (last + 1 < route.size() && box.longer_side() < kPartLegs * leg) continue;
+    const Segment chord{route[first], route[last]};
+    double bulge = 0;
+    for (std::size_t i = first + 1; i < last; ++i)
+      bulge = std::max(bulge, chord.squared_distance(route[i]));
+    part_views_.narrow(costs.views(), chord, std::sqrt(bulge) + reach);
+    for (; first < last; ++first)
+      add_leg(route[first + 1], part_views_, costs, leg, dark_leg, reach);
+  }
 }
 
 void Band::add_leg(Vec2 to, const NearViews& wider, const ExactCost& costs, double leg,
@@ -57,7 +68,7 @@ void Band::relax(const ExactCost& costs, double shift) {
   const Body& body = costs.field().traveller().body;
   for (std::size_t i = 1; i < size_; ++i) {
     NearViews& views = stations_[i].views;
-    if (!views.empty()) views.narrow(views, {point(i - 1), point(i)}, 2 * shift);
+    if (!views.empty()) views.narrow(views, {point(i - 1), point(i)}, kWholeShift * shift);
   }
   rest_deep_in_the_dark();
   Costs so_far = kPinned;

@@ -12,12 +12,16 @@ namespace skulk {
 /// exact cost never rises. It keeps its capacity from one route to the next.
 class Band {
  public:
+  static constexpr double kShrink = 0.4;  ///< From one round's shift to the next one's.
+  /// In shifts: how far a round and all later ones can move a point.
+  static constexpr double kWholeShift = 1 / (1 - kShrink);
+
   /// Starts over, with legs of at most `leg` where a view is within `reach`, and `dark_leg`
   /// elsewhere. The rounds to come move no point further than `reach`.
   void lay_along(std::span<const Vec2> route, const ExactCost& costs, double leg, double dark_leg,
                  double reach);
 
-  /// One round. Each `shift` is at most half of the one before.
+  /// One round. Each `shift` is at most kShrink of the one before.
   void relax(const ExactCost& costs, double shift);
 
   [[nodiscard]] std::size_t size() const { return size_; }
@@ -54,6 +58,7 @@ class Band {
 
   std::vector<Station> stations_;  ///< Those past the size only keep their capacity.
   std::size_t size_ = 0;
+  NearViews part_views_;
   Walls walls_;  ///< Those that the present leg may meet.
 };
 

@@ -38,8 +38,11 @@ float* EdgeExposures::open(int size_class, NodeId page) const {
 
 float EdgeExposures::measure(const VisibilityMap& map, const FittedGraph& fitted, NodeId from,
                              ArcId arc) const {
-  if (!map.may_be_lit(fitted.box(from, arc))) return 0;
+  constexpr double kFewSamples = 16;  // They are quicker to take than to rule out.
   const double step = kCellsPerSample * map.grid().cell_size;
+  if (graph_->arcs()[arc].length > kFewSamples * step && !map.may_be_lit(fitted.box(from, arc))) {
+    return 0;
+  }
   if (fitted.straight(from, arc)) {
     return static_cast<float>(
         map.exposure(fitted.point(from), fitted.point(graph_->arcs()[arc].to), step));

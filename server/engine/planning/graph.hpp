@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <span>
 #include <utility>
 #include <vector>
@@ -61,8 +62,17 @@ class Graph {
   template <typename Visit>
   void visit_nodes_near(Vec2 place, double reach, const Visit& visit) const {
     grid_.visit_box(Box{place, place}.grown(reach), [&](int cell) {
-      for (const NodeId node : cell_nodes_[cell]) {
-        if (squared(points_[node] - place) < squared(reach)) visit(node);
+      // Sifted in batches without a branch, which no predictor could foresee.
+      std::array<NodeId, 16> near;
+      for (std::span<const NodeId> rest = cell_nodes_[cell]; !rest.empty();) {
+        std::size_t count = 0;
+        const std::span batch = rest.first(std::min(rest.size(), near.size()));
+        for (const NodeId node : batch) {
+          near[count] = node;
+          count += std::size_t{squared(points_[node] - place) < squared(reach)};
+        }
+        for (const NodeId node : std::span(near).first(count)) visit(node);
+        rest = rest.subspan(batch.size());
       }
       return true;
     });

@@ -13,7 +13,7 @@ namespace skulk {
 class Landmarks {
  public:
   static constexpr int kCount = 8;
-  using Distances = std::array<float, kCount>;
+  struct alignas(32) Distances : std::array<float, kCount> {};  ///< Within one cache line.
 
   /// The distance of a node that no way has been found to. It absorbs any length that is added.
   static constexpr float kUnreached = 1e36F;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 
 #include "server/engine/planning/exact_cost.hpp"
 #include "server/engine/planning/node_grid.hpp"
@@ -9,70 +10,106 @@
 namespace skulk {
 namespace {
 
-// In spacings.
-constexpr double kLaneBlockSide = 5;
-constexpr double kLaneReach = 1.3;  ///< The longest arc.
+constexpr double kLaneBlockSide = 5;  ///< In spacings.
+
+/// Which of 16 equal sectors a way leads into. Two in a row make an octant.
+unsigned sector_of(Vec2 way) {
+  constexpr double kTanSixteenth = std::numbers::sqrt2 - 1;
+  const double x = std::abs(way.x);
+  const double y = std::abs(way.y);
+  return unsigned{way.y < 0} * 8 + unsigned{way.x < 0} * 4 + unsigned{x < y} * 2 +
+         unsigned{std::min(x, y) < kTanSixteenth * std::max(x, y)};
+}
 
 /// Keeps the nearest node in each sector round a point, and in each direction along its own lanes.
 class Neighbourhood {
  public:
-  Neighbourhood(const LanePoint& from, int sectors, double reach, double margin)
-      : from_(from), sectors_(sectors), margin_(margin) {
-    std::fill_n(slots_.begin(), kFirstSector + sectors, Slot{squared(reach), nullptr, kNoNode});
-  }
+  /// There are sixteen sectors if `fine`, and otherwise eight.
+  Neighbourhood(const LanePoint& from, bool fine, double margin)
+      : from_(from), sector_mask_(fine ? ~0U : ~1U), margin_(margin) {}
 
-  void offer(NodeId id, Vec2 point, const LaneNode* lane) {
+  void offer(NodeId id, Vec2 point) {
     const Vec2 way = point - from_.point;
-    const Slot offered{squared(way), lane, id};
-    const auto keep = [&](int slot) {
-      if (offered.squared_length < slots_[slot].squared_length) slots_[slot] = offered;
-    };
-    if (offered.squared_length < squared(margin_ / 8)) return keep(kSamePlace);
-    if (lane != nullptr && lane->center && from_.center &&
-        squared(*lane->center - *from_.center) < squared(margin_ / 8)) {
-      const Vec2 spoke = from_.point - *lane->center;
-      const double rise = squared(point - *lane->center) - squared(spoke);
-      if (squared(rise) < squared(margin_) * squared(spoke) && dot(spoke, spoke + way) > 0) {
-        return keep(kRound + (cross(spoke, way) > 0 ? 1 : 0));
-      }
-    }
-    if (lane != nullptr && std::abs(dot(lane->tangent, from_.tangent)) > 0.999 &&
-        std::abs(cross(from_.tangent, way)) < margin_) {
-      return keep(kStraight + (dot(from_.tangent, way) > 0 ? 1 : 0));
-    }
-    keep(kFirstSector + std::min(static_cast<int>(pseudo_angle(way) * sectors_ / 4), sectors_ - 1));
+    keep(slot_for(way), {squared(way), nullptr, id});
   }
 
-  /// Calls `visit(arc)` with each. Its length is that of a straight line.
+  void offer(const LaneNode& lane) {
+    const Vec2 way = lane.point - from_.point;
+    keep(slot_for(way, lane), {squared(way), &lane, lane.id});
+  }
+
+  /// Calls `visit(arc)` with each.
   template <typename Visit>
   void visit(const Visit& visit) const {
-    for (int i = 0; i < kFirstSector + sectors_; ++i) {
-      if (slots_[i].id == kNoNode) continue;
-      visit(LaneArc{.lane = slots_[i].lane,
-                    .to = slots_[i].id,
-                    .length = static_cast<float>(std::sqrt(slots_[i].squared_length)),
-                    .round = i / 2 == kRound / 2});
+    for (std::uint32_t left = filled_; left != 0; left &= left - 1) {
+      const unsigned index = std::countr_zero(left);
+      const Slot& slot = slots_[index];
+      LaneArc arc{slot.lane, slot.id, static_cast<float>(std::sqrt(slot.squared_length))};
+      arc.round = index / 2 == kRound / 2;
+      if (arc.round) {
+        // An arc of a circle from its chord, to 0.5% for a quarter turn.
+        arc.length *= static_cast<float>(1 + slot.squared_length /
+                                                 (20 * squared(from_.point - *from_.center)));
+      }
+      visit(arc);
     }
   }
 
  private:
-  enum Slots { kRound = 0, kStraight = 2, kSamePlace = 4, kFirstSector = 5 };
+  enum Slots : unsigned { kRound = 0, kStraight = 2, kSamePlace = 4, kFirstSector = 5 };
   struct Slot {
     double squared_length;
     const LaneNode* lane;
     NodeId id;
   };
 
+  [[nodiscard]] unsigned slot_for(Vec2 way) const {
+    return squared(way) < squared(margin_ / 8) ? kSamePlace
+                                               : kFirstSector + (sector_of(way) & sector_mask_);
+  }
+
+  [[nodiscard]] unsigned slot_for(Vec2 way, const LaneNode& lane) const {
+    const unsigned usual = slot_for(way);
+    if (usual == kSamePlace) return usual;
+    if (from_.center && lane.center &&
+        squared(*lane.center - *from_.center) < squared(margin_ / 8)) {
+      const Vec2 spoke = from_.point - *lane.center;
+      const double rise = squared(lane.point - *lane.center) - squared(spoke);
+      if (squared(rise) < squared(margin_) * squared(spoke) && dot(spoke, spoke + way) > 0) {
+        return kRound + unsigned{cross(spoke, way) > 0};
+      }
+    }
+    const bool in_line = (unsigned{std::abs(dot(lane.tangent, from_.tangent)) > 0.999} &
+                          unsigned{std::abs(cross(from_.tangent, way)) < margin_}) != 0;
+    return in_line ? kStraight + unsigned{dot(from_.tangent, way) > 0} : usual;
+  }
+
+  // Without a branch, which no predictor could foresee: what loses goes to a spare slot.
+  void keep(unsigned index, const Slot& offered) {
+    const bool wins = offered.squared_length < least_[index];
+    least_[index] = std::min(least_[index], offered.squared_length);
+    slots_[wins ? index : slots_.size() - 1] = offered;
+    filled_ |= 1U << index;
+  }
+
+  static constexpr std::size_t kSlots = kFirstSector + 16;
   const LanePoint& from_;
-  int sectors_;
+  unsigned sector_mask_;
   double margin_;
-  std::array<Slot, 32> slots_;
+  std::uint32_t filled_ = 0;
+  std::array<double, kSlots> least_ = [] {
+    std::array<double, kSlots> all;
+    all.fill(kInfinity);
+    return all;
+  }();
+  std::array<Slot, kSlots + 1> slots_;
 };
 
 }  // namespace
 
 LaneGraph::LaneGraph(const Network& network)
-    : grid_(grid_over(network.scene().corridors, kLaneBlockSide * network.scene().graph.spacing())),
+    : margin_(safety_margin(network.scene())),
+      grid_(grid_over(network.scene().corridors, kLaneBlockSide * network.scene().graph.spacing())),
       blocks_(grid_.size()),
       entries_(network.scene().graph.node_count()),
       next_id_(entries_.size()) {
@@ -82,7 +119,7 @@ LaneGraph::LaneGraph(const Network& network)
   };
   if (std::ranges::any_of(scene.lighting.views(), is_short) ||
       !scene.ground.overlay().zones().empty())
-    sectors_ = kManySectors;
+    sectors_ = Sectors::kSixteen;
 }
 
 const LaneGraph::Block& LaneGraph::block(const Network& network, int index) const {
@@ -95,17 +132,23 @@ const LaneGraph::Block& LaneGraph::block(const Network& network, int index) cons
       box.max.x += scene.corridors.walls().grid().cell_size;
     if (index / grid_.columns == grid_.rows - 1)
       box.max.y += scene.corridors.walls().grid().cell_size;
-    const std::vector<LanePoint> points = lane_points(scene, network.traveller(), box);
-    auto made = std::make_unique<Block>(Block{{}, std::vector<LaneNode>(points.size())});
+    const std::span<const LanePoint> points = lane_points(scene, network.traveller(), box);
+    auto made = std::make_unique<Block>(
+        Block{{}, std::vector<LaneNode>(points.size()), Polyline(points.size())});
     if (points.empty()) return made;
-    made->views.gather(scene.lighting.views(), steering_disc(scene, 0),
-                       box.grown(kLaneReach * scene.graph.spacing()));
+    if (network.traveller().stealth_weight > 0) {
+      thread_local NearViews views;  // A copy of it allocates no more than it needs.
+      views.gather(scene.lighting.views(), steering_disc(scene, 0),
+                   box.grown(kLaneReach * scene.graph.spacing()));
+      made->views = views;
+    }
     const NodeId first = next_id_.fetch_add(points.size(), std::memory_order_relaxed);
     for (NodeId i = 0; i < points.size(); ++i) {
       LaneNode& node = made->nodes[i];
       static_cast<LanePoint&>(node) = points[i];
       node.id = first + i;
       node.views = &made->views;
+      made->points[i] = node.point;
     }
     return made;
   });
@@ -135,12 +178,22 @@ LaneArcs LaneGraph::find_entries(const Network& network, NodeId node) const {
 
 const LaneLinks& LaneGraph::find_links(const Network& network, const LaneNode& node) const {
   const LaneArcs arcs = wire(network, node, sectors_, true);
+  // Beside a wall, a node of the level's graph may lie beyond it.
+  const Scene& scene = network.scene();
+  const auto is_sure = [](const LaneArc& arc) { return arc.lane == nullptr && !arc.tight; };
+  const bool any_sure = std::ranges::any_of(arcs, is_sure);
+  const auto gives_bounds = [&](const LaneArc& arc) {
+    return any_sure ? is_sure(arc)
+                    : arc.lane == nullptr &&
+                          scene.corridors.walls().clear(node.point, network.fitted().point(arc.to),
+                                                        scene.corridors.axis().step());
+  };
   LaneLinks links;
   links.least.fill(0);
   links.most.fill(2 * Landmarks::kUnreached);
   for (const LaneArc& arc : arcs) {
-    if (arc.lane != nullptr) continue;
-    const Landmarks::Distances& distances = network.scene().landmarks.of(arc.to);
+    if (!gives_bounds(arc)) continue;
+    const Landmarks::Distances& distances = scene.landmarks.of(arc.to);
     for (int i = 0; i < Landmarks::kCount; ++i) {
       links.least[i] = std::max(links.least[i], distances[i] - arc.length);
       links.most[i] = std::min(links.most[i], distances[i] + arc.length);
@@ -151,45 +204,43 @@ const LaneLinks& LaneGraph::find_links(const Network& network, const LaneNode& n
   });
 }
 
-LaneArcs LaneGraph::wire(const Network& network, const LanePoint& from, int sectors,
+LaneArcs LaneGraph::wire(const Network& network, const LanePoint& from, Sectors sectors,
                          bool to_graph) const {
   const Scene& scene = network.scene();
   const double reach = kLaneReach * scene.graph.spacing();
-  Neighbourhood near(from, sectors, reach, safety_margin(scene));
-  bool any = to_graph;
+  thread_local std::vector<const LaneNode*> lanes;
+  std::size_t count = 0;
   grid_.visit_box(Box{from.point, from.point}.grown(reach), [&](int index) {
-    for (const LaneNode& node : block(network, index).nodes) {
-      if (squared(node.point - from.point) >= squared(reach) || &node == &from) continue;
-      near.offer(node.id, node.point, &node);
-      any = true;
+    const Block& near = block(network, index);
+    if (lanes.size() < count + near.points.size()) lanes.resize(count + near.points.size());
+    const LaneNode** found = lanes.data();
+    for (std::size_t i = 0; i < near.points.size(); ++i) {
+      found[count] = &near.nodes[i];
+      count += std::size_t{squared(near.points[i] - from.point) < squared(reach)};
     }
     return true;
   });
-  if (!any) return {};
+  if (count == 0 && !to_graph) return {};
+
+  const double least = network.traveller().body.least;
+  Neighbourhood near(from, sectors == Sectors::kSixteen, margin_);
+  for (const LaneNode* lane : std::span(lanes).first(count)) {
+    if (lane != &from) near.offer(*lane);
+  }
   if (to_graph) {
     scene.graph.visit_nodes_near(from.point, reach, [&](NodeId node) {
-      near.offer(node, network.fitted().point(node), nullptr);
+      const Vec2 point = network.fitted().point(node);
+      if (squared(point - scene.graph.foot(node)) > squared(least)) near.offer(node, point);
     });
   }
 
-  const WallIndex& walls = scene.corridors.walls();
-  const double least = network.traveller().body.least;
-  const double room = from.clearance - least;
-  thread_local std::vector<LaneArc> arcs;
-  thread_local Polyline line;
-  arcs.clear();
+  thread_local std::array<LaneArc, 32> arcs;
+  count = 0;
   near.visit([&](LaneArc arc) {
-    if (arc.round || arc.length > room) {
-      line.clear();
-      append_line(network, from.point, arc, line);
-      for (std::size_t i = 1; i < line.size(); ++i) {
-        if (!walls.clear(line[i - 1], line[i], least)) return;
-      }
-      arc.length = static_cast<float>(length(line));
-    }
-    arcs.push_back(arc);
+    arc.tight = arc.round || arc.length > from.clearance - least;
+    arcs[count++] = arc;
   });
-  return arcs;
+  return {arcs.data(), count};
 }
 
 void LaneGraph::append_line(const Network& network, Vec2 from, const LaneArc& arc, Polyline& line) {
@@ -203,14 +254,20 @@ float LaneGraph::exposure(const Network& network, Vec2 from, const LaneArc& arc)
   const std::atomic_ref slot(arc.exposure);
   float seen = slot.load(std::memory_order_relaxed);
   if (!std::signbit(seen)) return seen;
-  const NearViews& views =
-      arc.lane != nullptr ? *arc.lane->views : block(network, grid_.index_at(from)).views;
   thread_local Polyline line;
   line.clear();
   append_line(network, from, arc, line);
-  const Overlay& overlay = network.scene().ground.overlay();
-  seen = static_cast<float>(
-      sum_over_legs(line, [&](Vec2 a, Vec2 b) { return exposure_of(overlay, views, a, b); }));
+  const NearViews& views =
+      arc.lane != nullptr ? *arc.lane->views : block(network, grid_.index_at(from)).views;
+  const Scene& scene = network.scene();
+  const double least = network.traveller().body.least;
+  seen = 0;
+  for (std::size_t i = 1; i < line.size() && seen < LaneArc::kBlocked; ++i) {
+    seen = arc.tight && !scene.corridors.walls().clear(line[i - 1], line[i], least)
+               ? LaneArc::kBlocked
+               : seen + static_cast<float>(
+                            exposure_of(scene.ground.overlay(), views, line[i - 1], line[i]));
+  }
   slot.store(seen, std::memory_order_relaxed);
   return seen;
 }

@@ -16,7 +16,7 @@ namespace skulk {
 
 struct LaneNode;
 
-/// A way from a node of either graph to a near one. The body fits along it between the walls.
+/// A way from a node of either graph to a near one.
 struct LaneArc {
   const LaneNode* lane = nullptr;  ///< Its end. Null if that is a node of the level's graph.
   NodeId to = 0;
@@ -24,6 +24,10 @@ struct LaneArc {
   /// EdgeExposures::kUnknown until a search needs it. Read and write it through std::atomic_ref.
   mutable float exposure = EdgeExposures::kUnknown;
   bool round = false;  ///< It follows the round lane that both ends are on.
+  bool tight = false;  ///< A wall may be in the way, which shows when its exposure is asked for.
+
+  /// The exposure of an arc that the body does not fit along.
+  static constexpr float kBlocked = 1e20F;
 };
 using LaneArcs = std::span<const LaneArc>;
 
@@ -56,10 +60,8 @@ class LaneGraph {
     return known != nullptr ? *known : find_entries(network, node);
   }
   /// Starts to load those.
-  void prefetch(NodeId node) const {
-    const auto* known =
-        reinterpret_cast<const char*>(entries_[node].load(std::memory_order_relaxed));
-    __builtin_prefetch(known);
+  [[gnu::always_inline]] void prefetch(NodeId node) const {
+    __builtin_prefetch(entries_[node].load(std::memory_order_relaxed));
   }
   [[nodiscard]] const LaneLinks& links(const Network& network, const LaneNode& node) const {
     const LaneLinks* known = node.links.load(std::memory_order_acquire);
@@ -67,23 +69,23 @@ class LaneGraph {
   }
   /// From any place where the body fits to lanes. Valid until the thread's next call of any member.
   [[nodiscard]] LaneArcs arcs_from(const Network& network, Vec2 place) const {
-    return wire(network, {place}, kManySectors, false);
+    return wire(network, {place}, Sectors::kSixteen, false);
   }
 
   /// Adds the line of an arc that begins at `from`, both ends included.
   static void append_line(const Network& network, Vec2 from, const LaneArc& arc, Polyline& line);
-  /// Exact, and kept.
+  /// Exact, and kept. 0 if the traveller does not mind being seen, unless the arc is blocked.
   [[nodiscard]] float exposure(const Network& network, Vec2 from, const LaneArc& arc) const;
 
  private:
   /// A node has an arc to the nearest other in each of so many sectors round it.
-  /// Few do where the level's graph is as fine as the lanes.
-  static constexpr int kFewSectors = 8;
-  static constexpr int kManySectors = 16;
+  /// Eight do where the level's graph is as fine as the lanes.
+  enum class Sectors { kEight, kSixteen };
 
   struct Block {
     NearViews views;
     std::vector<LaneNode> nodes;
+    Polyline points;  ///< Theirs, side by side in memory.
   };
 
   [[nodiscard]] const Block& block(const Network& network, int index) const;
@@ -92,10 +94,11 @@ class LaneGraph {
   /// Keeps a copy of `arcs`, just behind `make(copy)`, which goes in a slot that is still empty.
   template <typename Head, typename Make>
   const Head& keep(std::atomic<const Head*>& slot, LaneArcs arcs, const Make& make) const;
-  [[nodiscard]] LaneArcs wire(const Network& network, const LanePoint& from, int sectors,
+  [[nodiscard]] LaneArcs wire(const Network& network, const LanePoint& from, Sectors sectors,
                               bool to_graph) const;
 
-  int sectors_ = kFewSectors;
+  Sectors sectors_ = Sectors::kEight;
+  double margin_;
   Grid grid_;
   std::vector<Lazy<Block>> blocks_;
   mutable std::vector<std::atomic<const LaneArcs*>>

@@ -11,8 +11,9 @@ constexpr std::size_t kMostFeaturePoints = 400;
 
 class LaneBuilder {
  public:
-  LaneBuilder(const Scene& scene, const Traveller& traveller, const Box& box)
-      : scene_(scene), body_(traveller.body), box_(box) {}
+  LaneBuilder(const Scene& scene, const Traveller& traveller, const Box& box,
+              std::vector<LanePoint>& points)
+      : scene_(scene), body_(traveller.body), box_(box), points_(points) {}
 
   void add_view(const View& view) {
     const double offset = scene_.disc.radius + margin_;
@@ -91,15 +92,14 @@ class LaneBuilder {
     }
   }
 
-  std::vector<LanePoint> take() && { return std::move(points_); }
-
  private:
   void offer(LanePoint lane) {
     const Vec2 point = lane.point;
-    if (!box_.contains(point) || (own_ != nullptr && own_->visibility(point) > 0)) return;
-    const std::optional<Location> place = scene_.corridors.locate(point);
-    if (!place || place->clearance < body_.radius) return;
-    lane.clearance = place->clearance;
+    if (!box_.contains(point)) return;
+    const WallIndex& walls = scene_.corridors.walls();
+    if (!walls.may_be_free(point)) return;
+    lane.clearance = walls.clearance(point, body_.radius + kLaneReach * scene_.graph.spacing());
+    if (lane.clearance < body_.radius || (own_ != nullptr && own_->visibility(point) > 0)) return;
     points_.push_back(lane);
   }
 
@@ -147,12 +147,12 @@ class LaneBuilder {
   const Scene& scene_;
   Body body_;
   Box box_;
+  std::vector<LanePoint>& points_;
   double margin_ = 2 * safety_margin(scene_);
   double pitch_ = 0;               ///< Of the lanes that are being added.
   const BodyView* own_ = nullptr;  ///< Their view, if they have one.
   Box lined_;                      ///< Round the views whose walls need lanes.
   double wall_pitch_ = kInfinity;
-  std::vector<LanePoint> points_;
 };
 
 }  // namespace
@@ -163,8 +163,11 @@ double safety_margin(const Scene& scene) {
                   4 * scene.corridors.axis().step());
 }
 
-std::vector<LanePoint> lane_points(const Scene& scene, const Traveller& traveller, const Box& box) {
-  LaneBuilder builder(scene, traveller, box);
+std::span<const LanePoint> lane_points(const Scene& scene, const Traveller& traveller,
+                                       const Box& box) {
+  thread_local std::vector<LanePoint> points;
+  points.clear();
+  LaneBuilder builder(scene, traveller, box, points);
   if (traveller.stealth_weight > 0) {
     for (const auto& view : scene.lighting.views()) builder.add_view(*view);
     builder.add_walls();
@@ -175,7 +178,7 @@ std::vector<LanePoint> lane_points(const Scene& scene, const Traveller& travelle
     }
   }
   builder.add_features();
-  return std::move(builder).take();
+  return points;
 }
 
 // The corners of a polygon whose sides touch the circle.

@@ -16,6 +16,9 @@ struct LanePoint {
   double clearance = 0;        ///< From the walls, or less.
 };
 
+/// In spacings: the longest arc to or from a lane.
+inline constexpr double kLaneReach = 1.3;
+
 /// How far a finished path tries to keep from a view or an observer's body. Lanes keep twice that.
 [[nodiscard]] double safety_margin(const Scene& scene);
 
@@ -25,9 +28,10 @@ struct LanePoint {
 }
 
 /// The points of the lanes within a box at which the body fits between the walls. Views have lanes
-/// only if the traveller minds being seen.
-[[nodiscard]] std::vector<LanePoint> lane_points(const Scene& scene, const Traveller& traveller,
-                                                 const Box& box);
+/// only if the traveller minds being seen. A few may lie within a wall, where no arc leads.
+/// Valid until the thread's next call.
+[[nodiscard]] std::span<const LanePoint> lane_points(const Scene& scene, const Traveller& traveller,
+                                                     const Box& box);
 
 /// Adds the line along a round lane from one of its points to another, without the first. It turns
 /// by less than half a turn, and strays at most `margin` outwards.

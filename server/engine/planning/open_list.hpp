@@ -26,6 +26,7 @@ class OpenList {
   void reset(float least) {
     if (first_ <= last_) std::fill(&buckets_[first_], &buckets_[last_] + 1, Bucket{});
     used_ = 1;
+    taken_ = 0;
     base_ = rank(least);
     first_ = ~0U;
     last_ = 0;
@@ -44,10 +45,19 @@ class OpenList {
     bucket.tail = id;
   }
 
+  /// The number of entries.
+  [[nodiscard]] std::uint32_t size() const { return used_ - 1 - taken_; }
+
+  /// About the least priority in the list; kFar if the list is empty.
+  [[nodiscard]] float least() {
+    while (first_ <= last_ && buckets_[first_].tail == 0) ++first_;
+    return first_ > last_ ? kFar : std::bit_cast<float>((first_ + base_) << kDroppedBits);
+  }
+
   /// Takes the next entry. False if there is none in the bucket of `limit` or before it.
   bool pop(float limit, NodeId& node) {
-    while (first_ <= last_ && buckets_[first_].tail == 0) ++first_;
-    if (first_ > last_ || first_ + base_ > std::max(rank(limit), base_)) return false;
+    if (least() == kFar || first_ + base_ > std::max(rank(limit), base_)) return false;
+    ++taken_;
     Bucket& bucket = buckets_[first_];
     const Entry entry = entries_[bucket.head];
     node = entry.node;
@@ -66,9 +76,11 @@ class OpenList {
     std::uint32_t tail = 0;  ///< 0 if it is empty: entry 0 is never used.
   };
 
-  /// A float's exponent and the first 8 bits after it.
+  /// That leaves a float's exponent and the first 8 bits after it.
+  static constexpr unsigned kDroppedBits = 15;
+
   static std::uint32_t rank(float priority) {
-    return std::bit_cast<std::uint32_t>(priority) >> 15U;
+    return std::bit_cast<std::uint32_t>(priority) >> kDroppedBits;
   }
 
   /// For one more entry, in this bucket.
@@ -84,6 +96,7 @@ class OpenList {
   std::vector<Entry> entries_ = std::vector<Entry>(1);
   std::uint32_t used_ = 1;  ///< Entries.
   std::uint32_t room_ = 1;  ///< The same, used or not.
+  std::uint32_t taken_ = 0;
   std::uint32_t base_ = 0;
   std::uint32_t first_ = ~0U;
   std::uint32_t last_ = 0;

@@ -12,7 +12,7 @@ namespace skulk {
 namespace {
 
 // In legs.
-constexpr double kFirstShift = 0.6;
+constexpr double kFirstShift = 0.45;
 constexpr double kLastShift = 0.05;
 
 constexpr double kFewestLegs = 12;
@@ -95,8 +95,9 @@ Polyline with_shortcuts(const ExactCost& costs, std::span<const Vec2> route) {
 Polyline relaxed(const ExactCost& costs, const Polyline& route, double leg, double dark_leg,
                  double shift, Allowance& allowance) {
   thread_local Band band;
-  band.lay_along(route, costs, leg, dark_leg, 2 * shift);
-  for (; shift > kLastShift * leg && allowance.has_time(); shift /= 2) band.relax(costs, shift);
+  band.lay_along(route, costs, leg, dark_leg, Band::kWholeShift * shift);
+  for (; shift > kLastShift * leg && allowance.has_time(); shift *= Band::kShrink)
+    band.relax(costs, shift);
 
   Polyline line{route.front()};
   Polyline stretch = line;

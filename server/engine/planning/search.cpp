@@ -1,24 +1,22 @@
 #include "server/engine/planning/search.hpp"
 
 #include <algorithm>
-#include <atomic>
-#include <bit>
 #include <utility>
 
+#include "server/engine/geometry/polyline.hpp"
 #include "server/engine/planning/estimate.hpp"
-#include "server/engine/planning/lane_graph.hpp"
-#include "server/engine/planning/observer_bodies.hpp"
+#include "server/engine/planning/search_graph.hpp"
 #include "server/engine/planning/search_tree.hpp"
 
 namespace skulk {
 namespace {
-
 constexpr std::uint32_t kExpansionsPerPoll = 256;
 /// In spacings: about what lanes save by cutting the corners of the ways that landmarks know.
 constexpr double kLaneGain = 0.25;
+/// With so many views between its ends, a search from both is smaller than one from either.
+constexpr std::ptrdiff_t kManyViews = 8;
+/// The sources are the start and the hops forwards, and the goals backwards.
 constexpr NodeId kFirstSource = 1U << 31U;
-/// Marks a move by one of a node's lane arcs, whose index is in the other bits.
-constexpr std::uint32_t kByLane = 1U << 31U;
 
 std::vector<Vec2> ends_of(const Errand& errand) {
   std::vector<Vec2> ends{errand.start.place.point};
@@ -26,326 +24,261 @@ std::vector<Vec2> ends_of(const Errand& errand) {
   return ends;
 }
 
+/// What a search knows from one end.
+struct Frontier {
+  /// From that end. It turns negative when the node is expanded, so that no move improves on it.
+  std::vector<float> costs;
+  std::vector<Origin> origins;
+  std::vector<NodeId> reached;
+  OpenList open;
+};
+
 /// Search memory for one thread. It keeps its capacity, and never affects an answer.
 struct Scratch {
-  Scratch& cleared(std::size_t nodes) {
-    for (const NodeId node : reached) costs[node] = kFar;
+  Scratch& cleared() {
+    for (Frontier* side : {&forwards, &backwards}) {
+      for (const NodeId node : side->reached) side->costs[node] = kFar;
+      side->reached.clear();
+    }
     for (const NodeId node : with_exits) first_exits[node] = 0;
-    reached.clear();
     with_exits.clear();
-    make_room(nodes);
     return *this;
   }
 
   void make_room(std::size_t nodes) {
-    if (costs.size() >= nodes) return;
-    origins.resize(nodes);
+    if (first_exits.size() >= nodes) return;
+    for (Frontier* side : {&forwards, &backwards}) {
+      side->origins.resize(nodes);
+      side->costs.resize(nodes, kFar);
+    }
     first_exits.resize(nodes);
-    lanes.resize(nodes);
-    costs.resize(nodes, kFar);
   }
 
-  std::vector<float> costs;  ///< From the start; -1 once a node has been expanded.
-  std::vector<Origin> origins;
+  Frontier forwards, backwards;
   std::vector<std::uint32_t> first_exits;  ///< For each node; 0 if it has none.
-  std::vector<const LaneNode*> lanes;      ///< For each lane node that has been reached.
-  std::vector<NodeId> reached, with_exits;
-  OpenList open;
-  std::vector<std::uint32_t> gains;  ///< The arcs of one node that may be improvements.
+  std::vector<NodeId> with_exits;
 };
 
+/// A* from the start, or from both ends. A one-way search never expands its backward frontier,
+/// which then holds just the nodes beside the goals.
 class Search {
  public:
-  Search(const Network& network, const Errand& errand, Scratch& scratch)
-      : network_(network),
+  Search(const Network& network, const Errand& errand, bool two_way, Scratch& scratch)
+      : graph_(network, ends_of(errand)),
         errand_(errand),
-        estimate_(scene_, errand, weight_),
-        scratch_(scratch.cleared(nodes_)),
-        tree_(scene_.corridors, errand, scratch.origins, kFirstSource,
-              [this](const Origin& move, Polyline& line) { trace_back(move, line); }) {
-    if (!scene_.bodies.empty()) bodies_.emplace(scene_, network.traveller(), ends_of(errand), 0);
-    if (weight_ > 0 || !plain_) lanes_ = scene_.lanes.get(network);
-    // Backwards, so that each node's list of exits begins with that to the first target.
-    for (std::size_t target = targets(); target > 0; --target) add_exits(target - 1);
+        two_way_(two_way),
+        to_goal_(scene_, errand, network.traveller().stealth_weight),
+        to_start_(scene_, {.goals = {&errand.start, 1}}, network.traveller().stealth_weight),
+        scratch_(scratch.cleared()) {
+    tree_.exits.emplace_back();
+    for (std::size_t hop = errand.hops.size(); hop > 0; --hop) add_exits(hop - 1);
+    for (const End& goal : errand.goals) {
+      goal_ways_.push_back(connectors(network.tree_at(goal.place), &to_goal_));
+    }
+    const auto spacing = static_cast<float>(scene_.graph.spacing());
+    const float least = to_goal_.least_from(errand.start.place.point) / (two_way ? 4.0F : 1.0F);
+    forwards_.open.reset(std::max(least, spacing / 16));
+    backwards_.open.reset(std::max(least, spacing / 16));
+    tree_.sources[0].cost = 0;
+    depart(0);
+    for (std::size_t goal = 0; goal < errand.goals.size(); ++goal) {
+      set_out(backwards_, goal_ways_[goal], goal, 0);
+    }
   }
 
   Route run(bool may_stop_short, Allowance& allowance) {
-    const auto spacing = static_cast<float>(scene_.graph.spacing());
-    scratch_.open.reset(std::max(estimate_.least_from(errand_.start.place.point), spacing / 16));
-    tree_.sources[0].cost = 0;
-    depart(0);
     std::uint32_t expansions = 0;
-    for (NodeId node = 0; !scratch_.with_exits.empty() || targets() > 1;) {
-      if (!scratch_.open.pop(best_cost_, node)) break;
+    for (NodeId node = 0; !backwards_.reached.empty() || !errand_.hops.empty();) {
+      Frontier& side =
+          two_way_ && backwards_.open.size() < forwards_.open.size() ? backwards_ : forwards_;
+      const float beyond = two_way_ ? opposite(side).open.least() : 0;
+      if (beyond >= best_cost_ || !side.open.pop(best_cost_ - beyond, node)) break;
       if (node >= kFirstSource) {
         if (allowance.has_time()) depart(node - kFirstSource);
         continue;
       }
-      if (scratch_.costs[node] < 0) continue;
+      if (std::signbit(side.costs[node])) continue;
       if (expansions == allowance.max_expansions()) allowance.run_out();
       if (++expansions % kExpansionsPerPoll == 0) static_cast<void>(allowance.has_time());
       if (allowance.ran_out()) break;
-      take_exits(node);
-      const float so_far = std::exchange(scratch_.costs[node], -1);
-      if (node < nodes_) expand(node, so_far);
-      if (lanes_) expand_lanes(node, so_far);
+      expand(side, node);
     }
-    if (best_goal_) return tree_.route_to_goal(*best_goal_, best_, best_cost_);
+    if (best_.from < kFirstSource) return route_through(best_.from);
+    if (best_.from != kNoNode) return tree_.route_to_goal(direct_goal_, best_, best_cost_);
     return allowance.ran_out() && may_stop_short ? tree_.route_to_node(most_promising()) : Route{};
   }
 
  private:
-  [[nodiscard]] std::size_t targets() const { return errand_.goals.size() + errand_.hops.size(); }
-  [[nodiscard]] const End& end_of(std::size_t target) const {
-    const std::size_t goals = errand_.goals.size();
-    return target < goals ? errand_.goals[target] : errand_.hops[target - goals].from;
+  [[nodiscard]] Frontier& opposite(const Frontier& side) const {
+    return &side == &forwards_ ? backwards_ : forwards_;
   }
 
-  [[nodiscard]] Vec2 point(NodeId node) const {
-    return node < nodes_ ? fitted_.point(node) : scratch_.lanes[node]->point;
-  }
-
-  [[nodiscard]] LaneArcs lane_arcs(NodeId node) const {
-    return node < nodes_ ? lanes_->arcs(network_, node)
-                         : lanes_->links(network_, *scratch_.lanes[node]).arcs;
-  }
-
-  /// Valid until the next call.
-  [[nodiscard]] static Polyline& line_of(const Network& network, Vec2 from, const LaneArc& arc) {
-    thread_local Polyline line;
-    line.clear();
-    LaneGraph::append_line(network, from, arc, line);
-    return line;
-  }
-
-  [[nodiscard]] float overlap_price(std::span<const Vec2> line) const {
-    if (!bodies_) return 0;
-    return static_cast<float>(
-        sum_over_legs(line, [&](Vec2 a, Vec2 b) { return bodies_->price(a, b); }));
-  }
-
-  /// To the nodes of both graphs.
-  [[nodiscard]] std::vector<Connector> connectors(const AxisTree& tree, double reach) {
-    const Vec2 place = tree.root().point;
-    std::vector<Connector> ways = network_.connectors(tree, reach);
-    for (const LaneArc& arc : lanes_ ? lanes_->arcs_from(network_, place) : LaneArcs()) {
-      Polyline& line = line_of(network_, place, arc);
-      const double cost = network_.line_cost(line, usual_cost(place, arc));
-      if (cost == kInfinity || !network_.gets_along(line)) continue;
-      scratch_.make_room(arc.to + 1);
-      scratch_.lanes[arc.to] = arc.lane;
-      ways.push_back(
-          {arc.to, line.back(), {line.begin() + 1, line.end() - 1}, static_cast<float>(cost)});
+  /// Those of a source. It tells them to the estimate that aims at that source, if any does.
+  [[nodiscard]] std::vector<Connector> connectors(const AxisTree& around, Estimate* estimate) {
+    std::vector<Connector> ways = graph_.connectors(around, Network::kWideReach);
+    scratch_.make_room(graph_.size());
+    if (estimate == nullptr) return ways;
+    // Lanes may get round what makes one connector dear, so each counts at the rate of the
+    // cheapest.
+    const Vec2 place = around.root().point;
+    double rate = kInfinity;
+    for (const Connector& way : ways) {
+      if (way.point != place) rate = std::min(rate, way.cost / distance(way.point, place));
     }
-    for (Connector& way : ways) way.cost += overlap_price(std::array{place, way.point});
+    for (const Connector& way : ways) {
+      if (graph_.is_lane(way.node)) continue;
+      const double least = way.point == place ? 0 : rate * distance(way.point, place);
+      const auto by_lanes = static_cast<float>(least - kLaneGain * scene_.graph.spacing());
+      estimate->add_exit(way.node, graph_.has_lanes() ? by_lanes : way.cost);
+    }
     return ways;
   }
 
-  [[nodiscard]] float usual_cost(Vec2 from, const LaneArc& arc) const {
-    return arc.length + (weight_ > 0 ? weight_ * lanes_->exposure(network_, from, arc) : 0);
-  }
-
-  void trace_back(const Origin& move, Polyline& line) const {
-    if ((move.by & kByLane) == 0) return network_.trace_back(move.from, move.by, line);
-    Polyline& forwards =
-        line_of(network_, point(move.from), lane_arcs(move.from)[move.by - kByLane]);
-    static_cast<void>(network_.gets_along(forwards));
-    extend_backwards(line, forwards);
-  }
-
-  /// Lanes may get round what makes one exit dear, so each counts at the rate of the cheapest.
-  void tell_estimate(std::span<const Connector> exits, Vec2 goal) {
-    double rate = kInfinity;
-    for (const Connector& way : exits) {
-      if (way.point != goal) rate = std::min(rate, way.cost / distance(way.point, goal));
-    }
-    for (const Connector& way : exits) {
-      if (way.node >= nodes_) continue;
-      const double least = way.point == goal ? 0 : rate * distance(way.point, goal);
-      estimate_.add_exit(
-          way.node,
-          lanes_ ? static_cast<float>(least - kLaneGain * scene_.graph.spacing()) : way.cost);
-    }
-  }
-
-  void add_exits(std::uint32_t target) {
-    const bool is_goal = target < errand_.goals.size();
-    std::vector<Connector> ways = connectors(network_.tree_at(end_of(target).place),
-                                             is_goal ? Network::kWideReach : Network::kNarrowReach);
-    if (is_goal) tell_estimate(ways, end_of(target).place.point);
-    if (tree_.exits.empty()) {
-      tree_.exits.reserve(1 + ways.size());
-      tree_.exits.emplace_back();
-    }
+  void add_exits(std::uint32_t hop) {
+    std::vector<Connector> ways = graph_.connectors(
+        graph_.network().tree_at(errand_.hops[hop].from.place), Network::kNarrowReach);
+    scratch_.make_room(graph_.size());
     for (Connector& way : ways) {
       scratch_.with_exits.push_back(way.node);
       const std::uint32_t next = std::exchange(scratch_.first_exits[way.node], tree_.exits.size());
-      tree_.exits.push_back({std::move(way), target, next});
+      tree_.exits.push_back({std::move(way), hop, next});
     }
   }
 
-  [[gnu::always_inline]] void reach(NodeId node, float cost, NodeId from, std::uint32_t by) {
-    Origin& origin = scratch_.origins[node];
-    if (scratch_.costs[node] == kFar && node >= nodes_) {
-      scratch_.reached.push_back(node);
-      const LaneLinks& links = lanes_->links(network_, *scratch_.lanes[node]);
-      origin.estimate = estimate_.from(point(node), links.least, links.most);
-      __builtin_prefetch(links.arcs.data() + links.arcs.size() / 2);
-    } else if (scratch_.costs[node] == kFar) {
-      scratch_.reached.push_back(node);
-      origin.estimate = estimate_.from(node);
-      if (lanes_) lanes_->prefetch(node);
-      const Graph& graph = scene_.graph;
-      const std::size_t first = graph.first_arc(node);
-      __builtin_prefetch(graph.arcs().data() + first);
-      __builtin_prefetch(graph.arcs().data() + (first + graph.first_arc(node + 1)) / 2);
+  /// What the open list adds to a node's cost. In a two-way search the two sides add opposites, so
+  /// the sum of their least priorities bounds every way that has not been found.
+  [[nodiscard, gnu::always_inline]] float potential(const Frontier& side, NodeId node) const {
+    const LaneLinks* links = graph_.is_lane(node) ? &graph_.lane_links(node) : nullptr;
+    const Vec2 point = graph_.point(node);
+    const Landmarks::Distances& least = links != nullptr ? links->least : scene_.landmarks.of(node);
+    const Landmarks::Distances& most = links != nullptr ? links->most : least;
+    const float ahead = to_goal_.from(point, least, most);
+    if (!two_way_) return ahead;
+    return (ahead - to_start_.from(point, least, most)) * (&side == &forwards_ ? 0.5F : -0.5F);
+  }
+
+  [[gnu::always_inline]] void reach(Frontier& side, NodeId node, float cost, NodeId from,
+                                    std::uint32_t by) {
+    Origin& origin = side.origins[node];
+    if (side.costs[node] == kFar) {
+      side.reached.push_back(node);
+      origin.estimate = potential(side, node);
+      graph_.prefetch(node);
     }
-    if (OpenList::comes_before(cost + origin.estimate, scratch_.costs[node] + origin.estimate)) {
-      scratch_.open.push(cost + origin.estimate, node);
+    const float priority = std::max(cost + origin.estimate, 0.0F);
+    if (OpenList::comes_before(priority, side.costs[node] + origin.estimate)) {
+      side.open.push(priority, node);
     }
-    scratch_.costs[node] = cost;
+    side.costs[node] = cost;
     origin.from = from;
     origin.by = by;
+    if (const float whole = cost + std::abs(opposite(side).costs[node]); whole < best_cost_) {
+      best_cost_ = whole;
+      best_ = {node};
+    }
   }
 
-  void expand(NodeId node, float so_far) {
-    const ArcId first = scene_.graph.first_arc(node);
-    const std::uint32_t count = scene_.graph.first_arc(node + 1) - first;
-    const Arc* arcs = scene_.graph.arcs().data() + first;
-    const float weight = weight_;
-    const float least = least_;
-    float* slots = weight > 0 ? scene_.exposures.slots(fitted_.size_class(), node) : nullptr;
-    const auto exposure = [&](std::size_t i) {
-      return slots ? std::atomic_ref(slots[i]).load(std::memory_order_relaxed) : 0;
+  void expand(Frontier& side, NodeId node) {
+    const float so_far = side.costs[node];
+    side.costs[node] = -so_far;
+    for (std::uint32_t i = scratch_.first_exits[node]; i != 0; i = tree_.exits[i].next) {
+      take_hop(tree_.exits[i].hop, so_far + tree_.exits[i].cost, {node, i});
+    }
+    // The best way on from a node that the other side has expanded is known.
+    if (std::signbit(opposite(side).costs[node])) return;
+    const auto costs = [&] {
+      scratch_.make_room(graph_.size());
+      return side.costs.data();
     };
-    float* costs = scratch_.costs.data();
-
-    // Few arcs improve anything, and no branch predictor knows which, so they are sifted first.
-    if (scratch_.gains.size() < count) scratch_.gains.resize(count);
-    std::uint32_t* gains = scratch_.gains.data();
-    std::size_t found = 0;
-    for (std::size_t i = 0; i < count; ++i) {
-      const float cost = so_far + arcs[i].length + weight * exposure(i);
-      gains[found] = i;
-      found += static_cast<std::size_t>(cost < costs[arcs[i].to]);
-    }
-    for (const std::uint32_t i : std::span(gains, found)) {
-      if (arcs[i].clearance <= least) continue;
-      const float seen = exposure(i);
-      const float usual = std::signbit(seen) ? network_.usual_cost(node, first + i)
-                                             : arcs[i].length + weight * seen;
-      const float cost = so_far + (plain_ ? usual : arc_cost(node, first + i, usual));
-      if (cost < costs[arcs[i].to]) reach(arcs[i].to, cost, node, first + i);
-    }
+    graph_.visit_gains(node, so_far, costs, [&](NodeId to, float cost, std::uint32_t move) {
+      reach(side, to, cost, node, move);
+    });
   }
 
-  [[nodiscard]] float arc_cost(NodeId from, ArcId arc, float usual) const {
-    if (bodies_ && bodies_->meets(fitted_.box(from, arc))) {
-      thread_local Polyline line;
-      line.clear();
-      fitted_.append_line(from, arc, line);
-      usual += overlap_price(line);
-    }
-    return scene_.ground.plain() ? usual : static_cast<float>(network_.arc_cost(from, arc, usual));
-  }
-
-  void expand_lanes(NodeId node, float so_far) {
-    const LaneArcs arcs = lane_arcs(node);
-    if (arcs.empty()) return;
-    scratch_.make_room(lanes_->size());
-    const auto exposure = [](const LaneArc& arc) {
-      return std::atomic_ref(arc.exposure).load(std::memory_order_relaxed);
-    };
-    std::uint32_t gains = 0;
-    for (std::uint32_t i = 0; i < arcs.size(); ++i) {
-      const float cost = so_far + arcs[i].length + weight_ * exposure(arcs[i]);
-      gains |= static_cast<std::uint32_t>(cost < scratch_.costs[arcs[i].to]) << i;
-    }
-    for (; gains != 0; gains &= gains - 1) {
-      const LaneArc& arc = arcs[std::countr_zero(gains)];
-      const float seen = exposure(arc);
-      float cost = arc.length + weight_ * seen;
-      if (std::signbit(seen)) cost = usual_cost(point(node), arc);
-      if (!plain_) {
-        const Polyline& line = line_of(network_, point(node), arc);
-        cost = overlap_price(line) + static_cast<float>(network_.line_cost(line, cost));
-      }
-      if (so_far + cost >= scratch_.costs[arc.to]) continue;
-      scratch_.lanes[arc.to] = arc.lane;
-      reach(arc.to, so_far + cost, node, kByLane + (&arc - arcs.data()));
+  void set_out(Frontier& side, std::span<const Connector> ways, std::uint32_t source,
+               float so_far) {
+    for (std::uint32_t i = 0; i < ways.size(); ++i) {
+      const float cost = so_far + ways[i].cost;
+      if (cost < side.costs[ways[i].node])
+        reach(side, ways[i].node, cost, kFirstSource + source, i);
     }
   }
 
   void depart(std::uint32_t index) {
     SearchTree::Source& source = tree_.sources[index];
     if (source.cost == source.departed_at) return;
-    const AxisTree around = network_.tree_at(tree_.start_of(index).place);
+    const AxisTree around = graph_.network().tree_at(tree_.start_of(index).place);
     if (std::exchange(source.departed_at, source.cost) == kFar) {
-      source.connectors = connectors(around, Network::kWideReach);
+      source.connectors = connectors(around, two_way_ ? &to_start_ : nullptr);
     }
-    for (std::uint32_t i = 0; i < source.connectors.size(); ++i) {
-      const Connector& way = source.connectors[i];
-      const float cost = source.cost + way.cost;
-      if (cost < scratch_.costs[way.node]) reach(way.node, cost, kFirstSource + index, i);
-    }
-    for (std::uint32_t target = 0; target < targets(); ++target) {
-      auto line = network_.direct(around, end_of(target).place);
-      const Origin origin{kFirstSource + index,
-                          static_cast<std::uint32_t>(tree_.direct_lines.size())};
-      if (!line) continue;
-      const float cost = static_cast<float>(network_.cost(*line)) + overlap_price(*line);
-      if (arrive(target, source.cost + cost, origin)) {
+    set_out(forwards_, source.connectors, index, source.cost);
+
+    const auto try_direct = [&](const End& end, const auto& arrive) {
+      auto line = graph_.network().direct(around, end.place);
+      const Origin by{kFirstSource + index, static_cast<std::uint32_t>(tree_.direct_lines.size())};
+      if (line && arrive(source.cost + graph_.cost(*line), by))
         tree_.direct_lines.push_back(std::move(*line));
-      }
+    };
+    for (std::size_t goal = 0; goal < errand_.goals.size(); ++goal) {
+      try_direct(errand_.goals[goal], [&](float cost, const Origin& by) {
+        if (cost >= best_cost_) return false;
+        std::tie(best_cost_, best_, direct_goal_) = std::tuple(cost, by, goal);
+        return true;
+      });
+    }
+    for (std::size_t hop = 0; hop < errand_.hops.size(); ++hop) {
+      try_direct(errand_.hops[hop].from,
+                 [&](float cost, const Origin& by) { return take_hop(hop, cost, by); });
     }
   }
 
-  void take_exits(NodeId node) {
-    for (std::uint32_t i = scratch_.first_exits[node]; i != 0; i = tree_.exits[i].next) {
-      arrive(tree_.exits[i].target, scratch_.costs[node] + tree_.exits[i].cost, {node, i});
-    }
-  }
-
-  /// Returns whether that is the best way to the target so far.
-  bool arrive(std::uint32_t target, float cost, const Origin& origin) {
-    if (target < errand_.goals.size()) {
-      if (cost >= best_cost_) return false;
-      best_cost_ = cost;
-      best_goal_ = target;
-      best_ = origin;
-      return true;
-    }
-    const std::size_t hop = target - errand_.goals.size();
+  /// Returns whether that is the best way to the hop so far.
+  bool take_hop(std::size_t hop, float cost, const Origin& origin) {
     SearchTree::Source& source = tree_.sources[1 + hop];
     cost += static_cast<float>(errand_.hops[hop].cost);
     if (cost >= source.cost) return false;
     source.cost = cost;
     source.origin = origin;
-    scratch_.open.push(cost, kFirstSource + 1 + hop);
+    forwards_.open.push(cost, kFirstSource + 1 + hop);
     return true;
   }
 
-  [[nodiscard]] NodeId most_promising() const {
-    const auto estimate = [&](NodeId node) { return scratch_.origins[node].estimate; };
-    return scratch_.reached.empty() ? kNoNode : std::ranges::min(scratch_.reached, {}, estimate);
+  /// The backward frontier's way from the node becomes the node's exit to a goal.
+  [[nodiscard]] Route route_through(NodeId meeting) {
+    SearchTree::Exit exit;
+    const Origin* move = &backwards_.origins[meeting];
+    for (; move->from < kFirstSource; move = &backwards_.origins[move->from]) {
+      graph_.trace_back(move->from, move->by, exit.via);
+    }
+    const std::size_t goal = move->from - kFirstSource;
+    extend(exit.via, goal_ways_[goal][move->by].point);
+    extend_backwards(exit.via, goal_ways_[goal][move->by].via);
+    std::ranges::reverse(exit.via);
+    tree_.exits.push_back(std::move(exit));
+    const Origin arrival{meeting, static_cast<std::uint32_t>(tree_.exits.size() - 1)};
+    return tree_.route_to_goal(goal, arrival, best_cost_);
   }
 
-  const Network& network_;
-  const Scene& scene_ = network_.scene();
-  const FittedGraph& fitted_ = network_.fitted();
+  [[nodiscard]] NodeId most_promising() const {
+    const auto estimate = [&](NodeId node) { return forwards_.origins[node].estimate; };
+    return forwards_.reached.empty() ? kNoNode : std::ranges::min(forwards_.reached, {}, estimate);
+  }
+
+  SearchGraph graph_;
+  const Scene& scene_ = graph_.network().scene();
   const Errand& errand_;
-  NodeId nodes_ = scene_.graph.node_count();
-  float weight_ = static_cast<float>(network_.traveller().stealth_weight);
-  float least_ = static_cast<float>(network_.traveller().body.least);
-  bool plain_ = scene_.ground.plain() && scene_.bodies.empty();
-  std::optional<ObserverBodies> bodies_;
-  std::shared_ptr<const LaneGraph> lanes_;  ///< Null if only length counts.
-  Estimate estimate_;
+  bool two_way_;
+  Estimate to_goal_, to_start_;
   Scratch& scratch_;
-  SearchTree tree_;
+  Frontier& forwards_ = scratch_.forwards;
+  Frontier& backwards_ = scratch_.backwards;
+  SearchTree tree_{
+      scene_.corridors, errand_, forwards_.origins, kFirstSource,
+      [this](const Origin& move, Polyline& line) { graph_.trace_back(move.from, move.by, line); }};
+  std::vector<std::vector<Connector>> goal_ways_;
   float best_cost_ = kFar;
-  std::optional<std::size_t> best_goal_;
-  Origin best_;
+  Origin best_;  ///< Where the frontiers meet on the best way, or its direct line to a goal.
+  std::size_t direct_goal_ = 0;
 };
 
 }  // namespace
@@ -353,17 +286,22 @@ class Search {
 Route search(const Network& network, const Errand& errand, bool may_stop_short,
              Allowance& allowance) {
   thread_local Scratch scratch;
-  // Light round the goal is a cost that no estimate foresees, while that round the start is paid
-  // at once. So the search sets out from the brighter end, where the two can change places.
-  const VisibilityMap& map = network.scene().lighting.map();
+  if (network.traveller().stealth_weight == 0 || may_stop_short || !errand.hops.empty()) {
+    return Search(network, errand, false, scratch).run(may_stop_short, allowance);
+  }
+  // Exposure round the goal is a cost that no estimate foresees, while that round the start is paid
+  // at once. So the search sets out from each end that is in view.
+  const Lighting& lighting = network.scene().lighting;
   const End& goal = errand.goals.front();
-  if (network.traveller().stealth_weight == 0 || may_stop_short || errand.goals.size() > 1 ||
-      !errand.hops.empty() ||
-      light_at(map, errand.start.place.point) >= light_at(map, goal.place.point)) {
-    return Search(network, errand, scratch).run(may_stop_short, allowance);
+  const Segment ends{errand.start.place.point, goal.place.point};
+  const auto is_between = [box = box_of(ends)](const auto& view) { return view->box().meets(box); };
+  const bool busy = std::ranges::count_if(lighting.views(), is_between) >= kManyViews;
+  const bool two_way = busy || lighting.map().sample(ends.to) > 0;
+  if (busy || !two_way || errand.goals.size() > 1 || lighting.map().sample(ends.from) > 0) {
+    return Search(network, errand, two_way, scratch).run(false, allowance);
   }
   const Errand back{goal, {&errand.start, 1}};
-  Route route = Search(network, back, scratch).run(false, allowance);
+  Route route = Search(network, back, false, scratch).run(false, allowance);
   for (Walk& walk : route.walks) {
     std::swap(walk.from, walk.to);
     std::ranges::reverse(walk.points);

@@ -20,9 +20,9 @@ struct Origin {
 /// The best ways that a search has found, each known by its last move.
 class SearchTree {
  public:
-  /// A way from a node to a *target*: one of the goals, then the near end of each hop.
+  /// A way from a node to a goal, or to the near end of a hop.
   struct Exit : Connector {
-    std::uint32_t target = 0;
+    std::uint32_t hop = 0;
     std::uint32_t next = 0;  ///< The node's next exit. 0: it has no more, as exit 0 is never used.
   };
   struct Source {
@@ -61,7 +61,7 @@ class SearchTree {
  private:
   /// Adds the way from a node back to the source of its walk, and returns that source.
   std::size_t append_way_back(NodeId node, Polyline& line) const;
-  /// The same from a target, by the move that got there.
+  /// The same from a goal or a hop, by the move that got there.
   std::size_t append_way_back(const Origin& arrival, Polyline& line) const;
   /// `last` has its points from its end back to the source.
   [[nodiscard]] std::vector<Walk> unwind(Walk last, std::size_t source, float cost) const;

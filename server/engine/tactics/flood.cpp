@@ -110,8 +110,8 @@ void Flood::expand(NodeId node) {
   if (first_exits_.empty()) return;
   for (std::uint32_t i = first_exits_[node]; i != 0; i = tree_.exits[i].next) {
     const SearchTree::Exit& exit = tree_.exits[i];
-    const Hop& hop = errand_.hops[exit.target];
-    offer(nodes_ + 1 + exit.target, exit.cost + (1 + rate) * hop.cost,
+    const Hop& hop = errand_.hops[exit.hop];
+    offer(nodes_ + 1 + exit.hop, exit.cost + (1 + rate) * hop.cost,
           length_from(hop.from.place.point, exit) + hop.cost, {node, i});
   }
 }
@@ -140,7 +140,7 @@ void Flood::depart(std::uint32_t source) {
 void Flood::append_linked(NodeId node, std::vector<NodeId>& found) const {
   if (first_exits_.empty()) return;
   for (std::uint32_t i = first_exits_[node]; i != 0; i = tree_.exits[i].next) {
-    for (const Connector& way : tree_.sources[1 + tree_.exits[i].target].connectors) {
+    for (const Connector& way : tree_.sources[1 + tree_.exits[i].hop].connectors) {
       found.push_back(way.node);
     }
   }

@@ -1,6 +1,7 @@
 #include "server/engine/visibility/near_views.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "server/engine/visibility/fading.hpp"
 
@@ -8,75 +9,92 @@ namespace skulk {
 
 namespace {
 
-/// A stretch of each move of a batch. Below, `origin` is that of the batch, relative to the eye.
-struct Stretches {
-  static constexpr int kSize = MoveBatch::kSize;
-  static constexpr float kTiny = 1e-30F;
+using Floats4 = float __attribute__((vector_size(16)));
 
-  Stretches() { to.fill(1); }
+Floats4 lesser(Floats4 a, Floats4 b) { return a < b ? a : b; }
+Floats4 greater(Floats4 a, Floats4 b) { return a > b ? a : b; }
+Floats4 within_unit(Floats4 a) { return lesser(greater(a, Floats4{}), Floats4{} + 1); }
+Floats4 root(Floats4 a) {
+  return Floats4{std::sqrt(a[0]), std::sqrt(a[1]), std::sqrt(a[2]), std::sqrt(a[3])};
+}
+
+/// Half of a batch.
+struct FourMoves {
+  Floats4 x, y, dx, dy, length;
+};
+
+/// A stretch of each of four moves.
+class Stretches {
+ public:
+  /// `origin` is that of the batch, relative to the eye.
+  Stretches(const FourMoves& moves, Vec2 origin) : moves_(moves), origin_(origin) {}
 
   /// The origin lies `depth` to the left of a line with this direction.
-  void keep_left_of(const MoveBatch& moves, Vec2 along, double depth) {
+  void keep_left_of(Vec2 along, double depth) {
     const auto x = static_cast<float>(along.x);
     const auto y = static_cast<float>(along.y);
-#pragma omp simd
-    for (int i = 0; i < kSize; ++i) {
-      const float first = static_cast<float>(depth) + x * moves.y[i] - y * moves.x[i];
-      const float rise = x * moves.dy[i] - y * moves.dx[i];
-      const float crossing = std::min(std::max(-first / (rise == 0 ? kTiny : rise), 0.0F), 1.0F);
-      from[i] = rise >= 0 ? crossing : 0;
-      to[i] = rise >= 0 ? 1 : crossing;
-    }
+    const Floats4 first = static_cast<float>(depth) + x * moves_.y - y * moves_.x;
+    const Floats4 rise = x * moves_.dy - y * moves_.dx;
+    const Floats4 crossing = within_unit(-first / (rise == 0 ? kTiny : rise));
+    from_ = rise >= 0 ? greater(from_, crossing) : from_;
+    to_ = greater(rise >= 0 ? to_ : lesser(to_, crossing), from_);
   }
 
-  void keep_within(const MoveBatch& moves, Vec2 origin, double reach) {
-    const auto x = static_cast<float>(origin.x);
-    const auto y = static_cast<float>(origin.y);
-    const auto beyond = static_cast<float>(squared(origin) - squared(reach));
-#pragma omp simd
-    for (int i = 0; i < kSize; ++i) {
-      const float size = moves.length[i] * moves.length[i] + kTiny;
-      const float middle =
-          -((x + moves.x[i]) * moves.dx[i] + (y + moves.y[i]) * moves.dy[i]) / size;
-      const float outside =
-          beyond + moves.x[i] * (2 * x + moves.x[i]) + moves.y[i] * (2 * y + moves.y[i]);
-      const float half = std::sqrt(std::max(middle * middle - outside / size, 0.0F));
-      from[i] = std::min(std::max(middle - half, 0.0F), 1.0F);
-      to[i] = std::min(std::max(middle + half, 0.0F), 1.0F);
-    }
+  /// Adds the parts within `reach` of the eye, where the two make a convex shape between them.
+  void add_disc(double reach) {
+    const auto x = static_cast<float>(origin_.x);
+    const auto y = static_cast<float>(origin_.y);
+    const Floats4 size = moves_.length * moves_.length + kTiny;
+    const Floats4 middle = -((x + moves_.x) * moves_.dx + (y + moves_.y) * moves_.dy) / size;
+    const Floats4 outside = static_cast<float>(squared(origin_) - squared(reach)) +
+                            moves_.x * (2 * x + moves_.x) + moves_.y * (2 * y + moves_.y);
+    const Floats4 half = root(greater(middle * middle - outside / size, Floats4{}));
+    const Floats4 enters = within_unit(middle - half);
+    const Floats4 leaves = within_unit(middle + half);
+    const auto was_empty = from_ >= to_;
+    from_ = was_empty ? enters : enters < leaves ? lesser(from_, enters) : from_;
+    to_ = was_empty ? leaves : enters < leaves ? greater(to_, leaves) : to_;
+  }
+
+  void keep_within(double reach) {
+    to_ = from_;
+    add_disc(reach);
+  }
+
+  /// To the parts within `radius` of a cone of less than half a turn, whose sides run from the eye
+  /// along `right` and `left`.
+  void keep_near_cone(Vec2 right, Vec2 left, double radius) {
+    const Vec2 axis = unit(right + left);
+    keep_left_of(right, cross(right, origin_) + radius);
+    keep_left_of(-left, cross(origin_, left) + radius);
+    keep_left_of(-left_of(axis), dot(axis, origin_) + radius * cross(right, axis));
+    add_disc(radius);
   }
 
   /// From the same two samples as rough_exposure_along.
-  void add_exposures(const MoveBatch& moves, Vec2 origin, const Observer& observer, double radius,
-                     MoveBatch::Floats& sums) const {
-    const auto intensity = static_cast<float>(observer.intensity);
-    if (observer.falloff == Falloff::kNone) {
-#pragma omp simd
-      for (int i = 0; i < kSize; ++i) sums[i] += intensity * moves.length[i] * (to[i] - from[i]);
-      return;
-    }
-    const auto x = static_cast<float>(origin.x);
-    const auto y = static_cast<float>(origin.y);
+  [[nodiscard]] Floats4 exposures(const Observer& observer, double radius) const {
+    const Floats4 span = to_ - from_;
+    const Floats4 unfaded = static_cast<float>(observer.intensity) * moves_.length * span;
+    if (observer.falloff == Falloff::kNone) return unfaded;
     const auto scale = static_cast<float>(1 / observer.range);
-    const auto limit = static_cast<float>(1 + radius / observer.range);
-    const bool quadratic = observer.falloff == Falloff::kQuadratic;
-#pragma omp simd
-    for (int i = 0; i < kSize; ++i) {
-      const auto fade = [&](float share) {
-        const float ray_x = x + moves.x[i] + moves.dx[i] * share;
-        const float ray_y = y + moves.y[i] + moves.dy[i] * share;
-        const float left = std::min(
-            std::max(limit - std::sqrt(ray_x * ray_x + ray_y * ray_y) * scale, 0.0F), 1.0F);
-        return quadratic ? left * left : left;
-      };
-      const float span = to[i] - from[i];
-      const float inset = static_cast<float>(kGaussPoint) * span;
-      sums[i] +=
-          intensity * moves.length[i] * span * (fade(from[i] + inset) + fade(to[i] - inset)) / 2;
-    }
+    const auto limit = 1 + static_cast<float>(radius) * scale;
+    const auto fade = [&](Floats4 share) {
+      const Floats4 x = static_cast<float>(origin_.x) + moves_.x + moves_.dx * share;
+      const Floats4 y = static_cast<float>(origin_.y) + moves_.y + moves_.dy * share;
+      const Floats4 left = within_unit(limit - root(x * x + y * y) * scale);
+      return observer.falloff == Falloff::kQuadratic ? left * left : left;
+    };
+    const Floats4 inset = static_cast<float>(kGaussPoint) * span;
+    return unfaded * (fade(from_ + inset) + fade(to_ - inset)) * 0.5F;
   }
 
-  MoveBatch::Floats from{}, to;
+ private:
+  static constexpr float kTiny = 1e-30F;
+
+  const FourMoves& moves_;
+  Vec2 origin_;
+  Floats4 from_{};
+  Floats4 to_ = from_ + 1;
 };
 
 }  // namespace
@@ -174,15 +192,26 @@ NearViews::Shape NearViews::shape_of(const Entry& entry, const Segment& line, do
         std::ranges::any_of(arcs, [&](const OpenArc& arc) { return arc.spans(a); });
     return !spanned ? Shape::kConnected : fades ? Shape::kWhole : Shape::kDisc;
   }
-  if (entry.edge_count > 1 || (entry.arc_count > 0 && !fades)) return Shape::kConnected;
-  const OpenEdge& edge = edges_[entry.first_edge];
-  const auto [first, last] = std::minmax({edge.local(a).x, edge.local(b).x});
+  if (entry.edge_count > 2 || (entry.arc_count > 0 && !fades)) return Shape::kConnected;
   const auto fades_at = [&](Vec2 end) {
     return fades && squared(end) > squared(0.999 * observer.range);
   };
-  const bool across = edge.length > 0 && (first > reach || fades_at(edge.from)) &&
-                      (last < edge.length - reach || fades_at(edge.to()));
-  return across ? Shape::kHalfPlane : Shape::kConnected;
+  const auto starts_outside = [&](const OpenEdge& edge) {
+    return std::min(edge.local(a).x, edge.local(b).x) > reach || fades_at(edge.from);
+  };
+  const auto ends_outside = [&](const OpenEdge& edge) {
+    return std::max(edge.local(a).x, edge.local(b).x) < edge.length - reach || fades_at(edge.to());
+  };
+  const OpenEdge& first = edges_[entry.first_edge];
+  if (first.length == 0 || !ends_outside(first)) return Shape::kConnected;
+  if (entry.edge_count == 1) return starts_outside(first) ? Shape::kHalfPlane : Shape::kConnected;
+
+  // A border begins at the eye, and comes back to it.
+  const OpenEdge& last = edges_[entry.first_edge + 1];
+  const bool at_eye = first.from == Vec2{} && squared(last.to()) < squared(entry.view->step());
+  return at_eye && cross(last.along, first.along) > 0.01 && starts_outside(last)
+             ? Shape::kCone
+             : Shape::kConnected;
 }
 
 double NearViews::least_range() const {
@@ -230,21 +259,31 @@ double NearViews::other_exposure(Vec2 a, Vec2 b) const {
 }
 
 MoveBatch::Floats NearViews::simple_exposures(const MoveBatch& moves) const {
-  MoveBatch::Floats sums{};
+  using Halves = std::array<Floats4, 2>;
+  std::array<FourMoves, 2> fours;
+  for (std::size_t half = 0; half < 2; ++half) {
+    const auto of = [&](const MoveBatch::Floats& all) { return std::bit_cast<Halves>(all)[half]; };
+    fours[half] = {of(moves.x), of(moves.y), of(moves.dx), of(moves.dy), of(moves.length)};
+  }
+  Halves sums{};
   for (const Entry& entry : entries_) {
     if (entry.shape >= Shape::kConnected) continue;
     const Observer& observer = entry.view->observer();
     const Vec2 origin = moves.origin - entry.view->eye();
-    Stretches seen;
-    if (entry.shape == Shape::kHalfPlane) {
-      const OpenEdge& edge = edges_[entry.first_edge];
-      seen.keep_left_of(moves, edge.along, edge.local(origin).y + disc_.radius);
-    } else if (entry.shape == Shape::kDisc) {
-      seen.keep_within(moves, origin, observer.range + disc_.radius);
+    const OpenEdge* edges = edges_.data() + entry.first_edge;
+    for (std::size_t half = 0; half < 2; ++half) {
+      Stretches seen(fours[half], origin);
+      if (entry.shape == Shape::kHalfPlane) {
+        seen.keep_left_of(edges[0].along, edges[0].local(origin).y + disc_.radius);
+      } else if (entry.shape == Shape::kCone) {
+        seen.keep_near_cone(edges[0].along, -edges[1].along, disc_.radius);
+      } else if (entry.shape == Shape::kDisc) {
+        seen.keep_within(observer.range + disc_.radius);
+      }
+      sums[half] += seen.exposures(observer, disc_.radius);
     }
-    seen.add_exposures(moves, origin, observer, disc_.radius, sums);
   }
-  return sums;
+  return std::bit_cast<MoveBatch::Floats>(sums);
 }
 
 }  // namespace skulk

@@ -56,6 +56,7 @@ class NearViews {
     kWhole,
     kHalfPlane,  ///< Its one edge goes right across.
     kDisc,       ///< Its range does.
+    kCone,       ///< Its two sides do, from the eye.
     kConnected,  ///< It can begin or end only near the parts of its border.
     kAny,
   };

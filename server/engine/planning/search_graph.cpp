@@ -1,0 +1,71 @@
+#include "server/engine/planning/search_graph.hpp"
+
+#include "server/engine/geometry/polyline.hpp"
+
+namespace skulk {
+namespace {
+
+thread_local std::vector<const LaneNode*> lane_nodes_of_thread;
+
+}  // namespace
+
+SearchGraph::SearchGraph(const Network& network, std::vector<Vec2> ends)
+    : network_(network),
+      bodies_(scene_, network.traveller(), std::move(ends), 0),
+      lanes_(weight_ > 0 || !plain_ ? scene_.lanes.get(network) : nullptr),
+      lane_nodes_(lane_nodes_of_thread) {}
+
+std::vector<Connector> SearchGraph::connectors(const AxisTree& tree, double reach) {
+  const Vec2 place = tree.root().point;
+  std::vector<Connector> ways = network_.connectors(tree, reach);
+  for (Connector& way : ways) way.cost += overlap_price(std::array{place, way.point});
+  for (const LaneArc& arc : lanes_ ? lanes_->arcs_from(network_, place) : LaneArcs()) {
+    const float cost = lane_cost(place, arc);
+    Polyline& line = line_of(place, arc);
+    if (std::isinf(cost) || !network_.gets_along(line)) continue;
+    note_end(arc);
+    ways.push_back({arc.to, line.back(), {line.begin() + 1, line.end() - 1}, cost});
+  }
+  return ways;
+}
+
+void SearchGraph::trace_back(NodeId from, std::uint32_t move, Polyline& line) const {
+  if ((move & kByLane) == 0) return network_.trace_back(from, move, line);
+  Polyline& forwards = line_of(point(from), lane_arcs(from)[move - kByLane]);
+  static_cast<void>(network_.gets_along(forwards));
+  extend_backwards(line, forwards);
+}
+
+float SearchGraph::arc_cost(NodeId from, ArcId arc, float usual) const {
+  if (!bodies_.empty() && bodies_.meets(network_.fitted().box(from, arc))) {
+    thread_local Polyline line;
+    line.clear();
+    network_.fitted().append_line(from, arc, line);
+    usual += overlap_price(line);
+  }
+  return scene_.ground.plain() ? usual : static_cast<float>(network_.arc_cost(from, arc, usual));
+}
+
+float SearchGraph::lane_cost(Vec2 from, const LaneArc& arc) const {
+  const float seen = lanes_->exposure(network_, from, arc);
+  if (seen == LaneArc::kBlocked) return std::numeric_limits<float>::infinity();
+  const float usual = arc.length + weight_ * seen;
+  if (plain_) return usual;
+  const Polyline& line = line_of(from, arc);
+  return overlap_price(line) + static_cast<float>(network_.line_cost(line, usual));
+}
+
+float SearchGraph::overlap_price(std::span<const Vec2> line) const {
+  if (bodies_.empty()) return 0;
+  return static_cast<float>(
+      sum_over_legs(line, [&](Vec2 a, Vec2 b) { return bodies_.price(a, b); }));
+}
+
+Polyline& SearchGraph::line_of(Vec2 from, const LaneArc& arc) const {
+  thread_local Polyline line;
+  line.clear();
+  LaneGraph::append_line(network_, from, arc, line);
+  return line;
+}
+
+}  // namespace skulk

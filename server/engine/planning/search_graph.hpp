@@ -1,0 +1,149 @@
+#pragma once
+
+#include <atomic>
+#include <bit>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "server/engine/planning/lane_graph.hpp"
+#include "server/engine/planning/observer_bodies.hpp"
+
+namespace skulk {
+
+/// The level's graph and the lanes as one graph, priced for one search. A *move* names one of a
+/// node's arcs in either. Lane nodes are made as the search gets near them, so the graph grows.
+class SearchGraph {
+ public:
+  /// The search's `ends` may overlap observers' bodies at no price. A thread has one at a time.
+  SearchGraph(const Network& network, std::vector<Vec2> ends);
+
+  [[nodiscard]] const Network& network() const { return network_; }
+  [[nodiscard]] bool has_lanes() const { return lanes_ != nullptr; }
+  [[nodiscard]] bool is_lane(NodeId node) const { return node >= nodes_; }
+  /// Above the id of every node that has been made.
+  [[nodiscard]] NodeId size() const { return lanes_ ? lanes_->size() : nodes_; }
+
+  /// Here and below, the node is one that a move or a connector has led to.
+  [[nodiscard]] Vec2 point(NodeId node) const {
+    return is_lane(node) ? lane_nodes_[node - nodes_]->point : network_.fitted().point(node);
+  }
+  [[nodiscard]] const LaneLinks& lane_links(NodeId node) const {
+    return lanes_->links(network_, *lane_nodes_[node - nodes_]);
+  }
+  /// Starts to load a node's arcs.
+  [[gnu::always_inline]] void prefetch(NodeId node) const {
+    if (is_lane(node)) return;
+    if (lanes_) lanes_->prefetch(node);
+    const std::size_t first = graph_.first_arc(node);
+    __builtin_prefetch(graph_.arcs().data() + first);
+    __builtin_prefetch(graph_.arcs().data() + (first + graph_.first_arc(node + 1)) / 2);
+  }
+
+  /// Calls `visit(to, cost, move)` for each move that gets from a node, reached at `so_far`, to
+  /// another for less than that one's entry in `costs()`. `costs()` covers `size()` nodes.
+  template <typename Costs, typename Visit>
+  void visit_gains(NodeId node, float so_far, const Costs& costs, const Visit& visit) {
+    if (!is_lane(node)) visit_graph_gains(node, so_far, costs(), visit);
+    if (!lanes_) return;
+    const LaneArcs arcs = lane_arcs(node);
+    if (!arcs.empty()) visit_lane_gains(node, arcs, so_far, costs(), visit);
+  }
+
+  /// As the network's, and to lanes too.
+  [[nodiscard]] std::vector<Connector> connectors(const AxisTree& tree, double reach);
+  /// Of any line that the body can walk.
+  [[nodiscard]] float cost(std::span<const Vec2> line) const {
+    return static_cast<float>(network_.cost(line)) + overlap_price(line);
+  }
+
+  /// Adds the line of a move, from its last point to its first.
+  void trace_back(NodeId from, std::uint32_t move, Polyline& line) const;
+
+ private:
+  /// Marks a move by one of a node's lane arcs, whose index is in the other bits.
+  static constexpr std::uint32_t kByLane = 1U << 31U;
+
+  // Few arcs improve anything, and no branch predictor knows which, so they are sifted first.
+  template <typename Visit>
+  void visit_graph_gains(NodeId node, float so_far, const float* costs, const Visit& visit) {
+    constexpr std::uint32_t kBatch = 32;
+    const ArcId first = graph_.first_arc(node);
+    const std::uint32_t count = graph_.first_arc(node + 1) - first;
+    const Arc* arcs = graph_.arcs().data() + first;
+    const float weight = weight_;
+    float* slots = weight > 0 ? scene_.exposures.slots(size_class_, node) : nullptr;
+    const auto exposure = [&](std::uint32_t i) {
+      return slots ? std::atomic_ref(slots[i]).load(std::memory_order_relaxed) : 0;
+    };
+    for (std::uint32_t batch = 0; batch < count; batch += kBatch) {
+      std::uint32_t gains = 0;
+      for (std::uint32_t i = std::min(count, batch + kBatch); i-- > batch;) {
+        const float cost = so_far + arcs[i].length + weight * exposure(i);
+        gains = 2 * gains + std::uint32_t{cost < costs[arcs[i].to]};
+      }
+      for (; gains != 0; gains &= gains - 1) {
+        const std::uint32_t i = batch + std::countr_zero(gains);
+        if (arcs[i].clearance <= least_) continue;
+        const float seen = exposure(i);
+        const float usual = std::signbit(seen) ? network_.usual_cost(node, first + i)
+                                               : arcs[i].length + weight * seen;
+        const float cost = so_far + (plain_ ? usual : arc_cost(node, first + i, usual));
+        if (cost < costs[arcs[i].to]) visit(arcs[i].to, cost, first + i);
+      }
+    }
+  }
+
+  template <typename Visit>
+  void visit_lane_gains(NodeId node, LaneArcs arcs, float so_far, const float* costs,
+                        const Visit& visit) {
+    const auto exposure = [](const LaneArc& arc) {
+      return std::atomic_ref(arc.exposure).load(std::memory_order_relaxed);
+    };
+    std::uint32_t gains = 0;
+    for (std::size_t i = arcs.size(); i-- > 0;) {
+      const float cost = so_far + arcs[i].length + weight_ * exposure(arcs[i]);
+      gains = 2 * gains + std::uint32_t{cost < costs[arcs[i].to]};
+    }
+    for (; gains != 0; gains &= gains - 1) {
+      const std::uint32_t i = std::countr_zero(gains);
+      const LaneArc& arc = arcs[i];
+      const float seen = exposure(arc);
+      const float cost = so_far + (plain_ && !std::signbit(seen) && seen < LaneArc::kBlocked
+                                       ? arc.length + weight_ * seen
+                                       : lane_cost(point(node), arc));
+      if (cost >= costs[arc.to]) continue;
+      note_end(arc);
+      visit(arc.to, cost, kByLane + i);
+    }
+  }
+
+  [[nodiscard]] LaneArcs lane_arcs(NodeId node) const {
+    return is_lane(node) ? lane_links(node).arcs : lanes_->arcs(network_, node);
+  }
+  void note_end(const LaneArc& arc) {
+    if (arc.lane == nullptr) return;
+    if (arc.to - nodes_ >= lane_nodes_.size()) lane_nodes_.resize(size() - nodes_);
+    lane_nodes_[arc.to - nodes_] = arc.lane;
+  }
+  /// With tolls, barriers and observers' bodies.
+  [[nodiscard]] float arc_cost(NodeId from, ArcId arc, float usual) const;
+  [[nodiscard]] float lane_cost(Vec2 from, const LaneArc& arc) const;
+  [[nodiscard]] float overlap_price(std::span<const Vec2> line) const;
+  /// Valid until the thread's next call.
+  [[nodiscard]] Polyline& line_of(Vec2 from, const LaneArc& arc) const;
+
+  const Network& network_;
+  const Scene& scene_ = network_.scene();
+  const Graph& graph_ = scene_.graph;
+  NodeId nodes_ = graph_.node_count();
+  int size_class_ = network_.fitted().size_class();
+  float weight_ = static_cast<float>(network_.traveller().stealth_weight);
+  float least_ = static_cast<float>(network_.traveller().body.least);
+  bool plain_ = scene_.ground.plain() && scene_.bodies.empty();
+  ObserverBodies bodies_;
+  std::shared_ptr<const LaneGraph> lanes_;    ///< Null if only length counts.
+  std::vector<const LaneNode*>& lane_nodes_;  ///< The thread's, by id.
+};
+
+}  // namespace skulk
