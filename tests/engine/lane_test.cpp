@@ -5,6 +5,7 @@
 #include "server/engine/geometry/polyline.hpp"
 #include "tests/support/feature_levels.hpp"
 #include "tests/support/oracle.hpp"
+#include "tests/support/patrols.hpp"
 
 namespace skulk::test {
 namespace {
@@ -33,6 +34,17 @@ double least_distance(const Path& path, Vec2 point) {
     least = std::min(least, Segment{path.points[i - 1], path.points[i]}.squared_distance(point));
   }
   return std::sqrt(least);
+}
+
+LevelSpec six_by_six_blocks(Random& random) {
+  LevelSpec streets{.bounds = {{0, 0}, {168, 168}}};
+  for (int column = 0; column < 6; ++column) {
+    for (int row = 0; row < 6; ++row) {
+      const Vec2 corner = Vec2{28.0 * column, 28.0 * row} + random.within({{2, 2}, {7, 7}});
+      streets.obstacles.push_back(block(corner.x, corner.y, corner.x + 19, corner.y + 19));
+    }
+  }
+  return streets;
 }
 
 TEST(Lanes, TheWayRoundOneGuardDoesNotDependOnTheBounds) {
@@ -103,13 +115,7 @@ TEST(Lanes, RefiningDoesNotLoseOneThatIsAFewLatticeStepsWide) {
 TEST(Lanes, TripsThroughGuardedStreetsCostTheSameInACityAsInTheStreetsAlone) {
   for (const double fov : {30, 90, 360}) {
     Random random(5);
-    LevelSpec streets{.bounds = {{0, 0}, {168, 168}}};
-    for (int column = 0; column < 6; ++column) {
-      for (int row = 0; row < 6; ++row) {
-        const Vec2 corner = Vec2{28.0 * column, 28.0 * row} + random.within({{2, 2}, {7, 7}});
-        streets.obstacles.push_back(block(corner.x, corner.y, corner.x + 19, corner.y + 19));
-      }
-    }
+    const LevelSpec streets = six_by_six_blocks(random);
     const LevelSpec middle{streets.bounds.grown(-30), streets.obstacles};
     std::vector<Observer> guards;
     guards.reserve(25);
@@ -126,6 +132,49 @@ TEST(Lanes, TripsThroughGuardedStreetsCostTheSameInACityAsInTheStreetsAlone) {
       ratios += city->plan(query).cost / small->plan(query).cost;
     }
     EXPECT_LT(ratios / kTrips, 1.01) << fov;
+  }
+}
+
+TEST(Lanes, TimedTripsPastCamerasCostTheSameInACityAsInTheStreetsAlone) {
+  Random random(7);
+  const LevelSpec streets = six_by_six_blocks(random);
+  const LevelSpec middle{streets.bounds.grown(-30), streets.obstacles};
+  std::vector<Observer> cameras;
+  cameras.reserve(40);
+  for (int i = 0; i < 40; ++i) {
+    cameras.push_back(turning(std::to_string(i), free_point(random, middle, 0.5),
+                              random.between(0, 360), random.between(8, 16), 120, 15));
+  }
+  const SnapshotPtr small = snapshot_of(streets, cameras);
+  const SnapshotPtr city = snapshot_of({{{0, 0}, {4000, 4000}}, streets.obstacles}, cameras);
+  const std::uint32_t trips = seeds(10);
+  double ratios = 0;
+  for (std::uint32_t i = 0; i < trips; ++i) {
+    PathQuery query{free_point(random, middle, 0.5), free_point(random, middle, 0.5), 0.4};
+    query.timing = Timing{3};
+    const double ratio = city->plan(query).cost / small->plan(query).cost;
+    if (getenv("V")) printf("%.3f ", ratio);
+    ratios += ratio;
+  }
+  RecordProperty("mean", std::to_string(ratios / trips));
+  EXPECT_LT(ratios / trips, 1.03);
+}
+
+TEST(Lanes, ATimedPathLeavesAWatchedGapInAPicketForAnotherAsNarrow) {
+  Random random(8);
+  for (const double side : kSides) {
+    SCOPED_TRACE(side);
+    const Placing at(random, side);
+    // The gaps are at -15.5 and 15.5, with 0.2 to spare. A guard paces within the nearer one.
+    std::vector<Observer> guards{pacing("pacing", at(-1, 15.5), at(1, 15.5), 1000, 4)};
+    for (const double along : {0, -31, 31, -55, 55, -80, 80}) {
+      guards.push_back({.id = std::to_string(along), .position = at(0, along), .range = 15});
+    }
+    PathQuery query{at(-30, 10), at(30, 10), 0.4, 100};
+    query.timing = Timing{2};
+    const Path path = snapshot_of(at.level, guards)->plan(query);
+    EXPECT_EQ(path.exposure, 0);
+    EXPECT_LT(path.cost, 88);
   }
 }
 

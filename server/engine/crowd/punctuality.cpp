@@ -15,7 +15,7 @@ double exposure_ahead(const Agent& agent, double time) {
   double sum = 0;
   for (auto frame = static_cast<int>(foresight.frames_at(time)) + 1; frame <= last; ++frame) {
     if (const auto place = itinerary.place_due(foresight.time_at(frame))) {
-      sum += foresight.light_in_frame(*place, frame);
+      sum += foresight.light(*place, foresight.time_at(frame));
     }
   }
   return sum * foresight.frame_seconds() * kPlannedPace * agent.cruise_speed();

@@ -3,9 +3,8 @@
 #include <algorithm>
 #include <bit>
 
-#include "server/engine/planning/network.hpp"
 #include "server/engine/planning/open_list.hpp"
-#include "server/engine/planning/route.hpp"
+#include "server/engine/planning/search_graph.hpp"
 
 namespace skulk {
 
@@ -15,7 +14,7 @@ namespace skulk {
 class Estimate {
  public:
   Estimate(const Scene& scene, const Errand& errand, double stealth_weight)
-      : graph_(scene.graph),
+      : spacing_(scene.graph.spacing()),
         landmarks_(scene.landmarks),
         greed_(stealth_weight > 0 ? 1.08F : 1.1F) {
     beyond_.fill(kFar);
@@ -29,11 +28,25 @@ class Estimate {
     }
   }
 
-  /// Tells it of a way from a node to a goal. It must know them all before it is asked.
-  void add_exit(NodeId node, float cost) {
-    for (int i = 0; i < Landmarks::kCount; ++i) {
-      beyond_[i] = std::min(beyond_[i], landmarks_.of(node)[i] + cost);
-      before_[i] = std::max(before_[i], landmarks_.of(node)[i] - cost);
+  /// Tells it the connectors of a goal. It must know those of all before it is asked.
+  void add_goal(const SearchGraph& graph, Vec2 goal, std::span<const Connector> ways) {
+    // In spacings: about what lanes save by cutting the corners of the ways that landmarks know.
+    constexpr double kLaneGain = 0.25;
+    // Lanes may get round what makes one connector dear, so each counts at the rate of the
+    // cheapest.
+    double rate = kInfinity;
+    for (const Connector& way : ways) {
+      if (way.point != goal) rate = std::min(rate, way.cost / distance(way.point, goal));
+    }
+    for (const Connector& way : ways) {
+      if (graph.is_lane(way.node)) continue;
+      const double least = way.point == goal ? 0 : rate * distance(way.point, goal);
+      const float cost =
+          graph.has_lanes() ? static_cast<float>(least - kLaneGain * spacing_) : way.cost;
+      for (int i = 0; i < Landmarks::kCount; ++i) {
+        beyond_[i] = std::min(beyond_[i], landmarks_.of(way.node)[i] + cost);
+        before_[i] = std::max(before_[i], landmarks_.of(way.node)[i] - cost);
+      }
     }
   }
 
@@ -42,10 +55,13 @@ class Estimate {
     return std::min(away(point, goals_), outruns_ ? last_hop_ : kFar);
   }
 
-  [[nodiscard, gnu::always_inline]] float from(NodeId node) const {
-    return from(graph_.point(node), landmarks_.of(node), landmarks_.of(node));
+  [[nodiscard, gnu::always_inline]] float from(const SearchGraph& graph, NodeId node) const {
+    const LaneLinks* links = graph.is_lane(node) ? &graph.lane_links(node) : nullptr;
+    const Landmarks::Distances& least = links != nullptr ? links->least : landmarks_.of(node);
+    return from(graph.point(node), least, links != nullptr ? links->most : least);
   }
 
+ private:
   /// For a place whose distances from the landmarks lie between some bounds.
   [[nodiscard, gnu::always_inline]] float from(Vec2 point, const Landmarks::Distances& at_least,
                                                const Landmarks::Distances& at_most) const {
@@ -65,12 +81,11 @@ class Estimate {
     return greed_ * std::min(on_foot, by_link);
   }
 
- private:
   [[gnu::always_inline]] static float away(Vec2 point, const Box& box) {
     return std::sqrt(static_cast<float>(squared(box.nearest(point) - point)));
   }
 
-  const Graph& graph_;
+  double spacing_;
   const Landmarks& landmarks_;
   float greed_;
   Box goals_, entrances_;

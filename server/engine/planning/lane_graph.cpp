@@ -117,7 +117,7 @@ LaneGraph::LaneGraph(const Network& network)
   const auto is_short = [&](const auto& view) {
     return lane_pitch(scene, view->observer().range) < scene.graph.spacing();
   };
-  if (std::ranges::any_of(scene.lighting.views(), is_short) ||
+  if (std::ranges::any_of(scene.lighting.views(), is_short) || !scene.patrols.empty() ||
       !scene.ground.overlay().zones().empty())
     sectors_ = Sectors::kSixteen;
 }
@@ -279,7 +279,8 @@ std::shared_ptr<const LaneGraph> LaneGraphs::get(const Network& network) const {
                 network.traveller().body.radius,
                 scene.disc.radius,
                 network.traveller().stealth_weight > 0,
-                {scene.bodies.begin(), scene.bodies.end()}};
+                {scene.bodies.begin(), scene.bodies.end()},
+                {scene.patrols.begin(), scene.patrols.end()}};
   std::list<Entry> dropped;  // Freed after the lock is.
   const std::scoped_lock lock(mutex_);
   if (const auto found = std::ranges::find(entries_, key, &Entry::first); found != entries_.end()) {

@@ -122,6 +122,7 @@ class LaneGraphs {
     double radius = 0, sight_radius = 0;
     bool stealthy = false;
     std::vector<ObserverBody> bodies;
+    std::vector<PatrolArea> patrols;
 
     friend bool operator==(const Key&, const Key&) = default;
   };

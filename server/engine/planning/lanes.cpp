@@ -43,6 +43,30 @@ class LaneBuilder {
     own_ = nullptr;
   }
 
+  /// A view that moves has its edges anywhere, so its whole area gets a grid of points.
+  void add_patrols() {
+    std::vector<const PatrolArea*> near;
+    for (const PatrolArea& area : scene_.patrols) {
+      const double pitch = lane_pitch(scene_, area.range);
+      const Box whole = box_of({area.from, area.to}).grown(reach_of(area));
+      if (!whole.meets(box_)) continue;
+      lined_.add_box(whole);
+      wall_pitch_ = std::min(wall_pitch_, pitch);
+      const Vec2 first = box_.nearest(whole.min) / pitch;
+      const Vec2 last = box_.nearest(whole.max) / pitch;
+      for (double row = std::ceil(first.y); row < last.y; ++row) {
+        for (double column = std::ceil(first.x); column < last.x; ++column) {
+          const Vec2 point = Vec2{column, row} * pitch;
+          const auto holds = [&](const PatrolArea* some) {
+            return Segment{some->from, some->to}.squared_distance(point) < squared(reach_of(*some));
+          };
+          if (holds(&area) && std::ranges::none_of(near, holds)) offer({point});
+        }
+      }
+      near.push_back(&area);
+    }
+  }
+
   /// After the views. The least seen way past one often runs along a wall, where the level's graph
   /// has too few nodes for a short view or a wide body.
   void add_walls() {
@@ -93,6 +117,11 @@ class LaneBuilder {
   }
 
  private:
+  /// So far out, some of its points are never seen.
+  [[nodiscard]] double reach_of(const PatrolArea& area) const {
+    return area.range + scene_.disc.radius + 1.5 * lane_pitch(scene_, area.range);
+  }
+
   void offer(LanePoint lane) {
     const Vec2 point = lane.point;
     if (!box_.contains(point)) return;
@@ -170,6 +199,7 @@ std::span<const LanePoint> lane_points(const Scene& scene, const Traveller& trav
   LaneBuilder builder(scene, traveller, box, points);
   if (traveller.stealth_weight > 0) {
     for (const auto& view : scene.lighting.views()) builder.add_view(*view);
+    builder.add_patrols();
     builder.add_walls();
   }
   for (const ObserverBody& body : scene.bodies) {

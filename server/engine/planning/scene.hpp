@@ -16,6 +16,14 @@ namespace skulk {
 
 class LaneGraphs;
 
+/// Where an observer that moves may see: within its range of a part of its way.
+struct PatrolArea {
+  Vec2 from, to;
+  double range = 0;
+
+  friend bool operator==(const PatrolArea&, const PatrolArea&) = default;
+};
+
 /// All that planning reads, at one revision.
 struct Scene {
   const CorridorMap& corridors;
@@ -29,6 +37,8 @@ struct Scene {
   // For the agent that asks.
   const Ground& ground;
   SightDisc disc;  ///< The lighting's map is for this radius, or one a little larger.
+  /// For a timed search: the areas that need more nodes than the graph has, shortest range first.
+  std::span<const PatrolArea> patrols;
 };
 
 /// One agent's part in a query: its size and its taste.

@@ -11,18 +11,10 @@
 namespace skulk {
 namespace {
 constexpr std::uint32_t kExpansionsPerPoll = 256;
-/// In spacings: about what lanes save by cutting the corners of the ways that landmarks know.
-constexpr double kLaneGain = 0.25;
 /// With so many views between its ends, a search from both is smaller than one from either.
 constexpr std::ptrdiff_t kManyViews = 8;
 /// The sources are the start and the hops forwards, and the goals backwards.
 constexpr NodeId kFirstSource = 1U << 31U;
-
-std::vector<Vec2> ends_of(const Errand& errand) {
-  std::vector<Vec2> ends{errand.start.place.point};
-  for (const End& goal : errand.goals) ends.push_back(goal.place.point);
-  return ends;
-}
 
 /// What a search knows from one end.
 struct Frontier {
@@ -64,7 +56,7 @@ struct Scratch {
 class Search {
  public:
   Search(const Network& network, const Errand& errand, bool two_way, Scratch& scratch)
-      : graph_(network, ends_of(errand)),
+      : graph_(network, errand),
         errand_(errand),
         two_way_(two_way),
         to_goal_(scene_, errand, network.traveller().stealth_weight),
@@ -117,20 +109,7 @@ class Search {
   [[nodiscard]] std::vector<Connector> connectors(const AxisTree& around, Estimate* estimate) {
     std::vector<Connector> ways = graph_.connectors(around, Network::kWideReach);
     scratch_.make_room(graph_.size());
-    if (estimate == nullptr) return ways;
-    // Lanes may get round what makes one connector dear, so each counts at the rate of the
-    // cheapest.
-    const Vec2 place = around.root().point;
-    double rate = kInfinity;
-    for (const Connector& way : ways) {
-      if (way.point != place) rate = std::min(rate, way.cost / distance(way.point, place));
-    }
-    for (const Connector& way : ways) {
-      if (graph_.is_lane(way.node)) continue;
-      const double least = way.point == place ? 0 : rate * distance(way.point, place);
-      const auto by_lanes = static_cast<float>(least - kLaneGain * scene_.graph.spacing());
-      estimate->add_exit(way.node, graph_.has_lanes() ? by_lanes : way.cost);
-    }
+    if (estimate != nullptr) estimate->add_goal(graph_, around.root().point, ways);
     return ways;
   }
 
@@ -148,13 +127,9 @@ class Search {
   /// What the open list adds to a node's cost. In a two-way search the two sides add opposites, so
   /// the sum of their least priorities bounds every way that has not been found.
   [[nodiscard, gnu::always_inline]] float potential(const Frontier& side, NodeId node) const {
-    const LaneLinks* links = graph_.is_lane(node) ? &graph_.lane_links(node) : nullptr;
-    const Vec2 point = graph_.point(node);
-    const Landmarks::Distances& least = links != nullptr ? links->least : scene_.landmarks.of(node);
-    const Landmarks::Distances& most = links != nullptr ? links->most : least;
-    const float ahead = to_goal_.from(point, least, most);
+    const float ahead = to_goal_.from(graph_, node);
     if (!two_way_) return ahead;
-    return (ahead - to_start_.from(point, least, most)) * (&side == &forwards_ ? 0.5F : -0.5F);
+    return (ahead - to_start_.from(graph_, node)) * (&side == &forwards_ ? 0.5F : -0.5F);
   }
 
   [[gnu::always_inline]] void reach(Frontier& side, NodeId node, float cost, NodeId from,

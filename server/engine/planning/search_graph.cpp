@@ -5,15 +5,25 @@
 namespace skulk {
 namespace {
 
-thread_local std::vector<const LaneNode*> lane_nodes_of_thread;
+std::vector<Vec2> ends_of(const Errand& errand) {
+  std::vector<Vec2> ends{errand.start.place.point};
+  for (const End& goal : errand.goals) ends.push_back(goal.place.point);
+  return ends;
+}
 
 }  // namespace
 
-SearchGraph::SearchGraph(const Network& network, std::vector<Vec2> ends)
-    : network_(network),
-      bodies_(scene_, network.traveller(), std::move(ends), 0),
-      lanes_(weight_ > 0 || !plain_ ? scene_.lanes.get(network) : nullptr),
-      lane_nodes_(lane_nodes_of_thread) {}
+SearchGraph::SearchGraph(const Network& network, const Errand& errand)
+    : network_(network), bodies_(scene_, network.traveller(), ends_of(errand), 0) {
+  const bool watched = !scene_.lighting.views().empty() || !scene_.patrols.empty();
+  if ((weight_ > 0 && watched) || !plain_) lanes_ = scene_.lanes.get(network);
+}
+
+float SearchGraph::move_cost(NodeId from, std::uint32_t move) const {
+  if ((move & kByLane) != 0) return lane_cost(point(from), lane_arcs(from)[move - kByLane]);
+  const float usual = network_.usual_cost(from, move);
+  return plain_ ? usual : arc_cost(from, move, usual);
+}
 
 std::vector<Connector> SearchGraph::connectors(const AxisTree& tree, double reach) {
   const Vec2 place = tree.root().point;

@@ -8,6 +8,7 @@
 
 #include "server/engine/planning/lane_graph.hpp"
 #include "server/engine/planning/observer_bodies.hpp"
+#include "server/engine/planning/route.hpp"
 
 namespace skulk {
 
@@ -15,8 +16,7 @@ namespace skulk {
 /// node's arcs in either. Lane nodes are made as the search gets near them, so the graph grows.
 class SearchGraph {
  public:
-  /// The search's `ends` may overlap observers' bodies at no price. A thread has one at a time.
-  SearchGraph(const Network& network, std::vector<Vec2> ends);
+  SearchGraph(const Network& network, const Errand& errand);
 
   [[nodiscard]] const Network& network() const { return network_; }
   [[nodiscard]] bool has_lanes() const { return lanes_ != nullptr; }
@@ -49,6 +49,25 @@ class SearchGraph {
     const LaneArcs arcs = lane_arcs(node);
     if (!arcs.empty()) visit_lane_gains(node, arcs, so_far, costs(), visit);
   }
+
+  /// Calls `visit(to, move, length)` for each move from a node, unless it is known to be too
+  /// narrow.
+  template <typename Visit>
+  void visit_moves(NodeId node, const Visit& visit) {
+    if (!is_lane(node)) {
+      for (ArcId id = graph_.first_arc(node); id < graph_.first_arc(node + 1); ++id) {
+        const Arc& arc = graph_.arcs()[id];
+        if (arc.clearance > least_) visit(arc.to, id, arc.length);
+      }
+    }
+    std::uint32_t move = kByLane;
+    for (const LaneArc& arc : lanes_ ? lane_arcs(node) : LaneArcs()) {
+      note_end(arc);
+      visit(arc.to, move++, arc.length);
+    }
+  }
+  /// Infinite if a wall or a barrier is in the way.
+  [[nodiscard]] float move_cost(NodeId from, std::uint32_t move) const;
 
   /// As the network's, and to lanes too.
   [[nodiscard]] std::vector<Connector> connectors(const AxisTree& tree, double reach);
@@ -123,7 +142,7 @@ class SearchGraph {
   }
   void note_end(const LaneArc& arc) {
     if (arc.lane == nullptr) return;
-    if (arc.to - nodes_ >= lane_nodes_.size()) lane_nodes_.resize(size() - nodes_);
+    if (arc.to - nodes_ >= lane_nodes_.size()) lane_nodes_.resize(2 * (size() - nodes_));
     lane_nodes_[arc.to - nodes_] = arc.lane;
   }
   /// With tolls, barriers and observers' bodies.
@@ -142,8 +161,8 @@ class SearchGraph {
   float least_ = static_cast<float>(network_.traveller().body.least);
   bool plain_ = scene_.ground.plain() && scene_.bodies.empty();
   ObserverBodies bodies_;
-  std::shared_ptr<const LaneGraph> lanes_;    ///< Null if only length counts.
-  std::vector<const LaneNode*>& lane_nodes_;  ///< The thread's, by id.
+  std::shared_ptr<const LaneGraph> lanes_;   ///< Null if nothing has a lane.
+  std::vector<const LaneNode*> lane_nodes_;  ///< Those that have been led to, by id.
 };
 
 }  // namespace skulk

@@ -58,9 +58,17 @@ class Foresight {
 
   /// V for the forecast's target. It is 0 only if it is in the frames from before the time margin
   /// to after it. `spare` seconds widen that margin.
-  [[nodiscard]] double light_in_frame(Vec2 point, double frames, double spare = 0) {
-    constexpr std::size_t kMostSamples = 8;
+  [[nodiscard]] double light(Vec2 point, double time, double spare = 0) {
     const SightDisc disc{forecast_.target().sight_radius};
+    return with_margin(time, spare,
+                       [&](std::size_t frame) { return light_on_time(point, frame, disc); });
+  }
+
+  /// The same for a place whose V in each frame is `light_in(frame)`.
+  template <typename LightIn>
+  [[nodiscard]] double with_margin(double time, double spare, const LightIn& light_in) const {
+    constexpr std::size_t kMostSamples = 8;
+    const double frames = frames_at(time);
     const double margin = (forecast_.target().time_margin + spare) / frame_seconds_;
     const auto first = static_cast<std::size_t>(std::max(frames - margin, 0.0));
     const auto last = static_cast<std::size_t>(std::ceil(frames + margin));
@@ -68,7 +76,7 @@ class Foresight {
     double on_time = 0;
     double most = 0;
     for (std::size_t frame = first; frame < last + stride; frame += stride) {
-      const double light = light_on_time(point, frame, disc);
+      const double light = light_in(frame);
       if (light == 0) continue;
       const double off =
           std::abs(static_cast<double>(frame) - frames) / static_cast<double>(stride);
@@ -76,9 +84,6 @@ class Foresight {
       most = std::max(most, light * std::min(1 + margin / static_cast<double>(stride) - off, 1.0));
     }
     return on_time + kOffTimeShare * std::max(most - on_time, 0.0);
-  }
-  [[nodiscard]] double light(Vec2 point, double time, double spare = 0) {
-    return light_in_frame(point, frames_at(time), spare);
   }
 
  private:

@@ -48,14 +48,13 @@ double Reel::time_of(int frame) const {
 const Reel::Track& Reel::track(std::size_t mover) const {
   return *tracks_[mover].get([&] {
     auto made = std::make_unique<Track>();
+    made->radius = forecast_.movers()[mover].observer.radius;
     for (int i = 0; i < kFrames + 2; ++i) {
       Observer posed = forecast_.movers()[mover].at(time_of(i - 1));
       if (posed.falloff == Falloff::kNone) posed.range *= kRangeMargin;
       const bool unmoved = i > 0 && made->views[i - 1]->observer() == posed;
       made->views[i] = unmoved ? made->views[i - 1] : forecast_.setting().cast(std::move(posed));
-      made->boxes[i] = made->views[i]->box();
-      made->boxes[i].add_box(Box{made->views[i]->eye(), made->views[i]->eye()}.grown(
-          made->views[i]->observer().radius));
+      made->cones[i] = made->views[i]->cone();
       if (!unmoved) bytes_ += kUsualViewBytes;
     }
     bytes_ += sizeof(Track);
@@ -77,13 +76,12 @@ double Reel::zone_factor(Vec2 point) const {
 // To overlap an observer counts as being seen very well, which keeps paths clear of its body.
 double Reel::visibility(const Track& track, std::size_t index, Vec2 point, const SightDisc& disc) {
   constexpr double kOverlap = 8;
-  const View& view = *track.views[index];
-  if (!track.boxes[index].grown(disc.radius).contains(point)) return 0;
-  const double radius = view.observer().radius;
-  if (radius > 0 && squared(point - view.eye()) < squared(radius + disc.radius)) {
-    return kOverlap * view.observer().intensity;
+  const ViewCone& cone = track.cones[index];
+  if (track.radius > 0 && squared(point - cone.eye) < squared(track.radius + disc.radius)) {
+    return kOverlap * track.views[index]->observer().intensity;
   }
-  return BodyView(view, disc).visibility(point);
+  return cone.may_meet(point, disc.radius) ? BodyView(*track.views[index], disc).visibility(point)
+                                           : 0;
 }
 
 double Reel::light(Vec2 point, int frame, const SightDisc& disc) const {
@@ -102,13 +100,19 @@ Reel::Trace Reel::trace(Vec2 point) const {
     if (!reaches_[mover].grown(disc.radius).contains(point)) continue;
     const Track& seen = track(mover);
     double last = 0;
+    bool was_inside = false;
     for (std::size_t i = 0; i < sums.size(); ++i) {
-      if (i == 0 || seen.views[i] != seen.views[i - 1]) {
-        last = visibility(seen, i, point, disc);
-      }
+      // A view that only turns sees the same of a body that stays within its sides.
+      const bool inside = seen.cones[i].depth(point) > disc.radius;
+      const bool same =
+          i > 0 && (seen.views[i] == seen.views[i - 1] ||
+                    (inside && was_inside && seen.cones[i].eye == seen.cones[i - 1].eye));
+      if (!same) last = visibility(seen, i, point, disc);
+      was_inside = inside;
       sums[i] += last;
     }
   }
+  if (sums == decltype(sums){}) return {};
   Trace made;
   const double factor = zone_factor(point);
   const auto on_time = sums;

@@ -68,7 +68,8 @@ class Reel {
   /// One mover's views, from the frame before the first to that after the last.
   struct Track {
     std::array<std::shared_ptr<const View>, kFrames + 2> views;
-    std::array<Box, kFrames + 2> boxes;  ///< Of those, side by side in memory.
+    std::array<ViewCone, kFrames + 2> cones;  ///< Of those, side by side in memory.
+    double radius = 0;                        ///< Of the mover's body.
   };
 
   /// The mover's part of V in one frame of its track.

@@ -1,6 +1,7 @@
 #include "server/engine/timed/schedule.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "server/engine/planning/cost_field.hpp"
 
@@ -22,6 +23,14 @@ struct Station {
   double arrive = 0;    ///< Seconds of delay.
   double depart = 0;
   bool glides = false;  ///< Its delay changes evenly from the station before.
+
+  /// The movers' V in some frames, each at its number modulo the size. Delays that are tried one
+  /// after another ask for the same frames.
+  struct Sample {
+    std::size_t frame = ~std::size_t{0};
+    double light = 0;
+  };
+  mutable std::array<Sample, 16> samples;
 };
 
 /// For each of a path's points.
@@ -47,9 +56,8 @@ class Scheduler {
   Scheduler(const Trip& trip, const Path& path)
       : trip_(trip), path_(path), efforts_(efforts_along(trip.scene.ground, path)) {
     for (const LinkUse& use : path.links) hops_[use.point_index] = true;
-    const double pitch =
-        std::max(std::min(trip.scene.graph.spacing() / 3, trip.speed * frame_seconds_),
-                 path.length / kMostStations);
+    const double pitch = std::max(std::min(trip.detail / 3, trip.speed * frame_seconds_),
+                                  path.length / kMostStations);
     spare_ = std::min(pitch / trip.speed, trip.foresight.forecast().target().time_margin);
     const Polyline& points = path.points;
     add_station(0, 0, false);
@@ -157,8 +165,16 @@ class Scheduler {
   }
 
   [[nodiscard]] double light(const Station& station, double delay) const {
-    return trip_.foresight.light(station.point,
-                                 trip_.depart_time + station.effort / trip_.speed + delay, spare_);
+    Foresight& foresight = trip_.foresight;
+    const double time = trip_.depart_time + station.effort / trip_.speed + delay;
+    return foresight.with_margin(time, spare_, [&](std::size_t frame) {
+      Station::Sample& sample = station.samples[frame % station.samples.size()];
+      if (sample.frame != frame) {
+        sample = {frame, foresight.light_on_time(station.point, frame,
+                                                 {foresight.forecast().target().sight_radius})};
+      }
+      return sample.light;
+    });
   }
 
   /// What delays and movers add, from leaving one station to leaving another.

@@ -12,7 +12,7 @@ namespace {
 class Thread {
  public:
   Thread(const Trip& trip, std::span<const Visit> walk) : trip_(trip), visits_{walk.front()} {
-    const double longest = 0.7 * trip.scene.graph.spacing();
+    const double longest = 0.7 * trip.detail;
     for (const Visit& next : walk.subspan(1)) {
       const Visit last = visits_.back();
       const int parts = static_cast<int>(distance(last.point, next.point) / longest) + 1;
@@ -78,7 +78,7 @@ class Thread {
   }
 
   [[nodiscard]] Polyline smoothed() const {
-    const double lookahead = trip_.scene.graph.spacing() / 4;
+    const double lookahead = trip_.detail / 4;
     Polyline line;
     Polyline stint{visits_.front().point};
     for (std::size_t i = 1; i < visits_.size(); ++i) {
@@ -170,7 +170,7 @@ Polyline straighten(const Trip& trip, std::span<const Visit> walk, Leeway leeway
                     Allowance& allowance) {
   Thread thread(trip, walk);
   thread.pull();
-  double shift = trip.scene.graph.spacing() / 2;
+  double shift = trip.detail / 2;
   for (int round = 0; round < 4 && leeway == Leeway::kAny && allowance.has_time();
        ++round, shift /= 2)
     thread.relax(shift);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <map>
+#include <deque>
 #include <unordered_map>
 
 #include "server/engine/planning/estimate.hpp"
@@ -8,8 +8,8 @@
 
 namespace skulk {
 
-/// The graph that one timed search walks, and the light on it in time. After the nodes of the
-/// network come the *stops* of the errand: its start, its goals, and both ends of each hop.
+/// The graph that one timed search walks, and the light on it in time. First come the *stops* of
+/// the errand: its start, its goals, and both ends of each hop. The nodes of a SearchGraph follow.
 class TimedGraph {
  public:
   /// An arc from or to a stop.
@@ -20,32 +20,54 @@ class TimedGraph {
     Polyline line;      ///< Empty for a link.
     const Hop* hop = nullptr;
   };
+  /// A move of the SearchGraph, or a way.
+  struct Move {
+    NodeId to = kNoNode;
+    std::uint32_t by = 0;  ///< The move, or an index into the node's ways.
+    double length = 0;
+    const Way* way = nullptr;
+  };
+
+  static constexpr NodeId kStart = 0;
 
   TimedGraph(const Trip& trip, const Errand& errand, Layer layer);
 
-  [[nodiscard]] const Network& network() const { return network_; }
-  [[nodiscard]] std::size_t size() const { return nodes_ + stops_.size(); }
-  [[nodiscard]] NodeId start() const { return nodes_; }
-  [[nodiscard]] bool is_stop(NodeId node) const { return node >= nodes_; }
+  /// Above the id of every node that has been made.
+  [[nodiscard]] std::size_t size() const { return first_node_ + graph_.size(); }
   /// Into the errand's goals, if it is one.
   [[nodiscard]] std::optional<std::size_t> goal_at(NodeId node) const {
-    const bool is_goal = node > nodes_ && node - nodes_ <= errand_.goals.size();
-    return is_goal ? std::optional<std::size_t>(node - nodes_ - 1) : std::nullopt;
+    const bool is_goal = node > kStart && node < first_entrance();
+    return is_goal ? std::optional<std::size_t>(node - 1) : std::nullopt;
   }
   [[nodiscard]] Vec2 point(NodeId node) const {
-    return is_stop(node) ? stops_[node - nodes_]->place.point : network_.fitted().point(node);
+    return is_stop(node) ? stops_[node]->place.point : graph_.point(node - first_node_);
   }
   /// About the least cost from a node to a goal.
   [[nodiscard]] float estimate(NodeId node) const {
-    return is_stop(node) ? least_length(node) : estimate_.from(node);
+    return is_stop(node) ? least_length(node) : estimate_.from(graph_, node - first_node_);
   }
 
   [[nodiscard]] float least_length(NodeId node) const { return estimate_.least_from(point(node)); }
 
+  /// Calls `visit(move)` with each that leaves a node.
+  template <typename Visit>
+  void visit_moves(NodeId node, const Visit& visit) {
+    if (!is_stop(node)) {
+      graph_.visit_moves(node - first_node_, [&](NodeId to, std::uint32_t move, float size) {
+        visit(Move{first_node_ + to, move, size});
+      });
+    }
+    std::uint32_t index = 0;
+    for (const Way& way : ways(node)) visit(Move{way.to, index++, way.length, &way});
+  }
   /// Those that leave a node. They stay where they are.
   [[nodiscard]] std::span<const Way> ways(NodeId node);
-  /// With tolls and still light. Infinite if a barrier is in the way.
-  [[nodiscard]] double arc_cost(NodeId from, ArcId arc) const;
+  /// With tolls and still light. Infinite if a wall or a barrier is in the way.
+  [[nodiscard]] double cost(NodeId from, const Move& move) const {
+    return move.way != nullptr ? move.way->cost : graph_.move_cost(from - first_node_, move.by);
+  }
+  /// That of a move which is no way.
+  [[nodiscard]] Polyline line(NodeId from, std::uint32_t move) const;
 
   /// The light of the movers on a node, in one of the foresight's reels.
   [[nodiscard]] const Reel::Trace& trace(NodeId node, std::size_t reel) {
@@ -59,28 +81,39 @@ class TimedGraph {
   }
 
  private:
+  /// The traces in one reel.
+  struct ReelTraces {
+    Reel::Slot* shared = nullptr;         ///< Those of the level's graph. Null until one is read.
+    std::vector<const Reel::Trace*> own;  ///< Those of the stops, and then of the lanes.
+  };
+
+  [[nodiscard]] bool is_stop(NodeId node) const { return node < first_node_; }
+  [[nodiscard]] bool is_shared(NodeId node) const { return node - first_node_ < shared_count_; }
   [[nodiscard]] const Reel::Slot* known(NodeId node, std::size_t reel) const {
-    if (reel >= traces_.size() || traces_[reel] == nullptr || is_stop(node)) return nullptr;
-    const Reel::Slot& slot = traces_[reel][node];
+    if (reel >= traces_.size() || traces_[reel].shared == nullptr || !is_shared(node))
+      return nullptr;
+    const Reel::Slot& slot = traces_[reel].shared[node - first_node_];
     return slot.trace.load(std::memory_order_acquire) != nullptr ? &slot : nullptr;
   }
-  [[nodiscard]] NodeId first_entrance() const { return nodes_ + 1 + errand_.goals.size(); }
+  [[nodiscard]] NodeId first_entrance() const { return 1 + errand_.goals.size(); }
   [[nodiscard]] NodeId first_landing() const { return first_entrance() + errand_.hops.size(); }
   void add_exits(NodeId stop);
-  void add_departures(NodeId stop, std::vector<Way>& ways) const;
+  void add_departures(NodeId stop, std::vector<Way>& ways);
   [[nodiscard]] const Reel::Trace& find_trace(NodeId node, std::size_t reel);
 
   const Trip& trip_;
   const Errand& errand_;
   Layer layer_;
   Network network_;
+  SearchGraph graph_;
   Estimate estimate_;
-  NodeId nodes_;
+  NodeId first_node_ = first_landing() + errand_.hops.size();
+  NodeId shared_count_ = trip_.scene.graph.node_count();
   std::vector<const End*> stops_;
   std::vector<bool> has_exits_;
   std::unordered_map<NodeId, std::vector<Way>> ways_;
-  std::vector<Reel::Slot*> traces_;  ///< For each reel; null until it is read.
-  std::map<std::pair<NodeId, std::size_t>, Reel::Trace> stop_traces_;
+  std::vector<ReelTraces> traces_;
+  std::deque<Reel::Trace> own_traces_;
 };
 
 }  // namespace skulk

@@ -1,6 +1,7 @@
 #include "server/engine/timed/timed_planner.hpp"
 
 #include "server/engine/planning/finish.hpp"
+#include "server/engine/planning/lanes.hpp"
 #include "server/engine/planning/planner.hpp"
 #include "server/engine/planning/resume.hpp"
 #include "server/engine/planning/search.hpp"
@@ -16,12 +17,51 @@ constexpr double kMostFramesWaited = 2048;
 /// By how many frames a schedule may be later than the search had it.
 constexpr double kSpareFrames = 6;
 
+/// The movers whose views are short beside the graph's spacing.
+std::vector<PatrolArea> short_patrols(const Scene& scene, const Forecast& forecast) {
+  std::vector<PatrolArea> areas;
+  for (const Mover& mover : forecast.movers()) {
+    if (lane_pitch(scene, mover.observer.range) >= scene.graph.spacing()) continue;
+    const std::vector<Keyframe>& keyframes = mover.patrol.keyframes;
+    const auto place = [&](std::size_t i) {
+      return keyframes[i].position - forecast.setting().origin;
+    };
+    areas.push_back({place(0), place(0), mover.observer.range});
+    for (std::size_t i = 1; i < keyframes.size(); ++i) {
+      if (place(i - 1) != place(i)) areas.push_back({place(i - 1), place(i), mover.observer.range});
+    }
+  }
+  std::ranges::stable_sort(areas, {}, &PatrolArea::range);
+  return areas;
+}
+
+Scene with_patrols(Scene scene, std::span<const PatrolArea> patrols) {
+  scene.patrols = patrols;
+  return scene;
+}
+
+/// That of the shortest view near a path.
+double detail_for(const Scene& scene, const Path& path) {
+  constexpr double kMostSteps = 2048;
+  const Box near = Box::around(path.points).grown(scene.graph.spacing());
+  double range = kInfinity;
+  for (const auto& view : scene.lighting.views()) {
+    if (view->box().meets(near)) range = std::min(range, view->observer().range);
+  }
+  for (const PatrolArea& area : scene.patrols) {
+    if (box_of({area.from, area.to}).grown(area.range).meets(near))
+      range = std::min(range, area.range);
+  }
+  return std::clamp(path.length / kMostSteps, lane_pitch(scene, range), scene.graph.spacing());
+}
+
 /// Improves on the path that is best while the movers are not there.
 class TimedPlanner {
  public:
   TimedPlanner(const Scene& scene, const Forecast& forecast, const PathQuery& query,
                const Errand& errand, Allowance& allowance, const Path& plain)
-      : scene_(scene),
+      : patrols_(short_patrols(scene, forecast)),
+        scene_(with_patrols(scene, patrols_)),
         query_(query),
         errand_(errand),
         allowance_(allowance),
@@ -29,6 +69,7 @@ class TimedPlanner {
         most_wait_(std::min(2 * forecast.cycle_from(depart_),
                             kMostFramesWaited * forecast.frame_seconds())),
         seconds_(3 * seconds_for(plain) + most_wait_),
+        detail_(detail_for(scene_, plain)),
         foresight_(forecast, depart_, seconds_) {}
 
   Path plan(const Path& plain) {
@@ -112,18 +153,21 @@ class TimedPlanner {
     if (in_time(kept) && !outdone) best = std::move(kept);
   }
 
-  const Scene& scene_;
+  std::vector<PatrolArea> patrols_;
+  Scene scene_;
   const PathQuery& query_;
   const Errand& errand_;
   Allowance& allowance_;
   double depart_;
   double most_wait_;
   double seconds_;  ///< No path takes longer.
+  double detail_;
   Foresight foresight_;
   Trip trip_{
       scene_,
       {scene_.corridors.body(query_.radius), query_.stealth_weight, query_.preferred_clearance},
       foresight_,
+      detail_,
       query_.timing->speed,
       depart_,
       std::min(query_.timing->latest_arrival, depart_ + seconds_),

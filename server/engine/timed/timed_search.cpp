@@ -12,13 +12,15 @@ constexpr std::size_t kFrames = Reel::kFrames;
 constexpr std::size_t kMostLabels = 2'000'000;
 // What makes the search some times quicker, for routes that cost about 1% more.
 /// On top of the estimate's own.
-constexpr double kGreed = 1.1;
-/// In spacings: what an arrival must save in exposure to count beside an earlier one, and in cost
-/// beside one that has been expanded.
+constexpr double kGreed = 1.2;
+/// In the trip's details: what an arrival must save in exposure to count beside an earlier one, and
+/// in cost beside one that has been expanded.
 constexpr double kLeastDarker = 1;
 constexpr double kLeastCheaper = 2;
-/// A wait in light is tried while it exposes less than a walk of so many edges in the light ahead.
-constexpr double kLitEdges = 30;
+/// In frames: an arrival stands for earlier ones only this far back, as they may outrun a view.
+constexpr double kMostEarlier = 4;
+/// A wait in view is tried only where V ahead is so many times as high.
+constexpr double kBrighter = 1.3;
 
 /// One arrival at a node. Times are in frames.
 struct Label {
@@ -30,7 +32,7 @@ struct Label {
   NodeId node = kNoNode;
   double departed = 0;       ///< From the node before.
   std::uint32_t parent = 0;  ///< 0 is none.
-  std::uint32_t by = 0;      ///< An arc, or an index into the ways of the node before.
+  std::uint32_t by = 0;      ///< A move, or an index into the ways of the node before.
   std::uint32_t reels = 0;   ///< How many it has been expanded for.
   bool by_way = false;
   bool beaten = false;
@@ -38,12 +40,11 @@ struct Label {
 
 /// Search memory for one thread. It keeps its capacity, and never affects an answer.
 struct LabelScratch {
-  LabelScratch& cleared(std::size_t nodes) {
+  LabelScratch& cleared() {
     for (const Label& label : labels) {
       if (label.node != kNoNode) first_labels[label.node] = 0;
     }
     labels.assign(1, {});
-    if (first_labels.size() < nodes) first_labels.resize(nodes);
     return *this;
   }
 
@@ -52,13 +53,7 @@ struct LabelScratch {
   OpenList open;
 };
 
-/// An arc or a way.
-struct Move {
-  NodeId to = kNoNode;
-  std::uint32_t by = 0;
-  double length = 0;
-  const TimedGraph::Way* way = nullptr;
-};
+using Move = TimedGraph::Move;
 
 /// The bits of the frames from one on, in a reel's mask.
 std::uint64_t from_frame(std::size_t frame, std::size_t reel) {
@@ -74,13 +69,14 @@ class TimedSearch {
       : trip_(trip),
         errand_(errand),
         graph_(trip, errand, layer),
-        scratch_(scratch.cleared(graph_.size())),
+        scratch_(scratch.cleared()),
         best_cost_(bound) {}
 
   std::optional<TimedRoute> run(Allowance& allowance) {
-    const auto spacing = static_cast<float>(spacing_);
-    scratch_.open.reset(std::max(graph_.estimate(graph_.start()), spacing / 16));
-    add({.time = trip_.foresight.frames_at(trip_.depart_time), .node = graph_.start()});
+    make_room();
+    scratch_.open.reset(
+        std::max(graph_.estimate(TimedGraph::kStart), static_cast<float>(detail_) / 16));
+    add({.time = trip_.foresight.frames_at(trip_.depart_time), .node = TimedGraph::kStart});
     std::uint32_t expansions = 0;
     for (std::uint32_t id = 0;
          scratch_.open.pop(best_ != 0 ? static_cast<float>(best_cost_) : kFar, id);) {
@@ -105,6 +101,10 @@ class TimedSearch {
     double dark_until = 0;  ///< At most the reel's end.
   };
 
+  void make_room() {
+    if (scratch_.first_labels.size() < graph_.size()) scratch_.first_labels.resize(graph_.size());
+  }
+
   [[nodiscard]] double light(NodeId node, double time) {
     const auto whole = static_cast<std::size_t>(time);
     const std::size_t frame = whole % kFrames;
@@ -127,10 +127,10 @@ class TimedSearch {
   /// Whether an arrival makes another at its node needless: it stands for that time, and has been
   /// no more exposed.
   [[nodiscard]] bool beats(const Label& one, double time, double cost) const {
-    const double waiting = std::max((time - one.time) * pace_ - kLeastDarker * spacing_, 0.0);
-    return (static_cast<int>(time >= one.since) & static_cast<int>(time < one.until) &
-            static_cast<int>(one.cost + waiting <=
-                             cost + (one.reels > 0 ? kLeastCheaper * spacing_ : 0))) != 0;
+    const double surplus = one.cost - cost - std::min(one.reels, 1U) * kLeastCheaper * detail_;
+    const double waiting = (time - one.time) * pace_ - kLeastDarker * detail_;
+    return (int{time >= one.since} & int{time < one.until} & int{surplus <= 0} &
+            int{surplus + waiting <= 0}) != 0;
   }
 
   /// The one that beats it moves to the front of its node's list, as it will beat the next too.
@@ -158,9 +158,9 @@ class TimedSearch {
     const std::uint64_t dips = graph_.masks(label.node, reel).dips & ~from_frame(frame + 1, reel);
     const double last_dip =
         dips != 0 ? static_cast<double>(reel * kFrames + std::bit_width(dips) - 1) : 0;
-    // Being early is worth something of its own only against a deadline.
-    const double earliest = trip_.hurried ? label.time - spacing_ * frames_per_length_ - 1e-3 : 0;
-    label.since = static_cast<float>(std::max(earliest, last_dip));
+    const double early = trip_.hurried ? detail_ * frames_per_length_ + 1e-3 : kInfinity;
+    label.since =
+        static_cast<float>(std::max(label.time - std::min(early, kMostEarlier), last_dip));
     label.until =
         static_cast<float>(first_with(&Reel::Masks::dips, label.node, frame + 1, reel + 1));
     std::uint32_t* link = &scratch_.first_labels[label.node];
@@ -211,9 +211,8 @@ class TimedSearch {
     if (at_ends > 0 && is_beaten(label.node, label.time, label.cost)) return;
 
     const NodeId node = from.label.node;
-    double more =
-        (move.way != nullptr ? move.way->cost : graph_.arc_cost(node, move.by)) - move.length;
-    const int parts = walks ? static_cast<int>(move.length / spacing_ + 0.7) : 0;
+    double more = graph_.cost(node, move) - move.length;
+    const int parts = walks ? static_cast<int>(move.length / detail_ + 0.7) : 0;
     if (parts > 1 && price > 0 && more < kInfinity) {
       double inside = 0;
       for (int part = 1; part < parts; ++part) {
@@ -241,10 +240,10 @@ class TimedSearch {
       if (time > last_) return;
       double seen = 0;
       if (time > from.dark_until) {
-        // Waiting in dim light can pay if it is about as bright ahead.
+        // Waiting in dim light can pay if it is brighter ahead.
         const double ahead = light(move.to, std::min(from.label.time + frames, last_));
-        if (ahead <= 0.9 * from.light) return;
-        const double most = kLitEdges * ahead * frames;
+        if (ahead <= kBrighter * from.light) return;
+        const double most = 2 * ahead * frames;
         for (double frame = from.dark_until; frame < time && seen <= most; ++frame) {
           seen += light(node, frame) * std::min(time - frame, 1.0);
         }
@@ -268,27 +267,18 @@ class TimedSearch {
         std::max(static_cast<double>(first_with(&Reel::Masks::lit, label.node, frame, from.reel)),
                  label.time);
 
-    const auto take = [&](const Move& move) {
+    graph_.visit_moves(label.node, [&](const Move& move) {
+      if (move.to >= scratch_.first_labels.size()) make_room();
       if (label.reels == 0) leave(from, move, label.time, 0, from.light);
       const double arrival = std::min(label.time + move.length * frames_per_length_, last_);
       const std::uint64_t dips = graph_.masks(move.to, from.reel).dips &
                                  from_frame(static_cast<std::size_t>(arrival) + 1, from.reel);
       if (dips != 0) leave_later(from, move, dips);
-    };
-    if (!graph_.is_stop(label.node)) {
-      const Graph& graph = trip_.scene.graph;
-      for (ArcId i = graph.first_arc(label.node); i < graph.first_arc(label.node + 1); ++i) {
-        const Arc& arc = graph.arcs()[i];
-        if (arc.clearance > least_) take({arc.to, i, arc.length});
-      }
-    }
-    std::uint32_t index = 0;
-    for (const TimedGraph::Way& way : graph_.ways(label.node))
-      take({way.to, index++, way.length, &way});
+    });
 
     // It comes up again when waiting for the next reel may pay.
     const auto reel_end = static_cast<double>((from.reel + 1) * kFrames);
-    const double next = reel_end - kEdgeReach * spacing_ * frames_per_length_;
+    const double next = reel_end - kEdgeReach * trip_.scene.graph.spacing() * frames_per_length_;
     if (reel_end <= last_ && from.dark_until >= next) {
       const double cost = label.cost + pace_ * std::max(next - label.time, 0.0);
       scratch_.open.push(static_cast<float>(cost + kGreed * graph_.estimate(label.node)), id);
@@ -298,11 +288,7 @@ class TimedSearch {
   /// From the node before.
   [[nodiscard]] Polyline line_to(const Label& label) {
     const NodeId from = labels_[label.parent].node;
-    if (label.by_way) return graph_.ways(from)[label.by].line;
-    Polyline line;
-    graph_.network().trace_back(from, label.by, line);
-    std::ranges::reverse(line);
-    return line;
+    return label.by_way ? graph_.ways(from)[label.by].line : graph_.line(from, label.by);
   }
 
   [[nodiscard]] TimedRoute route_to(std::uint32_t last) {
@@ -350,9 +336,8 @@ class TimedSearch {
   TimedGraph graph_;
   LabelScratch& scratch_;
   std::vector<Label>& labels_ = scratch_.labels;
-  double spacing_ = trip_.scene.graph.spacing();
+  double detail_ = trip_.detail;
   double weight_ = trip_.traveller.stealth_weight;
-  float least_ = static_cast<float>(trip_.traveller.body.least);
   double pace_ = trip_.speed * trip_.foresight.frame_seconds();  ///< The length walked in a frame.
   double frames_per_length_ = 1 / pace_;
   double last_ = trip_.foresight.frames_at(trip_.latest_arrival);

@@ -14,6 +14,7 @@ struct Trip {
   const Scene& scene;
   Traveller traveller;
   Foresight& foresight;
+  double detail = 0;  ///< The graph's spacing, or less where views are short beside that.
   double speed = 0;
   double depart_time = 0;
   double latest_arrival = 0;  ///< Finite.

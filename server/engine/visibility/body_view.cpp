@@ -90,9 +90,8 @@ bool BodyView::reaches_in(Vec2 center, std::span<const Segment> occluders) const
 }
 
 double BodyView::visibility(Vec2 center) const {
-  if (!box().contains(center)) return 0;
+  if (!box().contains(center) || !view_.cone().may_meet(center, disc_.radius)) return 0;
   const Vec2 ray = center - view_.eye();
-  if (squared(ray) > squared(view_.observer().range + disc_.radius)) return 0;
   const bool seen =
       view_.sees(center) ||
       (reach_ > 0 && reaches_in(ray, {}) &&

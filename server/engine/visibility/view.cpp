@@ -12,6 +12,11 @@ View::View(Observer observer, const Eye& eye, double step, std::span<const Shutt
     : observer_(std::move(observer)), eye_(eye.point), eye_moved_(eye.moved), step_(step) {
   const double first_angle =
       radians(std::remainder(observer_.heading_degrees, 360) - observer_.fov_degrees / 2);
+  cone_ = {.eye = eye_, .range = observer_.range, .wide = observer_.fov_degrees > 180};
+  if (!full_turn()) {
+    cone_.right = direction(first_angle);
+    cone_.left = direction(first_angle + radians(observer_.fov_degrees));
+  }
   wedges_ = push_cone(*eye.mesh,
                       {eye_, eye.cell_side, first_angle, radians(observer_.fov_degrees), reach()});
   index_wedges();

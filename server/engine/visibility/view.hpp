@@ -23,6 +23,27 @@ struct Eye {
   bool moved = false;  ///< The place that was asked for is on or in a wall.
 };
 
+/// A view's field and range, as if nothing were in the way.
+struct ViewCone {
+  Vec2 eye;
+  Vec2 right, left;  ///< Unit vectors along its sides. Zero for a full turn.
+  double range = 0;
+  bool wide = false;  ///< More than half a turn.
+
+  /// How far a point is within the sides, or less. Outside them it is below 0, by no more than the
+  /// point's distance.
+  [[nodiscard]] double depth(Vec2 point) const {
+    const double first = cross(right, point - eye);
+    const double second = cross(point - eye, left);
+    return wide ? std::max(first, second) : std::min(first, second);
+  }
+  /// False only if no part of a disc is in the cone.
+  [[nodiscard]] bool may_meet(Vec2 center, double radius) const {
+    return (int{depth(center) >= -radius} &
+            int{squared(center - eye) <= squared(range + radius)}) != 0;
+  }
+};
+
 /// Exactly which points one observer sees; BodyView says which bodies. Immutable. Places are in the
 /// frame of the mesh.
 class View {
@@ -38,6 +59,7 @@ class View {
   [[nodiscard]] bool full_turn() const { return observer_.fov_degrees >= 360; }
   [[nodiscard]] double step() const { return step_; }
   [[nodiscard]] const ViewBorder& border() const { return border_; }
+  [[nodiscard]] const ViewCone& cone() const { return cone_; }
   /// Round all that is seen.
   [[nodiscard]] const Box& box() const { return box_; }
   /// How far walls are followed: a little past the range, which leaves room for drawing its arcs.
@@ -75,6 +97,7 @@ class View {
   Vec2 eye_;
   bool eye_moved_;
   double step_;
+  ViewCone cone_;
   Vec2 right_edge_;
   std::vector<Wedge> wedges_;
   std::vector<double> bearings_;  ///< Of each wedge's left ray.
