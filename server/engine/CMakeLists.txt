@@ -57,7 +57,7 @@ skulk_library(timed
   SOURCES timed/forecast.cpp timed/mover.cpp timed/reel.cpp
 
           timed/schedule.cpp timed/straighten.cpp timed/timed_graph.cpp timed/timed_planner.cpp
-          timed/timed_search.cpp
+          timed/timed_search.cpp timed/trip.cpp
   PUBLIC skulk::planning)
 
 skulk_library(tactics

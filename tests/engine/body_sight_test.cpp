@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "server/engine/geometry/polyline.hpp"
+#include "server/engine/visibility/near_views.hpp"
 #include "tests/support/lit_world.hpp"
 #include "tests/support/oracle.hpp"
 #include "tests/support/sight_oracle.hpp"
@@ -35,6 +36,48 @@ TEST(BodySight, AnObserverSeesADiscIfItSeesAPartThatNothingPartsFromTheCentre) {
     }
   }
   EXPECT_GT(only_the_rim, 150);
+}
+
+TEST(BodySight, ABatchOfShortMovesHasTheExposuresThatSamplesOfEachGive) {
+  constexpr int kSamples = 400;
+  int batched = 0;
+  for (std::uint32_t seed = 0; seed < seeds(60); ++seed) {
+    SCOPED_TRACE(seed);
+    Random random(seed);
+    Observer guard{"guard", {5, 5}, random.between(0, 360), random.between(10, 360), 3};
+    guard.falloff = static_cast<Falloff>(seed % 3);
+    const SnapshotPtr snapshot = snapshot_of(room(), {guard});
+    const Views& views = snapshot->lighting().views();
+    const SightDisc disc{random.between(0.05, 0.5)};
+    const auto within = [&](double reach) { return random.within(Box{{}, {}}.grown(reach)); };
+    // By the eye in every other try, where the view's two sides meet.
+    MoveBatch batch{views[0]->eye() + within(seed % 2 == 0 ? 0.5 : 3)};
+    for (int i = 0; i < MoveBatch::kSize; ++i) {
+      const Vec2 from = within(0.4);
+      const Vec2 way = within(0.4) - from;
+      batch.x[i] = static_cast<float>(from.x);
+      batch.y[i] = static_cast<float>(from.y);
+      batch.dx[i] = static_cast<float>(way.x);
+      batch.dy[i] = static_cast<float>(way.y);
+      batch.length[i] = static_cast<float>(length(way));
+    }
+    NearViews near;
+    near.gather(views, disc, views[0]->box().grown(2));
+    near.narrow(near, {batch.origin, batch.origin}, 0.6);
+    const MoveBatch::Floats simple = near.simple_exposures(batch);
+    for (int i = 0; i < MoveBatch::kSize; ++i) {
+      const Segment move = batch.move(i);
+      double sum = 0;
+      for (int sample = 0; sample < kSamples; ++sample) {
+        const Vec2 center = lerp(move.from, move.to, (sample + 0.5) / kSamples);
+        sum += BodyView(*views[0], disc).visibility(center);
+      }
+      EXPECT_NEAR(simple[i] + near.other_exposure(move.from, move.to),
+                  sum * batch.length[i] / kSamples, 0.02 * batch.length[i]);
+      batched += seed % 2 == 0 && simple[i] > 0 ? 1 : 0;
+    }
+  }
+  EXPECT_GT(batched, 30);
 }
 
 TEST(BodySight, SightFadesFromTheNearSideOfTheDisc) {

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "server/engine/geometry/polyline.hpp"
+#include "server/engine/tactics/tactical_query.hpp"
 #include "tests/support/feature_levels.hpp"
 #include "tests/support/oracle.hpp"
 #include "tests/support/patrols.hpp"
@@ -152,9 +153,7 @@ TEST(Lanes, TimedTripsPastCamerasCostTheSameInACityAsInTheStreetsAlone) {
   for (std::uint32_t i = 0; i < trips; ++i) {
     PathQuery query{free_point(random, middle, 0.5), free_point(random, middle, 0.5), 0.4};
     query.timing = Timing{3};
-    const double ratio = city->plan(query).cost / small->plan(query).cost;
-    if (getenv("V")) printf("%.3f ", ratio);
-    ratios += ratio;
+    ratios += city->plan(query).cost / small->plan(query).cost;
   }
   RecordProperty("mean", std::to_string(ratios / trips));
   EXPECT_LT(ratios / trips, 1.03);
@@ -175,6 +174,22 @@ TEST(Lanes, ATimedPathLeavesAWatchedGapInAPicketForAnotherAsNarrow) {
     const Path path = snapshot_of(at.level, guards)->plan(query);
     EXPECT_EQ(path.exposure, 0);
     EXPECT_LT(path.cost, 88);
+  }
+}
+
+TEST(Lanes, TheWayToAVantagePointTakesOne) {
+  Random random(9);
+  for (const double side : {1000.0, 4000.0}) {
+    SCOPED_TRACE(side);
+    const Placing at(random, side);
+    const SnapshotPtr snapshot =
+        snapshot_of(at.level, {{"left", at(0, 0.5), at.degrees + 90, 180, 15},
+                               {"right", at(0, -0.5), at.degrees - 90, 180, 15}});
+    const TacticalQuery query{ask::Vantage{.target = at(25, 0), .max_range = 6}, at(-17, 0), 0.4,
+                              1};
+    const std::vector<TacticalOption> options = snapshot->advise(query).options;
+    ASSERT_FALSE(options.empty());
+    EXPECT_LT(options[0].path.cost, 1.05 * distance(query.start, options[0].path.points.back()));
   }
 }
 

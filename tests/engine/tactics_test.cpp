@@ -117,6 +117,26 @@ TEST(HidingSpots, LieWhereTheGraphHasNoNode) {
   EXPECT_TRUE(hide(rib, 0.6).empty());
 }
 
+TEST(HidingSpots, LieJustOutsideAViewOrInAThinShadowInBoundsOfAnySize) {
+  for (const double side : {100.0, 4000.0}) {
+    SCOPED_TRACE(side);
+    const LevelSpec level{{{-side / 2, -side / 2}, {side / 2, side / 2}}};
+    const TacticalQuery query{ask::Hide{{.margin = 0.1}}, {10, 3}, 0.4};
+    const Options beyond_range =
+        snapshot_of(level, {{.id = "guard", .range = 15}})->advise(query).options;
+    ASSERT_FALSE(beyond_range.empty());
+    EXPECT_LT(beyond_range[0].path.length, 1.05 * (15.5 - length(query.start)));
+
+    const Options between_cones =
+        snapshot_of(level, {{"north", {0, 0.55}, 90, 180, 40}, {"south", {0, -0.55}, 270, 180, 40}})
+            ->advise(query)
+            .options;
+    ASSERT_FALSE(between_cones.empty());
+    EXPECT_NEAR(place_of(between_cones[0]).y, 0, 0.05);
+    EXPECT_NEAR(place_of(between_cones[0]).x, 10, 40.0 / 12);  // Half the lane's pitch.
+  }
+}
+
 TEST(HidingSpots, UseKeysLinksAndDarkZones) {
   const LevelSpec level = hall(30, 10, {block(20, 0, 21, 4), block(20, 6, 21, 10)});
   Features features{{{"vault", {20.5, 4}, {20.5, 6}, DoorState::kLocked, {"brass"}}}};

@@ -254,5 +254,22 @@ TEST(TimedPaths, AForecastLastsUntilAMoverOrTheLevelChanges) {
   EXPECT_NE(forecast(), second);
 }
 
+TEST(TimedPaths, OneThatPassesBehindACameraKeepsOffItsEye) {
+  Random random(3);
+  for (int i = 0; i < 12; ++i) {
+    SCOPED_TRACE(i);
+    const Vec2 eye{10, 6 + random.between(-0.3, 0.3)};
+    const SnapshotPtr snapshot =
+        snapshot_of({.bounds = {{0, 0}, {200, 12}}},
+                    {turning("camera", eye, random.between(0, 360), 60, 40, 8)});
+    const Path path = snapshot->plan({.start = {1, 6},
+                                      .goal = {19, 6},
+                                      .radius = 0.4,
+                                      .stealth_weight = 50,
+                                      .timing = Timing{4}});
+    EXPECT_EQ(path.exposure, 0);
+  }
+}
+
 }  // namespace
 }  // namespace skulk::test

@@ -144,7 +144,8 @@ TEST(TimedProperties, AnUnseenPathStaysUnseenWithinItsTimeMargin) {
     const SnapshotPtr snapshot = snapshot_of(level, observers);
     const oracle::BruteSight sight(level, {}, Stance::kStanding);
     for (int i = 0; i < 5; ++i) {
-      PathQuery query{free_point(random, level, 0.4), free_point(random, level, 0.4), 0.3, 50};
+      PathQuery query{free_point(random, level, 0.4), free_point(random, level, 0.4), 0.3,
+                      i % 2 == 0 ? 50.0 : 3.0};
       for (const int none : {0, 1}) {
         query.timing = {.speed = 3, .margin = none == 1 ? 0 : kDefaultTimeMargin};
         const Path path = snapshot->plan(query);

@@ -23,6 +23,11 @@ class ObserverBodies {
     for (const ObserverBody& body : bodies_) widest_ = std::max(widest_, body.radius + radius_);
   }
 
+  /// That at which overlapping a body costs as much as this V does.
+  [[nodiscard]] static double firmness_of(double visibility, double stealth_weight) {
+    return visibility * stealth_weight / (kPrice * (1 + stealth_weight));
+  }
+
   [[nodiscard]] bool empty() const { return bodies_.empty(); }
 
   /// False only if no move within the box has a price.
@@ -39,7 +44,7 @@ class ObserverBodies {
       if (Segment{a, b}.squared_distance(body.center) >= squared(reach)) continue;
       for (const Vec2 end : ends_) reach = std::min(reach, 0.999 * distance(end, body.center));
       const Stretch inside = within_reach(a - body.center, b - body.center, reach);
-      if (!inside.empty()) overlap += (inside.to - inside.from) * distance(a, b);
+      if (!inside.empty()) overlap += body.firmness * (inside.to - inside.from) * distance(a, b);
     }
     return price_ * overlap;
   }

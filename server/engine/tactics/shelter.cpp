@@ -12,17 +12,24 @@ namespace {
 
 /// A way along the graph is at most about so many times as long as the path that it becomes.
 constexpr double kGraphStretch = 1.1;
+/// In spacings: within a shorter range of a target, the lattice of spots has too few points.
+constexpr double kShortRange = 2;
 
 class ShelterSearch {
  public:
-  /// `suits` says exactly whether a point will do, but for being seen.
+  /// `suits` says exactly whether a point will do, but for being seen. `area`, if any, holds all
+  /// that do.
   ShelterSearch(const Sortie& sortie, const Shelter& shelter, std::span<const Threat> threats,
-                std::function<bool(Vec2)> suits)
+                std::function<bool(Vec2)> suits, std::span<const PatrolArea> area = {})
       : sortie_(sortie),
         shelter_(shelter),
         suits_(std::move(suits)),
         lookout_(sortie, shelter.margin),
-        pursuit_(sortie, threats) {}
+        pursuit_(sortie, threats),
+        lane_scene_(sortie.scene) {
+    lane_scene_.disc.radius = lookout_.radius();
+    lane_scene_.patrols = area;
+  }
 
   std::vector<TacticalOption> run() {
     // The stealthiest way to a place may be too long or too slow where the shortest is not.
@@ -44,7 +51,7 @@ class ShelterSearch {
     };
     Flood flood =
         sortie_.flood(priced ? sortie_.stealth_weight() : 0, {.priced = priced, .admits = admits});
-    Spots spots(flood, [&](Vec2 point) {
+    Spots spots(flood, lane_scene_, [&](Vec2 point) {
       return lookout_.looks_dark(point) && suits_(point) && !pursuit_.sees(point, 0);
     });
     // Paths are dear, so the few that come to nothing also rule out the spots beside their ends.
@@ -82,16 +89,16 @@ class ShelterSearch {
            lookout_.unseen(point, arrival, shelter_.stay_seconds);
   }
 
-  /// Adds an option for the end of a path, if that path or a more patient one will do.
+  /// Adds an option for the end of a path, if that path or a better one will do.
   bool take(Path path) {
     const Vec2 point = path.points.back();
     const Pursuit::Approach approach = pursuit_.approach(point);
     std::vector<Path> paths;
-    if (sortie_.meets_movers(path)) {
-      Path patient =
+    if (sortie_.may_be_bettered(path)) {
+      Path planned =
           sortie_.plan(point, sortie_.stealth_weight(), sortie_.time_after(approach.effort));
-      if (patient.status == PathStatus::kFound && patient.cost < path.cost) {
-        paths.push_back(std::move(patient));
+      if (planned.status == PathStatus::kFound && planned.cost < path.cost) {
+        paths.push_back(std::move(planned));
       }
     }
     paths.push_back(std::move(path));
@@ -117,6 +124,7 @@ class ShelterSearch {
   std::function<bool(Vec2)> suits_;
   Lookout lookout_;
   Pursuit pursuit_;
+  Scene lane_scene_;
   std::vector<TacticalOption> options_;
 };
 
@@ -132,9 +140,16 @@ TacticalAnswer answer(const Sortie& sortie, const ask::Vantage& question) {
   const auto view = sortie.situation.look(question.target, kInfinity, question.target_stance);
   const auto overlooks = [&](Vec2 point) {
     const double away = distance(point, question.target);
-    return away >= question.min_range && away <= question.max_range && view->sees(point);
+    const Vec2 aside = left_of(point - question.target) * 1e-4;  // To graze a corner will not do.
+    return away >= question.min_range && away <= question.max_range && view->sees(point) &&
+           view->sees(point + aside) && view->sees(point - aside);
   };
-  TacticalAnswer found{.options = ShelterSearch(sortie, question.shelter, {}, overlooks).run()};
+  std::vector<PatrolArea> area;
+  if (question.max_range > 0 && question.max_range < kShortRange * sortie.scene.graph.spacing()) {
+    area.push_back({question.target, question.target, question.max_range});
+  }
+  TacticalAnswer found{.options =
+                           ShelterSearch(sortie, question.shelter, {}, overlooks, area).run()};
   for (TacticalOption& option : found.options) {
     option.target_distance = distance(option.path.points.back(), question.target);
   }

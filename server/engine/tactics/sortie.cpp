@@ -90,9 +90,14 @@ Path Sortie::timed(Path path, bool may_wait) const {
   const double seconds = effort_of(scene.ground, path) / speed + most_wait;
   Foresight foresight(movers, departure_, seconds);
   Allowance allowance({}, cancelled);
-  schedule(
-      {scene, {body_, query.stealth_weight}, foresight, speed, departure_, departure_ + seconds},
-      most_wait, allowance, path);
+  const Trip trip{.scene = scene,
+                  .traveller = {body_, query.stealth_weight},
+                  .foresight = foresight,
+                  .detail = detail_for(scene, short_patrols(scene, movers), path),
+                  .speed = speed,
+                  .depart_time = departure_,
+                  .latest_arrival = departure_ + seconds};
+  schedule(trip, most_wait, allowance, path);
   if (situation.measure) situation.measure(query_to(path.points.back()), path);
   return path;
 }
@@ -101,19 +106,22 @@ Path Sortie::plan(Vec2 goal, double weight, double latest_arrival) const {
   PathQuery asked = query_to(goal);
   asked.stealth_weight = weight;
   if (asked.timing) asked.timing->latest_arrival = latest_arrival;
-  Path path = asked.timing ? plan_timed(scene, situation.forecast, asked, cancelled)
+  MeasureInTime measure;
+  if (situation.measure) measure = [&](Path& tried) { situation.measure(asked, tried); };
+  Path path = asked.timing ? plan_timed(scene, situation.forecast, asked, cancelled, measure)
                            : plan_path(scene, asked, cancelled);
-  if (asked.timing && situation.measure && !path.points.empty()) situation.measure(asked, path);
   path.cost += (query.stealth_weight - weight) * path.exposure;
   return path;
 }
 
-bool Sortie::meets_movers(const Path& path) const {
-  if (!among_movers() || query.stealth_weight == 0 || path.exposure == 0) return false;
+bool Sortie::may_be_bettered(const Path& path) const {
+  if (query.stealth_weight == 0) return false;
+  if (detail_for(scene, {}, path) < scene.graph.spacing()) return true;
+  if (path.exposure == 0) return false;
   const auto moves = [&](const Sighting& sighting) {
     return index_of(scene.lighting.views(), sighting.observer_id) == scene.lighting.views().size();
   };
-  return !situation.measure || std::ranges::any_of(path.sightings, moves);
+  return among_movers() && (!situation.measure || std::ranges::any_of(path.sightings, moves));
 }
 
 std::vector<double> Sortie::efforts(const Path& path) const {

@@ -36,8 +36,9 @@ class Sortie {
   [[nodiscard]] Path timed(Path path, bool may_wait = false) const;
   /// What a PathQuery with this stealth weight gets, costed at this query's.
   [[nodiscard]] Path plan(Vec2 goal, double weight, double latest_arrival = kInfinity) const;
-  /// Whether waiting, or going another way, might spare a path the sight of moving observers.
-  [[nodiscard]] bool meets_movers(const Path& path) const;
+  /// Whether `plan` may do better than a flood's path, which neither waits for moving observers nor
+  /// takes the lanes round short views.
+  [[nodiscard]] bool may_be_bettered(const Path& path) const;
 
   /// The effort at each of a path's points. A wait counts as the walk that takes as long.
   [[nodiscard]] std::vector<double> efforts(const Path& path) const;

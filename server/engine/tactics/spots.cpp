@@ -1,5 +1,6 @@
 #include "server/engine/tactics/spots.hpp"
 
+#include "server/engine/planning/lanes.hpp"
 #include "server/engine/planning/node_grid.hpp"
 
 namespace skulk::tactics {
@@ -8,15 +9,18 @@ namespace {
 // In the graph's spacings.
 constexpr double kLatticePitch = 1.0 / 3;
 constexpr double kLatticeReach = 0.7;  ///< From a node, along each axis.
+constexpr double kLaneBlock = 4;
 constexpr double kWallGap = 0.002;
 
 }  // namespace
 
-Spots::Spots(Flood& flood, std::function<bool(Vec2)> promising)
+Spots::Spots(Flood& flood, const Scene& lane_scene, std::function<bool(Vec2)> promising)
     : flood_(flood),
+      lane_scene_(lane_scene),
       promising_(std::move(promising)),
       snug_(body_.radius + kWallGap * scene_.graph.spacing()),
       lattice_(grid_over(scene_.corridors, kLatticePitch * scene_.graph.spacing())),
+      blocks_(grid_over(scene_.corridors, kLaneBlock * scene_.graph.spacing())),
       known_cells_(lattice_.size()),
       known_vertices_(scene_.corridors.axis().vertices().size()) {}
 
@@ -55,6 +59,7 @@ void Spots::offer_round(NodeId stop) {
     open_.push({point, flood_.cost(stop), flood_.effort(stop)});
   }
   offer_lattice(stop, scene_.ground.fenced() ? 0 : clearance);
+  offer_lanes(stop);
   if (edge == kGone) {
     const std::optional<Location> place = scene_.corridors.locate(point);
     if (!place) return;
@@ -64,11 +69,36 @@ void Spots::offer_round(NodeId stop) {
   offer_nooks(stop, axis.to(edge));
 }
 
-void Spots::offer_lattice(NodeId stop, double clearance) {
-  const Vec2 from = flood_.point(stop);
+Box Spots::reach_of(NodeId stop) const {
   // A source has straight ways that no node knows of.
   const double reach = flood_.is_node(stop) ? kLatticeReach : Network::kWideReach;
-  lattice_.visit_box(Box{from, from}.grown(reach * scene_.graph.spacing()), [&](int cell) {
+  return Box{flood_.point(stop), flood_.point(stop)}.grown(reach * scene_.graph.spacing());
+}
+
+void Spots::offer_lanes(NodeId stop) {
+  const Box reach = reach_of(stop);
+  blocks_.visit_box(reach, [&](int block) {
+    const auto [entry, is_new] = lane_spots_.try_emplace(block);
+    if (is_new) {
+      const Box box =
+          Box{blocks_.center(block), blocks_.center(block)}.grown(blocks_.cell_size / 2);
+      for (const LanePoint& lane : lane_points(lane_scene_, {body_, 1}, box))
+        entry->second.push_back(lane.point);
+    }
+    std::erase_if(entry->second, [&](Vec2 point) {
+      if (!reach.contains(point)) return false;
+      if (!promising_(point)) return true;
+      if (!scene_.ground.clear(flood_.point(stop), point, body_.least)) return false;
+      offer(stop, point);
+      return true;
+    });
+    return true;
+  });
+}
+
+void Spots::offer_lattice(NodeId stop, double clearance) {
+  const Vec2 from = flood_.point(stop);
+  lattice_.visit_box(reach_of(stop), [&](int cell) {
     if (known_cells_[cell]) return true;
     const Vec2 point = lattice_.center(cell);
     if (promising_(point)) {

@@ -3,6 +3,7 @@
 #include <functional>
 #include <optional>
 #include <queue>
+#include <unordered_map>
 #include <vector>
 
 #include "server/engine/tactics/flood.hpp"
@@ -10,8 +11,8 @@
 namespace skulk::tactics {
 
 /// The places where a body could stand, cheapest first, as a flood gets to them. They lie closer
-/// than the graph's nodes, and where it has none: on a fine lattice, touching the walls, and at the
-/// far end of each corner and alcove.
+/// than the graph's nodes, and where it has none: on a fine lattice, on the lanes, touching the
+/// walls, and at the far end of each corner and alcove.
 class Spots {
  public:
   struct Spot {
@@ -21,8 +22,9 @@ class Spots {
     bool costed = false;  ///< Those two are of a real way, and no guesses.
   };
 
-  /// Only those are offered that pass `promising`, which should be quick.
-  Spots(Flood& flood, std::function<bool(Vec2)> promising);
+  /// Only those are offered that pass `promising`, which should be quick. The lanes are those of
+  /// `lane_scene`.
+  Spots(Flood& flood, const Scene& lane_scene, std::function<bool(Vec2)> promising);
 
   [[nodiscard]] std::optional<Spot> next();
   /// For one that has turned out to be dearer.
@@ -35,8 +37,11 @@ class Spots {
     }
   };
 
+  /// Round the places that a stop offers.
+  [[nodiscard]] Box reach_of(NodeId stop) const;
   void offer(NodeId stop, Vec2 point);
   void offer_lattice(NodeId stop, double clearance);
+  void offer_lanes(NodeId stop);
   void offer_wall(NodeId node);
   /// Walks the axis from a vertex to the next nodes, and so into the twigs that have none.
   void offer_nooks(NodeId stop, VertexId root);
@@ -45,9 +50,11 @@ class Spots {
   Flood& flood_;
   const Scene& scene_ = flood_.network().scene();
   const Body& body_ = flood_.network().traveller().body;
+  const Scene& lane_scene_;
   std::function<bool(Vec2)> promising_;
   double snug_;  ///< From a wall to the centre of a body that all but touches it.
-  Grid lattice_;
+  Grid lattice_, blocks_;
+  std::unordered_map<int, Polyline> lane_spots_;  ///< In each block, those not yet offered.
   std::vector<bool> known_cells_, known_vertices_;
   std::size_t known_stops_ = 0;
   std::priority_queue<Spot, std::vector<Spot>, Dearer> open_;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <vector>
@@ -53,20 +55,42 @@ class Foresight {
 
   /// V in one frame.
   [[nodiscard]] double light_on_time(Vec2 point, std::size_t frame, const SightDisc& disc) {
-    return reel(frame / Reel::kFrames).light(point, static_cast<int>(frame % Reel::kFrames), disc);
+    double light = 0;
+    reel(frame / Reel::kFrames)
+        .find_lights(point, disc, static_cast<int>(frame % Reel::kFrames), {&light, 1});
+    return light;
   }
+
+  /// The forecast's V at one place, for its target. It works out a few frames at a time, and keeps
+  /// the latest.
+  class Place {
+   public:
+    explicit Place(Vec2 point) : point_(point) {}
+
+    /// `last` is the last frame that will be asked for soon.
+    [[nodiscard]] double light(Foresight& foresight, std::size_t frame, std::size_t last) {
+      if (frame - first_ >= count_) {
+        const std::size_t in_reel = frame % Reel::kFrames;
+        first_ = frame;
+        count_ =
+            std::min({std::max(last, frame) + 1 - frame, lights_.size(), Reel::kFrames - in_reel});
+        foresight.reel(frame / Reel::kFrames)
+            .find_lights(point_, {foresight.forecast().target().sight_radius},
+                         static_cast<int>(in_reel), std::span(lights_).first(count_));
+      }
+      return lights_[frame - first_];
+    }
+
+   private:
+    Vec2 point_;
+    std::size_t first_ = 0, count_ = 0;
+    std::array<double, 16> lights_;
+  };
 
   /// V for the forecast's target. It is 0 only if it is in the frames from before the time margin
   /// to after it. `spare` seconds widen that margin.
-  [[nodiscard]] double light(Vec2 point, double time, double spare = 0) {
-    const SightDisc disc{forecast_.target().sight_radius};
-    return with_margin(time, spare,
-                       [&](std::size_t frame) { return light_on_time(point, frame, disc); });
-  }
-
-  /// The same for a place whose V in each frame is `light_in(frame)`.
-  template <typename LightIn>
-  [[nodiscard]] double with_margin(double time, double spare, const LightIn& light_in) const {
+  /// With `later`, the place works out the frames of later times too.
+  [[nodiscard]] double light(Place& place, double time, double spare = 0, bool later = false) {
     constexpr std::size_t kMostSamples = 8;
     const double frames = frames_at(time);
     const double margin = (forecast_.target().time_margin + spare) / frame_seconds_;
@@ -76,7 +100,10 @@ class Foresight {
     double on_time = 0;
     double most = 0;
     for (std::size_t frame = first; frame < last + stride; frame += stride) {
-      const double light = light_in(frame);
+      const double light = place.light(*this, frame,
+                                       stride > 1 ? frame
+                                       : later    ? last + Reel::kFrames
+                                                  : last);
       if (light == 0) continue;
       const double off =
           std::abs(static_cast<double>(frame) - frames) / static_cast<double>(stride);
@@ -84,6 +111,10 @@ class Foresight {
       most = std::max(most, light * std::min(1 + margin / static_cast<double>(stride) - off, 1.0));
     }
     return on_time + kOffTimeShare * std::max(most - on_time, 0.0);
+  }
+  [[nodiscard]] double light(Vec2 point, double time) {
+    Place place(point);
+    return light(place, time);
   }
 
  private:

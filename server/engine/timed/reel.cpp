@@ -1,5 +1,6 @@
 #include "server/engine/timed/reel.hpp"
 
+#include <algorithm>
 #include <optional>
 #include <utility>
 
@@ -68,67 +69,62 @@ void Reel::find_views(const Box& box, int frame, std::vector<const View*>& views
   }
 }
 
-double Reel::zone_factor(Vec2 point) const {
-  const Overlay& overlay = *forecast_.setting().overlay;
-  return overlay.zones().empty() ? 1 : overlay.visibility_factor(point);
-}
-
-// To overlap an observer counts as being seen very well, which keeps paths clear of its body.
-double Reel::visibility(const Track& track, std::size_t index, Vec2 point, const SightDisc& disc) {
+void Reel::find_lights(Vec2 point, const SightDisc& disc, int first,
+                       std::span<double> lights) const {
+  // To overlap an observer counts as being seen very well, which keeps paths clear of its body.
   constexpr double kOverlap = 8;
-  const ViewCone& cone = track.cones[index];
-  if (track.radius > 0 && squared(point - cone.eye) < squared(track.radius + disc.radius)) {
-    return kOverlap * track.views[index]->observer().intensity;
-  }
-  return cone.may_meet(point, disc.radius) ? BodyView(*track.views[index], disc).visibility(point)
-                                           : 0;
-}
-
-double Reel::light(Vec2 point, int frame, const SightDisc& disc) const {
+  std::ranges::fill(lights, 0);
   const Box place = Box{point, point}.grown(disc.radius);
-  double sum = 0;
   for (std::size_t mover = 0; mover < reaches_.size(); ++mover) {
-    if (reaches_[mover].meets(place)) sum += visibility(track(mover), frame + 1, point, disc);
+    if (!reaches_[mover].meets(place)) continue;
+    const Track& seen = track(mover);
+    const double touching = seen.radius > 0 ? squared(seen.radius + disc.radius) : 0;
+    // A view that only turns sees the same of a body that stays within its sides.
+    const ViewCone* held_in = nullptr;
+    double held = 0;
+    for (std::size_t i = 0, index = first + 1; i < lights.size(); ++i, ++index) {
+      const ViewCone& cone = seen.cones[index];
+      const auto exactly = [&] { return BodyView(*seen.views[index], disc).visibility(point); };
+      if (squared(point - cone.eye) < touching) {
+        lights[i] += kOverlap * seen.views[index]->observer().intensity;
+      } else if (cone.holds(point, disc.radius)) {
+        if (held_in == nullptr || held_in->eye != cone.eye) held = exactly();
+        held_in = &cone;
+        lights[i] += held;
+      } else if (cone.may_meet(point, disc.radius)) {
+        lights[i] += exactly();
+      }
+    }
   }
-  return sum > 0 ? sum * zone_factor(point) : 0;
+  const Overlay& overlay = *forecast_.setting().overlay;
+  if (overlay.zones().empty() || std::ranges::max(lights) == 0) return;
+  const double factor = overlay.visibility_factor(point);
+  for (double& light : lights) light *= factor;
 }
 
 Reel::Trace Reel::trace(Vec2 point) const {
-  const SightDisc disc{forecast_.target().sight_radius};
-  std::array<double, kFrames + 2> sums{};
-  for (std::size_t mover = 0; mover < reaches_.size(); ++mover) {
-    if (!reaches_[mover].grown(disc.radius).contains(point)) continue;
-    const Track& seen = track(mover);
-    double last = 0;
-    bool was_inside = false;
-    for (std::size_t i = 0; i < sums.size(); ++i) {
-      // A view that only turns sees the same of a body that stays within its sides.
-      const bool inside = seen.cones[i].depth(point) > disc.radius;
-      const bool same =
-          i > 0 && (seen.views[i] == seen.views[i - 1] ||
-                    (inside && was_inside && seen.cones[i].eye == seen.cones[i - 1].eye));
-      if (!same) last = visibility(seen, i, point, disc);
-      was_inside = inside;
-      sums[i] += last;
-    }
-  }
+  std::array<double, kFrames + 2> sums;
+  find_lights(point, {forecast_.target().sight_radius}, -1, sums);
   if (sums == decltype(sums){}) return {};
-  Trace made;
-  const double factor = zone_factor(point);
-  const auto on_time = sums;
-  const auto margin = static_cast<std::size_t>(
-      std::min<double>(forecast_.target().time_margin / frame_seconds_, kFrames));
-  for (std::size_t i = 0; i < sums.size(); ++i) {
-    const double most = *std::max_element(on_time.begin() + (i - std::min(i, margin)),
-                                          on_time.begin() + std::min(i + margin + 1, sums.size()));
-    sums[i] = factor * (on_time[i] + kOffTimeShare * (most - on_time[i]));
+
+  auto most = sums;
+  const double margin = std::min<double>(forecast_.target().time_margin / frame_seconds_, kFrames);
+  for (std::size_t off = 1; off <= static_cast<std::size_t>(margin); ++off) {
+    for (std::size_t i = off; i < sums.size(); ++i) most[i] = std::max(most[i], sums[i - off]);
+    for (std::size_t i = off; i < sums.size(); ++i)
+      most[i - off] = std::max(most[i - off], sums[i]);
   }
-  for (int frame = 0; frame <= kFrames; ++frame) {
+  for (std::size_t i = 0; i < sums.size(); ++i) {
+    sums[i] += kOffTimeShare * (most[i] - sums[i]);
+  }
+  Trace made;
+  for (int frame = 0; frame <= kFrames; ++frame)
     made.light[frame] = static_cast<float>(sums[frame + 1]);
-    if (frame == kFrames) break;
-    const std::uint64_t bit = std::uint64_t{1} << frame;
-    if (sums[frame + 1] + sums[frame + 2] > 0) made.masks.lit |= bit;
-    if (sums[frame] > sums[frame + 1] && sums[frame + 1] <= sums[frame + 2]) made.masks.dips |= bit;
+  for (unsigned frame = 0; frame < kFrames; ++frame) {
+    const double now = sums[frame + 1];
+    made.masks.lit |= std::uint64_t{now + sums[frame + 2] > 0} << frame;
+    made.masks.dips |= (std::uint64_t{sums[frame] > now} & std::uint64_t{now <= sums[frame + 2]})
+                       << frame;
   }
   return made;
 }

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <vector>
 
 #include "server/engine/core/once.hpp"
@@ -52,8 +53,9 @@ class Reel {
   /// About the memory that it has come to hold.
   [[nodiscard]] std::size_t bytes() const { return bytes_.load(std::memory_order_relaxed); }
 
-  /// V in one frame, with zones.
-  [[nodiscard]] double light(Vec2 point, int frame, const SightDisc& disc) const;
+  /// V with zones, in as many frames from `first` on as `lights` holds. It has the frames from -1
+  /// to kFrames.
+  void find_lights(Vec2 point, const SightDisc& disc, int first, std::span<double> lights) const;
   /// Appends the views of one frame that may reach into a box.
   void find_views(const Box& box, int frame, std::vector<const View*>& views) const;
   /// For the forecast's target, with the whole frames of its time margin.
@@ -72,12 +74,8 @@ class Reel {
     double radius = 0;                        ///< Of the mover's body.
   };
 
-  /// The mover's part of V in one frame of its track.
-  [[nodiscard]] static double visibility(const Track& track, std::size_t index, Vec2 point,
-                                         const SightDisc& disc);
   [[nodiscard]] double time_of(int frame) const;
   [[nodiscard]] const Track& track(std::size_t mover) const;
-  [[nodiscard]] double zone_factor(Vec2 point) const;
 
   const Forecast& forecast_;
   double frame_seconds_;

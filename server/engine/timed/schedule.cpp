@@ -1,7 +1,6 @@
 #include "server/engine/timed/schedule.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include "server/engine/planning/cost_field.hpp"
 
@@ -23,14 +22,6 @@ struct Station {
   double arrive = 0;    ///< Seconds of delay.
   double depart = 0;
   bool glides = false;  ///< Its delay changes evenly from the station before.
-
-  /// The movers' V in some frames, each at its number modulo the size. Delays that are tried one
-  /// after another ask for the same frames.
-  struct Sample {
-    std::size_t frame = ~std::size_t{0};
-    double light = 0;
-  };
-  mutable std::array<Sample, 16> samples;
 };
 
 /// For each of a path's points.
@@ -58,7 +49,7 @@ class Scheduler {
     for (const LinkUse& use : path.links) hops_[use.point_index] = true;
     const double pitch = std::max(std::min(trip.detail / 3, trip.speed * frame_seconds_),
                                   path.length / kMostStations);
-    spare_ = std::min(pitch / trip.speed, trip.foresight.forecast().target().time_margin);
+    spare_ = std::min(pitch / (2 * trip.speed), trip.foresight.forecast().target().time_margin);
     const Polyline& points = path.points;
     add_station(0, 0, false);
     for (std::size_t leg = 0; leg + 1 < points.size(); ++leg) {
@@ -160,21 +151,14 @@ class Scheduler {
         along > 0 ? lerp(points[leg], points[leg + 1], along / (efforts_[leg + 1] - efforts_[leg]))
                   : points[leg];
     const Lighting& still = trip_.scene.lighting;
+    places_.emplace_back(point);
     stations_.push_back({point, effort, leg, walks ? effort - stations_.back().effort : 0,
                          still.views().empty() ? 0 : light_at(still.map(), point)});
   }
 
   [[nodiscard]] double light(const Station& station, double delay) const {
-    Foresight& foresight = trip_.foresight;
     const double time = trip_.depart_time + station.effort / trip_.speed + delay;
-    return foresight.with_margin(time, spare_, [&](std::size_t frame) {
-      Station::Sample& sample = station.samples[frame % station.samples.size()];
-      if (sample.frame != frame) {
-        sample = {frame, foresight.light_on_time(station.point, frame,
-                                                 {foresight.forecast().target().sight_radius})};
-      }
-      return sample.light;
-    });
+    return trip_.foresight.light(places_[&station - stations_.data()], time, spare_, delay > 0);
   }
 
   /// What delays and movers add, from leaving one station to leaving another.
@@ -232,8 +216,9 @@ class Scheduler {
   std::vector<bool> hops_ = std::vector<bool>(efforts_.size());  ///< For each leg.
   double frame_seconds_ = trip_.foresight.frame_seconds();
   double weight_ = trip_.traveller.stealth_weight;
-  double spare_ = 0;  ///< Seconds by which a station answers for the way to the next ones too.
+  double spare_ = 0;  ///< Seconds by which a station answers for half the way to the next too.
   std::vector<Station> stations_;
+  mutable std::vector<Foresight::Place> places_;  ///< For each station.
 };
 
 }  // namespace

@@ -11,7 +11,10 @@ namespace {
 /// A chain of visits whose places move and whose times stay.
 class Thread {
  public:
-  Thread(const Trip& trip, std::span<const Visit> walk) : trip_(trip), visits_{walk.front()} {
+  Thread(const Trip& trip, std::span<const Visit> walk)
+      : trip_(trip),
+        bodies_(trip.scene, trip.traveller, {walk.front().point, walk.back().point}, 0),
+        visits_{walk.front()} {
     const double longest = 0.7 * trip.detail;
     for (const Visit& next : walk.subspan(1)) {
       const Visit last = visits_.back();
@@ -109,21 +112,23 @@ class Thread {
     const double after = i + 1 < visits_.size() ? (visits_[i + 1].arrive - visit.depart) / 2 : 0;
     const double waited = visit.depart - visit.arrive;
     const double price = trip_.traveller.stealth_weight * trip_.speed;
-    double seen = foresight.light(point, visit.arrive) * (before + (waited > 0 ? 0 : after));
+    Foresight::Place place(point);
+    double seen = foresight.light(place, visit.arrive) * (before + (waited > 0 ? 0 : after));
     if (waited <= 0) return price * seen;
-    seen += foresight.light(point, visit.depart) * after;
+    seen += foresight.light(place, visit.depart) * after;
     seen += waited * light_at(trip_.scene.lighting.map(), point);
     const int samples = static_cast<int>(waited / foresight.frame_seconds()) + 1;
     for (int sample = 0; sample < samples; ++sample) {
       const double time = visit.arrive + waited * (sample + 0.5) / samples;
-      seen += foresight.light(point, time) * waited / samples;
+      seen += foresight.light(place, time, 0, true) * waited / samples;
     }
     return price * seen;
   }
 
   [[nodiscard]] double leg_cost(Vec2 a, Vec2 b) const {
     const bool extra = field_.may_cost_extra(box_of({a, b}));
-    return distance(a, b) + (extra ? field_.extra(a, b, 2 * field_.cell()) : 0);
+    return distance(a, b) + (extra ? field_.extra(a, b, 2 * field_.cell()) : 0) +
+           bodies_.price(a, b);
   }
 
   /// Across the line, and so along it where it turns back.
@@ -159,6 +164,7 @@ class Thread {
 
   const Trip& trip_;
   CostField field_{trip_.scene, trip_.traveller};
+  ObserverBodies bodies_;
   std::vector<Visit> visits_;
   std::vector<double> lights_;  ///< For each visit.
   std::vector<std::pair<Vec2, double>> pulled_;

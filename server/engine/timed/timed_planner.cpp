@@ -1,7 +1,6 @@
 #include "server/engine/timed/timed_planner.hpp"
 
 #include "server/engine/planning/finish.hpp"
-#include "server/engine/planning/lanes.hpp"
 #include "server/engine/planning/planner.hpp"
 #include "server/engine/planning/resume.hpp"
 #include "server/engine/planning/search.hpp"
@@ -16,44 +15,8 @@ namespace {
 constexpr double kMostFramesWaited = 2048;
 /// By how many frames a schedule may be later than the search had it.
 constexpr double kSpareFrames = 6;
-
-/// The movers whose views are short beside the graph's spacing.
-std::vector<PatrolArea> short_patrols(const Scene& scene, const Forecast& forecast) {
-  std::vector<PatrolArea> areas;
-  for (const Mover& mover : forecast.movers()) {
-    if (lane_pitch(scene, mover.observer.range) >= scene.graph.spacing()) continue;
-    const std::vector<Keyframe>& keyframes = mover.patrol.keyframes;
-    const auto place = [&](std::size_t i) {
-      return keyframes[i].position - forecast.setting().origin;
-    };
-    areas.push_back({place(0), place(0), mover.observer.range});
-    for (std::size_t i = 1; i < keyframes.size(); ++i) {
-      if (place(i - 1) != place(i)) areas.push_back({place(i - 1), place(i), mover.observer.range});
-    }
-  }
-  std::ranges::stable_sort(areas, {}, &PatrolArea::range);
-  return areas;
-}
-
-Scene with_patrols(Scene scene, std::span<const PatrolArea> patrols) {
-  scene.patrols = patrols;
-  return scene;
-}
-
-/// That of the shortest view near a path.
-double detail_for(const Scene& scene, const Path& path) {
-  constexpr double kMostSteps = 2048;
-  const Box near = Box::around(path.points).grown(scene.graph.spacing());
-  double range = kInfinity;
-  for (const auto& view : scene.lighting.views()) {
-    if (view->box().meets(near)) range = std::min(range, view->observer().range);
-  }
-  for (const PatrolArea& area : scene.patrols) {
-    if (box_of({area.from, area.to}).grown(area.range).meets(near))
-      range = std::min(range, area.range);
-  }
-  return std::clamp(path.length / kMostSteps, lane_pitch(scene, range), scene.graph.spacing());
-}
+/// How many times as much being seen counts in a second try to keep the time margin.
+constexpr double kMarginWeight = 32;
 
 /// Improves on the path that is best while the movers are not there.
 class TimedPlanner {
@@ -61,7 +24,8 @@ class TimedPlanner {
   TimedPlanner(const Scene& scene, const Forecast& forecast, const PathQuery& query,
                const Errand& errand, Allowance& allowance, const Path& plain)
       : patrols_(short_patrols(scene, forecast)),
-        scene_(with_patrols(scene, patrols_)),
+        bodies_(bodies_at_rest(scene, forecast, query)),
+        scene_(scene),
         query_(query),
         errand_(errand),
         allowance_(allowance),
@@ -69,8 +33,11 @@ class TimedPlanner {
         most_wait_(std::min(2 * forecast.cycle_from(depart_),
                             kMostFramesWaited * forecast.frame_seconds())),
         seconds_(3 * seconds_for(plain) + most_wait_),
-        detail_(detail_for(scene_, plain)),
-        foresight_(forecast, depart_, seconds_) {}
+        detail_(detail_for(scene, patrols_, plain)),
+        foresight_(forecast, depart_, seconds_) {
+    scene_.patrols = patrols_;
+    scene_.bodies = bodies_;
+  }
 
   Path plan(const Path& plain) {
     Path best = timed(plain, 0);
@@ -154,6 +121,7 @@ class TimedPlanner {
   }
 
   std::vector<PatrolArea> patrols_;
+  std::vector<ObserverBody> bodies_;
   Scene scene_;
   const PathQuery& query_;
   const Errand& errand_;
@@ -163,27 +131,61 @@ class TimedPlanner {
   double seconds_;  ///< No path takes longer.
   double detail_;
   Foresight foresight_;
-  Trip trip_{
-      scene_,
-      {scene_.corridors.body(query_.radius), query_.stealth_weight, query_.preferred_clearance},
-      foresight_,
-      detail_,
-      query_.timing->speed,
-      depart_,
-      std::min(query_.timing->latest_arrival, depart_ + seconds_),
-      query_.timing->latest_arrival < depart_ + seconds_};
+  Trip trip_{.scene = scene_,
+             .traveller = {scene_.corridors.body(query_.radius), query_.stealth_weight,
+                           query_.preferred_clearance},
+             .foresight = foresight_,
+             .detail = detail_,
+             .speed = query_.timing->speed,
+             .depart_time = depart_,
+             .latest_arrival = std::min(query_.timing->latest_arrival, depart_ + seconds_),
+             .hurried = query_.timing->latest_arrival < depart_ + seconds_};
 };
+
+/// What a path suffers when it is walked a margin early, and a margin late.
+double margin_exposure(Path path, double margin, const MeasureInTime& measure) {
+  double sum = 0;
+  for (const double shift : {-margin, 2 * margin}) {
+    for (double& time : path.times) time += shift;
+    measure(path);
+    sum += path.exposure;
+  }
+  return sum;
+}
 
 }  // namespace
 
 Path plan_timed(const Scene& scene, const Forecast* forecast, const PathQuery& query,
-                const CancelCheck& cancelled) {
+                const CancelCheck& cancelled, const MeasureInTime& measure) {
   const Forecast no_one({}, {.overlay = &scene.ground.overlay()});
-  return plan_path(
-      scene, query, cancelled, [&](const Errand& errand, Allowance& allowance, const Path& plain) {
-        const Forecast& movers = forecast != nullptr ? *forecast : no_one;
-        return TimedPlanner(scene, movers, query, errand, allowance, plain).plan(plain);
-      });
+  const Forecast& movers = forecast != nullptr ? *forecast : no_one;
+  const auto revise = [&](const Errand& errand, Allowance& allowance, const Path& plain) {
+    const auto plan_with = [&](double weight) {
+      PathQuery weighted = query;
+      weighted.stealth_weight = weight;
+      Path first = plain;
+      first.cost += (weight - query.stealth_weight) * first.exposure;
+      Path path = TimedPlanner(scene, movers, weighted, errand, allowance, first).plan(first);
+      path.cost -= (weight - query.stealth_weight) * path.exposure;
+      return path;
+    };
+    Path path = plan_with(query.stealth_weight);
+    if (!measure) return path;
+    const bool glimpsed = path.exposure > 0 && query.stealth_weight > 0;  // By the frames.
+    measure(path);
+
+    // To the planner the margin is a cost, which a short glimpse may be worth.
+    const double margin = query.timing->margin;
+    if (!glimpsed || path.exposure > 0 || margin == 0) return path;
+    const double risk = margin_exposure(path, margin, measure);
+    if (risk == 0) return path;
+    Path careful = plan_with(kMarginWeight * query.stealth_weight);
+    measure(careful);
+    const bool safer = careful.status == path.status && careful.exposure == 0 &&
+                       margin_exposure(careful, margin, measure) < risk / 2;
+    return safer ? careful : path;
+  };
+  return plan_path(scene, query, cancelled, revise);
 }
 
 }  // namespace skulk

@@ -6,11 +6,15 @@
 
 namespace skulk {
 
+/// Gives a timed path its true exposure, cost and sightings.
+using MeasureInTime = std::function<void(Path&)>;
+
 /// Answers a valid query whose timing has its departure, in the scene's frame. The scene has the
 /// light of the observers that stand still, and the forecast, which may be null, that of the
-/// others. The path's exposure and cost go by the forecast's frames, and it has no sightings.
+/// others. Without `measure`, the path's exposure and cost go by the forecast's frames, and it has
+/// no sightings. With it, an unseen path that breaks its time margin is planned again, more warily.
 /// Throws Cancelled.
 [[nodiscard]] Path plan_timed(const Scene& scene, const Forecast* forecast, const PathQuery& query,
-                              const CancelCheck& cancelled);
+                              const CancelCheck& cancelled, const MeasureInTime& measure = {});
 
 }  // namespace skulk

@@ -201,19 +201,29 @@ class TimedSearch {
             .by_way = move.way != nullptr});
   }
 
+  /// Whether the ends of a short move tell what lies between: both are about as bright, or both are
+  /// dark as it begins and as it ends.
+  [[nodiscard]] bool is_even(NodeId from, const Label& label, double light_left, double light_met) {
+    if (light_left + light_met > 0)
+      return std::abs(light_left - light_met) < 0.15 * (light_left + light_met);
+    return light(label.node, label.departed) + light(from, label.time) == 0;
+  }
+
   /// Adds what the move costs beyond its length. That takes longer, and few get this far.
   [[gnu::noinline]] void arrive(const Departure& from, const Move& move, double light_left,
                                 Label label) {
     const bool walks = move.way == nullptr || move.way->hop == nullptr;
     const double price = walks ? weight_ * move.length : 0;
-    const double at_ends = price * (light_left + light(move.to, label.time)) / 2;
+    const double light_met = light(move.to, label.time);
+    const double at_ends = price * (light_left + light_met) / 2;
     label.cost += at_ends;
     if (at_ends > 0 && is_beaten(label.node, label.time, label.cost)) return;
 
     const NodeId node = from.label.node;
     double more = graph_.cost(node, move) - move.length;
     const int parts = walks ? static_cast<int>(move.length / detail_ + 0.7) : 0;
-    if (parts > 1 && price > 0 && more < kInfinity) {
+    if (parts > 1 && price > 0 && more < kInfinity &&
+        (parts > 2 || !is_even(node, label, light_left, light_met))) {
       double inside = 0;
       for (int part = 1; part < parts; ++part) {
         const double share = static_cast<double>(part) / parts;

@@ -21,6 +21,18 @@ struct Trip {
   bool hurried = false;       ///< The query has set that.
 };
 
+/// Those of the movers whose views are short beside the graph's spacing, shortest range first.
+[[nodiscard]] std::vector<PatrolArea> short_patrols(const Scene& scene, const Forecast& forecast);
+
+/// The scene's bodies, and one for each mover that turns on the spot, in order of x. Such a mover
+/// always sees a disc that covers its eye, which samples along a path would miss.
+[[nodiscard]] std::vector<ObserverBody> bodies_at_rest(const Scene& scene, const Forecast& forecast,
+                                                       const PathQuery& query);
+
+/// A trip's detail, from the shortest view near a path.
+[[nodiscard]] double detail_for(const Scene& scene, std::span<const PatrolArea> patrols,
+                                const Path& path);
+
 /// A place on a way, and when the agent is there.
 struct Visit {
   Vec2 point;

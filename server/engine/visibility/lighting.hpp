@@ -30,6 +30,7 @@ struct Backdrop {
 struct ObserverBody {
   Vec2 center;
   double radius = 0;
+  double firmness = 1;  ///< The share of the usual price that is paid for overlapping it.
 
   friend bool operator==(const ObserverBody&, const ObserverBody&) = default;
 };

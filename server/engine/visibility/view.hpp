@@ -37,6 +37,10 @@ struct ViewCone {
     const double second = cross(point - eye, left);
     return wide ? std::max(first, second) : std::min(first, second);
   }
+  /// True only if all of a disc is within the sides.
+  [[nodiscard]] bool holds(Vec2 center, double radius) const {
+    return depth(center) > radius || right == Vec2{};
+  }
   /// False only if no part of a disc is in the cone.
   [[nodiscard]] bool may_meet(Vec2 center, double radius) const {
     return (int{depth(center) >= -radius} &

@@ -37,9 +37,9 @@ Path Snapshot::plan(const PathQuery& query, const CancelCheck& cancelled) const 
     local.timing->depart_time = query.timing->depart_time.value_or(revision_.time);
     const Prospect light = prospect(outlook, query.timing->margin, cancelled);
     path = in_scene(*light.still, query.profile, query.radius, [&](const Scene& scene) {
-      return plan_timed(scene, light.moving.get(), local, cancelled);
+      return plan_timed(scene, light.moving.get(), local, cancelled,
+                        [&](Path& tried) { measure_in_time(light, local, cancelled, tried); });
     });
-    if (!path.points.empty()) measure_in_time(light, local, cancelled, path);
   } else {
     const ShadingPtr light = query.stealth_weight > 0 ? shading(outlook, cancelled)
                                                       : shading_of_any_radius(outlook, cancelled);
