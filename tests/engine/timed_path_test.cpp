@@ -254,6 +254,30 @@ TEST(TimedPaths, AForecastLastsUntilAMoverOrTheLevelChanges) {
   EXPECT_NE(forecast(), second);
 }
 
+TEST(TimedPaths, AnUnseenOneKeepsItsMarginEvenWhereAGlimpseWouldCostLess) {
+  const LevelSpec street{.bounds = {{0, 0}, {20, 2}}};
+  const Observer camera = turning("camera", {10, 1.9}, 0, 12, 30, 4);
+  const SnapshotPtr snapshot = snapshot_of(street, {camera});
+  const oracle::BruteSight sight(street, {}, Stance::kStanding);
+  int unseen = 0;
+  for (int tenths = 10; tenths < 130; ++tenths) {
+    SCOPED_TRACE(tenths);
+    const Path path = snapshot->plan({.start = {4, 0.5},
+                                      .goal = {16, 0.5},
+                                      .radius = 0.3,
+                                      .stealth_weight = 0.2,
+                                      .timing = Timing{4, tenths / 10.0}});
+    if (path.exposure > 0) continue;
+    ++unseen;
+    for (const double late : {-0.2, 0.2}) {
+      Path walk = path;
+      for (double& time : walk.times) time += late;
+      EXPECT_EQ(oracle::exposures_in_time(sight, {camera}, walk, 0.299, 4, 0.02)["camera"], 0);
+    }
+  }
+  EXPECT_GT(unseen, 30);
+}
+
 TEST(TimedPaths, OneThatPassesBehindACameraKeepsOffItsEye) {
   Random random(3);
   for (int i = 0; i < 12; ++i) {

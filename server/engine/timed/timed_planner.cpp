@@ -15,8 +15,8 @@ namespace {
 constexpr double kMostFramesWaited = 2048;
 /// By how many frames a schedule may be later than the search had it.
 constexpr double kSpareFrames = 6;
-/// How many times as much being seen counts in a second try to keep the time margin.
-constexpr double kMarginWeight = 32;
+/// The least stealth weight of a second try to keep the time margin.
+constexpr double kMarginWeight = 320;
 
 /// Improves on the path that is best while the movers are not there.
 class TimedPlanner {
@@ -179,7 +179,7 @@ Path plan_timed(const Scene& scene, const Forecast* forecast, const PathQuery& q
     if (!glimpsed || path.exposure > 0 || margin == 0) return path;
     const double risk = margin_exposure(path, margin, measure);
     if (risk == 0) return path;
-    Path careful = plan_with(kMarginWeight * query.stealth_weight);
+    Path careful = plan_with(std::max(kMarginWeight, 8 * query.stealth_weight));
     measure(careful);
     const bool safer = careful.status == path.status && careful.exposure == 0 &&
                        margin_exposure(careful, margin, measure) < risk / 2;
