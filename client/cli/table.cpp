@@ -3,11 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <locale>
 #include <string_view>
 #include <utility>
 
 #include "client/cli/output.hpp"
+#include "client/levels/text.hpp"
 
 namespace skulk::cli {
 namespace {
@@ -16,8 +16,6 @@ namespace {
 std::size_t characters(std::string_view text) {
   return std::ranges::count_if(text, [](char byte) { return (byte & 0xC0) != 0x80; });
 }
-
-bool is_control(char byte) { return std::iscntrl(byte, std::locale::classic()); }
 
 }  // namespace
 
@@ -31,7 +29,7 @@ Table::Table(std::vector<std::string> headings) {
 
 void Table::add(std::vector<std::string> row) {
   for (std::size_t i = 0; i < row.size(); ++i) {
-    if (std::ranges::any_of(row[i], is_control)) row[i] = fmt::format("{:?}", row[i]);
+    if (printable(row[i]) != row[i]) row[i] = fmt::format("{:?}", row[i]);
     if (!row[i].empty()) columns_[i].shown = true;
   }
   rows_.push_back(std::move(row));

@@ -12,7 +12,7 @@ class Table {
   /// out if its column is empty.
   explicit Table(std::vector<std::string> headings);
 
-  /// A cell with a control character is shown quoted and escaped.
+  /// A cell with a control or direction character is shown quoted and escaped.
   void add(std::vector<std::string> row);
 
   void print() const;

@@ -19,7 +19,7 @@ pkg_check_modules(importers REQUIRED IMPORTED_TARGET
 skulk_library(import
   SOURCES tiled/document.cpp tiled/features.cpp tiled/fields.cpp tiled/figure.cpp
           tiled/json_form.cpp tiled/patrol.cpp tiled/reader.cpp tiled/solids.cpp
-          tiled/tile_data.cpp tiled/tiled.cpp tiled/traits.cpp
+          tiled/project.cpp tiled/spelling.cpp tiled/tile_data.cpp tiled/tiled.cpp tiled/traits.cpp
           cell_mask.cpp format.cpp import.cpp scale.cpp simplify.cpp
           formats/geojson.cpp formats/image.cpp formats/lines.cpp formats/mesh.cpp
           formats/moving_ai.cpp formats/obj.cpp formats/occupancy.cpp formats/polygon_list.cpp

@@ -5,16 +5,18 @@
 #include <string>
 #include <string_view>
 
+#include "server/engine/core/error.hpp"
+
 namespace skulk {
 
 /// A file or text that cannot be read. The message goes from the place to the cause, as in
 /// "heist.json: line 4: ...".
 class BadInput : public std::runtime_error {
  public:
-  using std::runtime_error::runtime_error;
+  explicit BadInput(const std::string& message) : std::runtime_error(without_nul(message)) {}
 
   BadInput(const std::filesystem::path& file, const std::string& cause)
-      : std::runtime_error(file.string() + ": " + cause) {}
+      : BadInput(file.string() + ": " + cause) {}
 };
 
 /// Calls `read`, and puts the file's name before the message of a BadInput that lacks it.

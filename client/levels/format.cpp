@@ -31,9 +31,11 @@ v1::Scenario alone(v1::Environment level) {
 
 constexpr auto kFormats = std::to_array<Format>({
     {"scenario", ".jsonc", [](const Source& in) { return parse_scenario(in.bytes); }},
-    {"tiled", ".tmx .tmj",
-     [](const Source& in) { return import_tiled(in.file, in.options.layers); }},
-    {"obj", ".obj", [](const Source& in) { return alone(parse_obj(in.bytes, in.options.storey)); }},
+    {"tiled", ".tmx .tmj", [](const Source& in) { return import_tiled(in.file, in.options); }},
+    {"obj", ".obj",
+     [](const Source& in) {
+       return alone(parse_obj(in.bytes, in.options.storey, in.options.warn));
+     }},
     {"mesh", ".mesh", [](const Source& in) { return alone(parse_mesh(in.bytes)); }},
     {"geojson", ".geojson", [](const Source& in) { return alone(parse_geojson(in.bytes)); }},
     {"ros", ".yaml .yml",
@@ -87,7 +89,6 @@ std::string_view guess_format(const Source& source) {
   }
   if (extension == ".txt") return text.starts_with('[') ? "polygons" : "text";
   if (extension == ".scen") throw BadInput("holds only queries: give its map, and it as --scen");
-  if (text.empty()) throw BadInput("is empty");
   throw BadInput(fmt::format("the extension names no format: give --format, one of {}",
                              fmt::join(format_names(), ", ")));
 }

@@ -47,14 +47,21 @@ void check_ranges(const ImportOptions& options) {
 }
 
 void check_options_suit(const levels::Format& format, const ImportOptions& options) {
-  if (format.name != "tiled" && !options.layers.empty()) {
-    throw BadInput(fmt::format("--layer is for Tiled maps, and the format is {}", format.name));
+  if (format.name != "tiled" && (!options.layers.empty() || !options.project.empty())) {
+    throw BadInput(fmt::format("{} is for Tiled maps, and the format is {}",
+                               options.layers.empty() ? "--project" : "--layer", format.name));
   }
   const StoreyOptions& storey = options.storey;
   if (format.name != "obj" && (storey.up || storey.height || storey.step)) {
     throw BadInput(
         fmt::format("--up, --height and --step are for obj, and the format is {}", format.name));
   }
+}
+
+std::string text_of(const std::filesystem::path& file) {
+  std::string text = in_file(file, [&] { return as_utf8(read_file(file)); });
+  if (trimmed(text).empty()) throw BadInput(file, "is empty");
+  return text;
 }
 
 void replace_queries(v1::Scenario& scenario, const levels::Format& format,
@@ -64,9 +71,9 @@ void replace_queries(v1::Scenario& scenario, const levels::Format& format,
     target.grid_size = scenario.environment().bounds().max();
     target.offset = options.scen_corners ? 0 : 0.5;
   }
-  std::string bytes = read_file(options.scen);
+  const std::string text = text_of(options.scen);
   *scenario.mutable_queries() =
-      in_file(options.scen, [&] { return levels::parse_scen(as_utf8(std::move(bytes)), target); });
+      in_file(options.scen, [&] { return levels::parse_scen(text, target); });
 }
 
 /// Geometry that the engine's code cannot deal with is bad input too.
@@ -83,9 +90,9 @@ auto on_shapes_of(const std::filesystem::path& file, const Work& work) {
 
 v1::Scenario import_level(const std::filesystem::path& file, const ImportOptions& options) {
   check_ranges(options);
-  std::string bytes = read_file(file);
-  const levels::Source source{file, in_file(file, [&] { return as_utf8(std::move(bytes)); }),
-                              options};
+  ImportOptions reading = options;
+  reading.warn = [&](const std::string& warning) { options.warn(file.string() + ": " + warning); };
+  const levels::Source source{file, text_of(file), reading};
   const levels::Format format = in_file(file, [&] { return levels::format_of(source); });
   v1::Scenario scenario = on_shapes_of(file, [&] {
     check_options_suit(format, options);

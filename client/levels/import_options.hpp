@@ -1,11 +1,15 @@
 #pragma once
 
+#include <functional>
 #include <limits>
 #include <optional>
 #include <string>
 #include <vector>
 
 namespace skulk {
+
+/// Takes a warning of something in a file that was left out, or may have been misread.
+using Warn = std::function<void(const std::string&)>;
 
 enum class UpAxis { kY, kZ };
 
@@ -24,11 +28,13 @@ struct StoreyOptions {
 struct ImportOptions {
   std::string format;               ///< One of format_names(). Empty: by extension and content.
   std::vector<std::string> layers;  ///< A Tiled map's solid layers. Empty: by their names.
-  StoreyOptions storey;             ///< For a Wavefront mesh.
-  std::string scen;                 ///< A Moving AI `.scen` file, which replaces the queries.
-  bool scen_corners = false;        ///< On a grid it names cells' corners, and not their centres.
-  double scale = 1;                 ///< Multiplies every length; above 0.
-  double simplify = 0;              ///< How far outlines may move, after scaling; at least 0.
+  std::string project;        ///< Its Tiled project. Empty: the nearest in or above its folder.
+  StoreyOptions storey;       ///< For a Wavefront mesh.
+  std::string scen;           ///< A Moving AI `.scen` file, which replaces the queries.
+  bool scen_corners = false;  ///< On a grid it names cells' corners, and not their centres.
+  double scale = 1;           ///< Multiplies every length; above 0.
+  double simplify = 0;        ///< How far outlines may move, after scaling; at least 0.
+  Warn warn = [](const std::string& /*warning*/) {};
 };
 
 }  // namespace skulk

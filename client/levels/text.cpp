@@ -40,6 +40,17 @@ std::string excerpt(std::string_view text) {
   return fmt::format("{:?}", text.substr(0, kMostBytes));
 }
 
+std::string printable(std::string_view text) {
+  const std::string quoted = fmt::format("{:?}", text);
+  std::string shown;
+  for (std::size_t i = 1; i + 1 < quoted.size(); ++i) {
+    // Quotes and backslashes are harmless, so they lose their escapes.
+    if (quoted[i] == '\\' && (quoted[i + 1] == '"' || quoted[i + 1] == '\\')) ++i;
+    shown += quoted[i];
+  }
+  return shown;
+}
+
 std::string lower_case(std::string_view text) {
   std::string lower(text);
   for (char& letter : lower) letter = std::tolower(letter, std::locale::classic());

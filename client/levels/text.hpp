@@ -15,6 +15,10 @@ namespace skulk {
 /// The start of any bytes, quoted and escaped for a message.
 [[nodiscard]] std::string excerpt(std::string_view text);
 
+/// Text that is safe on a terminal: control and direction characters, and bytes that are not UTF-8,
+/// are escaped.
+[[nodiscard]] std::string printable(std::string_view text);
+
 /// Changes ASCII letters alone.
 [[nodiscard]] std::string lower_case(std::string_view text);
 

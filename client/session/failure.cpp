@@ -6,6 +6,7 @@
 #include <exception>
 
 #include "client/levels/bad_input.hpp"
+#include "client/levels/text.hpp"
 #include "client/session/interrupt.hpp"
 
 namespace skulk {
@@ -17,21 +18,23 @@ constexpr int kBadInput = 2;
 int report(const sdk::Error& error, const SessionOptions& options) {
   if (is_bad_request(error) || error.code() == grpc::NOT_FOUND ||
       error.code() == grpc::ALREADY_EXISTS) {
-    spdlog::error("{}{}", options.input.empty() ? "" : options.input + ": ", error.what());
+    spdlog::error("{}{}", options.input.empty() ? "" : options.input + ": ",
+                  printable(error.what()));
     return kBadInput;
   }
   switch (error.code()) {
     case grpc::UNAVAILABLE:
-      spdlog::error("the service at {} is unavailable: {}", options.server, error.what());
+      spdlog::error("the service at {} is unavailable: {}", options.server,
+                    printable(error.what()));
       return kFailed;
     case grpc::DEADLINE_EXCEEDED:
       spdlog::error("no answer within the --timeout of {} s", options.timeout);
       return kFailed;
     case grpc::UNAUTHENTICATED:
-      spdlog::error("{} (see --token-file and SKULK_TOKEN)", error.what());
+      spdlog::error("{} (see --token-file and SKULK_TOKEN)", printable(error.what()));
       return kFailed;
     default:
-      spdlog::error("{}", error.what());
+      spdlog::error("{}", printable(error.what()));
       return kFailed;
   }
 }
@@ -56,10 +59,10 @@ int run_program(const char* name, const SessionOptions& options,
     yield_to_interrupt();  // Its tidying up makes calls fail.
     return report(error, options);
   } catch (const BadInput& error) {
-    spdlog::error("{}", error.what());
+    spdlog::error("{}", printable(error.what()));
     return kBadInput;
   } catch (const std::exception& error) {
-    spdlog::error("{}", error.what());
+    spdlog::error("{}", printable(error.what()));
     return kFailed;
   }
 }

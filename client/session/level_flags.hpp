@@ -8,6 +8,7 @@
 #include "client/levels/format.hpp"
 #include "client/session/flags.hpp"
 #include "client/session/options.hpp"
+#include "client/session/warnings.hpp"
 
 namespace skulk {
 
@@ -30,6 +31,7 @@ inline CLI::Option* add_level_file(CLI::App& app, SessionOptions& options,
                                    const char* name = "SCENARIO") {
   CLI::Option* file = app.add_option(name, options.input, "A scenario, or a level to import");
   ImportOptions& level = options.level;
+  level.warn = [](const std::string& warning) { warn_of(warning); };
   const auto heights = [&level](const std::string& text) {
     level.storey.height = parse_heights(text);
   };
@@ -49,6 +51,8 @@ inline CLI::Option* add_level_file(CLI::App& app, SessionOptions& options,
            app.add_option("--layer", level.layers, "Tiled: a solid layer; may be repeated")
                ->type_name("NAME")
                ->allow_extra_args(false),
+           app.add_option("--project", level.project, "Tiled: the project with the custom types")
+               ->type_name("FILE"),
            one_of<UpAxis>(app.add_option_function<UpAxis>("--up", up, "OBJ: up axis (default y)"),
                           {{"y", UpAxis::kY}, {"z", UpAxis::kZ}}),
            app.add_option_function<std::string>("--height", heights, "OBJ: the storey to keep")

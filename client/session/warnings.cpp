@@ -5,6 +5,8 @@
 #include <mutex>
 #include <set>
 
+#include "client/levels/text.hpp"
+
 namespace skulk {
 
 void warn_of(const google::protobuf::RepeatedPtrField<v1::MovedEye>& moved_eyes) {
@@ -14,18 +16,17 @@ void warn_of(const google::protobuf::RepeatedPtrField<v1::MovedEye>& moved_eyes)
   }
 }
 
-void warn_of(const google::protobuf::RepeatedPtrField<std::string>& warnings) {
+void warn_of(const std::string& warning) {
   constexpr std::size_t kMostRemembered = 1024;
   static std::mutex mutex;
   static std::set<std::string> printed;
   const std::scoped_lock lock(mutex);
-  for (const std::string& warning : warnings) {
-    if (printed.size() == kMostRemembered) printed.clear();
-    if (!printed.insert(warning).second) continue;
-    // Escaped, since the names in it are anyone's text.
-    const std::string quoted = fmt::format("{:?}", warning);
-    spdlog::warn("{}", std::string_view(quoted).substr(1, quoted.size() - 2));
-  }
+  if (printed.size() == kMostRemembered) printed.clear();
+  if (printed.insert(warning).second) spdlog::warn("{}", printable(warning));
+}
+
+void warn_of(const google::protobuf::RepeatedPtrField<std::string>& warnings) {
+  for (const std::string& warning : warnings) warn_of(warning);
 }
 
 void warn_of(const v1::Revision& revision, std::string_view environment_id) {

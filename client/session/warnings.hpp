@@ -8,7 +8,8 @@ namespace skulk {
 
 void warn_of(const google::protobuf::RepeatedPtrField<v1::MovedEye>& moved_eyes);
 
-/// Prints those of a reply's warnings that this process has not printed yet.
+/// Each prints a warning unless this process has printed it before.
+void warn_of(const std::string& warning);
 void warn_of(const google::protobuf::RepeatedPtrField<std::string>& warnings);
 
 /// Warns if the revision's observers are in doubt.

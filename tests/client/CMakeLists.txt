@@ -25,7 +25,7 @@ target_compile_definitions(recovery_test PRIVATE
 add_dependencies(recovery_test skulkd)
 
 skulk_test(tiled
-  SOURCES tiled_feature_test.cpp tiled_file_test.cpp tiled_shape_test.cpp
+  SOURCES tiled_feature_test.cpp tiled_file_test.cpp tiled_shape_test.cpp tiled_type_test.cpp
   LIBRARIES skulk::import
   LABEL client)
 target_compile_definitions(tiled_test PRIVATE SCENARIOS="${PROJECT_SOURCE_DIR}/scenarios/")

@@ -117,8 +117,16 @@ TEST_F(Import, MakesAValidIdOfAnyFileName) {
   EXPECT_EQ(load(small, std::string(100, 'a') + ".map").id(), std::string(63, 'a'));
 }
 
+TEST_F(Import, CallsAnEmptyFileOfAnyFormatEmpty) {
+  for (const char* name : {"a.json", "a.tmx", "a.obj", "a.mesh", "a.geojson", "a.yaml", "a.png",
+                           "a.pgm", "a.map", "a.txt", "a"}) {
+    EXPECT_EQ(refusal("", name), "is empty") << name;
+    EXPECT_EQ(refusal(kByteOrderMark + " \r\n", name), "is empty") << name;
+  }
+}
+
 TEST_F(Import, RefusesAFileCutOffAnywhere) {
-  for (std::size_t size = 0; size + 1 < small.size(); ++size) {
+  for (std::size_t size = 1; size + 1 < small.size(); ++size) {
     EXPECT_THAT(refusal(small.substr(0, size)), StartsWith("line ")) << size;
   }
   EXPECT_EQ(refusal(replaced(small, "S.O.\n", "")), "line 6: the file ends after 2 of 3 rows");

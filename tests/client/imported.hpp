@@ -65,7 +65,9 @@ MATCHER_P2(IsAt, x, y, "") { return std::hypot(arg.x() - x, arg.y() - y) < 1e-9;
 /// Tests that import files of one name, with `options`.
 class Importing : public testing::Test {
  protected:
-  explicit Importing(std::string file_name) : file_name_(std::move(file_name)) {}
+  explicit Importing(std::string file_name) : file_name_(std::move(file_name)) {
+    options.warn = [this](const std::string& warning) { warnings.push_back(warning); };
+  }
 
   v1::Scenario read(const std::string& text, const std::string& name = "") {
     return import_level(scratch.write(name.empty() ? file_name_ : name, text), options);
@@ -101,6 +103,7 @@ class Importing : public testing::Test {
 
   Scratch scratch;
   ImportOptions options;
+  std::vector<std::string> warnings;
 
  private:
   std::string file_name_;

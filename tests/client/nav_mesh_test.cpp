@@ -69,6 +69,36 @@ TEST_F(Obj, RefusesOverlappingStoreysByTheirLinesAndHeights) {
   EXPECT_EQ(sketch(load(slab(0, 2, 0, 1) + slab(1, 3, 0, 1))), "...") << "one storey, drawn twice";
 }
 
+TEST_F(Obj, LeavesOutLooseIslandsOnlyWhereTheyOverlapAndSaysSo) {
+  const std::string ground = slab(0, 3, 0, 2) + slab(3, 6, 0, 2, 0.2, 0.2);
+  EXPECT_EQ(sketch(load(ground + slab(7, 8, 0, 1))), "......#./......##");
+  EXPECT_THAT(warnings, testing::IsEmpty());
+
+  // The roofs come first, and one has just the outline of a face below.
+  EXPECT_EQ(
+      sketch(load(slab(0, 1, 0, 1, 9, 9) + slab(0, 3, 0, 2, 5, 5) + ground + slab(6, 7, 0, 2))),
+      "......./.......");
+  ASSERT_EQ(warnings.size(), 1);
+  EXPECT_THAT(warnings[0], HasSubstr("left out: 2 of 3 pieces, with 33.3% of the area and the face "
+                                     "of line 5 (there the heights run from 5 to 9)"));
+  EXPECT_THAT(refusal(ground + slab(0, 5, 0, 2, 4, 4)), HasSubstr("overlapping storeys"));
+}
+
+TEST_F(Obj, WarnsOfHeightsThatCouldHideAnAgent) {
+  load(slab(0, 4, 0, 1, 0, 0.9));
+  EXPECT_THAT(warnings, testing::IsEmpty());
+  load(slab(0, 4, 0, 1, 0, 8) + slab(4, 8, 0, 1, 8, 0));
+  EXPECT_THAT(warnings, testing::ElementsAre(
+                            HasSubstr("a.obj: the heights run from 0 to 8, and are dropped")));
+}
+
+TEST_F(Obj, JoinsALineThatEndsWithABackslashToTheNext) {
+  const std::string broken =
+      replaced(replaced(corner, "3/2 4", "\\\n 3/2\\ \n4"), "v 2 0 1", "v \\\n2 0 1");
+  EXPECT_EQ(sketch(load(replaced(broken, "# An L", "# From C:\\"))), "../.#");
+  expect_same_however_saved(broken);
+}
+
 TEST_F(Obj, CutsRampsAtTheLimitsOfTheStorey) {
   options.storey.height = {0, 2};
   EXPECT_EQ(sketch(load(house)), "..../..##");
@@ -140,7 +170,7 @@ TEST_F(Mesh, ReadsTheSameHoweverItWasSaved) {
 }
 
 TEST_F(Mesh, NamesTheLineAndTheCause) {
-  for (std::size_t size = 0; size + 1 < third.size(); ++size) {
+  for (std::size_t size = 1; size + 1 < third.size(); ++size) {
     EXPECT_THAT(refusal(third.substr(0, size)), StartsWith("line ")) << size;
   }
   EXPECT_EQ(refusal(replaced(third, "1 4 1 2", "1 4 0 2")),

@@ -47,7 +47,7 @@ TEST_F(Mask, LeavesClearPixelsFree) {
 }
 
 TEST_F(Mask, RefusesAPictureThatIsCutOffOrTooLarge) {
-  for (std::size_t size = 0; size < pgm.size(); ++size) {
+  for (std::size_t size = 1; size < pgm.size(); ++size) {
     EXPECT_THAT(refusal(pgm.substr(0, size)), testing::ContainsRegex("^(header|row . of 2): "));
   }
   EXPECT_THAT(refusal(png.substr(0, 20)), StartsWith("header: cut off"));
@@ -77,9 +77,23 @@ TEST_F(Ros, PutsTheBottomLeftPixelAtTheOrigin) {
 }
 
 TEST_F(Ros, FreesOnlyWhatItsThresholdsCallFree) {
-  EXPECT_EQ(cells(replaced(yaml, "0.196", "0.25")), "..#/#..");
+  EXPECT_EQ(cells(replaced(yaml, "0.196", "0.25") + "mode: scale"), "..#/#..");
   EXPECT_EQ(cells(replaced(yaml, "negate: 0", "Negate: True")), "##./.##");
   EXPECT_EQ(cells(replaced(yaml, "0.196", "0.1") + "mode: raw"), "###/.##");
+}
+
+TEST_F(Ros, TakesTheGreyOfUnknownSpaceForAWallWhateverItsThresholdOrGamma) {
+  const std::string lax = replaced(yaml, "0.196", "0.25");
+  const std::array<png_byte, 4> greys{204, 205, 206, 180};
+  const std::string plain = png_of(4, 1, PNG_FORMAT_GRAY, greys);
+  // In place of its sRGB chunk, a gamma of 1, by which 180 would read as 218.
+  const std::string linear = std::string(plain).replace(
+      plain.find("sRGB") - 4, 13, "\0\0\0\4gAMA\0\1\x86\xA0\x31\xE8\x96\x5F"s);
+  for (const std::string& picture : {"P2 4 1 255 204 205 206 180"s, plain, linear}) {
+    scratch.write("plan é.pgm", picture);
+    EXPECT_EQ(cells(lax), ".#.#");
+    EXPECT_EQ(cells(lax + "mode: trinary"), ".#.#");
+  }
 }
 
 TEST_F(Ros, TurnsAboutTheOriginAndBlocksAllBeyondThePicture) {

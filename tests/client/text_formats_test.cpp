@@ -58,7 +58,7 @@ TEST_F(TextMap, NamesTheLineAndTheCause) {
   EXPECT_THAT(refusal("##\n ##\n"), StartsWith("line 2: the row fills columns 2 to 3"));
   EXPECT_EQ(refusal("S."), "has a start S and no goal G");
   EXPECT_THAT(refusal("G."), StartsWith("has a goal G and no start"));
-  EXPECT_THAT(refusal("\n"), HasSubstr("ends before its first row"));
+  EXPECT_EQ(refusal("\n"), "is empty");
   EXPECT_THAT(refusal(std::string(8193, '.')), HasSubstr("at most 8192 cells"));
   EXPECT_THAT(refusal(std::string(1001, 'S') + "G"), HasSubstr("limit of 1000"));
 }

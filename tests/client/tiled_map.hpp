@@ -86,7 +86,10 @@ inline Rows sketch(const v1::Scenario& scenario) {
 class WithTiled : public testing::Test {
  protected:
   [[nodiscard]] v1::Scenario read(const std::string& text, const Rows& layers = {}) const {
-    return import_tiled(scratch.write("level.tmx", text), layers);
+    return import_tiled(scratch.write("level.tmx", text),
+                        {.layers = layers, .warn = [this](const std::string& warning) {
+                           warnings.push_back(warning);
+                         }});
   }
 
   /// The message, without the name of the map's file, which must come first.
@@ -102,6 +105,7 @@ class WithTiled : public testing::Test {
   }
 
   Scratch scratch;
+  mutable Rows warnings;
 };
 
 }  // namespace skulk::test

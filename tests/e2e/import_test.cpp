@@ -49,6 +49,12 @@ TEST_F(LevelFile, IsTakenInPlaceOfAScenario) {
   EXPECT_THAT(daemon.skulk({"observers", "list", "--env", "yard"}), prints("guard-1"));
 }
 
+TEST_F(LevelFile, PrintsTheWarningsOfItsImport) {
+  const std::string hill = scratch.write("hill.obj", "v 0 0 0\nv 9 3 0\nv 0 0 9\nf 1 2 3\n");
+  EXPECT_THAT(skulk({"import", hill, "--out", scratch.path("out.json")}).err,
+              testing::HasSubstr("warning: " + hill + ": the heights run from 0 to 3"));
+}
+
 TEST_F(LevelFile, GivesOneStoreyOfAMeshOrNone) {
   const std::string mesh = scratch.write("house.obj", kStoreys);
   const auto run = [&](Words flags) {

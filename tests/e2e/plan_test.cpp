@@ -84,6 +84,18 @@ TEST_F(Plan, TakesAQueryFromFlags) {
   EXPECT_EQ(path({"--to", "4.5,5", "--partial"}).status(), v1::PATH_STATUS_PARTIAL);
 }
 
+TEST_F(Plan, EscapesDirectionCharactersAndNulInTablesAndErrors) {
+  const std::string level =
+      R"({"environment": {"id": "a", "bounds": {"min": {}, "max": {"x": 9, "y": 9}}},
+    "queries": [{"id": "x\u202Ey", "start": {"x": 1, "y": 1}, "goal": {"x": 2, "y": 2}}],
+    "observers": [])";
+  EXPECT_THAT(skulk({"plan", scratch.write("a.json", level + "}")}), prints(R"("x\u202ey")"));
+  const std::string twice =
+      R"([{"id": "a\u0000\u202Eb", "position": {}}, {"id": "a\u0000\u202Eb", "position": {}}]})";
+  EXPECT_THAT(skulk({"plan", scratch.write("b.json", replaced(level, "[]", twice))}),
+              fails(2, R"(a\x00\u202eb)"));
+}
+
 TEST_F(Plan, KeepsControlCharactersOutOfTheTable) {
   const std::string file = scratch.write("odd.json", replaced(kRoom, "guard", R"({}\u001b\n%s)"));
   EXPECT_THAT(skulk({"plan", file}), prints(R"("{}\x1b\n%s")"));

@@ -4,6 +4,7 @@
 #include <netpbm/pam.h>
 #include <png.h>
 
+#include <algorithm>
 #include <array>
 #include <csetjmp>
 #include <cstddef>
@@ -30,28 +31,69 @@ CellMask mask_of_size(std::size_t width, std::size_t height) {
   return {.width = static_cast<int>(width), .height = static_cast<int>(height)};
 }
 
-CellMask decode_png(std::string_view bytes, const PixelTest& is_blocked) {
-  png_image image{.version = PNG_IMAGE_VERSION};
-  const std::unique_ptr<png_image, decltype(&png_image_free)> owner(&image, png_image_free);
-  const auto check = [&](int succeeded, const char* place) {
-    if (succeeded != 0) return;
-    throw BadInput(fmt::format("{}: cut off or not valid PNG: {}", place, image.message));
-  };
-  check(png_image_begin_read_from_memory(&image, bytes.data(), bytes.size()), "header");
-  CellMask mask = mask_of_size(image.width, image.height);
-  if (std::size_t{image.width} * image.height > kMostPixelsPerByte * bytes.size()) {
-    throw BadInput(fmt::format("pixels: cut off or not valid PNG: {} bytes cannot hold {} x {}",
-                               bytes.size(), image.width, image.height));
+/// Reads a PNG's samples as they are stored. The library's simple interface would convert gamma.
+class PngReader {
+ public:
+  explicit PngReader(std::string_view bytes) : unread_(bytes) { png_set_read_fn(png_, this, read); }
+  PngReader(const PngReader&) = delete;
+  PngReader& operator=(const PngReader&) = delete;
+  ~PngReader() { png_destroy_read_struct(&png_, &info_, nullptr); }
+
+  CellMask decode(const PixelTest& is_blocked) {
+    const std::size_t size = unread_.size();
+    call("header", [&] { png_read_info(png_, info_); });
+    CellMask mask =
+        mask_of_size(png_get_image_width(png_, info_), png_get_image_height(png_, info_));
+    const std::size_t count = static_cast<std::size_t>(mask.width) * mask.height;
+    if (count > kMostPixelsPerByte * size) {
+      throw BadInput(fmt::format("pixels: cut off or not valid PNG: {} bytes cannot hold {} x {}",
+                                 size, mask.width, mask.height));
+    }
+    std::vector<std::array<png_byte, 4>> pixels(count);
+    std::vector<png_bytep> rows(mask.height);
+    for (std::size_t y = 0; y < rows.size(); ++y) rows[y] = pixels[y * mask.width].data();
+    call("pixels", [&] {
+      png_set_expand(png_);
+      png_set_scale_16(png_);
+      png_set_gray_to_rgb(png_);
+      png_set_add_alpha(png_, 0xFF, PNG_FILLER_AFTER);
+      png_read_image(png_, rows.data());
+    });
+    for (const auto [red, green, blue, alpha] : pixels) {
+      mask.blocked.push_back(is_blocked({(red + green + blue) / (3 * 255.0), alpha / 255.0}));
+    }
+    return mask;
   }
-  image.format = PNG_FORMAT_RGBA;
-  image.flags |= PNG_IMAGE_FLAG_16BIT_sRGB;
-  std::vector<std::array<png_byte, 4>> pixels(std::size_t{image.width} * image.height);
-  check(png_image_finish_read(&image, nullptr, pixels.data(), 0, nullptr), "pixels");
-  for (const auto [red, green, blue, alpha] : pixels) {
-    mask.blocked.push_back(is_blocked({(red + green + blue) / (3 * 255.0), alpha / 255.0}));
+
+ private:
+  /// Runs calls into the library, which reports failure by a long jump.
+  template <class Call>
+  void call(const char* place, const Call& work) {
+    if (setjmp(png_jmpbuf(png_)) != 0) {
+      throw BadInput(fmt::format("{}: cut off or not valid PNG: {}", place, cause_));
+    }
+    work();
   }
-  return mask;
-}
+
+  static void read(png_structp png, png_bytep to, std::size_t count) {
+    std::string_view& unread = static_cast<PngReader*>(png_get_io_ptr(png))->unread_;
+    if (count > unread.size()) png_error(png, "the file ends too soon");
+    std::copy_n(unread.begin(), count, to);
+    unread.remove_prefix(count);
+  }
+
+  static void fail(png_structp png, png_const_charp message) {
+    static_cast<PngReader*>(png_get_error_ptr(png))->cause_ = message;
+    png_longjmp(png, 1);
+  }
+
+  static void ignore(png_structp /*png*/, png_const_charp /*warning*/) {}
+
+  std::string_view unread_;
+  std::string cause_;
+  png_structp png_ = png_create_read_struct(PNG_LIBPNG_VER_STRING, this, fail, ignore);
+  png_infop info_ = png_create_info_struct(png_);
+};
 
 /// Runs calls into Netpbm, which reports failure through globals and a long jump. Throws BadInput.
 template <class Call>
@@ -101,7 +143,8 @@ CellMask decode_netpbm(std::string bytes, const PixelTest& is_blocked) {
 }  // namespace
 
 CellMask decode_mask(std::string_view bytes, const PixelTest& is_blocked) {
-  if (bytes.starts_with("\x89PNG")) return decode_png(bytes, is_blocked);
+  if (bytes.empty()) throw BadInput("is empty");
+  if (bytes.starts_with("\x89PNG")) return PngReader(bytes).decode(is_blocked);
   const std::string_view text = trimmed(bytes);
   // P1 to P3 are text, in which the library wants white space after the last number too.
   if (text.starts_with('P') && text.substr(0, 2) <= "P3") {

@@ -25,7 +25,7 @@ class Geometry {
  public:
   explicit Geometry(std::string_view file) : lines_(file) {
     for (std::string_view line = lines_.next(); !line.empty(); line = lines_.next()) {
-      std::vector<std::string_view> words = words_of(line.substr(0, line.find('#')));
+      std::vector<std::string_view> words = statement(line);
       if (words.empty()) continue;
       const std::string keyword = lower_case(words[0]);
       words.erase(words.begin());
@@ -39,6 +39,18 @@ class Geometry {
   [[nodiscard]] std::size_t line_of(std::size_t face) const { return face_lines_[face]; }
 
  private:
+  /// The words of a line, and of those that it goes on in after a backslash.
+  std::vector<std::string_view> statement(std::string_view line) {
+    std::vector<std::string_view> words;
+    for (;; line = lines_.next()) {
+      line = trimmed(line.substr(0, line.find('#')));
+      const bool goes_on = line.ends_with('\\');
+      line.remove_suffix(goes_on ? 1 : 0);
+      for (const std::string_view word : words_of(line)) words.push_back(word);
+      if (!goes_on) return words;
+    }
+  }
+
   void add_vertex(const std::vector<std::string_view>& words) {
     if (words.size() < 3)
       lines_.fail(fmt::format("a vertex needs 3 numbers, has {}", words.size()));
@@ -95,7 +107,7 @@ double area_from_above(const std::vector<Face>& faces) {
 
 }  // namespace
 
-v1::Environment parse_obj(std::string_view text, const StoreyOptions& options) {
+v1::Environment parse_obj(std::string_view text, const StoreyOptions& options, const Warn& warn) {
   const Geometry geometry(text);
   tinyobj::ObjReaderConfig config;
   config.triangulate = false;
@@ -108,7 +120,7 @@ v1::Environment parse_obj(std::string_view text, const StoreyOptions& options) {
       area_from_above(faces_of(reader, geometry, UpAxis::kZ)) > area_from_above(faces)) {
     throw BadInput("its faces look more along z than along y: give --up z, or else --up y");
   }
-  return flatten(faces, options);
+  return flatten(faces, options, warn);
 }
 
 }  // namespace skulk::levels

@@ -9,6 +9,7 @@ namespace skulk::levels {
 
 /// Reads a navigation mesh in Wavefront OBJ, of which every face is walkable. The level's plane is
 /// (x, z) where y is up, and (x, y) where z is. Throws BadInput with the line and the cause.
-[[nodiscard]] v1::Environment parse_obj(std::string_view text, const StoreyOptions& options);
+[[nodiscard]] v1::Environment parse_obj(std::string_view text, const StoreyOptions& options,
+                                        const Warn& warn);
 
 }  // namespace skulk::levels

@@ -28,10 +28,14 @@ struct RosMap {
   double yaw = 0;         ///< Radians.
   bool negate = false;
   bool raw = false;  ///< A pixel's value is its occupancy in per cent.
+  bool trinary = true;
   double occupied_thresh = 0;
   double free_thresh = 0;
 
   [[nodiscard]] bool blocks(Pixel pixel) const {
+    // Map savers write unknown space in this grey, and ROS 2's a `free_thresh` that takes it in.
+    constexpr double kUnknownGrey = 205;
+    if (trinary && std::abs(pixel.brightness * 255 - kUnknownGrey) < 0.5) return true;
     const double shade = negate ? pixel.brightness : 1 - pixel.brightness;
     const double occupancy = raw ? std::round(pixel.brightness * 255) / 100 : shade;
     return pixel.opacity < 1 || occupancy > free_thresh || occupancy >= occupied_thresh;
@@ -106,7 +110,9 @@ RosMap read_ros_map(const RosKeys& keys) {
   map.yaw = pose[2];
   const std::string negate = keys.one_of("negate", "0 1 false true");
   map.negate = negate == "1" || negate == "true";
-  map.raw = keys.has("mode") && keys.one_of("mode", "trinary scale raw") == "raw";
+  const std::string mode = keys.has("mode") ? keys.one_of("mode", "trinary scale raw") : "trinary";
+  map.raw = mode == "raw";
+  map.trinary = mode == "trinary";
   map.occupied_thresh = keys.get<double>("occupied_thresh", "from 0 to 1", is_share);
   map.free_thresh = keys.get<double>("free_thresh", "from 0 to 1", is_share);
   return map;

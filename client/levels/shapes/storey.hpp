@@ -19,7 +19,9 @@ struct Face {
 /// The level whose free space is the faces as seen from above, cut to `options.height`. Cracks of
 /// up to a hundred-thousandth of its size are closed, and a ledge above `options.step` is a wall.
 ///
-/// Throws BadInput where one face lies over another, and if none is left.
-[[nodiscard]] v1::Environment flatten(const std::vector<Face>& faces, const StoreyOptions& options);
+/// Where one face lies over another, it drops the loose islands. It warns of that, and of heights
+/// that could hide an agent. Throws BadInput if faces still overlap, and if none is left.
+[[nodiscard]] v1::Environment flatten(const std::vector<Face>& faces, const StoreyOptions& options,
+                                      const Warn& warn);
 
 }  // namespace skulk::levels

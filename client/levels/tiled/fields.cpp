@@ -2,7 +2,7 @@
 
 #include <absl/strings/str_split.h>
 
-#include <functional>
+#include <algorithm>
 
 #include "client/levels/text.hpp"
 #include "client/levels/tiled/place.hpp"
@@ -26,13 +26,19 @@ const pb::EnumValueDescriptor* enum_value(const pb::EnumDescriptor& type, std::s
   throw BadInput(fmt::format("{} is not one of {}", excerpt(text), fmt::join(names, ", ")));
 }
 
+void add_to_list(const Field& field, const Traits::Value& value, pb::Message& message) {
+  const auto add = [&](std::string_view item) {
+    message.GetReflection()->AddString(&message, &field, std::string(trimmed(item)));
+  };
+  if (value.is_list) return static_cast<void>(std::ranges::for_each(value.items, add));
+  for (const auto item : absl::StrSplit(value.items.front(), ',', absl::SkipWhitespace())) {
+    add({item.data(), item.size()});
+  }
+}
+
 void set_field(const Field& field, std::string_view text, pb::Message& message) {
   const pb::Reflection& fields = *message.GetReflection();
-  if (field.is_repeated()) {
-    for (const auto item : absl::StrSplit(std::string(text), ',', absl::SkipWhitespace())) {
-      fields.AddString(&message, &field, std::string(trimmed({item.data(), item.size()})));
-    }
-  } else if (field.type() == Field::TYPE_DOUBLE) {
+  if (field.type() == Field::TYPE_DOUBLE) {
     fields.SetDouble(&message, &field, to_number(text));
   } else if (field.type() == Field::TYPE_BOOL) {
     fields.SetBool(&message, &field, to_flag(text));
@@ -50,34 +56,67 @@ bool takes_text(const Field& field) {
           field.type() == Field::TYPE_ENUM);
 }
 
-/// `message` makes the message, which must stay unset if no property is meant for it.
-void set_fields_under(const std::string& prefix, const Traits& traits, const pb::Descriptor& type,
-                      Allowance& letters, const std::function<pb::Message&()>& message) {
+/// A field that properties can set.
+struct Setting {
+  const Field* outer = nullptr;  ///< The field of a message that it is in, if any.
+  const Field* field = nullptr;
+  std::string name, short_name;
+};
+
+void add_settings(const pb::Descriptor& type, const Field* outer, std::vector<Setting>& settings) {
   for (int i = 0; i < type.field_count(); ++i) {
     const Field& field = *type.field(i);
-    std::string name = prefix + field.name();
-    if (field.message_type() != nullptr && !field.is_repeated() && prefix.empty()) {
-      set_fields_under(name + '.', traits, *field.message_type(), letters, [&]() -> pb::Message& {
-        return *message().GetReflection()->MutableMessage(&message(), &field);
-      });
+    if (field.message_type() != nullptr && !field.is_repeated() && outer == nullptr) {
+      add_settings(*field.message_type(), &field, settings);
     }
     if (!takes_text(field)) continue;
-    if (!traits.text(name)) {
-      name.resize(field.is_repeated() ? name.size() - 1
-                                      : std::min(name.size(), name.find("_degrees")));
-    }
-    const auto text = traits.text(name);
-    if (!text) continue;
-    if (field.type() == Field::TYPE_STRING) letters.spend(text->size());
-    within(name, [&] { set_field(field, *text, message()); });
+    const std::string name = (outer != nullptr ? outer->name() + '.' : "") + field.name();
+    settings.push_back(
+        {outer, &field, name,
+         name.substr(0, field.is_repeated() ? name.size() - 1 : name.find("_degrees"))});
   }
+}
+
+std::vector<Setting> settings_of(const pb::Descriptor& type) {
+  std::vector<Setting> settings;
+  add_settings(type, nullptr, settings);
+  return settings;
 }
 
 }  // namespace
 
 void set_fields(const Traits& traits, pb::Message& message, Allowance& letters) {
-  set_fields_under("", traits, *message.GetDescriptor(), letters,
-                   [&]() -> pb::Message& { return message; });
+  for (const Setting& setting : settings_of(*message.GetDescriptor())) {
+    const std::string& name =
+        traits.value(setting.name) != nullptr ? setting.name : setting.short_name;
+    const Traits::Value* value = traits.value(name);
+    if (value == nullptr) continue;
+    const Field& field = *setting.field;
+    if (!value->unknown_type.empty()) {
+      throw BadInput(
+          fmt::format("{}: is a number of the enum {}, whose names are unknown; give --project",
+                      name, excerpt(value->unknown_type)));
+    }
+    for (const std::string& item : value->items) {
+      if (field.type() == Field::TYPE_STRING) letters.spend(item.size());
+    }
+    pb::Message& owner = setting.outer != nullptr
+                             ? *message.GetReflection()->MutableMessage(&message, setting.outer)
+                             : message;
+    if (field.is_repeated()) {
+      add_to_list(field, *value, owner);
+    } else {
+      const std::string_view text = *traits.text(name);
+      within(name, [&] { set_field(field, text, owner); });
+    }
+  }
+}
+
+std::vector<std::string> property_names(const pb::Descriptor& type) {
+  std::vector<std::string> names;
+  for (const Setting& setting : settings_of(type))
+    names.insert(names.end(), {setting.name, setting.short_name});
+  return names;
 }
 
 }  // namespace skulk::tiled

@@ -120,10 +120,15 @@ void add_areas(Figure figure, const Traits& traits, std::vector<Ring>& areas) {
 
 std::vector<Ring> tile_areas(const Tile& tile, const Placing& place) {
   std::vector<Ring> areas;
+  bool whole = true;  // It says nothing of where it collides.
   for (const Object& shape : tile.shapes) {
+    if (!shape.traits.flag("collides", true)) {
+      whole = false;
+      continue;
+    }
     add_areas(placed(figure_of(shape, {}), place), shape.traits, areas);
   }
-  if (areas.empty()) add_areas(placed(rectangle(tile.size), place), tile.traits, areas);
+  if (whole && areas.empty()) add_areas(placed(rectangle(tile.size), place), tile.traits, areas);
   return areas;
 }
 

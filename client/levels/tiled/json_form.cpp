@@ -27,12 +27,19 @@ const Json& require(const Json& value, Json::value_t type) {
 const Json& as_list(const Json& value) { return require(value, Json::value_t::array); }
 const Json& as_object(const Json& value) { return require(value, Json::value_t::object); }
 
+/// Null if there is no such member.
+const Json& member(const Json& object, std::string_view name) {
+  static const Json none;
+  for (const auto& [key, value] : as_object(object).items()) {
+    if (lower_case(key) == name) return value;
+  }
+  return none;
+}
+
 /// Empty if there is no such member.
 std::string member_text(const Json& object, std::string_view name) {
-  for (const auto& [key, value] : as_object(object).items()) {
-    if (lower_case(key) == name) return text_of(value);
-  }
-  return {};
+  const Json& value = member(object, name);
+  return value.is_null() ? "" : text_of(value);
 }
 
 void set(pugi::xml_node node, const std::string& name, const std::string& value) {
@@ -52,14 +59,39 @@ void add_points(const Json& points, pugi::xml_node shape) {
   set(shape, "points", text);
 }
 
-/// Properties are a list, or before Tiled 1.2 an object.
-void add_properties(const Json& properties, pugi::xml_node owner) {
+void add_properties(const Json& properties, pugi::xml_node owner, int depth = 0);
+
+/// Of a property or of a list's item. `typed` is the object that holds the value and names its
+/// type, or null.
+void set_value(const Json& value, const Json& typed, pugi::xml_node node, int depth) {
+  if (depth > kMaxClassDepth) refuse_deep_classes();
+  const std::string type = typed.is_null() ? "" : member_text(typed, "propertytype");
+  if (!type.empty()) set(node, "propertytype", type);
+  if (value.is_object()) {
+    set(node, "type", "class");
+    add_properties(value, node, depth + 1);
+  } else if (value.is_array()) {
+    set(node, "type", "list");
+    for (const Json& item : value) {
+      const pugi::xml_node child = node.append_child("item");
+      item.is_object() ? set_value(member(item, "value"), item, child, depth + 1)
+                       : set_value(item, {}, child, depth + 1);
+    }
+  } else {
+    if (value.is_number_integer()) set(node, "type", "int");
+    set(node, "value", value.is_null() ? "" : text_of(value));
+  }
+}
+
+/// Properties are a list. A class's members are an object, as all properties were before Tiled 1.2.
+void add_properties(const Json& properties, pugi::xml_node owner, int depth) {
   const bool listed = properties.is_array();
   pugi::xml_node list = only_child(owner, "properties");
   for (const auto& [key, value] : (listed ? properties : as_object(properties)).items()) {
     const pugi::xml_node property = list.append_child("property");
     set(property, "name", listed ? member_text(value, "name") : key);
-    set(property, "value", listed ? member_text(value, "value") : text_of(value));
+    listed ? set_value(member(value, "value"), value, property, depth)
+           : set_value(value, {}, property, depth);
   }
 }
 
@@ -157,6 +189,25 @@ void read_json_form(std::string_view text, const char* kind, pugi::xml_document&
     Converter().fill(json, tree.append_child(type.empty() ? kind : type.c_str()));
   } catch (const Converter::TooDeep&) {
     refuse_deep_groups();
+  }
+}
+
+void read_json_types(std::string_view text, pugi::xml_document& tree) {
+  const Json json = parse_json_tree(text);
+  const Json& types = json.is_array() ? json : member(json, "propertytypes");
+  if (types.is_null()) return;
+  for (const Json& type : as_list(types)) {
+    const std::string name = member_text(type, "name");
+    const bool is_class = lower_case(member_text(type, "type")) == "class";
+    pugi::xml_node node = tree.append_child(is_class ? "class" : "enum");
+    set(node, "name", name);
+    set(node, "flags", member_text(type, "valuesasflags"));
+    within("type " + excerpt(name), [&] {
+      if (is_class) return add_properties(member(type, "members"), node);
+      for (const Json& value : as_list(member(type, "values"))) {
+        set(node.append_child("item"), "value", text_of(value));
+      }
+    });
   }
 }
 

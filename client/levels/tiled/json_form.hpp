@@ -10,4 +10,8 @@ namespace skulk::tiled {
 /// Throws BadInput with the line for bad syntax, and with the key for a value of the wrong type.
 void read_json_form(std::string_view text, const char* kind, pugi::xml_document& tree);
 
+/// Reads a project's custom types, or an export of them. A class becomes a <class> with its members
+/// as its <properties>, and an enum an <enum> with an <item> for each name.
+void read_json_types(std::string_view text, pugi::xml_document& tree);
+
 }  // namespace skulk::tiled

@@ -15,6 +15,11 @@ inline constexpr std::size_t kMaxMapCells = 4 * kMaxLayerCells;
 inline constexpr std::size_t kMaxCopies = 16'000'000;  ///< Points, and letters of names.
 inline constexpr std::size_t kMaxGroupDepth = 64;
 inline constexpr std::size_t kMaxFileDepth = 8;  ///< Of files that name files.
+inline constexpr int kMaxClassDepth = 16;        ///< Of class properties within each other.
+
+[[noreturn]] inline void refuse_deep_classes() {
+  throw BadInput(fmt::format("classes are nested deeper than the limit of {}", kMaxClassDepth));
+}
 
 [[noreturn]] inline void refuse_deep_groups() {
   throw BadInput(fmt::format("groups are nested deeper than the limit of {}", kMaxGroupDepth));

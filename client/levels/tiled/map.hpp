@@ -31,7 +31,7 @@ enum class Shape { kRectangle, kEllipse, kCapsule, kPolygon, kPolyline, kPoint, 
 struct Object {
   std::string id;
   std::string name;
-  Traits traits;  ///< In front of its template's, its tile's and its layer's.
+  Traits traits;  ///< In front of its template's, its tile's, its class's and its layer's.
   Vec2 position;
   Vec2 size;
   double rotation = 0;  ///< Degrees from +x towards +y, about the position.
@@ -99,8 +99,8 @@ struct Map {
   std::vector<std::shared_ptr<const void>> kept;  ///< What the pointers above point into.
 };
 
-/// Reads a map and the tilesets and templates that it names.
+/// Reads a map and the tilesets and templates that it names. `project` is as for Project.
 /// Throws BadInput with the file, the place and the cause.
-[[nodiscard]] Map read_map(const std::filesystem::path& file);
+[[nodiscard]] Map read_map(const std::filesystem::path& file, const std::filesystem::path& project);
 
 }  // namespace skulk::tiled

@@ -7,6 +7,7 @@
 #include "client/levels/tiled/document.hpp"
 #include "client/levels/tiled/map.hpp"
 #include "client/levels/tiled/place.hpp"
+#include "client/levels/tiled/project.hpp"
 #include "client/levels/tiled/tile_data.hpp"
 
 namespace skulk::tiled {
@@ -30,17 +31,6 @@ const std::map<std::string_view, Vec2> kAnchors{{"topleft", {0, 0}},
                                                 {"unspecified", {0, 1}},
                                                 {"", {0, 1}}};
 
-void read_traits(pugi::xml_node node, Traits& traits) {
-  // Objects and tiles have `type`, except in Tiled 1.9.
-  const std::string_view element = node.name();
-  if (element == "object" || element == "tile") traits.set_class(node.attribute("type").value());
-  traits.set_class(node.attribute("class").value());
-  for (const pugi::xml_node property : node.child("properties").children("property")) {
-    traits.set(property.attribute("name").value(),
-               property.attribute("value").as_string(property.text().get()));
-  }
-}
-
 Polyline read_points(const char* text) {
   Polyline points;
   for (const auto pair : absl::StrSplit(text, ' ', absl::SkipEmpty())) {
@@ -53,6 +43,10 @@ Polyline read_points(const char* text) {
 
 class Reader {
  public:
+  explicit Reader(std::shared_ptr<Project> project) : project_(*project) {
+    map_.kept.push_back(std::move(project));
+  }
+
   Map read(const fs::path& file) {
     open(file, read_file(file), "map", [&](pugi::xml_node root) {
       const std::string orientation = keyword(root, "orientation");
@@ -65,7 +59,8 @@ class Reader {
         const Vec2 cells = read_size(root, "width", "height");
         map_.size = {cells.x * map_.cell.x, cells.y * map_.cell.y};
       }
-      read_traits(root, map_.traits);
+      project_.read_traits(root, map_.traits);
+      project_.inherit_defaults(map_.traits);
       map_.palette = read_palette(root);
       read_layers(root, Layer{.traits = &keep<Traits>()});
     });
@@ -150,7 +145,8 @@ class Reader {
   }
 
   void read_tile(pugi::xml_node node, Tile& tile) {
-    read_traits(node, tile.traits);
+    project_.read_traits(node, tile.traits);
+    project_.inherit_defaults(tile.traits);
     tile.size = vec2(node.child("image"), "width", "height", tile.size);
     tile.size = vec2(node, "width", "height", tile.size);
     const pugi::xml_node group = node.child("objectgroup");
@@ -174,7 +170,10 @@ class Reader {
       const std::string id =
           node.attribute("id") ? keyword(node, "id") : fmt::format("#{}", objects.size() + 1);
       objects.push_back(within("object " + id, [&] { return read_object(node, palette); }));
-      objects.back().id = id;
+      Object& object = objects.back();
+      object.id = id;
+      if (object.tile) object.traits.inherit(object.tile->tile->traits);
+      project_.inherit_defaults(object.traits);
     }
     return objects;
   }
@@ -193,7 +192,7 @@ class Reader {
                 .tile = base.tile};
       object.traits.inherit(base.traits);
     }
-    read_traits(node, object.traits);
+    project_.read_traits(node, object.traits);
     object.name = node.attribute("name").as_string(object.name.c_str());
     object.position = vec2(node, "x", "y");
     object.size = vec2(node, "width", "height", object.size);
@@ -228,18 +227,17 @@ class Reader {
   /// `layer` holds what its group passes on.
   void read_layer(pugi::xml_node node, Layer& layer) {
     auto& traits = keep<Traits>();
-    read_traits(node, traits);
+    project_.read_traits(node, traits);
+    project_.inherit_defaults(traits);
     traits.inherit(*layer.traits);
     layer.traits = &traits;
     layer.offset = layer.offset + vec2(node, "offsetx", "offsety");
     if (std::string_view(node.name()) == "layer") read_chunks(node, !map_.size, cells_, layer);
     layer.objects = read_objects(node, map_.palette);
-    for (Object& object : layer.objects) {
-      if (object.tile) object.traits.inherit(object.tile->tile->traits);
-      object.traits.inherit(traits);
-    }
+    for (Object& object : layer.objects) object.traits.inherit(traits);
   }
 
+  Project& project_;
   Map map_;
   std::vector<fs::path> open_files_;
   std::map<fs::path, const Tileset*> tilesets_;
@@ -254,6 +252,8 @@ std::string path_of(const Layer& layer) { return fmt::to_string(fmt::join(layer.
 
 std::string place_of(const Layer& layer) { return "layer " + excerpt(path_of(layer)); }
 
-Map read_map(const fs::path& file) { return Reader().read(file); }
+Map read_map(const fs::path& file, const fs::path& project) {
+  return Reader(std::make_shared<Project>(project, file)).read(file);
+}
 
 }  // namespace skulk::tiled

@@ -6,6 +6,7 @@
 #include "client/levels/tiled/fields.hpp"
 #include "client/levels/tiled/place.hpp"
 #include "client/levels/tiled/solids.hpp"
+#include "client/levels/tiled/spelling.hpp"
 
 namespace skulk::tiled {
 namespace {
@@ -26,12 +27,18 @@ void set_shape(const Polygon& polygon, Area& area) {
 
 class ScenarioMaker {
  public:
-  explicit ScenarioMaker(const Map& map) : map_(map) {}
+  ScenarioMaker(const Map& map, const Warn& warn) : map_(map), spelling_(warn) {}
 
   v1::Scenario make(const std::vector<std::string>& solid_layers) {
     const std::vector<Role> roles = layer_roles(map_, solid_layers);
+    for (const auto& [first_id, tileset] : map_.palette) {
+      for (const auto& [id, tile] : tileset->tiles) {
+        spelling_.check_class(fmt::format("tile {}", first_id + id), tile.traits);
+      }
+    }
     for (std::size_t i = 0; i < roles.size(); ++i) {
       const Layer& layer = map_.layers[i];
+      spelling_.check_class(place_of(layer), *layer.traits);
       within(place_of(layer), [&] { add_tiles(layer, roles[i]); });
       for (const Object& object : layer.objects) {
         within(place_of(layer, object), [&] { add_object(layer, object, roles[i]); });
@@ -51,6 +58,7 @@ class ScenarioMaker {
     extent_.add(stretched(layer.cells.min, map_.cell) + layer.offset);
     extent_.add(stretched(layer.cells.max, map_.cell) + layer.offset);
     if (usual == Role::kNone) return;
+    spelling_.check_properties(place_of(layer), *layer.traits, nullptr, usual);
     for (const auto& [role, polygons] : tile_polygons(map_, layer, usual, points_, cells_)) {
       // The properties of a zone of tiles are its layer's.
       if (role == Role::kZone && usual != role) continue;
@@ -68,6 +76,8 @@ class ScenarioMaker {
   void add_object(const Layer& layer, const Object& object, Role usual) {
     const Piece piece{&layer, &object, role_on_layer(object.traits, usual)};
     pieces_.push_back(piece);
+    spelling_.check_class(place_of(layer, object), object.traits);
+    spelling_.check_properties(place_of(layer, object), object.traits, layer.traits, piece.role);
     if (!map_.size) {
       for (const Vec2 point : figure_of(object, layer.offset).points) extent_.add(point);
     }
@@ -107,6 +117,7 @@ class ScenarioMaker {
   }
 
   const Map& map_;
+  SpellCheck spelling_;
   v1::Scenario scenario_;
   std::vector<Piece> pieces_;
   Box extent_;  ///< Of an infinite map's chunks and objects.
@@ -122,10 +133,10 @@ class ScenarioMaker {
 
 namespace skulk {
 
-v1::Scenario import_tiled(const std::filesystem::path& file,
-                          const std::vector<std::string>& solid_layers) {
-  const tiled::Map map = tiled::read_map(file);
-  return tiled::within(file.string(), [&] { return tiled::ScenarioMaker(map).make(solid_layers); });
+v1::Scenario import_tiled(const std::filesystem::path& file, const ImportOptions& options) {
+  const tiled::Map map = tiled::read_map(file, options.project);
+  return tiled::within(
+      file.string(), [&] { return tiled::ScenarioMaker(map, options.warn).make(options.layers); });
 }
 
 }  // namespace skulk

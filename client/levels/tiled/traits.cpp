@@ -47,24 +47,49 @@ bool to_flag(std::string_view text) {
 }
 
 void Traits::set_class(std::string_view name) {
-  if (!name.empty()) class_role_ = role_named(name);
+  if (!name.empty()) class_name_ = name;
 }
 
-void Traits::set(std::string_view name, std::string_view value) {
-  values_[plain_name(name)] = trimmed(value);
+void Traits::set(std::string_view name, Value value) {
+  value.name = name;
+  values_[plain_name(name)] = std::move(value);
 }
 
-std::optional<std::string_view> Traits::find(const std::string& key) const {
-  if (const auto own = values_.find(key); own != values_.end()) return own->second;
+const std::string& Traits::class_name() const {
   for (const Traits* base : bases_) {
-    if (const auto value = base->find(key)) return value;
+    if (!class_name_.empty()) break;
+    if (const std::string& name = base->class_name(); !name.empty()) return name;
   }
-  return std::nullopt;
+  return class_name_;
+}
+
+const Traits::Value* Traits::find(const std::string& key) const {
+  if (const auto own = values_.find(key); own != values_.end()) return &own->second;
+  for (const Traits* base : bases_) {
+    if (const Value* value = base->find(key)) return value;
+  }
+  return nullptr;
+}
+
+const Traits::Value* Traits::value(std::string_view name) const {
+  const Value* found = find(plain_name(name));
+  return found != nullptr && !found->items.empty() ? found : nullptr;
+}
+
+void Traits::visit_values(const Traits* left_out,
+                          const std::function<void(const Value&)>& visit) const {
+  for (const auto& entry : values_) visit(entry.second);
+  for (const Traits* base : bases_) {
+    if (base != left_out) base->visit_values(left_out, visit);
+  }
 }
 
 std::optional<std::string_view> Traits::text(std::string_view name) const {
-  const auto value = find(plain_name(name));
-  return value == "" ? std::nullopt : value;
+  const Value* found = value(name);
+  if (found == nullptr) return std::nullopt;
+  if (found->items.size() == 1) return found->items.front();
+  throw BadInput(
+      fmt::format("{}: takes one value, and has a list of {}", name, found->items.size()));
 }
 
 double Traits::number(std::string_view name, double unset) const {
@@ -78,12 +103,13 @@ bool Traits::flag(std::string_view name, bool unset) const {
 }
 
 std::optional<Role> Traits::role() const {
-  if (const auto given = values_.find("skulk"); given != values_.end() && !given->second.empty()) {
-    if (const auto role = role_named(given->second)) return role;
-    throw BadInput(fmt::format("skulk: {} is not one of {}", excerpt(given->second),
-                               fmt::join(kRoleNames, ", ")));
+  if (const auto own = values_.find("skulk"); own != values_.end() && !own->second.items.empty()) {
+    const std::string_view given = *text("skulk");
+    if (const auto role = role_named(given)) return role;
+    throw BadInput(
+        fmt::format("skulk: {} is not one of {}", excerpt(given), fmt::join(kRoleNames, ", ")));
   }
-  std::optional<Role> role = class_role_;
+  std::optional<Role> role = role_named(class_name_);
   for (const Traits* base : bases_) {
     if (!role) role = base->role();
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -39,15 +40,30 @@ enum class Role {
 /// A property that is empty counts as unset.
 class Traits {
  public:
+  struct Value {
+    std::string name;                ///< As it was written.
+    std::vector<std::string> items;  ///< None if it is empty, and one unless it is a list.
+    bool is_list = false;
+    std::string unknown_type;  ///< Its class, or the enum of its number, if no project has that.
+  };
+
+  /// An empty name changes nothing.
   void set_class(std::string_view name);
-  void set(std::string_view name, std::string_view value);
+  void set(std::string_view name, Value value);
 
   /// Takes from `base` what it has no value of its own for. `base` must outlive it.
   void inherit(const Traits& base) { bases_.push_back(&base); }
 
-  [[nodiscard]] std::optional<std::string_view> text(std::string_view name) const;
+  /// Its own, or else the first that it inherits. Empty if it has none.
+  [[nodiscard]] const std::string& class_name() const;
+
+  /// Null if it is unset.
+  [[nodiscard]] const Value* value(std::string_view name) const;
+  /// Calls `visit` with each property that it has or inherits, except through `left_out`.
+  void visit_values(const Traits* left_out, const std::function<void(const Value&)>& visit) const;
 
   // Each throws BadInput, with the property's name, for a value that is not of its type.
+  [[nodiscard]] std::optional<std::string_view> text(std::string_view name) const;
   [[nodiscard]] double number(std::string_view name, double unset) const;
   [[nodiscard]] bool flag(std::string_view name, bool unset) const;
 
@@ -56,10 +72,10 @@ class Traits {
   [[nodiscard]] std::optional<Role> role() const;
 
  private:
-  [[nodiscard]] std::optional<std::string_view> find(const std::string& key) const;
+  [[nodiscard]] const Value* find(const std::string& key) const;
 
-  std::map<std::string, std::string> values_;  ///< By plain name.
-  std::optional<Role> class_role_;
+  std::map<std::string, Value> values_;  ///< By plain name.
+  std::string class_name_;
   std::vector<const Traits*> bases_;
 };
 

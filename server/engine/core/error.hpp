@@ -1,13 +1,22 @@
 #pragma once
 
 #include <stdexcept>
+#include <string>
+#include <utility>
 
 namespace skulk {
+
+/// Spells out each NUL, at which what() would end.
+inline std::string without_nul(std::string text) {
+  for (std::size_t at = 0; (at = text.find('\0', at)) != std::string::npos;)
+    text.replace(at, 1, "\\x00");
+  return text;
+}
 
 /// The root of all that Skulk throws. A message names the field, then the cause.
 class Error : public std::runtime_error {
  public:
-  using std::runtime_error::runtime_error;
+  explicit Error(std::string message) : std::runtime_error(without_nul(std::move(message))) {}
 };
 
 /// A value that can never be right.
