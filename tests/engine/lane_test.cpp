@@ -48,6 +48,16 @@ LevelSpec six_by_six_blocks(Random& random) {
   return streets;
 }
 
+std::vector<Observer> cameras_in(Random& random, const LevelSpec& level) {
+  std::vector<Observer> cameras;
+  cameras.reserve(40);
+  for (int i = 0; i < 40; ++i) {
+    cameras.push_back(turning(std::to_string(i), free_point(random, level, 0.5),
+                              random.between(0, 360), random.between(8, 16), 120, 15));
+  }
+  return cameras;
+}
+
 TEST(Lanes, TheWayRoundOneGuardDoesNotDependOnTheBounds) {
   Random random(1);
   for (const double side : kSides) {
@@ -140,12 +150,7 @@ TEST(Lanes, TimedTripsPastCamerasCostTheSameInACityAsInTheStreetsAlone) {
   Random random(7);
   const LevelSpec streets = six_by_six_blocks(random);
   const LevelSpec middle{streets.bounds.grown(-30), streets.obstacles};
-  std::vector<Observer> cameras;
-  cameras.reserve(40);
-  for (int i = 0; i < 40; ++i) {
-    cameras.push_back(turning(std::to_string(i), free_point(random, middle, 0.5),
-                              random.between(0, 360), random.between(8, 16), 120, 15));
-  }
+  const std::vector<Observer> cameras = cameras_in(random, middle);
   const SnapshotPtr small = snapshot_of(streets, cameras);
   const SnapshotPtr city = snapshot_of({{{0, 0}, {4000, 4000}}, streets.obstacles}, cameras);
   const std::uint32_t trips = seeds(10);
@@ -157,6 +162,31 @@ TEST(Lanes, TimedTripsPastCamerasCostTheSameInACityAsInTheStreetsAlone) {
   }
   RecordProperty("mean", std::to_string(ratios / trips));
   EXPECT_LT(ratios / trips, 1.03);
+}
+
+TEST(Lanes, HidingFromCamerasCostsAboutTheSameInACityAsInTheStreetsAlone) {
+  Random random(10);
+  const LevelSpec streets = six_by_six_blocks(random);
+  const LevelSpec middle{streets.bounds.grown(-30), streets.obstacles};
+  const std::vector<Observer> cameras = cameras_in(random, middle);
+  std::vector<Vec2> starts(8);
+  for (Vec2& start : starts) start = free_point(random, middle, 0.5);
+  const auto cost_in = [&](const LevelSpec& level) {
+    const SnapshotPtr snapshot = snapshot_of(level, cameras);
+    double sum = 0;
+    for (const Vec2 start : starts) {
+      const TacticalQuery query{.question = ask::Hide{{.stay_seconds = 20}},
+                                .start = start,
+                                .radius = 0.4,
+                                .timing = Timing{3},
+                                .max_options = 1};
+      sum += snapshot->advise(query).options.at(0).path.cost;
+    }
+    return sum;
+  };
+  const double small = cost_in(streets);
+  EXPECT_GT(small, 50);
+  EXPECT_LT(cost_in({{{0, 0}, {4000, 4000}}, streets.obstacles}), 1.15 * small);
 }
 
 TEST(Lanes, ATimedPathLeavesAWatchedGapInAPicketForAnotherAsNarrow) {
@@ -247,6 +277,7 @@ TEST(ObserverBodies, APathKeepsClearOfOneWhateverItsWeightAndWhomeverItHidesFrom
                     i % 3 == 0 ? 0.0 : 10.0};
     if (i == 3) query.profile.outlook.hide_from.emplace();
     if (i >= 9) query.timing = Timing{2};
+    if (i == 9) guard.patrol = turning("", guard.position, 0, 9, 90, 12).patrol;
     const Path path = snapshot_of(at.level, {guard})->plan(query);
     EXPECT_GE(least_distance(path, guard.position), guard.radius + 0.4 - kRounding);
     EXPECT_LT(path.length, 21.5);

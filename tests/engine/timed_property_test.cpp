@@ -165,6 +165,27 @@ TEST(TimedProperties, AnUnseenPathStaysUnseenWithinItsTimeMargin) {
   EXPECT_GT(spoilt[1], spoilt[0]);
 }
 
+TEST(TimedProperties, ADeadlineThatTheBestPathMeetsCostsNothing) {
+  int waylaid = 0;
+  for (std::uint32_t seed = 0; seed < seeds(10); ++seed) {
+    SCOPED_TRACE(seed);
+    Random random(seed);
+    const LevelSpec level = untidy_level(random);
+    std::vector<Observer> observers = random_observers(random, level, 4);
+    for (Observer& observer : observers) send_on_patrol(random, level, observer);
+    const SnapshotPtr snapshot = snapshot_of(level, observers);
+    PathQuery query{free_point(random, level, 0.4), free_point(random, level, 0.4), 0.3};
+    const double shortest = snapshot->plan({query.start, query.goal, 0.3, 0}).length;
+    query.timing = Timing{3};
+    const Path best = snapshot->plan(query);
+    if (best.status != PathStatus::kFound) continue;
+    waylaid += best.length > 1.01 * shortest ? 1 : 0;
+    query.timing->latest_arrival = best.times.back() + 0.05;
+    EXPECT_LT(snapshot->plan(query).cost, 1.02 * best.cost);
+  }
+  EXPECT_GT(waylaid, 3);
+}
+
 TEST(TimedProperties, ThreadsThatShareAForecastGetWhatEachWouldAlone) {
   Random random(1);
   const LevelSpec level = untidy_level(random);

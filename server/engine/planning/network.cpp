@@ -4,6 +4,7 @@
 
 #include "server/engine/geometry/polyline.hpp"
 #include "server/engine/planning/exact_cost.hpp"
+#include "server/engine/planning/lanes.hpp"
 #include "server/engine/planning/skirt.hpp"
 
 namespace skulk {
@@ -12,13 +13,23 @@ namespace {
 /// In spacings: nodes this far inside an excluded zone come out, and make a row along its edge.
 constexpr double kZoneDepth = 0.8;
 
+/// Where all views are short, lanes run along the walls, and nodes would slide too far.
+bool hugs_walls(const Scene& scene, const Traveller& traveller) {
+  const Views& views = scene.lighting.views();
+  const auto is_long = [&](const auto& view) {
+    return lane_pitch(scene, view->observer().range) == scene.graph.spacing();
+  };
+  return traveller.stealth_weight > 0 &&
+         (views.empty() ? scene.patrols.empty() : std::ranges::any_of(views, is_long));
+}
+
 }  // namespace
 
 Network::Network(const Scene& scene, const Traveller& traveller)
     : scene_(scene),
       traveller_{traveller.body, traveller.stealth_weight},
       fitted_(scene.fits.get(scene.graph, scene.corridors.walls(),
-                             traveller.stealth_weight > 0 ? traveller.body.radius : kInfinity)) {}
+                             hugs_walls(scene, traveller) ? traveller.body.radius : kInfinity)) {}
 
 bool Network::gets_along(Polyline& line) const {
   const Ground& ground = scene_.ground;

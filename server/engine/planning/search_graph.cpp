@@ -1,6 +1,6 @@
 #include "server/engine/planning/search_graph.hpp"
 
-#include "server/engine/geometry/polyline.hpp"
+#include "server/engine/planning/open_list.hpp"
 
 namespace skulk {
 namespace {
@@ -19,10 +19,17 @@ SearchGraph::SearchGraph(const Network& network, const Errand& errand)
   if ((weight_ > 0 && watched) || !plain_) lanes_ = scene_.lanes.get(network);
 }
 
-float SearchGraph::move_cost(NodeId from, std::uint32_t move) const {
-  if ((move & kByLane) != 0) return lane_cost(point(from), lane_arcs(from)[move - kByLane]);
+float SearchGraph::surcharge(NodeId from, std::uint32_t move) const {
+  const LaneArc* lane = (move & kByLane) != 0 ? &lane_arcs(from)[move - kByLane] : nullptr;
+  if (scene_.ground.fenced()) {
+    const Polyline& line = lane != nullptr ? line_of(point(from), *lane) : line_of(from, move);
+    for (std::size_t i = 1; i < line.size(); ++i) {
+      if (!scene_.ground.clear(line[i - 1], line[i], least_)) return kFar;
+    }
+  }
+  if (lane != nullptr) return lane_cost(point(from), *lane) - lane->length;
   const float usual = network_.usual_cost(from, move);
-  return plain_ ? usual : arc_cost(from, move, usual);
+  return (plain_ ? usual : arc_cost(from, move, usual)) - graph_.arcs()[move].length;
 }
 
 std::vector<Connector> SearchGraph::connectors(const AxisTree& tree, double reach) {
@@ -48,17 +55,14 @@ void SearchGraph::trace_back(NodeId from, std::uint32_t move, Polyline& line) co
 
 float SearchGraph::arc_cost(NodeId from, ArcId arc, float usual) const {
   if (!bodies_.empty() && bodies_.meets(network_.fitted().box(from, arc))) {
-    thread_local Polyline line;
-    line.clear();
-    network_.fitted().append_line(from, arc, line);
-    usual += overlap_price(line);
+    usual += overlap_price(line_of(from, arc));
   }
   return scene_.ground.plain() ? usual : static_cast<float>(network_.arc_cost(from, arc, usual));
 }
 
 float SearchGraph::lane_cost(Vec2 from, const LaneArc& arc) const {
   const float seen = lanes_->exposure(network_, from, arc);
-  if (seen == LaneArc::kBlocked) return std::numeric_limits<float>::infinity();
+  if (seen == LaneArc::kBlocked) return kFar;
   const float usual = arc.length + weight_ * seen;
   if (plain_) return usual;
   const Polyline& line = line_of(from, arc);
@@ -69,6 +73,13 @@ float SearchGraph::overlap_price(std::span<const Vec2> line) const {
   if (bodies_.empty()) return 0;
   return static_cast<float>(
       sum_over_legs(line, [&](Vec2 a, Vec2 b) { return bodies_.price(a, b); }));
+}
+
+Polyline& SearchGraph::line_of(NodeId from, ArcId arc) const {
+  thread_local Polyline line;
+  line.clear();
+  network_.fitted().append_line(from, arc, line);
+  return line;
 }
 
 Polyline& SearchGraph::line_of(Vec2 from, const LaneArc& arc) const {

@@ -6,6 +6,7 @@
 #include <optional>
 #include <vector>
 
+#include "server/engine/geometry/polyline.hpp"
 #include "server/engine/planning/lane_graph.hpp"
 #include "server/engine/planning/observer_bodies.hpp"
 #include "server/engine/planning/route.hpp"
@@ -57,17 +58,23 @@ class SearchGraph {
     if (!is_lane(node)) {
       for (ArcId id = graph_.first_arc(node); id < graph_.first_arc(node + 1); ++id) {
         const Arc& arc = graph_.arcs()[id];
-        if (arc.clearance > least_) visit(arc.to, id, arc.length);
+        if (arc.clearance > least_) visit(arc.to, id, fitted_length(node, id));
       }
     }
+    visit_lane_moves(node, visit);
+  }
+  /// The same for those to or from a lane.
+  template <typename Visit>
+  void visit_lane_moves(NodeId node, const Visit& visit) {
     std::uint32_t move = kByLane;
     for (const LaneArc& arc : lanes_ ? lane_arcs(node) : LaneArcs()) {
       note_end(arc);
       visit(arc.to, move++, arc.length);
     }
   }
-  /// Infinite if a wall or a barrier is in the way.
-  [[nodiscard]] float move_cost(NodeId from, std::uint32_t move) const;
+  /// What a move costs beyond its length. Infinite if a wall or a barrier is in the way: it is not
+  /// bent round one.
+  [[nodiscard]] float surcharge(NodeId from, std::uint32_t move) const;
 
   /// As the network's, and to lanes too.
   [[nodiscard]] std::vector<Connector> connectors(const AxisTree& tree, double reach);
@@ -137,6 +144,13 @@ class SearchGraph {
     }
   }
 
+  [[nodiscard]] float fitted_length(NodeId from, ArcId arc) const {
+    const FittedGraph& fitted = network_.fitted();
+    return static_cast<float>(
+        fitted.straight(from, arc)
+            ? distance(fitted.point(from), fitted.point(graph_.arcs()[arc].to))
+            : length(line_of(from, arc)));
+  }
   [[nodiscard]] LaneArcs lane_arcs(NodeId node) const {
     return is_lane(node) ? lane_links(node).arcs : lanes_->arcs(network_, node);
   }
@@ -149,7 +163,8 @@ class SearchGraph {
   [[nodiscard]] float arc_cost(NodeId from, ArcId arc, float usual) const;
   [[nodiscard]] float lane_cost(Vec2 from, const LaneArc& arc) const;
   [[nodiscard]] float overlap_price(std::span<const Vec2> line) const;
-  /// Valid until the thread's next call.
+  /// Each is valid until the thread's next call.
+  [[nodiscard]] Polyline& line_of(NodeId from, ArcId arc) const;
   [[nodiscard]] Polyline& line_of(Vec2 from, const LaneArc& arc) const;
 
   const Network& network_;

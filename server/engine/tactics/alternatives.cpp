@@ -63,7 +63,7 @@ class RouteSearch {
  private:
   void search(double weight) {
     const VisibilityMap& map = scene_.lighting.map();
-    const auto surcharge = [&](NodeId node, double /*effort*/) {
+    const auto surcharge = [&](NodeId node, Vec2 /*point*/, double /*effort*/) {
       if (wear_[node] == 0) return 0.0;
       return wear_[node] * (1 + (weight > 0 ? weight * light_at(map, graph_.point(node)) : 0));
     };

@@ -24,42 +24,57 @@ Flood::Flood(const Network& network, const End& start, std::span<const Hop> hops
       rules_(std::move(rules)),
       cancelled_(cancelled),
       no_shortcut_(std::ranges::none_of(hops, &Hop::outruns)),
-      labels_(nodes_ + 1 + hops.size()),
-      origins_(nodes_),
-      tree_(scene_.corridors, errand_, origins_, nodes_,
-            [&network](const Origin& move, Polyline& line) {
-              network.trace_back(move.from, move.by, line);
-            }),
-      first_exits_(hops.empty() ? 0 : nodes_) {
+      tree_(scene_.corridors, errand_, origins_, kFirstSource,
+            [this](const Origin& move, Polyline& line) {
+              lanes_ ? lanes_->trace_back(move.from, move.by, line)
+                     : network_.trace_back(move.from, move.by, line);
+            }) {
+  if (rules_.lanes) lanes_.emplace(network, Errand{start});
+  make_room();
   tree_.exits.emplace_back();
   for (std::uint32_t hop = 0; hop < hops.size(); ++hop) {
     throw_if_cancelled(cancelled);
     for (Connector& way :
-         network.connectors(network.tree_at(hops[hop].from.place), Network::kNarrowReach)) {
+         connectors(network.tree_at(hops[hop].from.place), Network::kNarrowReach)) {
       const std::uint32_t next = std::exchange(first_exits_[way.node], tree_.exits.size());
       tree_.exits.push_back({std::move(way), hop, next});
     }
   }
-  labels_[nodes_].cost = 0;
-  open_.emplace(priority(nodes_), nodes_);
+  labels_[0].cost = 0;
+  open_.emplace(priority(kFirstSource), kFirstSource);
   advance();
 }
 
+void Flood::make_room() {
+  const std::size_t count = lanes_ ? lanes_->size() : nodes_;
+  labels_.resize(tree_.sources.size() + count);
+  origins_.resize(count);
+  if (!errand_.hops.empty()) first_exits_.resize(count);
+}
+
+std::vector<Connector> Flood::connectors(const AxisTree& tree, double reach) {
+  if (!lanes_) return network_.connectors(tree, reach);
+  std::vector<Connector> ways = lanes_->connectors(tree, reach);
+  make_room();
+  return ways;
+}
+
 Vec2 Flood::point(NodeId stop) const {
-  return is_node(stop) ? network_.fitted().point(stop) : tree_.start_of(stop - nodes_).place.point;
+  if (is_source(stop)) return tree_.start_of(stop - kFirstSource).place.point;
+  return is_node(stop) ? network_.fitted().point(stop) : lanes_->point(stop);
 }
 
 float Flood::priority(NodeId stop) const {
   const double ahead = rules_.goal && no_shortcut_ ? distance(point(stop), *rules_.goal) : 0;
-  return labels_[stop].cost + static_cast<float>(ahead);
+  return label(stop).cost + static_cast<float>(ahead);
 }
 
 bool Flood::offer(NodeId stop, double cost, double effort, const Origin& origin) {
-  Label& label = labels_[stop];
+  Label& known = labels_[index_of(stop)];
   const auto total = static_cast<float>(this->cost(origin.from) + price(cost, effort));
-  if (label.settled || total >= label.cost) return false;
-  label = {total, static_cast<float>(this->effort(origin.from) + effort)};
-  (is_node(stop) ? origins_[stop] : tree_.sources[stop - nodes_].origin) = origin;
+  if (known.settled || total >= known.cost) return false;
+  known = {total, static_cast<float>(this->effort(origin.from) + effort)};
+  (is_source(stop) ? tree_.sources[stop - kFirstSource].origin : origins_[stop]) = origin;
   open_.emplace(priority(stop), stop);
   return true;
 }
@@ -68,20 +83,20 @@ bool Flood::advance(double limit) {
   while (!open_.empty() && open_.top().first < limit) {
     const auto [queued_at, stop] = open_.top();
     open_.pop();
-    Label& label = labels_[stop];
-    if (label.settled || queued_at != priority(stop)) continue;
-    if (is_node(stop) && rules_.admits && !rules_.admits(stop, label.effort)) {
-      label = {};  // A dearer way that is shorter may still do.
+    Label& known = labels_[index_of(stop)];
+    if (known.settled || queued_at != priority(stop)) continue;
+    if (!is_source(stop) && rules_.admits && !rules_.admits(stop, known.effort)) {
+      known = {};  // A dearer way that is shorter may still do.
       hemmed_in_ = true;
       continue;
     }
-    label.settled = true;
+    known.settled = true;
     stops_.push_back(stop);
     if (stops_.size() % kStopsPerPoll == 0) throw_if_cancelled(cancelled_);
-    if (is_node(stop)) {
-      expand(stop);
+    if (is_source(stop)) {
+      depart(stop - kFirstSource);
     } else {
-      depart(stop - nodes_);
+      expand(stop);
     }
     return true;
   }
@@ -93,36 +108,47 @@ bool Flood::passes(NodeId from, ArcId arc) const {
          (!scene_.ground.fenced() || network_.arc_cost(from, arc, 0) < kInfinity);
 }
 
-void Flood::expand(NodeId node) {
+void Flood::expand_graph(NodeId node, double rate) {
   const Graph& graph = scene_.graph;
   const double least = network_.traveller().body.least;
-  const double rate = rules_.surcharge ? rules_.surcharge(node, effort(node)) : 0;
   const bool plain = rules_.priced ? scene_.ground.plain() : !scene_.ground.fenced();
-  const float so_far = labels_[node].cost;
+  const float so_far = label(node).cost;
   const ArcId first = graph.first_arc(node);
   for (ArcId id = first; id < graph.first_arc(node + 1); ++id) {
     const Arc& arc = graph.arcs()[id];
-    if (so_far + arc.length >= labels_[arc.to].cost || arc.clearance <= least) continue;
+    if (so_far + arc.length >= label(arc.to).cost || arc.clearance <= least) continue;
     double cost = rules_.priced ? network_.usual_cost(node, id) : arc.length;
     if (!plain) cost = network_.arc_cost(node, id, cost);
     if (cost < kInfinity) offer(arc.to, cost + rate * arc.length, arc.length, {node, id});
+  }
+}
+
+void Flood::expand(NodeId node) {
+  const double rate = rules_.surcharge ? rules_.surcharge(node, point(node), effort(node)) : 0;
+  if (is_node(node)) expand_graph(node, rate);
+  if (lanes_) {
+    lanes_->visit_lane_moves(node, [&](NodeId to, std::uint32_t move, double size) {
+      if (to >= origins_.size()) make_room();
+      if (cost(node) + size >= cost(to)) return;
+      offer(to, (1 + rate) * size + lanes_->surcharge(node, move), size, {node, move});
+    });
   }
   if (first_exits_.empty()) return;
   for (std::uint32_t i = first_exits_[node]; i != 0; i = tree_.exits[i].next) {
     const SearchTree::Exit& exit = tree_.exits[i];
     const Hop& hop = errand_.hops[exit.hop];
-    offer(nodes_ + 1 + exit.hop, exit.cost + (1 + rate) * hop.cost,
+    offer(kFirstSource + 1 + exit.hop, exit.cost + (1 + rate) * hop.cost,
           length_from(hop.from.place.point, exit) + hop.cost, {node, i});
   }
 }
 
 void Flood::depart(std::uint32_t source) {
-  const NodeId stop = nodes_ + source;
+  const NodeId stop = kFirstSource + source;
   departed_.push_back(stop);
   const AxisTree& around = departures_.emplace_back(network_.tree_at(tree_.start_of(source).place));
-  tree_.sources[source].cost = labels_[stop].cost;
+  tree_.sources[source].cost = label(stop).cost;
   std::vector<Connector>& ways = tree_.sources[source].connectors;
-  ways = network_.connectors(around, Network::kWideReach);
+  ways = connectors(around, Network::kWideReach);
   for (std::uint32_t i = 0; i < ways.size(); ++i) {
     offer(ways[i].node, ways[i].cost, length_from(point(stop), ways[i]), {stop, i});
   }
@@ -130,8 +156,8 @@ void Flood::depart(std::uint32_t source) {
     const Hop& hop = errand_.hops[i];
     auto line = network_.direct(around, hop.from.place);
     const Origin origin{stop, static_cast<std::uint32_t>(tree_.direct_lines.size())};
-    if (line &&
-        offer(nodes_ + 1 + i, network_.cost(*line) + hop.cost, length(*line) + hop.cost, origin)) {
+    if (line && offer(kFirstSource + 1 + i, network_.cost(*line) + hop.cost,
+                      length(*line) + hop.cost, origin)) {
       tree_.direct_lines.push_back(std::move(*line));
     }
   }
@@ -147,8 +173,7 @@ void Flood::append_linked(NodeId node, std::vector<NodeId>& found) const {
 }
 
 std::optional<Flood::Way> Flood::way_to(const Location& place, double limit) {
-  const std::vector<Connector> ways =
-      network_.connectors(network_.tree_at(place), Network::kWideReach);
+  const std::vector<Connector> ways = connectors(network_.tree_at(place), Network::kWideReach);
   std::optional<Way> best;
   const auto improves = [&](NodeId stop, std::uint32_t by, double rest_cost, double rest_length) {
     const double total = cost(stop) + price(rest_cost, rest_length);
@@ -175,7 +200,7 @@ std::optional<Flood::Way> Flood::way_to(const Location& place, double limit) {
   }
   for (std::size_t i = 0; i < departed_.size(); ++i) try_source(i);
   while (advance(limit)) {
-    if (!is_node(stops_.back())) {
+    if (is_source(stops_.back())) {
       try_source(departed_.size() - 1);
     } else if (const auto way = std::ranges::find(ways, stops_.back(), &Connector::node);
                way != ways.end()) {

@@ -5,21 +5,23 @@
 #include <queue>
 #include <vector>
 
+#include "server/engine/planning/search_graph.hpp"
 #include "server/engine/planning/search_tree.hpp"
 
 namespace skulk::tactics {
 
 /// The best ways from a start to everywhere, found cheapest first and only as far as is asked.
-/// A way's *effort* is its length, with each link counted at its cost. A *stop* is a node, or one
-/// of a SearchTree's sources.
+/// A way's *effort* is its length, with each link counted at its cost. A *stop* is a node of the
+/// level's graph, a lane node, or one of a SearchTree's sources.
 class Flood {
  public:
   struct Rules {
     bool priced = true;  ///< False: a way costs just its effort.
-    /// Whether a way may go by a node. Empty: always.
+    bool lanes = false;
+    /// Whether a way may go by a node, which may be a lane's. Empty: always.
     std::function<bool(NodeId, double effort)> admits;
     /// A further cost for each unit of length from a node. Empty: none.
-    std::function<double(NodeId, double effort)> surcharge;
+    std::function<double(NodeId, Vec2 point, double effort)> surcharge;
     std::optional<Vec2> goal;  ///< If set, nothing else will be asked for.
   };
 
@@ -45,13 +47,15 @@ class Flood {
   bool advance(double limit = kInfinity);
   /// Those that are settled, in that order.
   [[nodiscard]] const std::vector<NodeId>& stops() const { return stops_; }
-  [[nodiscard]] bool settled(NodeId stop) const { return labels_[stop].settled; }
+  [[nodiscard]] bool settled(NodeId stop) const { return label(stop).settled; }
+  /// Of the level's graph.
   [[nodiscard]] bool is_node(NodeId stop) const { return stop < nodes_; }
+  [[nodiscard]] static bool is_source(NodeId stop) { return stop >= kFirstSource; }
 
   // Of a settled stop.
   [[nodiscard]] Vec2 point(NodeId stop) const;
-  [[nodiscard]] double cost(NodeId stop) const { return labels_[stop].cost; }
-  [[nodiscard]] double effort(NodeId stop) const { return labels_[stop].effort; }
+  [[nodiscard]] double cost(NodeId stop) const { return label(stop).cost; }
+  [[nodiscard]] double effort(NodeId stop) const { return label(stop).effort; }
   /// Whether the body can take an arc.
   [[nodiscard]] bool passes(NodeId from, ArcId arc) const;
   /// Adds the nodes that are one link away from a node.
@@ -69,6 +73,15 @@ class Flood {
   };
   using Entry = std::pair<float, NodeId>;
 
+  static constexpr NodeId kFirstSource = 1U << 31U;
+
+  [[nodiscard]] std::size_t index_of(NodeId stop) const {
+    return is_source(stop) ? stop - kFirstSource : tree_.sources.size() + stop;
+  }
+  [[nodiscard]] const Label& label(NodeId stop) const { return labels_[index_of(stop)]; }
+  [[nodiscard]] std::vector<Connector> connectors(const AxisTree& tree, double reach);
+  /// For the lane nodes that have been made.
+  void make_room();
   [[nodiscard]] float priority(NodeId stop) const;
   [[nodiscard]] double price(double cost, double effort) const {
     return rules_.priced ? cost : effort;
@@ -76,6 +89,7 @@ class Flood {
   /// Offers a way that goes on from a settled stop. Returns whether it is the best so far.
   bool offer(NodeId stop, double cost, double effort, const Origin& origin);
   void expand(NodeId node);
+  void expand_graph(NodeId node, double rate);
   void depart(std::uint32_t source);
 
   const Network& network_;
@@ -87,7 +101,8 @@ class Flood {
   NodeId nodes_ = scene_.graph.node_count();
   bool no_shortcut_ = true;
   bool hemmed_in_ = false;
-  std::vector<Label> labels_;
+  std::optional<SearchGraph> lanes_;
+  std::vector<Label> labels_;  ///< The sources' come first.
   std::vector<Origin> origins_;
   SearchTree tree_;
   std::vector<std::uint32_t> first_exits_;  ///< For each node. Empty without hops.

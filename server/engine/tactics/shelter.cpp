@@ -20,15 +20,18 @@ class ShelterSearch {
   /// `suits` says exactly whether a point will do, but for being seen. `area`, if any, holds all
   /// that do.
   ShelterSearch(const Sortie& sortie, const Shelter& shelter, std::span<const Threat> threats,
-                std::function<bool(Vec2)> suits, std::span<const PatrolArea> area = {})
+                std::function<bool(Vec2)> suits, std::optional<PatrolArea> area = {})
       : sortie_(sortie),
         shelter_(shelter),
         suits_(std::move(suits)),
         lookout_(sortie, shelter.margin),
         pursuit_(sortie, threats),
+        areas_(sortie.patrols()),
         lane_scene_(sortie.scene) {
+    if (area)
+      areas_.insert(std::ranges::lower_bound(areas_, area->range, {}, &PatrolArea::range), *area);
     lane_scene_.disc.radius = lookout_.radius();
-    lane_scene_.patrols = area;
+    lane_scene_.patrols = areas_;
   }
 
   std::vector<TacticalOption> run() {
@@ -45,12 +48,15 @@ class ShelterSearch {
   /// Returns whether the threats or the limit on length kept it from anywhere.
   bool search(bool priced) {
     const double spacing = sortie_.scene.graph.spacing();
+    const double detail = sortie_.detail();
+    const bool coarse = detail < spacing;
     const double furthest = shelter_.max_length * kGraphStretch + spacing;
     const auto admits = [&](NodeId node, double effort) {
-      return effort <= furthest && pursuit_.beaten_to(node, effort);
+      return effort <= furthest &&
+             (node >= sortie_.scene.graph.node_count() || pursuit_.beaten_to(node, effort));
     };
-    Flood flood =
-        sortie_.flood(priced ? sortie_.stealth_weight() : 0, {.priced = priced, .admits = admits});
+    Flood flood = sortie_.flood(priced ? sortie_.stealth_weight() : 0,
+                                {.priced = priced, .lanes = priced && coarse, .admits = admits});
     Spots spots(flood, lane_scene_, [&](Vec2 point) {
       return lookout_.looks_dark(point) && suits_(point) && !pursuit_.sees(point, 0);
     });
@@ -62,13 +68,15 @@ class ShelterSearch {
       const std::optional<Spots::Spot> spot = spots.next();
       if (!spot) break;
       const Vec2 point = spot->point;
-      const auto beside = [&](Vec2 other) { return distance(point, other) < spacing / 2; };
+      const auto beside = [&](Vec2 other) { return distance(point, other) < detail / 2; };
       if (!sortie_.is_apart(point, options_) || std::ranges::any_of(failures, beside)) continue;
       const std::optional<End> end = end_at(point);
-      if (!end || !hides(end->shown, sortie_.time_after(spot->effort))) continue;
+      // In a coarse graph, a spot's guess of its effort is too rough to give the time of arrival.
+      const bool timely = spot->costed || !coarse;
+      if (!end || (timely && !hides(end->shown, sortie_.time_after(spot->effort)))) continue;
       const std::optional<Flood::Way> way = flood.way_to(end->place);
       if (!way) continue;
-      if (!spot->costed && way->cost > spot->cost + spacing / 4) {
+      if (!timely || (!spot->costed && way->cost > spot->cost + detail / 4)) {
         spots.put_back({point, way->cost, way->effort, true});
       } else if (!take(sortie_.timed(sortie_.smoothed(flood, *way, *end)))) {
         failures.push_back(point);
@@ -94,7 +102,7 @@ class ShelterSearch {
     const Vec2 point = path.points.back();
     const Pursuit::Approach approach = pursuit_.approach(point);
     std::vector<Path> paths;
-    if (sortie_.may_be_bettered(path)) {
+    if (sortie_.meets_movers(path)) {
       Path planned =
           sortie_.plan(point, sortie_.stealth_weight(), sortie_.time_after(approach.effort));
       if (planned.status == PathStatus::kFound && planned.cost < path.cost) {
@@ -124,6 +132,7 @@ class ShelterSearch {
   std::function<bool(Vec2)> suits_;
   Lookout lookout_;
   Pursuit pursuit_;
+  std::vector<PatrolArea> areas_;
   Scene lane_scene_;
   std::vector<TacticalOption> options_;
 };
@@ -144,9 +153,9 @@ TacticalAnswer answer(const Sortie& sortie, const ask::Vantage& question) {
     return away >= question.min_range && away <= question.max_range && view->sees(point) &&
            view->sees(point + aside) && view->sees(point - aside);
   };
-  std::vector<PatrolArea> area;
+  std::optional<PatrolArea> area;
   if (question.max_range > 0 && question.max_range < kShortRange * sortie.scene.graph.spacing()) {
-    area.push_back({question.target, question.target, question.max_range});
+    area = {question.target, question.target, question.max_range};
   }
   TacticalAnswer found{.options =
                            ShelterSearch(sortie, question.shelter, {}, overlooks, area).run()};

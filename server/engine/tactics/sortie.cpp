@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "server/engine/planning/finish.hpp"
+#include "server/engine/planning/lanes.hpp"
 #include "server/engine/planning/planner.hpp"
 #include "server/engine/planning/resume.hpp"
 #include "server/engine/timed/schedule.hpp"
@@ -19,7 +20,18 @@ Sortie::Sortie(const Situation& given, const TacticalQuery& asked, const End& st
       body_(scene.corridors.body(query.radius)),
       stealth_weight_(scene.lighting.views().empty() && !among_movers() ? 0 : query.stealth_weight),
       departure_(query.timing ? query.timing->depart_time.value_or(situation.now) : situation.now),
-      hops_(usable_hops(scene.ground, query.radius)) {}
+      hops_(usable_hops(scene.ground, query.radius)),
+      patrols_(among_movers() ? short_patrols(scene, *situation.forecast)
+                              : std::vector<PatrolArea>()),
+      patrolled_(scene) {
+  patrolled_.patrols = patrols_;
+}
+
+double Sortie::detail() const {
+  double range = patrols_.empty() ? kInfinity : patrols_.front().range;
+  for (const auto& view : scene.lighting.views()) range = std::min(range, view->observer().range);
+  return lane_pitch(scene, range);
+}
 
 double Sortie::extent() const {
   const Grid& grid = scene.lighting.map().grid();
@@ -31,17 +43,17 @@ double Sortie::separation() const {
 }
 
 Flood Sortie::flood(double weight, Flood::Rules rules) const {
-  const Network& network = networks_.emplace_back(scene, Traveller{body_, weight});
+  const Network& network =
+      networks_.emplace_back(rules.lanes ? patrolled_ : scene, Traveller{body_, weight});
   if (weight > 0 && among_movers()) {
     const double furthest = 2 * extent();
-    rules.surcharge = [this, &network, weight, furthest, other = std::move(rules.surcharge),
-                       foresight = Foresight(*situation.forecast, departure_,
-                                             furthest / query.timing->speed)](
-                          NodeId node, double effort) mutable {
-      const double light =
-          effort < furthest ? foresight.light(network.fitted().point(node), time_after(effort)) : 0;
-      return weight * light + (other ? other(node, effort) : 0);
-    };
+    rules.surcharge =
+        [this, weight, furthest, other = std::move(rules.surcharge),
+         foresight = Foresight(*situation.forecast, departure_, furthest / query.timing->speed)](
+            NodeId node, Vec2 point, double effort) mutable {
+          const double light = effort < furthest ? foresight.light(point, time_after(effort)) : 0;
+          return weight * light + (other ? other(node, point, effort) : 0);
+        };
   }
   return {network, start_, hops_, std::move(rules), cancelled};
 }
@@ -93,7 +105,7 @@ Path Sortie::timed(Path path, bool may_wait) const {
   const Trip trip{.scene = scene,
                   .traveller = {body_, query.stealth_weight},
                   .foresight = foresight,
-                  .detail = detail_for(scene, short_patrols(scene, movers), path),
+                  .detail = detail_for(scene, patrols_, path),
                   .speed = speed,
                   .depart_time = departure_,
                   .latest_arrival = departure_ + seconds};
@@ -114,14 +126,12 @@ Path Sortie::plan(Vec2 goal, double weight, double latest_arrival) const {
   return path;
 }
 
-bool Sortie::may_be_bettered(const Path& path) const {
-  if (query.stealth_weight == 0) return false;
-  if (detail_for(scene, {}, path) < scene.graph.spacing()) return true;
-  if (path.exposure == 0) return false;
+bool Sortie::meets_movers(const Path& path) const {
+  if (!among_movers() || query.stealth_weight == 0 || path.exposure == 0) return false;
   const auto moves = [&](const Sighting& sighting) {
     return index_of(scene.lighting.views(), sighting.observer_id) == scene.lighting.views().size();
   };
-  return among_movers() && (!situation.measure || std::ranges::any_of(path.sightings, moves));
+  return !situation.measure || std::ranges::any_of(path.sightings, moves);
 }
 
 std::vector<double> Sortie::efforts(const Path& path) const {

@@ -22,6 +22,9 @@ class Sortie {
   /// The level's longer side.
   [[nodiscard]] double extent() const;
   [[nodiscard]] double separation() const;
+  /// The graph's spacing, or less if views are short beside that.
+  [[nodiscard]] double detail() const;
+  [[nodiscard]] const std::vector<PatrolArea>& patrols() const { return patrols_; }
   /// The query's, or 0 if no one looks.
   [[nodiscard]] double stealth_weight() const { return stealth_weight_; }
 
@@ -36,9 +39,8 @@ class Sortie {
   [[nodiscard]] Path timed(Path path, bool may_wait = false) const;
   /// What a PathQuery with this stealth weight gets, costed at this query's.
   [[nodiscard]] Path plan(Vec2 goal, double weight, double latest_arrival = kInfinity) const;
-  /// Whether `plan` may do better than a flood's path, which neither waits for moving observers nor
-  /// takes the lanes round short views.
-  [[nodiscard]] bool may_be_bettered(const Path& path) const;
+  /// Whether waiting, or going another way, might spare a path the sight of moving observers.
+  [[nodiscard]] bool meets_movers(const Path& path) const;
 
   /// The effort at each of a path's points. A wait counts as the walk that takes as long.
   [[nodiscard]] std::vector<double> efforts(const Path& path) const;
@@ -64,6 +66,8 @@ class Sortie {
   double stealth_weight_;
   double departure_;
   std::vector<Hop> hops_;
+  std::vector<PatrolArea> patrols_;
+  Scene patrolled_;                      ///< With those.
   mutable std::list<Network> networks_;  ///< One for each flood.
 };
 

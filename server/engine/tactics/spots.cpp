@@ -55,7 +55,7 @@ void Spots::offer_round(NodeId stop) {
     edge = scene_.graph.layout().nodes[stop].half_cell;
     clearance = distance(point, scene_.graph.foot(stop));
     if (clearance < snug_ + scene_.graph.spacing()) offer_wall(stop);
-  } else {
+  } else if (Flood::is_source(stop)) {
     open_.push({point, flood_.cost(stop), flood_.effort(stop)});
   }
   offer_lattice(stop, scene_.ground.fenced() ? 0 : clearance);
@@ -71,7 +71,7 @@ void Spots::offer_round(NodeId stop) {
 
 Box Spots::reach_of(NodeId stop) const {
   // A source has straight ways that no node knows of.
-  const double reach = flood_.is_node(stop) ? kLatticeReach : Network::kWideReach;
+  const double reach = Flood::is_source(stop) ? Network::kWideReach : kLatticeReach;
   return Box{flood_.point(stop), flood_.point(stop)}.grown(reach * scene_.graph.spacing());
 }
 

@@ -175,12 +175,11 @@ class Thread {
 Polyline straighten(const Trip& trip, std::span<const Visit> walk, Leeway leeway,
                     Allowance& allowance) {
   Thread thread(trip, walk);
-  thread.pull();
+  if (leeway.shorter) thread.pull();
   double shift = trip.detail / 2;
-  for (int round = 0; round < 4 && leeway == Leeway::kAny && allowance.has_time();
-       ++round, shift /= 2)
+  for (int round = 0; round < 4 && leeway.darker && allowance.has_time(); ++round, shift /= 2)
     thread.relax(shift);
-  thread.pull();
+  if (leeway.shorter) thread.pull();
   return thread.smoothed();
 }
 

@@ -6,8 +6,11 @@
 
 namespace skulk {
 
-/// Whether a line may get longer in order to be darker.
-enum class Leeway { kAny, kShorter };
+/// How a line may move.
+struct Leeway {
+  bool shorter = false;  ///< It is pulled taut.
+  bool darker = false;   ///< It steps aside, even where it gets longer.
+};
 
 /// A smooth line near a walk over the graph, which is shorter or darker when each part is passed at
 /// the same time. It has a corner only where the agent waits and then turns back.

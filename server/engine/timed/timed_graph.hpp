@@ -62,9 +62,10 @@ class TimedGraph {
   }
   /// Those that leave a node. They stay where they are.
   [[nodiscard]] std::span<const Way> ways(NodeId node);
-  /// With tolls and still light. Infinite if a wall or a barrier is in the way.
-  [[nodiscard]] double cost(NodeId from, const Move& move) const {
-    return move.way != nullptr ? move.way->cost : graph_.move_cost(from - first_node_, move.by);
+  /// What tolls and still light add to a move. Infinite if a wall or a barrier is in the way.
+  [[nodiscard]] double surcharge(NodeId from, const Move& move) const {
+    return move.way != nullptr ? move.way->cost - move.length
+                               : graph_.surcharge(from - first_node_, move.by);
   }
   /// That of a move which is no way.
   [[nodiscard]] Polyline line(NodeId from, std::uint32_t move) const;

@@ -15,6 +15,8 @@ namespace {
 constexpr double kMostFramesWaited = 2048;
 /// By how many frames a schedule may be later than the search had it.
 constexpr double kSpareFrames = 6;
+/// The share by which a way along the graph may take longer than the path that it becomes.
+constexpr double kGraphSlack = 0.05;
 /// The least stealth weight of a second try to keep the time margin.
 constexpr double kMarginWeight = 320;
 
@@ -24,7 +26,7 @@ class TimedPlanner {
   TimedPlanner(const Scene& scene, const Forecast& forecast, const PathQuery& query,
                const Errand& errand, Allowance& allowance, const Path& plain)
       : patrols_(short_patrols(scene, forecast)),
-        bodies_(bodies_at_rest(scene, forecast, query)),
+
         scene_(scene),
         query_(query),
         errand_(errand),
@@ -36,7 +38,6 @@ class TimedPlanner {
         detail_(detail_for(scene, patrols_, plain)),
         foresight_(forecast, depart_, seconds_) {
     scene_.patrols = patrols_;
-    scene_.bodies = bodies_;
   }
 
   Path plan(const Path& plain) {
@@ -52,6 +53,8 @@ class TimedPlanner {
   }
 
  private:
+  enum class Outcome { kAsPromised, kDearer, kLate };
+
   [[nodiscard]] double seconds_for(const Path& path) const {
     return effort_of(scene_.ground, path) / query_.timing->speed;
   }
@@ -93,18 +96,42 @@ class TimedPlanner {
       const Route route = search(Network(scene_, hurried), errand_, false, allowance_);
       if (route.goal) keep_better(best, timed(along(route, hurried), most_wait_));
     }
-    // The graph's ways are a little longer than they end up.
+    // The graph's ways are a little longer than they end up. So a search that keeps to the deadline
+    // may miss a path that is in time, and comes last.
+    const double slack = kGraphSlack * (trip_.latest_arrival - depart_) + detail_ / trip_.speed;
+    Outcome outcome = Outcome::kLate;
+    for (const double later : {kInfinity, slack, 0.0}) {
+      Trip trip = trip_;
+      trip.latest_arrival = std::min(trip_.latest_arrival + later, depart_ + seconds_);
+      trip.hurried = trip_.hurried && later < kInfinity;
+      outcome = try_search(trip, best);
+      if (outcome != Outcome::kLate || !trip_.hurried) break;
+    }
+    if (outcome != Outcome::kAsPromised) keep_better(best, timed(plain, most_wait_));
+    return best;
+  }
+
+  /// Straightening judges a line by samples at the search's times, and can spoil it. So it is tried
+  /// more and more gently, until the path costs about what the search promised.
+  Outcome try_search(const Trip& trip, Path& best) {
     const double bound = in_time(best) ? 1.03 * best.cost : kInfinity;
     std::optional<TimedRoute> found =
-        search_in_time(trip_, errand_, query_.profile.layer, bound, allowance_);
-    if (!found) {
-      keep_better(best, timed(plain, most_wait_));
-      return best;
+        search_in_time(trip, errand_, query_.profile.layer, bound, allowance_);
+    if (!found) return Outcome::kDearer;
+    const double effort = trip.speed * (found->visits.back().back().arrive - depart_);
+    // The schedule finds more exposure than the search, which looks at fewer places.
+    const double promise = 1.15 * effort + 1.8 * (found->cost - effort);
+    Outcome outcome = Outcome::kLate;
+    for (const Leeway leeway : {Leeway{true, true}, {true, false}, {false, true}, {false, false}}) {
+      Path path = straightened(*found, leeway);
+      const bool late = !in_time(path);
+      const bool as_promised = path.cost <= promise;
+      keep_better(best, std::move(path));
+      if (!late && as_promised) return Outcome::kAsPromised;
+      if (!late) outcome = Outcome::kDearer;
+      if ((late && !leeway.darker) || !allowance_.has_time()) break;
     }
-    Path path = straightened(*found, Leeway::kAny);
-    if (!in_time(path)) path = straightened(*found, Leeway::kShorter);
-    keep_better(best, std::move(path));
-    return best;
+    return outcome;
   }
 
   /// Its line stays as it is, since refining it would lose what it has for the movers' sake.
@@ -121,7 +148,6 @@ class TimedPlanner {
   }
 
   std::vector<PatrolArea> patrols_;
-  std::vector<ObserverBody> bodies_;
   Scene scene_;
   const PathQuery& query_;
   const Errand& errand_;
@@ -155,10 +181,13 @@ double margin_exposure(Path path, double margin, const MeasureInTime& measure) {
 
 }  // namespace
 
-Path plan_timed(const Scene& scene, const Forecast* forecast, const PathQuery& query,
+Path plan_timed(const Scene& still, const Forecast* forecast, const PathQuery& query,
                 const CancelCheck& cancelled, const MeasureInTime& measure) {
-  const Forecast no_one({}, {.overlay = &scene.ground.overlay()});
+  const Forecast no_one({}, {.overlay = &still.ground.overlay()});
   const Forecast& movers = forecast != nullptr ? *forecast : no_one;
+  const std::vector<ObserverBody> bodies = bodies_at_rest(still, movers, query);
+  Scene scene = still;
+  scene.bodies = bodies;
   const auto revise = [&](const Errand& errand, Allowance& allowance, const Path& plain) {
     const auto plan_with = [&](double weight) {
       PathQuery weighted = query;

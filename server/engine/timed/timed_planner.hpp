@@ -14,7 +14,7 @@ using MeasureInTime = std::function<void(Path&)>;
 /// others. Without `measure`, the path's exposure and cost go by the forecast's frames, and it has
 /// no sightings. With it, an unseen path that breaks its time margin is planned again, more warily.
 /// Throws Cancelled.
-[[nodiscard]] Path plan_timed(const Scene& scene, const Forecast* forecast, const PathQuery& query,
+[[nodiscard]] Path plan_timed(const Scene& still, const Forecast* forecast, const PathQuery& query,
                               const CancelCheck& cancelled, const MeasureInTime& measure = {});
 
 }  // namespace skulk

@@ -220,7 +220,7 @@ class TimedSearch {
     if (at_ends > 0 && is_beaten(label.node, label.time, label.cost)) return;
 
     const NodeId node = from.label.node;
-    double more = graph_.cost(node, move) - move.length;
+    double more = graph_.surcharge(node, move);
     const int parts = walks ? static_cast<int>(move.length / detail_ + 0.7) : 0;
     if (parts > 1 && price > 0 && more < kInfinity &&
         (parts > 2 || !is_even(node, label, light_left, light_met))) {
@@ -310,6 +310,7 @@ class TimedSearch {
     const std::size_t goal = *graph_.goal_at(labels_[last].node);
     TimedRoute timed;
     timed.route.goal = goal;
+    timed.cost = labels_[last].cost;
     const auto begin_walk = [&](const End& end, double time) {
       timed.route.walks.push_back({.from = end});
       timed.visits.push_back({{end.place.point, time, time}});

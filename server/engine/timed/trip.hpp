@@ -44,6 +44,7 @@ struct Visit {
 struct TimedRoute {
   Route route;
   std::vector<std::vector<Visit>> visits;  ///< For each walk.
+  double cost = 0;                         ///< As the search has it.
 };
 
 }  // namespace skulk
