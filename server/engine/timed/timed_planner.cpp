@@ -16,7 +16,7 @@ constexpr double kMostFramesWaited = 2048;
 /// By how many frames a schedule may be later than the search had it.
 constexpr double kSpareFrames = 6;
 /// The share by which a way along the graph may take longer than the path that it becomes.
-constexpr double kGraphSlack = 0.05;
+constexpr double kGraphSlack = 0.1;
 /// The least stealth weight of a second try to keep the time margin.
 constexpr double kMarginWeight = 320;
 
@@ -59,6 +59,11 @@ class TimedPlanner {
     return effort_of(scene_.ground, path) / query_.timing->speed;
   }
 
+  /// Seconds by which a way along the graph may miss the deadline, and still become a path in time.
+  [[nodiscard]] double slack() const {
+    return kGraphSlack * (trip_.latest_arrival - depart_) + detail_ / trip_.speed;
+  }
+
   [[nodiscard]] bool in_time(const Path& path) const {
     return path.times.back() <= query_.timing->latest_arrival;
   }
@@ -98,9 +103,9 @@ class TimedPlanner {
     }
     // The graph's ways are a little longer than they end up. So a search that keeps to the deadline
     // may miss a path that is in time, and comes last.
-    const double slack = kGraphSlack * (trip_.latest_arrival - depart_) + detail_ / trip_.speed;
     Outcome outcome = Outcome::kLate;
-    for (const double later : {kInfinity, slack, 0.0}) {
+    for (const double later : {kInfinity, slack(), 0.0}) {
+      if (later > 0 && !in_time(best)) continue;
       Trip trip = trip_;
       trip.latest_arrival = std::min(trip_.latest_arrival + later, depart_ + seconds_);
       trip.hurried = trip_.hurried && later < kInfinity;
@@ -118,7 +123,9 @@ class TimedPlanner {
     std::optional<TimedRoute> found =
         search_in_time(trip, errand_, query_.profile.layer, bound, allowance_);
     if (!found) return Outcome::kDearer;
-    const double effort = trip.speed * (found->visits.back().back().arrive - depart_);
+    const double arrival = found->visits.back().back().arrive;
+    if (arrival > trip_.latest_arrival + slack()) return Outcome::kLate;
+    const double effort = trip.speed * (arrival - depart_);
     // The schedule finds more exposure than the search, which looks at fewer places.
     const double promise = 1.15 * effort + 1.8 * (found->cost - effort);
     Outcome outcome = Outcome::kLate;
