@@ -156,6 +156,37 @@ TEST(Routes, AnObstacleDroppedOnAnAgentPushesItOutOnItsOwnSideOfAWall) {
   EXPECT_LT(crowd["idler"].last_moved, 3);
 }
 
+TEST(Routes, ACrateThatKeepsPushingAnAgentDoesNotPushItThroughAWall) {
+  for (const double thickness : {0.05, 0.5}) {
+    for (const double stride : {0.02, 0.3, 1.3}) {
+      SCOPED_TRACE(testing::Message() << "wall " << thickness << ", stride " << stride);
+      Rehearsal crowd(yard(20, 10, {block(10, 0, 10 + thickness, 10)}),
+                      {.set_agents = {walker("idler", {9.5, 5})}});
+      crowd.run(0.1);
+      for (double front = 8.5; front < 10; front += stride) {
+        crowd.change_level({.set_obstacles = {crate(front - 2, 3.5, front, 6.5)}});
+        crowd.run(Rehearsal::kStep);
+      }
+      crowd.change_level({.set_obstacles = {crate(7.95, 3.5, 9.95, 6.5)}});
+      crowd.run(4);
+      EXPECT_LT(crowd["idler"].position.x, 9.61);
+      EXPECT_GT(std::abs(crowd["idler"].position.y - 5), 1.8);
+    }
+  }
+}
+
+TEST(Routes, ALargeSlowAgentThatWalksWellIsNotStuck) {
+  for (const double radius : {0.4, 2.0, 4.0}) {
+    AgentSpec giant = walker("giant", {5, 5}, Vec2{8, 5});
+    giant.radius = radius;
+    giant.max_speed = radius / 40;
+    Rehearsal crowd(yard(20, 10), {.set_agents = {giant}});
+    crowd.run(25);
+    EXPECT_EQ(crowd.count(EventKind::kStuck), 0) << radius;
+    EXPECT_GT(crowd["giant"].length, 20 * giant.max_speed);
+  }
+}
+
 TEST(Routes, OneThatBeginsInAWallWalksOutAndOn) {
   Rehearsal crowd(room({block(3, 3, 7, 7)}), {.set_agents = {walker("a", {3.5, 5}, Vec2{9, 5})}});
   ASSERT_TRUE(crowd.settles_within(12));

@@ -191,6 +191,17 @@ TEST(Guards, OneRunsDownASlowerAgentRoundACornerAndCatchesItOnce) {
   EXPECT_EQ(crowd.count(kCaught), 1);
 }
 
+TEST(Guards, OneThatPausesWithoutAHeadingFacesTheWayThatItGoesOn) {
+  AgentSpec guard = sentry("g", {3, 3}, "guard");
+  guard.route = {{{3, 3}}, {{7, 3}, 30}, {{7, 12}}};
+  Rehearsal crowd(yard(30, 20), {.set_agents = {guard}});
+  crowd.run(10);
+  EXPECT_LT(distance(crowd["g"].position, {7, 3}), 0.5);
+  EXPECT_NEAR(
+      crowd.environment().snapshot()->observer("g", Stance::kStanding).observer.heading_degrees, 90,
+      0.01);
+}
+
 TEST(Guards, OneLooksIntoWhatItGlimpsedAndGoesBackToItsPost) {
   AgentSpec guard = sentry("g", {5, 10}, "guard");
   guard.route = {{{5, 10}, 60, 0}};

@@ -123,10 +123,11 @@ Outcome patrol(double pace, Progress& progress, Turn& turn) {
     if (turn.go({waypoint.position, pace}, true) == Outcome::kRunning) return Outcome::kRunning;
     begin(kLooking, {}, progress, turn);
   }
-  turn.wish.look_degrees = waypoint.heading_degrees;
+  std::optional<double>& look = turn.wish.look_degrees = waypoint.heading_degrees;
+  const Vec2 onwards = route[(*next + 1) % route.size()].position - waypoint.position;
+  if (!look && waypoint.pause_seconds > 0 && onwards != Vec2{}) look = degrees_of(onwards);
   const bool turning =
-      agent.has_eyes && waypoint.heading_degrees &&
-      std::abs(std::remainder(*waypoint.heading_degrees - agent.gaze_degrees, 360)) > 1e-3;
+      agent.has_eyes && look && std::abs(std::remainder(*look - agent.gaze_degrees, 360)) > 1e-3;
   if (turning) progress.since = turn.now;
   if (turning || turn.now - progress.since < waypoint.pause_seconds) return Outcome::kRunning;
   next = (*next + 1) % route.size();

@@ -54,7 +54,9 @@ class Approach {
     if (journey_.settled && !unsettle()) return {};
     // A field that is solved anew can make its way much longer at a stroke.
     const double jump = lead_.remaining - std::exchange(journey_.remaining, lead_.remaining);
-    if (lead_.remaining < journey_.nearest - radius_ || jump > 8 * radius_ + agent_.max_speed) {
+    // For a large, slow agent, a second's walk is progress too.
+    const double stride = std::min(radius_, agent_.cruise_speed());
+    if (lead_.remaining < journey_.nearest - stride || jump > 8 * radius_ + agent_.max_speed) {
       journey_.nearest = lead_.remaining;
       journey_.stalled = 0;
       journey_.stuck = false;

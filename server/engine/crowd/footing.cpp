@@ -1,5 +1,7 @@
 #include "server/engine/crowd/footing.hpp"
 
+#include <utility>
+
 #include "server/engine/planning/ends.hpp"
 
 namespace skulk {
@@ -14,15 +16,18 @@ void find_footing(Agent& agent) {
   const Vec2 position = agent.self.position;
   const Ground& ground = agent.habitat().ground();
   agent.walls.forget();
-  agent.passage.reset();
+  const std::optional<Passage> way_out = std::exchange(agent.passage, std::nullopt);
   if (has_footing(agent)) return;
 
   const bool in_open = ground.map().locate(position).has_value();
   const Body body = ground.map().body(agent.self.radius);
   const Habitat* before = agent.niche->before.get();
-  if (before != nullptr && before->ground().map().locate(position)) {
+  // One that is still within the last obstacle belongs on the side that it was making for.
+  const bool was_free = before != nullptr && before->ground().map().locate(position);
+  const Vec2 side = was_free || in_open || !way_out ? position : way_out->to;
+  if (before != nullptr && before->ground().map().locate(side)) {
     const auto fit = nearest_fit(ground, body, position, kInfinity, [&](const Location& to) {
-      return !(in_open ? ground : before->ground()).parted(position, to.point);
+      return !(in_open ? ground : before->ground()).parted(side, to.point);
     });
     if (fit) agent.passage = {fit->point};
   }
