@@ -72,12 +72,13 @@ void Project::read_traits(pugi::xml_node element, Traits& traits) {
 void Project::inherit_defaults(Traits& traits) {
   const auto members = classes_.find(traits.class_name());
   if (members == classes_.end()) return;
-  const auto [defaults, is_new] = defaults_.try_emplace(members->first);
+  const bool is_new = !defaults_.contains(members->first);
+  Traits& defaults = defaults_[members->first];
   if (is_new) {
     within("class " + excerpt(members->first),
-           [&] { read_traits(members->second.parent(), defaults->second); });
+           [&] { read_traits(members->second.parent(), defaults); });
   }
-  traits.inherit(defaults->second);
+  traits.inherit(defaults);
 }
 
 void Project::read_property(pugi::xml_node property, const std::string& name, std::string type,

@@ -156,7 +156,8 @@ class SearchGraph {
   }
   void note_end(const LaneArc& arc) {
     if (arc.lane == nullptr) return;
-    if (arc.to - nodes_ >= lane_nodes_.size()) lane_nodes_.resize(2 * (size() - nodes_));
+    if (arc.to - nodes_ >= lane_nodes_.size())
+      lane_nodes_.resize(std::size_t{2} * (size() - nodes_));
     lane_nodes_[arc.to - nodes_] = arc.lane;
   }
   /// With tolls, barriers and observers' bodies.
