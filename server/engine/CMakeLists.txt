@@ -68,17 +68,18 @@ skulk_library(tactics
 
 skulk_library(crowd
   SOURCES crowd/crowd_changes.cpp crowd/crowd_step.cpp crowd/motion.cpp crowd/moved_body.cpp
-          crowd/neighbours.cpp crowd/order.cpp crowd/roll.cpp
+          crowd/neighbours.cpp crowd/order.cpp crowd/roll.cpp crowd/standing_bodies.cpp
 
           crowd/arrival.cpp crowd/itinerary.cpp crowd/journey.cpp crowd/punctuality.cpp
-          crowd/replanning.cpp
+          crowd/pursuit.cpp crowd/replanning.cpp
 
-          crowd/attack_ring.cpp crowd/congestion.cpp crowd/eikonal.cpp crowd/field_mesh.cpp
-          crowd/flow_field.cpp
+          crowd/attack_ring.cpp crowd/axis_nodes.cpp crowd/congestion.cpp crowd/eikonal.cpp
+          crowd/field_mesh.cpp crowd/flow_field.cpp
 
           crowd/steer_aimed.cpp crowd/steer_roaming.cpp crowd/steer_social.cpp crowd/steering.cpp
 
-          crowd/avoidance.cpp crowd/footing.cpp crowd/right_of_way.cpp crowd/shade.cpp crowd/traffic.cpp
+          crowd/avoidance.cpp crowd/bottlenecks.cpp crowd/footing.cpp crowd/right_of_way.cpp
+          crowd/shade.cpp crowd/traffic.cpp
   PUBLIC skulk::tactics)
 
 skulk_library(behaviour

@@ -45,6 +45,10 @@ skulk_test(crowd LABEL engine
           crowd_property_test.cpp crowd_route_test.cpp crowd_steering_test.cpp crowd_timed_test.cpp
   LIBRARIES skulk::rehearsal)
 
+skulk_test(crowd_motion LABEL engine
+  SOURCES crowd_body_test.cpp crowd_passing_test.cpp crowd_pursuit_test.cpp crowd_stress_test.cpp
+  LIBRARIES skulk::rehearsal)
+
 skulk_test(behaviour LABEL engine
-  SOURCES detection_test.cpp knowledge_test.cpp tree_test.cpp unnoticed_test.cpp
+  SOURCES detection_test.cpp guard_test.cpp knowledge_test.cpp tree_test.cpp unnoticed_test.cpp
   LIBRARIES skulk::rehearsal skulk::lit_world)

@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 
+#include "tests/support/layout.hpp"
 #include "tests/support/oracle.hpp"
-#include "tests/support/rehearsal.hpp"
 
 namespace skulk::test {
 namespace {
@@ -65,12 +65,53 @@ TEST(Fields, EachFollowerLeavesATrapForTheNearestGoal) {
 }
 
 TEST(Fields, FollowersPassADoorThatIsHardlyWiderThanThey) {
-  for (const double cell_size : {0.5, 3.0}) {  // The second is too coarse to know the door.
+  for (const double cell_size : {0.5, 3.0}) {
     FieldSpec field = field_to({{25, 4}});
     field.cell_size = cell_size;
     Rehearsal crowd(yard(30, 20, {block(12, 0, 18, 11.1), block(12, 11.97, 18, 20)}),
                     followers(field, formation({4, 4}, 2, 2)));
     EXPECT_TRUE(crowd.settles_within(35)) << cell_size;
+  }
+}
+
+TEST(Fields, FollowersGetRoundTheEndOfAThinWallAtAnyCellSize) {
+  for (const Layout& layout : kLayouts) {
+    for (const double cell_size : {0.5, 1.3, 2.0, 7.0, 30.0}) {
+      SCOPED_TRACE(testing::Message() << layout << ", cells of " << cell_size);
+      CrowdChanges all = followers(field_to({layout.at(5, -10)}), {{-5, -10}, {-5, -9}, {-5, -8}});
+      for (AgentSpec& agent : all.set_agents) agent = layout(agent);
+      all.set_fields[0].radius *= layout.scale;
+      all.set_fields[0].cell_size = cell_size * layout.scale;
+      Rehearsal crowd(layout.level({layout.block(0, -60, 0.1, 3)}), all);
+      EXPECT_TRUE(crowd.settles_within(25 + cell_size));
+    }
+  }
+}
+
+TEST(Fields, AFieldMissesNoGapAndLeadsAFollowerThroughIt) {
+  for (std::uint32_t seed = 0; seed < seeds(12); ++seed) {
+    SCOPED_TRACE(seed);
+    Random random(seed);
+    const LevelSpec level = any_level(random);
+    FieldSpec field{"way", {free_point(random, level, 0.5)}, random.between(0.1, 0.49)};
+    field.cell_size = random.between(0.4, 4);
+    const Vec2 start = free_point(random, level, 0.5);
+    CrowdChanges all = followers(field, {start});
+    all.set_agents[0].radius = field.radius;
+    Rehearsal crowd(level, all);
+    const SnapshotPtr world = crowd.environment().snapshot();
+    const FieldMap map = map_of(crowd);
+    for (int cell = 0; cell < map.grid.size(); cell += 1 + map.grid.size() / 60) {
+      const Vec2 center = map.grid.center(cell);
+      if (oracle::clearance(level, center, center) < field.radius + *field.cell_size / 3) continue;
+      const bool has_way =
+          world->plan({center, field.goals[0], field.radius}).status == PathStatus::kFound;
+      EXPECT_EQ(std::isfinite(map.costs[cell]), has_way) << "cell " << cell;
+    }
+    const Path path = world->plan({start, field.goals[0], field.radius});
+    if (path.status != PathStatus::kFound) continue;
+    EXPECT_TRUE(
+        crowd.settles_within((1.4 * path.length + 3 * *field.cell_size) / kWalkerSpeed + 1));
   }
 }
 

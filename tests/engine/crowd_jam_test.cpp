@@ -141,15 +141,6 @@ TEST(Jams, OneWhoHasArrivedMakesWayAndReturns) {
   EXPECT_EQ(crowd.count(EventKind::kArrived), 2);
 }
 
-TEST(Jams, TwoWhoNeedEachOthersPlaceInAPassageStopDrivingEachOtherOff) {
-  Rehearsal crowd(passage_yard(), {.set_agents = {walker("near", {6, 5}, Vec2{12, 5}),
-                                                  walker("far", {3, 5}, Vec2{16, 5})}});
-  ASSERT_TRUE(crowd.settles_within(70));
-  const double settled = crowd.time();
-  crowd.run(30);
-  for (const auto& [id, trail] : crowd.trails()) EXPECT_LT(trail.last_moved, settled) << id;
-}
-
 TEST(Jams, AGiantGetsThroughACrowdThatStandsStill) {
   const std::vector<Vec2> places = formation({9, 0.8}, 5, 9, 1.3);
   CrowdChanges all{.set_agents = walkers(places, places)};

@@ -215,56 +215,55 @@ TEST(Routes, SpeedChangesNoFasterThanTheAccelerationAllows) {
   EXPECT_NEAR(crowd["ox"].length, 24, 0.02);
 }
 
-TEST(Bodies, AnAgentGoesRoundAWideBoxThatStandsSquareInItsWay) {
-  const BodySpec cart{.id = "cart", .position = {15, 10}, .size = Vec2{2, 8}};
-  Rehearsal crowd(yard(30, 20),
-                  {.set_agents = {walker("a", {3, 10}, Vec2{27, 10})}, .set_bodies = {cart}});
-  const LevelSpec as_wall = yard(30, 20, {block(14, 6, 16, 14)});
-  crowd.run(18, [&] {
-    EXPECT_GT(oracle::clearance(as_wall, crowd["a"].position, crowd["a"].position), 0.39);
-  });
-  EXPECT_LT(crowd.worst_miss(), 0.05);
-  EXPECT_EQ(crowd["cart"].length, 0);
-}
-
-TEST(Bodies, AgentsGetOutOfAPlayersWayAndReturn) {
-  const std::vector<Vec2> places = formation({12, 8}, 3, 3, 2);
-  Rehearsal crowd(yard(30, 20), {.set_agents = walkers(places, places),
-                                 .set_bodies = {{"player", {2, 10}, 0.5}}});
-  const Handle player = crowd.population().handle_of("player");
-  for (int step = 0; step < 300; ++step) {
-    const Vec2 place{2 + step * 0.08, 10};
-    crowd.change({.place = {{player, place}}});
-    crowd.run(Rehearsal::kStep);
-    ASSERT_LT(distance(crowd["player"].position, place), 1e-12);
-    for (const auto& [id, trail] : crowd.trails()) {
-      ASSERT_TRUE(id == "player" || distance(trail.position, place) > 0.88) << id << " at " << step;
-    }
+TEST(Routes, AnAgentThatIsBoxedInStaysOnItsSideOfTheWallUntilThereIsRoom) {
+  Rehearsal crowd(yard(20, 10, {block(3, 0, 3.1, 10)}),
+                  {.set_agents = {walker("idler", {2.5, 5})}});
+  crowd.run(0.1);
+  for (const double front : {2.2, 2.6, 3.0, 2.9}) {
+    crowd.change_level({.set_obstacles = {crate(-1, -1, front, 11)}});
+    crowd.run(1);
+    EXPECT_LT(crowd["idler"].position.x, 3) << front;
   }
-  ASSERT_TRUE(crowd.settles_within(6));
-  EXPECT_LT(crowd.worst_miss(), kWalkerRadius);
+  crowd.change_level({.set_obstacles = {crate(-1, 3, 2.9, 11)}});
+  crowd.run(3);
+  EXPECT_LT(crowd["idler"].position.x, 2.61);
+  EXPECT_LT(crowd["idler"].position.y, 2.61);
 }
 
-TEST(Bodies, ABodysVelocityFollowsItsMovesButNotAJump) {
-  Rehearsal crowd(yard(30, 20), {.set_bodies = {{"player", {2, 10}, 0.5}}});
-  const auto speed_after_move_to = [&](double x) {
-    crowd.change({.place = {{1, {x, 10}}}});
+TEST(Routes, ACrateDoesNotPushAnAgentThroughALockedDoor) {
+  const Door locked{"door", {10, 0}, {10, 10}, DoorState::kLocked};
+  Rehearsal crowd(yard(20, 10), {.set_agents = {walker("idler", {9.5, 5})}}, {},
+                  {.doors = {locked}});
+  for (int step = 0; step < 90; ++step) {
+    crowd.change_level({.set_obstacles = {crate(5, 3.5, std::min(8.5 + step * 0.03, 9.99), 6.5)}});
     crowd.run(Rehearsal::kStep);
-    return crowd.population().state().members[0].velocity.x;
-  };
-  EXPECT_NEAR(speed_after_move_to(2.1), 3, 1e-9);
-  EXPECT_EQ(speed_after_move_to(25), 0);
+    ASSERT_LT(crowd["idler"].position.x, 9.61);
+  }
+  EXPECT_GT(std::abs(crowd["idler"].position.y - 5), 1.8);
 }
 
-TEST(Bodies, OneThatAPlayerBlocksIsReportedStuckAndGoesOnLater) {
-  Rehearsal crowd(
-      yard(30, 10, {block(8, 0, 22, 4.5), block(8, 5.5, 22, 10)}),
-      {.set_agents = {walker("a", {6, 5}, Vec2{28, 5})}, .set_bodies = {{"player", {12, 5}, 0.4}}});
-  crowd.run(30);
-  EXPECT_EQ(crowd["a"].status, AgentStatus::kStuck);
-  EXPECT_EQ(crowd.count(EventKind::kStuck), 1);
-  crowd.change({.remove = {"player"}});
-  EXPECT_TRUE(crowd.settles_within(12));
+TEST(Routes, AMuchBetterWayIsTakenWithinTwoSecondsOfOpening) {
+  const auto turns_back = [](Rehearsal& crowd, const std::function<void()>& open) {
+    crowd.run(1);
+    EXPECT_GT(crowd["thief"].velocity.y, 1);
+    open();
+    crowd.run(2);
+    return crowd["thief"].velocity.y < 0 && crossing_of(crowd) < 5;
+  };
+  const CrowdChanges low{.set_agents = {walker("thief", {9, 2}, Vec2{21, 2})}};
+  Door locked = low_door;
+  locked.state = DoorState::kLocked;
+  Rehearsal by_door(two_gaps(), low, {}, {.doors = {locked}});
+  EXPECT_TRUE(turns_back(by_door, [&] { by_door.change_level({.switch_doors = {{"low"}}}); }));
+
+  Rehearsal by_guard(two_gaps(), low, {low_guard});
+  EXPECT_TRUE(turns_back(by_guard, [&] { by_guard.environment().update({.remove = {"guard"}}); }));
+
+  CrowdChanges with_cart = low;
+  with_cart.set_bodies = {{"cart", {15, 4}, 0.9}};
+  Rehearsal by_cart(two_gaps(), with_cart);
+  by_cart.run(0.7);
+  EXPECT_TRUE(turns_back(by_cart, [&] { by_cart.change({.remove = {"cart"}}); }));
 }
 
 }  // namespace

@@ -118,19 +118,40 @@ TEST(Detection, AFriendWhoGetsAnEnemysHandleIsNotDetected) {
   EXPECT_THAT(story_of(crowd, "g"), ElementsAre(kSuspicious, kAlert, kCalm));
 }
 
-TEST(Guards, OneCatchesAgainAfterARespawnAndTakesANewRouteFromItsNearestPlace) {
-  AgentSpec guard = sentry("g", {5, 10}, "guard");
-  guard.route = {{{5, 10}, 60}, {{5, 2}}};
-  Rehearsal crowd(yard(30, 20), {.set_agents = {guard}, .set_bodies = {player({9, 10})}});
-  crowd.run(4);
-  put(crowd, "player", {14, 10});
-  crowd.run(5);
-  EXPECT_EQ(crowd.count(kCaught), 2);
-  guard.position.reset();
-  guard.route = {{{2, 2}}, {{14, 14}, 60}};
-  crowd.change({.remove = {"player"}, .set_agents = {guard}});
-  crowd.run(6);
-  EXPECT_LT(distance(crowd["g"].position, {14, 14}), 0.05);
+TEST(Detection, AWatcherInAThrongNoticesTheOneThatItSeesBest) {
+  CrowdChanges all{.set_agents = {sentry("g", {2, 10})}};
+  for (const Vec2 place : formation({8, 7}, 10, 20, 0.3)) {
+    all.set_bodies.push_back({std::to_string(all.set_bodies.size()), place, 0.1});
+  }
+  all.set_bodies.push_back(player({28, 10}));
+  Rehearsal crowd(yard(30, 20), all);
+  crowd.run(2);
+  put(crowd, "player", {5, 10});
+  crowd.run(1.2);
+  EXPECT_THAT(story_of(crowd, "player"), ElementsAre(kDetected));
+  EXPECT_EQ(mind_of(crowd, "g").contacts.front().enemy_id, "player");
+  crowd.run(3);
+  EXPECT_EQ(crowd.count(kLost), 1);
+}
+
+TEST(Eyes, AnAgentWithThemHidesFromItsOwnTeamOnlyIfToldTo) {
+  const auto length_past = [](const std::string& camera_team,
+                              std::optional<ObserverSet> hide_from) {
+    AgentSpec agent = sentry("a", {2, 10});
+    agent.goal = {28, 10};
+    agent.profile.outlook.hide_from = std::move(hide_from);
+    AgentSpec mate = sentry("mate", {22, 14});
+    mate.heading_degrees = -90;
+    mate.eyes->range = 6;
+    Observer camera{"camera", {12, 11}, 0, 360, 5};
+    camera.team = camera_team;
+    Rehearsal crowd(yard(30, 20), {.set_agents = {agent, mate}}, {camera});
+    EXPECT_TRUE(crowd.settles_within(25));
+    return crowd["a"].length;
+  };
+  EXPECT_LT(length_past("watch", std::nullopt), 26.01);
+  EXPECT_GT(length_past("others", std::nullopt), 27);
+  EXPECT_GT(length_past("watch", ObserverSet{.observer_ids = {"camera"}}), 27);
 }
 
 TEST(Eyes, AreAnObserverThatComesAndGoesWithTheAgent) {
@@ -151,69 +172,6 @@ TEST(Eyes, AreAnObserverThatComesAndGoesWithTheAgent) {
   crowd.change({.remove = {"g"}});
   crowd.run(Rehearsal::kStep);
   EXPECT_EQ(crowd.environment().snapshot()->observer_count(), 0);
-}
-
-TEST(Guards, OnePatrolsItsRouteAndPausesAsTold) {
-  AgentSpec guard = sentry("g", {6, 5}, "guard");
-  guard.route = {{{15, 15}}, {{5, 5}}, {{15, 5}, 2, -90}};
-  Rehearsal crowd(yard(20, 20, {block(9, 3, 11, 8)}), {.set_agents = {guard}});
-  for (const std::size_t next : {1, 2, 0, 1, 2}) {
-    ASSERT_TRUE(crowd.run_until(
-        20, [&] { return distance(crowd["g"].position, guard.route[next].position) < 0.05; }));
-  }
-  crowd.run(2);
-  EXPECT_LT(distance(crowd["g"].position, {15, 5}), 0.05);
-  EXPECT_NEAR(crowd.population().state().members[0].heading_degrees, -90, 1e-6);
-  EXPECT_THAT(mind_of(crowd, "g").branch, ElementsAre("Guard", "Calm", "patrol"));
-  EXPECT_THAT(story_of(crowd, "g"), IsEmpty());
-}
-
-TEST(Guards, OneWithoutARouteWandersOverItsTerritory) {
-  AgentSpec guard = sentry("g", {5, 5}, "guard");
-  guard.territory = {{2, 2}, {14, 2}, {14, 12}, {2, 12}};
-  Rehearsal crowd(yard(30, 20), {.set_agents = {guard}});
-  Box covered;
-  crowd.run(90, [&] { covered.add(crowd["g"].position); });
-  EXPECT_TRUE(Box({{1.9, 1.9}, {14.1, 12.1}}).contains(covered.min));
-  EXPECT_TRUE(Box({{1.9, 1.9}, {14.1, 12.1}}).contains(covered.max));
-  EXPECT_GT(covered.size().x * covered.size().y, 40);
-}
-
-TEST(Guards, OneRunsDownASlowerAgentRoundACornerAndCatchesItOnce) {
-  AgentSpec prey = walker("prey", {7, 5}, Vec2{18, 28});
-  prey.max_speed = 1.2;
-  prey.stealth_weight = 0;
-  Rehearsal crowd(yard(30, 30, {block(0, 8, 14, 26)}),
-                  {.set_agents = {sentry("g", {2, 5}, "guard"), prey}});
-  ASSERT_TRUE(crowd.run_until(20, [&] { return crowd.count(kCaught) > 0; }));
-  EXPECT_LT(distance(crowd["g"].position, crowd["prey"].position), 1.6);
-  crowd.run(5);
-  EXPECT_EQ(crowd.count(kCaught), 1);
-}
-
-TEST(Guards, OneThatPausesWithoutAHeadingFacesTheWayThatItGoesOn) {
-  AgentSpec guard = sentry("g", {3, 3}, "guard");
-  guard.route = {{{3, 3}}, {{7, 3}, 30}, {{7, 12}}};
-  Rehearsal crowd(yard(30, 20), {.set_agents = {guard}});
-  crowd.run(10);
-  EXPECT_LT(distance(crowd["g"].position, {7, 3}), 0.5);
-  EXPECT_NEAR(
-      crowd.environment().snapshot()->observer("g", Stance::kStanding).observer.heading_degrees, 90,
-      0.01);
-}
-
-TEST(Guards, OneLooksIntoWhatItGlimpsedAndGoesBackToItsPost) {
-  AgentSpec guard = sentry("g", {5, 10}, "guard");
-  guard.route = {{{5, 10}, 60, 0}};
-  Rehearsal crowd(yard(40, 20), {.set_agents = {guard}, .set_bodies = {player({10, 13})}});
-  crowd.run(0.8);
-  put(crowd, "player", {38, 2});
-  crowd.run(1);
-  EXPECT_THAT(mind_of(crowd, "g").branch, ElementsAre("Guard", "Suspicious", "investigate"));
-  EXPECT_TRUE(crowd.run_until(7, [&] { return distance(crowd["g"].position, {10, 13}) < 0.5; }));
-  crowd.run(12);
-  EXPECT_LT(distance(crowd["g"].position, {5, 10}), 0.05);
-  EXPECT_THAT(story_of(crowd, "g"), ElementsAre(kSuspicious, kCalm));
 }
 
 }  // namespace

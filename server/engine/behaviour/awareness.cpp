@@ -31,10 +31,22 @@ void shift(Contact& contact, Alertness to, std::vector<Contact>& changed) {
 
 void Awareness::take(std::span<const Spotted> spotted, Vec2 eye, double seconds,
                      const Detection& rules, const Roll& roll, std::vector<Contact>& changed) {
+  std::erase_if(catches_, [&](const auto& entry) {
+    const std::optional<std::uint32_t> slot = roll.slot_of(entry.first);
+    return !slot || distance(roll.position_in(*slot), entry.second.place) > entry.second.leash;
+  });
+  if (!catches_.empty()) {
+    forget([&](const Contact& contact) { return catches_.contains(contact.enemy); }, changed);
+  }
+  std::vector<Spotted> best_seen;
+  if (spotted.size() + contacts_.size() > kMostContacts) {
+    best_seen = keep_best_seen(spotted, eye, changed);
+    spotted = best_seen;
+  }
   for (Contact& contact : contacts_) contact.unseen += seconds;
   for (const Spotted& one : spotted) {
-    if (contact_of(one.enemy) == nullptr) continue;
-    Contact& contact = *contact_of(one.enemy);
+    if (catches_.contains(one.enemy)) continue;
+    Contact& contact = contact_of(one.enemy);
     contact.enemy_id = roll.id_in(one.who->slot);
     contact.awareness =
         std::min(contact.awareness + one.visibility * seconds / rules.detect_seconds, 1.0);
@@ -57,6 +69,51 @@ void Awareness::take(std::span<const Spotted> spotted, Vec2 eye, double seconds,
   });
 }
 
+std::vector<Spotted> Awareness::keep_best_seen(std::span<const Spotted> spotted, Vec2 eye,
+                                               std::vector<Contact>& changed) {
+  constexpr double kHysteresis = 1.25;  // So two enemies that are seen alike do not take turns.
+  const auto is_contact = [&](Handle enemy) {
+    return std::ranges::binary_search(contacts_, enemy, {}, &Contact::enemy);
+  };
+  // The lowest rank comes first: the best seen, the nearest, and last those who are out of sight.
+  std::vector<std::tuple<double, double, Handle>> ranks;
+  for (const Spotted& one : spotted) {
+    if (catches_.contains(one.enemy)) continue;
+    const double bonus = is_contact(one.enemy) ? kHysteresis : 1;
+    const double away = distance(eye, one.who->position) + one.who->radius;
+    ranks.emplace_back(-bonus * one.visibility / away, 0, one.enemy);
+  }
+  for (const Contact& contact : contacts_) {
+    if (!std::ranges::binary_search(spotted, contact.enemy, {}, &Spotted::enemy)) {
+      ranks.emplace_back(0, contact.unseen, contact.enemy);
+    }
+  }
+  if (ranks.size() > kMostContacts) {
+    std::ranges::nth_element(ranks, ranks.begin() + kMostContacts);
+    ranks.resize(kMostContacts);
+  }
+  std::vector<Handle> kept;
+  for (const auto& rank : ranks) kept.push_back(std::get<Handle>(rank));
+  std::ranges::sort(kept);
+  forget([&](const Contact& one) { return !std::ranges::binary_search(kept, one.enemy); }, changed);
+  std::vector<Spotted> best;
+  std::ranges::copy_if(spotted, std::back_inserter(best), [&](const Spotted& one) {
+    return std::ranges::binary_search(kept, one.enemy);
+  });
+  return best;
+}
+
+bool Awareness::add_catch(Handle enemy, Vec2 place, double leash) {
+  return catches_.try_emplace(enemy, Catch{place, leash}).second;
+}
+
+void Awareness::list_noticed(std::vector<Handle>& noticed) const {
+  noticed.clear();
+  for (const Contact& contact : contacts_) noticed.push_back(contact.enemy);
+  for (const auto& [enemy, caught] : catches_) noticed.push_back(enemy);
+  std::ranges::sort(noticed);
+}
+
 void Awareness::forget(const std::function<bool(const Contact&)>& is_over,
                        std::vector<Contact>& changed) {
   for (Contact& contact : contacts_) {
@@ -66,8 +123,8 @@ void Awareness::forget(const std::function<bool(const Contact&)>& is_over,
 }
 
 bool Awareness::hear_of(const Contact& told, const Detection& rules) {
-  if (contact_of(told.enemy) == nullptr) return false;
-  Contact& contact = *contact_of(told.enemy);
+  if (catches_.contains(told.enemy)) return false;
+  Contact& contact = contact_of(told.enemy);
   if (contact.alertness == Alertness::kAlert) return false;
   const Contact before = std::exchange(contact, told);
   contact.awareness = std::max(before.awareness, rules.suspicious_at);
@@ -75,10 +132,10 @@ bool Awareness::hear_of(const Contact& told, const Detection& rules) {
   return before.alertness != Alertness::kSearching;
 }
 
-Contact* Awareness::contact_of(Handle enemy) {
+Contact& Awareness::contact_of(Handle enemy) {
   const auto found = std::ranges::lower_bound(contacts_, enemy, {}, &Contact::enemy);
-  if (found != contacts_.end() && found->enemy == enemy) return &*found;
-  return contacts_.size() < kMostContacts ? &*contacts_.insert(found, {enemy}) : nullptr;
+  return found != contacts_.end() && found->enemy == enemy ? *found
+                                                           : *contacts_.insert(found, {enemy});
 }
 
 const Contact* Awareness::focus() const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <span>
 #include <string>
 #include <vector>
@@ -29,10 +30,15 @@ struct Spotted {
   double visibility = 0;
 };
 
+/// An enemy that was last seen this near to the end of a link is taken to have gone through.
+[[nodiscard]] inline double link_reach(double radius, Vec2 velocity) {
+  return 3 * radius + 0.2 * length(velocity);
+}
+
 /// One watcher's contacts. Each is slow to rise and slower to fall, so that none flickers.
 class Awareness {
  public:
-  /// It pays no heed to a further enemy.
+  /// Of more enemies, the watcher heeds those that it sees best.
   static constexpr std::size_t kMostContacts = 64;
 
   /// A watcher at `eye` has seen these, in order of handle, for `seconds`. Adds to
@@ -45,6 +51,12 @@ class Awareness {
   /// search.
   bool hear_of(const Contact& told, const Detection& rules);
 
+  /// From the next look on, the watcher leaves an enemy alone until that is `leash` away from
+  /// `place`. Returns false if the enemy has been caught already.
+  bool add_catch(Handle enemy, Vec2 place, double leash);
+
+  /// The enemies that the watcher knows to be there, caught or not, in order.
+  void list_noticed(std::vector<Handle>& noticed) const;
   /// In order of handle.
   [[nodiscard]] const std::vector<Contact>& contacts() const { return contacts_; }
   /// The one that it minds most. Null while it is calm.
@@ -52,10 +64,20 @@ class Awareness {
   [[nodiscard]] Alertness alertness() const;
 
  private:
-  /// Null if it is new, and there is no room for it.
-  [[nodiscard]] Contact* contact_of(Handle enemy);
+  struct Catch {
+    Vec2 place;
+    double leash = 0;
+  };
+
+  /// Adds the contact if it is new.
+  [[nodiscard]] Contact& contact_of(Handle enemy);
+  /// Of the enemies in sight and the contacts, keeps those that stand out most, and gives the
+  /// former.
+  [[nodiscard]] std::vector<Spotted> keep_best_seen(std::span<const Spotted> spotted, Vec2 eye,
+                                                    std::vector<Contact>& changed);
 
   std::vector<Contact> contacts_;
+  std::map<Handle, Catch> catches_;
 };
 
 [[nodiscard]] bool matters_more(const Contact& one, const Contact& other);

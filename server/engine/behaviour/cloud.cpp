@@ -75,7 +75,22 @@ void Cloud::stride(const Tiling& tiling) {
     }
   }
   shares_.swap(next);
+  take_links(tiling);
   add_up();
+}
+
+// Both directions of a link carry the same share, so an even spread stays even.
+void Cloud::take_links(const Tiling& tiling) {
+  std::vector<Shares> taken;
+  for (const Tiling::Jump& jump : tiling.jumps()) {
+    const double strides = std::max(jump.cost / tiling.grid().cell_size, 1.0);
+    Shares& moved = taken.emplace_back(shares_[jump.from]);
+    const auto share = static_cast<float>(std::max(0.5 / std::sqrt(strides), 0.05));
+    for (int way = 0; way <= kRest; ++way) shares_[jump.from][way] -= moved[way] *= share;
+  }
+  for (std::size_t i = 0; i < taken.size(); ++i) {
+    for (int way = 0; way <= kRest; ++way) shares_[tiling.jumps()[i].to][way] += taken[i][way];
+  }
 }
 
 void Cloud::rule_out(const Tiling& tiling, std::span<const int> cells) {

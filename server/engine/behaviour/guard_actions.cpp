@@ -3,6 +3,7 @@
 #include "server/engine/behaviour/search_plan.hpp"
 #include "server/engine/behaviour/turn.hpp"
 #include "server/engine/geometry/ring.hpp"
+#include "server/engine/planning/ends.hpp"
 
 namespace skulk::act {
 namespace {
@@ -64,8 +65,33 @@ Vec2 steady(Vec2 place, const Progress& progress, const Turn& turn) {
                                                                              : place;
 }
 
-/// Where it is about to be, if nothing is in its way.
+/// The far end of the nearest link that the agent can take, of those at which an enemy has
+/// vanished.
+std::optional<Vec2> beyond_link(const Contact& enemy, const Turn& turn) {
+  const Ground& ground = turn.agent.habitat().ground();
+  double nearest = link_reach(enemy.radius, enemy.velocity);
+  std::vector<Hop> hops;
+  for (const Link& link : ground.overlay().links()) {
+    if (std::min(distance(link.from, enemy.place), distance(link.to, enemy.place)) < nearest) {
+      append_hops(ground, link, turn.agent.self.radius, hops);
+    }
+  }
+  std::optional<Vec2> beyond;
+  for (const Hop& hop : hops) {
+    const Vec2 offset = hop.from.place.point - enemy.place;
+    const bool was_leaving = dot(offset, enemy.velocity) < 0 &&
+                             dot(hop.to.place.point - enemy.place, enemy.velocity) < 0;
+    if (length(offset) >= nearest || was_leaving) continue;
+    nearest = length(offset);
+    beyond = hop.to.place.point;
+  }
+  return beyond;
+}
+
+/// Where an enemy is about to be, if nothing is in its way.
 Vec2 ahead_of(const Contact& enemy, double seconds, const Turn& turn) {
+  if (const auto beyond = enemy.unseen > 0 ? beyond_link(enemy, turn) : std::nullopt)
+    return *beyond;
   const Vec2 ahead = enemy.place + enemy.velocity * seconds;
   return turn.agent.habitat().ground().clear(enemy.place, ahead, turn.agent.self.radius)
              ? ahead
@@ -169,8 +195,8 @@ Outcome chase(double pace, Progress& progress, Turn& turn) {
                             !agent.habitat().ground().parted(turn.position(), enemy->place);
   const std::optional<std::uint32_t> slot = turn.moment.roll.slot_of(enemy->enemy);
   if (within_reach && slot && layers_meet(agent.self.layer, turn.moment.neighbours[*slot].layer)) {
-    if (std::ranges::count(turn.mind.caught, enemy->enemy) == 0) {
-      turn.mind.caught.push_back(enemy->enemy);
+    const double leash = enemy->radius + 2 * agent.self.radius + agent.max_speed;
+    if (turn.vigil.awareness_of(agent).add_catch(enemy->enemy, enemy->place, leash)) {
       turn.report(EventKind::kCaught, enemy->enemy, agent.spec->id);
     }
     return Outcome::kSuccess;

@@ -45,6 +45,7 @@ void Knowledge::take(const Survey& survey, double seconds, const Sightlines& wor
     if (sees(one.enemy)) continue;
     Sighting& sighting = in_sight_[one.enemy];
     sighting.velocity = one.who->velocity;
+    sighting.reach = link_reach(one.who->radius, one.who->velocity);
     if (world.corridors != nullptr) {
       sighting.cell = tiling_.cell_of(one.who->position, *world.corridors);
     }
@@ -91,7 +92,14 @@ void Knowledge::lose(Handle enemy, const Sighting& last) {
     untracked_.blend(oldest->second.cloud, 1 / untracked);
     trails_.erase(oldest);
   }
-  trails_.emplace(enemy, Trail{Cloud(tiling_, *last.cell, last.velocity)});
+  Cloud cloud(tiling_, *last.cell, last.velocity);
+  // One that has vanished at a link has likely taken it.
+  const double reach = 2 * tiling_.grid().cell_size + last.reach;
+  for (const Tiling::Jump& jump : tiling_.jumps()) {
+    if (distance(tiling_.node(jump.from), tiling_.node(*last.cell)) > reach) continue;
+    cloud.blend(Cloud(tiling_, jump.to, last.velocity), 0.5F);
+  }
+  trails_.emplace(enemy, Trail{std::move(cloud)});
 }
 
 double Knowledge::speed_of(Handle enemy, const Sightlines& world, const Roll& roll) const {

@@ -43,6 +43,7 @@ class Knowledge {
   struct Sighting {
     std::optional<int> cell;
     Vec2 velocity;
+    double reach = 0;  ///< As link_reach().
   };
   struct Trail {
     Cloud cloud;

@@ -37,7 +37,6 @@ struct Mind {
   std::vector<Vec2> dead_ends;          ///< What it has found to be unreachable from there.
   std::vector<Vec2> beat;               ///< The places of its route and its territory.
   std::optional<std::size_t> waypoint;  ///< The next of its route.
-  std::vector<Handle> caught;           ///< Those that it has caught, and is still close to.
   std::optional<Vec2> searched;         ///< The last sighting that it has been to.
   std::optional<Vec2> search_goal;      ///< Others of its team keep away from it.
 };

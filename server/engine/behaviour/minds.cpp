@@ -18,12 +18,6 @@ void refresh(Mind& mind, const Agent& agent, const Occasion& occasion) {
       (!mind.dead_ends.empty() && agent.habitat().ground().parted(before, position))) {
     mind.dead_ends.clear();
   }
-  std::erase_if(mind.caught, [&](Handle enemy) {
-    const std::optional<std::uint32_t> slot = occasion.moment.roll.slot_of(enemy);
-    if (!slot) return true;
-    const Presence& who = occasion.moment.neighbours[*slot];
-    return distance(position, who.position) > who.radius + 2 * agent.self.radius + agent.max_speed;
-  });
 }
 
 std::vector<Vec2> beat_of(const AgentSpec& spec) {

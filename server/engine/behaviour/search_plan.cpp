@@ -41,17 +41,23 @@ std::optional<Vec2> best_to_search(const Tiling& tiling, std::span<const float> 
   const Grid& grid = tiling.grid();
   const Pool pool(grid, probabilities);
   const int reach = static_cast<int>(sight / 3 / grid.cell_size);
-  std::vector<int> strides(grid.size(), -1);
+  std::vector<double> strides(grid.size(), -1);
   std::vector<int> queue{start};
   strides[start] = 0;
   std::optional<Vec2> best;
   double best_worth = 0;
   for (std::size_t next = 0; next < queue.size(); ++next) {
     const int cell = queue[next];
+    const auto step_to = [&](int other, double count) {
+      if (strides[other] >= 0) return;
+      queue.push_back(other);
+      strides[other] = strides[cell] + count;
+    };
     for (int way = 0; way < Tiling::kWays; ++way) {
-      if (!tiling.leads(cell, way) || strides[tiling.beside(cell, way)] >= 0) continue;
-      queue.push_back(tiling.beside(cell, way));
-      strides[queue.back()] = strides[cell] + 1;
+      if (tiling.leads(cell, way)) step_to(tiling.beside(cell, way), 1);
+    }
+    for (const Tiling::Jump& jump : tiling.jumps_from(cell)) {
+      step_to(jump.to, jump.cost / grid.cell_size);
     }
     // The square takes no heed of walls, so the cell must have its own share.
     const double found =

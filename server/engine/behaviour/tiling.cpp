@@ -1,6 +1,7 @@
 #include "server/engine/behaviour/tiling.hpp"
 
 #include "server/engine/crowd/field_mesh.hpp"
+#include "server/engine/planning/ends.hpp"
 
 namespace skulk {
 namespace {
@@ -23,8 +24,9 @@ Tiling::Tiling(const Sightlines& world, const ProbabilityMapSpec& spec)
       cells_(grid_.size()) {
   if (world.corridors == nullptr) return;
   const Profile profile{.keys = spec.keys};
-  const FieldMesh mesh(Ground(*world.corridors, world.overlay, profile), grid_,
-                       grid_.cell_size / 64, std::nullopt);
+  const Ground ground(*world.corridors, world.overlay, profile);
+  const double radius = grid_.cell_size / 64;
+  const FieldMesh mesh(ground, grid_, radius, std::nullopt);
   std::vector<std::pair<std::uint64_t, int>> order;
   for (int cell = 0; cell < grid_.size(); ++cell) {
     if (!mesh.has_node(cell)) continue;
@@ -42,6 +44,13 @@ Tiling::Tiling(const Sightlines& world, const ProbabilityMapSpec& spec)
   }
   std::ranges::sort(order);
   for (const auto& [place, cell] : order) free_cells_.push_back(cell);
+
+  for (const Hop& hop : usable_hops(ground, radius)) {
+    const std::optional<int> from = cell_of(hop.from.place.point, *world.corridors);
+    const std::optional<int> to = cell_of(hop.to.place.point, *world.corridors);
+    if (from && to) jumps_.push_back({*from, *to, hop.cost});
+  }
+  std::ranges::stable_sort(jumps_, {}, &Jump::from);
 }
 
 std::optional<int> Tiling::cell_of(Vec2 point, const CorridorMap& corridors) const {

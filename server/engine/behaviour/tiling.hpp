@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "server/engine/behaviour/sightlines.hpp"
@@ -9,11 +11,18 @@
 
 namespace skulk {
 
-/// The cells of a probability map, and the ways between them that no wall or barrier shuts.
+/// The cells of a probability map, and the ways between them that no wall or barrier shuts,
+/// links included.
 class Tiling {
  public:
   /// Anticlockwise from +x, so the odd ones are diagonal.
   static constexpr int kWays = 8;
+
+  /// One direction of a link.
+  struct Jump {
+    int from = 0, to = 0;  ///< Free cells.
+    double cost = 0;
+  };
 
   Tiling(const Sightlines& world, const ProbabilityMapSpec& spec);
 
@@ -25,6 +34,11 @@ class Tiling {
   [[nodiscard]] Vec2 node(int cell) const { return cells_[cell].node; }
   [[nodiscard]] bool leads(int cell, int way) const { return (cells_[cell].exits >> way & 1) != 0; }
   [[nodiscard]] int beside(int cell, int way) const { return cell + offsets_[way]; }
+  /// In order of the cell that they leave.
+  [[nodiscard]] std::span<const Jump> jumps() const { return jumps_; }
+  [[nodiscard]] std::span<const Jump> jumps_from(int cell) const {
+    return std::ranges::equal_range(jumps_, cell, {}, &Jump::from);
+  }
 
   /// The nearest free cell round a point that is on its side of the walls.
   [[nodiscard]] std::optional<int> cell_of(Vec2 point, const CorridorMap& corridors) const;
@@ -40,6 +54,7 @@ class Tiling {
   std::array<int, kWays> offsets_;
   std::vector<Cell> cells_;
   std::vector<int> free_cells_;
+  std::vector<Jump> jumps_;
 };
 
 }  // namespace skulk

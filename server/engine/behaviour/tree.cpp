@@ -87,6 +87,15 @@ std::size_t Forest::count_nodes(const std::string& id, std::span<const TreeSpec>
   return count;
 }
 
+bool Forest::moves_to_goal(std::string_view id) const {
+  Tree tree;
+  write_out(*find(id), tree);
+  return std::ranges::any_of(tree.nodes, [](const Tree::Node& one) {
+    const auto* move = std::get_if<node::Move>(&one.kind);
+    return move != nullptr && !move->point;
+  });
+}
+
 void Forest::set(const TreeSpec& tree) {
   set_[tree.id] = std::make_shared<const NodeSpec>(tree.root);
   forget(tree.id);

@@ -47,6 +47,9 @@ class Forest {
   [[nodiscard]] std::size_t count_nodes(const std::string& id, std::span<const TreeSpec> coming,
                                         std::size_t most) const;
 
+  /// Whether a tree that exists, or one of its subtrees, has a move to the agent's goal.
+  [[nodiscard]] bool moves_to_goal(std::string_view id) const;
+
   void set(const TreeSpec& tree);
   void remove(const std::string& id);
 

@@ -11,7 +11,7 @@ struct Occasion {
   Crowd& crowd;
   const Moment& moment;
   const Sightlines& world;
-  const Vigil& vigil;
+  Vigil& vigil;
   const std::map<Handle, Mind>& minds;
   double now = 0;  ///< Seconds that the crowd has stepped. The clock may be set back.
   Counsel& counsel;

@@ -153,6 +153,12 @@ void Vigil::keep(Crowd& crowd, const Moment& moment, const Sightlines& world) {
   });
   for (const Look& look : looks) note(*look.sentry, look.changed);
   for (const Look& look : looks) call_others(look);
+  for (const Look& look : looks) {
+    if (look.sentry->handle == 0) continue;
+    Perception& perception = crowd.agent(look.sentry->handle)->perception;
+    perception.enemy_teams = look.side->enemies;
+    look.sentry->awareness.list_noticed(perception.noticed);
+  }
   for (CrowdEvent& event : std::exchange(news_, {})) {
     event.position = event.position - world.origin;
     crowd.report(std::move(event));

@@ -22,9 +22,7 @@ struct Side {
   [[nodiscard]] bool knows_of(Handle enemy) const {
     return !spec.probability_map || (knowledge && knowledge->sees(enemy));
   }
-  [[nodiscard]] bool opposes(Team own, Team other) const {
-    return enemies.empty() ? own != other : std::ranges::count(enemies, other) > 0;
-  }
+  [[nodiscard]] bool opposes(Team own, Team other) const { return is_enemy(other, own, enemies); }
 };
 
 /// An agent with eyes, or an observer of a team that has been set.
@@ -47,6 +45,11 @@ class Vigil {
   void apply(const CrowdChanges& changes, const Roll& roll);
   /// Has everyone look if that is due, and reports what changes.
   void keep(Crowd& crowd, const Moment& moment, const Sightlines& world);
+
+  /// The awareness of an agent that has a contact.
+  [[nodiscard]] Awareness& awareness_of(const Agent& agent) {
+    return sentries_.at(agent.spec->id).awareness;
+  }
 
   /// Those that have been set.
   [[nodiscard]] const Sides& sides() const { return sides_; }

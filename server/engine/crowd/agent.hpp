@@ -14,8 +14,21 @@ namespace skulk {
 
 class FlowField;
 
-/// How badly an agent wants a new path.
-enum class Need : std::uint8_t { kNone, kDetour, kBetter, kUrgent };
+/// An agent that makes no progress for this long is stuck.
+inline constexpr double kStuckSeconds = 10;
+
+/// Why an agent wants a path, in rising order of urgency.
+enum class Need : std::uint8_t {
+  kNone,
+  kRecheck,   ///< Observers or bodies have moved, which may have opened a better way.
+  kDetour,    ///< It is jammed.
+  kShortcut,  ///< The level has changed, which may have opened a better way.
+  kBetter,    ///< Its path has become dearer.
+  kUrgent,    ///< It has no path that it can walk.
+};
+
+/// Why an agent may not go on into the bottleneck ahead.
+enum class Hold : std::uint8_t { kNone, kOthersFirst, kOncomingTraffic };
 
 /// Those who are bound for one goal, or follow one field. Areas are sums of squared radii.
 struct Gathering {
@@ -27,10 +40,13 @@ struct Gathering {
 /// An agent's way to its goal, to its field's, or back to where it stood.
 struct Journey {
   std::optional<Vec2> goal;
+  /// A place past the goal that it goes to first, to change places with another in a passage.
+  std::optional<Vec2> overshoot;
   const FlowField* field = nullptr;  ///< If it has no goal of its own.
-  Itinerary itinerary;               ///< On a field, only where that knows no way.
-  WorldStamp reviewed;               ///< In which the itinerary was last found good.
-  std::uint32_t ticket = 0;          ///< Counts journeys. The older has the right of way.
+  Itinerary itinerary;       ///< On a field, only at a bottleneck or where that knows no way.
+  WorldStamp reviewed;       ///< In which the itinerary was last found good.
+  WorldStamp compared;       ///< In which the itinerary was last compared with the best path.
+  std::uint32_t ticket = 0;  ///< Counts journeys. The older has the right of way.
   Need need = Need::kNone;
   bool errand = false;     ///< It has somewhere to go, and is not just keeping its place.
   bool side_trip = false;  ///< Its tree has sent it, and no event tells of it.
@@ -41,10 +57,16 @@ struct Journey {
   bool evicted = false;  ///< It has given way since it settled.
   bool aimless = false;  ///< Its field has no goal, and no enemy.
   bool settled = false;  ///< It stays where it is.
-  bool waiting = false;  ///< Its timetable has it stand still.
+  bool waiting = false;  ///< It stands still for its timetable, or for its turn at a bottleneck.
+  Hold hold = Hold::kNone;
+  bool rerouted = false;  ///< It has a new path, and `remaining` is of the old one.
   std::uint8_t changes_of_mind = 0;
   std::uint8_t evictions = 0;  ///< How often of late it has been driven far from its place.
-  std::shared_ptr<Gathering> gathering;    ///< Null if no one else is bound for its goal.
+  std::shared_ptr<Gathering> gathering;  ///< Null if no one else is bound for its goal.
+  /// The itinerary goes round standing bodies while more than this length remains.
+  double avoids_bodies_beyond = kInfinity;
+  /// One that has left its field for a path goes back once the field's way is shorter than this.
+  double rejoins_field_below = kInfinity;
   double berth = 0;                        ///< What it has come to accept, as its goal is taken.
   double nearest = kInfinity;              ///< The least that has remained.
   double remaining = kInfinity;            ///< At the last moment.
@@ -55,6 +77,7 @@ struct Journey {
   /// It sets out afresh for the same goal, as its way has changed altogether.
   void start_over() {
     settled = stuck = evicted = waiting = false;
+    overshoot.reset();
     evictions = 0;
     berth = stalled = 0;
     nearest = kInfinity;
@@ -63,6 +86,7 @@ struct Journey {
   void drop_path() {
     itinerary = {};
     planned = false;
+    rejoins_field_below = kInfinity;
     need = goal ? Need::kUrgent : Need::kNone;
     start_over();
   }
@@ -89,9 +113,24 @@ struct Passage {
 struct SteeringMemory {
   const FlowField* field = nullptr;
   Handle target = 0;
-  std::size_t leg = 0;  ///< Of a track.
-  Vec2 heading{1, 0};   ///< Of a wanderer.
-  double turn = 0;      ///< Of a wanderer, from -1 to 1.
+  std::size_t leg = 0;                 ///< Of a track.
+  Vec2 heading{1, 0};                  ///< Of a wanderer.
+  double turn = 0;                     ///< Of a wanderer, from -1 to 1.
+  bool blocked = false;                ///< The straight way to its target is, as last checked.
+  std::optional<Vec2> blocked_target;  ///< Set by each moment in which that holds.
+  std::optional<Vec2> path_wish;       ///< The velocity along a path to that target.
+};
+
+/// How long an agent has stayed in one place while its steering aimed at something behind a wall.
+struct SteeringStall {
+  Vec2 place;
+  double seconds = 0;
+};
+
+/// What an agent with eyes knows of its enemies, as of its last look.
+struct Perception {
+  std::vector<Team> enemy_teams;  ///< Empty: all other teams.
+  std::vector<Handle> noticed;    ///< In order.
 };
 
 /// An agent in the level's local frame.
@@ -112,10 +151,15 @@ struct Agent {
   std::shared_ptr<const Niche> niche;
   Temper temper;
   Journey journey;
+  std::unique_ptr<Journey> pursuit;  ///< To a steering's target that is behind a wall.
+  SteeringStall stall;
   NearWalls walls;
   std::optional<Passage> passage;
+  /// While it is in an obstacle or a link: the world in which it last had room.
+  HabitatPtr last_fit;
   std::vector<SteeringMemory> memories;      ///< For each of the spec's behaviours.
   std::vector<std::uint8_t> steering_order;  ///< Into those, by falling priority.
+  Perception perception;
   std::unique_ptr<AgentSpec> spec;  ///< Its pose is not kept up, nor is its goal unless it is led.
 
   [[nodiscard]] const Habitat& habitat() const { return *niche->now; }
@@ -124,6 +168,18 @@ struct Agent {
   }
 
   [[nodiscard]] Scene scene() const { return habitat().scene_for(self.radius, sight_radius); }
+  /// Whether its itinerary leads round the standing bodies from here.
+  [[nodiscard]] bool avoids_bodies() const {
+    return journey.avoids_bodies_beyond < journey.remaining && niche->with_bodies;
+  }
+  [[nodiscard]] const Habitat& path_habitat() const {
+    return avoids_bodies() ? *niche->with_bodies : habitat();
+  }
+  [[nodiscard]] Need need() const {
+    return pursuit ? std::max(journey.need, pursuit->need) : journey.need;
+  }
+  /// Headway of this length is progress. For a large, slow agent, a second's walk is.
+  [[nodiscard]] double least_progress() const { return std::min(self.radius, cruise_speed()); }
   /// Of the disc by which it is detected. A margin beyond its body is only for planning.
   [[nodiscard]] double detection_radius() const { return std::min(sight_radius, self.radius); }
   [[nodiscard]] double cruise_speed() const { return pace * max_speed; }
@@ -138,14 +194,15 @@ struct Agent {
 
   [[nodiscard]] AgentStatus status() const {
     if (self.manner == Manner::kAbsent) return AgentStatus::kOnLink;
+    if (stall.seconds > kStuckSeconds) return AgentStatus::kStuck;
     if (!journey.errand) return memories.empty() ? AgentStatus::kIdle : AgentStatus::kMoving;
     if (journey.aimless) return AgentStatus::kIdle;
     if (journey.side_trip && journey.goal != spec->goal && (journey.settled || journey.arrived)) {
       return AgentStatus::kIdle;
     }
     if (journey.unreachable) return AgentStatus::kUnreachable;
-    if (journey.arrived && (journey.settled || journey.goal)) return AgentStatus::kArrived;
     if (journey.stuck) return AgentStatus::kStuck;
+    if (journey.arrived && (journey.settled || journey.goal)) return AgentStatus::kArrived;
     if (journey.waiting) return AgentStatus::kWaiting;
     return journey.goal && !journey.planned ? AgentStatus::kPlanning : AgentStatus::kMoving;
   }

@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <tuple>
 
+#include "server/engine/crowd/bottlenecks.hpp"
 #include "server/engine/crowd/flow_field.hpp"
 
 namespace skulk {
 namespace {
 
-constexpr double kStuckSeconds = 10;
 /// For how long an agent within its berth is blocked before it stays where it is.
 constexpr double kSettleSeconds = 0.3;
 /// After this long without headway, one whose goal is taken begins to accept a place further off.
@@ -16,7 +16,8 @@ constexpr double kPatienceSeconds = 2;
 constexpr double kBerthRadiiPerSecond = 1.5;
 /// Those who need each other's place would drive each other off for ever. One that has had to
 /// return this often no longer insists, and stays wherever it is blocked.
-constexpr int kMostEvictions = 4;
+constexpr int kMostEvictions = 6;
+constexpr int kEvictionsBeforeSwap = 1;
 constexpr double kRetrySeconds = 2;
 constexpr double kRingSeconds = 8;
 
@@ -52,14 +53,11 @@ class Approach {
   Intent note() {
     journey_.stalled += moment_.seconds;
     if (journey_.settled && !unsettle()) return {};
-    // A field that is solved anew can make its way much longer at a stroke.
-    const double jump = lead_.remaining - std::exchange(journey_.remaining, lead_.remaining);
-    // For a large, slow agent, a second's walk is progress too.
-    const double stride = std::min(radius_, agent_.cruise_speed());
-    if (lead_.remaining < journey_.nearest - stride || jump > 8 * radius_ + agent_.max_speed) {
-      journey_.nearest = lead_.remaining;
-      journey_.stalled = 0;
-      journey_.stuck = false;
+    note_headway();
+    if (journey_.overshoot) return pass_goal();
+    if (journey_.evictions >= kEvictionsBeforeSwap && journey_.evictions < kMostEvictions &&
+        begin_swap()) {
+      return {.insists = true};
     }
     // On a ring there is mostly room to either side, so there it first asks others to move up.
     const bool gathers = lead_.goal
@@ -77,14 +75,55 @@ class Approach {
     const bool nearly_home =
         journey_.arrived && lead_.remaining < 3 * radius_ && journey_.stalled < kPatienceSeconds;
     Intent intent{.insists = !within && !gathers && !nearly_home, .circles = gathers && !within};
-    if (journey_.stalled > kStuckSeconds && !journey_.arrived && !journey_.unreachable &&
-        !std::exchange(journey_.stuck, true)) {
+    const bool kept_off_goal = journey_.errand && journey_.goal && !gathers;
+    if (journey_.stalled > kStuckSeconds && (!journey_.arrived || kept_off_goal) &&
+        !journey_.unreachable && !std::exchange(journey_.stuck, true)) {
       intent.news = EventKind::kStuck;
     }
     return intent;
   }
 
  private:
+  void note_headway() {
+    const double jump = lead_.remaining - std::exchange(journey_.remaining, lead_.remaining);
+    // A new path is no progress in itself.
+    const bool rerouted = std::exchange(journey_.rerouted, false);
+    if (rerouted && std::isfinite(jump)) journey_.nearest += jump;
+    // A field that is solved anew can make its way much longer at a stroke.
+    if (lead_.remaining < journey_.nearest - agent_.least_progress() ||
+        (!rerouted && jump > 8 * radius_ + agent_.max_speed)) {
+      journey_.nearest = lead_.remaining;
+      journey_.stalled = 0;
+      journey_.stuck = false;
+    }
+  }
+
+  /// Two in a passage who need each other's place cannot pass there. So the one that is driven off
+  /// again and again drives the other out, to the room beyond, and goes back in behind it.
+  bool begin_swap() {
+    if (!journey_.goal || journey_.gathering ||
+        !rests_near(agent_.self.position + lead_.direction * radius_, radius_ / 2)) {
+      return false;
+    }
+    journey_.overshoot =
+        room_beyond(agent_.habitat().ground(), *lead_.goal,
+                    journey_.itinerary.last_direction(agent_.self.position), radius_);
+    if (!journey_.overshoot) return false;
+    count_eviction();
+    journey_.itinerary = {};
+    journey_.need = Need::kUrgent;
+    return true;
+  }
+
+  Intent pass_goal() {
+    if (lead_.remaining < radius_ || journey_.stalled > kStuckSeconds / 2) {
+      journey_.overshoot.reset();
+      journey_.itinerary = {};
+      journey_.need = Need::kUrgent;
+    }
+    return {.insists = true};
+  }
+
   [[nodiscard]] double there() const { return std::max(lead_.slack, radius_ / 64); }
 
   /// Once all who share its goal are there.
@@ -113,9 +152,14 @@ class Approach {
 
   Intent settle() {
     journey_.settled = true;
-    journey_.stuck = journey_.evicted = false;
+    journey_.evicted = false;
     journey_.stalled = 0;
     journey_.berth = lead_.remaining > 2 * there() ? lead_.remaining + radius_ / 4 : 0;
+    const bool gives_up =
+        journey_.errand && journey_.goal && journey_.evictions >= kMostEvictions &&
+        lead_.remaining > full_berth() + 2 * radius_ && !rests_near(*lead_.goal, 0);
+    const bool was_stuck = std::exchange(journey_.stuck, gives_up);
+    if (gives_up && !was_stuck && !journey_.unreachable) return {.news = EventKind::kStuck};
     if (journey_.unreachable || std::exchange(journey_.arrived, true)) return {};
     return {.news = EventKind::kArrived};
   }
@@ -159,9 +203,9 @@ class Approach {
     } else {
       const Vec2 first_step =
           agent_.self.position + lead_.direction * std::min(radius_, lead_.remaining);
-      if (full_berth() > 0 || journey_.evictions == 2 * kMostEvictions ||
-          !moment_.due(agent_, kRetrySeconds) || (lead_.goal && rests_near(*lead_.goal, 0)) ||
-          rests_near(first_step, 0)) {
+      const bool weary = journey_.evictions == 2 * kMostEvictions;
+      if (full_berth() > 0 || !moment_.due(agent_, weary ? kStuckSeconds : kRetrySeconds) ||
+          (lead_.goal && rests_near(*lead_.goal, 0)) || rests_near(first_step, 0)) {
         return false;
       }
       count_eviction();

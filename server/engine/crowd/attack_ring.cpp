@@ -39,8 +39,8 @@ std::optional<Lead> RingPotential::lead(const Habitat& habitat, Vec2 position,
   const double near = middle_ + 2 * slack_ + 2 * cell_size_;
   neighbours.visit_within(position, near, [&](const Presence& other) {
     const double away = distance(position, other.position);
-    if (std::ranges::find(teams_, other.team) == teams_.end() ||
-        away > std::max(nearest, middle_) || !habitat.sees(position, other.position)) {
+    if (!opposes(other.team) || away > std::max(nearest, middle_) ||
+        !habitat.sees(position, other.position)) {
       return;
     }
     const Vec2 way = unit(other.position - position);

@@ -25,6 +25,8 @@ class RingPotential {
   [[nodiscard]] std::optional<Lead> lead(const Habitat& habitat, Vec2 position,
                                          const Neighbours& neighbours) const;
 
+  [[nodiscard]] bool opposes(Team team) const { return std::ranges::count(teams_, team) > 0; }
+
  private:
   std::vector<Team> teams_;
   double cell_size_;

@@ -10,6 +10,8 @@ namespace {
 constexpr double kWallSeconds = 0.12;
 /// The share of its radius that an agent keeps from walls, so that it passes an exact fit.
 constexpr double kWallRadius = 0.99;
+constexpr double kSqueezedRadius = 1.0 / 16;
+constexpr double kSqueezeSeconds = 1;
 /// The room that it likes to have from others, as a share of their radii.
 constexpr double kElbowRoom = 1.06;
 /// The same behind one who goes its way, and the time in which it gets such room back.
@@ -60,10 +62,12 @@ class Limits {
   void add_walls() {
     const Presence& self = agent_.self;
     const double seconds = std::max(kWallSeconds, moment_.seconds);
-    const double radius = kWallRadius * self.radius;
+    // On its way out of an obstacle it keeps clear of the old walls, and squeezes past if it must.
+    const double buried = agent_.temper.hindered > kSqueezeSeconds ? kSqueezedRadius : 1;
+    const double radius = (agent_.last_fit ? buried : kWallRadius) * self.radius;
+    const Ground& ground = (agent_.last_fit ? *agent_.last_fit : agent_.habitat()).ground();
     const double reach = agent_.max_speed * seconds;
-    for (const Segment& wall :
-         agent_.walls.around(agent_.habitat().ground(), self.position, radius, reach)) {
+    for (const Segment& wall : agent_.walls.around(ground, self.position, self.radius, reach)) {
       const Vec2 out = self.position - wall.nearest(self.position);
       if (squared(out) >= squared(radius + reach) || out == Vec2{}) continue;
       const double away = length(out);
@@ -73,17 +77,15 @@ class Limits {
 
   /// Also notes those that it overlaps already.
   void add_contacts(const Company& company) {
-    const Presence& self = agent_.self;
-    const double rate = 0.5 / moment_.seconds;
-    for (const Neighbour& near : company.agents) {
-      const double room = self.radius + near.who->radius;
-      const double gap = near.distance - room;
-      if (gap * rate >= agent_.max_speed) continue;
-      if (overlaps(near)) {
-        parting_ = parting_ + parting_direction(self, near) * (0.05 * room - gap);
-      } else {
-        planes_.push_back({near.offset / -near.distance, -std::max(gap, 0.0) * rate});
+    for (const Neighbour& near : company.agents) add_contact(near);
+    for (const Neighbour& near : company.unnoticed) {
+      if (near.who->manner != Manner::kBody) {
+        add_contact(near);
+        continue;
       }
+      const Silhouette seen =
+          moment_.roll.body_in(near.who->slot).silhouette(agent_.self.position, agent_.self.radius);
+      planes_.push_back({seen.normal, -std::max(seen.gap, 0.0) / moment_.seconds});
     }
   }
 
@@ -116,13 +118,19 @@ class Limits {
   }
 
   /// A body does not yield, so the agent does all. Returns whether one is about to hit it.
-  bool add_bodies(const Company& company, double stop_seconds) {
+  bool add_bodies(const Company& company, double stop_seconds, bool avoids_standing) {
     const Presence& self = agent_.self;
     bool pressed = false;
     for (const Neighbour& near : company.bodies) {
+      const MovedBody& body = moment_.roll.body_in(near.who->slot);
       const Vec2 drift = near.who->velocity;
-      const Silhouette seen =
-          moment_.roll.body_in(near.who->slot).silhouette(self.position, kElbowRoom * self.radius);
+      if (avoids_standing && body.stands()) {
+        const Silhouette wall = body.silhouette(self.position, kWallRadius * self.radius);
+        add({wall.normal, -wall.gap / std::max(kWallSeconds, moment_.seconds)}, {});
+        pressed = pressed || -dot(self.velocity, wall.normal) * kPartingSeconds > wall.gap;
+        continue;
+      }
+      const Silhouette seen = body.silhouette(self.position, kElbowRoom * self.radius);
       double seconds = drift == Vec2{} ? std::clamp(stop_seconds, kWallSeconds, kHorizonSeconds)
                                        : kHorizonSeconds;
       if (seen.gap < 0) seconds = moment_.seconds;
@@ -156,7 +164,8 @@ class Limits {
         continue;
       } else if (dot(self.heading, other.heading) > kOncoming) {
         if (!leads(self, near)) continue;
-        const double lack = std::min(kHeadway * touch - near.distance, 0.0);
+        const double headway = is_slower(other, self.wish) ? kElbowRoom : kHeadway;
+        const double lack = std::min(headway * touch - near.distance, 0.0);
         add({near.offset / -near.distance, lack / kFollowSeconds}, other.velocity);
       } else if (dot(near.offset, self.heading - other.heading) > 0 && !self.deadlocked) {
         const Vec2 closing = course_of(self) - course_of(other);
@@ -196,6 +205,18 @@ class Limits {
   }
 
  private:
+  void add_contact(const Neighbour& near) {
+    const double rate = 0.5 / moment_.seconds;
+    const double room = agent_.self.radius + near.who->radius;
+    const double gap = near.distance - room;
+    if (gap * rate >= agent_.max_speed) return;
+    if (overlaps(near)) {
+      parting_ = parting_ + parting_direction(agent_.self, near) * (0.05 * room - gap);
+    } else {
+      planes_.push_back({near.offset / -near.distance, -std::max(gap, 0.0) * rate});
+    }
+  }
+
   /// `plane` limits the velocity relative to `drift`.
   void add(const HalfPlane& plane, Vec2 drift) {
     planes_.push_back({plane.normal, plane.least + dot(drift, plane.normal)});
@@ -222,16 +243,19 @@ class Limits {
 
 Vec2 avoid_collisions(Agent& agent, const Course& course, const Moment& moment,
                       const Company& company) {
-  const auto [wish, stop_seconds, unbent_wish] = course;
+  const auto [wish, stop_seconds, unbent_wish, avoids_bodies] = course;
   Limits limits(agent, moment);
-  if (!agent.passage) limits.add_walls();
+  if (!agent.passage || agent.last_fit) limits.add_walls();
   const bool alone = company.agents.empty() && company.bodies.empty();
-  if (!alone && company.bodies.empty() && wish != Vec2{}) limits.add_shade(unbent_wish);
-  if (!agent.passage && company.bodies.empty()) limits.add_views();
+  const bool dodges = std::ranges::any_of(company.bodies, [&](const Neighbour& near) {
+    return !course.avoids_bodies || !moment.roll.body_in(near.who->slot).stands();
+  });
+  if (!company.agents.empty() && !dodges && wish != Vec2{}) limits.add_shade(unbent_wish);
+  if (!agent.passage && !dodges) limits.add_views();
   const bool hemmed = !alone && limits.hemmed();
   limits.add_contacts(company);
   limits.end_firm();
-  const bool pressed = limits.add_bodies(company, stop_seconds);
+  const bool pressed = limits.add_bodies(company, stop_seconds, avoids_bodies);
   // One that wants to stay where it is leaves it to others to go round, or to ask for room.
   if (wish != Vec2{} && stop_seconds > 0) limits.add_agents(company, wish, stop_seconds);
 

@@ -10,8 +10,9 @@ inline constexpr double kHorizonSeconds = 1;
 /// How an agent means to move.
 struct Course {
   Vec2 wish;
-  double stop_seconds = 0;  ///< Until it stops. With 0 it leaves it to others to go round it.
-  Vec2 unbent_wish;         ///< It strays no further towards the light than this goes.
+  double stop_seconds = 0;     ///< Until it stops. With 0 it leaves it to others to go round it.
+  Vec2 unbent_wish;            ///< It strays no further towards the light than this goes.
+  bool avoids_bodies = false;  ///< The wish leads round standing bodies, which then act as walls.
 };
 
 /// The velocity nearest to an agent's wish that avoids others, by the reciprocal velocity obstacles

@@ -5,12 +5,14 @@
 #include <map>
 #include <memory>
 
+#include "server/engine/crowd/bottlenecks.hpp"
 #include "server/engine/crowd/flow_field.hpp"
 #include "server/engine/crowd/moment.hpp"
 #include "server/engine/crowd/neighbours.hpp"
 #include "server/engine/crowd/order.hpp"
 #include "server/engine/crowd/replanning.hpp"
 #include "server/engine/crowd/roll.hpp"
+#include "server/engine/crowd/standing_bodies.hpp"
 
 namespace skulk {
 
@@ -92,6 +94,8 @@ class Crowd {
   bool members_changed_ = false;
   bool goals_changed_ = false;
   PlanQueue queue_;
+  StandingBodies standing_;
+  Bottlenecks bottlenecks_;
   Neighbours neighbours_;
   // By slot. They spare the parts of a step that run on one thread from reading whole agents.
   std::vector<Presence> presences_, next_presences_;

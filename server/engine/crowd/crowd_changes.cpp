@@ -18,6 +18,7 @@ void put(Agent& agent, Vec2 position) {
   // A game that sends back where it shows its agents must not pull them out of links.
   if (moved == 0 || (in_link && moved < agent.self.radius)) return;
   agent.footing = 0;
+  agent.last_fit.reset();
   Journey& journey = agent.journey;
   if (!journey.errand) {
     if (moved > agent.self.radius / 64) journey = {.ticket = journey.ticket};
@@ -49,6 +50,10 @@ void arrange_steering(Agent& agent, const std::vector<Steering>& before,
                       const Crowd::Fields& fields) {
   const std::vector<Steering>& steering = agent.spec->steering;
   agent.memories.resize(steering.size());
+  if (steering.empty()) {
+    agent.pursuit.reset();
+    agent.stall = {};
+  }
   for (std::size_t i = 0; i < steering.size(); ++i) {
     const auto* follow = std::get_if<steer::FollowField>(&steering[i].behaviour);
     agent.memories[i].field = follow != nullptr ? &fields.at(follow->field_id) : nullptr;
@@ -70,6 +75,15 @@ const FlowField* first_field(const Agent& agent) {
   const auto found = std::ranges::find_if(
       agent.memories, [](const SteeringMemory& memory) { return memory.field != nullptr; });
   return found == agent.memories.end() ? nullptr : found->field;
+}
+
+NicheKey key_of(const AgentSpec& spec) {
+  const bool led = !spec.tree.empty();
+  const bool trusts_team = led || (spec.eyes && !spec.profile.outlook.hide_from);
+  return {with_map_radius(spec.profile, spec.radius), spec.timed,
+          led ? std::optional(spec.team) : std::nullopt,
+          spec.time_margin.value_or(kDefaultTimeMargin) + kLagSeconds,
+          trusts_team ? std::optional(spec.team) : std::nullopt};
 }
 
 std::optional<Vec2> goal_of(const Agent& agent) {
@@ -143,14 +157,13 @@ void Crowd::set(AgentSpec spec) {
   const double radius = std::max(
       spec.radius > 0 ? spec.radius : kPointRadiusSeconds * spec.max_speed, least_radius());
   const double sight_radius = spec.profile.outlook.sight_radius.value_or(spec.radius);
-  std::shared_ptr<const Niche> niche =
-      niche_of({with_map_radius(spec.profile, spec.radius), spec.timed,
-                spec.tree.empty() ? std::nullopt : std::optional(spec.team),
-                spec.time_margin.value_or(kDefaultTimeMargin) + kLagSeconds});
+  std::shared_ptr<const Niche> niche = niche_of(key_of(spec));
   if (niche != agent.niche || radius != agent.self.radius || sight_radius != agent.sight_radius ||
       spec.stealth_weight != agent.spec->stealth_weight ||
       (spec.timed && spec.max_speed != agent.max_speed)) {
     agent.footing = 0;
+    agent.last_fit.reset();
+    agent.pursuit.reset();
     agent.journey.drop_path();
     agent.journey.unreachable = false;
     goals_changed_ = true;

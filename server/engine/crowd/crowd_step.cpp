@@ -28,18 +28,25 @@ constexpr std::size_t kEventsKept = 65'536;
 
 std::vector<HabitatPtr> Crowd::habitats_in(const Surroundings& world) {
   std::erase_if(niches_, [](const auto& entry) { return entry.second.use_count() == 1; });
+  WorldStamp stamp = world.stamp;
+  stamp.body_change = world_.body_change;
   std::vector<HabitatPtr> habitats;
   for (const auto& [key, niche] : niches_) {
-    habitats.push_back(niche->now && world.stamp == world_ ? niche->now : world.habitat(key));
+    habitats.push_back(niche->now && stamp == world_ ? niche->now : world.habitat(key));
   }
   return habitats;
 }
 
 void Crowd::meet(WorldStamp stamp, std::vector<HabitatPtr> habitats) {
+  stamp.body_change = standing_.change();
   auto next = habitats.begin();
   for (const auto& [key, niche] : niches_) {
     if (stamp.level_change != world_.level_change) niche->before = niche->now;
-    niche->now = std::move(*next++);
+    if (std::exchange(niche->now, *next) != *next || stamp != world_) {
+      niche->with_bodies =
+          *next ? standing_.added_to(**next, key.profile.layer, stamp.level_change) : nullptr;
+    }
+    ++next;
   }
   world_ = stamp;
 }
@@ -53,7 +60,7 @@ void Crowd::survey() {
     news_.resize(agents.size());
     for (const Agent& agent : agents) {
       presences_[agent.self.slot] = agent.self;
-      needs_[agent.self.slot] = agent.journey.need;
+      needs_[agent.self.slot] = agent.need();
     }
   }
   for (std::size_t slot = agents.size(); slot < roll_.size(); ++slot) {
@@ -66,6 +73,8 @@ void Crowd::step(const Surroundings& world, double seconds,
                  const std::function<double()>& advance_clock, const Think& think) {
   std::vector<HabitatPtr> habitats = habitats_in(world);
   const double end = advance_clock();
+  for (MovedBody& body : roll_.bodies()) body.begin_step(seconds);
+  standing_.update(roll_.bodies(), seconds);
   meet(world.stamp, std::move(habitats));
   if (std::exchange(goals_changed_, false)) share_goals(roll_.agents());
   if (steps_ % kStepsPerSort == 0 && roll_.agents().size() > kFewAgents) {
@@ -74,7 +83,6 @@ void Crowd::step(const Surroundings& world, double seconds,
     members_changed_ = true;
   }
   while (events_.size() > kEventsKept) events_.pop_front();
-  for (MovedBody& body : roll_.bodies()) body.begin_step(seconds);
   std::size_t budget = plans_per_step();
 
   const int moments = std::max(1, static_cast<int>(std::ceil(seconds / kLongestMoment - 1e-9)));
@@ -85,6 +93,7 @@ void Crowd::step(const Surroundings& world, double seconds,
     const Moment moment{time_, seconds / moments, settings_.seed, world_, neighbours_, roll_};
     think(moment);
     plan(budget);
+    bottlenecks_.direct(roll_.agents(), moment.seconds);
     advance(moment);
   }
   for (const auto& [key, niche] : niches_) niche->before = nullptr;
@@ -114,7 +123,7 @@ void Crowd::advance(const Moment& moment) {
   std::vector<FlowField*> fields;
   for (auto& [id, field] : fields_) fields.push_back(&field);
   parallel_for(fields.size(), [&](std::size_t i) {
-    fields[i]->advance(moment.seconds, world_, neighbours_, agents);
+    fields[i]->advance(moment.seconds, world_, neighbours_, agents, standing_);
   });
 
   parallel_for((agents.size() + kAgentsPerTask - 1) / kAgentsPerTask, [&](std::size_t task) {
@@ -124,7 +133,7 @@ void Crowd::advance(const Moment& moment) {
       if (slot + 1 < end) prefetch_way(agents[slot + 1]);
       news_[slot] = move_agent(agents[slot], moment);
       next_presences_[slot] = agents[slot].self;
-      needs_[slot] = agents[slot].journey.need;
+      needs_[slot] = agents[slot].need();
     }
   });
   presences_.swap(next_presences_);
@@ -160,7 +169,7 @@ FieldMap Crowd::field_map(const Surroundings& world, std::string_view id) {
   // Looking must not change what the next step does, so a copy is solved.
   const Niche niche{world.habitat({with_map_radius(field.spec().profile, field.spec().radius)})};
   FlowField copy(field.spec(), bounds_, least_radius(), std::make_shared<Niche>(niche));
-  copy.advance(0, world.stamp, neighbours_, roll_.agents());
+  copy.advance(0, world.stamp, neighbours_, roll_.agents(), standing_);
   return copy.map(neighbours_);
 }
 

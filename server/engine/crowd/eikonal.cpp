@@ -2,29 +2,29 @@
 
 namespace skulk {
 
-March::March(HabitatPtr habitat, const Traveller& traveller, std::shared_ptr<const FieldMesh> mesh,
-             std::shared_ptr<const Congestion> congestion)
+March::March(HabitatPtr habitat, bool has_bodies, const Traveller& traveller,
+             std::shared_ptr<const FieldMesh> mesh, std::shared_ptr<const Congestion> congestion)
     : habitat_(std::move(habitat)),
+      has_bodies_(has_bodies),
       traveller_(traveller),
       mesh_(std::move(mesh)),
       congestion_(std::move(congestion)),
-      drains_(mesh_->grid().size()),
-      upwinds_(drains_.size()) {}
+      drains_(mesh_->node_count()),
+      upwinds_(mesh_->grid().size()) {}
 
 void March::add_source(Vec2 place, std::uint16_t goal) {
   const CostField costs(habitat_->scene(), traveller_);
   const Grid& grid = mesh_->grid();
   // The method is least exact where the front is tightly curved, so that part is done directly.
   const double reach = (goal == Drain::kNoGoal ? 1 : 3) * grid.cell_size;
-  grid.visit_box(Box{place, place}.grown(reach), [&](int cell) {
-    const Vec2 node = mesh_->node(cell);
-    if (!mesh_->has_node(cell) || !costs.clear(node, place)) return true;
+  mesh_->visit_nodes(Box{place, place}.grown(reach), [&](int id) {
+    const Vec2 node = mesh_->node(id);
+    if (!costs.clear(node, place)) return;
     const auto cost = static_cast<float>(costs.cost(node, place, costs.cell()));
-    if (cost >= drains_[cell].cost) return true;
-    drains_[cell] = {cost, static_cast<float>(distance(node, place)), SmallVec2(unit(place - node)),
-                     goal};
-    front_.emplace(cost, cell);
-    return true;
+    if (cost >= drains_[id].cost) return;
+    drains_[id] = {cost, static_cast<float>(distance(node, place)), SmallVec2(unit(place - node)),
+                   goal};
+    front_.emplace(cost, id);
   });
 }
 
@@ -34,11 +34,31 @@ bool March::advance(std::size_t nodes) {
     front_.pop();
     if (std::exchange(drains_[cell].known, true)) continue;
     --nodes;
-    for (int side = 0; side < 4; ++side) {
+    for (int side = 0; side < 4 && mesh_->is_cell(cell); ++side) {
       if (mesh_->joined(cell, side) && !drains_[mesh_->beside(cell, side)].known) relax(cell, side);
     }
+    mesh_->visit_gap_ways(cell, [&](int other) { relax_straight(cell, other); });
   }
   return front_.empty();
+}
+
+void March::relax_straight(int settled, int node) {
+  const Drain& from = drains_[settled];
+  const Vec2 here = mesh_->node(node);
+  const Vec2 there = mesh_->node(settled);
+  const double size = distance(here, there);
+  if (drains_[node].known || from.cost + size >= drains_[node].cost) return;
+  const CostField costs(habitat_->scene(), traveller_);
+  double step =
+      costs.may_cost_extra(box_of({here, there})) ? costs.cost(here, there, costs.cell()) : size;
+  if (congestion_) step *= congestion_->delay(mesh_->grid().index_at(there), unit(there - here));
+  // Costs must fall along each way, also between nodes that all but coincide.
+  const float cost =
+      std::max(static_cast<float>(from.cost + step), std::nextafter(from.cost, Drain().cost));
+  if (cost >= drains_[node].cost || !costs.clear(here, there)) return;
+  drains_[node] = {cost, static_cast<float>(from.length + size),
+                   size > 0 ? SmallVec2(unit(there - here)) : from.flow, from.goal};
+  front_.emplace(cost, node);
 }
 
 // With neighbours of cost a and b, at steps of p and q, the node's cost t has
@@ -49,6 +69,10 @@ void March::relax(int cell, int side) {
   const double size = mesh_->grid().cell_size;
   const CostField costs(habitat_->scene(), traveller_);
   const Vec2 there = mesh_->node(cell);
+  if (has_bodies_ && !costs.ground().plain(box_of({here, there}).grown(traveller_.body.radius)) &&
+      !costs.clear(here, there)) {
+    return;
+  }
   double step = size;
   if (costs.may_cost_extra(box_of({here, there}))) step += costs.extra(here, there, costs.cell());
   if (congestion_) step *= congestion_->delay(cell, -FieldMesh::kSides[side]);

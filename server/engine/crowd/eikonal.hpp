@@ -26,9 +26,9 @@ struct Drain {
 /// lower cost.
 class March {
  public:
-  /// `congestion` may be null.
-  March(HabitatPtr habitat, const Traveller& traveller, std::shared_ptr<const FieldMesh> mesh,
-        std::shared_ptr<const Congestion> congestion);
+  /// `congestion` may be null. `has_bodies`: the habitat has barriers that the mesh does not know.
+  March(HabitatPtr habitat, bool has_bodies, const Traveller& traveller,
+        std::shared_ptr<const FieldMesh> mesh, std::shared_ptr<const Congestion> congestion);
 
   /// The nodes round a free place drain into it. All sources come before the first `advance`.
   void add_source(Vec2 place, std::uint16_t goal);
@@ -38,7 +38,8 @@ class March {
 
   [[nodiscard]] const HabitatPtr& habitat() const { return habitat_; }
   [[nodiscard]] const std::shared_ptr<const FieldMesh>& mesh() const { return mesh_; }
-  /// For each cell.
+  [[nodiscard]] bool has_bodies() const { return has_bodies_; }
+  /// For each node.
   [[nodiscard]] std::vector<Drain> take() && { return std::move(drains_); }
 
  private:
@@ -51,8 +52,11 @@ class March {
   using Front = std::pair<float, int>;
 
   void relax(int cell, int side);
+  /// Offers a node the straight way to a settled one.
+  void relax_straight(int settled, int node);
 
   HabitatPtr habitat_;
+  bool has_bodies_;
   Traveller traveller_;
   std::shared_ptr<const FieldMesh> mesh_;
   std::shared_ptr<const Congestion> congestion_;

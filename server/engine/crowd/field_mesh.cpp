@@ -6,7 +6,7 @@ namespace skulk {
 
 FieldMesh::FieldMesh(const Ground& ground, const Grid& grid, double radius,
                      const std::optional<WallRepulsion>& repulsion)
-    : grid_(grid), cells_(grid.size()) {
+    : grid_(grid), axis_nodes_(ground.map().axis(), grid, radius), cells_(grid.size()) {
   const double size = grid.cell_size;
   const double least = 0.99 * radius;
   const double roomy = radius + size / 3;  // The chord between two such nodes clears a corner.
@@ -42,6 +42,11 @@ FieldMesh::FieldMesh(const Ground& ground, const Grid& grid, double radius,
                                   (open(cell) || ground.clear(node(cell), node(other), least));
     }
   });
+  for (int node = 0; node < axis_nodes_.size(); ++node) {
+    const Vec2 point = axis_nodes_.point(node);
+    grid.visit_box(Box{point, point}.grown(size / 2),
+                   [&](int cell) { return cells_[cell].near_axis = true; });
+  }
   if (repulsion) find_pushes(clearances, radius, *repulsion);
 }
 

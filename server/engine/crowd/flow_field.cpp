@@ -5,6 +5,10 @@
 namespace skulk {
 namespace {
 
+/// The share of its radius that a follower's straight way needs. It slides past what it just
+/// grazes.
+constexpr double kWalkRadius = 0.97;
+
 /// The flow with the walls' push, less any part of that against it, which could make a trap.
 Vec2 with_push(Vec2 flow, Vec2 push) {
   return unit(flow + capped(push - flow * dot(push, flow), 2));
@@ -32,8 +36,14 @@ void FlowField::begin(const WorldStamp& world, std::vector<Vec2> enemies,
     congestion_ = std::make_shared<const Congestion>(grid_, *spec_.continuum, spec_.profile.layer,
                                                      agents, congestion_.get());
   }
-  march_.emplace(niche_->now, habitat.traveller(radius_, spec_.stealth_weight), std::move(mesh),
-                 congestion_);
+  const bool has_bodies = !outlines_.empty();
+  HabitatPtr with_bodies =
+      has_bodies
+          ? std::make_shared<const Habitat>(
+                habitat, std::make_shared<const Overlay>(ground.overlay().with_barriers(outlines_)))
+          : niche_->now;
+  march_.emplace(std::move(with_bodies), has_bodies,
+                 habitat.traveller(radius_, spec_.stealth_weight), std::move(mesh), congestion_);
   next_goals_.clear();
   for (const Vec2 goal : spec_.goals) {
     const auto end = place_end(ground, ground.map().body(radius_), goal, 2 * radius_);
@@ -49,8 +59,20 @@ void FlowField::begin(const WorldStamp& world, std::vector<Vec2> enemies,
   enemies_ = std::move(enemies);
 }
 
+std::vector<Ring> FlowField::outlines_of(const StandingBodies& bodies) const {
+  std::vector<Ring> outlines;
+  for (const StandingBodies::Shape& shape : bodies.shapes()) {
+    const Box box = Box::around(shape.outline).grown(radius_);
+    if (layers_meet(shape.layer, spec_.profile.layer) && !(ring_ && ring_->opposes(shape.team)) &&
+        std::ranges::none_of(spec_.goals, [&](Vec2 goal) { return box.contains(goal); })) {
+      outlines.push_back(shape.outline);
+    }
+  }
+  return outlines;
+}
+
 void FlowField::advance(double seconds, const WorldStamp& world, const Neighbours& neighbours,
-                        std::span<const Agent> agents) {
+                        std::span<const Agent> agents, const StandingBodies& bodies) {
   if (!niche_->now) {
     solution_.reset();
     march_.reset();
@@ -59,8 +81,12 @@ void FlowField::advance(double seconds, const WorldStamp& world, const Neighbour
   age_ += seconds;
   if (!march_ && (!solution_ || age_ >= spec_.refresh_seconds)) {
     std::vector<Vec2> enemies = ring_ ? ring_->enemies(neighbours) : std::vector<Vec2>();
-    const bool changed =
-        spec_.stealth_weight > 0 ? world != world_ : world.level_change != world_.level_change;
+    bool changed = world.level_change != world_.level_change ||
+                   (spec_.stealth_weight > 0 && world.change != world_.change);
+    if (std::exchange(body_change_, bodies.change()) != bodies.change()) {
+      const std::vector<Ring> before = std::exchange(outlines_, outlines_of(bodies));
+      changed = changed || before != outlines_;
+    }
     if (!solution_ || changed || spec_.continuum || enemies != enemies_) {
       begin(world, std::move(enemies), agents);
     }
@@ -68,52 +94,89 @@ void FlowField::advance(double seconds, const WorldStamp& world, const Neighbour
   if (!march_) return;
   const bool at_once = !solution_ || seconds >= spec_.refresh_seconds;
   const double share = at_once ? 1 : seconds / spec_.refresh_seconds;
-  if (!march_->advance(static_cast<std::size_t>(share * grid_.size()) + 1)) return;
-  solution_ = {march_->habitat(), march_->mesh(), std::move(*march_).take(), next_goals_,
-               !enemies_.empty()};
+  if (!march_->advance(static_cast<std::size_t>(share * march_->mesh()->node_count()) + 1)) return;
+  const bool has_bodies = march_->has_bodies();
+  solution_ = {march_->habitat(), march_->mesh(),    std::move(*march_).take(),
+               next_goals_,       !enemies_.empty(), has_bodies};
   march_.reset();
 }
 
-std::optional<Lead> FlowField::flow_at(Vec2 position) const {
-  const FieldMesh* mesh = solution_->mesh.get();
+bool FlowField::can_walk(Vec2 from, Vec2 to, double radius) const {
+  return solution_->habitat->ground().clear(from, to, radius);
+}
+
+std::optional<FlowField::Flow> FlowField::blended_flow(Vec2 position, double radius,
+                                                       bool stalled) const {
+  const FieldMesh& mesh = *solution_->mesh;
   const std::vector<Drain>& drains = solution_->drains;
-  const auto can_walk = [&](Vec2 to) {
-    return solution_->habitat->ground().clear(position, to, radius_ / 2);
-  };
+  const Box box = Box{position, position}.grown(grid_.cell_size / 2);
+  const bool near_body = solution_->has_bodies &&
+                         !solution_->habitat->ground().plain(box.grown(radius_ + grid_.cell_size));
   Vec2 flow;
   Vec2 push;
   double remaining = 0;
   double weights = 0;
   int lowest = -1;
-  // The four nodes round it count by how near they are. Where none will do, sixteen are tried.
-  for (const double span : {1.0, 2.0}) {
-    const Box box = Box{position, position}.grown((span - 0.5) * grid_.cell_size);
-    grid_.visit_box(box, [&](int cell) {
-      const Drain& drain = drains[cell];
-      if (!drain.known || !(mesh->open(cell) || can_walk(mesh->node(cell)))) return true;
-      const Vec2 off = (position - grid_.center(cell)) / (span * grid_.cell_size);
-      const double weight = std::max((1 - std::abs(off.x)) * (1 - std::abs(off.y)), 1e-6);
-      const Vec2 to_node = mesh->node(cell) - position;
-      // Beside a wall it aims at where the node's flow leads, and not just the same way.
-      const Vec2 way =
-          mesh->open(cell) ? *drain.flow : unit(to_node + *drain.flow * grid_.cell_size);
-      flow = flow + way * weight;
-      push = push + mesh->push(cell) * weight;
-      remaining += (drain.length + dot(to_node, *drain.flow)) * weight;
-      weights += weight;
-      if (lowest < 0 || drain.cost < drains[lowest].cost) lowest = cell;
+  bool all_open = !near_body;
+  grid_.visit_box(box, [&](int cell) {
+    const Drain& drain = drains[cell];
+    const bool open = mesh.open(cell) && !near_body;
+    all_open = all_open && open;
+    if (!drain.known || !(open || can_walk(position, mesh.node(cell), kWalkRadius * radius)))
       return true;
-    });
-    if (weights > 0) break;
-  }
+    const Vec2 off = (position - grid_.center(cell)) / grid_.cell_size;
+    const double weight = std::max((1 - std::abs(off.x)) * (1 - std::abs(off.y)), 1e-6);
+    const Vec2 to_node = mesh.node(cell) - position;
+    // Beside a wall it aims at where the node's flow leads, and not just the same way.
+    const Vec2 way = open ? *drain.flow : unit(to_node + *drain.flow * grid_.cell_size);
+    flow = flow + way * weight;
+    push = push + mesh.push(cell) * weight;
+    remaining += (drain.length + dot(to_node, *drain.flow)) * weight;
+    weights += weight;
+    if (lowest < 0 || drain.cost < drains[lowest].cost) lowest = cell;
+    return true;
+  });
   if (lowest < 0) return std::nullopt;
 
-  const Drain& best = drains[lowest];
   // On a ridge between two ways, the nodes' flows cancel.
-  const Vec2 way = squared(flow) > squared(0.7 * weights)
-                       ? unit(flow)
-                       : unit(mesh->node(lowest) - position + *best.flow * grid_.cell_size);
-  Lead lead{with_push(way, push / weights), std::max(remaining / weights, 0.0)};
+  const bool agree = squared(flow) > squared(0.7 * weights);
+  if (!all_open &&
+      !(agree && !stalled &&
+        can_walk(position, position + unit(flow) * grid_.cell_size, kWalkRadius * radius))) {
+    return std::nullopt;
+  }
+  const Vec2 way =
+      agree ? unit(flow)
+            : unit(mesh.node(lowest) - position + *drains[lowest].flow * grid_.cell_size);
+  return Flow{{with_push(way, push / weights), std::max(remaining / weights, 0.0)}, lowest};
+}
+
+std::optional<FlowField::Flow> FlowField::flow_to_node(Vec2 position, double radius) const {
+  const FieldMesh& mesh = *solution_->mesh;
+  const std::vector<Drain>& drains = solution_->drains;
+  thread_local std::vector<std::pair<float, int>> near;
+  near.clear();
+  mesh.visit_nodes(Box{position, position}.grown(1.5 * grid_.cell_size + radius_), [&](int node) {
+    if (drains[node].known) near.emplace_back(drains[node].cost, node);
+  });
+  std::ranges::sort(near);
+  for (const auto& [cost, node] : near) {
+    const Vec2 way = mesh.node(node) - position;
+    if (!can_walk(position, mesh.node(node), kWalkRadius * radius)) continue;
+    const bool is_there = length(way) < radius / 64;
+    return Flow{{is_there ? *drains[node].flow : unit(way), drains[node].length + length(way)},
+                node};
+  }
+  return std::nullopt;
+}
+
+std::optional<Lead> FlowField::flow_at(Vec2 position, double radius, bool stalled) const {
+  std::optional<Flow> flow = blended_flow(position, radius, stalled);
+  if (!flow) flow = flow_to_node(position, radius);
+  if (!flow) return std::nullopt;
+  const Drain& best = solution_->drains[flow->node];
+  Lead& lead = flow->lead;
+  lead.avoids_bodies = solution_->has_bodies;
   if (best.goal == Drain::kNoGoal) {
     lead.remaining += grid_.cell_size + radius_;  // Only the ring itself can say that it is there.
     return lead;
@@ -121,19 +184,21 @@ std::optional<Lead> FlowField::flow_at(Vec2 position) const {
   lead.goal = solution_->goals[best.goal];
   const double away = distance(position, *lead.goal);
   lead.remaining = std::max(lead.remaining, away);
-  if (lead.remaining < 3 * grid_.cell_size && can_walk(*lead.goal)) {
+  if (lead.remaining < 3 * grid_.cell_size &&
+      can_walk(position, *lead.goal, kWalkRadius * radius)) {
     lead.direction = unit(*lead.goal - position);
     lead.remaining = away;
   }
   return lead;
 }
 
-std::optional<Lead> FlowField::lead(Vec2 position, const Neighbours& neighbours) const {
+std::optional<Lead> FlowField::lead(Vec2 position, double radius, const Neighbours& neighbours,
+                                    bool stalled) const {
   if (!solution_) return std::nullopt;
   if (ring_) {
     if (auto lead = ring_->lead(*niche_->now, position, neighbours)) return lead;
   }
-  return flow_at(position);
+  return flow_at(position, radius, stalled);
 }
 
 FieldMap FlowField::map(const Neighbours& neighbours) const {
@@ -141,7 +206,7 @@ FieldMap FlowField::map(const Neighbours& neighbours) const {
   for (int cell = 0; solution_ && cell < grid_.size(); ++cell) {
     if (!solution_->drains[cell].known) continue;
     map.costs[cell] = solution_->drains[cell].cost;
-    const std::optional<Lead> way = lead(solution_->mesh->node(cell), neighbours);
+    const std::optional<Lead> way = lead(solution_->mesh->node(cell), radius_, neighbours);
     if (way && way->remaining > way->slack) map.flows[cell] = way->direction;
   }
   return map;

@@ -7,6 +7,7 @@
 
 #include "server/engine/crowd/attack_ring.hpp"
 #include "server/engine/crowd/eikonal.hpp"
+#include "server/engine/crowd/standing_bodies.hpp"
 
 namespace skulk {
 
@@ -22,12 +23,20 @@ class FlowField {
   /// Whether there were any when its solution was begun.
   [[nodiscard]] bool knows_enemies() const { return solution_ && solution_->has_enemies; }
 
+  /// Whether followers round a place may have to queue for a bottleneck, as agents on paths do.
+  [[nodiscard]] bool queues_near(Vec2 place) const {
+    return solution_ && !spec_.continuum && !spec_.goals.empty() &&
+           solution_->mesh->has_bottleneck(Box{place, place}.grown(16 * radius_));
+  }
+
   /// Does this moment's part of a new solution, if one is called for. The first is done at once.
   void advance(double seconds, const WorldStamp& world, const Neighbours& neighbours,
-               std::span<const Agent> agents);
+               std::span<const Agent> agents, const StandingBodies& bodies);
 
-  /// Nothing where the field knows no way.
-  [[nodiscard]] std::optional<Lead> lead(Vec2 position, const Neighbours& neighbours) const;
+  /// For a follower of a radius. Nothing where the field knows no way. One that is `stalled` goes
+  /// from node to node, which is less smooth and leads into no trap.
+  [[nodiscard]] std::optional<Lead> lead(Vec2 position, double radius, const Neighbours& neighbours,
+                                         bool stalled = false) const;
   [[nodiscard]] FieldMap map(const Neighbours& neighbours) const;
 
  private:
@@ -37,10 +46,25 @@ class FlowField {
     std::vector<Drain> drains;
     std::vector<Vec2> goals;  ///< Moved to where the body fits.
     bool has_enemies = false;
+    bool has_bodies = false;
+  };
+  /// Where a follower is to go, and the node that says which goal that leads to.
+  struct Flow {
+    Lead lead;
+    int node = 0;
   };
 
   void begin(const WorldStamp& world, std::vector<Vec2> enemies, std::span<const Agent> agents);
-  [[nodiscard]] std::optional<Lead> flow_at(Vec2 position) const;
+  /// Those that followers go round: all but its enemies, and those on a goal.
+  [[nodiscard]] std::vector<Ring> outlines_of(const StandingBodies& bodies) const;
+  [[nodiscard]] bool can_walk(Vec2 from, Vec2 to, double radius) const;
+  /// The mean of the flows of the four cells round a place. Nothing if that leads into a wall, or
+  /// for a `stalled` follower that is near one.
+  [[nodiscard]] std::optional<Flow> blended_flow(Vec2 position, double radius, bool stalled) const;
+  /// Straight to the cheapest node nearby that a follower can walk to. Such a node is always
+  /// cheaper than the last one, so this leads into no trap.
+  [[nodiscard]] std::optional<Flow> flow_to_node(Vec2 position, double radius) const;
+  [[nodiscard]] std::optional<Lead> flow_at(Vec2 position, double radius, bool stalled) const;
 
   FieldSpec spec_;
   Grid grid_;
@@ -55,6 +79,8 @@ class FlowField {
   double age_ = 0;  ///< Seconds.
   WorldStamp world_;
   std::vector<Vec2> enemies_;
+  std::vector<Ring> outlines_;
+  std::uint64_t body_change_ = 0;  ///< Of the outlines.
   std::shared_ptr<const Congestion> congestion_;
 };
 

@@ -16,24 +16,31 @@ void find_footing(Agent& agent) {
   const Vec2 position = agent.self.position;
   const Ground& ground = agent.habitat().ground();
   agent.walls.forget();
-  const std::optional<Passage> way_out = std::exchange(agent.passage, std::nullopt);
-  if (has_footing(agent)) return;
+  agent.passage.reset();
+  if (has_footing(agent)) return agent.last_fit.reset();
 
-  const bool in_open = ground.map().locate(position).has_value();
+  const auto was_free = [&](const HabitatPtr& then) {
+    return then && then->ground().map().locate(position);
+  };
+  if (!was_free(agent.last_fit)) agent.last_fit = agent.niche->before;
   const Body body = ground.map().body(agent.self.radius);
-  const Habitat* before = agent.niche->before.get();
-  // One that is still within the last obstacle belongs on the side that it was making for.
-  const bool was_free = before != nullptr && before->ground().map().locate(position);
-  const Vec2 side = was_free || in_open || !way_out ? position : way_out->to;
-  if (before != nullptr && before->ground().map().locate(side)) {
-    const auto fit = nearest_fit(ground, body, position, kInfinity, [&](const Location& to) {
-      return !(in_open ? ground : before->ground()).parted(side, to.point);
-    });
-    if (fit) agent.passage = {fit->point};
+  if (!was_free(agent.last_fit)) {
+    agent.last_fit.reset();
+    if (const auto end = place_end(ground, body, position, kInfinity)) {
+      agent.passage = {end->place.point};
+    }
+    return;
   }
-  if (agent.passage) return;
-  if (const auto end = place_end(ground, body, position, kInfinity)) {
-    agent.passage = {end->place.point};
+  // It goes through what has been put on it only if there is no room on its own side of that.
+  const bool in_open = ground.map().locate(position).has_value();
+  for (const bool passes_new_walls : {false, true}) {
+    if (!passes_new_walls && !in_open) continue;
+    const auto fit = nearest_fit(ground, body, position, kInfinity, [&](const Location& to) {
+      return !(passes_new_walls ? agent.last_fit->ground() : ground).parted(position, to.point);
+    });
+    if (!fit) continue;
+    agent.passage = {fit->point};
+    return;
   }
 }
 

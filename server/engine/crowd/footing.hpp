@@ -8,10 +8,15 @@ namespace skulk {
 [[nodiscard]] bool has_footing(const Agent& agent);
 
 /// Starts an agent on its way out of whatever has been put on it, or it has been put in. It stays
-/// on its side of the walls that were there before.
+/// on its side of the walls that were there before, and stays put if that side has no room.
 void find_footing(Agent& agent);
 
-/// The same, if the agent has been placed or the level has changed since.
+/// Whether an agent is in an obstacle, and has no way out.
+[[nodiscard]] inline bool is_trapped(const Agent& agent) {
+  return agent.last_fit && !agent.passage;
+}
+
+/// The same as find_footing(), if the agent has been placed or the level has changed since.
 inline void keep_footing(Agent& agent, const WorldStamp& world) {
   if (agent.footing == world.level_change || agent.self.manner == Manner::kAbsent) return;
   agent.footing = world.level_change;

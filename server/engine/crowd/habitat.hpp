@@ -29,6 +29,12 @@ class Habitat {
         scene_(scene_of_(ground_, 0, *profile_.outlook.sight_radius)),
         sees_(std::move(sees)),
         forecast_(std::move(forecast)) {}
+  /// The same world with another overlay.
+  Habitat(const Habitat& other, std::shared_ptr<const Overlay> overlay)
+      : Habitat(other.ground_.map(), *overlay, other.profile_, other.scene_of_, other.sees_,
+                other.forecast_) {
+    own_overlay_ = std::move(overlay);
+  }
   Habitat(const Habitat&) = delete;
   Habitat& operator=(const Habitat&) = delete;
 
@@ -51,6 +57,7 @@ class Habitat {
   }
 
  private:
+  std::shared_ptr<const Overlay> own_overlay_;
   Profile profile_;
   Ground ground_;
   SceneOf scene_of_;
@@ -73,6 +80,7 @@ struct NicheKey {
   bool timed = false;
   std::optional<std::string> led_team;  ///< If a tree leads it: it goes by what its team knows.
   double time_margin = kDefaultTimeMargin;
+  std::optional<std::string> own_team;  ///< If set, it does not hide from this team's eyes.
 
   // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 takes the 0 in <=> for a pointer.
   friend auto operator<=>(const NicheKey&, const NicheKey&) = default;
@@ -80,8 +88,9 @@ struct NicheKey {
 
 /// What all who have one key share.
 struct Niche {
-  HabitatPtr now;     ///< Null if their layer has no free space.
-  HabitatPtr before;  ///< During the step after a change to the level.
+  HabitatPtr now;          ///< Null if their layer has no free space.
+  HabitatPtr before;       ///< During the step after a change to the level.
+  HabitatPtr with_bodies;  ///< With the standing bodies as barriers. Null if none stands.
 };
 
 /// Tells one state of the world from another.
@@ -89,6 +98,7 @@ struct WorldStamp {
   std::uint64_t change = 0;
   std::uint64_t level_change = 0;
   std::uint64_t belief_change = 0;  ///< Counts changes to what teams think of unseen observers.
+  std::uint64_t body_change = 0;    ///< Counts changes to the bodies that stand still.
 
   friend bool operator==(const WorldStamp&, const WorldStamp&) = default;
 };

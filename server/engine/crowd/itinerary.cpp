@@ -221,6 +221,29 @@ Lead Itinerary::lead(Vec2 position) const {
           held_back_ ? away : kInfinity, end_};
 }
 
+void Itinerary::find_bottlenecks(const CorridorMap& map, double radius) {
+  constexpr double kMostLooks = 2000;
+  if (std::exchange(surveyed_, true)) return;
+  const double least_step = std::max(radius, length_ / kMostLooks);
+  std::optional<Bottleneck> open;
+  for (double along = 0; along < length_;) {
+    const std::optional<Vec2> point = place_at(along);
+    const std::optional<Location> place = point ? map.locate(*point) : std::nullopt;
+    if (place && is_narrow(map, *place, radius)) {
+      if (!open) open = {.entry = *point, .from = along};
+    } else if (open) {
+      bottlenecks_.push_back({open->entry, point.value_or(open->entry), open->from, along});
+      open.reset();
+    }
+    along += std::max(least_step, place ? place->clearance - 2 * radius : 0);
+  }
+}
+
+const Itinerary::Bottleneck* Itinerary::bottleneck_ahead(Vec2 position) const {
+  const auto found = std::ranges::upper_bound(bottlenecks_, along(position), {}, &Bottleneck::to);
+  return found != bottlenecks_.end() ? &*found : nullptr;
+}
+
 const LinkUse* Itinerary::link_ahead() const {
   return links_passed_ < links_.size() && at_stop() ? &links_[links_passed_] : nullptr;
 }

@@ -9,6 +9,12 @@
 
 namespace skulk {
 
+/// Whether the walls at a place leave no room for two discs of a radius to pass each other.
+[[nodiscard]] inline bool is_narrow(const CorridorMap& map, const Location& place, double radius) {
+  return place.clearance < 2 * radius &&
+         map.axis().point_at(place.edge, place.share).clearance < 2 * radius;
+}
+
 /// A planned path and an agent's place on it, by the Indicative Route Method: the agent heads for
 /// an attraction point, which slides ahead along the path for as far as the straight way to it
 /// stays in the corridor and costs no more than the path does.
@@ -67,6 +73,21 @@ class Itinerary {
   /// Starts to load the points round the attraction point.
   void prefetch() const { __builtin_prefetch(points_.data() + leg_); }
 
+  /// The direction in which an agent at `position` will come to the end.
+  [[nodiscard]] Vec2 last_direction(Vec2 position) const {
+    return unit(end_ - (leg_ + 2 < points_.size() ? point(points_.size() - 2) : position));
+  }
+
+  /// A stretch on which two agents of one size cannot pass each other.
+  struct Bottleneck {
+    Vec2 entry, exit;
+    double from = 0, to = 0;  ///< Along the path.
+  };
+  /// Only the first call does anything. Cost: a look at the walls for each radius beside them.
+  void find_bottlenecks(const CorridorMap& map, double radius);
+  /// The first that has been found of those that an agent has not left behind. Null for none.
+  [[nodiscard]] const Bottleneck* bottleneck_ahead(Vec2 position) const;
+
   /// The link at which the attraction point waits, or null.
   [[nodiscard]] const LinkUse* link_ahead() const;
   /// Puts the attraction point at the far end of that link.
@@ -121,7 +142,9 @@ class Itinerary {
   std::uint32_t leg_ = 0;
   std::uint32_t links_passed_ = 0;
   bool held_back_ = false;  ///< By what a shortcut would cost.
+  bool surveyed_ = false;   ///< For bottlenecks.
   std::vector<Waypoint> points_;
+  std::vector<Bottleneck> bottlenecks_;
   std::vector<LinkUse> links_;
   Timetable timetable_;
 };

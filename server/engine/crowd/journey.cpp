@@ -1,8 +1,10 @@
 #include "server/engine/crowd/journey.hpp"
 
 #include "server/engine/crowd/arrival.hpp"
+#include "server/engine/crowd/bottlenecks.hpp"
 #include "server/engine/crowd/flow_field.hpp"
 #include "server/engine/crowd/punctuality.hpp"
+#include "server/engine/crowd/replanning.hpp"
 #include "server/engine/crowd/shade.hpp"
 
 namespace skulk {
@@ -10,20 +12,49 @@ namespace {
 
 constexpr double kReviewSeconds = 0.4;
 constexpr double kLookSeconds = 0.25;
+constexpr double kShortcutSeconds = 1;
 /// One that has lost this long in a jam looks for a wider way, and again every so often.
 constexpr double kDetourAfterSeconds = 6;
 constexpr double kDetourSeconds = 4;
 
 /// Whether a change to the world calls for another path.
-Need review(const Agent& agent, const Moment& moment, const CostField& costs) {
-  const Journey& journey = agent.journey;
-  if (journey.reviewed.level_change != moment.world.level_change) {
+Need review(Agent& agent, const Moment& moment) {
+  Journey& journey = agent.journey;
+  const Traveller traveller = agent.traveller();
+  const CostField costs(agent.habitat().scene(), traveller);
+  const bool new_level = journey.reviewed.level_change != moment.world.level_change;
+  if (new_level) {
     if (journey.itinerary.empty() || !journey.itinerary.passable(costs)) return Need::kUrgent;
     if (journey.unreachable) return Need::kBetter;
   }
-  const bool dearer = !journey.itinerary.empty() && journey.itinerary.dearer(costs);
+  if (journey.itinerary.empty()) return Need::kNone;
+  if ((new_level || journey.reviewed.body_change != moment.world.body_change) &&
+      plans_round_bodies(agent) && !journey.settled) {
+    if (!journey.itinerary.passable({agent.niche->with_bodies->scene(), traveller})) {
+      return Need::kUrgent;
+    }
+    journey.avoids_bodies_beyond = 0;
+  }
   const bool timed = !journey.itinerary.timetable().empty();
-  return dearer || (timed && forecast_spoils(agent, moment.time)) ? Need::kBetter : Need::kNone;
+  return journey.itinerary.dearer(costs) || (timed && forecast_spoils(agent, moment.time))
+             ? Need::kBetter
+             : Need::kNone;
+}
+
+/// Whether a change to the world may have opened a much better way.
+Need look_for_shortcut(const Agent& agent, const Lead& lead, const WorldStamp& world) {
+  const Journey& journey = agent.journey;
+  if (journey.compared == world || journey.unreachable || journey.overshoot) return Need::kNone;
+  const double least =
+      journey.field == nullptr && agent.habitat().ground().overlay().links().empty()
+          ? distance(agent.self.position, *lead.goal)
+          : 0;
+  const double most_gain = journey.itinerary.cost_left() - least;
+  if (most_gain < least / 8 + agent.self.radius) return Need::kNone;
+  if (journey.compared.level_change != world.level_change) return Need::kShortcut;
+  const bool minds_views = agent.stealth_weight > 0 && journey.itinerary.timetable().empty();
+  return minds_views || journey.compared.body_change != world.body_change ? Need::kRecheck
+                                                                          : Need::kNone;
 }
 
 /// How far off a corner an agent passes. Alone it hugs it, but in a throng each has its own lane,
@@ -45,6 +76,7 @@ void look_past_bodies(Agent& agent, const Moment& moment, const Company& company
   Itinerary& itinerary = agent.journey.itinerary;
   for (const Neighbour& near : company.bodies) {
     const MovedBody& body = moment.roll.body_in(near.who->slot);
+    if (body.stands() && agent.avoids_bodies()) continue;
     if (body.silhouette(itinerary.attraction(), agent.self.radius).gap < 0) {
       itinerary.skip(agent.self.radius + near.who->radius / 4);
     }
@@ -56,6 +88,7 @@ void enter_link(Agent& agent, const LinkUse& use) {
   const Link* link = ground.overlay().link(use.link_id);
   agent.journey.itinerary.pass_link();
   const double speed = agent.cruise_speed() * (agent.spec->timed ? kPlannedPace : 1);
+  agent.last_fit = agent.niche->now;
   agent.passage = {agent.journey.itinerary.attraction(), ground.link_price(*link) / speed, link};
 }
 
@@ -82,13 +115,11 @@ std::optional<Lead> lead_of_itinerary(Agent& agent, const Moment& moment, const 
   Journey& journey = agent.journey;
   Itinerary& itinerary = journey.itinerary;
   const Vec2 position = agent.self.position;
-  const Traveller traveller = agent.traveller();
-  const CostField costs(agent.habitat().scene(), traveller);
   const bool at_link = !itinerary.empty() && itinerary.link_ahead() != nullptr &&
                        distance(position, itinerary.attraction()) < agent.self.radius;
   if (journey.reviewed != moment.world && journey.planned &&
       (at_link || moment.due(agent, kReviewSeconds))) {
-    journey.need = std::max(journey.need, review(agent, moment, costs));
+    journey.need = std::max(journey.need, review(agent, moment));
     journey.reviewed = moment.world;
   }
   if (itinerary.empty()) {
@@ -105,6 +136,8 @@ std::optional<Lead> lead_of_itinerary(Agent& agent, const Moment& moment, const 
   }
   if (journey.settled) return itinerary.lead(position);
 
+  const Traveller traveller = agent.traveller();
+  const CostField costs(agent.path_habitat().scene(), traveller);
   const bool timed = !itinerary.timetable().empty() && !journey.arrived;
   const bool was_held = itinerary.on_leash();
   itinerary.hold_to(timed ? itinerary.timetable().aim(moment.time, lead_seconds(agent))
@@ -123,13 +156,26 @@ std::optional<Lead> lead_of_itinerary(Agent& agent, const Moment& moment, const 
     itinerary.swing_wide(position, lanes_of(agent, company), costs);
   }
   look_past_bodies(agent, moment, company);
+  if (!company.agents.empty()) itinerary.find_bottlenecks(costs.ground().map(), agent.self.radius);
   Lead lead = itinerary.lead(position);
+  lead.avoids_bodies = agent.avoids_bodies();
+  if (moment.due(agent, kShortcutSeconds)) {
+    journey.need = std::max(journey.need, look_for_shortcut(agent, lead, moment.world));
+    const auto stands = [&](const Neighbour& other) {
+      return other.who->manner == Manner::kBody && moment.roll.body_in(other.who->slot).stands();
+    };
+    if (!lead.avoids_bodies && journey.stalled > 1 && journey.stalled < 2.5 &&
+        (std::ranges::any_of(company.bodies, stands) ||
+         std::ranges::any_of(company.unnoticed, stands))) {
+      journey.need = Need::kUrgent;
+    }
+  }
   if (itinerary.link_ahead() != nullptr || away < squared(stride)) {
     lead.straight = distance(position, itinerary.attraction());
   }
   if (timed) {
     keep_to_timetable(agent, moment, lead);
-  } else if (journey.need == Need::kNone && agent.seconds_lost() > kDetourAfterSeconds &&
+  } else if (journey.need < Need::kDetour && agent.seconds_lost() > kDetourAfterSeconds &&
              !journey.arrived && lead.remaining > 20 * agent.self.radius &&
              moment.due(agent, kDetourSeconds)) {
     journey.need = Need::kDetour;
@@ -139,12 +185,25 @@ std::optional<Lead> lead_of_itinerary(Agent& agent, const Moment& moment, const 
 
 std::optional<Lead> lead_of(Agent& agent, const Moment& moment, const Company& company) {
   Journey& journey = agent.journey;
-  if (journey.field != nullptr) {
-    if (auto lead = journey.field->lead(agent.self.position, moment.neighbours)) {
-      if (journey.planned) journey.itinerary = {};
+  if (journey.field != nullptr &&
+      journey.itinerary.bottleneck_ahead(agent.self.position) == nullptr) {
+    const Vec2 position = agent.self.position;
+    const auto lead =
+        journey.field->lead(position, agent.self.radius, moment.neighbours, journey.stalled > 1);
+    if (lead && lead->remaining < journey.rejoins_field_below) {
+      if (journey.planned) {
+        journey.itinerary = {};
+        journey.rerouted = true;
+        journey.rejoins_field_below = kInfinity;
+      }
       if (journey.unreachable) journey.start_over();
       journey.planned = journey.unreachable = journey.aimless = false;
-      journey.need = Need::kNone;
+      if (journey.need != Need::kDetour) journey.need = Need::kNone;
+      // One that is held up at a bottleneck passes it on a path, and so in its turn.
+      if (!journey.arrived && (agent.temper.hindered > 0 || agent.self.veer > 0) &&
+          moment.due(agent, kReviewSeconds) && journey.field->queues_near(position)) {
+        journey.need = Need::kDetour;
+      }
       return lead;
     }
     if (journey.field->spec().goals.empty()) {
@@ -163,6 +222,7 @@ Vec2 round_bodies(const Agent& agent, const Lead& lead, const Moment& moment,
   Vec2 way = lead.direction;
   for (const Neighbour& near : company.bodies) {
     const MovedBody& body = moment.roll.body_in(near.who->slot);
+    if (lead.avoids_bodies && body.stands()) continue;
     const Silhouette seen = body.silhouette(self.position, 1.2 * self.radius);
     const Vec2 closing = way * agent.max_speed - near.who->velocity;
     if (lead.remaining < seen.gap + self.radius || !seen.hit_by(closing, 1) ||
@@ -193,6 +253,7 @@ Intent follow_journey(Agent& agent, const Moment& moment, const Company& company
     journey = {.goal = agent.self.position,
                .itinerary = Itinerary(agent.self.position),
                .reviewed = moment.world,
+               .compared = moment.world,
                .ticket = journey.ticket,
                .planned = true,
                .arrived = true,
@@ -204,7 +265,10 @@ Intent follow_journey(Agent& agent, const Moment& moment, const Company& company
   if (!lead && journey.unreachable && !was_unreachable) return {.news = EventKind::kUnreachable};
   if (!lead) return {};
   Intent intent = note_progress(agent, *lead, moment);
+  intent.avoids_bodies = lead->avoids_bodies;
   if (journey.settled) return intent;
+  if (journey.hold != Hold::kNone && queue_up(agent, company, moment.seconds, intent))
+    return intent;
 
   double speed = std::min(
       {stopping_speed(agent, lead->remaining, moment.seconds), lead->speed, agent.cruise_speed()});

@@ -12,9 +12,10 @@ struct Lead {
   double remaining = 0;  ///< The length of the way that is left.
   /// How far it may go straight on. It must be slow enough to turn there.
   double straight = kInfinity;
-  std::optional<Vec2> goal;  ///< Unset: any of many places will do.
-  double slack = 0;          ///< It is there once `remaining` is this small.
-  double speed = kInfinity;  ///< At which it keeps to its timetable.
+  std::optional<Vec2> goal;    ///< Unset: any of many places will do.
+  double slack = 0;            ///< It is there once `remaining` is this small.
+  double speed = kInfinity;    ///< At which it keeps to its timetable.
+  bool avoids_bodies = false;  ///< It leads round those that stand still.
 };
 
 }  // namespace skulk

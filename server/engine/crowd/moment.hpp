@@ -27,6 +27,8 @@ struct Moment {
 /// Those whom an agent heeds in one moment.
 struct Company {
   std::span<const Neighbour> agents, bodies;
+  /// Enemies that an agent with eyes has not noticed. It does not step aside for those.
+  std::span<const Neighbour> unnoticed;
 };
 
 /// What an agent is about.
@@ -35,6 +37,7 @@ struct Intent {
   double horizon = kInfinity;  ///< In so many seconds it means to have stopped.
   bool insists = false;        ///< It will claim the right of way if it is blocked.
   bool circles = false;        ///< It looks for a place among those who have arrived.
+  bool avoids_bodies = false;  ///< The wish leads round those that stand still.
   std::optional<EventKind> news;
 };
 

@@ -1,8 +1,10 @@
 #include "server/engine/crowd/motion.hpp"
 
 #include "server/engine/crowd/avoidance.hpp"
+#include "server/engine/crowd/bottlenecks.hpp"
 #include "server/engine/crowd/footing.hpp"
 #include "server/engine/crowd/journey.hpp"
+#include "server/engine/crowd/pursuit.hpp"
 #include "server/engine/crowd/right_of_way.hpp"
 #include "server/engine/crowd/steering.hpp"
 #include "server/engine/crowd/traffic.hpp"
@@ -41,6 +43,7 @@ Company find_company(Agent& agent, const Moment& moment) {
   const double least = std::max(2 * agent.max_speed * moment.seconds, 0.9 * self.radius);
   const double most = agent.max_speed * kHorizonSeconds;
   double gap = std::max(self.manner == Manner::kResting ? 0 : std::min(agent.notice, most), least);
+  if (agent.journey.hold != Hold::kNone) gap = std::max(gap, kQueueGapRadii * self.radius);
   agents.clear();
   bodies.clear();
   if (!moment.neighbours.find_agents(self, gap, agents)) {
@@ -50,7 +53,20 @@ Company find_company(Agent& agent, const Moment& moment) {
   }
   moment.neighbours.find_bodies(self, most + least, kHorizonSeconds, bodies);
   agent.notice = gap * (agents.size() > kCompany ? 0.9 : agents.size() < kCompany ? 1.1 : 1);
-  return {agents, bodies};
+  if (!agent.has_eyes) return {agents, bodies};
+
+  thread_local std::vector<Neighbour> unnoticed;
+  const auto is_unnoticed = [&](const Neighbour& near) {
+    return is_enemy(near.who->team, self.team, agent.perception.enemy_teams) &&
+           !std::ranges::binary_search(agent.perception.noticed,
+                                       moment.roll.handle_in(near.who->slot));
+  };
+  unnoticed.clear();
+  for (std::vector<Neighbour>* list : {&agents, &bodies}) {
+    std::ranges::copy_if(*list, std::back_inserter(unnoticed), is_unnoticed);
+    std::erase_if(*list, is_unnoticed);
+  }
+  return {agents, bodies, unnoticed};
 }
 
 Intent intent_of(Agent& agent, const Moment& moment, const Company& company) {
@@ -63,12 +79,28 @@ Intent intent_of(Agent& agent, const Moment& moment, const Company& company) {
               .insists = true};
     }
     agent.passage.reset();
+    agent.last_fit.reset();
+    agent.walls.forget();
   }
   const bool steered = !agent.memories.empty();
   Intent intent;
   if (agent.journey.errand || !steered) intent = follow_journey(agent, moment, company);
-  if (steered) intent.wish = steer_agent(agent, intent.wish, moment);
+  if (!steered) return intent;
+  follow_pursuit(agent, moment, company, intent);
+  intent.wish = steer_agent(agent, intent.wish, moment);
+  if (note_stall(agent, moment.seconds) && !intent.news) intent.news = EventKind::kStuck;
   return intent;
+}
+
+/// For an agent that has no room anywhere.
+std::optional<EventKind> stand_still(Agent& agent) {
+  Journey& journey = agent.journey;
+  agent.self.velocity = agent.self.wish = {};
+  agent.pursuit.reset();
+  journey.need = Need::kNone;
+  journey.planned = true;
+  const bool news = journey.errand && !std::exchange(journey.unreachable, true);
+  return news ? std::optional(EventKind::kUnreachable) : std::nullopt;
 }
 
 Manner manner_of(const Agent& agent, const Courtesy& courtesy) {
@@ -81,18 +113,14 @@ Manner manner_of(const Agent& agent, const Courtesy& courtesy) {
 
 std::optional<EventKind> move_agent(Agent& agent, const Moment& moment) {
   Presence& self = agent.self;
-  if (!agent.niche->now) {
-    self.velocity = self.wish = {};
-    agent.journey.need = Need::kNone;
-    const bool news = agent.journey.errand && !std::exchange(agent.journey.unreachable, true);
-    agent.journey.planned = true;
-    return news ? std::optional(EventKind::kUnreachable) : std::nullopt;
-  }
+  if (!agent.niche->now) return stand_still(agent);
   if (self.manner == Manner::kAbsent) {
     pass_link(agent, moment);
     return std::nullopt;
   }
   keep_footing(agent, moment.world);
+
+  if (is_trapped(agent)) return stand_still(agent);
 
   const Company company = find_company(agent, moment);
   const Intent intent = intent_of(agent, moment, company);
@@ -104,8 +132,8 @@ std::optional<EventKind> move_agent(Agent& agent, const Moment& moment) {
   const bool in_traffic = !courtesy.gives_way && courtesy.wish != Vec2{};
   const Vec2 wish =
       in_traffic ? join_traffic(agent, intent, company, moment.seconds) : courtesy.wish;
-  self.velocity = avoid_collisions(agent, {wish, in_traffic ? intent.horizon : 0, courtesy.wish},
-                                   moment, company);
+  const Course course{wish, in_traffic ? intent.horizon : 0, courtesy.wish, intent.avoids_bodies};
+  self.velocity = avoid_collisions(agent, course, moment, company);
   self.position = self.position + self.velocity * moment.seconds;
   if (self.velocity != Vec2{}) agent.facing = unit(self.velocity);
   self.wish = courtesy.wish;

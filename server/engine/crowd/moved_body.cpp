@@ -3,11 +3,13 @@
 #include <utility>
 
 #include "server/engine/geometry/box.hpp"
+#include "server/engine/geometry/disc.hpp"
 
 namespace skulk {
 namespace {
 
 constexpr double kJumpRadii = 8;
+constexpr double kJitterRadii = 1.0 / 64;
 
 /// The direction from the origin that touches a disc on its left (`hand` 1) or its right (-1).
 Vec2 tangent_to(Vec2 center, double radius, double hand) {
@@ -44,6 +46,17 @@ MovedBody::MovedBody(BodySpec spec, double least_radius, double time)
       radius_(std::max(spec_.size ? length(*spec_.size) / 2 : spec_.radius, least_radius)) {
   if (spec_.patrol) take_pose(time);
   last_position_ = spec_.position;
+  rest_ = {0, spec_.position, spec_.heading_degrees};
+}
+
+Ring MovedBody::outline() const {
+  // Within the circle, so that an agent that touches the body is clear of the outline.
+  if (!spec_.size) return outline_of_disc(rest_.position, 0.995 * radius_);
+  const Vec2 half = *spec_.size / 2;
+  const Vec2 turn = direction(radians(rest_.heading_degrees));
+  Ring ring{half, {-half.x, half.y}, -half, {half.x, -half.y}};
+  for (Vec2& corner : ring) corner = rest_.position + rotated(corner, turn);
+  return ring;
 }
 
 Presence MovedBody::presence(std::uint32_t slot) const {
@@ -76,6 +89,13 @@ void MovedBody::place(const Placement& placement) {
 void MovedBody::begin_step(double seconds) {
   velocity_ = std::exchange(told_velocity_, {}).value_or(velocity_from(last_position_, seconds));
   last_position_ = spec_.position;
+  const double turn = spec_.size ? radians(spec_.heading_degrees - rest_.heading_degrees) : 0;
+  still_seconds_ += seconds;
+  if (distance(spec_.position, rest_.position) + std::abs(turn) * radius_ >
+      kJitterRadii * radius_) {
+    rest_ = {0, spec_.position, spec_.heading_degrees};
+    still_seconds_ = 0;
+  }
 }
 
 void MovedBody::advance(double time, double seconds) {

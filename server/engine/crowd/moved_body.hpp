@@ -29,11 +29,19 @@ class MovedBody {
   /// With its present pose.
   [[nodiscard]] const BodySpec& spec() const { return spec_; }
   [[nodiscard]] Vec2 velocity() const { return velocity_; }
+  /// Whether it has kept its pose for a while.
+  [[nodiscard]] bool stands() const { return still_seconds_ >= kSettleSeconds; }
+  /// Its shape where it has come to stand.
+  [[nodiscard]] Ring outline() const;
   [[nodiscard]] Presence presence(std::uint32_t slot) const;
   [[nodiscard]] Silhouette silhouette(Vec2 center, double radius) const;
 
   /// It takes the place of `before`, and has come from where that was.
-  void succeed(const MovedBody& before) { last_position_ = before.last_position_; }
+  void succeed(const MovedBody& before) {
+    last_position_ = before.last_position_;
+    rest_ = before.rest_;
+    still_seconds_ = before.still_seconds_;
+  }
   /// The clock has been set. A patrol gives it a new pose, and the jump no velocity.
   void jump_to(double time);
   /// Ends its patrol.
@@ -44,6 +52,8 @@ class MovedBody {
   void advance(double time, double seconds);
 
  private:
+  static constexpr double kSettleSeconds = 0.4;
+
   /// None if it has jumped.
   [[nodiscard]] Vec2 velocity_from(Vec2 start, double seconds) const;
   void take_pose(double time);
@@ -53,6 +63,8 @@ class MovedBody {
   Vec2 last_position_;  ///< At the last step.
   Vec2 velocity_;
   std::optional<Vec2> told_velocity_;
+  Keyframe rest_;  ///< The pose that it has kept, but for jitter.
+  double still_seconds_ = 0;
 };
 
 }  // namespace skulk

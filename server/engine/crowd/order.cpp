@@ -25,7 +25,7 @@ void set_out(Agent& agent, const Order& order, const WorldStamp& world, double t
   } else if (can_go_straight(agent, *order.goal)) {
     journey.itinerary = Itinerary(*order.goal);
   }
-  journey.reviewed = world;
+  journey.reviewed = journey.compared = world;
   journey.planned = !journey.itinerary.empty();
   journey.need = journey.planned ? Need::kNone : Need::kUrgent;
 }
@@ -54,7 +54,7 @@ void Crowd::obey(Agent& agent, const Order& order) {
     // Its tree keeps it from dithering.
     journey.changes_of_mind = 0;
   }
-  needs_[agent.self.slot] = journey.need;
+  needs_[agent.self.slot] = agent.need();
 }
 
 }  // namespace skulk

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <functional>
+#include <span>
 #include <string_view>
 
 #include "server/engine/geometry/vec2.hpp"
@@ -13,6 +15,11 @@ namespace skulk {
 using Team = std::size_t;
 
 inline Team team_named(std::string_view name) { return std::hash<std::string_view>()(name); }
+
+/// With no `enemies` named, every other team is one.
+inline bool is_enemy(Team other, Team own, std::span<const Team> enemies) {
+  return enemies.empty() ? own != other : std::ranges::count(enemies, other) > 0;
+}
 
 /// A right of way: the lower gives way to the higher. 0 is none.
 using Claim = std::uint64_t;
@@ -41,6 +48,7 @@ struct Presence {
   bool deadlocked = false;  ///< Its claim holds against those who travel, too.
   bool hemmed = false;  ///< A wall or the light is close on its right, so it cannot bear that way.
   float veer = 0;       ///< From 0 to 1: how far it would bear right if it were slowed.
+  float claim_radius = 0;  ///< Of the agent that its claim makes room for: itself, or one behind.
 };
 
 inline bool layers_meet(Layer a, Layer b) {

@@ -3,12 +3,15 @@
 #include "server/engine/crowd/flow_field.hpp"
 #include "server/engine/crowd/footing.hpp"
 #include "server/engine/crowd/punctuality.hpp"
+#include "server/engine/crowd/pursuit.hpp"
 #include "server/engine/geometry/polyline.hpp"
 #include "server/engine/planning/planner.hpp"
 #include "server/engine/timed/timed_planner.hpp"
 
 namespace skulk {
 namespace {
+
+constexpr int kMostChangesOfMind = 6;
 
 PathQuery query_of(const Agent& agent) {
   const Journey& journey = agent.journey;
@@ -18,7 +21,7 @@ PathQuery query_of(const Agent& agent) {
                   .allow_partial = true,
                   .name_blockers = false};
   if (journey.goal) {
-    query.goal = *journey.goal;
+    query.goal = journey.overshoot.value_or(*journey.goal);
   } else {
     const std::vector<Vec2>& goals = journey.field->spec().goals;
     query.goal = goals.front();
@@ -31,25 +34,76 @@ PathQuery query_of(const Agent& agent) {
   return query;
 }
 
-Path path_for(const Agent& agent, double time) {
-  const Habitat& habitat = agent.habitat();
-  PathQuery query = query_of(agent);
-  if (!agent.spec->timed || !agent.journey.errand) return plan_path(agent.scene(), query, {});
+Path plan_in(const Habitat& habitat, const Agent& agent, PathQuery query, double time) {
+  const Scene scene = habitat.scene_for(agent.self.radius, agent.sight_radius);
+  if (!agent.spec->timed || !agent.journey.errand) return plan_path(scene, query, {});
   const double delay = agent.passage ? std::max(agent.passage->seconds_left, 0.0) : 0;
   query.timing = {kPlannedPace * agent.cruise_speed(), time + delay};
-  return plan_timed(agent.scene(), habitat.forecast().get(), query, {});
+  return plan_timed(scene, habitat.forecast().get(), query, {});
+}
+
+struct Plan {
+  Path path;
+  double avoids_bodies_beyond = kInfinity;
+};
+
+/// Nothing if the standing bodies close every way. The last leg may lead into one on the goal.
+std::optional<Plan> plan_round_bodies(const Agent& agent, PathQuery query, double time) {
+  const Habitat& habitat = *agent.niche->with_bodies;
+  const Ground& walls = agent.habitat().ground();
+  const Body body = walls.map().body(query.radius);
+  query.allow_partial = false;
+  const std::optional<End> goal = place_end(walls, body, query.goal, 2 * query.radius);
+  const bool covered =
+      goal && query.other_goals.empty() && !habitat.ground().fits(goal->place, body);
+  if (covered) {
+    const auto beside = nearest_fit(
+        habitat.ground(), body, goal->place.point, kInfinity,
+        [&](const Location& fit) { return walls.clear(fit.point, goal->place.point, body.least); });
+    if (!beside || agent.spec->timed) return std::nullopt;
+    query.goal = beside->point;
+  }
+  Plan plan{plan_in(habitat, agent, query, time), 0};
+  if (plan.path.status != PathStatus::kFound) return std::nullopt;
+  if (covered) {
+    extend(plan.path.points, goal->shown);
+    plan.avoids_bodies_beyond = 3 * (distance(query.goal, goal->shown) + query.radius);
+  }
+  return plan;
+}
+
+Plan plan_for(const Agent& agent, double time) {
+  const PathQuery query = query_of(agent);
+  if (plans_round_bodies(agent)) {
+    if (auto plan = plan_round_bodies(agent, query, time)) return std::move(*plan);
+  }
+  return {plan_in(agent.habitat(), agent, query, time)};
+}
+
+void take(const Plan& plan, Agent& agent) {
+  Journey& journey = agent.journey;
+  journey.avoids_bodies_beyond = plan.avoids_bodies_beyond;
+  const Habitat& habitat =
+      plan.avoids_bodies_beyond < kInfinity ? *agent.niche->with_bodies : agent.habitat();
+  journey.itinerary =
+      plan.path.points.empty()
+          ? Itinerary()
+          : Itinerary(plan.path, habitat.scene_for(agent.self.radius, agent.sight_radius),
+                      agent.traveller());
+  journey.rerouted = true;
 }
 
 /// Takes a way on which two can pass each other, if that costs less extra than the jam has so far.
 void try_detour(Agent& agent) {
   Journey& journey = agent.journey;
   const Traveller traveller = agent.traveller();
-  const CostField costs(agent.habitat().scene(), traveller);
+  const Habitat& habitat = agent.path_habitat();
+  const CostField costs(habitat.scene(), traveller);
   PathQuery query = query_of(agent);
   query.radius *= 2.2;
   query.allow_partial = false;
   query.previous.reset();
-  Path path = plan_path(agent.scene(), query, {});
+  Path path = plan_path(habitat.scene_for(agent.self.radius, agent.sight_radius), query, {});
   const double light = agent.stealth_weight * light_at(agent.habitat().light(), query.start);
   const double lost = agent.seconds_lost() * agent.max_speed * (1 + light);
   if (path.status != PathStatus::kFound || path.cost > journey.itinerary.cost_left() + lost) return;
@@ -57,54 +111,84 @@ void try_detour(Agent& agent) {
   if (!costs.clear(query.start, path.points.front()) || !costs.clear(path.points.back(), goal))
     return;
   extend(path.points, goal);
-  journey.itinerary = Itinerary(path, agent.scene(), traveller);
-  journey.nearest = kInfinity;
+  take({std::move(path), agent.avoids_bodies() ? 0 : kInfinity}, agent);
   agent.temper.jammed = 0;
+  // It does not go back to the jam at the next change to the world.
+  journey.changes_of_mind = kMostChangesOfMind;
+}
+
+/// Gives a field's follower a path, which it keeps at least while that has a bottleneck ahead.
+void leave_field(Agent& agent, const WorldStamp& world, double time) {
+  const Plan plan = plan_for(agent, time);
+  if (plan.path.status != PathStatus::kFound || !plan.path.times.empty()) return;
+  take(plan, agent);
+  Journey& journey = agent.journey;
+  journey.itinerary.find_bottlenecks(agent.habitat().ground().map(), agent.self.radius);
+  journey.rejoins_field_below = journey.remaining - 4 * agent.self.radius;
+  journey.reviewed = journey.compared = world;
+  journey.planned = true;
+}
+
+/// Returns whether the goal has become unreachable.
+bool replan_journey(Agent& agent, const WorldStamp& world, double time) {
+  Journey& journey = agent.journey;
+  const Need need = std::exchange(journey.need, Need::kNone);
+  if (need == Need::kDetour) {
+    if (agent.passage) return false;
+    if (!journey.itinerary.empty()) {
+      try_detour(agent);
+    } else if (journey.field != nullptr && !journey.field->spec().goals.empty()) {
+      leave_field(agent, world, time);
+    }
+    return false;
+  }
+  const Plan plan = plan_for(agent, time);
+  const Path& path = plan.path;
+  journey.compared = world;
+  if (need < Need::kBetter && (path.kept_previous || path.status != PathStatus::kFound)) {
+    return false;
+  }
+  if (need < Need::kUrgent && !journey.unreachable && !path.kept_previous) {
+    journey.changes_of_mind = std::min(journey.changes_of_mind + 1, kMostChangesOfMind);
+  }
+  take(plan, agent);
+  if (!path.times.empty()) trust_forecast(agent, time);
+  journey.reviewed = world;
+  journey.planned = true;
+  const bool was_unreachable =
+      std::exchange(journey.unreachable, path.status != PathStatus::kFound);
+  if (was_unreachable && !journey.unreachable) journey.start_over();
+  return journey.unreachable && !was_unreachable && journey.errand;
 }
 
 }  // namespace
 
 std::vector<std::uint32_t> PlanQueue::next(std::span<const Need> needs, std::size_t budget) {
   std::vector<std::uint32_t> chosen;
-  const auto choose = [&](Need wanted, std::size_t& next) {
-    for (std::size_t seen = 0; seen < needs.size() && chosen.size() < budget; ++seen, ++next) {
+  const auto choose = [&](Need wanted, std::size_t most) {
+    most = std::min(budget, chosen.size() + most);
+    std::size_t& next = next_[static_cast<std::size_t>(wanted)];
+    if (chosen.size() == most || std::ranges::find(needs, wanted) == needs.end()) return;
+    for (std::size_t seen = 0; seen < needs.size() && chosen.size() < most; ++seen, ++next) {
       if (next >= needs.size()) next = 0;
       if (needs[next] == wanted) chosen.push_back(next);
     }
   };
-  choose(Need::kUrgent, next_urgent_);
-  choose(Need::kBetter, next_better_);
-  // In a throng nearly everyone would like a detour, and few find one.
-  budget = std::min(budget, chosen.size() + std::max<std::size_t>(budget / 32, 4));
-  choose(Need::kDetour, next_detour_);
+  choose(Need::kUrgent, budget);
+  choose(Need::kBetter, budget);
+  choose(Need::kShortcut, budget);
+  // Nearly everyone would like these, in a throng or among guards that move, and few gain by them.
+  choose(Need::kDetour, std::max<std::size_t>(budget / 32, 4));
+  choose(Need::kRecheck, std::max<std::size_t>(budget / 64, 1));
   std::ranges::sort(chosen);
   return chosen;
 }
 
 bool replan(Agent& agent, const WorldStamp& world, double time) {
-  constexpr int kMostChangesOfMind = 6;
-  Journey& journey = agent.journey;
   keep_footing(agent, world);
-  if (journey.need == Need::kDetour) {
-    journey.need = Need::kNone;
-    if (!journey.itinerary.empty() && !agent.passage) try_detour(agent);
-    return false;
-  }
-  const Path path = path_for(agent, time);
-  if (journey.need == Need::kBetter && !journey.unreachable && !path.kept_previous) {
-    journey.changes_of_mind = std::min(journey.changes_of_mind + 1, kMostChangesOfMind);
-  }
-  const Traveller traveller = agent.traveller();
-  journey.itinerary = path.points.empty() ? Itinerary() : Itinerary(path, agent.scene(), traveller);
-  if (!path.times.empty()) trust_forecast(agent, time);
-  if (!path.kept_previous) journey.nearest = kInfinity;
-  journey.reviewed = world;
-  journey.need = Need::kNone;
-  journey.planned = true;
-  const bool was_unreachable =
-      std::exchange(journey.unreachable, path.status != PathStatus::kFound);
-  if (was_unreachable && !journey.unreachable) journey.start_over();
-  return journey.unreachable && !was_unreachable && journey.errand;
+  if (is_trapped(agent)) return false;
+  const auto work = [&] { return replan_journey(agent, world, time); };
+  return agent.need() > agent.journey.need ? on_pursuit(agent, work) : work();
 }
 
 }  // namespace skulk

@@ -17,7 +17,7 @@ enum class AgentStatus : std::uint8_t {
   kStuck,
   kUnreachable,
   kBody,
-  kWaiting,  ///< Its timed path has it stand still.
+  kWaiting,  ///< It stands still for its timed path, or for its turn at a bottleneck.
 };
 
 struct MemberState {

@@ -27,10 +27,13 @@ constexpr double kKerbHalfWidth = 1.5;  ///< Out to here, one waits until the cl
 constexpr double kLaneLength = 1.45;
 constexpr double kTouching = 1.15;
 
+/// Whether an agent has been as near to its goal as it can get.
+bool has_arrived(const Agent& agent) { return agent.journey.arrived || agent.journey.unreachable; }
+
 Claim own_claim(const Agent& agent, const Intent& intent) {
   enum Tier : Claim { kReturning, kTravelling, kCornered, kBuried };
   if (!intent.insists) return 0;
-  Tier tier = agent.journey.arrived ? kReturning : kTravelling;
+  Tier tier = has_arrived(agent) && !agent.journey.overshoot ? kReturning : kTravelling;
   if (agent.temper.cornered > 0) tier = kCornered;
   if (agent.passage) tier = kBuried;
   const auto priority = static_cast<Claim>(std::int64_t{agent.priority} + 1024);
@@ -55,7 +58,8 @@ struct Lane {
 
 bool can_step(const Agent& agent, Vec2 move) {
   const Vec2 to = agent.self.position + move;
-  return agent.habitat().ground().clear(agent.self.position, to, agent.traveller().body.least) &&
+  const Habitat& habitat = agent.niche->with_bodies ? *agent.niche->with_bodies : agent.habitat();
+  return habitat.ground().clear(agent.self.position, to, agent.traveller().body.least) &&
          !(keeps_to_shade(agent) && lighter(agent, to));
 }
 
@@ -100,12 +104,21 @@ std::optional<Vec2> way_aside(const Agent& agent, const Lane& lane) {
   return std::nullopt;
 }
 
+/// Whether the claimant gives way to a larger agent, which has no room to pass this one here.
+bool is_in_way_anywhere(const Agent& agent, const Presence& claimant) {
+  if (claimant.claim_radius <= static_cast<float>(claimant.radius)) return false;
+  const CorridorMap& map = agent.habitat().ground().map();
+  const std::optional<Location> place = map.locate(agent.self.position);
+  return place &&
+         is_narrow(map, *place, kLaneHalfWidth * (claimant.claim_radius + agent.self.radius) / 2);
+}
+
 }  // namespace
 
 Courtesy heed_claims(const Agent& agent, const Intent& intent, const Company& company) {
   Courtesy courtesy{intent.wish, own_claim(agent, intent)};
   const Claim own = courtesy.claim;
-  const bool travels = own > 0 && !agent.journey.arrived;
+  const bool travels = own > 0 && !has_arrived(agent);
   Claim heeded = own;
   for (const Neighbour& near : company.agents) {
     const Claim claim = near.who->claim;
@@ -127,9 +140,18 @@ Courtesy heed_claims(const Agent& agent, const Intent& intent, const Company& co
       courtesy = {unit(lane.away - lane.forward) * (agent.max_speed / 2),
                   passed_on(claim, kAsideHops), true, true};
     } else if (in_lane && lane.ahead > 0) {
-      const std::optional<Vec2> aside = way_aside(agent, lane);
+      const std::optional<Vec2> aside =
+          is_in_way_anywhere(agent, *near.who) ? std::nullopt : way_aside(agent, lane);
+      // A large agent needs more of the small ones to move.
+      const bool is_large = near.who->claim_radius > 2 * agent.self.radius;
       courtesy = {aside ? *aside : way_back(agent, lane) * agent.max_speed,
-                  passed_on(claim, aside ? kAsideHops : 1), true, deadlock, !aside};
+                  passed_on(claim, !aside     ? 1
+                                   : is_large ? kQueueHops
+                                              : kAsideHops),
+                  true,
+                  deadlock,
+                  !aside,
+                  near.who->claim_radius};
     } else {
       if (courtesy.gives_way || agent.self.manner != Manner::kGivingWay) continue;
       const Vec2 inward = left_of(lane.forward) * (lane.left > 0 ? -1 : 1);
@@ -172,11 +194,19 @@ void press_on(Agent& agent, const Courtesy& courtesy, const Company& company, do
   else if (halted || (drives && temper.deadlocked > 0))
     temper.deadlocked = kPressSeconds;
   if (drives && temper.cornered > 0) temper.cornered = kCorneredSeconds;
-  if (courtesy.gives_way && temper.halted > kCorneredAfterSeconds) {
+  // One that has arrived is cornered by walls alone, or a throng of such would drive a traveller
+  // back.
+  const auto blocks = [&](const Neighbour& near) {
+    return near.distance < kTouching * (self.radius + near.who->radius) &&
+           dot(near.offset, self.heading) > 0.2 * near.distance;
+  };
+  if (courtesy.gives_way && temper.halted > kCorneredAfterSeconds &&
+      !(has_arrived(agent) && std::ranges::any_of(company.agents, blocks))) {
     temper.halted = 0;
     temper.cornered = kCorneredSeconds;
   }
   self.claim = temper.pressing > 0 && wish != Vec2{} ? courtesy.claim : 0;
+  self.claim_radius = static_cast<float>(std::max(self.radius, courtesy.claim_radius));
   self.deadlocked = self.claim > 0 && temper.deadlocked > 0;
 }
 

@@ -15,6 +15,7 @@ struct Courtesy {
   bool gives_way = false;
   bool under_deadlock = false;  ///< That is why it gives way.
   bool backs_out = false;
+  double claim_radius = 0;  ///< Of the agent for whom it gives way.
 };
 
 [[nodiscard]] Courtesy heed_claims(const Agent& agent, const Intent& intent,

@@ -67,6 +67,26 @@ Urge follow(const Presence& leader, double gap, const Steerer& steerer) {
   return {capped(leader.velocity + (place - steerer.position()) * 2, steerer.speed), 1};
 }
 
+/// Notes whether a wall or a standing body is in the straight way to a target.
+void check_way(const Presence& target, const Steerer& steerer) {
+  const Agent& agent = steerer.agent;
+  SteeringMemory& memory = steerer.memory;
+  if (steerer.moment.due(agent, kRetargetSeconds) && target.manner != Manner::kAbsent) {
+    const Niche& niche = *agent.niche;
+    const bool heeds_bodies =
+        niche.with_bodies && (!agent.has_eyes || agent.temper.hindered > 0 || agent.pursuit);
+    const Vec2 offset = target.position - steerer.position();
+    const double way = length(offset) - 1.1 * (target.radius + agent.self.radius);
+    memory.blocked =
+        agent.habitat().ground().parted(steerer.position(), target.position) ||
+        (way > 0 && !(heeds_bodies ? *niche.with_bodies : agent.habitat())
+                         .ground()
+                         .clear(steerer.position(), steerer.position() + unit(offset) * way,
+                                0.9 * agent.self.radius));
+  }
+  if (memory.blocked) memory.blocked_target = target.position;
+}
+
 }  // namespace
 
 Urge urge_of(const steer::Aimed& aim, const Steerer& steerer) {
@@ -76,6 +96,10 @@ Urge urge_of(const steer::Aimed& aim, const Steerer& steerer) {
   const Vec2 offset = target->position - steerer.position();
   const double away = length(offset);
   if (away > aim.range) return {};
+  if (aim.kind != Kind::kFlee && aim.kind != Kind::kEvade) check_way(*target, steerer);
+  if (const std::optional<Vec2>& along = steerer.memory.path_wish) {
+    return {capped(*along, steerer.speed), 1};
+  }
   // Fear fades out over the last quarter of its range, so that one does not dither at the edge.
   const double fear = std::min(4 * (1 - away / aim.range), 1.0);
   const auto from = [&](Vec2 place) {

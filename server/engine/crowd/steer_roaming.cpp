@@ -69,7 +69,8 @@ Urge urge_of(const steer::FollowPath& track, const Steerer& steerer) {
 }
 
 Urge urge_of(const steer::FollowField& /*follow*/, const Steerer& steerer) {
-  const auto lead = steerer.memory.field->lead(steerer.position(), steerer.moment.neighbours);
+  const auto lead = steerer.memory.field->lead(steerer.position(), steerer.agent.self.radius,
+                                               steerer.moment.neighbours);
   if (!lead) return {};
   return {steerer.arrive_at(steerer.position() + lead->direction * lead->remaining, lead->slack),
           1};

@@ -13,6 +13,43 @@ constexpr double kSharpestVeer = radians(85);
 constexpr double kVeerSeconds = 0.5;
 constexpr double kVeerPassedOn = 0.9;
 
+/// A wish that is turned to pass the nearest agent in its way who goes that way by choice much more
+/// slowly, if either side has room.
+Vec2 overtake(const Agent& agent, const Intent& intent, const Company& company) {
+  const Presence& self = agent.self;
+  const Neighbour* slow = nullptr;
+  double room = 0;
+  for (const Neighbour& near : company.agents) {
+    const Presence& other = *near.who;
+    if (!is_slower(other, intent.wish) || other.manner != Manner::kMoving ||
+        dot(self.heading, other.heading) < 0.5) {
+      continue;
+    }
+    const Vec2 closing = intent.wish - other.velocity;
+    const double wanted = kPersonalSpace * (self.radius + other.radius);
+    const double ahead = dot(near.offset, closing);
+    if (ahead > 0 && ahead < intent.horizon * squared(closing) &&
+        squared(cross(near.offset, closing)) < squared(wanted) * squared(closing) &&
+        (slow == nullptr || near.distance < slow->distance)) {
+      slow = &near;
+      room = wanted;
+    }
+  }
+  if (slow == nullptr) return intent.wish;
+  const Vec2 closing = intent.wish - slow->who->velocity;
+  const double nearer = cross(slow->offset, closing) < 0 ? -1 : 1;
+  const double sine = std::min(room / slow->distance, 1.0);
+  for (const double hand : {nearer, -nearer}) {
+    const Vec2 beside = slow->who->position + left_of(slow->who->heading) *
+                                                  (hand * 1.05 * (self.radius + slow->who->radius));
+    if (!agent.habitat().ground().clear(self.position, beside, agent.traveller().body.least))
+      continue;
+    const Vec2 tangent = rotated(unit(slow->offset), {std::sqrt(1 - squared(sine)), hand * sine});
+    return capped(slow->who->velocity + tangent * length(closing), length(intent.wish));
+  }
+  return intent.wish;
+}
+
 }  // namespace
 
 Vec2 join_traffic(Agent& agent, const Intent& intent, const Company& company, double seconds) {
@@ -43,16 +80,19 @@ Vec2 join_traffic(Agent& agent, const Intent& intent, const Company& company, do
   const bool crawls = dot(self.velocity, intent.wish) < 0.5 * squared(intent.wish);
   double& jammed = agent.temper.jammed;
   jammed = std::max(jammed + (crawls ? (self.veer > 0.05F ? seconds : 0) : -seconds), 0.0);
-  if (self.veer == 0 && push == Vec2{}) return intent.wish;
+  const Vec2 wish = overtake(agent, intent, company);
+  if (self.veer == 0 && push == Vec2{}) return wish;
 
   // The last steps to a goal are taken straight.
   const double heed = std::clamp(intent.horizon - 0.5, 0.0, 1.0);
   const double speed = length(intent.wish);
   const double slowed = std::clamp(1 - dot(self.velocity, intent.wish) / squared(speed), 0.0, 1.0);
   // The tangent of half an angle gives its sine and cosine, and is near enough to half of it.
-  const double half = self.hemmed ? 0 : 0.6 * kSharpestVeer * self.veer * slowed * heed;
+  const double half = self.hemmed || agent.journey.hold != Hold::kNone
+                          ? 0
+                          : 0.6 * kSharpestVeer * self.veer * slowed * heed;
   const Vec2 right = Vec2{1 - squared(half), -2 * half} / (1 + squared(half));
-  return capped(rotated(intent.wish, right) + push * (kPush * heed * speed), speed);
+  return capped(rotated(wish, right) + push * (kPush * heed * speed), speed);
 }
 
 }  // namespace skulk

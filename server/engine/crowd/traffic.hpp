@@ -12,6 +12,11 @@ inline bool leads(const Presence& self, const Neighbour& near) {
   return dot(near.offset, self.heading + near.who->heading) > 0;
 }
 
+/// Whether another's own pace is so far below a wish that an agent would overtake it.
+inline bool is_slower(const Presence& other, Vec2 wish) {
+  return squared(other.wish) < squared(0.8) * squared(wish);
+}
+
 /// An agent's wish, as the rules of the road bend it. They keep a dense crowd flowing, where
 /// velocity obstacles alone would pack it solid: everyone keeps some room, most of all to those in
 /// front, and who is slowed by oncoming traffic bears right, as do those behind it. That sorts a

@@ -31,7 +31,7 @@ std::optional<double> Overlay::Line::crossing(Vec2 a, Vec2 b) const {
 }
 
 Overlay::Overlay(Features features, Vec2 origin, const Box& local_bounds)
-    : local_(std::move(features)) {
+    : local_(std::move(features)), bounds_(local_bounds) {
   for (Link& link : local_.links) {
     link.from = link.from - origin;
     link.to = link.to - origin;
@@ -64,6 +64,14 @@ Overlay::Overlay(Features features, Vec2 origin, const Box& local_bounds)
   cell_lines_ = {static_cast<std::size_t>(grid_.size()), crossed};
 }
 
+Overlay Overlay::with_barriers(std::span<const Ring> outlines) const {
+  Features features = local_;
+  for (const Ring& outline : outlines) {
+    features.zones.push_back({.shape = {outline}, .cost_factor = kInfinity});
+  }
+  return {std::move(features), {}, bounds_};
+}
+
 void Overlay::add_zone(std::uint32_t zone, Entries& filled) {
   const Polygon& shape = zones()[zone].shape;
   const std::size_t first = lines_.size();
@@ -75,9 +83,12 @@ void Overlay::add_zone(std::uint32_t zone, Entries& filled) {
   add_ring(shape.outline);
   std::ranges::for_each(shape.holes, add_ring);
 
+  Box box;
+  for (const Line& line : std::span(lines_).subspan(first)) box.add(line.segment.from);
   std::vector<double> crossings;
   for (int row = 0; row < grid_.rows; ++row) {
     const double y = grid_.center(0, row).y;
+    if (y < box.min.y || y > box.max.y) continue;
     crossings.clear();
     for (const Line& line : std::span(lines_).subspan(first)) {
       const auto [a, b] = line.segment;

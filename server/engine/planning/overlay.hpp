@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -29,6 +30,9 @@ class Overlay {
 
   /// `features` are in the world, where the local frame has its `origin`.
   Overlay(Features features, Vec2 origin, const Box& local_bounds);
+
+  /// The same with zones that no agent enters, in the local frame.
+  [[nodiscard]] Overlay with_barriers(std::span<const Ring> outlines) const;
 
   [[nodiscard]] const std::vector<Door>& doors() const { return local_.doors; }
   [[nodiscard]] const std::vector<Link>& links() const { return local_.links; }
@@ -76,6 +80,7 @@ class Overlay {
   void find_cuts(Vec2 a, Vec2 b, std::vector<double>& cuts) const;
 
   Features local_;
+  Box bounds_;
   std::vector<Line> lines_;
   Grid grid_;
   Buckets<std::uint32_t> cell_lines_;

@@ -28,14 +28,20 @@ Surroundings Habitats::in(const Snapshot& snapshot) {
 
 Prospect Habitats::prospect_of(const Snapshot& snapshot, const NicheKey& key) {
   const Outlook& outlook = key.profile.outlook;
-  if (!key.led_team)
-    return key.timed ? snapshot.prospect(outlook, key.time_margin)
-                     : Prospect{snapshot.shading(outlook)};
-  const Belief belief = vigil_.belief_of(*key.led_team, crowd_.roll(), snapshot.level().origin());
+  Belief belief;
+  if (key.own_team)
+    belief = vigil_.belief_of(*key.own_team, crowd_.roll(), snapshot.level().origin());
+  if (!key.led_team) belief = {.own = std::move(belief.own)};
+  if (key.own_team && !key.own_team->empty() && !outlook.hide_from) {
+    for (const auto& view : snapshot.lighting().views()) {
+      if (view->observer().team == *key.own_team) belief.own.push_back(view->observer().id);
+    }
+    std::ranges::sort(belief.own);
+  }
   if (belief.empty()) {
-    return key.timed
-               ? snapshot.prospect(outlook, key.time_margin)
-               : Prospect{snapshot.shading(outlook), snapshot.forecast(outlook, key.time_margin)};
+    if (key.timed) return snapshot.prospect(outlook, key.time_margin);
+    return {snapshot.shading(outlook),
+            key.led_team ? snapshot.forecast(outlook, key.time_margin) : nullptr};
   }
   Prospect prospect =
       snapshot.imagine(outlook, key.time_margin, belief, key.timed, imagined_[key].lock());

@@ -166,6 +166,20 @@ std::vector<std::string> Population::warnings(const CrowdChanges& changes,
     if (profile.outlook.hide_from || profile.filter != Filter())
       names.check(profile, owner("agent", agent.id));
   }
+
+  std::map<std::string, bool> heeding;  // For each tree.
+  const auto heeds_goal = [&](const std::string& tree) {
+    if (!heeding.contains(tree)) heeding[tree] = minds_->forest().moves_to_goal(tree);
+    return heeding[tree];
+  };
+  const auto check_goal = [&](const auto& item) {
+    const Agent* agent = item.goal ? crowd_->roll().agent(handle_of(item.id)) : nullptr;
+    if (agent == nullptr || !agent->led() || heeds_goal(agent->spec->tree)) return;
+    names.check({agent->spec->tree}, owner("agent", item.id), "goal",
+                "move to the goal is in the tree", heeds_goal);
+  };
+  std::ranges::for_each(changes.set_agents, check_goal);
+  std::ranges::for_each(changes.set_goals, check_goal);
   return std::move(names).take();
 }
 

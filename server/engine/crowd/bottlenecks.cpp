@@ -1,0 +1,193 @@
+#include "server/engine/crowd/bottlenecks.hpp"
+
+#include <queue>
+#include <set>
+
+namespace skulk {
+namespace {
+
+constexpr double kDirectEverySeconds = 0.199;
+/// An end keeps its turn for this long, and for two passages through, while the other end waits.
+constexpr double kTurnSeconds = 20;
+/// It loses its turn once none of its agents has made progress for this long.
+constexpr double kIdleTurnSeconds = 5;
+
+// In radii before the entry.
+constexpr double kApproachRadii = 40;
+constexpr double kStopLineRadii = 8;
+constexpr double kQueueLineRadii = 4;
+constexpr double kCommittedRadii = 1;
+/// How many of one queue go up to the entry at once.
+constexpr int kCalledUp = 2;
+
+double way_to_entry(const Agent& agent, const Itinerary::Bottleneck& ahead) {
+  return ahead.from - agent.journey.itinerary.along(agent.self.position);
+}
+
+bool is_committed(const Agent& agent) {
+  const Itinerary::Bottleneck& ahead =
+      *agent.journey.itinerary.bottleneck_ahead(agent.self.position);
+  return way_to_entry(agent, ahead) <
+         (agent.journey.hold != Hold::kNone ? 0 : kCommittedRadii * agent.self.radius);
+}
+
+}  // namespace
+
+void Bottlenecks::direct(std::span<Agent> agents, double seconds) {
+  since_look_ += seconds;
+  if (since_look_ < kDirectEverySeconds) return;
+  for (auto& [x, light] : lights_) light.queues = {};
+  for (Agent& agent : agents) {
+    Journey& journey = agent.journey;
+    const Itinerary::Bottleneck* ahead = journey.itinerary.bottleneck_ahead(agent.self.position);
+    if (ahead != nullptr && !journey.settled && !journey.overshoot && !agent.passage &&
+        way_to_entry(agent, *ahead) < kApproachRadii * agent.self.radius) {
+      join(agent, *ahead);
+    } else {
+      journey.hold = Hold::kNone;
+    }
+  }
+  std::erase_if(lights_, [](const auto& entry) {
+    return entry.second.queues[0].agents.empty() && entry.second.queues[1].agents.empty();
+  });
+  for (auto& [x, light] : lights_) operate(light, since_look_);
+  since_look_ = 0;
+}
+
+void Bottlenecks::join(Agent& agent, const Itinerary::Bottleneck& ahead) {
+  const double slack = 4 * agent.self.radius;
+  const double x = (ahead.entry.x + ahead.exit.x) / 2;
+  const auto misfit = [&](const Light& light, int end) {
+    return std::max(distance(light.ends[end], ahead.entry),
+                    distance(light.ends[1 - end], ahead.exit));
+  };
+  auto found = lights_.lower_bound(x - slack);
+  while (found != lights_.end() && found->first <= x + slack &&
+         std::min(misfit(found->second, 0), misfit(found->second, 1)) > slack) {
+    ++found;
+  }
+  if (found == lights_.end() || found->first > x + slack) {
+    found = lights_.emplace(x, Light{{ahead.entry, ahead.exit}});
+  }
+  Light& light = found->second;
+  const Vec2 through = light.ends[1] - light.ends[0];
+  Queue& queue = light.queues[dot(through, ahead.exit - ahead.entry) >= 0 ? 0 : 1];
+  queue.agents.emplace_back(way_to_entry(agent, ahead), &agent);
+  queue.nearest = std::min(queue.nearest, way_to_entry(agent, ahead));
+  if (agent.journey.hold == Hold::kNone)
+    queue.stalled = std::min(queue.stalled, agent.journey.stalled);
+  queue.priority = std::max(queue.priority, agent.priority);
+  queue.inside = queue.inside || is_committed(agent);
+}
+
+void Bottlenecks::operate(Light& light, double seconds) {
+  const auto is_over = [&] {
+    const Queue& green = light.queues[light.green];
+    const Queue& red = light.queues[1 - light.green];
+    if (red.agents.empty()) return false;
+    if (green.agents.empty() || red.priority > green.priority) return true;
+    const Agent& first = *red.agents.front().second;
+    const double way = distance(light.ends[0], light.ends[1]) + kStopLineRadii * first.self.radius;
+    return (green.stalled > kIdleTurnSeconds && light.seconds > kIdleTurnSeconds) ||
+           (red.inside && !green.inside) || green.nearest > red.nearest + way ||
+           (red.priority == green.priority &&
+            light.seconds > kTurnSeconds + 2 * way / first.max_speed);
+  };
+  light.seconds = light.queues[1 - light.green].agents.empty() ? 0 : light.seconds + seconds;
+  bool closing = is_over();
+  if (closing &&
+      (!light.queues[light.green].inside || light.queues[light.green].stalled > kIdleTurnSeconds)) {
+    light.green = 1 - light.green;
+    light.seconds = 0;
+    closing = false;
+  }
+  const bool flows = light.queues[light.green].stalled < kIdleTurnSeconds;
+  for (const int end : {0, 1}) {
+    auto& agents = light.queues[end].agents;
+    // One that has been called up keeps its place against one that is only a little nearer.
+    std::ranges::stable_sort(agents, {}, [](const auto& entry) {
+      const Agent& agent = *entry.second;
+      return entry.first - (agent.journey.hold == Hold::kNone ? agent.self.radius : 0);
+    });
+    int called = 0;
+    for (const auto& [way, agent] : agents) {
+      Journey& journey = agent->journey;
+      if (way < 0) {
+        journey.hold = Hold::kNone;
+      } else if (end != light.green || closing) {
+        journey.hold = is_committed(*agent) ? Hold::kNone : Hold::kOncomingTraffic;
+      } else {
+        // One that gets nowhere holds no one else up.
+        const bool is_called = called < kCalledUp;
+        called += journey.stalled < kIdleTurnSeconds ? 1 : 0;
+        journey.hold = is_called ? Hold::kNone : Hold::kOthersFirst;
+      }
+      // A wait for one's turn is no lack of progress while others get through.
+      if (journey.hold != Hold::kNone && flows) journey.stalled = 0;
+    }
+  }
+}
+
+bool queue_up(Agent& agent, const Company& company, double seconds, Intent& intent) {
+  const Presence& self = agent.self;
+  const Itinerary::Bottleneck* ahead = agent.journey.itinerary.bottleneck_ahead(self.position);
+  if (ahead == nullptr) return false;
+  intent.insists = false;
+  const bool is_red = agent.journey.hold == Hold::kOncomingTraffic;
+  const bool stood = self.manner != Manner::kMoving;
+  const double braking = squared(self.velocity) / (2 * agent.max_acceleration);
+  // It moves up only once there is a good gap.
+  const double spacing = stood ? 1 + kQueueGapRadii / 2 : 1.4;
+  const auto waits_ahead = [&](const Neighbour& near) {
+    return near.who->manner != Manner::kMoving &&
+           near.distance < spacing * (self.radius + near.who->radius) + braking &&
+           dot(near.offset, ahead->entry - self.position) >
+               0.4 * near.distance * distance(self.position, ahead->entry);
+  };
+  const double line = (is_red ? kStopLineRadii : kQueueLineRadii) + (stood ? 1 : 0);
+  if (!(stood && is_red) && way_to_entry(agent, *ahead) > line * self.radius + braking &&
+      std::ranges::none_of(company.agents, waits_ahead)) {
+    return false;
+  }
+  agent.journey.waiting = true;
+  if (is_red) agent.temper.jammed += seconds;
+  return true;
+}
+
+std::optional<Vec2> room_beyond(const Ground& ground, Vec2 place, Vec2 direction, double radius) {
+  constexpr double kRoomRadii = 5;
+  const MedialAxis& axis = ground.map().axis();
+  const std::optional<Location> start = ground.map().locate(place);
+  if (!start || !is_narrow(ground.map(), *start, radius)) return std::nullopt;
+  const auto span_of = [&](EdgeId edge) {
+    return axis.vertices()[axis.to(edge)].center - axis.vertices()[axis.from(edge)].center;
+  };
+  const EdgeId first = dot(span_of(start->edge), direction) > 0 ? start->edge : twin(start->edge);
+  using Entry = std::pair<double, EdgeId>;
+  std::priority_queue<Entry, std::vector<Entry>, std::greater<>> open;
+  std::set<VertexId> reached{axis.from(first)};
+  std::optional<Vec2> roomiest;
+  double most = 2 * radius;
+  for (open.emplace(0, first); !open.empty();) {
+    const Entry next = open.top();
+    open.pop();
+    const VertexId end = axis.to(next.second);
+    const AxisVertex& vertex = axis.vertices()[end];
+    if (vertex.clearance < radius || !reached.insert(end).second) continue;
+    if (vertex.clearance >= kRoomRadii * radius) {
+      return axis.point_at(next.second, axis.share_with_clearance(next.second, kRoomRadii * radius))
+          .center;
+    }
+    if (vertex.clearance > most) {
+      most = vertex.clearance;
+      roomiest = vertex.center;
+    } else if (roomiest && distance(vertex.center, *roomiest) > 4 * kRoomRadii * radius) {
+      break;
+    }
+    axis.visit_edges_from(
+        end, [&](EdgeId edge) { open.emplace(next.first + length(span_of(edge)), edge); });
+  }
+  return roomiest;
+}
+
+}  // namespace skulk

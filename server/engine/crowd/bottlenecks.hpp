@@ -1,0 +1,52 @@
+#pragma once
+
+#include <map>
+#include <span>
+
+#include "server/engine/crowd/moment.hpp"
+
+namespace skulk {
+
+/// Traffic lights for the doors and passages in which two agents cannot pass each other. While
+/// agents come to one from both ends, the ends take turns, and those at the other end wait. Those
+/// whose turn it is go up to it a few at a time, nearest first.
+class Bottlenecks {
+ public:
+  /// Call before each moment of `seconds`. A few times a second it sets each agent's `hold`.
+  void direct(std::span<Agent> agents, double seconds);
+
+ private:
+  /// Those who come to one end.
+  struct Queue {
+    std::vector<std::pair<double, Agent*>> agents;  ///< With their ways to the entry.
+    double nearest = kInfinity;  ///< To the entry. Below 0 for an agent that is inside.
+    double stalled = kInfinity;  ///< Seconds since any of them made progress.
+    int priority = std::numeric_limits<int>::min();
+    bool inside = false;  ///< Some agent is past the point at which it could wait.
+  };
+  struct Light {
+    std::array<Vec2, 2> ends;
+    std::array<Queue, 2> queues;
+    int green = 0;       ///< The end whose turn it is.
+    double seconds = 0;  ///< For which the other end has waited.
+  };
+
+  void join(Agent& agent, const Itinerary::Bottleneck& ahead);
+  static void operate(Light& light, double seconds);
+
+  std::multimap<double, Light> lights_;  ///< By the x of their middles.
+  double since_look_ = 0;
+};
+
+/// An agent that waits in a queue moves up once the gap ahead of it is this many radii.
+inline constexpr double kQueueGapRadii = 2.4;
+
+/// What an agent with a hold does. Returns false while it is still to walk up to the queue.
+[[nodiscard]] bool queue_up(Agent& agent, const Company& company, double seconds, Intent& intent);
+
+/// For a place in a narrow passage: the nearest one further on, in about this direction, with room
+/// for two discs of a radius to change places.
+[[nodiscard]] std::optional<Vec2> room_beyond(const Ground& ground, Vec2 place, Vec2 direction,
+                                              double radius);
+
+}  // namespace skulk

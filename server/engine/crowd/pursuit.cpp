@@ -1,0 +1,61 @@
+#include "server/engine/crowd/pursuit.hpp"
+
+#include "server/engine/crowd/journey.hpp"
+
+namespace skulk {
+namespace {
+
+bool takes_paths(const Steering& steering) {
+  using Kind = steer::Aimed::Kind;
+  const auto* aim = std::get_if<steer::Aimed>(&steering.behaviour);
+  return aim != nullptr && (aim->kind == Kind::kPursue || aim->kind == Kind::kFollowLeader);
+}
+
+/// The agent keeps to its old path until the new one is planned.
+void aim_at(Vec2 target, Agent& agent) {
+  if (!agent.pursuit) agent.pursuit = std::make_unique<Journey>();
+  Journey& journey = *agent.pursuit;
+  const double slack = std::max(agent.self.radius, distance(agent.self.position, target) / 4);
+  if (journey.goal && distance(*journey.goal, target) < slack) return;
+  journey.goal = target;
+  journey.need = Need::kUrgent;
+  journey.arrived = false;
+  journey.start_over();
+}
+
+}  // namespace
+
+void follow_pursuit(Agent& agent, const Moment& moment, const Company& company, Intent& intent) {
+  SteeringMemory* pursuer = nullptr;
+  for (const std::size_t index : agent.steering_order) {
+    if (index == agent.memories.size()) continue;
+    SteeringMemory& memory = agent.memories[index];
+    const std::optional<Vec2> target = std::exchange(memory.blocked_target, std::nullopt);
+    memory.path_wish.reset();
+    if (pursuer != nullptr || !target || !takes_paths(agent.spec->steering[index])) continue;
+    pursuer = &memory;
+    aim_at(*target, agent);
+  }
+  if (pursuer == nullptr) return agent.pursuit.reset();
+  if (agent.passage) return;
+  const Intent along = on_pursuit(agent, [&] { return follow_journey(agent, moment, company); });
+  if (!agent.pursuit->itinerary.empty()) pursuer->path_wish = along.wish;
+  intent.insists = intent.insists || along.insists;
+  intent.avoids_bodies = along.avoids_bodies;
+}
+
+bool note_stall(Agent& agent, double seconds) {
+  SteeringStall& stall = agent.stall;
+  const bool blocked = std::ranges::any_of(agent.memories, [](const SteeringMemory& memory) {
+    return memory.blocked_target.has_value();
+  });
+  if (!blocked || distance(stall.place, agent.self.position) > 2 * agent.least_progress()) {
+    stall = {agent.self.position};
+    return false;
+  }
+  const bool was_stuck = stall.seconds > kStuckSeconds;
+  stall.seconds += seconds;
+  return !was_stuck && stall.seconds > kStuckSeconds;
+}
+
+}  // namespace skulk

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "server/engine/crowd/moment.hpp"
+
+/// Steering whose target is behind a wall. `pursue` and `follow_leader` take a path there, which is
+/// a second journey beside that to the agent's goal.
+namespace skulk {
+
+/// Gives the `path_wish` of the first behaviour that wanted a path in the last moment.
+void follow_pursuit(Agent& agent, const Moment& moment, const Company& company, Intent& intent);
+
+/// Call after steering. Returns whether the agent has just become stuck.
+[[nodiscard]] bool note_stall(Agent& agent, double seconds);
+
+/// Calls `work()` while the agent's pursuit stands in for its journey.
+template <typename Work>
+auto on_pursuit(Agent& agent, const Work& work) {
+  std::swap(agent.journey, *agent.pursuit);
+  const auto result = work();
+  std::swap(agent.journey, *agent.pursuit);
+  return result;
+}
+
+}  // namespace skulk
