@@ -61,9 +61,9 @@ skulk_library(timed
   PUBLIC skulk::planning)
 
 skulk_library(tactics
-  SOURCES tactics/advice.cpp tactics/alternatives.cpp tactics/flight.cpp tactics/flood.cpp
-          tactics/lookout.cpp tactics/pursuit.cpp tactics/shelter.cpp tactics/sortie.cpp
-          tactics/spots.cpp
+  SOURCES tactics/advice.cpp tactics/alternatives.cpp tactics/corners.cpp tactics/exits.cpp
+          tactics/flight.cpp tactics/flood.cpp tactics/lookout.cpp tactics/pursuit.cpp
+          tactics/shelter.cpp tactics/sortie.cpp tactics/spots.cpp
   PUBLIC skulk::timed)
 
 skulk_library(crowd

@@ -124,7 +124,7 @@ TEST(Bodies, OneThatStandsOnALinkMakesAnAgentStuckOrSendsItByAnother) {
     SCOPED_TRACE(layout);
     const LevelSpec level = layout.level({layout.block(-1, -60, 1, 60)});
     const CrowdChanges all{.set_agents = {layout(walker("a", {-8, 0}, Vec2{8, 0}))},
-                           .set_bodies = {layout.body("player", -1.5, 0, 0.5)}};
+                           .set_bodies = {layout.body("player", -1.5, 0, 0.3)}};
     Features features{.links = {{"near", layout.at(-1.5, 0), layout.at(1.5, 0)}}};
     Rehearsal blocked(level, all, {}, features);
     blocked.run(40);

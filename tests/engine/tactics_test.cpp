@@ -137,6 +137,43 @@ TEST(HidingSpots, LieJustOutsideAViewOrInAThinShadowInBoundsOfAnySize) {
   }
 }
 
+TEST(HidingSpots, LieInASmallPocketBetweenThreeViewsOrThreats) {
+  for (const double side : {30.0, 300.0}) {
+    for (const double degrees : {0.0, 23.0, 71.0}) {
+      SCOPED_TRACE(testing::Message() << "side " << side << ", " << degrees << " degrees");
+      const Vec2 pocket{14.37, 15.81};
+      std::vector<Observer> guards;
+      std::vector<Threat> threats;
+      for (const double third : {0.0, 120.0, 240.0}) {
+        const Vec2 place = pocket + direction(radians(degrees + third)) * 10;
+        guards.push_back({std::to_string(third), place, 0, 360, 9.5});
+        threats.push_back({.position = place, .sight_range = 9.5});
+      }
+      const TacticalQuery unseen{.question = ask::Hide{{.max_length = 5}},
+                                 .start = pocket + direction(radians(degrees)) * 3,
+                                 .radius = 0.4};
+      const Options by_guards = snapshot_of(hall(side, side), guards)->advise(unseen).options;
+      ASSERT_EQ(by_guards.size(), 1);
+      EXPECT_LT(distance(place_of(by_guards[0]), pocket), 0.25);
+
+      TacticalQuery chased = unseen;
+      std::get<ask::Hide>(chased.question).threats = threats;
+      const Options by_threats = snapshot_of(hall(side, side))->advise(chased).options;
+      ASSERT_EQ(by_threats.size(), 1);
+      EXPECT_LT(distance(place_of(by_threats[0]), pocket), 0.25);
+    }
+  }
+}
+
+TEST(HidingSpots, LieInADarkZoneThatIsHardlyLargerThanTheBody) {
+  const Zone locker{
+      .id = "locker", .shape = block(20.13, 7.29, 21.03, 8.19).shape, .visibility_factor = 0};
+  const SnapshotPtr world = snapshot_of(hall(200, 30), {{"lamp", {5, 5}}}, {.zones = {locker}});
+  EXPECT_LT(
+      distance(place_of(world->advise({ask::Hide{}, {9, 9}, 0.4}).options.at(0)), {20.58, 7.74}),
+      0.1);
+}
+
 TEST(HidingSpots, UseKeysLinksAndDarkZones) {
   const LevelSpec level = hall(30, 10, {block(20, 0, 21, 4), block(20, 6, 21, 10)});
   Features features{{{"vault", {20.5, 4}, {20.5, 6}, DoorState::kLocked, {"brass"}}}};
@@ -348,6 +385,42 @@ TEST(Flight, TakesTheWayThatLeadsOnAndBreaksTheLineOfSight) {
   level.obstacles.push_back(block(18, 26, 21, 27));
   const Features duct{.links = {{.id = "duct", .from = {19.5, 1}, .to = {20, 28.5}, .cost = 1}}};
   EXPECT_LT(place_of(snapshot_of(level, {}, duct)->advise(query).options.at(0)).y, 12);
+}
+
+TEST(Flight, PassesOverABlindAlleyThatIsManyRunsLong) {
+  for (const double run : {6.0, 12.0}) {
+    // The alley leads south round a bend, out of sight. The street leads straight on to a square.
+    const LevelSpec level =
+        hall(120, 80, {block(0, 0, 18, 60), block(0, 63, 60, 80), block(21, 0, 60, 60)});
+    const TacticalQuery query{ask::Flee{{{{10, 61.5}}}, run}, {18.5, 61.5}, 0.4};
+    const TacticalOption best = snapshot_of(level)->advise(query).options.at(0);
+    EXPECT_GT(place_of(best).x, 21) << run;
+    EXPECT_GT(best.onward_distance, 0.9 * run);
+  }
+}
+
+TEST(Flight, FindsAShortRunInBoundsOfAnySize) {
+  for (const double side : {60.0, 600.0, 4000.0}) {
+    const TacticalQuery query{ask::Flee{{{{25, 30}}}, 10}, {30, 30}, 0.4};
+    const Options options = snapshot_of(hall(side, side))->advise(query).options;
+    ASSERT_FALSE(options.empty()) << side;
+    EXPECT_GT(options[0].threat_distance, 12) << side;
+    EXPECT_LE(options[0].path.length, 10);
+  }
+}
+
+TEST(VantagePoints, LieInANarrowBandOfRangeOrInLineWithASlit) {
+  for (const double side : {40.0, 400.0}) {
+    const TacticalQuery band{
+        .question = ask::Vantage{{20, 20}, {}, 11.9, 12}, .start = {3, 20}, .radius = 0.4};
+    EXPECT_NEAR(snapshot_of(hall(side, side))->advise(band).options.at(0).path.length, 5, 0.5)
+        << side;
+
+    const LevelSpec slit = hall(side, side, {block(15, 0, 17, 20.31), block(15, 20.35, 17, side)});
+    const TacticalQuery peep{
+        .question = ask::Vantage{{20, 20.33}}, .start = {5, 14}, .radius = 0.4};
+    EXPECT_NEAR(place_of(snapshot_of(slit)->advise(peep).options.at(0)).y, 20.33, 0.1) << side;
+  }
 }
 
 TEST(Flight, FindsNoWayPastABroadThreatInAStreet) {

@@ -108,6 +108,24 @@ TEST(TimedPaths, ALatestArrivalShortensADetourRoundStillLight) {
   EXPECT_LT(path.exposure, 13) << "straight through it would be 14";
 }
 
+TEST(TimedPaths, ALatestArrivalIsMetThroughADearZoneOrDoorIfNothingElseWillDo) {
+  const Features mud{.zones = {{"mud", block(4, 1, 6, 10).shape, 50}}};
+  const Features gate{.doors = {{.id = "gate", .from = {5, 1}, .to = {5, 10}, .cost = 98}}};
+  for (const Features& features : {mud, gate}) {
+    const SnapshotPtr world = snapshot_of(room(), {}, features);
+    PathQuery query{.start = {1, 8}, .goal = {9, 8}, .radius = 0.3, .timing = Timing{2}};
+    EXPECT_GT(world->plan(query).length, 14);
+    query.timing->latest_arrival = 4.001;
+    const Path hurried = world->plan(query);
+    EXPECT_EQ(hurried.status, PathStatus::kFound);
+    EXPECT_NEAR(hurried.cost, 8 + 98, 0.01);
+    query.timing->latest_arrival = 3;
+    const Path late = world->plan(query);
+    EXPECT_EQ(late.status, PathStatus::kTooLate);
+    EXPECT_NEAR(late.times.back(), 4, 1e-6);
+  }
+}
+
 TEST(TimedPaths, APatrolThatGoesTooFarToBeMeasuredIsNamed) {
   const SnapshotPtr world = snapshot_of(hallway(), {pacing("comet", {12, 1}, {1e9, 1}, 20, 2)});
   EXPECT_THAT([&] { return world->plan(along_hallway()); },

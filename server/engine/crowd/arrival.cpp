@@ -86,9 +86,10 @@ class Approach {
  private:
   void note_headway() {
     const double jump = lead_.remaining - std::exchange(journey_.remaining, lead_.remaining);
-    // A new path is no progress in itself.
+    // A new path is no progress in itself. Small differences would add up, so they are let be.
     const bool rerouted = std::exchange(journey_.rerouted, false);
-    if (rerouted && std::isfinite(jump)) journey_.nearest += jump;
+    if (rerouted && std::isfinite(jump) && std::abs(jump) > 4 * agent_.least_progress())
+      journey_.nearest += jump;
     // A field that is solved anew can make its way much longer at a stroke.
     if (lead_.remaining < journey_.nearest - agent_.least_progress() ||
         (!rerouted && jump > 8 * radius_ + agent_.max_speed)) {

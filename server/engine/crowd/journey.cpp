@@ -176,8 +176,8 @@ std::optional<Lead> lead_of_itinerary(Agent& agent, const Moment& moment, const 
   if (timed) {
     keep_to_timetable(agent, moment, lead);
   } else if (journey.need < Need::kDetour && agent.seconds_lost() > kDetourAfterSeconds &&
-             !journey.arrived && lead.remaining > 20 * agent.self.radius &&
-             moment.due(agent, kDetourSeconds)) {
+             (!company.agents.empty() || journey.hold != Hold::kNone) && !journey.arrived &&
+             lead.remaining > 20 * agent.self.radius && moment.due(agent, kDetourSeconds)) {
     journey.need = Need::kDetour;
   }
   return lead;
@@ -219,6 +219,10 @@ std::optional<Lead> lead_of(Agent& agent, const Moment& moment, const Company& c
 Vec2 round_bodies(const Agent& agent, const Lead& lead, const Moment& moment,
                   const Company& company) {
   const Presence& self = agent.self;
+  // There is no way round a body that stands where the agent must go.
+  const Itinerary& itinerary = agent.journey.itinerary;
+  const std::optional<Vec2> stop =
+      !itinerary.empty() && itinerary.at_stop() ? itinerary.attraction() : lead.goal;
   Vec2 way = lead.direction;
   for (const Neighbour& near : company.bodies) {
     const MovedBody& body = moment.roll.body_in(near.who->slot);
@@ -226,7 +230,7 @@ Vec2 round_bodies(const Agent& agent, const Lead& lead, const Moment& moment,
     const Silhouette seen = body.silhouette(self.position, 1.2 * self.radius);
     const Vec2 closing = way * agent.max_speed - near.who->velocity;
     if (lead.remaining < seen.gap + self.radius || !seen.hit_by(closing, 1) ||
-        (lead.goal && body.silhouette(*lead.goal, self.radius).gap < 0)) {
+        (stop && body.silhouette(*stop, self.radius).gap < 0)) {
       continue;
     }
     const auto has_room = [&](Vec2 side) {

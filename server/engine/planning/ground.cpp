@@ -42,6 +42,16 @@ Ground::Ground(const CorridorMap& map, const Overlay& overlay, const Profile& pr
   plain_ = !fenced_ && !door_tolls_ && !zone_tolls_;
 }
 
+Ground Ground::without_tolls() const {
+  Ground free = *this;
+  const auto is_toll = [](double price) { return price < kInfinity; };
+  std::ranges::replace_if(free.door_prices_, is_toll, 0.0);
+  std::ranges::replace_if(free.zone_prices_, is_toll, 1.0);
+  free.door_tolls_ = free.zone_tolls_ = false;
+  free.plain_ = !fenced_;
+  return free;
+}
+
 const Overlay::Lines& Ground::barriers(const Box& box) const {
   thread_local Overlay::Lines near;
   near.clear();

@@ -14,6 +14,9 @@ class Ground {
  public:
   Ground(const CorridorMap& map, const Overlay& overlay, const Profile& profile);
 
+  /// The same barriers and links, with doors and zones that cost nothing.
+  [[nodiscard]] Ground without_tolls() const;
+
   [[nodiscard]] const CorridorMap& map() const { return map_; }
   [[nodiscard]] const Overlay& overlay() const { return overlay_; }
 

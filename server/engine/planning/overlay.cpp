@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "server/engine/geometry/ring.hpp"
 #include "server/engine/visibility/gain_map.hpp"
 #include "server/engine/visibility/stretch.hpp"
 
@@ -67,6 +68,12 @@ Overlay::Overlay(Features features, Vec2 origin, const Box& local_bounds)
 Overlay Overlay::with_barriers(std::span<const Ring> outlines) const {
   Features features = local_;
   for (const Ring& outline : outlines) {
+    const Box box = Box::around(outline);
+    const auto covers = [&](Vec2 end) {
+      return box.contains(end) && locate_in(outline, end).second;
+    };
+    std::erase_if(features.links,
+                  [&](const Link& link) { return covers(link.from) || covers(link.to); });
     features.zones.push_back({.shape = {outline}, .cost_factor = kInfinity});
   }
   return {std::move(features), {}, bounds_};

@@ -31,7 +31,8 @@ class Overlay {
   /// `features` are in the world, where the local frame has its `origin`.
   Overlay(Features features, Vec2 origin, const Box& local_bounds);
 
-  /// The same with zones that no agent enters, in the local frame.
+  /// The same with zones that no agent enters, in the local frame, and without the links that end
+  /// in those.
   [[nodiscard]] Overlay with_barriers(std::span<const Ring> outlines) const;
 
   [[nodiscard]] const std::vector<Door>& doors() const { return local_.doors; }

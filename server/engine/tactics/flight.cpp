@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <queue>
 
+#include "server/engine/tactics/exits.hpp"
 #include "server/engine/tactics/lookout.hpp"
 #include "server/engine/tactics/pursuit.hpp"
 #include "server/engine/tactics/questions.hpp"
@@ -14,6 +15,10 @@ namespace {
 /// fast one, or one at the agent's heels, leaves it somewhere to run.
 constexpr double kLeastPace = 0.5;
 constexpr double kMostPace = 0.97;
+/// In spacings: within a shorter run, the graph has too few nodes to choose from.
+constexpr double kShortRun = 4;
+/// Such a run gets a lattice of places, with this many steps to its end.
+constexpr int kLatticeSteps = 6;
 
 /// What is good about a place.
 struct Merits {
@@ -35,10 +40,11 @@ class Flight {
   Flight(const Sortie& sortie, const ask::Flee& question)
       : sortie_(sortie),
         run_(question.max_length.value_or(sortie.extent() / 5)),
+        horizon_(std::max(2 * run_, kShortRun * sortie.scene.graph.spacing())),
         lookout_(sortie, 0),
         pursuit_(sortie, question.threats),
         first_distance_(pursuit_.approach(sortie.start().place.point).distance),
-        ground_(sortie.flood(0, {.priced = false, .admits = ahead_within(2 * run_)})),
+        ground_(sortie.flood(0, {.priced = false, .admits = ahead_within(horizon_)})),
         routes_(sortie.flood(sortie.stealth_weight(), {.admits = ahead_within(run_)})) {}
 
   std::vector<TacticalOption> run() {
@@ -48,46 +54,48 @@ class Flight {
     }
     survey();
 
-    // By the score that each has at best, until it has been looked at closely.
-    struct Candidate {
-      double score;
-      NodeId node;
-      bool checked;
-    };
     const auto worse = [](const Candidate& a, const Candidate& b) {
-      return a.score < b.score || (a.score == b.score && a.node > b.node);
+      return a.score < b.score || (a.score == b.score && by_x_then_y(b.point, a.point));
     };
     std::vector<Candidate> all;
     for (const NodeId node : ground_.stops()) {
-      if (!ground_.is_node(node) || ground_.effort(node) > run_) continue;
-      if (const Merits merits = guess(node); merits.gain > 0) {
-        all.push_back({merits.score(run_), node, false});
-      }
+      if (ground_.is_node(node) && ground_.effort(node) <= run_) add_node(node, all);
     }
+    if (run_ < kShortRun * sortie_.scene.graph.spacing()) add_lattice(all);
     std::priority_queue open(worse, std::move(all));
     const std::size_t wanted = sortie_.query.max_options;
     for (std::size_t tries = 8 + 3 * wanted; !open.empty() && tries > 0;) {
       throw_if_cancelled(sortie_.cancelled);
-      const Candidate next = open.top();
+      Candidate next = open.top();
       open.pop();
-      const Flood& flood = flood_to(next.node);
-      const Vec2 point = flood.point(next.node);
-      if (!sortie_.is_apart(point, options_)) continue;
+      if (!sortie_.is_apart(next.point, options_)) continue;
       if (next.checked) {
-        take(next.node);
+        take(next);
         tries = options_.size() < wanted ? tries - 1 : 0;
         continue;
       }
-      Merits merits = guess(next.node);
-      merits.in_threat_sight = pursuit_.sees(point, lookout_.radius());
-      merits.seen = !lookout_.unseen(point, sortie_.time_after(flood.effort(next.node)), 0);
-      open.push({merits.score(run_), next.node, true});
+      next.merits.in_threat_sight = pursuit_.sees(next.point, lookout_.radius());
+      next.merits.seen = !lookout_.unseen(next.point, sortie_.time_after(next.effort), 0);
+      next.score = next.merits.score(run_);
+      next.checked = true;
+      open.push(next);
     }
     std::ranges::stable_sort(options_, std::greater(), &TacticalOption::score);
     return std::move(options_);
   }
 
  private:
+  /// A place, with the score that it has at best until it has been looked at closely.
+  struct Candidate {
+    Vec2 point;
+    Flood* flood = nullptr;  ///< The stealthy one, if its way is short enough and stays ahead.
+    double effort = 0;
+    Merits merits;
+    double score = 0;
+    bool is_node = true;
+    bool checked = false;
+  };
+
   [[nodiscard]] std::function<bool(NodeId, double)> ahead_within(double most) {
     return [this, most](NodeId node, double effort) {
       return effort <= most && pursuit_.beaten_to(node, effort, kLeastPace, kMostPace);
@@ -104,50 +112,100 @@ class Flight {
     std::erase_if(nodes, [&](NodeId stop) { return !ground_.is_node(stop); });
     for (const NodeId node : nodes) distances_[node] = pursuit_.distance_to(node);
     std::ranges::stable_sort(nodes, std::greater(), [&](NodeId node) { return distances_[node]; });
-    std::vector<NodeId> linked;
+    exits_ = rate_exits(ground_, nodes, horizon_);
     for (const NodeId node : nodes) {
       double peak = distances_[node];
-      for (ArcId arc = graph.first_arc(node); arc < graph.first_arc(node + 1); ++arc) {
-        const double beyond = peaks_[graph.arcs()[arc].to];
-        if (beyond > peak && ground_.passes(node, arc)) peak = beyond;
-      }
-      linked.clear();
-      ground_.append_linked(node, linked);
-      for (const NodeId other : linked) peak = std::max(peak, peaks_[other]);
+      ground_.visit_next(node, [&](NodeId other, const auto& passes) {
+        // A node without a peak is nearer to the threats, or out of reach.
+        const bool is_better =
+            peaks_[other] > peak || (peaks_[other] > 0 && exits_[other] > exits_[node]);
+        if (!is_better || !passes()) return;
+        peak = std::max(peak, peaks_[other]);
+        exits_[node] = std::max(exits_[node], exits_[other]);
+      });
       peaks_[node] = peak;
     }
   }
-
-  /// The stealthy way, if that is short enough and stays ahead.
-  [[nodiscard]] Flood& flood_to(NodeId node) { return routes_.settled(node) ? routes_ : ground_; }
 
   [[nodiscard]] double gain_at(double threat_distance) const {
     return threat_distance == kInfinity ? run_ : threat_distance - first_distance_;
   }
 
-  /// It takes only the body's centre for cover, and leaves out moving observers.
-  [[nodiscard]] Merits guess(NodeId node) {
-    const Flood& flood = flood_to(node);
-    const Vec2 point = flood.point(node);
+  /// From a place this far from the threats, by way of a node.
+  [[nodiscard]] double onward_by(NodeId node, double threat_distance) const {
     const double peak = peaks_[node];
-    return {gain_at(distances_[node]),
-            peak == kInfinity ? run_ : std::min(peak - distances_[node], run_), flood.cost(node),
-            pursuit_.sees(point, 0), !lookout_.looks_dark(point)};
+    return peak == kInfinity ? run_ : exits_[node] * std::min(peak - threat_distance, run_);
   }
 
-  void take(NodeId node) {
-    Flood& flood = flood_to(node);
-    const Vec2 point = flood.point(node);
+  /// It takes only the body's centre for cover, and leaves out moving observers.
+  void add(Candidate candidate, std::vector<Candidate>& all) {
+    if (candidate.merits.gain <= 0) return;
+    candidate.merits.in_threat_sight = pursuit_.sees(candidate.point, 0);
+    candidate.merits.seen = !lookout_.looks_dark(candidate.point);
+    candidate.score = candidate.merits.score(run_);
+    all.push_back(candidate);
+  }
+
+  void add_node(NodeId node, std::vector<Candidate>& all) {
+    Flood& flood = routes_.settled(node) ? routes_ : ground_;
+    add({flood.point(node),
+         &flood,
+         flood.effort(node),
+         {gain_at(distances_[node]), onward_by(node, distances_[node]), flood.cost(node)}},
+        all);
+  }
+
+  void add_lattice(std::vector<Candidate>& all) {
+    const double pitch = 0.999 * run_ / kLatticeSteps;
+    for (int row = -kLatticeSteps; row <= kLatticeSteps; ++row) {
+      for (int column = -kLatticeSteps; column <= kLatticeSteps; ++column) {
+        const Vec2 offset = Vec2{1.0 * column, 1.0 * row} * pitch;
+        if (length(offset) < run_) add_place(sortie_.start().place.point + offset, pitch / 2, all);
+      }
+    }
+  }
+
+  /// The point moves up to `reach`, to where the body fits.
+  void add_place(Vec2 near, double reach, std::vector<Candidate>& all) {
+    const Scene& scene = sortie_.scene;
+    const std::optional<End> end = place_end(scene.ground, sortie_.body(), near, reach);
+    if (!end) return;
+    const Vec2 point = end->place.point;
+    const double threat_distance = pursuit_.distance_to(point);
+    if (gain_at(threat_distance) <= 0) return;
+    const std::optional<Flood::Way> way = ground_.way_to(end->place, run_);
+    if (!way || !pursuit_.beaten_to(point, way->effort, kLeastPace, kMostPace)) return;
+    double onward = 0;
+    scene.graph.visit_nodes_near(point, 2 * scene.graph.spacing(), [&](NodeId node) {
+      if (distances_[node] >= threat_distance && onward_by(node, threat_distance) > onward &&
+          scene.ground.clear(point, ground_.point(node), sortie_.body().least)) {
+        onward = onward_by(node, threat_distance);
+      }
+    });
+    add({.point = point,
+         .flood = &routes_,
+         .effort = way->effort,
+         .merits = {gain_at(threat_distance), onward, way->cost},
+         .is_node = false},
+        all);
+  }
+
+  void take(const Candidate& candidate) {
+    const Vec2 point = candidate.point;
     const std::optional<Location> place = sortie_.scene.corridors.locate(point);
     if (!place || !sortie_.scene.ground.fits(*place, sortie_.body())) return;
     const Pursuit::Approach approach = pursuit_.approach(point);
     if (gain_at(approach.distance) <= 0) return;
     // Smoothing may lengthen a stealthy way.
-    for (Flood* tried : {&flood, &ground_}) {
+    for (Flood* tried : {candidate.flood, &ground_}) {
       const std::optional<Flood::Way> way = tried->way_to(*place);
       if (!way) continue;
       TacticalOption option{sortie_.timed(sortie_.smoothed(*tried, *way, {*place, point}))};
-      if (option.path.length > run_) continue;
+      if (option.path.length > run_ ||
+          (!candidate.is_node &&
+           !pursuit_.beaten_along(option.path, run_ / kLatticeSteps, kLeastPace, kMostPace))) {
+        continue;
+      }
       option.unseen_seconds =
           lookout_.unseen_for(point, sortie_.arrival(option.path), TacticalOption::kLookAhead);
       if (approach.distance < kInfinity) {
@@ -155,7 +213,7 @@ class Flight {
         option.lead = approach.effort - sortie_.efforts(option.path).back();
       }
       option.in_threat_sight = pursuit_.sees(point, lookout_.radius());
-      option.onward_distance = guess(node).onward;
+      option.onward_distance = candidate.merits.onward;
       option.score = Merits{gain_at(approach.distance), *option.onward_distance, option.path.cost,
                             option.in_threat_sight, !option.unseen_seconds}
                          .score(run_);
@@ -165,12 +223,14 @@ class Flight {
 
   const Sortie& sortie_;
   double run_;
+  double horizon_;  ///< The effort up to which the ground is shared out.
   Lookout lookout_;
   Pursuit pursuit_;
   double first_distance_;  ///< From the threats to the start.
   Flood ground_;           ///< All that the agent gets to first.
   Flood routes_;
   std::vector<double> distances_, peaks_;  ///< From the threats; for each node of that ground.
+  std::vector<float> exits_;               ///< For each such node: the best exit that lies onward.
   std::vector<TacticalOption> options_;
 };
 

@@ -163,15 +163,6 @@ void Flood::depart(std::uint32_t source) {
   }
 }
 
-void Flood::append_linked(NodeId node, std::vector<NodeId>& found) const {
-  if (first_exits_.empty()) return;
-  for (std::uint32_t i = first_exits_[node]; i != 0; i = tree_.exits[i].next) {
-    for (const Connector& way : tree_.sources[1 + tree_.exits[i].hop].connectors) {
-      found.push_back(way.node);
-    }
-  }
-}
-
 std::optional<Flood::Way> Flood::way_to(const Location& place, double limit) {
   const std::vector<Connector> ways = connectors(network_.tree_at(place), Network::kWideReach);
   std::optional<Way> best;

@@ -58,8 +58,20 @@ class Flood {
   [[nodiscard]] double effort(NodeId stop) const { return label(stop).effort; }
   /// Whether the body can take an arc.
   [[nodiscard]] bool passes(NodeId from, ArcId arc) const;
-  /// Adds the nodes that are one link away from a node.
-  void append_linked(NodeId node, std::vector<NodeId>& found) const;
+  /// Calls `visit(other, passes)` for the nodes that are one arc or link away from a node.
+  /// `passes()` says whether the body can go that way, and is not quick.
+  template <typename Visit>
+  void visit_next(NodeId node, const Visit& visit) const {
+    for (ArcId arc = scene_.graph.first_arc(node); arc < scene_.graph.first_arc(node + 1); ++arc) {
+      visit(scene_.graph.arcs()[arc].to, [&] { return passes(node, arc); });
+    }
+    if (first_exits_.empty()) return;
+    for (std::uint32_t i = first_exits_[node]; i != 0; i = tree_.exits[i].next) {
+      for (const Connector& way : tree_.sources[1 + tree_.exits[i].hop].connectors) {
+        visit(way.node, [] { return true; });
+      }
+    }
+  }
 
   /// Advances as far as it takes. Nothing if no way costs less than `limit`.
   [[nodiscard]] std::optional<Way> way_to(const Location& place, double limit = kInfinity);

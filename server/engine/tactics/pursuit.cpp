@@ -124,15 +124,25 @@ bool Pursuit::beaten_to(NodeId node, double effort, double least_pace, double mo
   });
 }
 
-bool Pursuit::beaten_along(const Path& path) {
+double Pursuit::distance_to(Vec2 point) {
+  double least = kInfinity;
+  for (Chaser& chaser : chasers_) least = std::min(least, chaser.distance_to(point, least, false));
+  return least;
+}
+
+bool Pursuit::beaten_to(Vec2 point, double effort, double least_pace, double most_pace) {
+  return std::ranges::all_of(chasers_, [&](Chaser& chaser) {
+    const double walked = effort * std::clamp(chaser.pace, least_pace, most_pace);
+    return chaser.distance_to(point, walked, false) >= walked;
+  });
+}
+
+bool Pursuit::beaten_along(const Path& path, double step, double least_pace, double most_pace) {
   if (chasers_.empty()) return true;
   const std::vector<double> efforts = sortie_.efforts(path);
   const auto beaten_at = [&](Vec2 point, double effort) {
-    return std::ranges::all_of(chasers_, [&](Chaser& chaser) {
-      return chaser.distance_to(point, effort * chaser.pace, false) >= effort * chaser.pace;
-    });
+    return beaten_to(point, effort, least_pace, most_pace);
   };
-  const double step = sortie_.scene.graph.spacing();
   double due = step;
   for (std::size_t i = 1; i < efforts.size(); ++i) {
     const Vec2 from = path.points[i - 1];

@@ -14,6 +14,7 @@ class Pursuit {
  public:
   Pursuit(const Sortie& sortie, std::span<const Threat> threats);
 
+  [[nodiscard]] const Views& views() const { return views_; }
   /// Whether any sees a part of a disc.
   [[nodiscard]] bool sees(Vec2 center, double radius) const;
 
@@ -23,8 +24,13 @@ class Pursuit {
   /// Each one's pace, which is its speed over the agent's, is held between the two given.
   [[nodiscard]] bool beaten_to(NodeId node, double effort, double least_pace = 0,
                                double most_pace = kInfinity);
-  /// Whether it is first all along a path, going by the graph.
-  [[nodiscard]] bool beaten_along(const Path& path);
+  /// The same two for any place.
+  [[nodiscard]] double distance_to(Vec2 point);
+  [[nodiscard]] bool beaten_to(Vec2 point, double effort, double least_pace = 0,
+                               double most_pace = kInfinity);
+  /// Whether it is first all along a path, going by the graph, at places `step` apart.
+  [[nodiscard]] bool beaten_along(const Path& path, double step, double least_pace = 0,
+                                  double most_pace = kInfinity);
 
   struct Approach {
     double distance = kInfinity;  ///< The shortest walk of any.

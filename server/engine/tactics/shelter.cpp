@@ -20,16 +20,19 @@ class ShelterSearch {
   /// `suits` says exactly whether a point will do, but for being seen. `area`, if any, holds all
   /// that do.
   ShelterSearch(const Sortie& sortie, const Shelter& shelter, std::span<const Threat> threats,
-                std::function<bool(Vec2)> suits, std::optional<PatrolArea> area = {})
+                std::function<bool(Vec2)> suits, std::optional<PatrolArea> area = {},
+                SpotLimits limits = {})
       : sortie_(sortie),
         shelter_(shelter),
         suits_(std::move(suits)),
         lookout_(sortie, shelter.margin),
         pursuit_(sortie, threats),
+        limits_(std::move(limits)),
         areas_(sortie.patrols()),
         lane_scene_(sortie.scene) {
     if (area)
       areas_.insert(std::ranges::lower_bound(areas_, area->range, {}, &PatrolArea::range), *area);
+    limits_.threats = pursuit_.views();
     lane_scene_.disc.radius = lookout_.radius();
     lane_scene_.patrols = areas_;
   }
@@ -57,7 +60,7 @@ class ShelterSearch {
     };
     Flood flood = sortie_.flood(priced ? sortie_.stealth_weight() : 0,
                                 {.priced = priced, .lanes = priced && coarse, .admits = admits});
-    Spots spots(flood, lane_scene_, [&](Vec2 point) {
+    Spots spots(flood, lane_scene_, limits_, [&](Vec2 point) {
       return lookout_.looks_dark(point) && suits_(point) && !pursuit_.sees(point, 0);
     });
     // Paths are dear, so the few that come to nothing also rule out the spots beside their ends.
@@ -88,8 +91,21 @@ class ShelterSearch {
   [[nodiscard]] std::optional<End> end_at(Vec2 point) const {
     if (point == sortie_.start().place.point) return sortie_.start();
     const std::optional<Location> place = sortie_.scene.corridors.locate(point);
-    if (!place || !sortie_.scene.ground.fits(*place, sortie_.body())) return std::nullopt;
+    if (!place || !sortie_.scene.ground.fits(*place, sortie_.body()) || is_in_door(point))
+      return std::nullopt;
     return End{*place, point};
+  }
+
+  /// A point in a shut door is out of sight from both sides, and no place to stand.
+  [[nodiscard]] bool is_in_door(Vec2 point) const {
+    const Overlay& overlay = sortie_.scene.ground.overlay();
+    const double reach = kNoMove * sortie_.scene.corridors.axis().step();
+    Overlay::Lines near;
+    overlay.find_lines(Box{point, point}.grown(reach), near);
+    return std::ranges::any_of(near, [&](const Overlay::Line* line) {
+      return line->is_door && overlay.doors()[line->owner].state != DoorState::kOpen &&
+             line->segment.squared_distance(point) < squared(reach);
+    });
   }
 
   [[nodiscard]] bool hides(Vec2 point, double arrival) {
@@ -112,7 +128,9 @@ class ShelterSearch {
     paths.push_back(std::move(path));
     for (Path& tried : paths) {
       const double lead = approach.effort - sortie_.efforts(tried).back();
-      if (lead <= 0 || tried.length > shelter_.max_length || !pursuit_.beaten_along(tried))
+      if (lead <= 0 || tried.length > shelter_.max_length ||
+          !pursuit_.beaten_along(tried, std::min(sortie_.scene.graph.spacing(),
+                                                 tried.length / 4 + sortie_.body().radius)))
         continue;
       const std::optional<double> unseen = lookout_.unseen_for(
           point, sortie_.arrival(tried), shelter_.stay_seconds + TacticalOption::kLookAhead);
@@ -132,6 +150,7 @@ class ShelterSearch {
   std::function<bool(Vec2)> suits_;
   Lookout lookout_;
   Pursuit pursuit_;
+  SpotLimits limits_;
   std::vector<PatrolArea> areas_;
   Scene lane_scene_;
   std::vector<TacticalOption> options_;
@@ -157,8 +176,9 @@ TacticalAnswer answer(const Sortie& sortie, const ask::Vantage& question) {
   if (question.max_range > 0 && question.max_range < kShortRange * sortie.scene.graph.spacing()) {
     area = {question.target, question.target, question.max_range};
   }
-  TacticalAnswer found{.options =
-                           ShelterSearch(sortie, question.shelter, {}, overlooks, area).run()};
+  const SpotLimits limits{{}, view.get(), question.min_range, question.max_range};
+  TacticalAnswer found{
+      .options = ShelterSearch(sortie, question.shelter, {}, overlooks, area, limits).run()};
   for (TacticalOption& option : found.options) {
     option.target_distance = distance(option.path.points.back(), question.target);
   }

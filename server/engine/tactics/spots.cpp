@@ -14,9 +14,11 @@ constexpr double kWallGap = 0.002;
 
 }  // namespace
 
-Spots::Spots(Flood& flood, const Scene& lane_scene, std::function<bool(Vec2)> promising)
+Spots::Spots(Flood& flood, const Scene& lane_scene, const SpotLimits& limits,
+             std::function<bool(Vec2)> promising)
     : flood_(flood),
       lane_scene_(lane_scene),
+      limits_(limits),
       promising_(std::move(promising)),
       snug_(body_.radius + kWallGap * scene_.graph.spacing()),
       lattice_(grid_over(scene_.corridors, kLatticePitch * scene_.graph.spacing())),
@@ -84,6 +86,7 @@ void Spots::offer_lanes(NodeId stop) {
           Box{blocks_.center(block), blocks_.center(block)}.grown(blocks_.cell_size / 2);
       for (const LanePoint& lane : lane_points(lane_scene_, {body_, 1}, box))
         entry->second.push_back(lane.point);
+      append_corners(lane_scene_, body_, limits_, box, entry->second);
     }
     std::erase_if(entry->second, [&](Vec2 point) {
       if (!reach.contains(point)) return false;

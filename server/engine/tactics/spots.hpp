@@ -6,13 +6,14 @@
 #include <unordered_map>
 #include <vector>
 
+#include "server/engine/tactics/corners.hpp"
 #include "server/engine/tactics/flood.hpp"
 
 namespace skulk::tactics {
 
 /// The places where a body could stand, cheapest first, as a flood gets to them. They lie closer
 /// than the graph's nodes, and where it has none: on a fine lattice, on the lanes, touching the
-/// walls, and at the far end of each corner and alcove.
+/// walls, at the far end of each corner and alcove, and at the corners of each pocket of shadow.
 class Spots {
  public:
   struct Spot {
@@ -24,7 +25,8 @@ class Spots {
 
   /// Only those are offered that pass `promising`, which should be quick. The lanes are those of
   /// `lane_scene`.
-  Spots(Flood& flood, const Scene& lane_scene, std::function<bool(Vec2)> promising);
+  Spots(Flood& flood, const Scene& lane_scene, const SpotLimits& limits,
+        std::function<bool(Vec2)> promising);
 
   [[nodiscard]] std::optional<Spot> next();
   /// For one that has turned out to be dearer.
@@ -51,6 +53,7 @@ class Spots {
   const Scene& scene_ = flood_.network().scene();
   const Body& body_ = flood_.network().traveller().body;
   const Scene& lane_scene_;
+  const SpotLimits& limits_;
   std::function<bool(Vec2)> promising_;
   double snug_;  ///< From a wall to the centre of a body that all but touches it.
   Grid lattice_, blocks_;

@@ -94,12 +94,29 @@ class TimedPlanner {
     return timed(std::move(path), late + kSpareFrames * foresight_.frame_seconds());
   }
 
+  /// Tolls take no time, so this goes through dear doors and zones, and then counts what they cost.
+  [[nodiscard]] std::optional<Path> quickest() const {
+    const Traveller hurried{trip_.traveller.body};
+    const Ground ground = scene_.ground.without_tolls();
+    const Scene free{scene_.corridors, scene_.graph,     scene_.landmarks, scene_.fits,
+                     scene_.lighting,  scene_.exposures, scene_.lanes,     scene_.bodies,
+                     ground,           scene_.disc,      scene_.patrols};
+    const Route route = search(Network(free, hurried), errand_, false, allowance_);
+    if (!route.goal) return std::nullopt;
+    Path path = path_of(free, hurried, query_, route, allowance_);
+    if (scene_.ground.plain()) return path;
+    for (std::size_t i = 1; i < path.points.size(); ++i) {
+      if (std::ranges::count(path.links, i - 1, &LinkUse::point_index) > 0) continue;
+      path.cost += scene_.ground.toll(path.points[i - 1], path.points[i]);
+    }
+    return path;
+  }
+
   [[nodiscard]] Path improved(const Path& plain, Path best) {
     if (plain.status == PathStatus::kOutOfBudget) return best;
     if (!in_time(best)) {
-      const Traveller hurried{trip_.traveller.body};
-      const Route route = search(Network(scene_, hurried), errand_, false, allowance_);
-      if (route.goal) keep_better(best, timed(along(route, hurried), most_wait_));
+      if (const std::optional<Path> quick = quickest())
+        keep_better(best, timed(*quick, most_wait_));
     }
     // The graph's ways are a little longer than they end up. So a search that keeps to the deadline
     // may miss a path that is in time, and comes last.

@@ -9,7 +9,9 @@ namespace skulk {
 namespace {
 
 constexpr std::size_t kFrames = Reel::kFrames;
-constexpr std::size_t kMostLabels = 2'000'000;
+/// A search that makes this many labels starts again, twice as greedy and coarser.
+constexpr std::size_t kMostLabels = 500'000;
+constexpr int kMostRestarts = 5;
 // What makes the search some times quicker, for routes that cost about 1% more.
 /// On top of the estimate's own.
 constexpr double kGreed = 1.2;
@@ -64,13 +66,18 @@ std::uint64_t from_frame(std::size_t frame, std::size_t reel) {
 
 class TimedSearch {
  public:
-  TimedSearch(const Trip& trip, const Errand& errand, Layer layer, double bound,
+  TimedSearch(const Trip& trip, const Errand& errand, Layer layer, double bound, int restarts,
               LabelScratch& scratch)
       : trip_(trip),
         errand_(errand),
         graph_(trip, errand, layer),
         scratch_(scratch.cleared()),
-        best_cost_(bound) {}
+        best_cost_(bound),
+        greed_(std::ldexp(kGreed, restarts)),
+        grain_(std::ldexp(detail_, 2 * restarts)) {}
+
+  /// Whether the last run ended for want of room.
+  [[nodiscard]] bool is_full() const { return labels_.size() > kMostLabels; }
 
   std::optional<TimedRoute> run(Allowance& allowance) {
     make_room();
@@ -81,11 +88,9 @@ class TimedSearch {
     for (std::uint32_t id = 0;
          scratch_.open.pop(best_ != 0 ? static_cast<float>(best_cost_) : kFar, id);) {
       if (labels_[id].beaten) continue;
-      if (expansions == allowance.max_expansions() || labels_.size() > kMostLabels) {
-        allowance.run_out();
-      }
+      if (expansions == allowance.max_expansions()) allowance.run_out();
       if (++expansions % 128 == 0) static_cast<void>(allowance.has_time());
-      if (allowance.ran_out()) break;
+      if (allowance.ran_out() || is_full()) break;
       expand(id);
     }
     return best_ != 0 ? std::optional(route_to(best_)) : std::nullopt;
@@ -127,8 +132,8 @@ class TimedSearch {
   /// Whether an arrival makes another at its node needless: it stands for that time, and has been
   /// no more exposed.
   [[nodiscard]] bool beats(const Label& one, double time, double cost) const {
-    const double surplus = one.cost - cost - std::min(one.reels, 1U) * kLeastCheaper * detail_;
-    const double waiting = (time - one.time) * pace_ - kLeastDarker * detail_;
+    const double surplus = one.cost - cost - std::min(one.reels, 1U) * kLeastCheaper * grain_;
+    const double waiting = (time - one.time) * pace_ - kLeastDarker * grain_;
     return (int{time >= one.since} & int{time < one.until} & int{surplus <= 0} &
             int{surplus + waiting <= 0}) != 0;
   }
@@ -180,7 +185,7 @@ class TimedSearch {
       best_ = id;
       best_cost_ = label.cost;
     } else {
-      scratch_.open.push(static_cast<float>(label.cost + kGreed * estimate), id);
+      scratch_.open.push(static_cast<float>(label.cost + greed_ * estimate), id);
     }
   }
 
@@ -291,7 +296,7 @@ class TimedSearch {
     const double next = reel_end - kEdgeReach * trip_.scene.graph.spacing() * frames_per_length_;
     if (reel_end <= last_ && from.dark_until >= next) {
       const double cost = label.cost + pace_ * std::max(next - label.time, 0.0);
-      scratch_.open.push(static_cast<float>(cost + kGreed * graph_.estimate(label.node)), id);
+      scratch_.open.push(static_cast<float>(cost + greed_ * graph_.estimate(label.node)), id);
     }
   }
 
@@ -353,6 +358,8 @@ class TimedSearch {
   double frames_per_length_ = 1 / pace_;
   double last_ = trip_.foresight.frames_at(trip_.latest_arrival);
   double best_cost_;
+  double greed_;
+  double grain_;  ///< The unit of the differences in cost that tell labels apart.
   std::uint32_t best_ = 0;
 };
 
@@ -361,7 +368,12 @@ class TimedSearch {
 std::optional<TimedRoute> search_in_time(const Trip& trip, const Errand& errand, Layer layer,
                                          double bound, Allowance& allowance) {
   thread_local LabelScratch scratch;
-  return TimedSearch(trip, errand, layer, bound, scratch).run(allowance);
+  for (int restarts = 0;; ++restarts) {
+    TimedSearch search(trip, errand, layer, bound, restarts, scratch);
+    std::optional<TimedRoute> route = search.run(allowance);
+    if (route || !search.is_full() || allowance.ran_out() || restarts == kMostRestarts)
+      return route;
+  }
 }
 
 }  // namespace skulk

@@ -1,0 +1,68 @@
+#include "server/engine/tactics/exits.hpp"
+
+#include <algorithm>
+
+namespace skulk::tactics {
+namespace {
+
+/// An area of this many nodes counts as open ground.
+constexpr std::size_t kOpenNodes = 600;
+constexpr float kDeadEnd = 0.1F;
+
+/// The connected areas that a flood has not settled.
+class Outskirts {
+ public:
+  explicit Outskirts(const Flood& flood)
+      : flood_(flood), areas_(flood.network().scene().graph.node_count()) {}
+
+  /// The nodes of the area that a node is in, up to kOpenNodes.
+  std::size_t size_at(NodeId first) {
+    if (areas_[first] != 0) return sizes_[areas_[first]];
+    const auto own = static_cast<std::uint32_t>(sizes_.size());
+    areas_[first] = own;
+    queue_.assign(1, first);
+    bool is_open = false;
+    for (std::size_t next = 0; next < queue_.size() && !is_open; ++next) {
+      flood_.visit_next(queue_[next], [&](NodeId other, const auto& passes) {
+        if (areas_[other] == own || flood_.settled(other) || !passes()) return;
+        // Only an open area has been left unfinished, and so can be met again.
+        is_open = is_open || areas_[other] != 0 || queue_.size() == kOpenNodes;
+        if (areas_[other] != 0) return;
+        areas_[other] = own;
+        queue_.push_back(other);
+      });
+    }
+    return sizes_.emplace_back(is_open ? kOpenNodes : queue_.size());
+  }
+
+ private:
+  const Flood& flood_;
+  std::vector<std::uint32_t> areas_;  ///< For each node. 0: not known yet.
+  std::vector<std::size_t> sizes_{0};
+  std::vector<NodeId> queue_;
+};
+
+}  // namespace
+
+std::vector<float> rate_exits(const Flood& flood, std::span<const NodeId> nodes, double horizon) {
+  const Graph& graph = flood.network().scene().graph;
+  Outskirts outskirts(flood);
+  std::vector<float> ratings(graph.node_count());
+  float most = 0;
+  for (const NodeId node : nodes) {
+    flood.visit_next(node, [&](NodeId other, const auto& passes) {
+      if (ratings[node] == kOpenNodes || flood.settled(other) ||
+          flood.effort(node) + distance(graph.point(node), graph.point(other)) < horizon ||
+          !passes()) {
+        return;
+      }
+      ratings[node] = std::max(ratings[node], static_cast<float>(outskirts.size_at(other)));
+    });
+    most = std::max(most, ratings[node]);
+  }
+  for (const NodeId node : nodes)
+    ratings[node] = most > 0 ? std::max(ratings[node] / most, kDeadEnd) : 1;
+  return ratings;
+}
+
+}  // namespace skulk::tactics
