@@ -1,10 +1,10 @@
 #include "server/engine/crowd/journey.hpp"
 
+#include "server/engine/crowd/agent_plan.hpp"
 #include "server/engine/crowd/arrival.hpp"
 #include "server/engine/crowd/bottlenecks.hpp"
 #include "server/engine/crowd/flow_field.hpp"
 #include "server/engine/crowd/punctuality.hpp"
-#include "server/engine/crowd/replanning.hpp"
 #include "server/engine/crowd/shade.hpp"
 
 namespace skulk {

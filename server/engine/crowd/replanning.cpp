@@ -1,86 +1,19 @@
 #include "server/engine/crowd/replanning.hpp"
 
+#include "server/engine/crowd/agent_plan.hpp"
 #include "server/engine/crowd/flow_field.hpp"
 #include "server/engine/crowd/footing.hpp"
 #include "server/engine/crowd/punctuality.hpp"
 #include "server/engine/crowd/pursuit.hpp"
 #include "server/engine/geometry/polyline.hpp"
 #include "server/engine/planning/planner.hpp"
-#include "server/engine/timed/timed_planner.hpp"
 
 namespace skulk {
 namespace {
 
 constexpr int kMostChangesOfMind = 6;
 
-PathQuery query_of(const Agent& agent) {
-  const Journey& journey = agent.journey;
-  PathQuery query{.start = agent.passage ? agent.passage->to : agent.self.position,
-                  .radius = agent.self.radius,
-                  .stealth_weight = agent.stealth_weight,
-                  .allow_partial = true,
-                  .name_blockers = false};
-  if (journey.goal) {
-    query.goal = journey.overshoot.value_or(*journey.goal);
-  } else {
-    const std::vector<Vec2>& goals = journey.field->spec().goals;
-    query.goal = goals.front();
-    query.other_goals.assign(goals.begin() + 1, goals.end());
-  }
-  if (!journey.itinerary.empty() && !journey.unreachable) {
-    query.previous = journey.itinerary.rest(query.start);
-    query.previous->margin = 1 - std::pow(0.9, 1 + 2 * journey.changes_of_mind);
-  }
-  return query;
-}
-
-Path plan_in(const Habitat& habitat, const Agent& agent, PathQuery query, double time) {
-  const Scene scene = habitat.scene_for(agent.self.radius, agent.sight_radius);
-  if (!agent.spec->timed || !agent.journey.errand) return plan_path(scene, query, {});
-  const double delay = agent.passage ? std::max(agent.passage->seconds_left, 0.0) : 0;
-  query.timing = {kPlannedPace * agent.cruise_speed(), time + delay};
-  return plan_timed(scene, habitat.forecast().get(), query, {});
-}
-
-struct Plan {
-  Path path;
-  double avoids_bodies_beyond = kInfinity;
-};
-
-/// Nothing if the standing bodies close every way. The last leg may lead into one on the goal.
-std::optional<Plan> plan_round_bodies(const Agent& agent, PathQuery query, double time) {
-  const Habitat& habitat = *agent.niche->with_bodies;
-  const Ground& walls = agent.habitat().ground();
-  const Body body = walls.map().body(query.radius);
-  query.allow_partial = false;
-  const std::optional<End> goal = place_end(walls, body, query.goal, 2 * query.radius);
-  const bool covered =
-      goal && query.other_goals.empty() && !habitat.ground().fits(goal->place, body);
-  if (covered) {
-    const auto beside = nearest_fit(
-        habitat.ground(), body, goal->place.point, kInfinity,
-        [&](const Location& fit) { return walls.clear(fit.point, goal->place.point, body.least); });
-    if (!beside || agent.spec->timed) return std::nullopt;
-    query.goal = beside->point;
-  }
-  Plan plan{plan_in(habitat, agent, query, time), 0};
-  if (plan.path.status != PathStatus::kFound) return std::nullopt;
-  if (covered) {
-    extend(plan.path.points, goal->shown);
-    plan.avoids_bodies_beyond = 3 * (distance(query.goal, goal->shown) + query.radius);
-  }
-  return plan;
-}
-
-Plan plan_for(const Agent& agent, double time) {
-  const PathQuery query = query_of(agent);
-  if (plans_round_bodies(agent)) {
-    if (auto plan = plan_round_bodies(agent, query, time)) return std::move(*plan);
-  }
-  return {plan_in(agent.habitat(), agent, query, time)};
-}
-
-void take(const Plan& plan, Agent& agent) {
+void take(const AgentPlan& plan, Agent& agent) {
   Journey& journey = agent.journey;
   journey.avoids_bodies_beyond = plan.avoids_bodies_beyond;
   const Habitat& habitat =
@@ -119,7 +52,7 @@ void try_detour(Agent& agent) {
 
 /// Gives a field's follower a path, which it keeps at least while that has a bottleneck ahead.
 void leave_field(Agent& agent, const WorldStamp& world, double time) {
-  const Plan plan = plan_for(agent, time);
+  const AgentPlan plan = plan_for(agent, time);
   if (plan.path.status != PathStatus::kFound || !plan.path.times.empty()) return;
   take(plan, agent);
   Journey& journey = agent.journey;
@@ -142,7 +75,7 @@ bool replan_journey(Agent& agent, const WorldStamp& world, double time) {
     }
     return false;
   }
-  const Plan plan = plan_for(agent, time);
+  const AgentPlan plan = plan_for(agent, time);
   const Path& path = plan.path;
   journey.compared = world;
   if (need < Need::kBetter && (path.kept_previous || path.status != PathStatus::kFound)) {

@@ -18,13 +18,6 @@ class PlanQueue {
   std::array<std::size_t, static_cast<std::size_t>(Need::kUrgent) + 1> next_{};
 };
 
-/// Whether an agent's paths are to go round standing bodies. One with eyes must not give away an
-/// enemy that it has not noticed, so its paths do only once a body has held it up.
-[[nodiscard]] inline bool plans_round_bodies(const Agent& agent) {
-  return agent.niche->with_bodies &&
-         (!agent.has_eyes || agent.avoids_bodies() || agent.journey.stalled > 1);
-}
-
 /// Plans an agent's path. It keeps to its old route unless a new one is clearly cheaper, and more
 /// so each time that it has changed its mind. Returns whether its goal has become unreachable.
 bool replan(Agent& agent, const WorldStamp& world, double time);

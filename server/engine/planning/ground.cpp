@@ -56,17 +56,16 @@ const Overlay::Lines& Ground::barriers(const Box& box) const {
   thread_local Overlay::Lines near;
   near.clear();
   if (fenced_) overlay_.find_lines(box, near);
-  std::erase_if(near, [&](const Overlay::Line* line) {
-    return (line->is_door ? door_prices_ : zone_prices_)[line->owner] < kInfinity;
-  });
+  std::erase_if(near, [&](const Overlay::Line* line) { return !is_barrier(*line); });
   return near;
 }
 
 double Ground::barrier_gap(Vec2 a, Vec2 b, double enough) const {
-  for (const Overlay::Line* barrier : barriers(box_of({a, b}).grown(enough))) {
-    enough = std::min(enough, std::sqrt(barrier->segment.squared_distance({a, b})));
-  }
-  return enough;
+  double least = squared(enough);
+  overlay_.visit_lines_near({a, b}, enough, [&](const Overlay::Line& line) {
+    if (is_barrier(line)) least = std::min(least, squared_gap(line.segment, {a, b}, least));
+  });
+  return least < squared(enough) ? std::sqrt(least) : enough;
 }
 
 double Ground::gather(Vec2 a, Vec2 b, double least, double shift, Walls& found) const {

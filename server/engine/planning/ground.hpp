@@ -64,6 +64,9 @@ class Ground {
   [[nodiscard]] double link_price(const Link& link) const;
 
  private:
+  [[nodiscard]] bool is_barrier(const Overlay::Line& line) const {
+    return (line.is_door ? door_prices_ : zone_prices_)[line.owner] == kInfinity;
+  }
   /// The distance from a move to the nearest barrier, or `enough` if that is less.
   [[nodiscard]] double barrier_gap(Vec2 a, Vec2 b, double enough) const;
 

@@ -48,6 +48,27 @@ class Overlay {
   /// Replaces `found` with the lines that meet a box, and some that are near it.
   void find_lines(const Box& box, Lines& found) const;
 
+  /// Calls `visit(line)`, perhaps more than once, for those within `reach` of a move and some others.
+  template <typename Visit>
+  void visit_lines_near(const Segment& move, double reach, const Visit& visit) const {
+    const Box box = box_of(move).grown(reach);
+    const double cell_reach = squared(reach + 0.71 * grid_.cell_size);
+    const Vec2 along = move.to - move.from;
+    grid_.visit_box(box, [&](int cell) {
+      if (cell_lines_[cell].empty()) return true;
+      // Cells at the rim also hold the lines beyond it.
+      const Vec2 center = grid_.center(cell);
+      if (squared(cross(along, center - move.from)) > cell_reach * squared(along) &&
+          bounds_.grown(-grid_.cell_size).contains(center)) {
+        return true;
+      }
+      for (const std::uint32_t id : cell_lines_[cell]) {
+        if (box_of(lines_[id].segment).meets(box)) visit(lines_[id]);
+      }
+      return true;
+    });
+  }
+
   /// Replaces `found` with the zones that hold a point within the bounds.
   void find_zones(Vec2 point, ZoneIds& found) const;
 

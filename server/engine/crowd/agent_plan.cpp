@@ -1,0 +1,110 @@
+#include "server/engine/crowd/agent_plan.hpp"
+
+#include <set>
+
+#include "server/engine/crowd/flow_field.hpp"
+#include "server/engine/crowd/punctuality.hpp"
+#include "server/engine/geometry/polyline.hpp"
+#include "server/engine/planning/planner.hpp"
+#include "server/engine/timed/timed_planner.hpp"
+
+namespace skulk {
+namespace {
+
+Path plan_in(const Habitat& habitat, const Agent& agent, PathQuery query, double time) {
+  const Scene scene = habitat.scene_for(agent.self.radius, agent.sight_radius);
+  if (!agent.spec->timed || !agent.journey.errand) return plan_path(scene, query, {});
+  const double delay = agent.passage ? std::max(agent.passage->seconds_left, 0.0) : 0;
+  query.timing = {kPlannedPace * agent.cruise_speed(), time + delay};
+  return plan_timed(scene, habitat.forecast().get(), query, {});
+}
+
+/// Adds the standing bodies within `reach` of a path's walks, as zones of the niche's overlay.
+void add_bodies_near(const Path& path, double reach, const Niche& niche, std::set<std::uint32_t>& bodies) {
+  const std::size_t first_body = niche.now->ground().overlay().zones().size();
+  for (std::size_t i = 0; i < path.points.size(); ++i) {
+    const bool walks_on = i + 1 < path.points.size() && std::ranges::count(path.links, i, &LinkUse::point_index) == 0;
+    const Segment leg{path.points[i], path.points[walks_on ? i + 1 : i]};
+    const Ground& ground = niche.with_bodies->ground();
+    ground.overlay().visit_lines_near(leg, reach, [&](const Overlay::Line& line) {
+      if (!line.is_door && line.owner >= first_body && squared_gap(line.segment, leg, squared(reach)) < squared(reach)) {
+        bodies.insert(line.owner);
+      }
+    });
+    if (walks_on && i > 0) continue;
+    for (const std::uint32_t zone : ground.excluded_zones_at(leg.from)) {
+      if (zone >= first_body) bodies.insert(zone);
+    }
+  }
+}
+
+/// A search is slow beside each barrier. So this starts from a path that heeds none of the bodies,
+/// and plans again round those near it, until it meets no other.
+std::optional<Path> plan_round_bodies(const Agent& agent, const PathQuery& query, Path path, double time) {
+  const Niche& niche = *agent.niche;
+  std::set<std::uint32_t> bodies;
+  for (double reach = 3 * query.radius; path.status == PathStatus::kFound; reach *= 2) {
+    const std::size_t known = bodies.size();
+    add_bodies_near(path, 0.99 * query.radius, niche, bodies);
+    if (bodies.size() == known) return path;
+    add_bodies_near(path, reach, niche, bodies);
+    std::vector<Ring> outlines;
+    for (const std::uint32_t zone : bodies) {
+      outlines.push_back(niche.with_bodies->ground().overlay().zones()[zone].shape.outline);
+    }
+    const Habitat habitat(*niche.now, std::make_shared<const Overlay>(niche.now->ground().overlay().with_barriers(outlines)));
+    path = plan_in(habitat, agent, query, time);
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+PathQuery query_of(const Agent& agent) {
+  const Journey& journey = agent.journey;
+  PathQuery query{.start = agent.passage ? agent.passage->to : agent.self.position,
+                  .radius = agent.self.radius,
+                  .stealth_weight = agent.stealth_weight,
+                  .allow_partial = true,
+                  .name_blockers = false};
+  if (journey.goal) {
+    query.goal = journey.overshoot.value_or(*journey.goal);
+  } else {
+    const std::vector<Vec2>& goals = journey.field->spec().goals;
+    query.goal = goals.front();
+    query.other_goals.assign(goals.begin() + 1, goals.end());
+  }
+  if (!journey.itinerary.empty() && !journey.unreachable) {
+    query.previous = journey.itinerary.rest(query.start);
+    query.previous->margin = 1 - std::pow(0.9, 1 + 2 * journey.changes_of_mind);
+  }
+  return query;
+}
+
+AgentPlan plan_for(const Agent& agent, double time) {
+  PathQuery query = query_of(agent);
+  AgentPlan plain{plan_in(agent.habitat(), agent, query, time)};
+  if (!plans_round_bodies(agent) || plain.path.status != PathStatus::kFound) return plain;
+
+  // If a body stands on the goal, the path leads up to that body, and then straight on.
+  const Ground& walls = agent.habitat().ground();
+  const Ground& with_bodies = agent.niche->with_bodies->ground();
+  const Body body = walls.map().body(query.radius);
+  const Vec2 goal = plain.path.points.back();
+  const bool covered = query.other_goals.empty() && (with_bodies.excludes(goal) || !with_bodies.clear(goal, goal, body.least));
+  if (covered) {
+    const auto beside = nearest_fit(with_bodies, body, goal, kInfinity, [&](const Location& fit) {
+      return walls.clear(fit.point, goal, body.least);
+    });
+    if (!beside || agent.spec->timed) return plain;
+    query.goal = beside->point;
+  }
+  query.allow_partial = false;
+  std::optional<Path> path = plan_round_bodies(agent, query, plain.path, time);
+  if (!path) return plain;
+  if (!covered) return {std::move(*path), 0};
+  extend(path->points, goal);
+  return {std::move(*path), 3 * (distance(query.goal, goal) + query.radius)};
+}
+
+}  // namespace skulk
