@@ -81,8 +81,7 @@ PathQuery query_of(const Agent& agent) {
   return query;
 }
 
-AgentPlan plan_for(const Agent& agent, double time) {
-  PathQuery query = query_of(agent);
+AgentPlan plan_for(const Agent& agent, PathQuery query, double time) {
   AgentPlan plain{plan_in(agent.habitat(), agent, query, time)};
   if (!plans_round_bodies(agent) || plain.path.status != PathStatus::kFound) return plain;
 

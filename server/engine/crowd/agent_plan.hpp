@@ -19,7 +19,7 @@ struct AgentPlan {
 /// From where an agent is, or will land, to its goal or its field's. It favours the present route.
 [[nodiscard]] PathQuery query_of(const Agent& agent);
 
-/// The path for that query. It heeds no body if the standing ones close every way.
-[[nodiscard]] AgentPlan plan_for(const Agent& agent, double time);
+/// The path for such a query. It heeds no body if the standing ones close every way.
+[[nodiscard]] AgentPlan plan_for(const Agent& agent, PathQuery query, double time);
 
 }  // namespace skulk

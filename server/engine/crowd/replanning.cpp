@@ -6,7 +6,6 @@
 #include "server/engine/crowd/punctuality.hpp"
 #include "server/engine/crowd/pursuit.hpp"
 #include "server/engine/geometry/polyline.hpp"
-#include "server/engine/planning/planner.hpp"
 
 namespace skulk {
 namespace {
@@ -27,16 +26,17 @@ void take(const AgentPlan& plan, Agent& agent) {
 }
 
 /// Takes a way on which two can pass each other, if that costs less extra than the jam has so far.
-void try_detour(Agent& agent) {
+void try_detour(Agent& agent, double time) {
   Journey& journey = agent.journey;
   const Traveller traveller = agent.traveller();
-  const Habitat& habitat = agent.path_habitat();
-  const CostField costs(habitat.scene(), traveller);
+  const CostField costs(agent.habitat().scene(), traveller);
   PathQuery query = query_of(agent);
   query.radius *= 2.2;
   query.allow_partial = false;
   query.previous.reset();
-  Path path = plan_path(habitat.scene_for(agent.self.radius, agent.sight_radius), query, {});
+  AgentPlan plan = plan_for(agent, query, time);
+  if (agent.avoids_bodies() && plan.avoids_bodies_beyond == kInfinity) return;
+  Path& path = plan.path;
   const double light = agent.stealth_weight * light_at(agent.habitat().light(), query.start);
   const double lost = agent.seconds_lost() * agent.max_speed * (1 + light);
   if (path.status != PathStatus::kFound || path.cost > journey.itinerary.cost_left() + lost) return;
@@ -44,7 +44,7 @@ void try_detour(Agent& agent) {
   if (!costs.clear(query.start, path.points.front()) || !costs.clear(path.points.back(), goal))
     return;
   extend(path.points, goal);
-  take({std::move(path), agent.avoids_bodies() ? 0 : kInfinity}, agent);
+  take(plan, agent);
   agent.temper.jammed = 0;
   // It does not go back to the jam at the next change to the world.
   journey.changes_of_mind = kMostChangesOfMind;
@@ -52,7 +52,7 @@ void try_detour(Agent& agent) {
 
 /// Gives a field's follower a path, which it keeps at least while that has a bottleneck ahead.
 void leave_field(Agent& agent, const WorldStamp& world, double time) {
-  const AgentPlan plan = plan_for(agent, time);
+  const AgentPlan plan = plan_for(agent, query_of(agent), time);
   if (plan.path.status != PathStatus::kFound || !plan.path.times.empty()) return;
   take(plan, agent);
   Journey& journey = agent.journey;
@@ -69,13 +69,13 @@ bool replan_journey(Agent& agent, const WorldStamp& world, double time) {
   if (need == Need::kDetour) {
     if (agent.passage) return false;
     if (!journey.itinerary.empty()) {
-      try_detour(agent);
+      try_detour(agent, time);
     } else if (journey.field != nullptr && !journey.field->spec().goals.empty()) {
       leave_field(agent, world, time);
     }
     return false;
   }
-  const AgentPlan plan = plan_for(agent, time);
+  const AgentPlan plan = plan_for(agent, query_of(agent), time);
   const Path& path = plan.path;
   journey.compared = world;
   if (need < Need::kBetter && (path.kept_previous || path.status != PathStatus::kFound)) {
