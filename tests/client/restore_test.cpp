@@ -152,22 +152,24 @@ TEST_F(Restore, LosesNoChangeOfThreadsThatGoOnThroughRestarts) {
   std::atomic<bool> enough = false;
   const auto write = [&](int writer) {
     sdk::TickStream ticks = room.open_ticks();
-    int count = 0;
-    for (; !enough; ++count, ++written) {
+    std::vector<v1::Revision> replies;
+    for (; !enough; ++written) {
       v1::TickRequest frame;
       v1::Link& link = *frame.mutable_level_changes()->add_set_links();
-      link.set_id(std::to_string(writer) + '-' + std::to_string(count));
+      link.set_id(std::to_string(writer) + '-' + std::to_string(replies.size()));
       link.mutable_from()->set_x(1);
       link.mutable_to()->set_x(2);
       if (writer % 2 == 0) {
-        room.update_level(frame.level_changes());
+        replies.push_back(room.update_level(frame.level_changes()).revision());
       } else {
-        EXPECT_EQ(ticks.tick(frame).errors_size(), 0);
+        const v1::TickResponse reply = ticks.tick(frame);
+        EXPECT_EQ(reply.errors_size(), 0);
+        replies.push_back(reply.revision());
       }
     }
-    return count;
+    return replies;
   };
-  std::vector<std::future<int>> writers(kWriters);
+  std::vector<std::future<std::vector<v1::Revision>>> writers(kWriters);
   for (int i = 0; i < kWriters; ++i) writers[i] = std::async(std::launch::async, write, i);
   const auto let_them_write = [&] {
     const int goal = written + 20;
@@ -182,10 +184,20 @@ TEST_F(Restore, LosesNoChangeOfThreadsThatGoOnThroughRestarts) {
   let_them_write();
   enough = true;
 
-  int acknowledged = 0;
-  for (auto& writer : writers) acknowledged += writer.get();
-  EXPECT_EQ(room.get().summary().link_count(), acknowledged);
-  EXPECT_EQ(room.get().summary().revision().level_change(), 1 + acknowledged);
+  std::vector<v1::Revision> acknowledged;
+  for (auto& writer : writers) std::ranges::move(writer.get(), std::back_inserter(acknowledged));
+  EXPECT_EQ(room.get().summary().link_count(), acknowledged.size());
+
+  // A dying server may lose the reply to one change and deliver that to the next. The first is then
+  // sent again, and its old number stays used, since `level_change` never goes back.
+  std::ranges::sort(acknowledged, {}, &v1::Revision::level_change);
+  std::uint64_t lost_replies = 0;
+  for (std::size_t i = 1; i < acknowledged.size(); ++i) {
+    const v1::Revision& before = acknowledged[i - 1];
+    if (acknowledged[i].epoch() != before.epoch() || before.epoch() == room.epoch()) continue;
+    lost_replies += acknowledged[i].level_change() - before.level_change() - 1;
+  }
+  EXPECT_EQ(room.get().summary().revision().level_change(), 1 + acknowledged.size() + lost_replies);
 }
 
 TEST_F(Restore, MakesAFrameActOnceWhoseReplyWasOvertakenByARestore) {

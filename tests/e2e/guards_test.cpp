@@ -162,7 +162,9 @@ TEST_F(Guards, AServersCrowdShowsItsMindsAndIsSavedWithTreesAndTeams) {
   const auto created =
       reply<v1::CreateEnvironmentResponse>(daemon.skulk({"env", "create", room, "--json"}));
   EXPECT_EQ(created.summary().observer_count(), 2) << "those that agents carry count";
-  const std::string careless = scratch.write("careless.json", careless_gallery());
+  // The warden only watches, since a catch would calm it.
+  const std::string careless =
+      scratch.write("careless.json", replaced(careless_gallery(), R"({"chase": {}}, )", ""));
   EXPECT_THAT(crowd({"set", careless}), prints("0 fields, 3 trees and 1 team"));
   ASSERT_THAT(crowd({"step", "--seconds", "1"}), prints("detected"));
 

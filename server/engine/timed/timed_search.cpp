@@ -10,8 +10,8 @@ namespace {
 
 constexpr std::size_t kFrames = Reel::kFrames;
 /// A search that makes this many labels starts again, twice as greedy and coarser.
-constexpr std::size_t kMostLabels = 500'000;
-constexpr int kMostRestarts = 5;
+constexpr std::size_t kMostLabels = 2'000'000;
+constexpr int kMostRestarts = 3;
 // What makes the search some times quicker, for routes that cost about 1% more.
 /// On top of the estimate's own.
 constexpr double kGreed = 1.2;
