@@ -71,7 +71,7 @@ skulk_library(crowd
           crowd/neighbours.cpp crowd/order.cpp crowd/roll.cpp crowd/standing_bodies.cpp
 
           crowd/agent_plan.cpp crowd/arrival.cpp crowd/itinerary.cpp crowd/journey.cpp
-          crowd/punctuality.cpp crowd/pursuit.cpp crowd/replanning.cpp
+          crowd/path_review.cpp crowd/punctuality.cpp crowd/pursuit.cpp crowd/replanning.cpp
 
           crowd/attack_ring.cpp crowd/axis_nodes.cpp crowd/congestion.cpp crowd/eikonal.cpp
           crowd/field_mesh.cpp crowd/flow_field.cpp

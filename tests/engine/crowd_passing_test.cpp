@@ -26,6 +26,14 @@ TEST(Passing, AFastAgentOvertakesASlowOneThatIsExactlyInLine) {
   }
 }
 
+TEST(Passing, ItOvertakesOneThatIsOnlyAQuarterSlower) {
+  AgentSpec slow = walker("slow", {4, 5}, Vec2{98, 5});
+  slow.max_speed = 0.75 * kWalkerSpeed;
+  Rehearsal crowd(yard(100, 10), {.set_agents = {slow, walker("fast", {2, 5}, Vec2{82, 5})}});
+  crowd.run(42);
+  EXPECT_EQ(crowd["fast"].status, AgentStatus::kArrived);
+}
+
 TEST(Passing, IdleAgentsClearAPassageForALargeOneAndReturn) {
   for (const Layout& layout : kLayouts) {
     for (const int abreast : {2, 3, 4}) {
@@ -84,6 +92,50 @@ TEST(Passing, SoDoTheFollowersOfTwoFields) {
   }
   Rehearsal crowd(layout.wall_with_gap(1, 1), all);
   EXPECT_TRUE(crowd.run_until(90, [&] { return crowd.count(EventKind::kArrived) == 40; }));
+}
+
+TEST(Passing, TwoCrowdsDoNotFillTheLobbyBetweenTwoDoors) {
+  for (const Layout& layout : kLayouts) {
+    for (const double lobby : {1.5, 3.0}) {
+      SCOPED_TRACE(testing::Message() << layout << ", lobby " << lobby);
+      std::vector<Obstacle> walls{layout.block(-lobby, -60, lobby, -1.3),
+                                  layout.block(-lobby, 1.3, lobby, 60)};
+      for (const double x : {-lobby - 0.3, lobby}) {
+        walls.insert(walls.end(),
+                     {layout.block(x, -60, x + 0.3, -0.5), layout.block(x, 0.5, x + 0.3, 60)});
+      }
+      CrowdChanges all;
+      for (const Vec2 place : formation({7, -3}, 3, 5, 1.5)) {
+        for (const double side : {-1.0, 1.0}) {
+          all.set_agents.push_back(
+              layout(walker(std::to_string(all.set_agents.size()), {side * place.x, place.y},
+                            Vec2{-side * (place.x + 6), 1.5 * place.y})));
+        }
+      }
+      Rehearsal crowd(layout.level(walls), all);
+      EXPECT_TRUE(crowd.run_until(75, [&] { return crowd.count(EventKind::kArrived) == 30; }));
+    }
+  }
+}
+
+TEST(Passing, BothQueuesAreStuckWhileABodyBlocksTheDoorAndGoOnAfterwards) {
+  const Layout layout;
+  CrowdChanges all{.set_bodies = {layout.body("player", 0, 0)}};
+  for (const Vec2 place : formation({5, -1}, 3, 2, 1.5)) {
+    for (const double side : {-1.0, 1.0}) {
+      all.set_agents.push_back(walker(std::to_string(all.set_agents.size()),
+                                      {side * place.x, place.y},
+                                      Vec2{-side * (place.x + 4), place.y}));
+    }
+  }
+  Rehearsal crowd(layout.wall_with_gap(1, 1), all);
+  EXPECT_TRUE(crowd.run_until(80, [&] {
+    return std::ranges::all_of(all.set_agents, [&](const AgentSpec& agent) {
+      return crowd[agent.id].status == AgentStatus::kStuck;
+    });
+  }));
+  crowd.change({.remove = {"player"}});
+  EXPECT_TRUE(crowd.settles_within(30));
 }
 
 TEST(Passing, TwoWhoNeedEachOthersPlaceInAPassageChangePlacesOutside) {

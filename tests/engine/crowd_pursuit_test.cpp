@@ -46,6 +46,20 @@ TEST(Pursuit, APursuerTakesALinkAndIsStuckOnceThereIsNoWay) {
   EXPECT_EQ(crowd.count(EventKind::kStuck), 1);
 }
 
+TEST(Pursuit, AWholePackThatHasNoWayComesToRestAndIsStuck) {
+  CrowdChanges all{.set_bodies = {{"target", {14, 5}, 0.4}}};
+  for (const Vec2 place : formation({2, 3}, 2, 2, 2)) {
+    all.set_agents.push_back(steered(std::to_string(all.set_agents.size()), place,
+                                     {{steer::Aimed{AimKind::kPursue, steer::Named{"target"}}}}));
+  }
+  Rehearsal crowd(yard(20, 10, {block(10, 0, 11, 10)}), all);
+  crowd.run(25);
+  for (const AgentSpec& agent : all.set_agents) {
+    EXPECT_EQ(crowd[agent.id].status, AgentStatus::kStuck) << agent.id;
+    EXPECT_LT(crowd[agent.id].last_moved, 15) << agent.id;
+  }
+}
+
 TEST(Pursuit, AFollowerKeepsUpWithALeaderThatWalksThroughAMaze) {
   const LevelSpec maze =
       yard(30, 12, {block(6, 0, 6.2, 10), block(9, 2, 9.2, 12), block(12, 0, 12.2, 10)});

@@ -165,6 +165,18 @@ TEST(HidingSpots, LieInASmallPocketBetweenThreeViewsOrThreats) {
   }
 }
 
+TEST(HidingSpots, LieBetweenAPillarAndAWallInBoundsOfAnySize) {
+  for (const double half : {60.0, 100.0, 300.0, 1000.0}) {
+    const LevelSpec level{Box{{}, {}}.grown(half),
+                          {block(-1, -1, 21, 0), block(-1, 0, 0, 14), block(20, 0, 21, 14),
+                           block(-1, 14, 21, 15), block(18.9, 6.62, 19.2, 7.38)}};
+    const Options options =
+        snapshot_of(level, {{"lamp", {10, 7}}})->advise({ask::Hide{}, {3, 3}, 0.35}).options;
+    ASSERT_EQ(options.size(), 1) << half;
+    EXPECT_LT(distance(place_of(options[0]), {19.6, 7}), 0.1);
+  }
+}
+
 TEST(HidingSpots, LieInADarkZoneThatIsHardlyLargerThanTheBody) {
   const Zone locker{
       .id = "locker", .shape = block(20.13, 7.29, 21.03, 8.19).shape, .visibility_factor = 0};
@@ -396,6 +408,20 @@ TEST(Flight, PassesOverABlindAlleyThatIsManyRunsLong) {
     const TacticalOption best = snapshot_of(level)->advise(query).options.at(0);
     EXPECT_GT(place_of(best).x, 21) << run;
     EXPECT_GT(best.onward_distance, 0.9 * run);
+  }
+}
+
+TEST(Flight, TakesTheOpenArmOfAJunctionInBoundsOfAnySize) {
+  for (const double half : {40.0, 100.0, 150.0, 200.0, 500.0, 1000.0}) {
+    const LevelSpec level{
+        Box{{}, {}}.grown(half),
+        {block(-13, 1.2, 20, 2), block(-13, -2, -12, 2), block(-13, -2, -1.2, -1.2),
+         block(1.2, -2, 20, -1.2), block(-2, -13, -1.2, -2), block(1.2, -13, 2, -2),
+         block(-2, -13, 2, -12)}};
+    const TacticalOption best =
+        snapshot_of(level)->advise({ask::Flee{{{{0, -7}}}, 8}, {-0.5, 0}, 0.35}).options.at(0);
+    EXPECT_GT(place_of(best).x, 4) << half;
+    EXPECT_GT(best.onward_distance, 6) << half;
   }
 }
 

@@ -126,6 +126,12 @@ TEST(TimedPaths, ALatestArrivalIsMetThroughADearZoneOrDoorIfNothingElseWillDo) {
   }
 }
 
+TEST(TimedPaths, ALatestArrivalIsMetAcrossTheEyeOfACameraThatHasNoBody) {
+  const SnapshotPtr world = snapshot_of(hallway(), {turning("camera", {12, 1}, 0, 8, 60, 5)});
+  const Path path = world->plan(along_hallway({.speed = 2, .latest_arrival = 11.001}));
+  EXPECT_EQ(path.status, PathStatus::kFound);
+}
+
 TEST(TimedPaths, APatrolThatGoesTooFarToBeMeasuredIsNamed) {
   const SnapshotPtr world = snapshot_of(hallway(), {pacing("comet", {12, 1}, {1e9, 1}, 20, 2)});
   EXPECT_THAT([&] { return world->plan(along_hallway()); },

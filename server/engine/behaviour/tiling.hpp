@@ -37,7 +37,8 @@ class Tiling {
   /// In order of the cell that they leave.
   [[nodiscard]] std::span<const Jump> jumps() const { return jumps_; }
   [[nodiscard]] std::span<const Jump> jumps_from(int cell) const {
-    return std::ranges::equal_range(jumps_, cell, {}, &Jump::from);
+    return {std::ranges::lower_bound(jumps_, cell, {}, &Jump::from),
+            std::ranges::upper_bound(jumps_, cell, {}, &Jump::from)};
   }
 
   /// The nearest free cell round a point that is on its side of the walls.

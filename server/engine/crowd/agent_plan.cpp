@@ -20,14 +20,17 @@ Path plan_in(const Habitat& habitat, const Agent& agent, PathQuery query, double
 }
 
 /// Adds the standing bodies within `reach` of a path's walks, as zones of the niche's overlay.
-void add_bodies_near(const Path& path, double reach, const Niche& niche, std::set<std::uint32_t>& bodies) {
+void add_bodies_near(const Path& path, double reach, const Niche& niche,
+                     std::set<std::uint32_t>& bodies) {
   const std::size_t first_body = niche.now->ground().overlay().zones().size();
   for (std::size_t i = 0; i < path.points.size(); ++i) {
-    const bool walks_on = i + 1 < path.points.size() && std::ranges::count(path.links, i, &LinkUse::point_index) == 0;
+    const bool walks_on =
+        i + 1 < path.points.size() && std::ranges::count(path.links, i, &LinkUse::point_index) == 0;
     const Segment leg{path.points[i], path.points[walks_on ? i + 1 : i]};
     const Ground& ground = niche.with_bodies->ground();
     ground.overlay().visit_lines_near(leg, reach, [&](const Overlay::Line& line) {
-      if (!line.is_door && line.owner >= first_body && squared_gap(line.segment, leg, squared(reach)) < squared(reach)) {
+      if (!line.is_door && line.owner >= first_body &&
+          squared_gap(line.segment, leg, squared(reach)) < squared(reach)) {
         bodies.insert(line.owner);
       }
     });
@@ -40,7 +43,8 @@ void add_bodies_near(const Path& path, double reach, const Niche& niche, std::se
 
 /// A search is slow beside each barrier. So this starts from a path that heeds none of the bodies,
 /// and plans again round those near it, until it meets no other.
-std::optional<Path> plan_round_bodies(const Agent& agent, const PathQuery& query, Path path, double time) {
+std::optional<Path> plan_round_bodies(const Agent& agent, const PathQuery& query, Path path,
+                                      double time) {
   const Niche& niche = *agent.niche;
   std::set<std::uint32_t> bodies;
   for (double reach = 3 * query.radius; path.status == PathStatus::kFound; reach *= 2) {
@@ -49,10 +53,12 @@ std::optional<Path> plan_round_bodies(const Agent& agent, const PathQuery& query
     if (bodies.size() == known) return path;
     add_bodies_near(path, reach, niche, bodies);
     std::vector<Ring> outlines;
+    outlines.reserve(bodies.size());
     for (const std::uint32_t zone : bodies) {
       outlines.push_back(niche.with_bodies->ground().overlay().zones()[zone].shape.outline);
     }
-    const Habitat habitat(*niche.now, std::make_shared<const Overlay>(niche.now->ground().overlay().with_barriers(outlines)));
+    const Habitat habitat(*niche.now, std::make_shared<const Overlay>(
+                                          niche.now->ground().overlay().with_barriers(outlines)));
     path = plan_in(habitat, agent, query, time);
   }
   return std::nullopt;
@@ -90,7 +96,8 @@ AgentPlan plan_for(const Agent& agent, PathQuery query, double time) {
   const Ground& with_bodies = agent.niche->with_bodies->ground();
   const Body body = walls.map().body(query.radius);
   const Vec2 goal = plain.path.points.back();
-  const bool covered = query.other_goals.empty() && (with_bodies.excludes(goal) || !with_bodies.clear(goal, goal, body.least));
+  const bool covered = query.other_goals.empty() &&
+                       (with_bodies.excludes(goal) || !with_bodies.clear(goal, goal, body.least));
   if (covered) {
     const auto beside = nearest_fit(with_bodies, body, goal, kInfinity, [&](const Location& fit) {
       return walls.clear(fit.point, goal, body.least);

@@ -75,8 +75,7 @@ class Approach {
     const bool nearly_home =
         journey_.arrived && lead_.remaining < 3 * radius_ && journey_.stalled < kPatienceSeconds;
     Intent intent{.insists = !within && !gathers && !nearly_home, .circles = gathers && !within};
-    const bool kept_off_goal = journey_.errand && journey_.goal && !gathers;
-    if (journey_.stalled > kStuckSeconds && (!journey_.arrived || kept_off_goal) &&
+    if (journey_.stalled > kStuckSeconds && (!journey_.arrived || is_far_off_goal()) &&
         !journey_.unreachable && !std::exchange(journey_.stuck, true)) {
       intent.news = EventKind::kStuck;
     }
@@ -151,14 +150,18 @@ class Approach {
             rests_near(agent_.self.position, 4 * radius_));
   }
 
+  /// Whether it is further from its own goal than those who rest there account for.
+  [[nodiscard]] bool is_far_off_goal() const {
+    return journey_.errand && journey_.goal && lead_.remaining > 2 * full_berth() + 4 * radius_ &&
+           !rests_near(*lead_.goal, 0);
+  }
+
   Intent settle() {
     journey_.settled = true;
     journey_.evicted = false;
     journey_.stalled = 0;
     journey_.berth = lead_.remaining > 2 * there() ? lead_.remaining + radius_ / 4 : 0;
-    const bool gives_up =
-        journey_.errand && journey_.goal && journey_.evictions >= kMostEvictions &&
-        lead_.remaining > full_berth() + 2 * radius_ && !rests_near(*lead_.goal, 0);
+    const bool gives_up = journey_.evictions >= kMostEvictions && is_far_off_goal();
     const bool was_stuck = std::exchange(journey_.stuck, gives_up);
     if (gives_up && !was_stuck && !journey_.unreachable) return {.news = EventKind::kStuck};
     if (journey_.unreachable || std::exchange(journey_.arrived, true)) return {};

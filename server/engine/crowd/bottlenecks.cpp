@@ -16,7 +16,6 @@ constexpr double kIdleTurnSeconds = 5;
 constexpr double kApproachRadii = 40;
 constexpr double kStopLineRadii = 8;
 constexpr double kQueueLineRadii = 4;
-constexpr double kCommittedRadii = 1;
 /// How many of one queue go up to the entry at once.
 constexpr int kCalledUp = 2;
 
@@ -24,106 +23,111 @@ double way_to_entry(const Agent& agent, const Itinerary::Bottleneck& ahead) {
   return ahead.from - agent.journey.itinerary.along(agent.self.position);
 }
 
-bool is_committed(const Agent& agent) {
-  const Itinerary::Bottleneck& ahead =
-      *agent.journey.itinerary.bottleneck_ahead(agent.self.position);
-  return way_to_entry(agent, ahead) <
-         (agent.journey.hold != Hold::kNone ? 0 : kCommittedRadii * agent.self.radius);
-}
-
 }  // namespace
 
 void Bottlenecks::direct(std::span<Agent> agents, double seconds) {
   since_look_ += seconds;
   if (since_look_ < kDirectEverySeconds) return;
-  for (auto& [x, light] : lights_) light.queues = {};
+  std::vector<Comer> comers;
   for (Agent& agent : agents) {
     Journey& journey = agent.journey;
-    const Itinerary::Bottleneck* ahead = journey.itinerary.bottleneck_ahead(agent.self.position);
-    if (ahead != nullptr && !journey.settled && !journey.overshoot && !agent.passage &&
-        way_to_entry(agent, *ahead) < kApproachRadii * agent.self.radius) {
-      join(agent, *ahead);
-    } else {
-      journey.hold = Hold::kNone;
+    const bool was_held = std::exchange(journey.hold, Hold::kNone) != Hold::kNone;
+    if (journey.itinerary.bottleneck_ahead(agent.self.position) != nullptr && !journey.settled &&
+        !journey.overshoot && !agent.passage) {
+      comers.push_back({&agent, was_held});
     }
   }
-  std::erase_if(lights_, [](const auto& entry) {
-    return entry.second.queues[0].agents.empty() && entry.second.queues[1].agents.empty();
-  });
-  for (auto& [x, light] : lights_) operate(light, since_look_);
+  direct(comers, &Itinerary::chain_ahead, chain_lights_);
+  direct(comers, &Itinerary::bottleneck_ahead, lights_);
   since_look_ = 0;
 }
 
-void Bottlenecks::join(Agent& agent, const Itinerary::Bottleneck& ahead) {
+void Bottlenecks::direct(std::span<const Comer> comers, Ahead ahead_of, Lights& lights) const {
+  for (auto& [x, light] : lights) light.queues = {};
+  for (Comer comer : comers) {
+    const Agent& agent = *comer.agent;
+    const Itinerary::Bottleneck* ahead = (agent.journey.itinerary.*ahead_of)(agent.self.position);
+    if (ahead == nullptr || agent.journey.hold != Hold::kNone) continue;
+    comer.way = way_to_entry(agent, *ahead);
+    if (comer.way < kApproachRadii * agent.self.radius) join(comer, *ahead, lights);
+  }
+  std::erase_if(lights, [](const auto& entry) {
+    return entry.second.queues[0].comers.empty() && entry.second.queues[1].comers.empty();
+  });
+  for (auto& [x, light] : lights) operate(light, since_look_);
+}
+
+void Bottlenecks::join(Comer comer, const Itinerary::Bottleneck& ahead, Lights& lights) {
+  const Agent& agent = *comer.agent;
   const double slack = 4 * agent.self.radius;
   const double x = (ahead.entry.x + ahead.exit.x) / 2;
   const auto misfit = [&](const Light& light, int end) {
     return std::max(distance(light.ends[end], ahead.entry),
                     distance(light.ends[1 - end], ahead.exit));
   };
-  auto found = lights_.lower_bound(x - slack);
-  while (found != lights_.end() && found->first <= x + slack &&
+  auto found = lights.lower_bound(x - slack);
+  while (found != lights.end() && found->first <= x + slack &&
          std::min(misfit(found->second, 0), misfit(found->second, 1)) > slack) {
     ++found;
   }
-  if (found == lights_.end() || found->first > x + slack) {
-    found = lights_.emplace(x, Light{{ahead.entry, ahead.exit}});
+  if (found == lights.end() || found->first > x + slack) {
+    found = lights.emplace(x, Light{{ahead.entry, ahead.exit}});
   }
   Light& light = found->second;
   const Vec2 through = light.ends[1] - light.ends[0];
   Queue& queue = light.queues[dot(through, ahead.exit - ahead.entry) >= 0 ? 0 : 1];
-  queue.agents.emplace_back(way_to_entry(agent, ahead), &agent);
-  queue.nearest = std::min(queue.nearest, way_to_entry(agent, ahead));
-  if (agent.journey.hold == Hold::kNone)
-    queue.stalled = std::min(queue.stalled, agent.journey.stalled);
+  queue.comers.push_back(comer);
+  queue.nearest = std::min(queue.nearest, comer.way);
+  if (!comer.was_held) queue.stalled = std::min(queue.stalled, agent.journey.stalled);
   queue.priority = std::max(queue.priority, agent.priority);
-  queue.inside = queue.inside || is_committed(agent);
+  queue.inside = queue.inside || comer.is_committed();
+  if (comer.way < 0 && !comer.was_held && agent.journey.stalled < 1) light.blocked = 0;
+}
+
+bool Bottlenecks::is_turn_over(const Light& light) {
+  const Queue& green = light.queues[light.green];
+  const Queue& red = light.queues[1 - light.green];
+  if (red.comers.empty()) return false;
+  if (green.comers.empty() || red.priority > green.priority) return true;
+  const Agent& first = *red.comers.front().agent;
+  const double way = distance(light.ends[0], light.ends[1]) + kStopLineRadii * first.self.radius;
+  return (green.stalled > kIdleTurnSeconds && light.seconds > kIdleTurnSeconds) ||
+         (red.inside && !green.inside) || green.nearest > red.nearest + way ||
+         (red.priority == green.priority &&
+          light.seconds > kTurnSeconds + 2 * way / first.max_speed);
 }
 
 void Bottlenecks::operate(Light& light, double seconds) {
-  const auto is_over = [&] {
-    const Queue& green = light.queues[light.green];
-    const Queue& red = light.queues[1 - light.green];
-    if (red.agents.empty()) return false;
-    if (green.agents.empty() || red.priority > green.priority) return true;
-    const Agent& first = *red.agents.front().second;
-    const double way = distance(light.ends[0], light.ends[1]) + kStopLineRadii * first.self.radius;
-    return (green.stalled > kIdleTurnSeconds && light.seconds > kIdleTurnSeconds) ||
-           (red.inside && !green.inside) || green.nearest > red.nearest + way ||
-           (red.priority == green.priority &&
-            light.seconds > kTurnSeconds + 2 * way / first.max_speed);
-  };
-  light.seconds = light.queues[1 - light.green].agents.empty() ? 0 : light.seconds + seconds;
-  bool closing = is_over();
-  if (closing &&
-      (!light.queues[light.green].inside || light.queues[light.green].stalled > kIdleTurnSeconds)) {
+  light.seconds = light.queues[1 - light.green].comers.empty() ? 0 : light.seconds + seconds;
+  light.blocked += seconds;
+  bool closing = is_turn_over(light);
+  if (const Queue& green = light.queues[light.green];
+      closing && (!green.inside || green.stalled > kIdleTurnSeconds)) {
     light.green = 1 - light.green;
     light.seconds = 0;
     closing = false;
   }
-  const bool flows = light.queues[light.green].stalled < kIdleTurnSeconds;
   for (const int end : {0, 1}) {
-    auto& agents = light.queues[end].agents;
+    std::vector<Comer>& comers = light.queues[end].comers;
     // One that has been called up keeps its place against one that is only a little nearer.
-    std::ranges::stable_sort(agents, {}, [](const auto& entry) {
-      const Agent& agent = *entry.second;
-      return entry.first - (agent.journey.hold == Hold::kNone ? agent.self.radius : 0);
+    std::ranges::stable_sort(comers, {}, [](const Comer& comer) {
+      return comer.way - (comer.was_held ? 0 : comer.agent->self.radius);
     });
     int called = 0;
-    for (const auto& [way, agent] : agents) {
-      Journey& journey = agent->journey;
-      if (way < 0) {
-        journey.hold = Hold::kNone;
-      } else if (end != light.green || closing) {
-        journey.hold = is_committed(*agent) ? Hold::kNone : Hold::kOncomingTraffic;
-      } else {
-        // One that gets nowhere holds no one else up.
-        const bool is_called = called < kCalledUp;
-        called += journey.stalled < kIdleTurnSeconds ? 1 : 0;
-        journey.hold = is_called ? Hold::kNone : Hold::kOthersFirst;
+    for (const Comer& comer : comers) {
+      Journey& journey = comer.agent->journey;
+      if (comer.way < 0) continue;
+      if (end != light.green || closing) {
+        if (!comer.is_committed()) journey.hold = Hold::kOncomingTraffic;
+      } else if (called >= kCalledUp) {
+        journey.hold = Hold::kOthersFirst;
+      } else if (journey.stalled < kIdleTurnSeconds) {
+        ++called;  // One that gets nowhere holds no one else up.
       }
-      // A wait for one's turn is no lack of progress while others get through.
-      if (journey.hold != Hold::kNone && flows) journey.stalled = 0;
+      // A wait for one's turn does not count as a stall while others get through.
+      if (journey.hold != Hold::kNone && light.blocked < kIdleTurnSeconds) {
+        journey.stalled = std::max(journey.stalled - seconds, 0.0);
+      }
     }
   }
 }

@@ -9,32 +9,49 @@ namespace skulk {
 
 /// Traffic lights for the doors and passages in which two agents cannot pass each other. While
 /// agents come to one from both ends, the ends take turns, and those at the other end wait. Those
-/// whose turn it is go up to it a few at a time, nearest first.
+/// whose turn it is go up to it a few at a time, nearest first. Bottlenecks in a row also share
+/// a light, or both ends would fill the room between them.
 class Bottlenecks {
  public:
   /// Call before each moment of `seconds`. A few times a second it sets each agent's `hold`.
   void direct(std::span<Agent> agents, double seconds);
 
  private:
+  /// An agent that has a bottleneck ahead.
+  struct Comer {
+    Agent* agent = nullptr;
+    bool was_held = false;
+    double way = 0;  ///< To the entry. Below 0 for an agent that is inside.
+
+    /// Whether it is past the point at which it could wait.
+    [[nodiscard]] bool is_committed() const { return way < (was_held ? 0 : agent->self.radius); }
+  };
   /// Those who come to one end.
   struct Queue {
-    std::vector<std::pair<double, Agent*>> agents;  ///< With their ways to the entry.
-    double nearest = kInfinity;  ///< To the entry. Below 0 for an agent that is inside.
-    double stalled = kInfinity;  ///< Seconds since any of them made progress.
+    std::vector<Comer> comers;
+    double nearest = kInfinity;  ///< Of their ways.
+    double stalled = kInfinity;  ///< Seconds since any that was free to go made progress.
     int priority = std::numeric_limits<int>::min();
-    bool inside = false;  ///< Some agent is past the point at which it could wait.
+    bool inside = false;  ///< Some agent is committed.
   };
   struct Light {
     std::array<Vec2, 2> ends;
     std::array<Queue, 2> queues;
     int green = 0;       ///< The end whose turn it is.
     double seconds = 0;  ///< For which the other end has waited.
+    double blocked = 0;  ///< Seconds since an agent was on its way through.
   };
+  /// By the x of their middles.
+  using Lights = std::multimap<double, Light>;
+  using Ahead = const Itinerary::Bottleneck* (Itinerary::*)(Vec2) const;
 
-  void join(Agent& agent, const Itinerary::Bottleneck& ahead);
+  /// For those who have no hold yet.
+  void direct(std::span<const Comer> comers, Ahead ahead_of, Lights& lights) const;
+  static void join(Comer comer, const Itinerary::Bottleneck& ahead, Lights& lights);
+  [[nodiscard]] static bool is_turn_over(const Light& light);
   static void operate(Light& light, double seconds);
 
-  std::multimap<double, Light> lights_;  ///< By the x of their middles.
+  Lights chain_lights_, lights_;
   double since_look_ = 0;
 };
 

@@ -43,6 +43,11 @@ std::vector<std::size_t> shaping_points(const Path& path, const Scene& scene,
   return kept;
 }
 
+const Itinerary::Bottleneck* first_after(std::span<const Itinerary::Bottleneck> all, double along) {
+  const auto found = std::ranges::upper_bound(all, along, {}, &Itinerary::Bottleneck::to);
+  return found != all.end() ? &*found : nullptr;
+}
+
 }  // namespace
 
 Itinerary::Itinerary(const Path& path, const Scene& scene, const Traveller& traveller)
@@ -223,6 +228,7 @@ Lead Itinerary::lead(Vec2 position) const {
 
 void Itinerary::find_bottlenecks(const CorridorMap& map, double radius) {
   constexpr double kMostLooks = 2000;
+  constexpr double kQueueRoomRadii = 20;
   if (std::exchange(surveyed_, true)) return;
   const double least_step = std::max(radius, length_ / kMostLooks);
   std::optional<Bottleneck> open;
@@ -237,11 +243,21 @@ void Itinerary::find_bottlenecks(const CorridorMap& map, double radius) {
     }
     along += std::max(least_step, place ? place->clearance - 2 * radius : 0);
   }
+  for (std::size_t i = 1; i < bottlenecks_.size(); ++i) {
+    const Bottleneck& before = bottlenecks_[i - 1];
+    if (bottlenecks_[i].from - before.to > kQueueRoomRadii * radius) continue;
+    if (chains_.empty() || chains_.back().to != before.to) chains_.push_back(before);
+    chains_.back().exit = bottlenecks_[i].exit;
+    chains_.back().to = bottlenecks_[i].to;
+  }
 }
 
 const Itinerary::Bottleneck* Itinerary::bottleneck_ahead(Vec2 position) const {
-  const auto found = std::ranges::upper_bound(bottlenecks_, along(position), {}, &Bottleneck::to);
-  return found != bottlenecks_.end() ? &*found : nullptr;
+  return bottlenecks_.empty() ? nullptr : first_after(bottlenecks_, along(position));
+}
+
+const Itinerary::Bottleneck* Itinerary::chain_ahead(Vec2 position) const {
+  return first_after(chains_, along(position));
 }
 
 const LinkUse* Itinerary::link_ahead() const {

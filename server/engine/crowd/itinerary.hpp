@@ -88,6 +88,9 @@ class Itinerary {
   /// The first that has been found of those that an agent has not left behind. Null for none.
   [[nodiscard]] const Bottleneck* bottleneck_ahead(Vec2 position) const;
 
+  /// The same for runs of several, with too little room between them for a queue.
+  [[nodiscard]] const Bottleneck* chain_ahead(Vec2 position) const;
+
   /// The link at which the attraction point waits, or null.
   [[nodiscard]] const LinkUse* link_ahead() const;
   /// Puts the attraction point at the far end of that link.
@@ -144,7 +147,7 @@ class Itinerary {
   bool held_back_ = false;  ///< By what a shortcut would cost.
   bool surveyed_ = false;   ///< For bottlenecks.
   std::vector<Waypoint> points_;
-  std::vector<Bottleneck> bottlenecks_;
+  std::vector<Bottleneck> bottlenecks_, chains_;
   std::vector<LinkUse> links_;
   Timetable timetable_;
 };

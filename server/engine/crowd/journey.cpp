@@ -1,9 +1,9 @@
 #include "server/engine/crowd/journey.hpp"
 
-#include "server/engine/crowd/agent_plan.hpp"
 #include "server/engine/crowd/arrival.hpp"
 #include "server/engine/crowd/bottlenecks.hpp"
 #include "server/engine/crowd/flow_field.hpp"
+#include "server/engine/crowd/path_review.hpp"
 #include "server/engine/crowd/punctuality.hpp"
 #include "server/engine/crowd/shade.hpp"
 
@@ -12,50 +12,6 @@ namespace {
 
 constexpr double kReviewSeconds = 0.4;
 constexpr double kLookSeconds = 0.25;
-constexpr double kShortcutSeconds = 1;
-/// One that has lost this long in a jam looks for a wider way, and again every so often.
-constexpr double kDetourAfterSeconds = 6;
-constexpr double kDetourSeconds = 4;
-
-/// Whether a change to the world calls for another path.
-Need review(Agent& agent, const Moment& moment) {
-  Journey& journey = agent.journey;
-  const Traveller traveller = agent.traveller();
-  const CostField costs(agent.habitat().scene(), traveller);
-  const bool new_level = journey.reviewed.level_change != moment.world.level_change;
-  if (new_level) {
-    if (journey.itinerary.empty() || !journey.itinerary.passable(costs)) return Need::kUrgent;
-    if (journey.unreachable) return Need::kBetter;
-  }
-  if (journey.itinerary.empty()) return Need::kNone;
-  if ((new_level || journey.reviewed.body_change != moment.world.body_change) &&
-      plans_round_bodies(agent) && !journey.settled) {
-    if (!journey.itinerary.passable({agent.niche->with_bodies->scene(), traveller})) {
-      return Need::kUrgent;
-    }
-    journey.avoids_bodies_beyond = 0;
-  }
-  const bool timed = !journey.itinerary.timetable().empty();
-  return journey.itinerary.dearer(costs) || (timed && forecast_spoils(agent, moment.time))
-             ? Need::kBetter
-             : Need::kNone;
-}
-
-/// Whether a change to the world may have opened a much better way.
-Need look_for_shortcut(const Agent& agent, const Lead& lead, const WorldStamp& world) {
-  const Journey& journey = agent.journey;
-  if (journey.compared == world || journey.unreachable || journey.overshoot) return Need::kNone;
-  const double least =
-      journey.field == nullptr && agent.habitat().ground().overlay().links().empty()
-          ? distance(agent.self.position, *lead.goal)
-          : 0;
-  const double most_gain = journey.itinerary.cost_left() - least;
-  if (most_gain < least / 8 + agent.self.radius) return Need::kNone;
-  if (journey.compared.level_change != world.level_change) return Need::kShortcut;
-  const bool minds_views = agent.stealth_weight > 0 && journey.itinerary.timetable().empty();
-  return minds_views || journey.compared.body_change != world.body_change ? Need::kRecheck
-                                                                          : Need::kNone;
-}
 
 /// How far off a corner an agent passes. Alone it hugs it, but in a throng each has its own lane,
 /// or all would queue for that one point.
@@ -119,7 +75,7 @@ std::optional<Lead> lead_of_itinerary(Agent& agent, const Moment& moment, const 
                        distance(position, itinerary.attraction()) < agent.self.radius;
   if (journey.reviewed != moment.world && journey.planned &&
       (at_link || moment.due(agent, kReviewSeconds))) {
-    journey.need = std::max(journey.need, review(agent, moment));
+    journey.need = std::max(journey.need, review_path(agent, moment));
     journey.reviewed = moment.world;
   }
   if (itinerary.empty()) {
@@ -159,27 +115,11 @@ std::optional<Lead> lead_of_itinerary(Agent& agent, const Moment& moment, const 
   if (!company.agents.empty()) itinerary.find_bottlenecks(costs.ground().map(), agent.self.radius);
   Lead lead = itinerary.lead(position);
   lead.avoids_bodies = agent.avoids_bodies();
-  if (moment.due(agent, kShortcutSeconds)) {
-    journey.need = std::max(journey.need, look_for_shortcut(agent, lead, moment.world));
-    const auto stands = [&](const Neighbour& other) {
-      return other.who->manner == Manner::kBody && moment.roll.body_in(other.who->slot).stands();
-    };
-    if (!lead.avoids_bodies && journey.stalled > 1 && journey.stalled < 2.5 &&
-        (std::ranges::any_of(company.bodies, stands) ||
-         std::ranges::any_of(company.unnoticed, stands))) {
-      journey.need = Need::kUrgent;
-    }
-  }
+  journey.need = std::max(journey.need, need_of_other_way(agent, lead, moment, company));
   if (itinerary.link_ahead() != nullptr || away < squared(stride)) {
     lead.straight = distance(position, itinerary.attraction());
   }
-  if (timed) {
-    keep_to_timetable(agent, moment, lead);
-  } else if (journey.need < Need::kDetour && agent.seconds_lost() > kDetourAfterSeconds &&
-             (!company.agents.empty() || journey.hold != Hold::kNone) && !journey.arrived &&
-             lead.remaining > 20 * agent.self.radius && moment.due(agent, kDetourSeconds)) {
-    journey.need = Need::kDetour;
-  }
+  if (timed) keep_to_timetable(agent, moment, lead);
   return lead;
 }
 

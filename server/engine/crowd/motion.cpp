@@ -138,6 +138,8 @@ std::optional<EventKind> move_agent(Agent& agent, const Moment& moment) {
   if (self.velocity != Vec2{}) agent.facing = unit(self.velocity);
   self.wish = courtesy.wish;
   self.heading = unit(self.wish);
+  const bool travels = agent.memories.empty() || agent.journey.errand;
+  self.pace = static_cast<float>(travels ? agent.cruise_speed() : length(self.wish));
   press_on(agent, courtesy, company, moment.seconds);
   self.manner = manner_of(agent, courtesy);
   return intent.news;

@@ -48,6 +48,7 @@ struct Presence {
   bool deadlocked = false;  ///< Its claim holds against those who travel, too.
   bool hemmed = false;  ///< A wall or the light is close on its right, so it cannot bear that way.
   float veer = 0;       ///< From 0 to 1: how far it would bear right if it were slowed.
+  float pace = 0;       ///< The speed at which it travels by choice, before any braking.
   float claim_radius = 0;  ///< Of the agent that its claim makes room for: itself, or one behind.
 };
 

@@ -5,6 +5,8 @@
 namespace skulk {
 namespace {
 
+constexpr double kNearEndRadii = 12;
+
 bool takes_paths(const Steering& steering) {
   using Kind = steer::Aimed::Kind;
   const auto* aim = std::get_if<steer::Aimed>(&steering.behaviour);
@@ -39,7 +41,14 @@ void follow_pursuit(Agent& agent, const Moment& moment, const Company& company, 
   if (pursuer == nullptr) return agent.pursuit.reset();
   if (agent.passage) return;
   const Intent along = on_pursuit(agent, [&] { return follow_journey(agent, moment, company); });
-  if (!agent.pursuit->itinerary.empty()) pursuer->path_wish = along.wish;
+  const Journey& journey = *agent.pursuit;
+  // Several who have no way would jostle for ever for the place that is nearest to the target.
+  if (journey.unreachable && journey.stalled > 1 &&
+      journey.remaining < kNearEndRadii * agent.self.radius) {
+    pursuer->path_wish = Vec2{};
+    return;
+  }
+  if (!journey.itinerary.empty()) pursuer->path_wish = along.wish;
   intent.insists = intent.insists || along.insists;
   intent.avoids_bodies = along.avoids_bodies;
 }
@@ -49,7 +58,7 @@ bool note_stall(Agent& agent, double seconds) {
   const bool blocked = std::ranges::any_of(agent.memories, [](const SteeringMemory& memory) {
     return memory.blocked_target.has_value();
   });
-  if (!blocked || distance(stall.place, agent.self.position) > 2 * agent.least_progress()) {
+  if (!blocked || distance(stall.place, agent.self.position) > 5 * agent.least_progress()) {
     stall = {agent.self.position};
     return false;
   }

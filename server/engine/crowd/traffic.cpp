@@ -12,40 +12,47 @@ constexpr double kPushFromBehind = 0.3;
 constexpr double kSharpestVeer = radians(85);
 constexpr double kVeerSeconds = 0.5;
 constexpr double kVeerPassedOn = 0.9;
+/// An agent that will stop sooner overtakes no one.
+constexpr double kOvertakeSeconds = 3;
 
 /// A wish that is turned to pass the nearest agent in its way who goes that way by choice much more
 /// slowly, if either side has room.
 Vec2 overtake(const Agent& agent, const Intent& intent, const Company& company) {
   const Presence& self = agent.self;
+  if (intent.horizon < kOvertakeSeconds) return intent.wish;
+  const double speed = length(intent.wish);
   const Neighbour* slow = nullptr;
   double room = 0;
   for (const Neighbour& near : company.agents) {
     const Presence& other = *near.who;
     if (!is_slower(other, intent.wish) || other.manner != Manner::kMoving ||
-        dot(self.heading, other.heading) < 0.5) {
+        dot(self.heading, other.heading) < 0.8)
       continue;
-    }
-    const Vec2 closing = intent.wish - other.velocity;
     const double wanted = kPersonalSpace * (self.radius + other.radius);
-    const double ahead = dot(near.offset, closing);
-    if (ahead > 0 && ahead < intent.horizon * squared(closing) &&
-        squared(cross(near.offset, closing)) < squared(wanted) * squared(closing) &&
+    const double ahead = dot(near.offset, other.heading);
+    if (ahead > -wanted / 2 && ahead < intent.horizon * (speed - length(other.wish)) - wanted &&
+        std::abs(cross(other.heading, near.offset)) < 1.2 * wanted &&
         (slow == nullptr || near.distance < slow->distance)) {
       slow = &near;
       room = wanted;
     }
   }
   if (slow == nullptr) return intent.wish;
-  const Vec2 closing = intent.wish - slow->who->velocity;
-  const double nearer = cross(slow->offset, closing) < 0 ? -1 : 1;
-  const double sine = std::min(room / slow->distance, 1.0);
+  const Vec2 forward = slow->who->heading;
+  const double left = cross(slow->offset, forward);
+  const double ahead = dot(slow->offset, forward);
+  const double nearer = left < 0 ? -1 : 1;
   for (const double hand : {nearer, -nearer}) {
     const Vec2 beside = slow->who->position + left_of(slow->who->heading) *
                                                   (hand * 1.05 * (self.radius + slow->who->radius));
-    if (!agent.habitat().ground().clear(self.position, beside, agent.traveller().body.least))
+    const Vec2 further = beside + forward * room;
+    if (!agent.habitat().ground().clear(beside, further, agent.traveller().body.least) ||
+        !agent.habitat().ground().clear(self.position, beside, agent.traveller().body.least))
       continue;
-    const Vec2 tangent = rotated(unit(slow->offset), {std::sqrt(1 - squared(sine)), hand * sine});
-    return capped(slow->who->velocity + tangent * length(closing), length(intent.wish));
+    // It makes for a line beside the other, and is there by the time that it has caught up.
+    const double closing = speed - length(slow->who->wish);
+    const double seconds = std::max((ahead - room) / closing, room / speed);
+    return unit(forward * speed + left_of(forward) * ((hand * room - left) / seconds)) * speed;
   }
   return intent.wish;
 }

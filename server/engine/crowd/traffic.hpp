@@ -14,7 +14,7 @@ inline bool leads(const Presence& self, const Neighbour& near) {
 
 /// Whether another's own pace is so far below a wish that an agent would overtake it.
 inline bool is_slower(const Presence& other, Vec2 wish) {
-  return squared(other.wish) < squared(0.8) * squared(wish);
+  return squared(other.pace) < squared(0.8) * squared(wish);
 }
 
 /// An agent's wish, as the rules of the road bend it. They keep a dense crowd flowing, where

@@ -7,7 +7,6 @@ namespace {
 
 /// An area of this many nodes counts as open ground.
 constexpr std::size_t kOpenNodes = 600;
-constexpr float kDeadEnd = 0.1F;
 
 /// The connected areas that a flood has not settled.
 class Outskirts {
@@ -44,25 +43,26 @@ class Outskirts {
 
 }  // namespace
 
-std::vector<float> rate_exits(const Flood& flood, std::span<const NodeId> nodes, double horizon) {
+std::vector<Exit> find_exits(const Flood& flood, std::span<const NodeId> nodes, double horizon) {
   const Graph& graph = flood.network().scene().graph;
   Outskirts outskirts(flood);
-  std::vector<float> ratings(graph.node_count());
+  std::vector<bool> listed(graph.node_count());
+  std::vector<Exit> exits;
   float most = 0;
   for (const NodeId node : nodes) {
     flood.visit_next(node, [&](NodeId other, const auto& passes) {
-      if (ratings[node] == kOpenNodes || flood.settled(other) ||
+      if (listed[other] || flood.settled(other) ||
           flood.effort(node) + distance(graph.point(node), graph.point(other)) < horizon ||
           !passes()) {
         return;
       }
-      ratings[node] = std::max(ratings[node], static_cast<float>(outskirts.size_at(other)));
+      listed[other] = true;
+      exits.push_back({other, static_cast<float>(outskirts.size_at(other))});
+      most = std::max(most, exits.back().rating);
     });
-    most = std::max(most, ratings[node]);
   }
-  for (const NodeId node : nodes)
-    ratings[node] = most > 0 ? std::max(ratings[node] / most, kDeadEnd) : 1;
-  return ratings;
+  for (Exit& exit : exits) exit.rating = std::max(exit.rating / most, kDeadEnd);
+  return exits;
 }
 
 }  // namespace skulk::tactics

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <queue>
 
+#include "server/engine/geometry/polyline.hpp"
 #include "server/engine/tactics/exits.hpp"
 #include "server/engine/tactics/lookout.hpp"
 #include "server/engine/tactics/pursuit.hpp"
@@ -17,6 +18,8 @@ constexpr double kLeastPace = 0.5;
 constexpr double kMostPace = 0.97;
 /// In spacings: within a shorter run, the graph has too few nodes to choose from.
 constexpr double kShortRun = 4;
+/// So it has if there are fewer than these, as in a narrow street.
+constexpr std::size_t kFewPlaces = 24;
 /// Such a run gets a lattice of places, with this many steps to its end.
 constexpr int kLatticeSteps = 6;
 
@@ -61,7 +64,8 @@ class Flight {
     for (const NodeId node : ground_.stops()) {
       if (ground_.is_node(node) && ground_.effort(node) <= run_) add_node(node, all);
     }
-    if (run_ < kShortRun * sortie_.scene.graph.spacing()) add_lattice(all);
+    if (run_ < kShortRun * sortie_.scene.graph.spacing() || all.size() < kFewPlaces)
+      add_lattice(all);
     std::priority_queue open(worse, std::move(all));
     const std::size_t wanted = sortie_.query.max_options;
     for (std::size_t tries = 8 + 3 * wanted; !open.empty() && tries > 0;) {
@@ -112,14 +116,17 @@ class Flight {
     std::erase_if(nodes, [&](NodeId stop) { return !ground_.is_node(stop); });
     for (const NodeId node : nodes) distances_[node] = pursuit_.distance_to(node);
     std::ranges::stable_sort(nodes, std::greater(), [&](NodeId node) { return distances_[node]; });
-    exits_ = rate_exits(ground_, nodes, horizon_);
+    const std::vector<Exit> exits = find_exits(ground_, nodes, horizon_);
+    exits_.assign(graph.node_count(), exits.empty() ? 1 : kDeadEnd);
+    for (const Exit& exit : exits) {
+      peaks_[exit.node] = distances_[exit.node] = pursuit_.distance_to(exit.node);
+      exits_[exit.node] = exit.rating;
+    }
     for (const NodeId node : nodes) {
       double peak = distances_[node];
       ground_.visit_next(node, [&](NodeId other, const auto& passes) {
-        // A node without a peak is nearer to the threats, or out of reach.
-        const bool is_better =
-            peaks_[other] > peak || (peaks_[other] > 0 && exits_[other] > exits_[node]);
-        if (!is_better || !passes()) return;
+        const bool is_better = peaks_[other] > peak || exits_[other] > exits_[node];
+        if (!is_better || distances_[other] < distances_[node] || !passes()) return;
         peak = std::max(peak, peaks_[other]);
         exits_[node] = std::max(exits_[node], exits_[other]);
       });
@@ -171,17 +178,24 @@ class Flight {
     const std::optional<End> end = place_end(scene.ground, sortie_.body(), near, reach);
     if (!end) return;
     const Vec2 point = end->place.point;
-    const double threat_distance = pursuit_.distance_to(point);
+    const double threat_distance = pursuit_.approach(point).distance;
     if (gain_at(threat_distance) <= 0) return;
     const std::optional<Flood::Way> way = ground_.way_to(end->place, run_);
     if (!way || !pursuit_.beaten_to(point, way->effort, kLeastPace, kMostPace)) return;
     double onward = 0;
-    scene.graph.visit_nodes_near(point, 2 * scene.graph.spacing(), [&](NodeId node) {
-      if (distances_[node] >= threat_distance && onward_by(node, threat_distance) > onward &&
-          scene.ground.clear(point, ground_.point(node), sortie_.body().least)) {
-        onward = onward_by(node, threat_distance);
+    const Network& network = ground_.network();
+    for (const Connector& next :
+         network.connectors(network.tree_at(end->place), Network::kWideReach)) {
+      if (distances_[next.node] < threat_distance ||
+          onward_by(next.node, threat_distance) <= onward)
+        continue;
+      Polyline line{point};
+      line.insert(line.end(), next.via.begin(), next.via.end());
+      line.push_back(next.point);
+      if (pursuit_.approach(first_part(line, 2 * reach).back()).distance > threat_distance) {
+        onward = onward_by(next.node, threat_distance);
       }
-    });
+    }
     add({.point = point,
          .flood = &routes_,
          .effort = way->effort,

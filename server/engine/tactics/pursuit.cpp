@@ -124,12 +124,6 @@ bool Pursuit::beaten_to(NodeId node, double effort, double least_pace, double mo
   });
 }
 
-double Pursuit::distance_to(Vec2 point) {
-  double least = kInfinity;
-  for (Chaser& chaser : chasers_) least = std::min(least, chaser.distance_to(point, least, false));
-  return least;
-}
-
 bool Pursuit::beaten_to(Vec2 point, double effort, double least_pace, double most_pace) {
   return std::ranges::all_of(chasers_, [&](Chaser& chaser) {
     const double walked = effort * std::clamp(chaser.pace, least_pace, most_pace);

@@ -24,8 +24,7 @@ class Pursuit {
   /// Each one's pace, which is its speed over the agent's, is held between the two given.
   [[nodiscard]] bool beaten_to(NodeId node, double effort, double least_pace = 0,
                                double most_pace = kInfinity);
-  /// The same two for any place.
-  [[nodiscard]] double distance_to(Vec2 point);
+  /// The same for any place.
   [[nodiscard]] bool beaten_to(Vec2 point, double effort, double least_pace = 0,
                                double most_pace = kInfinity);
   /// Whether it is first all along a path, going by the graph, at places `step` apart.

@@ -86,7 +86,12 @@ void Spots::offer_lanes(NodeId stop) {
           Box{blocks_.center(block), blocks_.center(block)}.grown(blocks_.cell_size / 2);
       for (const LanePoint& lane : lane_points(lane_scene_, {body_, 1}, box))
         entry->second.push_back(lane.point);
+      const std::size_t lanes = entry->second.size();
       append_corners(lane_scene_, body_, limits_, box, entry->second);
+      // No node may have a straight way to a corner, as behind a pillar.
+      for (const Vec2 corner : std::span(entry->second).subspan(lanes)) {
+        if (promising_(corner)) offer(stop, corner);
+      }
     }
     std::erase_if(entry->second, [&](Vec2 point) {
       if (!reach.contains(point)) return false;

@@ -95,11 +95,11 @@ class TimedPlanner {
   }
 
   /// Tolls take no time, so this goes through dear doors and zones, and then counts what they cost.
-  [[nodiscard]] std::optional<Path> quickest() const {
+  [[nodiscard]] std::optional<Path> quickest(std::span<const ObserverBody> bodies) const {
     const Traveller hurried{trip_.traveller.body};
     const Ground ground = scene_.ground.without_tolls();
     const Scene free{scene_.corridors, scene_.graph,     scene_.landmarks, scene_.fits,
-                     scene_.lighting,  scene_.exposures, scene_.lanes,     scene_.bodies,
+                     scene_.lighting,  scene_.exposures, scene_.lanes,     bodies,
                      ground,           scene_.disc,      scene_.patrols};
     const Route route = search(Network(free, hurried), errand_, false, allowance_);
     if (!route.goal) return std::nullopt;
@@ -112,12 +112,28 @@ class TimedPlanner {
     return path;
   }
 
-  [[nodiscard]] Path improved(const Path& plain, Path best) {
-    if (plain.status == PathStatus::kOutOfBudget) return best;
-    if (!in_time(best)) {
-      if (const std::optional<Path> quick = quickest())
+  void hurry(Path& best) const {
+    // To keep off a camera's eye is only a matter of being seen, so a deadline comes first.
+    std::vector<ObserverBody> solid(scene_.bodies.begin(), scene_.bodies.end());
+    std::erase_if(
+        solid, [](const ObserverBody& body) { return body.firmness != ObserverBody().firmness; });
+    for (const std::span<const ObserverBody> bodies :
+         {scene_.bodies, std::span<const ObserverBody>(solid)}) {
+      if (in_time(best)) break;
+      if (const std::optional<Path> quick = quickest(bodies))
         keep_better(best, timed(*quick, most_wait_));
     }
+    if (!in_time(best) && !solid.empty()) {
+      // It brushes an observer's body only if that makes it in time.
+      const std::optional<Path> quick = quickest({});
+      if (quick && depart_ + seconds_for(*quick) <= trip_.latest_arrival)
+        keep_better(best, timed(*quick, most_wait_));
+    }
+  }
+
+  [[nodiscard]] Path improved(const Path& plain, Path best) {
+    if (plain.status == PathStatus::kOutOfBudget) return best;
+    if (!in_time(best)) hurry(best);
     // The graph's ways are a little longer than they end up. So a search that keeps to the deadline
     // may miss a path that is in time, and comes last.
     Outcome outcome = Outcome::kLate;
