@@ -16,6 +16,8 @@ namespace {
 constexpr std::size_t kCompany = 6;
 /// For how long it waits in a link for its far end to be free.
 constexpr double kLandingSeconds = 1;
+/// For how long it tries one way out of an obstacle in vain.
+constexpr double kWayOutSeconds = 2;
 
 void pass_link(Agent& agent, const Moment& moment) {
   Presence& self = agent.self;
@@ -69,14 +71,27 @@ Company find_company(Agent& agent, const Moment& moment) {
   return {agents, bodies, unnoticed};
 }
 
+/// Along the way out of an obstacle. An agent that is held up looks for another.
+Intent walk_out(Agent& agent, Vec2 way, const Moment& moment) {
+  Journey& journey = agent.journey;
+  Intent intent{.wish = unit(way) * stopping_speed(agent, length(way), moment.seconds),
+                .horizon = 0,
+                .insists = true};
+  if (agent.temper.hindered < kWayOutSeconds) return intent;
+  if (moment.due(agent, kWayOutSeconds)) agent.footing = 0;
+  journey.stalled += moment.seconds;
+  if (journey.errand && journey.stalled > kStuckSeconds && !std::exchange(journey.stuck, true)) {
+    intent.news = EventKind::kStuck;
+  }
+  return intent;
+}
+
 Intent intent_of(Agent& agent, const Moment& moment, const Company& company) {
   if (agent.passage) {
     const Vec2 way = agent.passage->to - agent.self.position;
     const bool far_enough = agent.temper.hindered > 0 && has_footing(agent);
     if (length(way) > agent.self.radius / 256 && !far_enough) {
-      return {.wish = unit(way) * stopping_speed(agent, length(way), moment.seconds),
-              .horizon = 0,
-              .insists = true};
+      return walk_out(agent, way, moment);
     }
     agent.passage.reset();
     agent.last_fit.reset();
