@@ -93,6 +93,7 @@ std::vector<Spotted> Awareness::keep_best_seen(std::span<const Spotted> spotted,
     ranks.resize(kMostContacts);
   }
   std::vector<Handle> kept;
+  kept.reserve(ranks.size());
   for (const auto& rank : ranks) kept.push_back(std::get<Handle>(rank));
   std::ranges::sort(kept);
   forget([&](const Contact& one) { return !std::ranges::binary_search(kept, one.enemy); }, changed);

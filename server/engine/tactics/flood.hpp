@@ -45,6 +45,8 @@ class Flood {
 
   /// Settles one more stop, unless each that is left costs `limit` or more.
   bool advance(double limit = kInfinity);
+  /// Whether there is nothing left to settle.
+  [[nodiscard]] bool is_done() const { return open_.empty(); }
   /// Those that are settled, in that order.
   [[nodiscard]] const std::vector<NodeId>& stops() const { return stops_; }
   [[nodiscard]] bool settled(NodeId stop) const { return label(stop).settled; }

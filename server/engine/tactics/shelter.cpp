@@ -77,8 +77,13 @@ class ShelterSearch {
       // In a coarse graph, a spot's guess of its effort is too rough to give the time of arrival.
       const bool timely = spot->costed || !coarse;
       if (!end || (timely && !hides(end->shown, sortie_.time_after(spot->effort)))) continue;
-      const std::optional<Flood::Way> way = flood.way_to(end->place);
-      if (!way) continue;
+      // A spot behind a wall may be far dearer than it seems, and must not make the flood run on.
+      const double limit = flood.is_done() ? kInfinity : 1.5 * spot->cost + spacing;
+      const std::optional<Flood::Way> way = flood.way_to(end->place, limit);
+      if (!way) {
+        if (limit < kInfinity) spots.put_back({point, limit, spot->effort});
+        continue;
+      }
       if (!timely || (!spot->costed && way->cost > spot->cost + detail / 4)) {
         spots.put_back({point, way->cost, way->effort, true});
       } else if (!take(sortie_.timed(sortie_.smoothed(flood, *way, *end)))) {
