@@ -48,7 +48,8 @@ class Overlay {
   /// Replaces `found` with the lines that meet a box, and some that are near it.
   void find_lines(const Box& box, Lines& found) const;
 
-  /// Calls `visit(line)`, perhaps more than once, for those within `reach` of a move and some others.
+  /// Calls `visit(line)`, perhaps more than once, for those within `reach` of a move and some
+  /// others.
   template <typename Visit>
   void visit_lines_near(const Segment& move, double reach, const Visit& visit) const {
     const Box box = box_of(move).grown(reach);
