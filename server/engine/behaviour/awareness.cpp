@@ -75,7 +75,7 @@ std::vector<Spotted> Awareness::keep_best_seen(std::span<const Spotted> spotted,
   const auto is_contact = [&](Handle enemy) {
     return std::ranges::binary_search(contacts_, enemy, {}, &Contact::enemy);
   };
-  // The lowest rank comes first: the best seen, the nearest, and last those who are out of sight.
+  // The lowest rank comes first: by V over distance, and last those who are out of sight.
   std::vector<std::tuple<double, double, Handle>> ranks;
   for (const Spotted& one : spotted) {
     if (catches_.contains(one.enemy)) continue;

@@ -28,37 +28,37 @@ double way_to_entry(const Agent& agent, const Itinerary::Bottleneck& ahead) {
 void Bottlenecks::direct(std::span<Agent> agents, double seconds) {
   since_look_ += seconds;
   if (since_look_ < kDirectEverySeconds) return;
-  std::vector<Comer> comers;
+  std::vector<Entrant> entrants;
   for (Agent& agent : agents) {
     Journey& journey = agent.journey;
     const bool was_held = std::exchange(journey.hold, Hold::kNone) != Hold::kNone;
     if (journey.itinerary.bottleneck_ahead(agent.self.position) != nullptr && !journey.settled &&
         !journey.overshoot && !agent.passage) {
-      comers.push_back({&agent, was_held});
+      entrants.push_back({&agent, was_held});
     }
   }
-  direct(comers, &Itinerary::chain_ahead, chain_lights_);
-  direct(comers, &Itinerary::bottleneck_ahead, lights_);
+  direct(entrants, &Itinerary::chain_ahead, chain_lights_);
+  direct(entrants, &Itinerary::bottleneck_ahead, lights_);
   since_look_ = 0;
 }
 
-void Bottlenecks::direct(std::span<const Comer> comers, Ahead ahead_of, Lights& lights) const {
+void Bottlenecks::direct(std::span<const Entrant> entrants, Ahead ahead_of, Lights& lights) const {
   for (auto& [x, light] : lights) light.queues = {};
-  for (Comer comer : comers) {
-    const Agent& agent = *comer.agent;
+  for (Entrant entrant : entrants) {
+    const Agent& agent = *entrant.agent;
     const Itinerary::Bottleneck* ahead = (agent.journey.itinerary.*ahead_of)(agent.self.position);
     if (ahead == nullptr || agent.journey.hold != Hold::kNone) continue;
-    comer.way = way_to_entry(agent, *ahead);
-    if (comer.way < kApproachRadii * agent.self.radius) join(comer, *ahead, lights);
+    entrant.way = way_to_entry(agent, *ahead);
+    if (entrant.way < kApproachRadii * agent.self.radius) join(entrant, *ahead, lights);
   }
   std::erase_if(lights, [](const auto& entry) {
-    return entry.second.queues[0].comers.empty() && entry.second.queues[1].comers.empty();
+    return entry.second.queues[0].entrants.empty() && entry.second.queues[1].entrants.empty();
   });
   for (auto& [x, light] : lights) operate(light, since_look_);
 }
 
-void Bottlenecks::join(Comer comer, const Itinerary::Bottleneck& ahead, Lights& lights) {
-  const Agent& agent = *comer.agent;
+void Bottlenecks::join(Entrant entrant, const Itinerary::Bottleneck& ahead, Lights& lights) {
+  const Agent& agent = *entrant.agent;
   const double slack = 4 * agent.self.radius;
   const double x = (ahead.entry.x + ahead.exit.x) / 2;
   const auto misfit = [&](const Light& light, int end) {
@@ -76,20 +76,20 @@ void Bottlenecks::join(Comer comer, const Itinerary::Bottleneck& ahead, Lights& 
   Light& light = found->second;
   const Vec2 through = light.ends[1] - light.ends[0];
   Queue& queue = light.queues[dot(through, ahead.exit - ahead.entry) >= 0 ? 0 : 1];
-  queue.comers.push_back(comer);
-  queue.nearest = std::min(queue.nearest, comer.way);
-  if (!comer.was_held) queue.stalled = std::min(queue.stalled, agent.journey.stalled);
+  queue.entrants.push_back(entrant);
+  queue.nearest = std::min(queue.nearest, entrant.way);
+  if (!entrant.was_held) queue.stalled = std::min(queue.stalled, agent.journey.stalled);
   queue.priority = std::max(queue.priority, agent.priority);
-  queue.inside = queue.inside || comer.is_committed();
-  if (comer.way < 0 && !comer.was_held && agent.journey.stalled < 1) light.blocked = 0;
+  queue.inside = queue.inside || entrant.is_committed();
+  if (entrant.way < 0 && !entrant.was_held && agent.journey.stalled < 1) light.blocked = 0;
 }
 
 bool Bottlenecks::is_turn_over(const Light& light) {
   const Queue& green = light.queues[light.green];
   const Queue& red = light.queues[1 - light.green];
-  if (red.comers.empty()) return false;
-  if (green.comers.empty() || red.priority > green.priority) return true;
-  const Agent& first = *red.comers.front().agent;
+  if (red.entrants.empty()) return false;
+  if (green.entrants.empty() || red.priority > green.priority) return true;
+  const Agent& first = *red.entrants.front().agent;
   const double way = distance(light.ends[0], light.ends[1]) + kStopLineRadii * first.self.radius;
   return (green.stalled > kIdleTurnSeconds && light.seconds > kIdleTurnSeconds) ||
          (red.inside && !green.inside) || green.nearest > red.nearest + way ||
@@ -98,7 +98,7 @@ bool Bottlenecks::is_turn_over(const Light& light) {
 }
 
 void Bottlenecks::operate(Light& light, double seconds) {
-  light.seconds = light.queues[1 - light.green].comers.empty() ? 0 : light.seconds + seconds;
+  light.seconds = light.queues[1 - light.green].entrants.empty() ? 0 : light.seconds + seconds;
   light.blocked += seconds;
   bool closing = is_turn_over(light);
   if (const Queue& green = light.queues[light.green];
@@ -108,17 +108,17 @@ void Bottlenecks::operate(Light& light, double seconds) {
     closing = false;
   }
   for (const int end : {0, 1}) {
-    std::vector<Comer>& comers = light.queues[end].comers;
+    std::vector<Entrant>& entrants = light.queues[end].entrants;
     // One that has been called up keeps its place against one that is only a little nearer.
-    std::ranges::stable_sort(comers, {}, [](const Comer& comer) {
-      return comer.way - (comer.was_held ? 0 : comer.agent->self.radius);
+    std::ranges::stable_sort(entrants, {}, [](const Entrant& entrant) {
+      return entrant.way - (entrant.was_held ? 0 : entrant.agent->self.radius);
     });
     int called = 0;
-    for (const Comer& comer : comers) {
-      Journey& journey = comer.agent->journey;
-      if (comer.way < 0) continue;
+    for (const Entrant& entrant : entrants) {
+      Journey& journey = entrant.agent->journey;
+      if (entrant.way < 0) continue;
       if (end != light.green || closing) {
-        if (!comer.is_committed()) journey.hold = Hold::kOncomingTraffic;
+        if (!entrant.is_committed()) journey.hold = Hold::kOncomingTraffic;
       } else if (called >= kCalledUp) {
         journey.hold = Hold::kOthersFirst;
       } else if (journey.stalled < kIdleTurnSeconds) {

@@ -18,7 +18,7 @@ class Bottlenecks {
 
  private:
   /// An agent that has a bottleneck ahead.
-  struct Comer {
+  struct Entrant {
     Agent* agent = nullptr;
     bool was_held = false;
     double way = 0;  ///< To the entry. Below 0 for an agent that is inside.
@@ -28,7 +28,7 @@ class Bottlenecks {
   };
   /// Those who come to one end.
   struct Queue {
-    std::vector<Comer> comers;
+    std::vector<Entrant> entrants;
     double nearest = kInfinity;  ///< Of their ways.
     double stalled = kInfinity;  ///< Seconds since any that was free to go made progress.
     int priority = std::numeric_limits<int>::min();
@@ -46,8 +46,8 @@ class Bottlenecks {
   using Ahead = const Itinerary::Bottleneck* (Itinerary::*)(Vec2) const;
 
   /// For those who have no hold yet.
-  void direct(std::span<const Comer> comers, Ahead ahead_of, Lights& lights) const;
-  static void join(Comer comer, const Itinerary::Bottleneck& ahead, Lights& lights);
+  void direct(std::span<const Entrant> entrants, Ahead ahead_of, Lights& lights) const;
+  static void join(Entrant entrant, const Itinerary::Bottleneck& ahead, Lights& lights);
   [[nodiscard]] static bool is_turn_over(const Light& light);
   static void operate(Light& light, double seconds);
 

@@ -80,8 +80,7 @@ const FlowField* first_field(const Agent& agent) {
 NicheKey key_of(const AgentSpec& spec) {
   const bool led = !spec.tree.empty();
   const bool trusts_team = led || (spec.eyes && !spec.profile.outlook.hide_from);
-  return {with_map_radius(spec.profile, spec.radius), spec.timed,
-          led ? std::optional(spec.team) : std::nullopt,
+  return {with_map_radius(spec.profile, spec.radius), spec.timed, led,
           spec.time_margin.value_or(kDefaultTimeMargin) + kLagSeconds,
           trusts_team ? std::optional(spec.team) : std::nullopt};
 }

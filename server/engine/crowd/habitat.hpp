@@ -78,7 +78,7 @@ using HabitatPtr = std::shared_ptr<const Habitat>;
 struct NicheKey {
   Profile profile;  ///< From with_map_radius().
   bool timed = false;
-  std::optional<std::string> led_team;  ///< If a tree leads it: it goes by what its team knows.
+  bool led = false;  ///< A tree leads the agent, which goes by what `own_team` knows.
   double time_margin = kDefaultTimeMargin;
   std::optional<std::string> own_team;  ///< If set, it does not hide from this team's eyes.
 

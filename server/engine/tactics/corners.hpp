@@ -9,8 +9,8 @@ namespace skulk::tactics {
 /// What bounds the places that will do, beside the scene's walls, barriers, dark zones and views.
 struct SpotLimits {
   Views threats;  ///< The body stays out of these.
-  const View* target =
-      nullptr;  ///< The centre stays within this, and within the range from its eye.
+  /// The centre stays within this view, and within the range from its eye.
+  const View* target = nullptr;
   double min_range = 0;
   double max_range = kInfinity;
 };

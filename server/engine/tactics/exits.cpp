@@ -9,9 +9,9 @@ namespace {
 constexpr std::size_t kOpenNodes = 600;
 
 /// The connected areas that a flood has not settled.
-class Outskirts {
+class UnsettledAreas {
  public:
-  explicit Outskirts(const Flood& flood)
+  explicit UnsettledAreas(const Flood& flood)
       : flood_(flood), areas_(flood.network().scene().graph.node_count()) {}
 
   /// The nodes of the area that a node is in, up to kOpenNodes.
@@ -45,7 +45,7 @@ class Outskirts {
 
 std::vector<Exit> find_exits(const Flood& flood, std::span<const NodeId> nodes, double horizon) {
   const Graph& graph = flood.network().scene().graph;
-  Outskirts outskirts(flood);
+  UnsettledAreas areas(flood);
   std::vector<bool> listed(graph.node_count());
   std::vector<Exit> exits;
   float most = 0;
@@ -57,7 +57,7 @@ std::vector<Exit> find_exits(const Flood& flood, std::span<const NodeId> nodes, 
         return;
       }
       listed[other] = true;
-      exits.push_back({other, static_cast<float>(outskirts.size_at(other))});
+      exits.push_back({other, static_cast<float>(areas.size_at(other))});
       most = std::max(most, exits.back().rating);
     });
   }

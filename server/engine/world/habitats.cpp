@@ -31,7 +31,7 @@ Prospect Habitats::prospect_of(const Snapshot& snapshot, const NicheKey& key) {
   Belief belief;
   if (key.own_team)
     belief = vigil_.belief_of(*key.own_team, crowd_.roll(), snapshot.level().origin());
-  if (!key.led_team) belief = {.own = std::move(belief.own)};
+  if (!key.led) belief = {.own = std::move(belief.own)};
   if (key.own_team && !key.own_team->empty() && !outlook.hide_from) {
     for (const auto& view : snapshot.lighting().views()) {
       if (view->observer().team == *key.own_team) belief.own.push_back(view->observer().id);
@@ -41,7 +41,7 @@ Prospect Habitats::prospect_of(const Snapshot& snapshot, const NicheKey& key) {
   if (belief.empty()) {
     if (key.timed) return snapshot.prospect(outlook, key.time_margin);
     return {snapshot.shading(outlook),
-            key.led_team ? snapshot.forecast(outlook, key.time_margin) : nullptr};
+            key.led ? snapshot.forecast(outlook, key.time_margin) : nullptr};
   }
   Prospect prospect =
       snapshot.imagine(outlook, key.time_margin, belief, key.timed, imagined_[key].lock());
