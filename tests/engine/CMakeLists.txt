@@ -30,7 +30,9 @@ skulk_test(timed LABEL engine
   SOURCES ../support/timed_oracle.cpp timed_path_test.cpp timed_property_test.cpp
   LIBRARIES skulk::lit_world)
 
-skulk_test(tactics LABEL engine SOURCES tactics_test.cpp LIBRARIES skulk::lit_world)
+skulk_test(tactics LABEL engine
+  SOURCES alternatives_test.cpp flight_test.cpp shelter_test.cpp tactical_query_test.cpp
+  LIBRARIES skulk::lit_world)
 
 skulk_test(repair LABEL engine
   SOURCES ../support/edits.cpp layers_test.cpp repair_test.cpp

@@ -80,6 +80,22 @@ TEST(TimedAgents, OneTakesUpANewSpeed) {
   EXPECT_TRUE(crowd.settles_within(6));
 }
 
+TEST(TimedAgents, AFlyerHidesInAnAlcoveAfterAWalkerHasPlanned) {
+  // The crates give the walker's graph other nodes than the flyer's.
+  LevelSpec level = yard(24, 7, {block(0, 2, 6, 7), block(8, 2, 24, 7)});
+  for (const Vec2 place : formation({6.2, 2.2}, 8, 3, 0.6)) {
+    level.obstacles.push_back(block(place.x, place.y, place.x + 0.1, place.y + 0.1));
+    level.obstacles.back().kind = ObstacleKind::kLow;
+  }
+  AgentSpec agent = sneaker();
+  Rehearsal crowd(level, {.set_agents = {agent}}, {pacing("guard", {22, 1}, {-3, 1}, 14, 2.5)});
+  crowd.run(0.1);
+  crowd.change({.remove = {agent.id}});
+  agent.profile.layer = Layer::kAir;
+  crowd.change({.set_agents = {agent}});
+  EXPECT_EQ(seconds_seen(crowd), 0);
+}
+
 TEST(TimedAgents, OneWaitsBeforeALink) {
   const Features features{.links = {{.id = "vent", .from = {7, 1}, .to = {11.8, 1}}}};
   Rehearsal crowd(yard(24, 2, {block(8, 0, 11, 2)}), {.set_agents = {sneaker()}},

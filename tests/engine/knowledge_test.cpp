@@ -86,6 +86,35 @@ TEST(ProbabilityMaps, PassNoThinWallOrLockedDoor) {
   EXPECT_GT(beyond(), 0.01);
 }
 
+TEST(ProbabilityMaps, PassADoorwayThatIsNarrowerThanACellUnlessItIsLocked) {
+  for (std::uint32_t seed = 0; seed < seeds(12); ++seed) {
+    SCOPED_TRACE(seed);
+    Random random(seed);
+    const Vec2 jamb{random.between(18, 22), random.between(6, 14)};
+    const Vec2 far{jamb.x + random.between(0.1, 5), jamb.y + 0.9};
+    TeamSpec team = with_map("watch", 3);
+    team.probability_map->cell_size = random.between(2, 3);
+    const double middle = (jamb.x + far.x) / 2;
+    const Features locked{{{"door", {middle, jamb.y}, {middle, far.y}, DoorState::kLocked}}};
+    Rehearsal crowd(
+        yard(40, 20, {block(jamb.x, 0, far.x, jamb.y), block(jamb.x, far.y, far.x, 20)}),
+        {.set_teams = {team},
+         .set_agents = {sentry("g", {8, 10})},
+         .set_bodies = {player({13, 10})}},
+        {}, locked);
+    show_once(crowd);
+    const auto beyond = [&] {
+      return share_where(crowd, [&](Vec2 place) { return place.x > far.x; });
+    };
+    crowd.run(10);
+    EXPECT_EQ(beyond(), 0);
+    crowd.change_level({.switch_doors = {{"door", DoorState::kOpen}}});
+    crowd.run(30);
+    // Of walkers in straight lines, about 6% would have left such a room by now.
+    EXPECT_THAT(beyond(), testing::AllOf(testing::Gt(0.005), testing::Lt(0.2)));
+  }
+}
+
 TEST(ProbabilityMaps, AreClearWhereTheTeamLooksAndAddUpForManyEnemies) {
   CrowdChanges changes{.set_teams = {with_map("watch")}, .set_agents = {sentry("g", {5, 10})}};
   for (const Vec2 place : formation({11, 8}, 4, 5, 0.9)) {

@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include <numeric>
+
 #include "tests/support/lit_world.hpp"
 #include "tests/support/minds.hpp"
 #include "tests/support/oracle.hpp"
@@ -44,9 +46,17 @@ bool is_unseen_by_stealth(const Snapshot& snapshot, PathQuery query) {
          !snapshot.plan(query).sightings.empty();
 }
 
+std::vector<std::uint32_t> seeds_and(std::uint32_t count, std::uint32_t hard) {
+  std::vector<std::uint32_t> all(seeds(count));
+  std::iota(all.begin(), all.end(), 0);
+  all.push_back(hard);
+  return all;
+}
+
 TEST(Unnoticed, IsAnAgentOnAnUnseenPathAmongStillObservers) {
   int detours = 0;
-  for (std::uint32_t seed = 0; seed < seeds(60); ++seed) {
+  // With 635, a small, fast agent must round the eye of a narrow view.
+  for (const std::uint32_t seed : seeds_and(60, 635)) {
     Random random(seed);
     const LevelSpec level = any_level(random);
     std::vector<Observer> observers = random_observers(random, level, 6);
@@ -82,7 +92,8 @@ TEST(Unnoticed, IsAnAgentThatIsASpeckInItsLevel) {
 
 TEST(Unnoticed, IsATimedAgentAmongPatrols) {
   int waits = 0;
-  for (std::uint32_t seed = 0; seed < seeds(40); ++seed) {
+  // With 340, the first search overlooks a glimpse.
+  for (const std::uint32_t seed : seeds_and(40, 340)) {
     SCOPED_TRACE(seed);
     Random random(seed);
     const LevelSpec level = untidy_level(random);

@@ -75,12 +75,12 @@ void Cloud::stride(const Tiling& tiling) {
     }
   }
   shares_.swap(next);
-  take_links(tiling);
+  take_jumps(tiling);
   add_up();
 }
 
-// Both directions of a link carry the same share, so an even spread stays even.
-void Cloud::take_links(const Tiling& tiling) {
+// Both directions of a jump carry the same share, so an even spread stays even.
+void Cloud::take_jumps(const Tiling& tiling) {
   std::vector<Shares> taken;
   for (const Tiling::Jump& jump : tiling.jumps()) {
     const double strides = std::max(jump.cost / tiling.grid().cell_size, 1.0);

@@ -32,7 +32,7 @@ class Cloud {
   using Shares = std::array<float, Tiling::kWays + 1>;
 
   void stride(const Tiling& tiling);
-  void take_links(const Tiling& tiling);
+  void take_jumps(const Tiling& tiling);
   void add_up();
 
   std::vector<Shares> shares_;

@@ -96,7 +96,8 @@ void Knowledge::lose(Handle enemy, const Sighting& last) {
   // One that has vanished at a link has likely taken it.
   const double reach = 2 * tiling_.grid().cell_size + last.reach;
   for (const Tiling::Jump& jump : tiling_.jumps()) {
-    if (distance(tiling_.node(jump.from), tiling_.node(*last.cell)) > reach) continue;
+    if (!jump.is_link || distance(tiling_.node(jump.from), tiling_.node(*last.cell)) > reach)
+      continue;
     cloud.blend(Cloud(tiling_, jump.to, last.velocity), 0.5F);
   }
   trails_.emplace(enemy, Trail{std::move(cloud)});

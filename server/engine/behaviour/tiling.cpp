@@ -1,5 +1,8 @@
 #include "server/engine/behaviour/tiling.hpp"
 
+#include <map>
+#include <queue>
+
 #include "server/engine/crowd/field_mesh.hpp"
 #include "server/engine/planning/ends.hpp"
 
@@ -13,6 +16,39 @@ std::uint64_t z_order(std::uint64_t column, std::uint64_t row) {
     place |= ((column >> bit & 1U) | (row >> bit & 1U) << 1U) << 2 * bit;
   }
   return place;
+}
+
+struct NearestCell {
+  int cell = -1;
+  double walk = kInfinity;
+};
+
+/// For each node of a mesh, by Dijkstra's algorithm from all cells.
+std::vector<NearestCell> nearest_cells(const FieldMesh& mesh, const Ground& ground, double radius) {
+  using Entry = std::pair<double, int>;
+  std::vector<NearestCell> nearest(mesh.node_count());
+  std::priority_queue<Entry, std::vector<Entry>, std::greater<>> open;
+  const auto expand = [&](int node) {
+    mesh.visit_gap_ways(node, [&](int other) {
+      const double walk = nearest[node].walk + distance(mesh.node(node), mesh.node(other));
+      if (mesh.is_cell(other) || walk >= nearest[other].walk ||
+          !ground.clear(mesh.node(node), mesh.node(other), radius))
+        return;
+      nearest[other] = {nearest[node].cell, walk};
+      open.emplace(walk, other);
+    });
+  };
+  for (int cell = 0; mesh.is_cell(cell); ++cell) {
+    if (!mesh.has_node(cell)) continue;
+    nearest[cell] = {cell, 0};
+    expand(cell);
+  }
+  while (!open.empty()) {
+    const Entry next = open.top();
+    open.pop();
+    if (next.first == nearest[next.second].walk) expand(next.second);
+  }
+  return nearest;
 }
 
 }  // namespace
@@ -50,7 +86,39 @@ Tiling::Tiling(const Sightlines& world, const ProbabilityMapSpec& spec)
     const std::optional<int> to = cell_of(hop.to.place.point, *world.corridors);
     if (from && to) jumps_.push_back({*from, *to, hop.cost});
   }
+  bridge_gaps(mesh, ground, 0.99 * radius);
   std::ranges::stable_sort(jumps_, {}, &Jump::from);
+}
+
+bool Tiling::is_near(int from, int to, int steps) const {
+  const int apart = std::max(std::abs(from % grid_.columns - to % grid_.columns),
+                             std::abs(from / grid_.columns - to / grid_.columns));
+  for (int way = 0; way < kWays && apart > 0 && apart <= steps; ++way) {
+    if (leads(from, way) && is_near(beside(from, way), to, steps - 1)) return true;
+  }
+  return apart == 0;
+}
+
+// Where two nodes in a row have different nearest cells, a way leads from one cell to the other.
+void Tiling::bridge_gaps(const FieldMesh& mesh, const Ground& ground, double radius) {
+  constexpr int kShortDetourSteps = 4;
+  const std::vector<NearestCell> nearest = nearest_cells(mesh, ground, radius);
+  std::map<std::pair<int, int>, double> walks;
+  for (int node = grid_.size(); node < mesh.node_count(); ++node) {
+    mesh.visit_gap_ways(node, [&](int other) {
+      const NearestCell& here = nearest[node];
+      const NearestCell& there = nearest[other];
+      if (here.cell < 0 || there.cell < 0 || is_near(here.cell, there.cell, kShortDetourSteps) ||
+          !ground.clear(mesh.node(node), mesh.node(other), radius))
+        return;
+      double& walk = walks.try_emplace(std::minmax(here.cell, there.cell), kInfinity).first->second;
+      walk = std::min(walk, here.walk + distance(mesh.node(node), mesh.node(other)) + there.walk);
+    });
+  }
+  for (const auto& [cells, walk] : walks) {
+    jumps_.push_back({cells.first, cells.second, walk, false});
+    jumps_.push_back({cells.second, cells.first, walk, false});
+  }
 }
 
 std::optional<int> Tiling::cell_of(Vec2 point, const CorridorMap& corridors) const {

@@ -11,17 +11,21 @@
 
 namespace skulk {
 
-/// The cells of a probability map, and the ways between them that no wall or barrier shuts,
-/// links included.
+class FieldMesh;
+class Ground;
+
+/// The cells of a probability map, and the ways between them that no wall or barrier shuts. Links
+/// are among those, and so are gaps that are narrower than a cell.
 class Tiling {
  public:
   /// Anticlockwise from +x, so the odd ones are diagonal.
   static constexpr int kWays = 8;
 
-  /// One direction of a link.
+  /// One direction of a link, or of a way through a gap.
   struct Jump {
     int from = 0, to = 0;  ///< Free cells.
     double cost = 0;
+    bool is_link = true;
   };
 
   Tiling(const Sightlines& world, const ProbabilityMapSpec& spec);
@@ -50,6 +54,10 @@ class Tiling {
     std::uint8_t exits = 0;
     bool free = false;
   };
+
+  /// Whether at most so many steps between joined cells lead from one cell to another.
+  [[nodiscard]] bool is_near(int from, int to, int steps) const;
+  void bridge_gaps(const FieldMesh& mesh, const Ground& ground, double radius);
 
   Grid grid_;
   std::array<int, kWays> offsets_;

@@ -15,6 +15,7 @@ Path plan_in(const Habitat& habitat, const Agent& agent, PathQuery query, double
   const Scene scene = habitat.scene_for(agent.self.radius, agent.sight_radius);
   if (!agent.spec->timed || !agent.journey.errand) return plan_path(scene, query, {});
   const double delay = agent.passage ? std::max(agent.passage->seconds_left, 0.0) : 0;
+  query.profile.layer = agent.self.layer;
   query.timing = {kPlannedPace * agent.cruise_speed(), time + delay};
   return plan_timed(scene, habitat.forecast().get(), query, {});
 }

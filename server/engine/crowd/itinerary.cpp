@@ -158,7 +158,8 @@ bool Itinerary::look_ahead(Vec2 position, double reach, double least, const Cost
     stride_ = std::max({stride, shortest, attempt == 0 ? stride_ : 0});
     if (!costs.clear(position, point_at(along))) continue;
     // It must not come up to the point, or it would have no direction.
-    if (away + stride < 2 * least || costs_no_more(position, along, costs)) {
+    if (away + stride < 2 * least ? !cuts_into_view(position, along, costs)
+                                  : costs_no_more(position, along, costs)) {
       move_to(along);
       return true;
     }
@@ -166,10 +167,11 @@ bool Itinerary::look_ahead(Vec2 position, double reach, double least, const Cost
   }
   // The point comes back round a wall, and round a view if it can.
   const double start = points_[first()].along;
+  const double nearest = std::min(least, costs.traveller().body.radius);
   for (const bool heeds_views : {true, false}) {
     for (double back = 0; back < 2 * reach; back = 2 * back + reach / 16) {
       const double along = std::max(ahead_ - back, start);
-      if (heeds_views && back > 0 && distance(position, point_at(along)) < least) break;
+      if (heeds_views && back > 0 && distance(position, point_at(along)) < nearest) break;
       if (!costs.clear(position, point_at(along))) continue;
       if (heeds_views && cuts_into_view(position, along, costs)) continue;
       move_to(along);

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "server/engine/geometry/polyline.hpp"
 #include "server/engine/tactics/questions.hpp"
@@ -12,27 +13,32 @@ namespace {
 
 /// A route that is still moving after so many rounds of smoothing is no more than a wide wiggle.
 constexpr int kMostRounds = 12;
+/// In spacings: a shorter trip is mostly made of the lines that join its ends to the graph.
+constexpr double kShortTrip = 16;
 
-/// Calls `visit(leg)` for each leg of a path that is walked.
-void visit_walked(const Path& path, const auto& visit) {
+using Legs = std::vector<Segment>;
+
+Legs walked_legs(const Path& path) {
+  Legs legs;
   for (std::size_t i = 0; i + 1 < path.points.size(); ++i) {
     if (std::ranges::count(path.links, i, &LinkUse::point_index) > 0) continue;
-    visit(Segment{path.points[i], path.points[i + 1]});
+    legs.push_back({path.points[i], path.points[i + 1]});
   }
+  return legs;
 }
 
 /// Points `step` apart along what is walked of a path, from half a step on.
 Polyline samples_of(const Path& path, double step) {
   Polyline samples;
   double due = step / 2;
-  visit_walked(path, [&](const Segment& leg) {
+  for (const Segment& leg : walked_legs(path)) {
     const double size = distance(leg.from, leg.to);
     while (due < size) {
       samples.push_back(lerp(leg.from, leg.to, due / size));
       due += step;
     }
     due -= size;
-  });
+  }
   return samples;
 }
 
@@ -48,6 +54,7 @@ class RouteSearch {
     routes_.push_back(std::move(cheapest));
     const std::size_t wanted = sortie_.query.max_options;
     if (wanted > 1 && routes_[0].length > 0) {
+      coarse_ = routes_[0].length < kShortTrip * graph_.spacing();
       wear(routes_[0], sortie_.separation());
       Path shortest = weight > 0 ? sortie_.plan(question_.goal, 0) : routes_[0];
       longest_ = question_.max_stretch * std::min(shortest.length, routes_[0].length);
@@ -61,13 +68,52 @@ class RouteSearch {
   }
 
  private:
-  void search(double weight) {
-    const VisibilityMap& map = scene_.lighting.map();
-    const auto surcharge = [&](NodeId node, Vec2 /*point*/, double /*effort*/) {
-      if (wear_[node] == 0) return 0.0;
-      return wear_[node] * (1 + (weight > 0 ? weight * light_at(map, graph_.point(node)) : 0));
+  /// The ground near a known route.
+  struct Trail {
+    Legs legs;
+    double reach = 0;
+  };
+
+  [[nodiscard]] Flood::Rules rules_for(double weight) const {
+    const auto rate = [this, weight](double wear, Vec2 point) {
+      const bool lit = wear > 0 && weight > 0;
+      return wear * (1 + (lit ? weight * light_at(scene_.lighting.map(), point) : 0));
     };
-    Flood flood = sortie_.flood(weight, {.surcharge = surcharge, .goal = goal_.place.point});
+    Flood::Rules rules{.goal = goal_.place.point};
+    if (!coarse_) {
+      rules.surcharge = [this, rate](NodeId node, Vec2 point, double /*effort*/) {
+        return rate(wear_[node], point);
+      };
+      return rules;
+    }
+    rules.line_surcharge = [this, rate](const Polyline& line) {
+      constexpr double kMostSamples = 16;
+      const double size = length(line);
+      if (size == 0) return 0.0;
+      const double step = size / std::min(std::ceil(2 * size / sortie_.separation()), kMostSamples);
+      double sum = 0;
+      for (const Vec2 sample : samples_of({.points = line}, step)) {
+        const auto holds = [&](const Trail& trail) { return lies_on(trail, sample, step / 100); };
+        sum += step * rate(static_cast<double>(std::ranges::count_if(trails_, holds)), sample);
+      }
+      return sum;
+    };
+    return rules;
+  }
+
+  /// Walls part a point from a trail, unless the point is within `touch` of a leg.
+  [[nodiscard]] bool lies_on(const Trail& trail, Vec2 point, double touch) const {
+    return std::ranges::any_of(trail.legs, [&](const Segment& leg) {
+      // A path of radius 0 may touch a wall, so the test stops a little short of both.
+      const Vec2 foot = leg.nearest(point);
+      return squared(foot - point) < squared(trail.reach) &&
+             (distance(foot, point) < touch ||
+              !scene_.ground.parted(lerp(point, foot, 0.01), lerp(point, foot, 0.99)));
+    });
+  }
+
+  void search(double weight) {
+    Flood flood = sortie_.flood(weight, rules_for(weight));
     const std::optional<Flood::Way> way = flood.way_to(goal_.place);
     if (!way) return;
     const Path found = sortie_.smoothed(flood, *way, goal_);
@@ -77,8 +123,9 @@ class RouteSearch {
       if (path.length <= longest_) return keep(sortie_.timed(std::move(path), true));
       return wear(found, sortie_.separation());
     }
-    // More widely each time, so as to clear a broad street in the end.
-    breadth_ *= 1.5;
+    // More widely each time, so as to clear a broad street in the end. In a coarse graph a street
+    // has one row of nodes, and wide wear would cover the next street too.
+    if (!coarse_) breadth_ *= 1.5;
     wear(found, breadth_ * sortie_.separation());
   }
 
@@ -94,8 +141,9 @@ class RouteSearch {
     routes_.push_back(std::move(path));
   }
 
-  /// Raises the price of the nodes within a walk of `reach` from a path.
+  /// Raises the price of the ground within `reach` of a path.
   void wear(const Path& path, double reach) {
+    if (coarse_) return trails_.push_back({walked_legs(path), reach});
     std::vector<float> walks(graph_.node_count(), kFar);
     std::vector<NodeId> due;
     const double spacing = graph_.spacing();
@@ -128,19 +176,10 @@ class RouteSearch {
     constexpr double kSamples = 100;
     if (path.length == 0) return 1;
     const double step = path.length / kSamples;
-    const double near = squared(sortie_.separation());
-    std::vector<Segment> legs;
-    visit_walked(other, [&](const Segment& leg) { legs.push_back(leg); });
+    const Trail trail{walked_legs(other), sortie_.separation()};
     double shared = 0;
     for (const Vec2 sample : samples_of(path, step)) {
-      const bool beside = std::ranges::any_of(legs, [&](const Segment& leg) {
-        // A path of radius 0 may touch a wall, so the test stops a little short of both.
-        const Vec2 foot = leg.nearest(sample);
-        return squared(foot - sample) < near &&
-               (distance(foot, sample) < step / 10 ||
-                !scene_.ground.parted(lerp(sample, foot, 0.01), lerp(sample, foot, 0.99)));
-      });
-      if (beside) shared += step;
+      if (lies_on(trail, sample, step / 10)) shared += step;
     }
     for (const LinkUse& use : path.links) {
       if (std::ranges::count(other.links, use.link_id, &LinkUse::link_id) == 0) continue;
@@ -169,7 +208,10 @@ class RouteSearch {
   const ask::Alternatives& question_;
   End goal_;
   double longest_ = 0;
-  double breadth_ = 1;       ///< In separations.
+  double breadth_ = 1;  ///< In separations.
+  /// The trip has too few nodes to carry the wear, so each line is priced by the trails.
+  bool coarse_ = false;
+  std::vector<Trail> trails_;
   std::vector<float> wear_;  ///< For each node, the routes that have come near it.
   std::vector<Path> routes_;
 };

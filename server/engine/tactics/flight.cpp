@@ -22,6 +22,8 @@ constexpr double kShortRun = 4;
 constexpr std::size_t kFewPlaces = 24;
 /// Such a run gets a lattice of places, with this many steps to its end.
 constexpr int kLatticeSteps = 6;
+/// In runs: a path that is no longer still leads to about the same place when it is cut short.
+constexpr double kMostOvershoot = 1.15;
 
 /// What is good about a place.
 struct Merits {
@@ -42,7 +44,7 @@ class Flight {
  public:
   Flight(const Sortie& sortie, const ask::Flee& question)
       : sortie_(sortie),
-        run_(question.max_length.value_or(sortie.extent() / 5)),
+        run_(question.max_length.value_or(sortie.scale() / 5)),
         horizon_(std::max(2 * run_, kShortRun * sortie.scene.graph.spacing())),
         lookout_(sortie, 0),
         pursuit_(sortie, question.threats),
@@ -204,34 +206,58 @@ class Flight {
         all);
   }
 
+  [[nodiscard]] bool stays_ahead(const Path& path) {
+    return pursuit_.beaten_along(path, run_ / kLatticeSteps, kLeastPace, kMostPace);
+  }
+
+  /// Nothing if the path gains no ground.
+  [[nodiscard]] std::optional<TacticalOption> option_of(Path path, double onward) {
+    const Vec2 point = path.points.back();
+    const Pursuit::Approach approach = pursuit_.approach(point);
+    if (gain_at(approach.distance) <= 0) return std::nullopt;
+    TacticalOption option{std::move(path)};
+    option.unseen_seconds =
+        lookout_.unseen_for(point, sortie_.arrival(option.path), TacticalOption::kLookAhead);
+    if (approach.distance < kInfinity) {
+      option.threat_distance = approach.distance;
+      option.lead = approach.effort - sortie_.efforts(option.path).back();
+    }
+    option.in_threat_sight = pursuit_.sees(point, lookout_.radius());
+    option.onward_distance = onward;
+    option.score = Merits{gain_at(approach.distance), onward, option.path.cost,
+                          option.in_threat_sight, !option.unseen_seconds}
+                       .score(run_);
+    return option;
+  }
+
+  /// The floods know no lanes, so a path query may find a far darker way towards the same place.
+  void try_dark_lanes(TacticalOption& option) {
+    if (sortie_.stealth_weight() * option.path.exposure < option.path.cost / 5) return;
+    Path path = sortie_.plan_without_waits(option.path.points.back());
+    if (path.length > run_ && path.length < kMostOvershoot * run_ && path.links.empty()) {
+      path = sortie_.plan_without_waits(first_part(path.points, 0.99 * run_).back());
+    }
+    if (path.status != PathStatus::kFound || path.length > run_ || path.cost >= option.path.cost ||
+        !sortie_.is_apart(path.points.back(), options_) || !stays_ahead(path))
+      return;
+    std::optional<TacticalOption> darker = option_of(std::move(path), *option.onward_distance);
+    if (darker && darker->score > option.score) option = std::move(*darker);
+  }
+
   void take(const Candidate& candidate) {
     const Vec2 point = candidate.point;
     const std::optional<Location> place = sortie_.scene.corridors.locate(point);
     if (!place || !sortie_.scene.ground.fits(*place, sortie_.body())) return;
-    const Pursuit::Approach approach = pursuit_.approach(point);
-    if (gain_at(approach.distance) <= 0) return;
     // Smoothing may lengthen a stealthy way.
     for (Flood* tried : {candidate.flood, &ground_}) {
       const std::optional<Flood::Way> way = tried->way_to(*place);
       if (!way) continue;
-      TacticalOption option{sortie_.timed(sortie_.smoothed(*tried, *way, {*place, point}))};
-      if (option.path.length > run_ ||
-          (!candidate.is_node &&
-           !pursuit_.beaten_along(option.path, run_ / kLatticeSteps, kLeastPace, kMostPace))) {
-        continue;
-      }
-      option.unseen_seconds =
-          lookout_.unseen_for(point, sortie_.arrival(option.path), TacticalOption::kLookAhead);
-      if (approach.distance < kInfinity) {
-        option.threat_distance = approach.distance;
-        option.lead = approach.effort - sortie_.efforts(option.path).back();
-      }
-      option.in_threat_sight = pursuit_.sees(point, lookout_.radius());
-      option.onward_distance = candidate.merits.onward;
-      option.score = Merits{gain_at(approach.distance), *option.onward_distance, option.path.cost,
-                            option.in_threat_sight, !option.unseen_seconds}
-                         .score(run_);
-      return options_.push_back(std::move(option));
+      Path path = sortie_.timed(sortie_.smoothed(*tried, *way, {*place, point}));
+      if (path.length > run_ || (!candidate.is_node && !stays_ahead(path))) continue;
+      std::optional<TacticalOption> option = option_of(std::move(path), candidate.merits.onward);
+      if (!option) return;
+      try_dark_lanes(*option);
+      return options_.push_back(std::move(*option));
     }
   }
 

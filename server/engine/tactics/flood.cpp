@@ -53,10 +53,21 @@ void Flood::make_room() {
 }
 
 std::vector<Connector> Flood::connectors(const AxisTree& tree, double reach) {
-  if (!lanes_) return network_.connectors(tree, reach);
-  std::vector<Connector> ways = lanes_->connectors(tree, reach);
+  std::vector<Connector> ways =
+      lanes_ ? lanes_->connectors(tree, reach) : network_.connectors(tree, reach);
   make_room();
+  if (!rules_.line_surcharge) return ways;
+  for (Connector& way : ways) {
+    Polyline line{tree.root().point};
+    line.insert(line.end(), way.via.begin(), way.via.end());
+    line.push_back(way.point);
+    way.cost += static_cast<float>(rules_.line_surcharge(line));
+  }
   return ways;
+}
+
+double Flood::direct_cost(const Polyline& line) const {
+  return network_.cost(line) + (rules_.line_surcharge ? rules_.line_surcharge(line) : 0);
 }
 
 Vec2 Flood::point(NodeId stop) const {
@@ -119,7 +130,13 @@ void Flood::expand_graph(NodeId node, double rate) {
     if (so_far + arc.length >= label(arc.to).cost || arc.clearance <= least) continue;
     double cost = rules_.priced ? network_.usual_cost(node, id) : arc.length;
     if (!plain) cost = network_.arc_cost(node, id, cost);
-    if (cost < kInfinity) offer(arc.to, cost + rate * arc.length, arc.length, {node, id});
+    if (cost == kInfinity) continue;
+    if (rules_.line_surcharge) {
+      Polyline line;
+      network_.fitted().append_line(node, id, line);
+      cost += rules_.line_surcharge(line);
+    }
+    offer(arc.to, cost + rate * arc.length, arc.length, {node, id});
   }
 }
 
@@ -156,8 +173,8 @@ void Flood::depart(std::uint32_t source) {
     const Hop& hop = errand_.hops[i];
     auto line = network_.direct(around, hop.from.place);
     const Origin origin{stop, static_cast<std::uint32_t>(tree_.direct_lines.size())};
-    if (line && offer(kFirstSource + 1 + i, network_.cost(*line) + hop.cost,
-                      length(*line) + hop.cost, origin)) {
+    if (line && offer(kFirstSource + 1 + i, direct_cost(*line) + hop.cost, length(*line) + hop.cost,
+                      origin)) {
       tree_.direct_lines.push_back(std::move(*line));
     }
   }
@@ -181,7 +198,7 @@ std::optional<Flood::Way> Flood::way_to(const Location& place, double limit) {
   const auto try_source = [&](std::size_t i) {
     auto line = network_.direct(departures_[i], place);
     if (line &&
-        improves(departed_[i], tree_.direct_lines.size(), network_.cost(*line), length(*line))) {
+        improves(departed_[i], tree_.direct_lines.size(), direct_cost(*line), length(*line))) {
       tree_.direct_lines.push_back(std::move(*line));
     }
   };

@@ -22,6 +22,8 @@ class Flood {
     std::function<bool(NodeId, double effort)> admits;
     /// A further cost for each unit of length from a node. Empty: none.
     std::function<double(NodeId, Vec2 point, double effort)> surcharge;
+    /// A further cost of each line but a lane's, for where nodes are too far apart. Empty: none.
+    std::function<double(const Polyline&)> line_surcharge;
     std::optional<Vec2> goal;  ///< If set, nothing else will be asked for.
   };
 
@@ -94,6 +96,7 @@ class Flood {
   }
   [[nodiscard]] const Label& label(NodeId stop) const { return labels_[index_of(stop)]; }
   [[nodiscard]] std::vector<Connector> connectors(const AxisTree& tree, double reach);
+  [[nodiscard]] double direct_cost(const Polyline& line) const;
   /// For the lane nodes that have been made.
   void make_room();
   [[nodiscard]] float priority(NodeId stop) const;

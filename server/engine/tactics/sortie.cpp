@@ -38,8 +38,13 @@ double Sortie::extent() const {
   return std::max(grid.columns, grid.rows) * grid.cell_size;
 }
 
+double Sortie::scale() const {
+  constexpr double kMostRadii = 625;
+  return query.radius > 0 ? std::min(extent(), kMostRadii * query.radius) : extent();
+}
+
 double Sortie::separation() const {
-  return query.min_separation.value_or(std::max(4 * query.radius, extent() / 25));
+  return query.min_separation.value_or(std::max(4 * query.radius, scale() / 25));
 }
 
 Flood Sortie::flood(double weight, Flood::Rules rules) const {
@@ -124,6 +129,13 @@ Path Sortie::plan(Vec2 goal, double weight, double latest_arrival) const {
                            : plan_path(scene, asked, cancelled);
   path.cost += (query.stealth_weight - weight) * path.exposure;
   return path;
+}
+
+Path Sortie::plan_without_waits(Vec2 goal) const {
+  PathQuery asked = query_to(goal);
+  asked.timing.reset();
+  Path path = plan_path(scene, asked, cancelled);
+  return path.status == PathStatus::kFound ? timed(std::move(path)) : path;
 }
 
 bool Sortie::meets_movers(const Path& path) const {

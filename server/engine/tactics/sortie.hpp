@@ -19,8 +19,8 @@ class Sortie {
   [[nodiscard]] const Body& body() const { return body_; }
   /// The agent's disc, at any radius.
   [[nodiscard]] SightDisc disc(double radius) const { return {radius, situation.occluders}; }
-  /// The level's longer side.
-  [[nodiscard]] double extent() const;
+  /// The length that default distances are shares of: the level's longer side, up to 625 radii.
+  [[nodiscard]] double scale() const;
   [[nodiscard]] double separation() const;
   /// The graph's spacing, or less if views are short beside that.
   [[nodiscard]] double detail() const;
@@ -39,6 +39,8 @@ class Sortie {
   [[nodiscard]] Path timed(Path path, bool may_wait = false) const;
   /// What a PathQuery with this stealth weight gets, costed at this query's.
   [[nodiscard]] Path plan(Vec2 goal, double weight, double latest_arrival = kInfinity) const;
+  /// The cheapest path past the observers that stand still, walked at full speed.
+  [[nodiscard]] Path plan_without_waits(Vec2 goal) const;
   /// Whether waiting, or going another way, might spare a path the sight of moving observers.
   [[nodiscard]] bool meets_movers(const Path& path) const;
 
@@ -58,6 +60,8 @@ class Sortie {
   const CancelCheck& cancelled;
 
  private:
+  /// The level's longer side.
+  [[nodiscard]] double extent() const;
   [[nodiscard]] bool among_movers() const { return query.timing && situation.forecast != nullptr; }
   [[nodiscard]] PathQuery query_to(Vec2 goal) const;
 

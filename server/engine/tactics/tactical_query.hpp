@@ -35,7 +35,7 @@ struct Hide {
 };
 struct Flee {
   std::vector<Threat> threats;
-  std::optional<double> max_length;  ///< Unset: a fifth of the level's longer side.
+  std::optional<double> max_length;  ///< Unset: a fifth of Sortie::scale().
 };
 struct Vantage {
   Vec2 target;
@@ -61,7 +61,7 @@ struct TacticalQuery {
   Profile profile;
   std::optional<Timing> timing;  ///< Without a latest arrival. Unset: a stay begins now.
   std::uint32_t max_options = 3;
-  /// Unset: four times the radius, or 1/25 of the level's longer side if that is more.
+  /// Unset: four times the radius, or 1/25 of Sortie::scale() if that is more.
   std::optional<double> min_separation;
 };
 

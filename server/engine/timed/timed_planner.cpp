@@ -17,8 +17,10 @@ constexpr double kMostFramesWaited = 2048;
 constexpr double kSpareFrames = 6;
 /// The share by which a way along the graph may take longer than the path that it becomes.
 constexpr double kGraphSlack = 0.1;
-/// The least stealth weight of a second try to keep the time margin.
-constexpr double kMarginWeight = 320;
+/// The least stealth weight of a second try, which is to avoid a glimpse or keep the time margin.
+constexpr double kWaryWeight = 320;
+/// Exposure to movers is a glimpse if it is less than that of a walk in full view for this long.
+constexpr double kGlimpseSeconds = 0.5;
 
 /// Improves on the path that is best while the movers are not there.
 class TimedPlanner {
@@ -26,7 +28,6 @@ class TimedPlanner {
   TimedPlanner(const Scene& scene, const Forecast& forecast, const PathQuery& query,
                const Errand& errand, Allowance& allowance, const Path& plain)
       : patrols_(short_patrols(scene, forecast)),
-
         scene_(scene),
         query_(query),
         errand_(errand),
@@ -117,12 +118,12 @@ class TimedPlanner {
     std::vector<ObserverBody> solid(scene_.bodies.begin(), scene_.bodies.end());
     std::erase_if(
         solid, [](const ObserverBody& body) { return body.firmness != ObserverBody().firmness; });
-    for (const std::span<const ObserverBody> bodies :
-         {scene_.bodies, std::span<const ObserverBody>(solid)}) {
-      if (in_time(best)) break;
+    const auto try_round = [&](std::span<const ObserverBody> bodies) {
       if (const std::optional<Path> quick = quickest(bodies))
         keep_better(best, timed(*quick, most_wait_));
-    }
+    };
+    try_round(scene_.bodies);
+    if (!in_time(best) && solid.size() < scene_.bodies.size()) try_round(solid);
     if (!in_time(best) && !solid.empty()) {
       // It brushes an observer's body only if that makes it in time.
       const std::optional<Path> quick = quickest({});
@@ -219,6 +220,13 @@ double margin_exposure(Path path, double margin, const MeasureInTime& measure) {
   return sum;
 }
 
+/// The search looks at fewer places than the schedule does, and so can overlook a glimpse.
+bool has_dear_glimpse(const Path& path, const Path& plain, const PathQuery& query) {
+  const double added = path.exposure - plain.exposure;
+  return added < kGlimpseSeconds * query.timing->speed &&
+         query.stealth_weight * added > path.cost / 10;
+}
+
 }  // namespace
 
 Path plan_timed(const Scene& still, const Forecast* forecast, const PathQuery& query,
@@ -239,6 +247,15 @@ Path plan_timed(const Scene& still, const Forecast* forecast, const PathQuery& q
       return path;
     };
     Path path = plan_with(query.stealth_weight);
+    std::optional<Path> wary;
+    const auto wary_path = [&]() -> Path& {
+      if (!wary) wary = plan_with(std::max(kWaryWeight, 8 * query.stealth_weight));
+      return *wary;
+    };
+    if (has_dear_glimpse(path, plain, query) && wary_path().status == path.status &&
+        wary->cost < path.cost) {
+      path = *wary;
+    }
     if (!measure) return path;
     const bool glimpsed = path.exposure > 0 && query.stealth_weight > 0;  // By the frames.
     measure(path);
@@ -248,7 +265,7 @@ Path plan_timed(const Scene& still, const Forecast* forecast, const PathQuery& q
     if (!glimpsed || path.exposure > 0 || margin == 0) return path;
     const double risk = margin_exposure(path, margin, measure);
     if (risk == 0) return path;
-    Path careful = plan_with(std::max(kMarginWeight, 8 * query.stealth_weight));
+    Path& careful = wary_path();
     measure(careful);
     const bool safer = careful.status == path.status && careful.exposure == 0 &&
                        margin_exposure(careful, margin, measure) < risk / 2;
