@@ -80,7 +80,7 @@ skulk_library(crowd
 
           crowd/avoidance.cpp crowd/bottlenecks.cpp crowd/footing.cpp crowd/right_of_way.cpp
           crowd/shade.cpp crowd/traffic.cpp
-  PUBLIC skulk::tactics)
+  PUBLIC skulk::timed)
 
 skulk_library(behaviour
   SOURCES behaviour/awareness.cpp behaviour/vigil.cpp
@@ -90,7 +90,7 @@ skulk_library(behaviour
           behaviour/built_in_trees.cpp behaviour/conditions.cpp behaviour/guard_actions.cpp
           behaviour/minds.cpp behaviour/sneak_actions.cpp behaviour/tick.cpp behaviour/tree.cpp
           behaviour/turn.cpp
-  PUBLIC skulk::crowd)
+  PUBLIC skulk::crowd skulk::tactics)
 
 skulk_library(world
   SOURCES world/answer.cpp world/encounter.cpp world/prospect.cpp world/timed_measure.cpp

@@ -7,6 +7,20 @@
 namespace skulk::test {
 namespace {
 
+/// An agent at each place, and one at its mirror image. Each crosses x = 0, to `beyond` further
+/// out.
+std::vector<AgentSpec> opposing_crowds(const Layout& layout, const std::vector<Vec2>& places,
+                                       double beyond = 6, double spread = 1.5) {
+  std::vector<AgentSpec> agents;
+  for (const Vec2 place : places) {
+    for (const double side : {-1.0, 1.0}) {
+      agents.push_back(layout(walker(std::to_string(agents.size()), {side * place.x, place.y},
+                                     Vec2{-side * (place.x + beyond), spread * place.y})));
+    }
+  }
+  return agents;
+}
+
 TEST(Passing, AFastAgentOvertakesASlowOneThatIsExactlyInLine) {
   for (const Layout& layout : kLayouts) {
     for (const double slow_speed : {0.25, 1.0}) {
@@ -56,14 +70,7 @@ TEST(Passing, TwentyFromEachSideTakeTurnsAtADoorForOne) {
   for (const Layout& layout : kLayouts) {
     for (const double depth : {0.3, 2.0}) {
       SCOPED_TRACE(testing::Message() << layout << ", depth " << depth);
-      CrowdChanges all;
-      for (const Vec2 place : formation({6, -3}, 4, 5, 1.5)) {
-        for (const double side : {-1.0, 1.0}) {
-          all.set_agents.push_back(
-              layout(walker(std::to_string(all.set_agents.size()), {side * place.x, place.y},
-                            Vec2{-side * (place.x + 6), 1.5 * place.y})));
-        }
-      }
+      const CrowdChanges all{.set_agents = opposing_crowds(layout, formation({6, -3}, 4, 5, 1.5))};
       Rehearsal crowd(layout.wall_with_gap(depth, 1), all);
       EXPECT_TRUE(crowd.run_until(90, [&] { return crowd.count(EventKind::kArrived) == 40; }));
       ASSERT_TRUE(crowd.settles_within(10));
@@ -81,17 +88,22 @@ TEST(Passing, TwentyFromEachSideTakeTurnsAtADoorForOne) {
 
 TEST(Passing, SoDoTheFollowersOfTwoFields) {
   const Layout layout;
-  CrowdChanges all{
-      .set_fields = {{"east", {{20, 0}}, kWalkerRadius}, {"west", {{-20, 0}}, kWalkerRadius}}};
-  for (const Vec2 place : formation({6, -3}, 4, 5, 1.5)) {
-    for (const double side : {-1.0, 1.0}) {
-      all.set_agents.push_back(steered(std::to_string(all.set_agents.size()),
-                                       {side * place.x, place.y},
-                                       {{steer::FollowField{side < 0 ? "east" : "west"}}}));
+  for (const bool continuum : {false, true}) {
+    for (const double depth : {0.3, 1.0, 2.0}) {
+      SCOPED_TRACE(testing::Message() << "continuum " << continuum << ", depth " << depth);
+      CrowdChanges all{
+          .set_fields = {{"east", {{20, 0}}, kWalkerRadius}, {"west", {{-20, 0}}, kWalkerRadius}}};
+      for (FieldSpec& field : all.set_fields) {
+        if (continuum) field.continuum.emplace();
+      }
+      for (const AgentSpec& agent : opposing_crowds(layout, formation({6, -3}, 4, 5, 1.5))) {
+        const steer::FollowField follow{agent.goal->x > 0 ? "east" : "west"};
+        all.set_agents.push_back(steered(agent.id, *agent.position, {{follow}}));
+      }
+      Rehearsal crowd(layout.wall_with_gap(depth, 1), all);
+      EXPECT_TRUE(crowd.run_until(90, [&] { return crowd.count(EventKind::kArrived) == 40; }));
     }
   }
-  Rehearsal crowd(layout.wall_with_gap(1, 1), all);
-  EXPECT_TRUE(crowd.run_until(90, [&] { return crowd.count(EventKind::kArrived) == 40; }));
 }
 
 TEST(Passing, TwoCrowdsDoNotFillTheLobbyBetweenTwoDoors) {
@@ -104,15 +116,8 @@ TEST(Passing, TwoCrowdsDoNotFillTheLobbyBetweenTwoDoors) {
         walls.insert(walls.end(),
                      {layout.block(x, -60, x + 0.3, -0.5), layout.block(x, 0.5, x + 0.3, 60)});
       }
-      CrowdChanges all;
-      for (const Vec2 place : formation({7, -3}, 3, 5, 1.5)) {
-        for (const double side : {-1.0, 1.0}) {
-          all.set_agents.push_back(
-              layout(walker(std::to_string(all.set_agents.size()), {side * place.x, place.y},
-                            Vec2{-side * (place.x + 6), 1.5 * place.y})));
-        }
-      }
-      Rehearsal crowd(layout.level(walls), all);
+      Rehearsal crowd(layout.level(walls),
+                      {.set_agents = opposing_crowds(layout, formation({7, -3}, 3, 5, 1.5))});
       EXPECT_TRUE(crowd.run_until(75, [&] { return crowd.count(EventKind::kArrived) == 30; }));
     }
   }
@@ -120,14 +125,8 @@ TEST(Passing, TwoCrowdsDoNotFillTheLobbyBetweenTwoDoors) {
 
 TEST(Passing, BothQueuesAreStuckWhileABodyBlocksTheDoorAndGoOnAfterwards) {
   const Layout layout;
-  CrowdChanges all{.set_bodies = {layout.body("player", 0, 0)}};
-  for (const Vec2 place : formation({5, -1}, 3, 2, 1.5)) {
-    for (const double side : {-1.0, 1.0}) {
-      all.set_agents.push_back(walker(std::to_string(all.set_agents.size()),
-                                      {side * place.x, place.y},
-                                      Vec2{-side * (place.x + 4), place.y}));
-    }
-  }
+  const CrowdChanges all{.set_agents = opposing_crowds(layout, formation({5, -1}, 3, 2, 1.5), 4, 1),
+                         .set_bodies = {layout.body("player", 0, 0)}};
   Rehearsal crowd(layout.wall_with_gap(1, 1), all);
   EXPECT_TRUE(crowd.run_until(80, [&] {
     return std::ranges::all_of(all.set_agents, [&](const AgentSpec& agent) {

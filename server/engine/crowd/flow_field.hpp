@@ -25,7 +25,7 @@ class FlowField {
 
   /// Whether followers round a place may have to queue for a bottleneck, as agents on paths do.
   [[nodiscard]] bool queues_near(Vec2 place) const {
-    return solution_ && !spec_.continuum && !spec_.goals.empty() &&
+    return solution_ && !spec_.goals.empty() &&
            solution_->mesh->has_bottleneck(Box{place, place}.grown(16 * radius_));
   }
 

@@ -140,8 +140,11 @@ std::optional<Lead> lead_of(Agent& agent, const Moment& moment, const Company& c
       journey.planned = journey.unreachable = journey.aimless = false;
       if (journey.need != Need::kDetour) journey.need = Need::kNone;
       // One that is held up at a bottleneck passes it on a path, and so in its turn.
-      if (!journey.arrived && (agent.temper.hindered > 0 || agent.self.veer > 0) &&
-          moment.due(agent, kReviewSeconds) && journey.field->queues_near(position)) {
+      // A continuum field spreads a one-way crowd over its routes, which paths would undo.
+      const bool held_up =
+          agent.self.veer > 0 || (agent.temper.hindered > 0 && !journey.field->spec().continuum);
+      if (!journey.arrived && held_up && moment.due(agent, kReviewSeconds) &&
+          journey.field->queues_near(position)) {
         journey.need = Need::kDetour;
       }
       return lead;
