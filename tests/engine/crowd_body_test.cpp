@@ -38,6 +38,34 @@ TEST(Bodies, AgentsGetOutOfAPlayersWayAndReturn) {
   EXPECT_LT(crowd.worst_miss(), kWalkerRadius);
 }
 
+TEST(Bodies, AnAgentStepsAsideForOneThatWouldPressItAgainstAWall) {
+  for (const Layout& layout : kLayouts) {
+    for (const double off_centre : {0.0, 0.3, -0.6}) {
+      for (const double seconds : {10.0, 5.0}) {
+        for (const bool box : {true, false}) {
+          SCOPED_TRACE(testing::Message() << layout << ", " << off_centre << " off centre, "
+                                          << seconds << " s, box " << box);
+          BodySpec body = layout.body("crate", -6, 0, box ? 0 : 1);
+          if (box) body.size = Vec2{2, 2} * layout.scale;
+          body.patrol = Patrol{
+              {{0, layout.at(-6, 0), layout.degrees}, {seconds, layout.at(-1, 0), layout.degrees}}};
+          const Vec2 post{-1, off_centre};
+          Rehearsal crowd(layout.level({layout.block(0, -60, 1, 60)}),
+                          {.set_agents = {layout(walker("a", post, post))}, .set_bodies = {body}});
+          crowd.run(seconds + 10, [&] {
+            const Vec2 centre{-6 + 5 * std::min(crowd.time() / seconds, 1.0), 0};
+            const Vec2 place =
+                rotated(crowd["a"].position, direction(radians(-layout.degrees))) / layout.scale;
+            const double gap = box ? distance(place, Box{centre, centre}.grown(1).nearest(place))
+                                   : distance(place, centre) - 1;
+            ASSERT_GT(gap, 0.9 * kWalkerRadius) << crowd.time();
+          });
+        }
+      }
+    }
+  }
+}
+
 TEST(Bodies, ABodysVelocityFollowsItsMovesButNotAJump) {
   Rehearsal crowd(yard(30, 20), {.set_bodies = {{"player", {2, 10}, 0.5}}});
   const auto speed_after_move_to = [&](double x) {

@@ -242,6 +242,23 @@ TEST(Routes, ACrateDoesNotPushAnAgentThroughALockedDoor) {
   EXPECT_GT(std::abs(crowd["idler"].position.y - 5), 1.8);
 }
 
+TEST(Routes, TheWayThatAGuardTurnsAwayFromIsTakenFromAnyPlace) {
+  const LevelSpec level = yard(80, 60, {block(39.5, 0, 40.5, 9), block(39.5, 12, 40.5, 55)});
+  for (const bool timed : {false, true}) {
+    for (const double seconds : {1.0, 1.5, 2.0, 2.5, 4.0}) {
+      SCOPED_TRACE(testing::Message() << "timed " << timed << ", after " << seconds << " s");
+      AgentSpec agent = walker("a", {20, 8}, Vec2{75, 8});
+      agent.stealth_weight = 10;
+      agent.timed = timed;
+      Rehearsal crowd(level, {.set_agents = {agent}}, {{"guard", {45, 3}, 100, 120, 16}});
+      crowd.run(seconds);
+      crowd.environment().update({.set = {{"guard", {45, 3}, -85, 120, 16}}});
+      EXPECT_TRUE(crowd.settles_within(45));
+      EXPECT_LT(crowd["a"].length, 70);
+    }
+  }
+}
+
 TEST(Routes, AMuchBetterWayIsTakenWithinTwoSecondsOfOpening) {
   const auto turns_back = [](Rehearsal& crowd, const std::function<void()>& open) {
     crowd.run(1);

@@ -75,6 +75,35 @@ TEST(Lanes, TheWayRoundOneGuardDoesNotDependOnTheBounds) {
   }
 }
 
+TEST(SmallObstacles, AreRoundedOnTheShorterSideInBoundsOfAnySize) {
+  for (std::uint32_t seed = 0; seed < seeds(3); ++seed) {
+    Random random(seed);
+    const double side = random.between(5, 12);
+    const double pitch = side + random.between(2, 6);
+    LevelSpec level;
+    for (int i = 0; i < 20; ++i) {
+      const Vec2 corner = Vec2{1.0 + i % 5, 1.0 + std::floor(i / 5.0)} * pitch;
+      level.obstacles.push_back(block(corner.x, corner.y, corner.x + side, corner.y + side));
+    }
+    const LevelSpec streets{{{}, Vec2{6.5, 5.5} * pitch}, level.obstacles};
+    for (const double bounds : {300.0, 600.0, 4000.0, 40000.0}) {
+      SCOPED_TRACE(testing::Message() << "seed " << seed << ", bounds " << bounds);
+      level.bounds = {{}, {bounds, bounds}};
+      const SnapshotPtr snapshot = snapshot_of(level);
+      double sum = 0;
+      for (int trip = 0; trip < 20; ++trip) {
+        const Vec2 start = free_point(random, streets, 0.1);
+        const Vec2 goal = free_point(random, streets, 0.1);
+        const double ratio = snapshot->plan({start, goal, 0, 0}).length /
+                             oracle::shortest_length(streets, start, goal);
+        EXPECT_LT(ratio, 1.1);  // What the search's greed allows.
+        sum += ratio;
+      }
+      EXPECT_LT(sum / 20, 1.01);
+    }
+  }
+}
+
 TEST(Lanes, AGapInAPicketIsFoundHoweverNarrow) {
   Random random(2);
   for (const double side : kSides) {

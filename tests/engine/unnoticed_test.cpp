@@ -121,6 +121,32 @@ TEST(Unnoticed, IsATimedAgentAmongPatrols) {
   EXPECT_GT(waits, 8);
 }
 
+TEST(Unnoticed, IsATimedAgentThatRoundsTheEyeOfItsOnlyObserverATurningCamera) {
+  int passes = 0;
+  for (std::uint32_t seed = 0; seed < seeds(30); ++seed) {
+    SCOPED_TRACE(seed);
+    Random random(seed);
+    // The camera stands just off the corner that the shortest path turns at.
+    const double off = random.between(0, 0.3);
+    const LevelSpec level{Box{{}, {}}.grown(20), {block(-30, -30, -off, -off)}};
+    const std::vector<Observer> camera{turning("camera", {}, random.between(0, 360), 12, 40, 12)};
+    AgentSpec agent =
+        walker("thief", {random.between(0.5, 3), -15}, Vec2{-15, random.between(0.5, 3)});
+    agent.radius = 0.3;
+    agent.max_speed = 3;
+    agent.stealth_weight = 10;
+    agent.timed = true;
+    const PathQuery query{.start = *agent.position,
+                          .goal = *agent.goal,
+                          .radius = agent.radius,
+                          .timing = Timing{0.9 * agent.max_speed}};
+    if (!is_unseen_by_stealth(*snapshot_of(level, camera), query)) continue;
+    ++passes;
+    EXPECT_TRUE(arrives_unnoticed(level, camera, agent));
+  }
+  EXPECT_GT(passes, 15);
+}
+
 TEST(Unnoticed, DetectionAndProbesAgreeOnWhoSeesABody) {
   int detected = 0;
   for (std::uint32_t seed = 0; seed < seeds(15); ++seed) {

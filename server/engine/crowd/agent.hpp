@@ -72,7 +72,8 @@ struct Journey {
   double remaining = kInfinity;            ///< At the last moment.
   double stalled = 0;                      ///< Seconds since then; once it has settled, since that.
   std::weak_ptr<const Forecast> forecast;  ///< By which a timed path was planned.
-  double foreseen = 0;                     ///< The exposure that it had in that.
+  Views still_views;    ///< Those among which a timed path was last compared with the best.
+  double foreseen = 0;  ///< The exposure that the timed path had in `forecast`.
 
   /// It sets out afresh for the same goal, as its way has changed altogether.
   void start_over() {

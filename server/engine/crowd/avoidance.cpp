@@ -124,6 +124,7 @@ class Limits {
     for (const Neighbour& near : company.bodies) {
       const MovedBody& body = moment_.roll.body_in(near.who->slot);
       const Vec2 drift = near.who->velocity;
+      add_sidestep(body, near);
       if (avoids_standing && body.stands()) {
         const Silhouette wall = body.silhouette(self.position, kWallRadius * self.radius);
         add({wall.normal, -wall.gap / std::max(kWallSeconds, moment_.seconds)}, {});
@@ -205,6 +206,27 @@ class Limits {
   }
 
  private:
+  /// An agent that a body would press against a wall leaves by whichever side has room.
+  void add_sidestep(const MovedBody& body, const Neighbour& near) {
+    const Presence& self = agent_.self;
+    const Silhouette seen = body.silhouette(self.position, self.radius);
+    const double way_round = near.who->radius + self.radius;
+    const double seconds = std::max(kHorizonSeconds, 2 * way_round / agent_.max_speed);
+    const double retreat = std::max(dot(near.who->velocity, seen.normal), 0.0) * seconds - seen.gap;
+    const auto has_room = [&](Vec2 move) {
+      return agent_.habitat().ground().clear(self.position, self.position + move,
+                                             0.9 * self.radius);
+    };
+    if (retreat <= self.radius / 8 || has_room(seen.normal * std::min(retreat, 2 * way_round)))
+      return;
+    const Vec2 left = left_of(seen.normal);
+    const Vec2 nearer = dot(near.offset, left) < 0 ? left : -left;
+    for (const Vec2 side : {nearer, -nearer}) {
+      if (!has_room(side * std::max(way_round + dot(near.offset, side), self.radius / 4))) continue;
+      return planes_.push_back({side, agent_.max_speed / 2});
+    }
+  }
+
   void add_contact(const Neighbour& near) {
     const double rate = 0.5 / moment_.seconds;
     const double room = agent_.self.radius + near.who->radius;

@@ -86,6 +86,13 @@ Intent walk_out(Agent& agent, Vec2 way, const Moment& moment) {
   return intent;
 }
 
+/// An agent that is walking out overlaps walls, so avoidance cannot keep others from pushing it in.
+bool strays_through_wall(const Agent& agent, Vec2 move) {
+  const Ground& ground = agent.habitat().ground();
+  const Vec2 position = agent.self.position;
+  return ground.parted(position, position + move) && !ground.parted(position, agent.passage->to);
+}
+
 Intent intent_of(Agent& agent, const Moment& moment, const Company& company) {
   if (agent.passage) {
     const Vec2 way = agent.passage->to - agent.self.position;
@@ -149,6 +156,8 @@ std::optional<EventKind> move_agent(Agent& agent, const Moment& moment) {
       in_traffic ? join_traffic(agent, intent, company, moment.seconds) : courtesy.wish;
   const Course course{wish, in_traffic ? intent.horizon : 0, courtesy.wish, intent.avoids_bodies};
   self.velocity = avoid_collisions(agent, course, moment, company);
+  if (agent.passage && strays_through_wall(agent, self.velocity * moment.seconds))
+    self.velocity = {};
   self.position = self.position + self.velocity * moment.seconds;
   if (self.velocity != Vec2{}) agent.facing = unit(self.velocity);
   self.wish = courtesy.wish;

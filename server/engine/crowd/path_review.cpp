@@ -22,7 +22,10 @@ Need look_for_shortcut(const Agent& agent, const Lead& lead, const WorldStamp& w
   const double most_gain = journey.itinerary.cost_left() - least;
   if (most_gain < least / 8 + agent.self.radius) return Need::kNone;
   if (journey.compared.level_change != world.level_change) return Need::kShortcut;
-  const bool minds_views = agent.stealth_weight > 0 && journey.itinerary.timetable().empty();
+  // A timed path has foreseen the observers that move.
+  const bool minds_views =
+      agent.stealth_weight > 0 && (journey.itinerary.timetable().empty() ||
+                                   journey.still_views != agent.habitat().scene().lighting.views());
   return minds_views || journey.compared.body_change != world.body_change ? Need::kRecheck
                                                                           : Need::kNone;
 }

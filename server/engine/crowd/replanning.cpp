@@ -78,9 +78,10 @@ bool replan_journey(Agent& agent, const WorldStamp& world, double time) {
   const AgentPlan plan = plan_for(agent, query_of(agent), time);
   const Path& path = plan.path;
   journey.compared = world;
-  if (need < Need::kBetter && (path.kept_previous || path.status != PathStatus::kFound)) {
-    return false;
-  }
+  if (!path.times.empty()) journey.still_views = agent.habitat().scene().lighting.views();
+  // Smoothing can pull a kept path through a gap that has opened.
+  const bool gains = !path.kept_previous || path.cost < 0.9 * journey.itinerary.cost_left();
+  if (need < Need::kBetter && (!gains || path.status != PathStatus::kFound)) return false;
   if (need < Need::kUrgent && !journey.unreachable && !path.kept_previous) {
     journey.changes_of_mind = std::min(journey.changes_of_mind + 1, kMostChangesOfMind);
   }

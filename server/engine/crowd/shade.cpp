@@ -53,7 +53,10 @@ bool keeps_to_shade(const Agent& agent) {
   const Temper& temper = agent.temper;
   const bool cannot_yield = agent.self.manner == Manner::kGivingWay && temper.halted > 1;
   const bool despairs = temper.hindered > 0 && agent.journey.stalled > kShadePatienceSeconds;
-  return agent.traveller().stealth_weight > 0 && temper.cornered <= 0 && !cannot_yield && !despairs;
+  // The traveller knows only of observers that stand still.
+  const bool watched = agent.traveller().stealth_weight > 0 ||
+                       (agent.stealth_weight > 0 && !agent.journey.itinerary.timetable().empty());
+  return watched && temper.cornered <= 0 && !cannot_yield && !despairs;
 }
 
 bool lighter(const Agent& agent, Vec2 to) {

@@ -9,6 +9,8 @@ namespace {
 
 /// An edge is left out if a way through another node is at most this many times as long.
 constexpr double kDetour = 1.06;
+/// Among small obstacles nodes are dense, and each looks no further than to so many others.
+constexpr std::size_t kMostNeighbours = 64;
 
 class Wiring {
  public:
@@ -40,18 +42,19 @@ class Wiring {
       }
     });
     std::vector<Neighbour> near;
+    const std::vector<double> reaches = find_reaches(cancelled);
     for (const NodeId from : layout_.rewired) {
       if (from % 1024 == 0) throw_if_cancelled(cancelled);
       const GraphLayout::Node& node = layout_.nodes[from];
-      near.clear();
-      grid_.visit_near({node.point, node.point}, kEdgeReach * spacing_, [&](NodeId to) {
-        const Vec2 point = layout_.nodes[to].point;
-        near.push_back({to, point, distance(node.point, point)});
-        return true;
+      find_neighbours(node, reaches[from], near);
+      std::erase_if(near, [&](const Neighbour& other) {
+        return !in_sight(corridors_, node, layout_.nodes[other.node]);
       });
       for (const Neighbour& to : near) {
-        if (to.node <= from || is_rewired_[to.node] == 0 || has_stopover(node, to, near) ||
-            std::ranges::count(joined[from], to.node) > 0) {
+        // Of two nodes, the one that looks further joins them.
+        if (std::pair(reaches[to.node], from) >= std::pair(reaches[from], to.node) ||
+            is_rewired_[to.node] == 0 || has_stopover(node, to, near) ||
+            std::ranges::count(joined[std::min(from, to.node)], std::max(from, to.node)) > 0) {
           continue;
         }
         const double clearance = clearance_between(node, layout_.nodes[to.node]);
@@ -68,7 +71,32 @@ class Wiring {
     double away;
   };
 
-  /// Whether a way through a nearer node is hardly longer, and has as much room.
+  void find_neighbours(const GraphLayout::Node& node, double reach,
+                       std::vector<Neighbour>& near) const {
+    near.clear();
+    grid_.visit_near({node.point, node.point}, reach, [&](NodeId to) {
+      const Vec2 point = layout_.nodes[to].point;
+      near.push_back({to, point, distance(node.point, point)});
+      return true;
+    });
+  }
+
+  /// For each rewired node, how far it looks for neighbours.
+  [[nodiscard]] std::vector<double> find_reaches(const CancelCheck& cancelled) const {
+    std::vector<double> reaches(layout_.nodes.size(), kEdgeReach * spacing_);
+    std::vector<Neighbour> near;
+    for (const NodeId node : layout_.rewired) {
+      if (node % 1024 == 0) throw_if_cancelled(cancelled);
+      find_neighbours(layout_.nodes[node], reaches[node], near);
+      if (near.size() <= kMostNeighbours) continue;
+      std::ranges::nth_element(near, near.begin() + kMostNeighbours, {}, &Neighbour::away);
+      reaches[node] = near[kMostNeighbours].away;
+    }
+    return reaches;
+  }
+
+  /// Whether a way through a nearer node is hardly longer, and has as much room. `near` has only
+  /// nodes that `from` can see.
   [[nodiscard]] bool has_stopover(const GraphLayout::Node& from, const Neighbour& to,
                                   const std::vector<Neighbour>& near) const {
     const GraphLayout::Node& end = layout_.nodes[to.node];
@@ -78,7 +106,7 @@ class Wiring {
       if (squared(to.point - other.point) >= squared(rest)) return false;
       const GraphLayout::Node& middle = layout_.nodes[other.node];
       return other.away < 0.9 * to.away && middle.clearance >= room &&
-             in_sight(corridors_, from, middle) && in_sight(corridors_, middle, end);
+             in_sight(corridors_, middle, end);
     });
   }
 

@@ -22,9 +22,11 @@ inline constexpr double kLaneReach = 1.3;
 /// How far a finished path tries to keep from a view or an observer's body. Lanes keep twice that.
 [[nodiscard]] double safety_margin(const Scene& scene);
 
-/// The length of the steps that follow the shape of a view with this range.
+/// The length of the steps that follow the shape of a view with this range. The body's disc rounds
+/// that shape off, so a view that is smaller than the disc needs no finer steps.
 [[nodiscard]] inline double lane_pitch(const Scene& scene, double range) {
-  return std::min(scene.graph.spacing(), std::max(range / 6, scene.graph.spacing() / 256));
+  const double spacing = scene.graph.spacing();
+  return std::clamp(std::max(range, scene.disc.radius) / 6, spacing / 256, spacing);
 }
 
 /// The points of the lanes within a box at which the body fits between the walls. Views have lanes

@@ -9,7 +9,7 @@
 namespace skulk {
 namespace {
 
-constexpr int kSide = VisibilityMap::kTileSide;
+constexpr int kTileWidth = VisibilityMap::kTileSide;
 constexpr int kLanes = 8;
 constexpr std::array<std::uint32_t, kLanes> kLaneBits{1, 2, 4, 8, 16, 32, 64, 128};
 
@@ -21,17 +21,17 @@ template <Falloff kFalloff>
   const float strength = fan.strength;
   const float sign = fan.sign;
   const float limit = 1 + fan.radius * scale;  // In ranges.
-  std::array<float, kSide> across;             // Squared, in ranges.
-  for (int column = 0; column < kSide; ++column) {
+  std::array<float, kTileWidth> across;        // Squared, in ranges.
+  for (int column = 0; column < kTileWidth; ++column) {
     const float x = (static_cast<float>(corner.x) + column) * scale;
     across[column] = x * x;
   }
-  for (int row = 0; row < kSide; ++row) {
+  for (int row = 0; row < kTileWidth; ++row) {
     const float y = (static_cast<float>(corner.y) + row) * scale;
-    for (int first = 0; first < kSide; first += kLanes) {
+    for (int first = 0; first < kTileWidth; first += kLanes) {
       const std::uint32_t bits = mask[row] >> first & 0xFFU;
       if (bits == 0) continue;
-      float* group = cells + static_cast<std::ptrdiff_t>(row * kSide + first);
+      float* group = cells + static_cast<std::ptrdiff_t>(row * kTileWidth + first);
 #pragma omp simd
       for (int lane = 0; lane < kLanes; ++lane) {
         const float away = across[first + lane] + y * y;
@@ -56,7 +56,7 @@ using FanIds = std::span<const std::uint32_t>;
     const Fan& fan = fans[id];
     band.add_fan(fan);
     band.drain([&](int column, const BandMask::TileMask& mask) {
-      const Vec2 corner = Vec2{column * kSide + 0.5, row * kSide + 0.5} - fan.eye;
+      const Vec2 corner = Vec2{column * kTileWidth + 0.5, row * kTileWidth + 0.5} - fan.eye;
       float* cells = canvas.tile(column, row).data();
       switch (fan.falloff) {
         case Falloff::kNone:
