@@ -32,6 +32,12 @@ endif()
 add_subdirectory(engine)
 add_subdirectory(gpu)
 if(SKULK_SERVICE)
+  skulk_library(test_process SOURCES support/process.cpp PUBLIC GTest::gtest)
+  target_compile_definitions(skulk_test_process PUBLIC
+    SKULK="$<TARGET_FILE:skulk>" SKULKD="$<TARGET_FILE:skulkd>")
+  target_compile_options(skulk_test_process PRIVATE -O0)
+  add_dependencies(skulk_test_process skulk skulkd)
+
   add_subdirectory(service)
   add_subdirectory(gate)
   add_subdirectory(client)

@@ -17,12 +17,9 @@ skulk_test(sdk
   LABEL client)
 
 skulk_test(recovery
-  SOURCES crash_test.cpp restore_test.cpp ../e2e/process.cpp
-  LIBRARIES skulk::sdk skulk::levels skulk::service
+  SOURCES crash_test.cpp restore_test.cpp
+  LIBRARIES skulk::test_process skulk::sdk skulk::levels skulk::service
   LABEL client)
-target_compile_definitions(recovery_test PRIVATE
-  SKULK="$<TARGET_FILE:skulk>" SKULKD="$<TARGET_FILE:skulkd>")
-add_dependencies(recovery_test skulkd)
 
 skulk_test(tiled
   SOURCES tiled_feature_test.cpp tiled_file_test.cpp tiled_shape_test.cpp tiled_type_test.cpp

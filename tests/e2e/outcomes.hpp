@@ -7,7 +7,7 @@
 
 #include "tests/client/room.hpp"
 #include "tests/client/scratch.hpp"
-#include "tests/e2e/process.hpp"
+#include "tests/support/process.hpp"
 
 namespace skulk::test {
 

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "tests/client/scratch.hpp"
-#include "tests/e2e/process.hpp"
+#include "tests/support/process.hpp"
 
 namespace skulk::test {
 

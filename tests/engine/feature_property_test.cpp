@@ -94,7 +94,7 @@ TEST(AnyBarriers, StopExactlyWhatWallsInTheirPlaceWould) {
       const double clearance = oracle::clearance(walled, path.points);
       EXPECT_GE(clearance, radius - 2 * kRounding);
       EXPECT_NEAR(path.least_clearance, clearance, 2 * kRounding);
-      EXPECT_LE(oracle::sharpest_turn(path.points), 20);
+      EXPECT_LE(oracle::sharpest_turn(path.points), 17);
     }
   }
   EXPECT_GT(found, 250);

@@ -50,7 +50,7 @@ TEST(AnyPath, FitsIsSmoothAndTellsTheTruth) {
       EXPECT_NEAR(path.least_clearance, clearance, kRounding);
       if (query.radius > 0) {
         EXPECT_GE(clearance, query.radius - kRounding);
-        EXPECT_LE(oracle::sharpest_turn(path.points), 20);
+        EXPECT_LE(oracle::sharpest_turn(path.points), 17);
       } else if (path.points.size() > 3) {
         EXPECT_GT(
             oracle::clearance(level, std::span(path.points).subspan(1, path.points.size() - 2)), 0);

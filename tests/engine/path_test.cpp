@@ -40,7 +40,7 @@ TEST(Path, ABodyPassesAGapExactlyWhenItFits) {
   const Path tight = snapshot->plan({{3, 1}, {7, 9}, 0.5});
   ASSERT_EQ(tight.status, PathStatus::kFound);
   EXPECT_GE(oracle::clearance(level, tight.points), 0.5 - 1e-5);
-  EXPECT_LE(oracle::sharpest_turn(tight.points), 20);
+  EXPECT_LE(oracle::sharpest_turn(tight.points), 17);
   EXPECT_EQ(snapshot->plan({{1, 5}, {9, 5}, 0.5001}).status, PathStatus::kUnreachable);
 }
 

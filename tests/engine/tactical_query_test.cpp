@@ -44,13 +44,22 @@ TEST(TacticalQueries, BearExtremeNumbers) {
   const SnapshotPtr snapshot = snapshot_of(level, {random_patrol(random, level, "guard")});
   const Vec2 start = free_point(random, level, 0.4);
   const std::vector<Threat> threats{{{1e12, -1e12}, 1e6}, {start, 1e-6, 1e12, {}, 1e-9}};
+  using Case = std::pair<decltype(TacticalQuery::question), bool>;
   for (const Timing timing : {Timing{1e-2}, Timing{1e6, 1e9}}) {
-    for (const auto& question : std::vector<decltype(TacticalQuery::question)>{
-             ask::Hide{{600, 1e12}}, ask::Hide{{600}, threats}, ask::Flee{threats, 1e12},
-             ask::Flee{threats, 1e-9}, ask::Vantage{{-1e12, 0}}, ask::Alternatives{start}}) {
+    // Each question, and whether it has an answer. A margin of 1e12 is never hidden, a slow agent
+    // loses the race to any spot, and the far target is outside the level.
+    for (const auto& [question, answered] :
+         std::vector<Case>{{ask::Hide{{600, 1e12}}, false},
+                           {ask::Hide{{600}, threats}, timing.speed > 1},
+                           {ask::Flee{threats, 1e12}, true},
+                           {ask::Flee{threats, 1e-9}, true},
+                           {ask::Vantage{{-1e12, 0}}, false},
+                           {ask::Alternatives{start}, true}}) {
       const TacticalQuery query{
           .question = question, .start = start, .radius = 0.3, .timing = timing};
-      expect_sound(level, query, snapshot->advise(query).options);
+      const Options options = snapshot->advise(query).options;
+      EXPECT_EQ(!options.empty(), answered) << question.index() << " at speed " << timing.speed;
+      expect_sound(level, query, options);
     }
   }
 }

@@ -2,7 +2,10 @@
 
 #include <string>
 
+#include "server/engine/core/parallel.hpp"
+#include "server/engine/visibility/cpu_renderer.hpp"
 #include "server/engine/world/limits.hpp"
+#include "tests/fuzz/judge.hpp"
 
 // The elements of a braced list are drawn in order, unlike a call's arguments or a sum's terms.
 namespace skulk::fuzz {
@@ -18,15 +21,6 @@ int Draw::below(int count) {
   const auto byte = static_cast<unsigned char>(bytes_.front());
   bytes_.remove_prefix(1);
   return byte % count;
-}
-
-template <typename Make>
-auto Draw::some(int most, const Make& make) {
-  std::vector<decltype(make(""))> items;
-  for (int count = below(most + 1); std::ssize(items) < count;) {
-    items.push_back(make(std::to_string(items.size())));
-  }
-  return items;
 }
 
 double Draw::coordinate() {
@@ -130,6 +124,19 @@ Profile Draw::profile() {
   made.keys = tags();
   made.filter.exclude_tags = tags();
   if (below(3) == 2) made.filter.prices = {{"tag", one_of({2.0, 0.0, 1e6}), one_of({0.0, 1e6})}};
+  return made;
+}
+
+std::unique_ptr<Environment> Draw::environment(
+    const std::function<std::vector<Observer>(Draw&)>& draw_observers) {
+  static const ThreadLimit one_thread(1);  // So that the same bytes always cover the same code.
+  std::unique_ptr<Environment> made;
+  is_taken([&] {
+    auto built = std::make_shared<const Level>(level());
+    const std::vector<Observer> watching = draw_observers(*this);
+    made = std::make_unique<Environment>("fuzz", Revision(), std::move(built), watching,
+                                         std::make_shared<CpuRenderer>(), features());
+  });
   return made;
 }
 

@@ -1,12 +1,12 @@
 #pragma once
 
+#include <string>
 #include <string_view>
 #include <vector>
 
 #include "server/engine/planning/probe.hpp"
 #include "server/engine/planning/query.hpp"
-#include "server/engine/world/level_changes.hpp"
-#include "server/engine/world/observer_changes.hpp"
+#include "server/engine/world/environment.hpp"
 
 namespace skulk::fuzz {
 
@@ -20,6 +20,9 @@ class Draw {
   /// From 0 to count - 1, for a count of at most 256.
   int below(int count);
 
+  /// With the observers of `draw_observers`. Null if the engine refuses what was drawn.
+  std::unique_ptr<Environment> environment(
+      const std::function<std::vector<Observer>(Draw&)>& draw_observers);
   /// With a coarse map and graph. Obstacles have the ids "0", "1" and so on, as all else has.
   LevelSpec level();
   Features features();
@@ -33,23 +36,33 @@ class Draw {
   /// The greatest size of any valid coordinate so far.
   [[nodiscard]] double farthest() const { return farthest_; }
 
- private:
   template <typename Value>
   Value one_of(std::initializer_list<Value> values) {
     return values.begin()[below(values.size())];
   }
   /// Up to `most` results of `make(id)`.
   template <typename Make>
-  auto some(int most, const Make& make);
+  auto some(int most, const Make& make) {
+    std::vector<decltype(make(""))> items;
+    for (int count = below(most + 1); std::ssize(items) < count;) {
+      items.push_back(make(std::to_string(items.size())));
+    }
+    return items;
+  }
 
-  double coordinate();
+  /// A length of 0 or more.
   double span();
   double heading();
   Vec2 point();
   Ring ring();
-  Polygon polygon();
   Tags tags();
   Profile profile();
+  /// The level is 16 of these wide.
+  [[nodiscard]] double cell() const { return cell_; }
+
+ private:
+  double coordinate();
+  Polygon polygon();
   Obstacle obstacle(std::string id);
   Door door(std::string id);
   Link link(std::string id);
@@ -57,7 +70,7 @@ class Draw {
   Observer observer(std::string id);
 
   std::string_view bytes_;
-  double cell_ = 1;  ///< The level is 16 of these wide.
+  double cell_ = 1;
   Vec2 corner_;
   std::vector<Vec2> points_;  ///< So far.
   double farthest_ = 0;

@@ -1,98 +1,9 @@
-#include <fmt/core.h>
-
-#include <cfloat>
-#include <stdexcept>
-
-#include "server/engine/core/parallel.hpp"
-#include "server/engine/planning/ends.hpp"
-#include "server/engine/visibility/cpu_renderer.hpp"
-#include "server/engine/world/environment.hpp"
 #include "tests/fuzz/draw.hpp"
+#include "tests/fuzz/judge.hpp"
 #include "tests/fuzz/targets.hpp"
-#include "tests/support/oracle.hpp"
 
 namespace skulk::fuzz {
 namespace {
-
-void require(bool holds, std::string_view rule) {
-  if (!holds) throw std::logic_error(fmt::format("it does not hold that {}", rule));
-}
-
-/// False if the engine refuses the input.
-template <typename Work>
-bool is_taken(const Work& work) {
-  try {
-    work();
-    return true;
-  } catch (const InvalidInput&) {
-    return false;
-  } catch (const LimitExceeded&) {
-    return false;
-  }
-}
-
-/// Judges one revision by the obstacles as they were given.
-class Judge {
- public:
-  Judge(SnapshotPtr snapshot, double farthest)
-      : snapshot_(std::move(snapshot)),
-        rounding_((kNoMove + 2) * Lattice(spec().bounds).step + 8 * DBL_EPSILON * farthest) {}
-
-  void check(const PathQuery& query, const Path& path) const {
-    const bool arrives = path.status == PathStatus::kFound;
-    require(!arrives || !path.points.empty(), "a path that is found has points");
-    if (path.points.empty()) return;
-    require(std::isfinite(path.cost) && path.exposure >= 0 && path.length >= 0,
-            "a path's measures are numbers");
-    require(path.start_snapped || path.points.front() == query.start, "a path leaves its start");
-    const Vec2 goal = path.goal_index == 0 ? query.goal : query.other_goals.at(path.goal_index - 1);
-    require(!arrives || path.goal_snapped || path.points.back() == goal, "a path reaches its goal");
-
-    const LevelSpec met = oracle::as_met_by(spec(), query.profile.layer);
-    for (std::size_t i = 0; i + 1 < path.points.size(); ++i) {
-      if (std::ranges::count(path.links, i, &LinkUse::point_index) > 0) continue;
-      check_leg(met, {path.points[i], path.points[i + 1]}, query.radius);
-    }
-  }
-
-  void check_against_fresh_build() const {
-    const double repaired = snapshot_->level().summary().free_area;
-    const double fresh = Level(spec()).summary().free_area;
-    require(std::abs(repaired - fresh) <= 10 * rounding_ * spec().bounds.longer_side(),
-            "an edited level has the free area of one that is built afresh");
-  }
-
- private:
-  [[nodiscard]] const LevelSpec& spec() const { return snapshot_->level().spec(); }
-
-  /// The oracle also keeps clear of edges with no area behind them, such as a spike's. So where it
-  /// objects, the fault takes a point under the body with solid all round it.
-  void check_leg(const LevelSpec& met, const Segment& leg, double radius) const {
-    if (oracle::clearance(met, leg.from, leg.to) > std::max(radius - rounding_, 0.0)) return;
-    const Vec2 aside = left_of(unit(leg.to - leg.from)) * std::max(radius - rounding_, 0.0);
-    const Vec2 ahead = -left_of(aside);
-    for (const double share : {0.0, 0.13, 0.37, 0.5, 0.71, 0.89, 1.0}) {
-      for (const Vec2 offset : {Vec2{}, aside, -aside, ahead, -ahead}) {
-        const Vec2 point = lerp(leg.from, leg.to, share) + offset;
-        if (!is_buried(met, point)) continue;
-        throw std::logic_error(
-            fmt::format("a body of radius {} from {},{} to {},{} covers solid at {},{}", radius,
-                        leg.from.x, leg.from.y, leg.to.x, leg.to.y, point.x, point.y));
-      }
-    }
-  }
-
-  [[nodiscard]] bool is_buried(const LevelSpec& met, Vec2 point) const {
-    for (int i = 0; i < 7; ++i) {
-      if (!oracle::solid(met, point + direction(1 + radians(360) * i / 7) * rounding_))
-        return false;
-    }
-    return oracle::solid(met, point);
-  }
-
-  SnapshotPtr snapshot_;
-  double rounding_;  ///< How far in a wall, as it was given, a path may end.
-};
 
 void ask_about(const SnapshotPtr& snapshot, Draw& draw) {
   for (int count = 1 + draw.below(3); count > 0; --count) {
@@ -114,16 +25,9 @@ void ask_about(const SnapshotPtr& snapshot, Draw& draw) {
 }  // namespace
 
 bool plan_in_level(std::string_view bytes) {
-  static const ThreadLimit one_thread(1);  // So that the same bytes always cover the same code.
   Draw draw(bytes);
-  std::optional<Environment> environment;
-  const auto create = [&] {
-    auto level = std::make_shared<const Level>(draw.level());
-    const std::vector<Observer> observers = draw.observers();
-    environment.emplace("fuzz", Revision(), std::move(level), observers,
-                        std::make_shared<CpuRenderer>(), draw.features());
-  };
-  if (!is_taken(create)) return false;
+  const std::unique_ptr<Environment> environment = draw.environment(&Draw::observers);
+  if (!environment) return false;
   ask_about(environment->snapshot(), draw);
 
   for (int edits = draw.below(4); edits > 0; --edits) {

@@ -14,6 +14,10 @@ bool import_file(std::string_view name, std::string_view bytes);
 bool import_scen(std::string_view bytes);
 /// Builds the level that the bytes describe, edits it, and checks its paths by brute force.
 bool plan_in_level(std::string_view bytes);
+/// Builds such a level with moving observers, asks tactical questions, and checks their paths.
+bool run_tactics(std::string_view bytes);
+/// Steps a crowd with behaviour trees in such a level, with changes to both between the steps.
+bool run_frames(std::string_view bytes);
 
 struct Target {
   std::string_view name;  ///< Also that of its folder in corpus/.
@@ -34,6 +38,8 @@ inline constexpr auto kTargets = std::to_array<Target>({
     {"polygons", [](std::string_view bytes) { return import_file("level.txt", bytes); }},
     {"scen", import_scen},
     {"geometry", plan_in_level},
+    {"tactics", run_tactics},
+    {"frames", run_frames},
 });
 
 }  // namespace skulk::fuzz

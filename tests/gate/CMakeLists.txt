@@ -5,13 +5,8 @@ find_package(spdlog CONFIG REQUIRED)
 pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
 
 skulk_test(gate
-  SOURCES ../e2e/process.cpp ../service/fixture.cpp crowd_test.cpp daemon_test.cpp drain_test.cpp
-          flags_test.cpp gated.cpp monitoring_test.cpp overload_test.cpp recovery_test.cpp
-          tls_test.cpp token_test.cpp
-  LIBRARIES skulk::daemon skulk::sdk skulk_health nlohmann_json::nlohmann_json OpenGL::EGL
-            PkgConfig::httplib)
-target_compile_definitions(gate_test PRIVATE
-  EGL_NO_X11
-  SKULK="$<TARGET_FILE:skulk>"
-  SKULKD="$<TARGET_FILE:skulkd>")
-add_dependencies(gate_test skulkd)
+  SOURCES crowd_test.cpp daemon_test.cpp drain_test.cpp flags_test.cpp gated.cpp monitoring_test.cpp
+          overload_test.cpp recovery_test.cpp tls_test.cpp token_test.cpp
+  LIBRARIES skulk::test_process skulk::service_fixture skulk::daemon skulk::sdk skulk_health
+            nlohmann_json::nlohmann_json OpenGL::EGL PkgConfig::httplib)
+target_compile_definitions(gate_test PRIVATE EGL_NO_X11)

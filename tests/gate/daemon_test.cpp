@@ -10,9 +10,9 @@
 #include <nlohmann/json.hpp>
 #include <thread>
 
-#include "tests/e2e/process.hpp"
 #include "tests/gate/gated.hpp"
 #include "tests/support/certificates.hpp"
+#include "tests/support/process.hpp"
 
 namespace skulk::test {
 namespace {

@@ -1,8 +1,8 @@
 #include "server/daemon/flags.hpp"
 
 #include "server/gate/memory.hpp"
-#include "tests/e2e/process.hpp"
 #include "tests/gate/gated.hpp"
+#include "tests/support/process.hpp"
 
 namespace skulk::test {
 namespace {

@@ -3,8 +3,8 @@
 #include <array>
 #include <stdexcept>
 
-#include "tests/e2e/process.hpp"
 #include "tests/operations/caller.hpp"
+#include "tests/support/process.hpp"
 
 namespace skulk::test {
 

@@ -5,10 +5,10 @@
 #include <random>
 #include <set>
 
-#include "tests/e2e/process.hpp"
 #include "tests/operations/caller.hpp"
 #include "tests/service/frames.hpp"
 #include "tests/support/eventually.hpp"
+#include "tests/support/process.hpp"
 
 namespace skulk::test {
 namespace {

@@ -1,14 +1,18 @@
 find_package(spdlog CONFIG REQUIRED)
 
+skulk_library(service_fixture SOURCES fixture.cpp
+  PUBLIC skulk::service skulk::stubs spdlog::spdlog GTest::gmock)
+target_compile_options(skulk_service_fixture PRIVATE -O0)
+
 skulk_test(service
-  SOURCES fixture.cpp environment_test.cpp plan_test.cpp server_test.cpp tick_test.cpp
+  SOURCES environment_test.cpp plan_test.cpp server_test.cpp tick_test.cpp
           visibility_test.cpp level_change_test.cpp probe_test.cpp profile_test.cpp
           durability_test.cpp quota_test.cpp retry_test.cpp tactics_test.cpp
           body_test.cpp released.cpp released_test.cpp api_breaks_test.cpp
-  LIBRARIES skulk::levels skulk::service skulk::stubs spdlog::spdlog)
+  LIBRARIES skulk::service_fixture skulk::levels)
 target_compile_definitions(service_test PRIVATE RELEASED="${PROJECT_SOURCE_DIR}/tests/released")
 
 skulk_test(served_crowd LABEL service
-  SOURCES fixture.cpp crowd_test.cpp crowd_error_test.cpp crowd_life_test.cpp crowd_tick_test.cpp
+  SOURCES crowd_test.cpp crowd_error_test.cpp crowd_life_test.cpp crowd_tick_test.cpp
           crowd_watch_test.cpp clock_test.cpp mind_test.cpp
-  LIBRARIES skulk::service skulk::stubs spdlog::spdlog)
+  LIBRARIES skulk::service_fixture)

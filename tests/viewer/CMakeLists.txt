@@ -1,9 +1,8 @@
 skulk_test(viewer
-  SOURCES ../e2e/process.cpp screen.cpp crowd_test.cpp editing_test.cpp live_test.cpp
+  SOURCES screen.cpp crowd_test.cpp editing_test.cpp live_test.cpp
           looking_test.cpp
-  LIBRARIES skulk::levels fmt::fmt PkgConfig::cairo)
+  LIBRARIES skulk::test_process skulk::levels fmt::fmt PkgConfig::cairo)
 target_compile_definitions(viewer_test PRIVATE
-  SKULK="$<TARGET_FILE:skulk>" SKULKD="$<TARGET_FILE:skulkd>"
   SKULK_VIEW="$<TARGET_FILE:skulk-view>"
   ONE_OF_EVERYTHING="${PROJECT_SOURCE_DIR}/tests/released/0.1/scenario.json")
-add_dependencies(viewer_test skulk skulkd skulk-view)
+add_dependencies(viewer_test skulk-view)

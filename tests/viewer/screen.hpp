@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string>
 
-#include "tests/e2e/process.hpp"
+#include "tests/support/process.hpp"
 
 namespace skulk::test {
 
