@@ -137,13 +137,15 @@ class LaneBuilder {
   void add_side(const OpenEdge& edge, double offset, const Rounds& rounds) {
     if (!box_of({edge.from, edge.to()}).meets(box_.grown(offset))) return;
     const Vec2 aside = -left_of(edge.along) * offset;
-    const int steps = std::max(static_cast<int>(std::ceil(edge.length / pitch_)), 2);
+    // A door or a zone may reach far beyond the level, by more steps than an int holds.
+    const double steps = std::max(std::ceil(edge.length / pitch_), 2.0);
     const double step = edge.length / steps;
     const double middle = edge.local(lerp(box_.min, box_.max, 0.5)).x;
     const double reach = length(box_.size()) / 2;
-    const int last = static_cast<int>(std::clamp((middle + reach) / step, 0.0, steps - 1.0));
-    for (int i = static_cast<int>(std::max((middle - reach) / step, 1.0)); i <= last; ++i) {
-      offer({edge.from + edge.along * (step * i) + aside, edge.along});
+    const double first = std::floor(std::max((middle - reach) / step, 1.0));
+    const double count = std::floor(std::clamp((middle + reach) / step, 0.0, steps - 1)) - first;
+    for (int i = 0; i <= count; ++i) {
+      offer({edge.from + edge.along * (step * (first + i)) + aside, edge.along});
     }
     for (const auto& [end, onwards] : {std::pair(edge.from, -offset), {edge.to(), offset}}) {
       offer({end + aside, edge.along, end});
