@@ -23,8 +23,6 @@ bool is_taken(const Work& work) {
     return true;
   } catch (const InvalidInput&) {
     return false;
-  } catch (const NotFound&) {
-    return false;
   } catch (const LimitExceeded&) {
     return false;
   }

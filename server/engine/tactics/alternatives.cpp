@@ -69,7 +69,7 @@ class RouteSearch {
 
  private:
   /// The ground near a known route.
-  struct Trail {
+  struct RouteArea {
     Legs legs;
     double reach = 0;
   };
@@ -93,20 +93,20 @@ class RouteSearch {
       const double step = size / std::min(std::ceil(2 * size / sortie_.separation()), kMostSamples);
       double sum = 0;
       for (const Vec2 sample : samples_of({.points = line}, step)) {
-        const auto holds = [&](const Trail& trail) { return lies_on(trail, sample, step / 100); };
-        sum += step * rate(static_cast<double>(std::ranges::count_if(trails_, holds)), sample);
+        const auto holds = [&](const RouteArea& area) { return lies_in(area, sample, step / 100); };
+        sum += step * rate(static_cast<double>(std::ranges::count_if(route_areas_, holds)), sample);
       }
       return sum;
     };
     return rules;
   }
 
-  /// Walls part a point from a trail, unless the point is within `touch` of a leg.
-  [[nodiscard]] bool lies_on(const Trail& trail, Vec2 point, double touch) const {
-    return std::ranges::any_of(trail.legs, [&](const Segment& leg) {
+  /// Walls part a point from a route, unless the point is within `touch` of a leg.
+  [[nodiscard]] bool lies_in(const RouteArea& area, Vec2 point, double touch) const {
+    return std::ranges::any_of(area.legs, [&](const Segment& leg) {
       // A path of radius 0 may touch a wall, so the test stops a little short of both.
       const Vec2 foot = leg.nearest(point);
-      return squared(foot - point) < squared(trail.reach) &&
+      return squared(foot - point) < squared(area.reach) &&
              (distance(foot, point) < touch ||
               !scene_.ground.parted(lerp(point, foot, 0.01), lerp(point, foot, 0.99)));
     });
@@ -143,7 +143,7 @@ class RouteSearch {
 
   /// Raises the price of the ground within `reach` of a path.
   void wear(const Path& path, double reach) {
-    if (coarse_) return trails_.push_back({walked_legs(path), reach});
+    if (coarse_) return route_areas_.push_back({walked_legs(path), reach});
     std::vector<float> walks(graph_.node_count(), kFar);
     std::vector<NodeId> due;
     const double spacing = graph_.spacing();
@@ -176,10 +176,10 @@ class RouteSearch {
     constexpr double kSamples = 100;
     if (path.length == 0) return 1;
     const double step = path.length / kSamples;
-    const Trail trail{walked_legs(other), sortie_.separation()};
+    const RouteArea area{walked_legs(other), sortie_.separation()};
     double shared = 0;
     for (const Vec2 sample : samples_of(path, step)) {
-      if (lies_on(trail, sample, step / 10)) shared += step;
+      if (lies_in(area, sample, step / 10)) shared += step;
     }
     for (const LinkUse& use : path.links) {
       if (std::ranges::count(other.links, use.link_id, &LinkUse::link_id) == 0) continue;
@@ -209,9 +209,9 @@ class RouteSearch {
   End goal_;
   double longest_ = 0;
   double breadth_ = 1;  ///< In separations.
-  /// The trip has too few nodes to carry the wear, so each line is priced by the trails.
+  /// The trip has too few nodes to carry the wear, so each line is priced by the known routes.
   bool coarse_ = false;
-  std::vector<Trail> trails_;
+  std::vector<RouteArea> route_areas_;
   std::vector<float> wear_;  ///< For each node, the routes that have come near it.
   std::vector<Path> routes_;
 };

@@ -191,9 +191,7 @@ class Flight {
       if (distances_[next.node] < threat_distance ||
           onward_by(next.node, threat_distance) <= onward)
         continue;
-      Polyline line{point};
-      line.insert(line.end(), next.via.begin(), next.via.end());
-      line.push_back(next.point);
+      const Polyline line = line_from(point, next);
       if (pursuit_.approach(first_part(line, 2 * reach).back()).distance > threat_distance) {
         onward = onward_by(next.node, threat_distance);
       }

@@ -17,6 +17,13 @@ double length_from(Vec2 place, const Connector& way) {
 
 }  // namespace
 
+Polyline line_from(Vec2 place, const Connector& way) {
+  Polyline line{place};
+  line.insert(line.end(), way.via.begin(), way.via.end());
+  line.push_back(way.point);
+  return line;
+}
+
 Flood::Flood(const Network& network, const End& start, std::span<const Hop> hops, Rules rules,
              const CancelCheck& cancelled)
     : network_(network),
@@ -58,10 +65,7 @@ std::vector<Connector> Flood::connectors(const AxisTree& tree, double reach) {
   make_room();
   if (!rules_.line_surcharge) return ways;
   for (Connector& way : ways) {
-    Polyline line{tree.root().point};
-    line.insert(line.end(), way.via.begin(), way.via.end());
-    line.push_back(way.point);
-    way.cost += static_cast<float>(rules_.line_surcharge(line));
+    way.cost += static_cast<float>(rules_.line_surcharge(line_from(tree.root().point, way)));
   }
   return ways;
 }

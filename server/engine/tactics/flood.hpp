@@ -10,6 +10,9 @@
 
 namespace skulk::tactics {
 
+/// The line of a connector of `place`, both ends included.
+[[nodiscard]] Polyline line_from(Vec2 place, const Connector& way);
+
 /// The best ways from a start to everywhere, found cheapest first and only as far as is asked.
 /// A way's *effort* is its length, with each link counted at its cost. A *stop* is a node of the
 /// level's graph, a lane node, or one of a SearchTree's sources.
