@@ -57,6 +57,14 @@ auto write(LiveState& state, Method method, Request& request, const CallOptions&
   });
 }
 
+/// Of a probe or a tactical query. Its `error` is its field, a colon and a space, and its reason.
+template <class Result>
+Error error_in(const Result& result) {
+  const std::string& field = result.error_field();
+  if (field.empty()) return {grpc::INVALID_ARGUMENT, result.error()};
+  return Error::at(field, result.error().substr(field.size() + 2), grpc::INVALID_ARGUMENT);
+}
+
 template <class Part>
 Part merged(const std::vector<Part>& parts) {
   Part whole;
@@ -146,7 +154,7 @@ v1::ProbeResult Environment::run_probe(v1::Probe probe, const CallOptions& optio
   v1::RunProbesRequest request;
   *request.add_probes() = std::move(probe);
   v1::ProbeResult result = run_probes(std::move(request), options).results().at(0);
-  if (result.has_error()) throw Error(grpc::INVALID_ARGUMENT, result.error());
+  if (result.has_error()) throw error_in(result);
   return result;
 }
 
@@ -160,7 +168,7 @@ v1::TacticalResult Environment::run_tactic(v1::TacticalQuery query,
   v1::RunTacticsRequest request;
   *request.add_tactics() = std::move(query);
   v1::TacticalResult result = run_tactics(std::move(request), options).results().at(0);
-  if (!result.error().empty()) throw Error(grpc::INVALID_ARGUMENT, result.error());
+  if (!result.error().empty()) throw error_in(result);
   return result;
 }
 

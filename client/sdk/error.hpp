@@ -12,17 +12,30 @@ namespace skulk::sdk {
 class Error : public std::runtime_error {
  public:
   Error(grpc::StatusCode code, const std::string& message, bool overloaded = false)
-      : std::runtime_error(message), code_(code), overloaded_(overloaded) {}
+      : std::runtime_error(message), code_(code), overloaded_(overloaded), reason_(message) {}
+  /// An error in one field of a request.
+  [[nodiscard]] static Error at(const std::string& field, const std::string& reason,
+                                grpc::StatusCode code) {
+    Error error(code, field + ": " + reason);
+    error.field_ = field;
+    error.reason_ = reason;
+    return error;
+  }
 
   [[nodiscard]] grpc::StatusCode code() const { return code_; }
 
   /// Whether a RESOURCE_EXHAUSTED is for the server's other work, and not for this request. Nothing
   /// was done, and the same call may pass later.
   [[nodiscard]] bool overloaded() const { return overloaded_; }
+  /// The path of the field that is wrong, as in "changes.set[2].range". Empty if no one field is.
+  [[nodiscard]] const std::string& field() const { return field_; }
+  /// The message without the field.
+  [[nodiscard]] const std::string& reason() const { return reason_; }
 
  private:
   grpc::StatusCode code_;
   bool overloaded_;
+  std::string field_, reason_;
 };
 
 }  // namespace skulk::sdk

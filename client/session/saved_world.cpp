@@ -22,7 +22,6 @@ SavedWorld read_saved_world(const std::string& file) {
 
 sdk::LoadedEnvironment load_saved_world(const sdk::Client& client, SavedWorld saved,
                                         const std::string& id, const v1::Retention& retention) {
-  constexpr std::string_view kField = "data: ";
   v1::LoadEnvironmentRequest request;
   request.set_environment_id(id);
   request.set_data(std::move(saved.data));
@@ -30,9 +29,8 @@ sdk::LoadedEnvironment load_saved_world(const sdk::Client& client, SavedWorld sa
   try {
     return client.load_environment(std::move(request));
   } catch (const sdk::Error& error) {
-    const std::string message = error.what();
-    if (!message.starts_with(kField)) throw;
-    throw BadInput(saved.file, message.substr(kField.size()));
+    if (error.field() != "data") throw;
+    throw BadInput(saved.file, error.reason());
   }
 }
 

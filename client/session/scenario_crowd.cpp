@@ -36,11 +36,12 @@ v1::UpdateCrowdResponse send_crowd(const sdk::Environment& environment, v1::Crow
     warn_of(reply.warnings());
     return reply;
   } catch (const sdk::Error& error) {
-    std::string_view message = error.what();
+    if (error.field().empty()) throw;
+    std::string_view field = error.field();
     for (const std::string_view prefix : {"changes.", "set_"}) {
-      if (message.starts_with(prefix)) message.remove_prefix(prefix.size());
+      if (field.starts_with(prefix)) field.remove_prefix(prefix.size());
     }
-    throw sdk::Error(error.code(), std::string(message));
+    throw sdk::Error::at(std::string(field), error.reason(), error.code());
   }
 }
 

@@ -46,7 +46,7 @@ void plan_item(const Snapshot& snapshot, const v1::PathQuery& message, Place pla
     write(message.id(), snapshot.plan(query, cancelled), out);
     write(snapshot.warnings(query.profile), out->mutable_warnings());
   });
-  if (fault) write_refusal(message.id(), std::move(*fault), out);
+  if (fault) write_refusal(message.id(), *fault, out);
 }
 
 void plan_batch(const Snapshot& snapshot, const Repeated<v1::PathQuery>& queries,
@@ -79,7 +79,7 @@ void probe_batch(const Snapshot& snapshot, const Repeated<v1::Probe>& probes,
       write(snapshot.probe(probe, cancelled), result);
       write(snapshot.warnings(probe.profile), result->mutable_warnings());
     });
-    if (fault) result->set_error(std::move(*fault));
+    if (fault) write(*fault, result);
   });
 }
 
@@ -98,7 +98,7 @@ void tactics_batch(const Snapshot& snapshot, const Repeated<v1::TacticalQuery>& 
     });
     if (!fault) return;
     result->set_status(v1::TACTICAL_STATUS_INVALID_QUERY);
-    result->set_error(std::move(*fault));
+    write(*fault, result);
   });
 }
 

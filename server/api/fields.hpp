@@ -10,7 +10,6 @@
 
 #include "server/engine/core/error.hpp"
 #include "server/engine/level/limits.hpp"
-#include "server/engine/level/reword.hpp"
 
 /// Errors name their field relative to the argument at hand, and each caller adds its own part.
 namespace skulk::service {
@@ -20,36 +19,38 @@ struct Place {
   std::string_view field;
   int index = -1;
 
-  /// Turns "radius: ..." into "queries[3].radius: ...".
-  [[nodiscard]] std::string locate(const Error& error) const {
-    return index < 0 ? fmt::format("{}.{}", field, error.what())
-                     : fmt::format("{}[{}].{}", field, index, error.what());
+  /// Turns the field "radius" into "queries[3].radius".
+  [[nodiscard]] Fault locate(const Fault& fault) const {
+    return index < 0 ? fault.within(field) : fault.within(fmt::format("{}[{}]", field, index));
   }
 };
 
 /// Returns `work()`, and adds `place` to any error that names a field.
 template <typename Work>
 auto within(Place place, const Work& work) {
-  return reworded([&](const Error& error) { return place.locate(error); }, work);
+  return restated([&](const Fault& fault) { return place.locate(fault); }, work);
 }
 
 /// Runs `work` for an item that may fail alone, and returns what is wrong with it, if anything.
 template <typename Work>
-[[nodiscard]] std::optional<std::string> fault_of(Place place, const Work& work) {
+[[nodiscard]] std::optional<Fault> fault_of(Place place, const Work& work) {
   try {
     work();
     return std::nullopt;
-  } catch (const InvalidInput& error) {
-    return place.locate(error);
-  } catch (const NotFound& error) {
-    return place.locate(error);
-  } catch (const LimitExceeded& error) {
-    return place.locate(error);
+  } catch (const InputError& error) {
+    return place.locate(error.fault());
   }
 }
 
+/// Gives the result of a query or a probe its `error` and its `error_field`.
+template <typename Result>
+void write(const Fault& fault, Result* out) {
+  out->set_error(fault.message());
+  out->set_error_field(fault.field);
+}
+
 inline void require(bool is_set, std::string_view field) {
-  if (!is_set) throw InvalidInput(fmt::format("{}: is required", field));
+  if (!is_set) throw InvalidInput(field, "is required");
 }
 
 template <typename Message>
@@ -61,20 +62,20 @@ void require_ends(const Message& message) {
 /// For an id that the engine never sees.
 inline void check_id_size(std::string_view id, std::string_view field = "id") {
   if (id.size() <= limits::kIdBytes) return;
-  throw InvalidInput(
-      fmt::format("{}: has {} bytes, the limit is {}", field, id.size(), limits::kIdBytes));
+  throw InvalidInput(field,
+                     fmt::format("has {} bytes, the limit is {}", id.size(), limits::kIdBytes));
 }
 
 /// Returns `value`. For where the engine would not check, or would read infinity as "unset".
 inline double finite(double value, std::string_view field) {
   if (std::isfinite(value)) return value;
-  throw InvalidInput(fmt::format("{}: must be finite, is {}", field, value));
+  throw InvalidInput(field, fmt::format("must be finite, is {}", value));
 }
 
 inline void check_count(std::size_t count, std::size_t limit, std::string_view field,
                         std::string_view noun = "items") {
   if (count > limit) {
-    throw LimitExceeded(fmt::format("{}: has {} {}, the limit is {}", field, count, noun, limit));
+    throw LimitExceeded(field, fmt::format("has {} {}, the limit is {}", count, noun, limit));
   }
 }
 

@@ -31,7 +31,7 @@ Box region_from_proto(const v1::Box& message) {
   const Box box{{finite(message.min().x(), "min.x"), finite(message.min().y(), "min.y")},
                 {finite(message.max().x(), "max.x"), finite(message.max().y(), "max.y")}};
   if (box.max.x < box.min.x || box.max.y < box.min.y) {
-    throw InvalidInput("max: must be at least min, in x and in y");
+    throw InvalidInput("max", "must be at least min, in x and in y");
   }
   return box;
 }

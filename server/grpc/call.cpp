@@ -151,6 +151,11 @@ grpc::Status serve(gate::Gate& gate, grpc::ServerContext& context, std::string_v
     if (dynamic_cast<const Overloaded*>(&error) != nullptr) {
       context.AddTrailingMetadata("skulk-overloaded", "true");
     }
+    if (const auto* known = dynamic_cast<const Error*>(&error);
+        known != nullptr && !known->fault().field.empty()) {
+      context.AddTrailingMetadata("skulk-field", shortened(known->fault().field));
+      context.AddTrailingMetadata("skulk-reason-bin", shortened(known->fault().reason));
+    }
     const bool ours = status.error_code() == grpc::INTERNAL;
     spdlog::log(ours ? spdlog::level::err : spdlog::level::debug, "{} from {} failed: {:?}", method,
                 context.peer(), status.error_message());

@@ -18,17 +18,18 @@ constexpr std::string_view kField = "deferrable_queries";
 void DeferredPlanner::add(const SnapshotPtr& snapshot, const Repeated<v1::PathQuery>& queries) {
   if (queries.empty()) return;
   const std::scoped_lock lock(mutex_);
-  const auto refuse = [&](const v1::PathQuery& query, std::string error) {
+  const auto refuse = [&](const v1::PathQuery& query, const Fault& fault) {
     v1::DeferredPath* answer = finished_.Add();
     write(snapshot->revision(), answer->mutable_revision());
-    write_refusal(query.id(), std::move(error), answer->mutable_path());
+    write_refusal(query.id(), fault, answer->mutable_path());
   };
   for (int i = 0; i < queries.size(); ++i) {
     if (queries[i].id().empty()) {
-      refuse(queries[i], fmt::format("{}[{}].id: is required", kField, i));
+      refuse(queries[i], {fmt::format("{}[{}].id", kField, i), "is required"});
     } else if (unfinished_.size() >= limits::kDeferredQueries) {
-      refuse(queries[i], fmt::format("{}[{}]: {} are unfinished, which is the limit", kField, i,
-                                     limits::kDeferredQueries));
+      refuse(queries[i],
+             {fmt::format("{}[{}]", kField, i),
+              fmt::format("{} are unfinished, which is the limit", limits::kDeferredQueries)});
     } else {
       unfinished_.push_back({snapshot, queries[i], i});
     }

@@ -104,8 +104,8 @@ class Service final : public v1::Skulk::Service {
         whole.mutable_data()->append(part.data());
       }
       if (whole.data().size() != whole.size()) {
-        throw InvalidInput(fmt::format("size: is {}, but the parts have {} bytes", whole.size(),
-                                       whole.data().size()));
+        throw InvalidInput("size", fmt::format("is {}, but the parts have {} bytes", whole.size(),
+                                               whole.data().size()));
       }
       introduce(*registry_.load_saved(whole, call.cancelled()), reply);
     });
@@ -360,8 +360,8 @@ class Service final : public v1::Skulk::Service {
   void address(const Call& call, const std::string& id, Access access) const {
     call.authorize(id, access);
     if (!registry_.shared() || call.header(kRoutingHeader) == id || !is_environment_id(id)) return;
-    throw InvalidInput(
-        fmt::format("{}: a cluster routes by this header, which must be '{}'", kRoutingHeader, id));
+    throw InvalidInput(kRoutingHeader,
+                       fmt::format("a cluster routes by this header, which must be '{}'", id));
   }
 
   template <typename Request>

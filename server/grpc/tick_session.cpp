@@ -10,19 +10,16 @@
 #include "server/api/convert/environment.hpp"
 #include "server/api/convert/path.hpp"
 #include "server/api/convert/visibility.hpp"
+#include "server/api/item_errors.hpp"
 #include "server/api/limits.hpp"
 #include "server/registry/changes.hpp"
-#include "server/registry/item_errors.hpp"
 
 namespace skulk::service {
 namespace {
 
-void report(std::optional<std::string> fault, v1::TickResponse* reply) {
-  if (!fault) return;
-  v1::ItemError* error = reply->add_errors();
-  error->set_item(item_of(*fault));
-  error->set_message(std::move(*fault));
-  error->set_code(grpc::INVALID_ARGUMENT);
+void report(const std::optional<Fault>& fault, v1::TickResponse* reply) {
+  if (fault)
+    write_error("", fault->item(), *fault, StatusCode::kInvalidArgument, reply->add_errors());
 }
 
 /// A bad budget is left out, like any other item.
@@ -94,16 +91,16 @@ LoadedPtr TickSession::loaded_of(const v1::TickRequest& frame) {
     environment_id_ = frame.environment_id();
   } else if (!frame.environment_id().empty() && frame.environment_id() != environment_id_) {
     throw InvalidInput(
-        fmt::format("environment_id: must be unset or '{}', as in the stream's first message",
-                    environment_id_));
+        "environment_id",
+        fmt::format("must be unset or '{}', as in the stream's first message", environment_id_));
   }
   // Found anew for each frame, so that a stream never goes on in a world that is gone. The
   // stream's epoch and the frame's must both be the environment's.
   const std::uint64_t epoch = revision_.epoch != 0 ? revision_.epoch : frame.epoch();
   LoadedPtr loaded = registry_.find(environment_id_, epoch, cancelled_);
   if (frame.epoch() == 0 || frame.epoch() == loaded->epoch()) return loaded;
-  throw StaleEpoch(fmt::format("epoch: is {}, but environment '{}' is in epoch {}", frame.epoch(),
-                               environment_id_, loaded->epoch()));
+  throw StaleEpoch("epoch", fmt::format("is {}, but environment '{}' is in epoch {}", frame.epoch(),
+                                        environment_id_, loaded->epoch()));
 }
 
 }  // namespace skulk::service

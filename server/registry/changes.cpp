@@ -5,7 +5,7 @@
 
 #include "server/api/convert/changes.hpp"
 #include "server/api/convert/environment.hpp"
-#include "server/registry/item_errors.hpp"
+#include "server/api/item_errors.hpp"
 
 namespace skulk::service {
 namespace {
@@ -16,14 +16,16 @@ void write_update(const Update& update, Reply* reply) {
   write(update.moved_eyes, reply->mutable_moved_eyes());
 }
 
-/// Turns "set[2].range: ..." into "observer_changes.set[2].range: ...". No list of the level's
-/// changes has the name of one of the observers'.
-std::string in_frame(const std::string& fault) {
-  const std::string list = fault.substr(0, fault.find_first_of("[:"));
-  if (v1::ObserverChanges::descriptor()->FindFieldByName(list) != nullptr) {
-    return "observer_changes." + fault;
-  }
-  return list == "memory" ? fault : "level_changes." + fault;
+/// The part of a frame that has the list of a fault. No list of the level's changes has the name of
+/// one of the observers'.
+std::string part_with(const Fault& fault) {
+  const bool of_observers =
+      v1::ObserverChanges::descriptor()->FindFieldByName(fault.list()) != nullptr;
+  return of_observers ? "observer_changes" : "level_changes";
+}
+
+Fault in_frame(const Fault& fault) {
+  return fault.field.empty() ? fault : fault.within(part_with(fault));
 }
 
 store::Receipt level_part_of(const store::Receipt& receipt) {
@@ -88,24 +90,26 @@ class Change {
     const SnapshotPtr before = loaded_.snapshot();
     const std::uint64_t expected = level_->expected_level_change();
     if (expected != 0 && expected != before->revision().level_change) {
-      throw StaleLevel(fmt::format("expected_level_change: is {}, but the level is at {}", expected,
-                                   before->revision().level_change));
+      throw StaleLevel(
+          "expected_level_change",
+          fmt::format("is {}, but the level is at {}", expected, before->revision().level_change));
     }
     const Quota::Reservation reservation = quota_.admit(*level_, *observers_, *before);
 
     // The engine refuses a blank item for its id. The true fault is reported in its place.
-    std::map<std::string, std::pair<std::string, std::string>> unconverted;
-    const OnFault keep = [&](const std::string& id, const std::string& fault) {
-      unconverted[item_of(fault)] = {id, fault};
+    std::map<std::string, std::pair<std::string, Fault>> unconverted;
+    const OnFault keep = [&](const std::string& id, const Fault& fault) {
+      unconverted[fault.item()] = {id, fault};
     };
     std::vector<RefusedChange> refused;
     const auto with_refusals = [&] {
       store::Receipt receipt = receipt_;
       for (const RefusedChange& change : refused) {
-        const std::string item = item_of(change.message);
+        const std::string item = change.fault.item();
         const auto& [id, fault] =
-            unconverted.try_emplace(item, change.id, change.message).first->second;
-        add_error(id, in_frame(item), in_frame(fault), code_behind(change), receipt);
+            unconverted.try_emplace(item, change.id, change.fault).first->second;
+        write_error(id, part_with(fault) + '.' + item, in_frame(fault), code_behind(change),
+                    receipt.add_errors());
       }
       return receipt;
     };
@@ -126,14 +130,15 @@ class Change {
       try {
         return attempt(true);
       } catch (const StaleLevel& error) {
-        add_error("", "level_changes", in_frame(error.what()), StatusCode::kAborted, receipt_);
+        write_error("", "level_changes", in_frame(error.fault()), StatusCode::kAborted,
+                    receipt_.add_errors());
         drop_level();
       } catch (const Unavailable& error) {
         const bool of_level = level_->ByteSizeLong() > 0;
         if (!of_level && observers_->ByteSizeLong() == 0) throw;
         const std::string item = of_level ? "level_changes" : "observer_changes";
-        add_error("", item, fmt::format("{}: {}", item, error.what()), StatusCode::kUnavailable,
-                  receipt_);
+        write_error("", item, error.fault().within(item), StatusCode::kUnavailable,
+                    receipt_.add_errors());
         if (!of_level) observers_ = &v1::ObserverChanges::default_instance();
         drop_level();
       }
@@ -175,8 +180,9 @@ SnapshotPtr apply(const v1::TickRequest& frame, LoadedEnvironment& loaded, Quota
                                    .apply_leniently(reply->mutable_errors());
   write_update(update, reply);
   return update.snapshot;
-} catch (const LimitExceeded& error) {
-  throw LimitExceeded(in_frame(error.what()));
+} catch (LimitExceeded& error) {
+  error.restate(in_frame(error.fault()));
+  throw;
 }
 
 }  // namespace skulk::service

@@ -18,9 +18,10 @@ CrowdStepper::CrowdStepper(const Quota& quota, gate::Metrics& metrics)
 SnapshotPtr CrowdStepper::step(LoadedEnvironment& loaded, double seconds,
                                const CancelCheck& cancelled, const std::function<void()>& stepped) {
   if (const double rate = loaded.crowd().crowd_system().settings().steps_per_second; rate > 0) {
-    throw InvalidInput(fmt::format(
-        "seconds: must be 0 while the server steps this crowd (steps_per_second is {}), is {}",
-        rate, seconds));
+    throw InvalidInput(
+        "seconds",
+        fmt::format("must be 0 while the server steps this crowd (steps_per_second is {}), is {}",
+                    rate, seconds));
   }
   return step_and_count(loaded, seconds, cancelled, stepped);
 }

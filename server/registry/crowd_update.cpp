@@ -4,21 +4,23 @@
 
 #include "server/api/convert/crowd.hpp"
 #include "server/api/convert/placements.hpp"
-#include "server/registry/item_errors.hpp"
+#include "server/api/item_errors.hpp"
 
 namespace skulk::service {
 namespace {
 
-std::string in_crowd_changes(const std::string& fault) {
-  return "crowd_changes." + as_packed(fault);
+void add_item_error(const std::string& id, const Fault& fault, StatusCode code,
+                    store::Receipt& receipt) {
+  const auto in_frame = [](const Fault& inner) { return as_packed(inner).within("crowd_changes"); };
+  write_error(id, in_frame({fault.item()}).field, in_frame(fault), code, receipt.add_errors());
 }
 
 }  // namespace
 
 CrowdUpdate::CrowdUpdate(const v1::CrowdChanges& message, Manner manner)
     : message_(message), manner_(manner) {
-  const OnFault keep = [&](const std::string& id, const std::string& fault) {
-    unconverted_[item_of(fault)] = {id, fault};
+  const OnFault keep = [&](const std::string& id, const Fault& fault) {
+    unconverted_[fault.item()] = {id, fault};
   };
   changes_ = within({"changes"}, [&] {
     return changes_of(message, manner == Manner::kLenient ? keep : nullptr);
@@ -35,7 +37,7 @@ store::Receipt CrowdUpdate::apply(const std::string& request_id, LiveCrowd& crow
   } else {
     within({"changes"}, [&] { quota.check_eyes(changes_, crowd.crowd_system(), snapshot); });
     const Quota::Reservation reservation = quota.admit(changes_, crowd.crowd_system());
-    reworded([](const Error& error) { return "changes." + as_packed(error.what()); },
+    restated([](const Fault& fault) { return as_packed(fault).within("changes"); },
              [&] { crowd.update(snapshot, changes_, reservation, nullptr); });
     note_handles(crowd.crowd_system(), receipt);
   }
@@ -50,22 +52,21 @@ void CrowdUpdate::apply_leniently(LiveCrowd& crowd, const Snapshot& snapshot, Qu
     quota.check_eyes(changes_, crowd.crowd_system(), snapshot);
     reservation = quota.admit(changes_, crowd.crowd_system());
   } catch (const LimitExceeded& error) {
-    return add_error("", "crowd_changes", fmt::format("crowd_changes: {}", error.what()),
-                     code_of(error), receipt);
+    return write_error("", "crowd_changes", error.fault().within("crowd_changes"), code_of(error),
+                       receipt.add_errors());
   }
   std::vector<RefusedChange> refused;
   crowd.update(snapshot, changes_, reservation, &refused);
 
   // The engine refuses a blank item for its id. The true fault is reported in its place.
   for (const RefusedChange& change : refused) {
-    const std::string item = item_of(change.message);
+    const std::string item = change.fault.item();
     auto blank = unconverted_.extract(item);
-    const auto& [id, fault] = blank ? blank.mapped() : std::pair(change.id, change.message);
-    add_error(id, in_crowd_changes(item), in_crowd_changes(fault), code_behind(change), receipt);
+    const auto& [id, fault] = blank ? blank.mapped() : std::pair(change.id, change.fault);
+    add_item_error(id, fault, code_behind(change), receipt);
   }
   for (const auto& [item, cause] : unconverted_) {
-    add_error(cause.first, in_crowd_changes(item), in_crowd_changes(cause.second),
-              StatusCode::kInvalidArgument, receipt);
+    add_item_error(cause.first, cause.second, StatusCode::kInvalidArgument, receipt);
   }
   note_handles(crowd.crowd_system(), receipt);
 }

@@ -39,7 +39,7 @@ class CrowdUpdate {
   const v1::CrowdChanges& message_;
   Manner manner_;
   /// The id and the fault of each item that did not convert, by the engine's name for the item.
-  std::map<std::string, std::pair<std::string, std::string>> unconverted_;
+  std::map<std::string, std::pair<std::string, Fault>> unconverted_;
   CrowdChanges changes_;
 };
 

@@ -3,8 +3,8 @@
 #include "server/api/convert/crowd.hpp"
 #include "server/api/convert/environment.hpp"
 #include "server/api/convert/mind.hpp"
+#include "server/api/item_errors.hpp"
 #include "server/registry/crowd_update.hpp"
-#include "server/registry/item_errors.hpp"
 #include "server/registry/observer_writer.hpp"
 
 namespace skulk::service {
@@ -50,10 +50,11 @@ class Crowds::Visit {
     receipt.set_last_event(crowd.crowd_system().last_event());
     if (seconds == 0) return receipt;
     bool stepped = false;
-    const auto refuse = [&](const std::string& message, const Error& error) {
+    const auto refuse = [&](const Error& error) {
       if (stepped || !lenient) throw;
       loaded_.check_open();
-      add_error("", "step_seconds", message, code_of(error), receipt);
+      write_error("", "step_seconds", {"step_seconds", error.fault().reason}, code_of(error),
+                  receipt.add_errors());
       crowd.step_receipts().add(receipt);
     };
     try {
@@ -61,10 +62,10 @@ class Crowds::Visit {
         stepped = true;
         crowd.step_receipts().add(receipt);
       });
-    } catch (const InvalidInput& error) {  // It names "seconds".
-      refuse(fmt::format("step_{}", error.what()), error);
+    } catch (const InvalidInput& error) {
+      refuse(error);
     } catch (const Unavailable& error) {
-      refuse(fmt::format("step_seconds: {}", error.what()), error);
+      refuse(error);
     }
     return receipt;
   }

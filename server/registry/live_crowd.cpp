@@ -53,7 +53,7 @@ void LiveCrowd::keep_for_fields(const CrowdChanges& changes,
                                 const std::vector<RefusedChange>* refused) {
   const auto was_taken = [&](std::string_view list, const std::string& id) {
     return refused == nullptr || std::ranges::none_of(*refused, [&](const RefusedChange& item) {
-             return item.id == id && item.message.starts_with(list);
+             return item.id == id && item.fault.list() == list;
            });
   };
   if (changes.clear) unsolved_fields_.clear();

@@ -39,8 +39,8 @@ void LoadedEnvironments::Hold::reserve() {
   const std::scoped_lock lock(environments_.mutex_);
   if (environments_.places_.size() >= environments_.limit_ &&
       !environments_.places_.contains(id_)) {
-    throw LimitExceeded(
-        fmt::format("environments: {} are in memory, which is the limit", environments_.limit_));
+    throw LimitExceeded("environments",
+                        fmt::format("{} are in memory, which is the limit", environments_.limit_));
   }
   environments_.places_.try_emplace(id_);
 }

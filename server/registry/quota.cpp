@@ -110,8 +110,8 @@ Quota::Reservation Quota::admit(const v1::Environment& level, std::size_t observ
   check_count(observers, limits_.observers, "observers", "observers");
   const double cells = cells_of(level);
   if (cells > limits_.map_cells) {
-    throw LimitExceeded(fmt::format("cell_size: gives a map of {:.0f} cells, the limit is {}",
-                                    cells, limits_.map_cells));
+    throw LimitExceeded("cell_size", fmt::format("gives a map of {:.0f} cells, the limit is {}",
+                                                 cells, limits_.map_cells));
   }
   return memory_.reserve(environment_bytes(static_cast<std::size_t>(cells), observers) +
                          vertices * kGivenVertexBytes);
@@ -171,8 +171,8 @@ void Quota::check_eyes(const CrowdChanges& changes, const CrowdSystem& before,
 
 void Quota::check_carried(std::size_t observers, std::string_view field) const {
   if (observers <= limits_.observers) return;
-  throw LimitExceeded(fmt::format("{}: would make {} observers, the limit is {}", field, observers,
-                                  limits_.observers));
+  throw LimitExceeded(
+      field, fmt::format("would make {} observers, the limit is {}", observers, limits_.observers));
 }
 
 void Quota::check(const Snapshot& before, const Snapshot& after) const {

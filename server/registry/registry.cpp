@@ -17,15 +17,15 @@ constexpr std::uint64_t kMostFirstLevelChange = std::uint64_t{1} << 53;
 constexpr std::size_t kBorrowedLevels = 4;
 
 NotFound unknown(const std::string& id, std::string_view field = "environment_id") {
-  return NotFound(fmt::format("{}: no environment '{:.80}'", field, id));
+  return NotFound(field, fmt::format("no environment '{:.80}'", id));
 }
 
 /// Checks that it may answer a request of this epoch.
 LoadedPtr in_use(LoadedPtr loaded, std::uint64_t epoch = 0) {
   loaded->lease()->check();
   if (epoch != 0 && epoch != loaded->epoch()) {
-    throw StaleEpoch(fmt::format("epoch: '{}' is now in epoch {}, not {}; send its state again",
-                                 loaded->id(), loaded->epoch(), epoch));
+    throw StaleEpoch("epoch", fmt::format("'{}' is now in epoch {}, not {}; send its state again",
+                                          loaded->id(), loaded->epoch(), epoch));
   }
   loaded->touch();
   return loaded;
@@ -45,8 +45,8 @@ LoadedPtr Registry::create(const v1::CreateEnvironmentRequest& request,
   require(request.has_environment(), "environment");
   validate_environment_id(request.environment().id());
   if (request.level_change() > kMostFirstLevelChange) {
-    throw InvalidInput(
-        fmt::format("level_change: must be at most 2^53, is {}", request.level_change()));
+    throw InvalidInput("level_change",
+                       fmt::format("must be at most 2^53, is {}", request.level_change()));
   }
   const Revision first{.level_change = std::max<std::uint64_t>(request.level_change(), 1),
                        .observers_in_doubt = request.observers_in_doubt(),
@@ -89,7 +89,7 @@ LoadedPtr Registry::load_saved(const v1::LoadEnvironmentRequest& request,
   validate_environment_id(id, "environment_id");
   std::optional<store::Checkpoint> checkpoint;
   if (request.checkpoint() && !store::unseal(request.data(), &checkpoint.emplace())) {
-    throw InvalidInput("data: is damaged, or is no checkpoint");
+    throw InvalidInput("data", "is damaged, or is no checkpoint");
   }
   const std::string saved = checkpoint ? std::move(*checkpoint->mutable_world()) : std::string();
   const auto make = [&] {
@@ -98,7 +98,11 @@ LoadedPtr Registry::load_saved(const v1::LoadEnvironmentRequest& request,
                            {.level_change = 0, .observers_in_doubt = request.observers_in_doubt()},
                            cancelled);
     } catch (const Unreadable& error) {
-      throw InvalidInput(fmt::format("data: {}", error.what()));
+      if (store::Checkpoint sealed;
+          !request.checkpoint() && store::unseal(request.data(), &sealed)) {
+        throw InvalidInput("data", "is a checkpoint, and `checkpoint` is not set");
+      }
+      throw InvalidInput("data", error.what());
     }
   };
   return add(id, identity_of(request.retention(), v1::DURABILITY_DURABLE, request.request_id()),
@@ -194,7 +198,7 @@ std::size_t Registry::agent_count() const {
 LoadedPtr Registry::add(const std::string& id, LoadedEnvironment::Identity identity,
                         const Make& make, const CancelCheck& cancelled,
                         std::optional<store::Checkpoint> origin) {
-  const auto taken = [&] { return AlreadyExists(fmt::format("id: '{}' already exists", id)); };
+  const auto taken = [&] { return AlreadyExists("id", fmt::format("'{}' already exists", id)); };
   LoadedEnvironments::Hold hold(environments_, id, cancelled);
   LoadedPtr loaded = hold.loaded();
   if (const auto head = loaded ? std::nullopt : head_of(id); head && !head->lost()) {
@@ -237,11 +241,11 @@ void Registry::admit_checkpointed() {
     counted_at_ = now;
   }
   if (checkpointed_ >= most) {
-    throw LimitExceeded(
-        fmt::format("retention: the store has {} checkpointed environments, the limit is {}; "
-                    "delete clones that "
-                    "are done, or give them idle_seconds",
-                    checkpointed_, most));
+    throw LimitExceeded("retention",
+                        fmt::format("the store has {} checkpointed environments, the limit is {}; "
+                                    "delete clones that "
+                                    "are done, or give them idle_seconds",
+                                    checkpointed_, most));
   }
   ++checkpointed_;
 }
@@ -285,9 +289,10 @@ std::unique_ptr<World> Registry::copy_from_store(const std::string& id,
   if (!contents) {
     if (const auto head = head_of(source_id); !head || head->lost())
       throw unknown(source_id, "source_id");
-    throw InvalidInput(fmt::format(
-        "source_id: '{}' is only in the memory of another replica; make it durable to clone it",
-        source_id));
+    throw InvalidInput(
+        "source_id",
+        fmt::format("'{}' is only in the memory of another replica; make it durable to clone it",
+                    source_id));
   }
   std::unique_ptr<World> clone = restore(id, *contents, 1, cancelled);
 
@@ -304,19 +309,19 @@ LoadedEnvironment::Identity Registry::identity_of(v1::Retention retention, v1::D
   check_id_size(request_id, "request_id");
   const v1::Durability asked = retention.durability();
   if (!v1::Durability_IsValid(asked)) {
-    throw InvalidInput(
-        fmt::format("retention.durability: has no value {}", static_cast<int>(asked)));
+    throw InvalidInput("retention.durability",
+                       fmt::format("has no value {}", static_cast<int>(asked)));
   }
   if (asked == v1::DURABILITY_UNSPECIFIED)
     retention.set_durability(store_ ? usual : v1::DURABILITY_EPHEMERAL);
   if (retention.durability() != v1::DURABILITY_EPHEMERAL && !store_) {
-    throw InvalidInput(
-        fmt::format("retention.durability: cannot be {}, since this server has no store",
-                    asked == v1::DURABILITY_DURABLE ? "durable" : "checkpointed"));
+    throw InvalidInput("retention.durability",
+                       fmt::format("cannot be {}, since this server has no store",
+                                   asked == v1::DURABILITY_DURABLE ? "durable" : "checkpointed"));
   }
   if (finite(retention.idle_seconds(), "retention.idle_seconds") < 0) {
-    throw InvalidInput(fmt::format("retention.idle_seconds: must not be negative, is {}",
-                                   retention.idle_seconds()));
+    throw InvalidInput("retention.idle_seconds",
+                       fmt::format("must not be negative, is {}", retention.idle_seconds()));
   }
   retention.DiscardUnknownFields();
   if (!request_id.empty()) return {std::move(retention), request_id};
@@ -339,8 +344,9 @@ store::LeasePtr Registry::lease() const {
 void Registry::refuse_absent(const std::string& id, std::uint64_t epoch) {
   // A shared store remembers a lost ephemeral environment. A lone server cannot know of one.
   if (!head_of(id) && (shared() || !builder_.predates(epoch))) throw unknown(id);
-  throw StaleEpoch(fmt::format(
-      "epoch: {} of '{:.80}' has ended; open it anew and send its state again", epoch, id));
+  throw StaleEpoch(
+      "epoch",
+      fmt::format("{} of '{:.80}' has ended; open it anew and send its state again", epoch, id));
 }
 
 }  // namespace skulk::service

@@ -20,12 +20,12 @@ bool follows(const AgentSpec& agent, const std::string& field_id) {
 /// A field that is too narrow for an agent, or of another layer, would lead it into walls.
 void check_suits(const FieldSpec& field, const AgentSpec& agent, std::string_view place) {
   if (field.radius < agent.radius) {
-    throw InvalidInput(fmt::format("{}: field '{}' has radius {}, and its follower '{}' has {}",
-                                   place, field.id, field.radius, agent.id, agent.radius));
+    throw InvalidInput(place, fmt::format("field '{}' has radius {}, and its follower '{}' has {}",
+                                          field.id, field.radius, agent.id, agent.radius));
   }
   if (field.profile.layer != agent.profile.layer && field.profile.layer != Layer::kHuge) {
-    throw InvalidInput(fmt::format("{}: field '{}' is of another layer than its follower '{}'",
-                                   place, field.id, agent.id));
+    throw InvalidInput(place, fmt::format("field '{}' is of another layer than its follower '{}'",
+                                          field.id, agent.id));
   }
 }
 
@@ -64,8 +64,7 @@ class CrowdEdit {
     take_list("remove_trees", &CrowdChanges::remove_trees,
               [&](const std::string& id) { check_tree_removal(id); });
     take_list("remove_teams", &CrowdChanges::remove_teams, [&](const std::string& id) {
-      if (teams_.erase(id) == 0)
-        throw NotFound(fmt::format(": no team '{:.200}' has been set", id));
+      if (teams_.erase(id) == 0) throw NotFound(fmt::format("no team '{:.200}' has been set", id));
     });
     return std::move(taken_);
   }
@@ -111,13 +110,13 @@ class CrowdEdit {
 
   void check_once(const std::string& id, std::string_view field) const {
     if (!named_.contains(id)) return;
-    throw InvalidInput(fmt::format("{}: '{}' appears more than once", field, id));
+    throw InvalidInput(field, fmt::format("'{}' appears more than once", id));
   }
 
   template <typename Item>
   static void check_once(const Item& item, const std::vector<Item>& taken) {
     if (std::ranges::find(taken, item.id, &Item::id) == taken.end()) return;
-    throw InvalidInput(fmt::format("id: '{}' appears more than once", item.id));
+    throw InvalidInput("id", fmt::format("'{}' appears more than once", item.id));
   }
 
   void check(const TreeSpec& tree) {
@@ -154,7 +153,7 @@ class CrowdEdit {
 
   void check_removal(const std::string& id) {
     check_once(id, "");
-    if (sort_of(id) == Sort::kNone) throw NotFound(fmt::format(": no agent or body '{:.200}'", id));
+    if (sort_of(id) == Sort::kNone) throw NotFound(fmt::format("no agent or body '{:.200}'", id));
     named_[id] = Sort::kNone;
     freed_.insert(pool_.handle_of(id));
     --members_;
@@ -165,13 +164,13 @@ class CrowdEdit {
     check_once(id, "id");
     const Handle own = pool_.handle_of(id);
     if (handle != 0 && handle != own) {
-      if (in_use(handle)) throw InvalidInput(fmt::format("handle: {} is taken", handle));
+      if (in_use(handle)) throw InvalidInput("handle", fmt::format("{} is taken", handle));
     }
     if (own == 0) must::be_few(members_ + 1, most_members_, "", "agents and bodies");
     // New ones are counted on from the highest that there has been.
     const std::uint64_t new_handles = new_handles_ + (own == 0 && handle == 0 ? 1 : 0);
     if (std::max(highest_handle_, handle) + new_handles > std::numeric_limits<Handle>::max()) {
-      throw LimitExceeded("handle: none is left above the highest of this epoch, so choose one");
+      throw LimitExceeded("handle", "none is left above the highest of this epoch, so choose one");
     }
     new_handles_ = new_handles;
     highest_handle_ = std::max(highest_handle_, handle);
@@ -186,19 +185,19 @@ class CrowdEdit {
   void check(const AgentSpec& agent) {
     validate(agent);
     if (!agent.position && sort_of(agent.id) != Sort::kAgent) {
-      throw InvalidInput("position: is required for a new agent");
+      throw InvalidInput("position", "is required for a new agent");
     }
     must::each(agent.steering, "steering", [&](const Steering& steering) {
       const auto* follow = std::get_if<steer::FollowField>(&steering.behaviour);
       if (follow == nullptr) return;
       const auto field = fields_.find(follow->field_id);
       if (field == fields_.end()) {
-        throw NotFound(fmt::format("follow_field: no field '{}'", follow->field_id));
+        throw NotFound("follow_field", fmt::format("no field '{}'", follow->field_id));
       }
       check_suits(*field->second, agent, "follow_field");
     });
     if (!agent.tree.empty() && library_.find(agent.tree) == nullptr) {
-      throw NotFound(fmt::format("tree: no tree '{}'", agent.tree));
+      throw NotFound("tree", fmt::format("no tree '{}'", agent.tree));
     }
     admit(agent.id, agent.handle, Sort::kAgent);
   }
@@ -211,31 +210,31 @@ class CrowdEdit {
   void check(const GoalChange& change) const {
     if (change.goal) must::be_point(*change.goal, "goal.");
     if (sort_of(change.id) == Sort::kAgent) return;
-    throw NotFound(fmt::format("id: no agent '{:.200}'", change.id));
+    throw NotFound("id", fmt::format("no agent '{:.200}'", change.id));
   }
 
   void check(const Placement& placement) const {
     validate(placement);
     if (in_use(placement.handle)) return;
-    throw NotFound(fmt::format("handle: no agent or body has {}", placement.handle));
+    throw NotFound("handle", fmt::format("no agent or body has {}", placement.handle));
   }
 
   void check_field_removal(const std::string& id) {
-    if (!fields_.contains(id)) throw NotFound(fmt::format(": no field '{:.200}'", id));
+    if (!fields_.contains(id)) throw NotFound(fmt::format("no field '{:.200}'", id));
     visit_agents([&](const AgentSpec& agent) {
       if (!follows(agent, id)) return;
-      throw InvalidInput(fmt::format(": agent '{}' still follows '{}'", agent.id, id));
+      throw InvalidInput(fmt::format("agent '{}' still follows '{}'", agent.id, id));
     });
     fields_.erase(id);
   }
 
   void check_tree_removal(const std::string& id) {
-    if (!library_.has_set(id)) throw NotFound(fmt::format(": no tree '{:.200}' has been set", id));
+    if (!library_.has_set(id)) throw NotFound(fmt::format("no tree '{:.200}' has been set", id));
     TreeLibrary after = library_;
     after.remove(id);
     visit_agents([&](const AgentSpec& agent) {
       if (agent.tree != id || TreeLibrary::is_built_in(id)) return;
-      throw InvalidInput(fmt::format(": '{}' still leads agent '{}'", id, agent.id));
+      throw InvalidInput(fmt::format("'{}' still leads agent '{}'", id, agent.id));
     });
     validate_subtrees(after, "");
     library_ = std::move(after);

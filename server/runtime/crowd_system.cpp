@@ -92,7 +92,7 @@ void CrowdSystem::step(const SnapshotPtr& snapshot, double seconds,
   constexpr double kLeastSeconds = 1e-9;
   must::be_within(seconds, 0, limits::kStepSeconds, "seconds");
   if (snapshot->revision().time + seconds > limits::kTime) {
-    throw InvalidInput(fmt::format("seconds: would take the clock past {:g}", limits::kTime));
+    throw InvalidInput("seconds", fmt::format("would take the clock past {:g}", limits::kTime));
   }
   keep_time(*snapshot);
   if (seconds < kLeastSeconds) return;
@@ -195,7 +195,7 @@ CrowdChanges CrowdSystem::record() const {
 
 FieldMap CrowdSystem::field_map(const SnapshotPtr& snapshot, std::string_view field_id) {
   if (!crowd_->fields().contains(field_id)) {
-    throw NotFound(fmt::format("field_id: no field '{:.200}'", field_id));
+    throw NotFound("field_id", fmt::format("no field '{:.200}'", field_id));
   }
   FieldMap map = crowd_->field_map(nav_contexts_->in(*snapshot), field_id);
   map.grid.origin = bounds_.min;
@@ -218,7 +218,7 @@ std::vector<MindReport> CrowdSystem::minds(const Snapshot& snapshot,
   must::each(ids, "ids", [&](const std::string& id) {
     const std::size_t index = index_of(views, id);
     if (pool.handle_of(id) == 0 && (index == views.size() || !watches(views[index]->observer()))) {
-      throw NotFound(fmt::format(": no agent, body or watching observer '{:.200}'", id));
+      throw NotFound(fmt::format("no agent, body or watching observer '{:.200}'", id));
     }
     add(id);
   });
@@ -241,13 +241,13 @@ ProbabilityMap CrowdSystem::probability_map(const SnapshotPtr& snapshot, const s
                                             const std::string& enemy_id) const {
   const TeamState& side = minds_->perception().side_of(team);
   if (!side.spec.probability_map) {
-    throw NotFound(fmt::format("team: '{:.200}' has no probability map", team));
+    throw NotFound("team", fmt::format("'{:.200}' has no probability map", team));
   }
   std::vector<Handle> enemies = minds_->perception().enemies_of(team, crowd_->pool());
   if (!enemy_id.empty()) {
     std::erase_if(enemies, [own = handle_of(enemy_id)](Handle enemy) { return enemy != own; });
     if (enemies.empty()) {
-      throw NotFound(fmt::format("enemy_id: team '{}' has no enemy '{:.200}'", team, enemy_id));
+      throw NotFound("enemy_id", fmt::format("team '{}' has no enemy '{:.200}'", team, enemy_id));
     }
   }
   std::optional<TeamKnowledge> blank;
@@ -268,6 +268,11 @@ void CrowdSystem::serialize(Archive& archive,
   }
   archive(specs);
   if (archive.loading()) {
+    if (const std::size_t members = specs.set_agents.size() + specs.set_bodies.size();
+        members > most_members_) {
+      throw LimitExceeded(fmt::format("the saved world has {} agents and bodies, the limit is {}",
+                                      members, most_members_));
+    }
     admit(acceptable(shifted(specs, origin_), *crowd_, *minds_, bounds_, most_members_, {}));
     crowd_->apply(specs, nullptr);
     minds_->apply(specs, crowd_->pool());

@@ -5,7 +5,6 @@
 #include "server/engine/ai/behaviour_tree/tree.hpp"
 #include "server/engine/level/checks.hpp"
 #include "server/engine/level/limits.hpp"
-#include "server/engine/level/reword.hpp"
 #include "server/runtime/validate_crowd.hpp"
 
 namespace skulk {
@@ -63,23 +62,23 @@ std::string place_of_child(const NodeSpec& parent, std::size_t index) {
 /// Runs `work`, whose errors name a field of the node at `place`.
 template <typename Work>
 void as_node(const NodeSpec& spec, std::string_view place, const Work& work) {
-  const auto message = [&](const Error& error) {
-    const bool named = !spec.name.empty() && spec.name.size() <= limits::kIdBytes;
-    return fmt::format("{}{}{}{}", place, *error.what() == ':' ? "" : ".", error.what(),
-                       named ? fmt::format(" (node '{}')", spec.name) : "");
+  const auto at_node = [&](Fault fault) {
+    if (!spec.name.empty() && spec.name.size() <= limits::kIdBytes)
+      fault.reason += fmt::format(" (node '{}')", spec.name);
+    return fault.within(place);
   };
-  reworded(message, work);
+  restated(at_node, work);
 }
 
 void check_children(const NodeSpec& spec) {
   const std::size_t count = spec.children.size();
   if (is_composite(spec)) {
-    if (count == 0) throw InvalidInput("children: needs at least 1");
+    if (count == 0) throw InvalidInput("children", "needs at least 1");
     must::be_few(count, limits::kChildren, "children", "nodes");
   } else if (is_one_of<node::Invert, node::Repeat, node::Timeout, node::Cooldown>(spec)) {
-    if (count != 1) throw InvalidInput("child: is required");
+    if (count != 1) throw InvalidInput("child", "is required");
   } else if (count > 0) {
-    throw InvalidInput(": takes no child");
+    throw InvalidInput("takes no child");
   }
   if (const auto* parallel = std::get_if<node::Parallel>(&spec.kind)) {
     must::be_within(parallel->successes, 0, static_cast<double>(count), "successes");
@@ -91,7 +90,7 @@ void check_node(const NodeSpec& spec, const std::string& place, bool drawn, std:
     must::be_few(depth, limits::kTreeDepth, "", "levels");
     must::be_name(spec.name, "name", 0);
     if (!spec.odds) return;
-    if (!drawn) throw InvalidInput("odds: are only for a child of a stochastic_selector");
+    if (!drawn) throw InvalidInput("odds", "are only for a child of a stochastic_selector");
     must::be_within(spec.odds->bold, 0, limits::kPrice, "odds.bold");
     must::be_within(spec.odds->cautious, 0, limits::kPrice, "odds.cautious");
   });
@@ -142,9 +141,9 @@ class TreeChecker {
   }
 
   Size size_below(const std::string& id) {
-    if (library_.find(id) == nullptr) throw NotFound(fmt::format("subtree: no tree '{}'", id));
+    if (library_.find(id) == nullptr) throw NotFound("subtree", fmt::format("no tree '{}'", id));
     const auto loop = [&] {
-      return InvalidInput(fmt::format("subtree: '{}' leads back to this tree", id));
+      return InvalidInput("subtree", fmt::format("'{}' leads back to this tree", id));
     };
     Size size;
     try {
@@ -174,7 +173,7 @@ void validate_subtrees(const TreeLibrary& library, const std::string& changed) {
     try {
       checker.check(id);
     } catch (const Error& error) {
-      throw InvalidInput(fmt::format(": would break tree '{}' at {}", id, error.what()));
+      throw InvalidInput(fmt::format("would break tree '{}' at {}", id, error.what()));
     }
   }
 }
@@ -202,7 +201,7 @@ void validate_mind(const AgentSpec& agent) {
   must::be_name(agent.tree, "tree", 0);
   must::be_within(agent.risk_loving, 0, 1, "risk_loving");
   must::be_positive(agent.danger_range.value_or(1), limits::kCoordinate, "danger_range");
-  if (agent.time_margin && !agent.timed) throw InvalidInput("time_margin: needs a timed agent");
+  if (agent.time_margin && !agent.timed) throw InvalidInput("time_margin", "needs a timed agent");
   must::be_within(agent.time_margin.value_or(0), 0, limits::kTimeMargin, "time_margin");
   must::be_heading(agent.heading_degrees.value_or(0));
   if (const std::optional<Eyes>& eyes = agent.eyes) {
@@ -219,7 +218,7 @@ void validate_mind(const AgentSpec& agent) {
   if (agent.tree.empty()) return;
   must::each(agent.steering, "steering", [](const Steering& steering) {
     if (std::holds_alternative<steer::FollowField>(steering.behaviour)) {
-      throw InvalidInput("follow_field: cannot go with a tree");
+      throw InvalidInput("follow_field", "cannot go with a tree");
     }
   });
 }

@@ -65,7 +65,7 @@ void check_layers(const FieldSpec& field) {
     check_amount(repulsion->decay, "wall_repulsion.decay");
   }
   if (const auto& ring = field.attack_ring) {
-    if (ring->teams.empty()) throw InvalidInput("attack_ring.teams: needs at least 1");
+    if (ring->teams.empty()) throw InvalidInput("attack_ring.teams", "needs at least 1");
     must::be_names(ring->teams, "attack_ring.teams", 0);
     check_amount(ring->range, "attack_ring.range");
   }
@@ -73,8 +73,9 @@ void check_layers(const FieldSpec& field) {
     must::be_within(continuum->low_density, 0, 1, "continuum.low_density");
     must::be_within(continuum->high_density, 0, 1, "continuum.high_density");
     if (continuum->high_density <= continuum->low_density) {
-      throw InvalidInput(fmt::format("continuum.high_density: must be above low_density, {}, is {}",
-                                     continuum->low_density, continuum->high_density));
+      throw InvalidInput("continuum.high_density",
+                         fmt::format("must be above low_density, {}, is {}", continuum->low_density,
+                                     continuum->high_density));
     }
   }
 }

@@ -67,7 +67,7 @@ void write_parts(Database& database, const Write& write) {
 
 void check_owned(const Rows& changed, const std::string& id) {
   if (!changed.empty()) return;
-  throw StaleEpoch(fmt::format("epoch: this server no longer owns environment '{}'", id));
+  throw StaleEpoch("epoch", fmt::format("this server no longer owns environment '{}'", id));
 }
 
 }  // namespace

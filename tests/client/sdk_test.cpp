@@ -221,5 +221,33 @@ TEST(SdkFailure, CancelsACallAtAnotherThreadsRequest) {
   EXPECT_EQ(code, grpc::CANCELLED);
 }
 
+TEST_F(Sdk, SaysThatACheckpointIsNotLoadedAsASave) {
+  const std::string data =
+      room.save(from_json<v1::SaveEnvironmentRequest>(R"({"checkpoint": true})")).data();
+
+  EXPECT_THAT([&] { return client.load_environment("copy", data); },
+              testing::ThrowsMessage<sdk::Error>(testing::StartsWith("data: is a checkpoint")));
+}
+
+TEST_F(Sdk, GivesTheFieldAndTheReasonOfAnErrorApart) {
+  using testing::Property;
+  const auto is_error = [](const char* field, const char* reason) {
+    return testing::Throws<sdk::Error>(
+        AllOf(Property(&sdk::Error::field, field), Property(&sdk::Error::reason, reason)));
+  };
+  v1::TickRequest frame;
+  frame.mutable_observer_changes()->add_remove("guard");
+  frame.mutable_observer_changes()->add_remove("a.b: é[3]");
+  const auto probe = from_json<v1::Probe>(R"({"radius": -1, "nearest_free": {"point": {}}})");
+
+  EXPECT_THAT([&] { room.update_observers(frame.observer_changes()); },
+              is_error("changes.remove[1]", "no observer 'a.b: é[3]'"));
+  EXPECT_THAT([&] { return room.run_probe(probe); },
+              is_error("probes[0].radius", "must be from 0 to 1e+12, is -1"));
+  const v1::ItemError error = room.open_ticks().tick(frame).errors().at(0);
+  EXPECT_EQ(error.field(), "observer_changes.remove[1]");
+  EXPECT_EQ(error.reason(), "no observer 'a.b: é[3]'");
+}
+
 }  // namespace
 }  // namespace skulk::test

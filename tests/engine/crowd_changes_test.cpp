@@ -89,7 +89,8 @@ TEST_F(CrowdInput, WithAListOfRefusalsTheGoodItemsAreApplied) {
                       .set_agents = walkers(formation({3, 5}, 3, 1), formation({3, 6}, 3, 1))},
                      &refused);
   ASSERT_EQ(refused.size(), 2);
-  EXPECT_EQ(refused[1].message, "set_agents[2]: would make 6 agents and bodies, the limit is 5");
+  EXPECT_EQ(refused[1].fault.message(),
+            "set_agents[2]: would make 6 agents and bodies, the limit is 5");
   EXPECT_EQ(world.crowd().size(), 5);
 }
 

@@ -46,9 +46,10 @@ TEST(Environment, CanLeaveOutBadItemsAndApplyTheRest) {
   EXPECT_THROW(environment->update(changes), NotFound);
   std::vector<RefusedChange> refused;
   EXPECT_THAT(ids(*environment->update(changes, {}, &refused)), ElementsAre("a"));
-  EXPECT_THAT(refused,
-              ElementsAre(Field(&RefusedChange::message, "move[0].id: no observer 'ghost'"),
-                          Field(&RefusedChange::message, "remove[0]: no observer 'phantom'")));
+  ASSERT_EQ(refused.size(), 2U);
+  EXPECT_EQ(refused[0].fault.field, "move[0].id");
+  EXPECT_EQ(refused[0].fault.reason, "no observer 'ghost'");
+  EXPECT_EQ(refused[1].fault.message(), "remove[0]: no observer 'phantom'");
 }
 
 TEST(Environment, ReadersGetTheAnswerOfTheirRevisionWhileAWriterWorks) {

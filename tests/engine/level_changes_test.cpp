@@ -44,7 +44,7 @@ class LevelEdits : public testing::Test {
 };
 
 auto refusal(const std::string& id, const testing::Matcher<const std::string&>& message) {
-  return FieldsAre(id, message, testing::IsTrue());
+  return FieldsAre(id, testing::Property(&Fault::message, message), testing::IsTrue());
 }
 
 TEST_F(LevelEdits, AllKindsOfChangeMakeOneRevisionAndLeaveTheOldOne) {

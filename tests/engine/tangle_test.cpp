@@ -94,7 +94,7 @@ TEST(Tangle, NamesTheLimitThatIsPassed) {
   for (int i = 0; i < 9; ++i) counter.add(block(0, 0, 1, 1).shape);
   EXPECT_THAT(
       [&] {
-        counter.check({0, 99, SIZE_MAX}, "walls: ");
+        counter.check({0, 99, SIZE_MAX}, "walls");
       },
       ThrowsMessage<LimitExceeded>(StrEq("walls: more pairs of sides touch than the limit of 99")));
   EXPECT_THAT(
@@ -136,7 +136,7 @@ TEST(TangledInput, IsLeftOutOfAFrameWhoseRemovalsStillApply) {
       {.set_obstacles = grid_of_bars(400), .remove_obstacles = {"crate"}}, {}, {}, &refused);
   EXPECT_TRUE(update.snapshot->level().spec().obstacles.empty());
   ASSERT_EQ(refused.size(), 800);
-  EXPECT_EQ(refused[7].message, "set_obstacles[7]: obstacles: " + kCrossLimit);
+  EXPECT_EQ(refused[7].fault.message(), "set_obstacles[7]: obstacles: " + kCrossLimit);
 }
 
 TEST(TangledInput, IsRefusedAsZones) {

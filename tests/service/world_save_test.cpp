@@ -183,6 +183,18 @@ TEST(SavedWorld, KeepsTheRepairedGraphOfALevelWithManyEditsInFewBytes) {
   EXPECT_LT(world.save().size(), unedited + 2500);
 }
 
+TEST(SavedWorld, WithTooManyAgentsIsRefusedWithTheirNumber) {
+  World world(environment_of(room()));
+  world.update_crowd(
+      {.set_agents = {walker("a", {1, 1}), walker("b", {2, 1}), walker("c", {3, 1})}});
+  const auto load = [&] {
+    return World::load(world.save(), std::make_shared<CpuRenderer>(), {.most_members = 1});
+  };
+
+  EXPECT_THAT(load,
+              ThrowsMessage<LimitExceeded>(HasSubstr("has 3 agents and bodies, the limit is 1")));
+}
+
 TEST(SavedWorld, ThatIsDamagedCutOffOrNewerIsRefusedWithItsCause) {
   World world(environment_of(room()));
   world.update_crowd({.set_agents = {walker("a", {1, 1}, Vec2{8, 8})}});

@@ -77,8 +77,15 @@ Error Connection::error_of(const grpc::Status& status, const Context& context,
   if (code == grpc::INTERNAL && status.error_message().empty()) {
     return {grpc::INVALID_ARGUMENT, "the request could not be read; all its text must be UTF-8"};
   }
-  return {code, status.error_message(),
-          context.GetServerTrailingMetadata().contains("skulk-overloaded")};
+  const auto& trailers = context.GetServerTrailingMetadata();
+  const auto text_of = [&](const char* name) {
+    const auto found = trailers.find(name);
+    return found == trailers.end() ? std::string()
+                                   : std::string(found->second.begin(), found->second.end());
+  };
+  if (trailers.contains("skulk-field"))
+    return Error::at(text_of("skulk-field"), text_of("skulk-reason-bin"), code);
+  return {code, status.error_message(), trailers.contains("skulk-overloaded")};
 }
 
 bool Connection::may_pass(const Error& error) const {

@@ -23,8 +23,8 @@ struct EnumTable {
     if (wire == Wire()) return pairs.front().second;
     const auto pair = std::ranges::find(pairs, wire, &Pair::first);
     if (pair != pairs.end()) return pair->second;
-    throw InvalidInput(fmt::format("{}: {} is not a value of {}", field, static_cast<int>(wire),
-                                   google::protobuf::GetEnumDescriptor<Wire>()->name()));
+    throw InvalidInput(field, fmt::format("{} is not a value of {}", static_cast<int>(wire),
+                                          google::protobuf::GetEnumDescriptor<Wire>()->name()));
   }
 
   [[nodiscard]] Wire to_proto(Value value) const {

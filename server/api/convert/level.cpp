@@ -27,7 +27,7 @@ Ring outline_of(const v1::Box& message) {
   must::be_point(min, "box.min.");
   must::be_point(max, "box.max.");
   if (max.x <= min.x || max.y <= min.y) {
-    throw InvalidInput("box.max: must exceed min, in x and in y");
+    throw InvalidInput("box.max", "must exceed min, in x and in y");
   }
   return {min, {max.x, min.y}, max, {min.x, max.y}};
 }
@@ -36,8 +36,8 @@ Ring outline_of(const v1::Disc& disc) {
   const Vec2 center = from_proto(disc.center());
   must::be_point(center, "disc.center.");
   if (finite(disc.radius(), "disc.radius") <= 0 || disc.radius() > limits::kCoordinate) {
-    throw InvalidInput(fmt::format("disc.radius: must be above 0 and at most {:g}, is {}",
-                                   limits::kCoordinate, disc.radius()));
+    throw InvalidInput("disc.radius", fmt::format("must be above 0 and at most {:g}, is {}",
+                                                  limits::kCoordinate, disc.radius()));
   }
   return outline_of_disc(center, disc.radius());
 }
@@ -79,8 +79,8 @@ Obstacle from_proto(const v1::Obstacle& message) {
   const bool has_outline = !message.outline().empty();
   if (has_outline ? message.has_box() || message.has_disc()
                   : message.has_box() && message.has_disc()) {
-    throw InvalidInput(fmt::format("{}: only one of outline, box and disc may be given",
-                                   message.has_disc() ? "disc" : "box"));
+    throw InvalidInput(message.has_disc() ? "disc" : "box",
+                       "only one of outline, box and disc may be given");
   }
   // Not one initialiser: g++ 12 destroys a nested aggregate twice if a later member throws.
   Obstacle obstacle;

@@ -15,8 +15,8 @@
 
 namespace skulk::service {
 
-/// Takes the id of an item that does not convert, and its fault: "set[2].position: is required".
-using OnFault = std::function<void(const std::string& id, std::string fault)>;
+/// Takes the id of an item that does not convert, and its fault, as at "set[2].position".
+using OnFault = std::function<void(const std::string& id, Fault fault)>;
 
 /// Runs `convert`, whose fault goes to `on_fault` if there is one, and is thrown otherwise.
 template <typename Convert>

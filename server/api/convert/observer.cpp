@@ -14,7 +14,7 @@ constexpr EnumTable<v1::Falloff, Falloff, 3> kFalloffTable{
 
 Patrol keyframed(const v1::Patrol& message) {
   if (message.has_start_time()) {
-    throw InvalidInput("patrol.start_time: cannot go with keyframes, which have their own times");
+    throw InvalidInput("patrol.start_time", "cannot go with keyframes, which have their own times");
   }
   Patrol patrol{.loop = message.loop()};
   for (int i = 0; i < message.keyframes_size(); ++i) {
@@ -79,12 +79,12 @@ Patrol patrol_of(const v1::Patrol& message) {
   const bool walks = !message.waypoints().empty();
   const std::array forms{!message.keyframes().empty(), walks, message.has_sweep()};
   if (std::ranges::count(forms, true) != 1) {
-    throw InvalidInput("patrol: needs exactly one of keyframes, waypoints and sweep");
+    throw InvalidInput("patrol", "needs exactly one of keyframes, waypoints and sweep");
   }
   if (walks) return walked(message);
-  if (message.has_speed()) throw InvalidInput("patrol.speed: is only for waypoints");
+  if (message.has_speed()) throw InvalidInput("patrol.speed", "is only for waypoints");
   if (message.has_turn_degrees_per_second()) {
-    throw InvalidInput("patrol.turn_degrees_per_second: is only for waypoints");
+    throw InvalidInput("patrol.turn_degrees_per_second", "is only for waypoints");
   }
   return message.has_sweep() ? swept(message) : keyframed(message);
 }

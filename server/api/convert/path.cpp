@@ -30,9 +30,9 @@ v1::PathStatus to_proto(PathStatus status) {
 
 std::optional<Timing> timing_of(const v1::PathQuery& message) {
   if (!message.has_speed()) {
-    if (message.has_depart_time()) throw InvalidInput("depart_time: needs a speed");
-    if (message.has_latest_arrival()) throw InvalidInput("latest_arrival: needs a speed");
-    if (message.has_time_margin()) throw InvalidInput("time_margin: needs a speed");
+    if (message.has_depart_time()) throw InvalidInput("depart_time", "needs a speed");
+    if (message.has_latest_arrival()) throw InvalidInput("latest_arrival", "needs a speed");
+    if (message.has_time_margin()) throw InvalidInput("time_margin", "needs a speed");
     return std::nullopt;
   }
   Timing timing{message.speed()};
@@ -52,7 +52,7 @@ Budget from_proto(const v1::Budget& message) {
   if (message.has_max_seconds()) budget.max_seconds = finite(message.max_seconds(), "max_seconds");
   // Checked here because the engine never sees a batch's budget as it was given.
   if (budget.max_seconds <= 0) {
-    throw InvalidInput(fmt::format("max_seconds: must be above 0, is {}", budget.max_seconds));
+    throw InvalidInput("max_seconds", fmt::format("must be above 0, is {}", budget.max_seconds));
   }
   return budget;
 }
@@ -125,10 +125,10 @@ void write(const std::string& id, const Path& path, v1::Path* out) {
   write(path.blockers.zone_ids, out->mutable_blocking_zone_ids());
 }
 
-void write_refusal(const std::string& id, std::string error, v1::Path* out) {
+void write_refusal(const std::string& id, const Fault& fault, v1::Path* out) {
   out->set_status(v1::PATH_STATUS_INVALID_QUERY);
   out->set_id(id);
-  out->set_error(std::move(error));
+  write(fault, out);
 }
 
 }  // namespace skulk::service

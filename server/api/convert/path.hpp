@@ -18,6 +18,6 @@ namespace skulk::service {
 
 /// `id` is the query's.
 void write(const std::string& id, const Path& path, v1::Path* out);
-void write_refusal(const std::string& id, std::string error, v1::Path* out);
+void write_refusal(const std::string& id, const Fault& fault, v1::Path* out);
 
 }  // namespace skulk::service

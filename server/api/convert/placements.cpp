@@ -11,8 +11,8 @@ namespace {
 
 void check_length(int length, int handles, int each, std::string_view field) {
   if (length == handles * each) return;
-  throw InvalidInput(fmt::format("{}: must have {} numbers, {} for each handle, has {}", field,
-                                 handles * each, each, length));
+  throw InvalidInput(field, fmt::format("must have {} numbers, {} for each handle, has {}",
+                                        handles * each, each, length));
 }
 
 }  // namespace
@@ -51,14 +51,13 @@ void write(const std::vector<Placement>& placements, v1::Placements* out) {
   }
 }
 
-std::string as_packed(const std::string& fault) {
+Fault as_packed(const Fault& fault) {
   constexpr std::string_view kList = "place[";
-  if (!fault.starts_with(kList)) return fault;
-  const std::size_t index = std::stoul(fault.substr(kList.size()));
-  const std::size_t path_end = std::min(fault.find(':'), fault.size());
-  const std::string path = fault.substr(0, path_end);
+  const std::string& path = fault.field;
+  if (!path.starts_with(kList)) return fault;
+  const std::size_t index = std::stoul(path.substr(kList.size()));
   const auto element = [&](std::string_view array, std::size_t at) {
-    return fmt::format("place.{}[{}]{}", array, at, fault.substr(path_end));
+    return Fault{fmt::format("place.{}[{}]", array, at), fault.reason};
   };
   const auto is_of = [&](std::string_view part) { return path.find(part) != std::string::npos; };
   const std::size_t coordinate = 2 * index + (path.ends_with(".y") ? 1 : 0);

@@ -17,6 +17,6 @@ void write(const std::vector<Placement>& placements, v1::Placements* out);
 
 /// Turns the engine's "place[2].position.y: ..." into "place.positions[5]: ...", and "place[2]"
 /// into "place.handles[2]". Any other fault stays as it is.
-[[nodiscard]] std::string as_packed(const std::string& fault);
+[[nodiscard]] Fault as_packed(const Fault& fault);
 
 }  // namespace skulk::service

@@ -59,7 +59,7 @@ decltype(Probe::question) question_of(const v1::Probe& probe) {
     case v1::Probe::QUESTION_NOT_SET:
       break;
   }
-  throw InvalidInput("question: is required, such as clearance or sight_ray");
+  throw InvalidInput("question", "is required, such as clearance or sight_ray");
 }
 
 void write_ray(const RayAnswer& ray, v1::RayAnswer* out) {

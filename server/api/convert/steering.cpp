@@ -65,7 +65,7 @@ decltype(Steering::behaviour) behaviour_of(const v1::Steering& message) {
     case v1::Steering::BEHAVIOUR_NOT_SET:
       break;
   }
-  throw InvalidInput("behaviour: is required");
+  throw InvalidInput("behaviour", "is required");
 }
 
 v1::Aim* choose(AimedKind kind, v1::Steering* out) {

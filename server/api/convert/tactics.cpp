@@ -44,9 +44,11 @@ ask::Vantage tactic_of(const v1::VantageQuestion& message) {
   require(message.has_target(), "target");
   ask::Vantage vantage{from_proto(message.target()), shelter_of(message), message.min_range()};
   if (message.has_max_range()) vantage.max_range = finite(message.max_range(), "max_range");
-  vantage.target_stance =
-      reworded([](const Error& error) { return std::string("target_") + error.what(); },
-               [&] { return from_proto(message.target_stance()); });
+  vantage.target_stance = restated(
+      [](const Fault& fault) {
+        return Fault{"target_stance", fault.reason};
+      },
+      [&] { return from_proto(message.target_stance()); });
   return vantage;
 }
 
@@ -74,7 +76,7 @@ decltype(TacticalQuery::question) tactic_of(const v1::TacticalQuery& query) {
     case v1::TacticalQuery::QUESTION_NOT_SET:
       break;
   }
-  throw InvalidInput("question: is required: hide, flee, vantage or alternatives");
+  throw InvalidInput("question", "is required: hide, flee, vantage or alternatives");
 }
 
 v1::TacticalStatus tactical_status_of(TacticalStatus status) {
@@ -102,11 +104,11 @@ TacticalQuery from_proto(const v1::TacticalQuery& message) {
   query.profile = profile_of(message);
   if (message.has_speed()) query.timing = {message.speed()};
   if (message.has_time_margin()) {
-    if (!query.timing) throw InvalidInput("time_margin: needs a speed");
+    if (!query.timing) throw InvalidInput("time_margin", "needs a speed");
     query.timing->margin = message.time_margin();
   }
   if (message.has_depart_time()) {
-    if (!query.timing) throw InvalidInput("depart_time: needs a speed");
+    if (!query.timing) throw InvalidInput("depart_time", "needs a speed");
     query.timing->depart_time = message.depart_time();
   }
   if (message.has_max_options()) query.max_options = message.max_options();

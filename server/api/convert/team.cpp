@@ -55,7 +55,7 @@ TeamSpec from_proto(const v1::Team& message) {
 
 Alertness from_proto(v1::Alertness alertness) {
   if (alertness == v1::ALERTNESS_UNSPECIFIED) {
-    throw InvalidInput("alertness: must not be ALERTNESS_UNSPECIFIED");
+    throw InvalidInput("alertness", "must not be ALERTNESS_UNSPECIFIED");
   }
   return kAlertnessTable.from_proto(alertness, "alertness");
 }

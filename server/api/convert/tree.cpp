@@ -137,7 +137,7 @@ node::Kind node_kind_of(const v1::Node& message) {
     case v1::Node::KIND_NOT_SET:
       break;
   }
-  throw InvalidInput("kind: is required");
+  throw InvalidInput("kind", "is required");
 }
 
 /// `count` is that of the tree's nodes so far. Past the limit it converts no more of them.
@@ -145,11 +145,11 @@ NodeSpec node_of(const v1::Node& message, std::size_t& count) {
   NodeSpec spec{.name = message.name()};
   if (++count > limits::kTreeNodes) return spec;
   if (message.has_odds()) spec.odds = {message.odds().bold(), message.odds().cautious()};
-  const auto with_name = [&](const Error& error) -> std::string {
-    if (spec.name.empty()) return error.what();
-    return fmt::format("{} (node '{:.128}')", error.what(), spec.name);
+  const auto with_name = [&](Fault fault) {
+    if (!spec.name.empty()) fault.reason += fmt::format(" (node '{:.128}')", spec.name);
+    return fault;
   };
-  const Offspring offspring = reworded(with_name, [&] {
+  const Offspring offspring = restated(with_name, [&] {
     spec.kind = node_kind_of(message);
     return offspring_of(message);
   });
@@ -269,7 +269,7 @@ TreeSpec from_proto(const v1::Tree& message) {
   std::size_t count = 0;
   NodeSpec root = within({"root"}, [&] { return node_of(message.root(), count); });
   if (count > limits::kTreeNodes) {
-    throw LimitExceeded(fmt::format("root: has more than {} nodes", limits::kTreeNodes));
+    throw LimitExceeded("root", fmt::format("has more than {} nodes", limits::kTreeNodes));
   }
   return {message.id(), std::move(root)};
 }

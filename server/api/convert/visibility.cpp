@@ -16,7 +16,7 @@ std::vector<PlacedObserver> named(const Snapshot& snapshot, const Repeated<std::
     try {
       observers.push_back(snapshot.observer(ids[i]));
     } catch (const NotFound&) {
-      throw NotFound(fmt::format("observer_ids[{}]: no observer '{}'", i, ids[i]));
+      throw NotFound(fmt::format("observer_ids[{}]", i), fmt::format("no observer '{}'", ids[i]));
     }
   }
   return observers;

@@ -1,7 +1,8 @@
 #pragma once
 
-#include <stdexcept>
+#include <exception>
 #include <string>
+#include <string_view>
 #include <utility>
 
 namespace skulk {
@@ -13,22 +14,63 @@ inline std::string without_nul(std::string text) {
   return text;
 }
 
-/// The root of all that Skulk throws. A message names the field, then the cause.
-class Error : public std::runtime_error {
+/// What is wrong, and where.
+struct Fault {
+  /// A path in the API's names, from the argument at hand: "set[2].range". Empty: the whole of that
+  /// argument, or no argument at all.
+  std::string field;
+  std::string reason;
+
+  [[nodiscard]] std::string message() const {
+    return field.empty() ? reason : field + ": " + reason;
+  }
+  /// The same fault, seen from the message whose field `outer` is that argument.
+  [[nodiscard]] Fault within(std::string_view outer) const {
+    return {std::string(outer) + (field.empty() ? "" : "." + field), reason};
+  }
+  /// The first step of the path with its index, "set[2]", and without, "set".
+  [[nodiscard]] std::string item() const { return field.substr(0, field.find('.')); }
+  [[nodiscard]] std::string list() const { return field.substr(0, field.find_first_of(".[")); }
+};
+
+/// The root of all that Skulk throws.
+class Error : public std::exception {
  public:
-  explicit Error(std::string message) : std::runtime_error(without_nul(std::move(message))) {}
+  explicit Error(std::string reason) : Error({}, std::move(reason)) {}
+  Error(std::string_view field, std::string reason) {
+    restate({std::string(field), std::move(reason)});
+  }
+
+  [[nodiscard]] const Fault& fault() const { return fault_; }
+  [[nodiscard]] const char* what() const noexcept override { return message_.c_str(); }
+
+  void restate(Fault fault) {
+    fault_ = {std::move(fault.field), without_nul(std::move(fault.reason))};
+    message_ = fault_.message();
+  }
+
+ private:
+  Fault fault_;
+  std::string message_;
+};
+
+/// An error of the caller's input. Each caller on its way out adds its own part of the field's
+/// path.
+class InputError : public Error {
+ public:
+  using Error::Error;
 };
 
 /// A value that can never be right.
-class InvalidInput : public Error {
+class InvalidInput : public InputError {
  public:
-  using Error::Error;
+  using InputError::InputError;
 };
 
 /// An id that names nothing.
-class NotFound : public Error {
+class NotFound : public InputError {
  public:
-  using Error::Error;
+  using InputError::InputError;
 };
 
 /// An id that is taken.
@@ -44,9 +86,9 @@ class StaleEpoch : public Error {
 };
 
 /// The caller expected another revision of the level.
-class StaleLevel : public Error {
+class StaleLevel : public InputError {
  public:
-  using Error::Error;
+  using InputError::InputError;
 };
 
 /// It cannot be done now, and may work when it is tried again.
@@ -62,9 +104,9 @@ class Unreadable : public Error {
 };
 
 /// Input past a stated limit.
-class LimitExceeded : public Error {
+class LimitExceeded : public InputError {
  public:
-  using Error::Error;
+  using InputError::InputError;
 };
 
 /// There is too much other work. The same request may pass later.
@@ -96,5 +138,18 @@ class GpuError : public Error {
  public:
   using Error::Error;
 };
+
+/// Returns `work()`. If that throws an error of input, the error gets the fault `restate(fault)`.
+template <typename Restate, typename Work>
+auto restated(const Restate& restate, const Work& work) {
+  try {
+    return work();
+  } catch (const Overloaded&) {
+    throw;
+  } catch (InputError& error) {
+    error.restate(restate(error.fault()));
+    throw;
+  }
+}
 
 }  // namespace skulk

@@ -33,7 +33,7 @@ void check_threats(const std::vector<Threat>& threats, std::string_view field, b
   must::each(threats, field, [&](const Threat& threat) {
     must::be_point(threat.position, "position.");
     if (threat.speed) {
-      if (!timed) throw InvalidInput("speed: needs the query's speed");
+      if (!timed) throw InvalidInput("speed", "needs the query's speed");
       must::be_within(*threat.speed, limits::kLeastRate, limits::kRate, "speed");
     }
     must::be_length(threat.radius, "radius");
@@ -54,7 +54,7 @@ struct QueryConverter {
   }
 
   void operator()(ask::Flee& flee) const {
-    if (flee.threats.empty()) throw InvalidInput("flee.threats: needs at least 1");
+    if (flee.threats.empty()) throw InvalidInput("flee.threats", "needs at least 1");
     check_threats(flee.threats, "flee.threats", timed);
     must::be_positive(flee.max_length.value_or(1), limits::kCoordinate, "flee.max_length");
     for (Threat& threat : flee.threats) frame.enter(threat.position);
@@ -66,8 +66,8 @@ struct QueryConverter {
     must::be_length(vantage.min_range, "vantage.min_range");
     check_limit(vantage.max_range, "vantage.max_range");
     if (vantage.max_range <= vantage.min_range) {
-      throw InvalidInput(fmt::format("vantage.max_range: must be above min_range ({}), is {}",
-                                     vantage.min_range, vantage.max_range));
+      throw InvalidInput("vantage.max_range", fmt::format("must be above min_range ({}), is {}",
+                                                          vantage.min_range, vantage.max_range));
     }
     frame.enter(vantage.target);
   }
@@ -76,7 +76,7 @@ struct QueryConverter {
     must::be_point(alternatives.goal, "alternatives.goal.");
     must::be_within(alternatives.max_overlap, 0, 1, "alternatives.max_overlap");
     if (alternatives.max_overlap == 1) {
-      throw InvalidInput("alternatives.max_overlap: must be below 1, is 1");
+      throw InvalidInput("alternatives.max_overlap", "must be below 1, is 1");
     }
     must::be_within(alternatives.max_stretch, 1, kMostStretch, "alternatives.max_stretch");
     frame.enter(alternatives.goal);

@@ -133,9 +133,10 @@ void measure_in_time(const PredictedVisibility& prediction, const PathQuery& que
     // Counting is far quicker than measuring, so it comes first.
     visit_parts(encounter, spans, cancelled, [&](const Span& /*span*/, const Stride& /*part*/) {
       if (++parts <= kMostParts) return;
-      throw LimitExceeded(fmt::format(
-          "speed: at {} the path lasts for more than {} moves of the observers, such as '{}'",
-          query.timing->speed, kMostParts, mover.observer.id));
+      throw LimitExceeded(
+          "speed",
+          fmt::format("at {} the path lasts for more than {} moves of the observers, such as '{}'",
+                      query.timing->speed, kMostParts, mover.observer.id));
     });
     visit_parts(encounter, spans, cancelled, [&](const Span& span, const Stride& part) {
       glimpses.clear();

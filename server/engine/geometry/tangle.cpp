@@ -125,13 +125,13 @@ Tangle TangleCounter::count(const Tangle& most, const CancelCheck& cancelled,
   return PairFinder(sides_, so_far, most, cancelled).found();
 }
 
-Tangle TangleCounter::check(const Tangle& most, std::string_view prefix,
+Tangle TangleCounter::check(const Tangle& most, std::string_view field,
                             const CancelCheck& cancelled) {
   const Tangle found = count(most, cancelled);
   const auto require = [&](std::size_t Tangle::*pairs, std::string_view verb) {
     if (found.*pairs <= most.*pairs) return;
-    throw TooTangled(
-        fmt::format("{}more pairs of sides {} than the limit of {}", prefix, verb, most.*pairs));
+    throw TooTangled(field,
+                     fmt::format("more pairs of sides {} than the limit of {}", verb, most.*pairs));
   };
   require(&Tangle::crossings, "cross");
   require(&Tangle::self_crossings, "cross within one ring");

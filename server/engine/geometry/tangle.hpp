@@ -48,8 +48,8 @@ class TangleCounter {
   [[nodiscard]] Tangle count(const Tangle& most, const CancelCheck& cancelled = {},
                              const Tangle& so_far = {});
 
-  /// Like count(), but throws TooTangled past `most`, with `prefix` before the limit's name.
-  Tangle check(const Tangle& most, std::string_view prefix, const CancelCheck& cancelled = {});
+  /// Like count(), but throws TooTangled for `field` past `most`.
+  Tangle check(const Tangle& most, std::string_view field, const CancelCheck& cancelled = {});
 
   struct Side {
     Vec2 from, to;

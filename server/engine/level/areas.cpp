@@ -124,7 +124,7 @@ Tangle AreaPlan::checked_tangle(const Tangle* before, const CancelCheck& cancell
     const Tangle at_most = sides_in(changed_rings_).count(limits::kTangle, cancelled, *before);
     if (at_most.within(limits::kTangle)) return at_most;
   }
-  return sides_in({}).check(limits::kTangle, "obstacles: ", cancelled);
+  return sides_in({}).check(limits::kTangle, "obstacles", cancelled);
 }
 
 std::vector<Box> AreaPlan::changed_boxes(int area) const {

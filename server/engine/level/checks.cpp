@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "server/engine/level/limits.hpp"
-#include "server/engine/level/reword.hpp"
 
 namespace skulk::must {
 namespace {
@@ -26,13 +25,12 @@ bool is_flat(const Ring& ring) {
 
 void be_within(double value, double low, double high, std::string_view field) {
   if (value >= low && value <= high) return;
-  throw InvalidInput(fmt::format("{}: must be from {:g} to {:g}, is {}", field, low, high, value));
+  throw InvalidInput(field, fmt::format("must be from {:g} to {:g}, is {}", low, high, value));
 }
 
 void be_positive(double value, double high, std::string_view field) {
   if (value > 0 && value <= high) return;
-  throw InvalidInput(
-      fmt::format("{}: must be above 0 and at most {:g}, is {}", field, high, value));
+  throw InvalidInput(field, fmt::format("must be above 0 and at most {:g}, is {}", high, value));
 }
 
 void be_length(double value, std::string_view field) {
@@ -52,8 +50,8 @@ void be_point(Vec2 point, std::string_view prefix) {
 void be_points(std::span<const Vec2> points, std::size_t least, std::size_t most,
                std::string_view field) {
   if (points.size() < least) {
-    throw InvalidInput(fmt::format("{}: needs {} point{}, has {}", field, least,
-                                   least == 1 ? "" : "s", points.size()));
+    throw InvalidInput(field, fmt::format("needs {} point{}, has {}", least, least == 1 ? "" : "s",
+                                          points.size()));
   }
   be_few(points.size(), most, field, "points");
   each(points, field, [](Vec2 point) { be_point(point, ""); });
@@ -62,7 +60,7 @@ void be_points(std::span<const Vec2> points, std::size_t least, std::size_t most
 void be_polygon(const Polygon& shape) {
   be_points(shape.outline, 3, limits::kObstaclePoints, "outline");
   if (is_flat(shape.outline)) {
-    throw InvalidInput("outline: encloses no area, as all its points lie on one line");
+    throw InvalidInput("outline", "encloses no area, as all its points lie on one line");
   }
   each(shape.holes, "holes",
        [](const Ring& hole) { be_points(hole, 3, limits::kObstaclePoints, "points"); });
@@ -71,7 +69,7 @@ void be_polygon(const Polygon& shape) {
 void be_name(std::string_view name, std::string_view field, std::size_t least) {
   if (name.size() >= least && name.size() <= limits::kIdBytes) return;
   throw InvalidInput(
-      fmt::format("{}: needs {} to {} bytes, has {}", field, least, limits::kIdBytes, name.size()));
+      field, fmt::format("needs {} to {} bytes, has {}", least, limits::kIdBytes, name.size()));
 }
 
 void be_names(std::span<const std::string> names, std::string_view field, std::size_t least) {
@@ -81,15 +79,11 @@ void be_names(std::span<const std::string> names, std::string_view field, std::s
 
 void be_few(std::size_t count, std::size_t most, std::string_view field, std::string_view noun) {
   if (count <= most) return;
-  throw LimitExceeded(
-      fmt::format("{}: would make {} {}, the limit is {}", field, count, noun, most));
+  throw LimitExceeded(field, fmt::format("would make {} {}, the limit is {}", count, noun, most));
 }
 
-void rethrow_for_item(std::string_view field, std::size_t index) {
-  const auto message = [&](const Error& error) {
-    return fmt::format("{}[{}]{}{}", field, index, *error.what() == ':' ? "" : ".", error.what());
-  };
-  rethrow_reworded(message);
+Fault within_item(const Fault& fault, std::string_view field, std::size_t index) {
+  return fault.within(fmt::format("{}[{}]", field, index));
 }
 
 }  // namespace skulk::must

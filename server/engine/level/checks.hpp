@@ -30,17 +30,12 @@ void be_names(std::span<const std::string> names, std::string_view field, std::s
 /// Throws LimitExceeded.
 void be_few(std::size_t count, std::size_t most, std::string_view field, std::string_view noun);
 
-/// Throws the error that is being handled again. One about input then names `field[index]`.
-[[noreturn]] void rethrow_for_item(std::string_view field, std::size_t index);
+[[nodiscard]] Fault within_item(const Fault& fault, std::string_view field, std::size_t index);
 
 /// Runs `work`, whose errors name a place within `field[index]`.
 template <typename Work>
 void as_item(std::string_view field, std::size_t index, const Work& work) {
-  try {
-    work();
-  } catch (const Error&) {
-    rethrow_for_item(field, index);
-  }
+  restated([&](const Fault& fault) { return within_item(fault, field, index); }, work);
 }
 
 /// Calls `check(item)` for each item.

@@ -82,7 +82,7 @@ void Level::build(const Level* before, const CancelCheck& cancelled) {
   const AreaPlan plan(before == nullptr ? nullptr : &before->spec_, spec_);
   tangle_ = plan.checked_tangle(before == nullptr ? nullptr : &before->tangle_, cancelled);
   const BuiltAreas built = build_maps(plan, cancelled);
-  if (!maps_[0]) throw InvalidInput("obstacles: they leave no free space within the bounds");
+  if (!maps_[0]) throw InvalidInput("obstacles", "they leave no free space within the bounds");
 
   const double cell_size = spec_.cell_size.value_or(bounds.longer_side() / kDefaultMapSide);
   const double spacing =

@@ -101,7 +101,7 @@ class ObstacleEditor {
     }
     const ItemEdit<Obstacle>& edit = edits.front();
     refusals_.attempt(edit.field, edit.index, edit.after ? edit.after->id : edit.before->id,
-                      [&] { throw Kind(fmt::format(": {}", error.what())); });
+                      [&] { throw Kind(error.what()); });
   }
 
   std::shared_ptr<const Level> before_;

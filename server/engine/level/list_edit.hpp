@@ -75,8 +75,7 @@ class ListEdit {
   void take(std::string_view field, std::size_t index, const std::string& id,
             std::string_view id_field, const Make& make) {
     refusals_.attempt(field, index, id, [&] {
-      if (names(id))
-        throw InvalidInput(fmt::format("{}: '{}' appears more than once", id_field, id));
+      if (names(id)) throw InvalidInput(id_field, fmt::format("'{}' appears more than once", id));
       const Item* before = find_(id);
       std::optional<Item> after = make(before);
       named_.insert(id);
@@ -87,7 +86,7 @@ class ListEdit {
   }
 
   const Item& existing(const Item* item, std::string_view id, std::string_view id_field) const {
-    if (item == nullptr) throw NotFound(fmt::format("{}: no {} '{:.200}'", id_field, noun_, id));
+    if (item == nullptr) throw NotFound(id_field, fmt::format("no {} '{:.200}'", noun_, id));
     return *item;
   }
 

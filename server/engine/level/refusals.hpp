@@ -12,7 +12,7 @@ namespace skulk {
 /// An item of some changes that was left out.
 struct RefusedChange {
   std::string id;
-  std::string message;  ///< As in "move[2].id: no observer 'ghost'".
+  Fault fault;  ///< Its field is as in "move[2].id".
   std::exception_ptr cause;
 };
 
@@ -34,7 +34,7 @@ struct Refusals {
       work();
     } catch (const Error& error) {
       if (list == nullptr) throw;
-      list->push_back({id, error.what(), std::current_exception()});
+      list->push_back({id, error.fault(), std::current_exception()});
     }
   }
 };

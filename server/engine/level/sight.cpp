@@ -78,7 +78,7 @@ std::optional<Eye> Sight::eye_at(Vec2 position, double reach) const {
 View Sight::view_from(Vec2 position, Observer observer,
                       std::span<const DoorOccluder> door_occluders) const {
   const std::optional<Eye> eye = eye_at(position, kInfinity);
-  if (!eye) throw InvalidInput("position: the level has no room for an eye");
+  if (!eye) throw InvalidInput("position", "the level has no room for an eye");
   const auto screened = [&](Vec2 point) { return open_beyond(*eye->mesh, point); };
   return {std::move(observer), *eye, step(), door_occluders,
           areas_.size() > 1 ? OpenBehind(screened) : nullptr};

@@ -17,7 +17,7 @@ void check_list(const std::vector<Item>& items, std::string_view field) {
   must::each(items, field, [&](const Item& item) {
     validate(item);
     if (!item.id.empty() && !ids.insert(item.id).second) {
-      throw InvalidInput(fmt::format("id: '{}' appears more than once", item.id));
+      throw InvalidInput("id", fmt::format("'{}' appears more than once", item.id));
     }
   });
 }
@@ -59,16 +59,16 @@ void check_cell_size(double cell_size, Vec2 size) {
   const double rows = cells_along(size.y, cell_size);
   if (std::max(columns, rows) <= limits::kMapSide && columns * rows <= limits::kMapCells) return;
   throw LimitExceeded(
-      fmt::format("cell_size: gives a map of {} x {} cells, the limit is {} a side and {} in all",
-                  columns, rows, limits::kMapSide, limits::kMapCells));
+      "cell_size", fmt::format("gives a map of {} x {} cells, the limit is {} a side and {} in all",
+                               columns, rows, limits::kMapSide, limits::kMapCells));
 }
 
 void check_graph_spacing(double spacing, Vec2 size) {
   must::be_positive(spacing, limits::kCoordinate, "graph_spacing");
   const double nodes = std::ceil(size.x / spacing) * std::ceil(size.y / spacing);
   if (nodes <= limits::kGraphNodes) return;
-  throw LimitExceeded(fmt::format("graph_spacing: gives about {} nodes, the limit is {}", nodes,
-                                  limits::kGraphNodes));
+  throw LimitExceeded("graph_spacing", fmt::format("gives about {} nodes, the limit is {}", nodes,
+                                                   limits::kGraphNodes));
 }
 
 }  // namespace
@@ -80,8 +80,8 @@ bool is_environment_id(std::string_view id) {
 
 void validate_environment_id(std::string_view id, std::string_view field) {
   if (is_environment_id(id)) return;
-  throw InvalidInput(fmt::format("{}: needs 1 to {} lower-case letters, digits and '-'", field,
-                                 limits::kEnvironmentIdBytes));
+  throw InvalidInput(field, fmt::format("needs 1 to {} lower-case letters, digits and '-'",
+                                        limits::kEnvironmentIdBytes));
 }
 
 void validate(const GeoOrigin& origin) {
@@ -94,9 +94,9 @@ void validate(const LevelSpec& spec) {
   must::be_point(spec.bounds.max, "bounds.max.");
   const Vec2 size = spec.bounds.size();
   if (std::min(size.x, size.y) < limits::kLeastSide) {
-    throw InvalidInput(
-        fmt::format("bounds: max must exceed min by {:g} or more, the size is {} x {}",
-                    limits::kLeastSide, size.x, size.y));
+    throw InvalidInput("bounds",
+                       fmt::format("max must exceed min by {:g} or more, the size is {} x {}",
+                                   limits::kLeastSide, size.x, size.y));
   }
   if (spec.cell_size) check_cell_size(*spec.cell_size, size);
   if (spec.graph_spacing) check_graph_spacing(*spec.graph_spacing, size);
@@ -114,7 +114,7 @@ void validate(const ObstacleMove& move) { check_move(move); }
 
 void validate(const Door& door) {
   check_passage(door);
-  if (door.from == door.to) throw InvalidInput("to: is the same place as from");
+  if (door.from == door.to) throw InvalidInput("to", "is the same place as from");
   must::be_names(door.keys, "keys");
   must::be_length(door.cost, "cost");
 }
@@ -145,7 +145,7 @@ void validate_size(const Features& features) {
 void validate_tangle(const std::vector<Zone>& zones) {
   TangleCounter counter;
   for (const Zone& zone : zones) counter.add(zone.shape);
-  counter.check(limits::kTangle, "zones: ");
+  counter.check(limits::kTangle, "zones");
 }
 
 void validate(const Features& features) {
@@ -162,13 +162,13 @@ void validate_time(double time, std::string_view field) {
 
 void validate(const Patrol& patrol) {
   constexpr std::string_view kField = "patrol.keyframes";
-  if (patrol.keyframes.empty()) throw InvalidInput(fmt::format("{}: needs at least 1", kField));
+  if (patrol.keyframes.empty()) throw InvalidInput(kField, "needs at least 1");
   must::be_few(patrol.keyframes.size(), limits::kKeyframes, kField, "keyframes");
   double last = -kInfinity;
   must::each(patrol.keyframes, kField, [&](const Keyframe& keyframe) {
     must::be_within(keyframe.time, -limits::kCoordinate, limits::kCoordinate, "time");
     if (keyframe.time <= last) {
-      throw InvalidInput(fmt::format("time: must be later than {}, is {}", last, keyframe.time));
+      throw InvalidInput("time", fmt::format("must be later than {}, is {}", last, keyframe.time));
     }
     last = keyframe.time;
     check_pose(keyframe);
@@ -183,7 +183,7 @@ void validate(const Waypoint& waypoint) {
 
 void validate(const WalkRoutine& walk) {
   constexpr std::string_view kField = "patrol.waypoints";
-  if (walk.waypoints.empty()) throw InvalidInput(fmt::format("{}: needs at least 1", kField));
+  if (walk.waypoints.empty()) throw InvalidInput(kField, "needs at least 1");
   must::be_few(walk.waypoints.size(), limits::kWaypoints, kField, "waypoints");
   must::each(walk.waypoints, kField, [](const Waypoint& waypoint) { validate(waypoint); });
   check_rate(walk.speed, "patrol.speed");
@@ -191,8 +191,8 @@ void validate(const WalkRoutine& walk) {
   validate_time(walk.start_time, "patrol.start_time");
   const double seconds = patrol_of(walk).keyframes.back().time - walk.start_time;
   if (seconds <= limits::kTime) return;
-  throw InvalidInput(
-      fmt::format("{}: take {:g} seconds, the limit is {:g}", kField, seconds, limits::kTime));
+  throw InvalidInput(kField,
+                     fmt::format("take {:g} seconds, the limit is {:g}", seconds, limits::kTime));
 }
 
 void validate(const SweepRoutine& sweep) {
@@ -221,7 +221,7 @@ void validate(const Observer& observer) {
   must::be_within(observer.widening_degrees_per_second, 0, limits::kRate,
                   "widening_degrees_per_second");
   if (!observer.patrol) return;
-  if (observer.velocity != Vec2{}) throw InvalidInput("velocity: cannot go with a patrol");
+  if (observer.velocity != Vec2{}) throw InvalidInput("velocity", "cannot go with a patrol");
   validate(*observer.patrol);
 }
 
@@ -235,8 +235,8 @@ void check_cell_count(const Box& bounds, double cell_size, std::size_t most,
   const Vec2 cells{cells_along(bounds.size().x, cell_size),
                    cells_along(bounds.size().y, cell_size)};
   if (std::max(cells.x, 1.0) * std::max(cells.y, 1.0) <= most) return;
-  throw LimitExceeded(fmt::format("{}: gives {} x {} cells, the limit is {} in all", field, cells.x,
-                                  cells.y, most));
+  throw LimitExceeded(
+      field, fmt::format("gives {} x {} cells, the limit is {} in all", cells.x, cells.y, most));
 }
 
 }  // namespace skulk

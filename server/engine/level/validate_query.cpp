@@ -15,12 +15,12 @@ void check_route(const Route& route, std::string_view points_field, std::string_
   must::each(route.links, links_field, [&](const LinkUse& use) {
     must::be_name(use.link_id, "link_id");
     if (use.point_index >= route.points.size() - 1) {
-      throw InvalidInput(fmt::format("point_index: is {}, and the path has {} legs",
-                                     use.point_index, route.points.size() - 1));
+      throw InvalidInput("point_index", fmt::format("is {}, and the path has {} legs",
+                                                    use.point_index, route.points.size() - 1));
     }
     if (use.point_index < first_free) {
-      throw InvalidInput(fmt::format("point_index: must be above that of the link before, is {}",
-                                     use.point_index));
+      throw InvalidInput("point_index", fmt::format("must be above that of the link before, is {}",
+                                                    use.point_index));
     }
     first_free = use.point_index + 1;
   });
@@ -68,8 +68,8 @@ void check_timing(const Timing& timing, double now) {
   const auto check_order = [](double time, double earliest, std::string_view field,
                               std::string_view what) {
     if (time < earliest) {
-      throw InvalidInput(
-          fmt::format("{}: must not be before {} ({}), is {}", field, what, earliest, time));
+      throw InvalidInput(field,
+                         fmt::format("must not be before {} ({}), is {}", what, earliest, time));
     }
     validate_time(time, field);
   };
