@@ -41,6 +41,7 @@ Housekeeper::Housekeeper(LoadedEnvironments& environments, store::Store* store,
     retire_idle();
     if (store_ != nullptr) expire_stored();
   });
+  tasks_.emplace_back("compact edited levels", 100ms, [this] { compact_levels(); });
   if (store_ == nullptr) return;
   tasks_.emplace_back("store observers", 250ms, [this] { write_behind(); });
   tasks_.emplace_back("store checkpoints", 250ms, [this] { store_checkpoints(); });
@@ -50,6 +51,7 @@ Housekeeper::Housekeeper(LoadedEnvironments& environments, store::Store* store,
 }
 
 Housekeeper::~Housekeeper() {
+  stopping_ = true;
   tasks_.clear();
   if (store_ != nullptr) {
     store::Attempts attempts("store the last changes");
@@ -63,6 +65,12 @@ Housekeeper::~Housekeeper() {
     attempts.make([&] { store_->flush(); });
   }
   for (const LoadedPtr& loaded : environments_.all()) loaded->abandon();
+}
+
+void Housekeeper::compact_levels() {
+  for_each_loaded(environments_.all(), [&](const LoadedPtr& loaded) {
+    loaded->snapshot()->level().compacted([&] { return stopping_.load(); });
+  });
 }
 
 void Housekeeper::write_behind() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <list>
 #include <map>
 #include <string>
@@ -21,6 +22,7 @@ class Housekeeper {
  private:
   using Clock = LoadedEnvironment::Clock;
 
+  void compact_levels();
   void write_behind();
   void store_checkpoints();
   void settle();
@@ -38,6 +40,7 @@ class Housekeeper {
   std::map<std::string, Clock::time_point> unused_since_;
   /// Of the environments that were unloaded in this round: since when each has been idle, by id.
   std::map<std::string, Clock::time_point> unloaded_;
+  std::atomic<bool> stopping_ = false;
   std::list<store::PeriodicTask> tasks_;
 };
 

@@ -61,14 +61,22 @@ void measure_edits(const Workload& workload, Report& report) {
     Row row{.what = what + " an obstacle, until queries see it", .peer = "a full build"};
     row.theirs = builds;
     int rebuilt = 0;
+    double longest_compaction = 0;
     for (std::size_t i = 0; i < count; ++i) {
       const LevelChanges changes = changes_to(ordinary_obstacle(*workload.level, i, places[i]), i);
       row.ours.time([&] { environment->update(changes, {}); });
       rebuilt += environment->snapshot()->level().rebuilt() ? 1 : 0;
+      // A server does this between edits, on a thread of its own.
+      Samples compaction;
+      bool compacted = false;
+      compaction.time(
+          [&] { compacted = environment->snapshot()->level().compacted({}) != nullptr; });
+      if (compacted) longest_compaction = std::max(longest_compaction, compaction.median());
     }
     check_against_fresh_build(workload, *environment->snapshot());
-    row.note = fmt::format("1/{:.0f} of a build; {} of {} edits needed one",
-                           builds.median() / row.ours.median(), rebuilt, count);
+    row.note = fmt::format(
+        "1/{:.0f} of a build; {} of {} edits needed one; compaction: {:.2f} builds",
+        builds.median() / row.ours.median(), rebuilt, count, longest_compaction / builds.median());
     report.rows.push_back(row);
   };
   measure_each("adding", [](const Obstacle& obstacle, std::size_t) {

@@ -46,18 +46,27 @@ Level::Level(const Level& before, LevelSpec after, const CancelCheck& cancelled)
 std::shared_ptr<const Level> Level::edited(const std::shared_ptr<const Level>& before,
                                            const std::vector<Obstacle>& obstacles,
                                            const CancelCheck& cancelled) {
-  std::shared_ptr<const Level> from = before;
-  std::uint8_t tier = 0;
-  while (from->history_.tier == tier &&
-         from->history_.repairs.size() == LevelHistory::kMostRepairs) {
-    from = from->history_.base;
-    ++tier;
-  }
-  auto diff =
-      std::make_shared<const ObstacleDiff>(ObstacleDiff::between(from->spec_.obstacles, obstacles));
-  const std::shared_ptr<Level> level = repaired(from, std::move(diff), tier, cancelled);
-  if (from != before) level->changed_boxes_ = {level->spec_.bounds.moved_by(-level->origin_)};
+  const std::shared_ptr<const Level> compact = before->compacted(cancelled);
+  const std::shared_ptr<Level> level =
+      repaired(compact ? compact : before,
+               std::make_shared<const ObstacleDiff>(
+                   ObstacleDiff::between(before->spec_.obstacles, obstacles)),
+               0, cancelled);
+  // The compacted level has another graph, so nothing that was worked out on `before` holds.
+  if (compact) level->changed_boxes_ = {level->spec_.bounds.moved_by(-level->origin_)};
   return level;
+}
+
+std::shared_ptr<const Level> Level::compacted(const CancelCheck& cancelled) const {
+  if (!history_.is_full_at(0)) return nullptr;
+  return compacted_.get([&] {
+    std::shared_ptr<const Level> from = history_.base;
+    std::uint8_t tier = 1;
+    for (; from->history_.is_full_at(tier); ++tier) from = from->history_.base;
+    auto diff = std::make_shared<const ObstacleDiff>(
+        ObstacleDiff::between(from->spec_.obstacles, spec_.obstacles));
+    return repaired(from, std::move(diff), tier, cancelled);
+  });
 }
 
 std::shared_ptr<Level> Level::repaired(const std::shared_ptr<const Level>& before,

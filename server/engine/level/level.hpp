@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "server/engine/core/cancel.hpp"
+#include "server/engine/core/once.hpp"
 #include "server/engine/geometry/grid.hpp"
 #include "server/engine/level/areas.hpp"
 #include "server/engine/level/level_history.hpp"
@@ -61,6 +62,10 @@ class Level {
   [[nodiscard]] static std::shared_ptr<const Level> edited(
       const std::shared_ptr<const Level>& before, const std::vector<Obstacle>& obstacles,
       const CancelCheck& cancelled);
+  /// The same obstacles with a shorter history, or null if the history has room for another edit.
+  /// The next edit starts from that level. The first call builds it, at up to the cost of a full
+  /// build, so an idle thread can spare the edit that wait.
+  std::shared_ptr<const Level> compacted(const CancelCheck& cancelled) const;
   /// Makes one repair of a history, whose tier is at most that of `before`.
   [[nodiscard]] static std::shared_ptr<Level> repaired(const std::shared_ptr<const Level>& before,
                                                        std::shared_ptr<const ObstacleDiff> diff,
@@ -111,6 +116,7 @@ class Level {
 
   LevelSpec spec_;
   LevelHistory history_;
+  Once<std::shared_ptr<const Level>> compacted_;
   Vec2 origin_;
   Tangle tangle_;  ///< At least that of the obstacles.
   std::vector<Box> changed_boxes_;

@@ -28,16 +28,19 @@ struct ObstacleDiff {
 /// The repairs that made a level. A repaired graph differs from a rebuilt one, so a save holds
 /// these repairs, and a load makes them again.
 ///
-/// The history stays short by counting like an odometer. Every 64th edit is made as one repair of
-/// the level from 64 edits before, every 4096th as one of the level from 4096 edits before, and so
-/// on.
+/// The history stays short by counting like an odometer. After 63 edits, one repair of the level
+/// from before them takes their place. After 63 such repairs, one of the next tier takes theirs.
 struct LevelHistory {
   static constexpr std::size_t kMostRepairs = 63;
   static constexpr std::uint8_t kTiers = 8;
 
+  [[nodiscard]] bool is_full_at(std::uint8_t of_tier) const {
+    return tier == of_tier && repairs.size() == kMostRepairs;
+  }
+
   std::shared_ptr<const Level> base;                         ///< Null: the level was built whole.
   std::vector<std::shared_ptr<const ObstacleDiff>> repairs;  ///< They lead on from `base`.
-  std::uint8_t tier = kTiers;  ///< Each repair stands for 64^tier edits. Lower than the base's.
+  std::uint8_t tier = kTiers;  ///< 0: each repair is one edit. Lower than the base's tier.
 };
 
 }  // namespace skulk
