@@ -1,6 +1,6 @@
 # skulk::messages holds the messages; skulk::stubs adds the service, which is slow to compile against.
 set(topics agent corridor crowd environment feature field geometry level_change mind observer path
-           probe profile revision save scenario service status steering tactics team tick tree
+           probe profile revision save scenario service status steering tactics team tick tree unit
            visibility)
 set(out ${CMAKE_CURRENT_BINARY_DIR})
 list(TRANSFORM topics REPLACE "(.+)" "${CMAKE_CURRENT_SOURCE_DIR}/skulk/v1/\\1.proto"

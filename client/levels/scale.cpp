@@ -1,10 +1,11 @@
 #include "client/levels/scale.hpp"
 
-#include <algorithm>
-#include <array>
+#include <cmath>
 #include <set>
-#include <string_view>
+#include <string>
 #include <vector>
+
+#include "skulk/v1/unit.pb.h"
 
 namespace skulk::levels {
 namespace {
@@ -12,37 +13,18 @@ namespace {
 using google::protobuf::FieldDescriptor;
 using google::protobuf::Message;
 
-/// The fields that are in world units, in whatever message.
-constexpr auto kLengthFields = std::to_array<std::string_view>({"x",
-                                                                "y",
-                                                                "call_range",
-                                                                "cell_size",
-                                                                "cost",
-                                                                "danger_range",
-                                                                "decay",
-                                                                "distance",
-                                                                "extra",
-                                                                "gap",
-                                                                "graph_spacing",
-                                                                "max_acceleration",
-                                                                "max_distance",
-                                                                "max_radius",
-                                                                "max_speed",
-                                                                "preferred_clearance",
-                                                                "radius",
-                                                                "range",
-                                                                "snap_distance",
-                                                                "speed",
-                                                                "max_length",
-                                                                "max_range",
-                                                                "min_range",
-                                                                "min_separation",
-                                                                "sight_radius",
-                                                                "sight_range"});
-
-bool is_length(const FieldDescriptor& field) {
-  if (field.name() == "margin") return field.containing_type() != v1::PreviousPath::descriptor();
-  return std::ranges::count(kLengthFields, field.name()) > 0;
+/// The power of length in a field's unit.
+int length_power(const FieldDescriptor& field) {
+  switch (field.options().GetExtension(v1::unit)) {
+    case v1::UNIT_LENGTH:
+    case v1::UNIT_SPEED:
+    case v1::UNIT_ACCELERATION:
+      return 1;
+    case v1::UNIT_AREA:
+      return 2;
+    default:
+      return 0;
+  }
 }
 
 class Scaler {
@@ -67,8 +49,10 @@ class Scaler {
   void scale(Message& message, const FieldDescriptor* field) const {
     const google::protobuf::Reflection& fields = *message.GetReflection();
     if (field->message_type() == nullptr) {
-      if (!is_length(*field)) return;
-      fields.SetDouble(&message, field, fields.GetDouble(message, field) * factor_);
+      const int power = length_power(*field);
+      if (power == 0) return;
+      fields.SetDouble(&message, field,
+                       fields.GetDouble(message, field) * std::pow(factor_, power));
     } else if (field->is_repeated()) {
       for (int i = 0; i < fields.FieldSize(message, field); ++i) {
         scale(*fields.MutableRepeatedMessage(&message, field, i));

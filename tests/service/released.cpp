@@ -94,6 +94,9 @@ pb::FileDescriptorSet released_api(const std::string& release) {
 }
 
 void build_into(pb::DescriptorPool& pool, const pb::FileDescriptorSet& files) {
+  pb::FileDescriptorProto options;  // unit.proto imports it.
+  pb::FieldOptions::descriptor()->file()->CopyTo(&options);
+  pool.BuildFile(options);
   for (const pb::FileDescriptorProto& file : files.file()) {
     if (pool.BuildFile(file) == nullptr) throw std::runtime_error("cannot build " + file.name());
   }
