@@ -192,7 +192,7 @@ class Flight {
       if (distances_[next.node] < threat_distance ||
           onward_by(next.node, threat_distance) <= onward)
         continue;
-      const Polyline line = line_from(point, next);
+      const Polyline line = next.line_from(point);
       if (pursuit_.approach(first_part(line, 2 * reach).back()).distance > threat_distance) {
         onward = onward_by(next.node, threat_distance);
       }

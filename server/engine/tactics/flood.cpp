@@ -17,13 +17,6 @@ double length_from(Vec2 place, const Connector& way) {
 
 }  // namespace
 
-Polyline line_from(Vec2 place, const Connector& way) {
-  Polyline line{place};
-  line.insert(line.end(), way.via.begin(), way.via.end());
-  line.push_back(way.point);
-  return line;
-}
-
 Flood::Flood(const AgentGraph& agent_graph, const End& start, std::span<const OffMeshArc> link_arcs,
              Rules rules, const CancelCheck& cancelled)
     : agent_graph_(agent_graph),
@@ -31,12 +24,11 @@ Flood::Flood(const AgentGraph& agent_graph, const End& start, std::span<const Of
       rules_(std::move(rules)),
       cancelled_(cancelled),
       no_shortcut_(std::ranges::none_of(link_arcs, &OffMeshArc::outruns)),
+      graph_(agent_graph, SearchRequest{start}, rules_.lanes),
       tree_(context_.corridors, request_, origins_, kFirstSource,
             [this](const Origin& move, Polyline& line) {
-              lanes_ ? lanes_->trace_back(move.from, move.by, line)
-                     : agent_graph_.trace_back(move.from, move.by, line);
+              graph_.trace_back(move.from, move.by, line);
             }) {
-  if (rules_.lanes) lanes_.emplace(agent_graph, SearchRequest{start});
   make_room();
   tree_.exits.emplace_back();
   for (std::uint32_t link_arc = 0; link_arc < link_arcs.size(); ++link_arc) {
@@ -53,30 +45,29 @@ Flood::Flood(const AgentGraph& agent_graph, const End& start, std::span<const Of
 }
 
 void Flood::make_room() {
-  const std::size_t count = lanes_ ? lanes_->size() : nodes_;
+  const std::size_t count = graph_.size();
   labels_.resize(tree_.sources.size() + count);
   origins_.resize(count);
   if (!request_.link_arcs.empty()) first_exits_.resize(count);
 }
 
 std::vector<Connector> Flood::connectors(const AxisTree& tree, double reach) {
-  std::vector<Connector> ways =
-      lanes_ ? lanes_->connectors(tree, reach) : agent_graph_.connectors(tree, reach);
+  std::vector<Connector> ways = graph_.connectors(tree, reach);
   make_room();
   if (!rules_.line_surcharge) return ways;
   for (Connector& way : ways) {
-    way.cost += static_cast<float>(rules_.line_surcharge(line_from(tree.root().point, way)));
+    way.cost += static_cast<float>(rules_.line_surcharge(way.line_from(tree.root().point)));
   }
   return ways;
 }
 
 double Flood::direct_cost(const Polyline& line) const {
-  return agent_graph_.cost(line) + (rules_.line_surcharge ? rules_.line_surcharge(line) : 0);
+  return graph_.cost(line) + (rules_.line_surcharge ? rules_.line_surcharge(line) : 0);
 }
 
 Vec2 Flood::point(NodeId stop) const {
   if (is_source(stop)) return tree_.start_of(stop - kFirstSource).place.point;
-  return is_node(stop) ? agent_graph_.fitted().point(stop) : lanes_->point(stop);
+  return graph_.point(stop);
 }
 
 float Flood::priority(NodeId stop) const {
@@ -126,14 +117,13 @@ bool Flood::passes(NodeId from, ArcId arc) const {
 void Flood::expand_graph(NodeId node, double rate) {
   const Graph& graph = context_.graph;
   const double least = agent_graph_.params().body.least;
-  const bool plain = rules_.priced ? context_.nav.plain() : !context_.nav.has_barriers();
   const float so_far = label(node).cost;
   const ArcId first = graph.first_arc(node);
   for (ArcId id = first; id < graph.first_arc(node + 1); ++id) {
     const Arc& arc = graph.arcs()[id];
     if (so_far + arc.length >= label(arc.to).cost || arc.clearance <= least) continue;
-    double cost = rules_.priced ? agent_graph_.usual_cost(node, id) : arc.length;
-    if (!plain) cost = agent_graph_.arc_cost(node, id, cost);
+    if (!rules_.priced && !passes(node, id)) continue;
+    double cost = rules_.priced ? graph_.arc_cost(node, id) : arc.length;
     if (cost == kInfinity) continue;
     if (rules_.line_surcharge) {
       Polyline line;
@@ -147,13 +137,11 @@ void Flood::expand_graph(NodeId node, double rate) {
 void Flood::expand(NodeId node) {
   const double rate = rules_.surcharge ? rules_.surcharge(node, point(node), effort(node)) : 0;
   if (is_node(node)) expand_graph(node, rate);
-  if (lanes_) {
-    lanes_->visit_lane_moves(node, [&](NodeId to, std::uint32_t move, double size) {
-      if (to >= origins_.size()) make_room();
-      if (cost(node) + size >= cost(to)) return;
-      offer(to, (1 + rate) * size + lanes_->surcharge(node, move), size, {node, move});
-    });
-  }
+  graph_.visit_lane_moves(node, [&](NodeId to, std::uint32_t move, double size) {
+    if (to >= origins_.size()) make_room();
+    if (cost(node) + size >= cost(to)) return;
+    offer(to, (1 + rate) * size + graph_.surcharge(node, move), size, {node, move});
+  });
   if (first_exits_.empty()) return;
   for (std::uint32_t i = first_exits_[node]; i != 0; i = tree_.exits[i].next) {
     const SearchTree::Exit& exit = tree_.exits[i];

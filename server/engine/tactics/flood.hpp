@@ -10,9 +10,6 @@
 
 namespace skulk::tactics {
 
-/// The line of a connector of `place`, both ends included.
-[[nodiscard]] Polyline line_from(Vec2 place, const Connector& way);
-
 /// A lazy Dijkstra search: the best ways from a start to everywhere, found cheapest first and only
 /// as far as needed. A way's *effort* is its length, with each link counted at its cost. A *stop*
 /// is a node of the level's graph, a lane node, or one of a SearchTree's sources.
@@ -122,7 +119,7 @@ class Flood {
   NodeId nodes_ = context_.graph.node_count();
   bool no_shortcut_ = true;
   bool hemmed_in_ = false;
-  std::optional<SearchGraph> lanes_;
+  SearchGraph graph_;
   std::vector<Label> labels_;  ///< The sources' labels come first.
   std::vector<Origin> origins_;
   SearchTree tree_;

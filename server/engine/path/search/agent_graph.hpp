@@ -12,6 +12,14 @@ namespace skulk {
 
 /// A connection between an arbitrary position and a node of the graph.
 struct Connector {
+  /// The whole line, from the position to the node.
+  [[nodiscard]] Polyline line_from(Vec2 position) const {
+    Polyline line{position};
+    line.insert(line.end(), via.begin(), via.end());
+    line.push_back(point);
+    return line;
+  }
+
   NodeId node = kNoNode;
   Vec2 point;    ///< Where the body passes the node.
   Polyline via;  ///< The points from the position to the node, exclusive; none if straight.

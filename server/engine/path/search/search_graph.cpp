@@ -13,10 +13,11 @@ std::vector<Vec2> ends_of(const SearchRequest& request) {
 
 }  // namespace
 
-SearchGraph::SearchGraph(const AgentGraph& agent_graph, const SearchRequest& request)
+SearchGraph::SearchGraph(const AgentGraph& agent_graph, const SearchRequest& request,
+                         bool with_lanes)
     : agent_graph_(agent_graph), bodies_(context_, agent_graph.params(), ends_of(request), 0) {
   const bool watched = !context_.visibility_field.views().empty() || !context_.patrols.empty();
-  if ((weight_ > 0 && watched) || !plain_) lanes_ = context_.lanes.get(agent_graph);
+  if (with_lanes && ((weight_ > 0 && watched) || !plain_)) lanes_ = context_.lanes.get(agent_graph);
 }
 
 float SearchGraph::surcharge(NodeId from, std::uint32_t move) const {
@@ -28,8 +29,7 @@ float SearchGraph::surcharge(NodeId from, std::uint32_t move) const {
     }
   }
   if (lane != nullptr) return lane_cost(point(from), *lane) - lane->length;
-  const float usual = agent_graph_.usual_cost(from, move);
-  return (plain_ ? usual : arc_cost(from, move, usual)) - graph_.arcs()[move].length;
+  return arc_cost(from, move) - graph_.arcs()[move].length;
 }
 
 std::vector<Connector> SearchGraph::connectors(const AxisTree& tree, double reach) {
@@ -53,7 +53,8 @@ void SearchGraph::trace_back(NodeId from, std::uint32_t move, Polyline& line) co
   extend_backwards(line, forwards);
 }
 
-float SearchGraph::arc_cost(NodeId from, ArcId arc, float usual) const {
+float SearchGraph::arc_cost(NodeId from, ArcId arc) const {
+  float usual = agent_graph_.usual_cost(from, arc);
   if (!bodies_.empty() && bodies_.meets(agent_graph_.fitted().box(from, arc))) {
     usual += overlap_price(line_of(from, arc));
   }

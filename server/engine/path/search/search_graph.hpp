@@ -15,10 +15,11 @@ namespace skulk {
 
 /// The level's graph and the lanes as one graph, with the costs of one search. A *move* identifies
 /// one of a node's arcs in either graph. Lane nodes are built as the search nears them, so the
-/// graph grows.
+/// graph grows. The path search, the timed search and the floods of tactics all take their prices
+/// from here.
 class SearchGraph {
  public:
-  SearchGraph(const AgentGraph& agent_graph, const SearchRequest& request);
+  SearchGraph(const AgentGraph& agent_graph, const SearchRequest& request, bool with_lanes = true);
 
   [[nodiscard]] const AgentGraph& agent_graph() const { return agent_graph_; }
   [[nodiscard]] bool has_lanes() const { return lanes_ != nullptr; }
@@ -73,6 +74,9 @@ class SearchGraph {
       visit(arc.to, move++, arc.length);
     }
   }
+  /// What an arc of the level's graph costs: its length, exposure and tolls, and its overlap with
+  /// observers' bodies. Infinite if the arc cannot be bent round the barriers.
+  [[nodiscard]] float arc_cost(NodeId from, ArcId arc) const;
   /// A move's cost beyond its length. Infinite if a wall or a barrier blocks the move, which is not
   /// bent round barriers.
   [[nodiscard]] float surcharge(NodeId from, std::uint32_t move) const;
@@ -113,9 +117,8 @@ class SearchGraph {
         const std::uint32_t i = batch + std::countr_zero(gains);
         if (arcs[i].clearance <= least_) continue;
         const float seen = exposure(i);
-        const float usual = std::signbit(seen) ? agent_graph_.usual_cost(node, first + i)
-                                               : arcs[i].length + weight * seen;
-        const float cost = so_far + (plain_ ? usual : arc_cost(node, first + i, usual));
+        const float cost = so_far + (plain_ && !std::signbit(seen) ? arcs[i].length + weight * seen
+                                                                   : arc_cost(node, first + i));
         if (cost < costs[arcs[i].to]) visit(arcs[i].to, cost, first + i);
       }
     }
@@ -161,8 +164,6 @@ class SearchGraph {
       lane_nodes_.resize(std::size_t{2} * (size() - nodes_));
     lane_nodes_[arc.to - nodes_] = arc.lane;
   }
-  /// An arc's cost including tolls, barriers and observers' bodies.
-  [[nodiscard]] float arc_cost(NodeId from, ArcId arc, float usual) const;
   [[nodiscard]] float lane_cost(Vec2 from, const LaneArc& arc) const;
   [[nodiscard]] float overlap_price(std::span<const Vec2> line) const;
   /// The result of either overload is valid until the thread's next call.

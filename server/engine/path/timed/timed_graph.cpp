@@ -3,17 +3,6 @@
 #include "server/engine/geometry/polyline.hpp"
 
 namespace skulk {
-namespace {
-
-/// A connector's line, from the place to the node.
-Polyline line_of(Vec2 place, const Connector& connector) {
-  Polyline line{place};
-  line.insert(line.end(), connector.via.begin(), connector.via.end());
-  line.push_back(connector.point);
-  return line;
-}
-
-}  // namespace
 
 TimedGraph::TimedGraph(const TimedContext& timed, const SearchRequest& request, Layer layer)
     : timed_(timed),
@@ -37,7 +26,7 @@ void TimedGraph::add_exits(NodeId stop) {
   if (is_goal) estimate_.add_goal(graph_, place.point, exits);
   has_exits_.resize(size());
   for (const Connector& exit : exits) {
-    Polyline line = line_of(place.point, exit);
+    Polyline line = exit.line_from(place.point);
     std::ranges::reverse(line);
     const double way = length(line);
     ways_[first_node_ + exit.node].push_back({stop, way, exit.cost, std::move(line)});
@@ -49,7 +38,7 @@ void TimedGraph::add_departures(NodeId stop, std::vector<Way>& ways) {
   const Location& place = stops_[stop]->place;
   const AxisTree around = agent_graph_.tree_at(place);
   for (const Connector& way : graph_.connectors(around, AgentGraph::kWideReach)) {
-    const Polyline line = line_of(place.point, way);
+    const Polyline line = way.line_from(place.point);
     ways.push_back({first_node_ + way.node, length(line), way.cost, line});
   }
   for (NodeId other = kStart + 1; other < first_landing(); ++other) {
