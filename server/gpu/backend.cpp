@@ -45,7 +45,9 @@ std::shared_ptr<Renderer> pick(Backend backend, const std::function<void()>& gl_
       return picked(std::make_shared<RecoveringRenderer>(gl::Devices::kAny, gl_failed), "as asked");
     }
     const auto gl = std::make_shared<RecoveringRenderer>(gl::Devices::kHardware, gl_failed);
-    if (draws_like_the_cpu(*gl)) {
+    const bool draws_alike = draws_like_the_cpu(*gl);
+    if (gl->generation() != 0) throw GpuError("it failed to draw a trial map");
+    if (draws_alike) {
       return picked(std::make_shared<AutoRenderer>(gl), "it is hardware");
     }
     return picked(std::make_shared<CpuRenderer>(), gl->description() + " rounds differently");

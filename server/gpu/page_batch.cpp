@@ -52,8 +52,8 @@ void PageBatch::fill(std::span<const Fan* const> page_fans, Tile first, const Ma
   }
 
   edges.resize(first_edges.back());
-  parallel_for((fans.size() + kFansPerTask - 1) / kFansPerTask, [&](std::size_t task) {
-    for (auto i = task * kFansPerTask; i < std::min((task + 1) * kFansPerTask, fans.size()); ++i) {
+  parallel_for(fans.size(), kFansPerTask, [&](std::size_t from, std::size_t to) {
+    for (std::size_t i = from; i < to; ++i) {
       ScanEdge* edge = &edges[first_edges[fans[i].first_ring]];
       page_fans[i]->visit_rings([&](Vec2 start, const Polyline& rest) {
         Vec2 previous = start;

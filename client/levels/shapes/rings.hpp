@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "server/engine/geometry/box.hpp"
-#include "server/engine/geometry/segment.hpp"
+#include "server/engine/geometry/ring.hpp"
 
 namespace skulk::levels {
 
@@ -17,11 +17,6 @@ namespace skulk::levels {
 
 /// Anticlockwise.
 [[nodiscard]] Ring ring_round(const Box& box);
-
-/// The side from point `i` to the next.
-[[nodiscard]] inline Segment edge_of(const Ring& ring, std::size_t i) {
-  return {ring[i], ring[(i + 1) % ring.size()]};
-}
 
 /// Closes cracks, so that rings that nearly touch share their points exactly: points within
 /// `tolerance` become one, and a point that near to a side is added to it. A ring no wider than

@@ -124,14 +124,10 @@ class Thinner {
   }
 
   [[nodiscard]] bool holds(const Ring& triangle, Vec2 point) const {
-    const double winding = signed_area(triangle);
-    bool inside = true;
     for (std::size_t i = 0; i < triangle.size(); ++i) {
-      const Segment edge = edge_of(triangle, i);
-      if (lies_on(edge, point)) return true;
-      inside = inside && winding * side(edge.from, edge.to, point) > 0;
+      if (lies_on(edge_of(triangle, i), point)) return true;
     }
-    return inside;
+    return encloses(triangle, point);
   }
 
   std::vector<Corner> corners_;

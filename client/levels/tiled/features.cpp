@@ -9,6 +9,7 @@
 #include "client/levels/tiled/fields.hpp"
 #include "client/levels/tiled/patrol.hpp"
 #include "client/levels/tiled/place.hpp"
+#include "server/engine/geometry/ring.hpp"
 
 namespace skulk::tiled {
 namespace {
@@ -28,22 +29,12 @@ Vec2 spot_of(const Piece& piece) {
   return is_route(piece) ? points.front() : lerp(box.min, box.max, 0.5);
 }
 
-bool encloses(const levels::Points& ring, Vec2 point) {
-  bool inside = false;
-  for (int i = 0, before = ring.size() - 1; i < ring.size(); before = i++) {
-    const Vec2 a = levels::to_vec(ring[before]);
-    const Vec2 b = levels::to_vec(ring[i]);
-    if ((a.y > point.y) != (b.y > point.y) && (side(a, b, point) > 0) == (b.y > a.y)) {
-      inside = !inside;
-    }
-  }
-  return inside;
-}
-
 bool in_obstacle(const v1::Environment& level, Vec2 point) {
   return std::ranges::any_of(level.obstacles(), [&](const v1::Obstacle& obstacle) {
-    const auto in_hole = [&](const v1::Ring& hole) { return encloses(hole.points(), point); };
-    return encloses(obstacle.outline(), point) && std::ranges::none_of(obstacle.holes(), in_hole);
+    Polygon shape{levels::to_ring(obstacle.outline())};
+    for (const v1::Ring& hole : obstacle.holes())
+      shape.holes.push_back(levels::to_ring(hole.points()));
+    return encloses(shape, point);
   });
 }
 

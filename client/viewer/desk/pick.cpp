@@ -24,9 +24,7 @@ bool has_cone(const Eyes& eyes) {
 }
 
 bool holds(const std::vector<Ring>& rings, Vec2 place) {
-  return std::ranges::count_if(
-             rings,
-             [&](const Ring& ring) { return !ring.empty() && locate_in(ring, place).second; }) %
+  return std::ranges::count_if(rings, [&](const Ring& ring) { return encloses(ring, place); }) %
              2 ==
          1;
 }

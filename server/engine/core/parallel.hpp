@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <functional>
 #include <memory>
@@ -9,6 +10,13 @@ namespace skulk {
 /// Calls `body(i)` for each i below `count`, on the calling thread and the engine's workers.
 /// The first exception stops the loop and is thrown here.
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body);
+
+/// Calls `body(first, end)` for ranges of at most `grain` items that cover all those below `count`.
+template <typename Body>
+void parallel_for(std::size_t count, std::size_t grain, const Body& body) {
+  parallel_for((count + grain - 1) / grain,
+               [&](std::size_t task) { body(task * grain, std::min((task + 1) * grain, count)); });
+}
 
 /// While it lives, one `parallel_for` uses at most `threads` threads, the caller's included.
 class ThreadLimit {

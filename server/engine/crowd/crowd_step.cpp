@@ -125,9 +125,8 @@ void Crowd::advance(const Substep& substep) {
     fields[i]->advance(substep.seconds, world_, neighbours_, agents, standing_);
   });
 
-  parallel_for((agents.size() + kAgentsPerTask - 1) / kAgentsPerTask, [&](std::size_t task) {
-    const std::size_t end = std::min((task + 1) * kAgentsPerTask, agents.size());
-    for (std::size_t slot = task * kAgentsPerTask; slot < end; ++slot) {
+  parallel_for(agents.size(), kAgentsPerTask, [&](std::size_t first, std::size_t end) {
+    for (std::size_t slot = first; slot < end; ++slot) {
       if (slot + 2 < end) prefetch(agents[slot + 2]);
       if (slot + 1 < end) prefetch_way(agents[slot + 1]);
       news_[slot] = move_agent(agents[slot], substep);

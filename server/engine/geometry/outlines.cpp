@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "server/engine/geometry/geos.hpp"
+#include "server/engine/geometry/ring.hpp"
 
 namespace skulk {
 namespace {
@@ -30,7 +31,7 @@ Walls straightened(const std::vector<Ring>& rings, double step) {
       }
     }
     for (std::size_t i = 0; i < corners.size(); ++i) {
-      walls.push_back({corners[i], corners[(i + 1) % corners.size()]});
+      walls.push_back(edge_of(corners, i));
     }
   }
   return walls;

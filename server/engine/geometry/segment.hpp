@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <optional>
 
 #include "server/engine/geometry/box.hpp"
 
@@ -33,6 +34,15 @@ struct Segment {
   [[nodiscard]] bool changes_side(Vec2 a, Vec2 b) const {
     return (side(from, to, a) > 0) != (side(from, to, b) > 0) &&
            (side(a, b, from) > 0) != (side(a, b, to) > 0);
+  }
+
+  /// Where a move crosses the segment, as a fraction of the move. A point on the segment counts as
+  /// right of it, so that two moves that join at that point cross once.
+  [[nodiscard]] std::optional<double> crossing(Vec2 a, Vec2 b) const {
+    const double before = side(from, to, a);
+    const double after = side(from, to, b);
+    if ((before > 0) == (after > 0) || side(a, b, from) * side(a, b, to) > 0) return std::nullopt;
+    return before / (before - after);
   }
 
   [[nodiscard]] double squared_distance(const Segment& other) const {

@@ -52,7 +52,7 @@ std::optional<Vec2> random_place(const Box& box, const Ring& ring, TickContext& 
                      std::lerp(free.min.y, free.max.y, turn.draw())};
     const std::optional<Location> place = nav.map().locate(point);
     if (place && nav.fits(*place, turn.agent.params().body) &&
-        (ring.empty() || locate_in(ring, point).second)) {
+        (ring.empty() || encloses(ring, point))) {
       return point;
     }
   }

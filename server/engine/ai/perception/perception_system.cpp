@@ -146,9 +146,8 @@ void PerceptionSystem::keep(Crowd& crowd, const Substep& substep, const LevelVie
   if (since_look_ < kLookEverySeconds) return;
   std::vector<Look> looks = gather_sensors(substep, world);
   const double widest = substep.neighbours.largest_radius();
-  parallel_for((looks.size() + kSensorsPerTask - 1) / kSensorsPerTask, [&](std::size_t task) {
-    const std::size_t end = std::min((task + 1) * kSensorsPerTask, looks.size());
-    for (std::size_t i = task * kSensorsPerTask; i < end; ++i) {
+  parallel_for(looks.size(), kSensorsPerTask, [&](std::size_t first, std::size_t end) {
+    for (std::size_t i = first; i < end; ++i) {
       looks[i].take(since_look_, widest, substep, world);
     }
   });

@@ -8,11 +8,6 @@
 namespace skulk {
 namespace {
 
-bool covers(const Polygon& shape, Vec2 point) {
-  const auto inside = [&](const Ring& ring) { return locate_in(ring, point).second; };
-  return inside(shape.outline) && std::ranges::none_of(shape.holes, inside);
-}
-
 /// The nearest free place that an agent within obstacles can reach without crossing another
 /// obstacle or a shut door. Cost: O(n) in the level's points.
 std::optional<Location> exit_from_obstacles(const Agent& agent, const Body& body) {
@@ -23,14 +18,15 @@ std::optional<Location> exit_from_obstacles(const Agent& agent, const Body& body
   std::vector<Segment> others;
   const auto add_edges = [&](const Ring& ring) {
     for (std::size_t i = 0; i < ring.size(); ++i) {
-      others.push_back({ring[i] - level.origin(), ring[(i + 1) % ring.size()] - level.origin()});
+      const auto [from, to] = edge_of(ring, i);
+      others.push_back({from - level.origin(), to - level.origin()});
     }
   };
   bool is_covered = false;
   for (const Obstacle& obstacle : level.spec().obstacles) {
     if (!blocks(obstacle.kind, agent.self.layer)) continue;
     const Polygon shape = placed(obstacle);
-    if (covers(shape, position + level.origin())) {
+    if (encloses(shape, position + level.origin())) {
       is_covered = true;
       for (const Vec2 corner : shape.outline) around.add(corner - level.origin());
     } else {

@@ -78,15 +78,16 @@ SteeringOutput urge_of(const steer::FollowField& /*follow*/, const SteeringConte
 
 SteeringOutput urge_of(const steer::StayWithin& stay, const SteeringContext& steerer) {
   const Agent& agent = steerer.agent;
-  const auto [edge, inside] = locate_in(stay.area, steerer.position());
-  if (!inside) return {unit(edge - steerer.position()) * steerer.speed, 1};
+  if (const Vec2 at = steerer.position(); !encloses(stay.area, at)) {
+    return {unit(nearest_on(stay.area, at) - at) * steerer.speed, 1};
+  }
   // The agent begins to turn while it still has several times its stopping distance.
   const double margin =
       agent.self.radius + steerer.speed * (0.5 + 2 * steerer.speed / agent.max_acceleration);
   Vec2 inward;
   double urgency = 0;
   for (std::size_t i = 0; i < stay.area.size(); ++i) {
-    const Segment side{stay.area[i], stay.area[(i + 1) % stay.area.size()]};
+    const Segment side = edge_of(stay.area, i);
     const Vec2 off = steerer.position() - side.nearest(steerer.position());
     const double depth = std::max(1 - length(off) / margin, 0.0);
     inward = inward + unit(off) * depth;

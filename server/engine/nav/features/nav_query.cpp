@@ -105,7 +105,7 @@ double NavQuery::door_toll(Vec2 a, Vec2 b) const {
   overlay_.find_lines(box_of({a, b}), near);
   double toll = 0;
   for (const Overlay::Line* line : near) {
-    if (passes(*line) && line->crossing(a, b)) toll += door_prices_[line->owner];
+    if (passes(*line) && line->segment.crossing(a, b)) toll += door_prices_[line->owner];
   }
   return toll;
 }

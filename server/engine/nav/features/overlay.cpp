@@ -22,15 +22,6 @@ Grid overlay_grid(const Box& bounds) {
 
 }  // namespace
 
-std::optional<double> Overlay::Line::crossing(Vec2 a, Vec2 b) const {
-  const double before = side(segment.from, segment.to, a);
-  const double after = side(segment.from, segment.to, b);
-  if ((before > 0) == (after > 0) || side(a, b, segment.from) * side(a, b, segment.to) > 0) {
-    return std::nullopt;
-  }
-  return before / (before - after);
-}
-
 Overlay::Overlay(Features features, Vec2 origin, const Box& local_bounds)
     : local_(std::move(features)), bounds_(local_bounds) {
   for (Link& link : local_.links) {
@@ -69,9 +60,7 @@ Overlay Overlay::with_barriers(std::span<const Ring> outlines) const {
   Features features = local_;
   for (const Ring& outline : outlines) {
     const Box box = Box::around(outline);
-    const auto covers = [&](Vec2 end) {
-      return box.contains(end) && locate_in(outline, end).second;
-    };
+    const auto covers = [&](Vec2 end) { return box.contains(end) && encloses(outline, end); };
     std::erase_if(features.links,
                   [&](const Link& link) { return covers(link.from) || covers(link.to); });
     features.zones.push_back({.shape = {outline}, .cost_factor = kInfinity});
@@ -84,7 +73,7 @@ void Overlay::add_zone(std::uint32_t zone, Entries& filled) {
   const std::size_t first = lines_.size();
   const auto add_ring = [&](const Ring& ring) {
     for (std::size_t i = 0; i < ring.size(); ++i) {
-      lines_.push_back({{ring[i], ring[(i + 1) % ring.size()]}, zone});
+      lines_.push_back({edge_of(ring, i), zone});
     }
   };
   add_ring(shape.outline);
@@ -186,7 +175,7 @@ void Overlay::find_cuts(Vec2 a, Vec2 b, std::vector<double>& cuts) const {
   find_lines(box_of({a, b}), near);
   cuts.assign({0, 1});
   for (const Line* line : near) {
-    const auto share = line->crossing(a, b);
+    const auto share = line->segment.crossing(a, b);
     if (share && !line->is_door) cuts.push_back(*share);
   }
   std::ranges::sort(cuts);

@@ -20,10 +20,6 @@ class Overlay {
     Segment segment;
     std::uint32_t owner = 0;  ///< Index into doors() or zones().
     bool is_door = false;
-
-    /// Where a move crosses the line, as a fraction of the move. A point on the line counts as
-    /// right of it, so that two moves that join at that point cross once.
-    [[nodiscard]] std::optional<double> crossing(Vec2 a, Vec2 b) const;
   };
   using Lines = std::vector<const Line*>;
   using ZoneIds = std::vector<std::uint32_t>;

@@ -90,7 +90,7 @@ void add_walk(const QueryContext& context, std::span<const Vec2> line, Path& pat
     const double size = distance(leg.from, leg.to);
     if (!overlay.doors().empty()) overlay.find_lines(box_of(leg), near);
     for (const Overlay::Line* other : near) {
-      const auto share = other->crossing(leg.from, leg.to);
+      const auto share = other->segment.crossing(leg.from, leg.to);
       if (!share || !context.nav.passes(*other)) continue;
       path.doors.push_back({overlay.doors()[other->owner].id, path.length + *share * size});
     }
