@@ -8,6 +8,7 @@
 #include "server/api/convert/path.hpp"
 #include "server/api/convert/profile.hpp"
 #include "server/api/convert/visibility.hpp"
+#include "server/api/frame.hpp"
 #include "server/api/limits.hpp"
 #include "server/api/parts.hpp"
 #include "server/engine/level/validate.hpp"

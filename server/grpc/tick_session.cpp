@@ -1,78 +1,21 @@
 #include "server/grpc/tick_session.hpp"
 
-#include <grpcpp/support/status_code_enum.h>
-
-#include <optional>
-#include <utility>
-
-#include "server/api/batch.hpp"
-#include "server/api/convert/crowd.hpp"
 #include "server/api/convert/environment.hpp"
-#include "server/api/convert/path.hpp"
-#include "server/api/convert/visibility.hpp"
-#include "server/api/item_errors.hpp"
-#include "server/api/limits.hpp"
-#include "server/registry/changes.hpp"
+#include "server/api/frame.hpp"
 
 namespace skulk::service {
-namespace {
-
-void report(const std::optional<Fault>& fault, v1::TickResponse* reply) {
-  if (fault)
-    write_error("", fault->item(), *fault, StatusCode::kInvalidArgument, reply->add_errors());
-}
-
-/// A bad budget is left out, like any other item.
-Budget budget_of(const v1::TickRequest& frame, v1::TickResponse* reply) {
-  Budget budget;
-  report(fault_of({"budget"}, [&] { budget = from_proto(frame.budget()); }), reply);
-  return budget;
-}
-
-void look_at_points(const v1::TickRequest& frame, const Snapshot& snapshot,
-                    const CancelCheck& cancelled, v1::TickResponse* reply) {
-  for (int i = 0; i < frame.visibility_points_size(); ++i) {
-    throw_if_cancelled(cancelled);
-    v1::PointVisibility* visibility = reply->add_visibility();
-    const Vec2 point = from_proto(frame.visibility_points(i));
-    report(fault_of({"visibility_points", i}, [&] { write(snapshot.watchers(point), visibility); }),
-           reply);
-  }
-}
-
-}  // namespace
-
-bool is_write(const v1::TickRequest& frame) {
-  return frame.level_changes().ByteSizeLong() > 0 || frame.observer_changes().ByteSizeLong() > 0 ||
-         frame.crowd_changes().ByteSizeLong() > 0 || frame.step_seconds() != 0;
-}
 
 void TickSession::answer(const v1::TickRequest& frame, v1::TickResponse* reply) {
   const LoadedPtr loaded = loaded_of(frame);
-  const Limits& most = registry_.quota().limits();
-  check_count(frame.queries_size(), most.batch, "queries");
-  check_count(frame.deferrable_queries_size(), most.batch, "deferrable_queries");
-  check_count(frame.probes_size(), most.batch, "probes");
-  check_count(frame.tactics_size(), most.batch, "tactics");
-  check_count(frame.visibility_points_size(), limits::kPoints, "visibility_points");
-  within({"crowd_changes"}, [&] { check_counts(frame.crowd_changes(), most.agents); });
-
-  SnapshotPtr snapshot = apply(frame, *loaded, registry_.quota(), cancelled_, reply);
-  if (SnapshotPtr later = crowds_.play(frame, loaded, seen_event_, cancelled_, reply)) {
-    snapshot = std::move(later);
-    write(snapshot->revision(), reply->mutable_revision());
-  }
+  check_counts(frame, registry_.quota().limits());
+  const SnapshotPtr snapshot = crowds_.play(frame, loaded, seen_event_, cancelled_, reply);
   if (is_write(frame)) registry_.finish_write(*loaded, cancelled_, reply->mutable_write_status());
   if (reply->has_crowd_state()) seen_event_ = reply->crowd_state().last_event();
   revision_ = snapshot->revision();
   frame_ = frame.frame();
   reply->set_frame(frame_);
 
-  plan_batch(*snapshot, frame.queries(), budget_of(frame, reply), cancelled_, reply,
-             v1::TickResponse::kPathsFieldNumber);
-  probe_batch(*snapshot, frame.probes(), cancelled_, reply->mutable_probe_results());
-  tactics_batch(*snapshot, frame.tactics(), cancelled_, reply->mutable_tactical_results());
-  look_at_points(frame, *snapshot, cancelled_, reply);
+  answer_queries(frame, *snapshot, cancelled_, reply);
   deferred_.collect(reply->mutable_deferred_paths());
   deferred_.add(snapshot, frame.deferrable_queries());
 }

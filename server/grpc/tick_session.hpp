@@ -12,9 +12,6 @@
 
 namespace skulk::service {
 
-/// Whether a frame changes or steps its environment.
-[[nodiscard]] bool is_write(const v1::TickRequest& frame);
-
 /// One Tick stream, bound by its first frame to one life of one environment.
 class TickSession {
  public:

@@ -4,6 +4,7 @@
 #include "server/api/convert/environment.hpp"
 #include "server/api/convert/mind.hpp"
 #include "server/api/item_errors.hpp"
+#include "server/registry/changes.hpp"
 #include "server/registry/crowd_update.hpp"
 #include "server/registry/observer_writer.hpp"
 
@@ -29,11 +30,11 @@ class Crowds::Visit {
     crowd.keep_time(*snapshot);
   }
 
-  /// Returns whether any eyes had to move. `snapshot` then shows them.
-  bool move_eyes() {
-    const SnapshotPtr carried = crowd.move_eyes(observer_writer(loaded_, quota_, cancelled_));
-    if (carried) snapshot = carried;
-    return carried != nullptr;
+  /// Afterwards `snapshot` shows the agents' eyes.
+  void move_eyes() {
+    if (SnapshotPtr moved = crowd.move_eyes(observer_writer(loaded_, quota_, cancelled_))) {
+      snapshot = std::move(moved);
+    }
   }
 
   /// Takes a step, unless its request id has acted before. Returns the receipt of the time that it
@@ -165,31 +166,43 @@ void Crowds::get_probability_map(const v1::GetProbabilityMapRequest& request,
 SnapshotPtr Crowds::play(const v1::TickRequest& frame, const LoadedPtr& loaded,
                          std::optional<std::uint64_t> seen_event, const CancelCheck& cancelled,
                          v1::TickResponse* reply) {
-  std::optional<CrowdUpdate> changes;
+  // Both parts that touch the crowd share one visit, so that no other step comes between them.
+  std::optional<Visit> begun;
+  const auto visit = [&]() -> Visit& {
+    check_id_size(frame.request_id(), "request_id");
+    return begun ? *begun : begun.emplace(*loaded, quota_, cancelled);
+  };
+
+  FrameParts parts;
+  parts.change_environment = [&] {
+    return service::apply(frame, *loaded, quota_, cancelled, reply);
+  };
   if (frame.crowd_changes().ByteSizeLong() > 0) {
-    changes.emplace(frame.crowd_changes(), CrowdUpdate::Manner::kLenient);
+    parts.change_crowd = [&] {
+      CrowdUpdate changes(frame.crowd_changes(), CrowdUpdate::Manner::kLenient);
+      const store::Receipt receipt = apply(changes, frame.request_id(), loaded, visit());
+      reply->mutable_errors()->MergeFrom(receipt.errors());
+      changes.write_members(receipt, reply->mutable_members());
+      visit().move_eyes();
+      write(visit().crowd.crowd_system().warnings(changes.changes(), *visit().snapshot),
+            reply->mutable_warnings());
+      return visit().snapshot;
+    };
   }
-  if (!changes && !frame.has_step_seconds()) return nullptr;
-  check_id_size(frame.request_id(), "request_id");
-
-  Visit visit(*loaded, quota_, cancelled);
-  if (changes) {
-    const store::Receipt receipt = apply(*changes, frame.request_id(), loaded, visit);
-    reply->mutable_errors()->MergeFrom(receipt.errors());
-    changes->write_members(receipt, reply->mutable_members());
-    const bool carried = visit.move_eyes();
-    write(visit.crowd.crowd_system().warnings(changes->changes(), *visit.snapshot),
-          reply->mutable_warnings());
-    if (!frame.has_step_seconds()) return carried ? visit.snapshot : nullptr;
+  if (frame.has_step_seconds()) {
+    parts.step = [&] {
+      const store::Receipt receipt =
+          visit().step_once(stepper_, frame.step_seconds(), frame.request_id(), true);
+      reply->mutable_errors()->MergeFrom(receipt.errors());
+      visit().end_with_report(
+          frame.has_after_event() ? frame.after_event() : seen_event.value_or(receipt.last_event()),
+          reply->mutable_crowd_state(), reply->mutable_events());
+      return visit().snapshot;
+    };
   }
-
-  const store::Receipt receipt =
-      visit.step_once(stepper_, frame.step_seconds(), frame.request_id(), true);
-  reply->mutable_errors()->MergeFrom(receipt.errors());
-  visit.end_with_report(
-      frame.has_after_event() ? frame.after_event() : seen_event.value_or(receipt.last_event()),
-      reply->mutable_crowd_state(), reply->mutable_events());
-  return visit.snapshot;
+  SnapshotPtr snapshot = World::play(parts);
+  write(snapshot->revision(), reply->mutable_revision());
+  return snapshot;
 }
 
 store::Receipt Crowds::apply(CrowdUpdate& changes, const std::string& request_id,

@@ -38,10 +38,9 @@ class Crowds {
                            const CancelCheck& cancelled,
                            v1::GetProbabilityMapResponse* reply) const;
 
-  /// Applies a frame's `crowd_changes`, which have passed `check_counts`, and takes its step, with
-  /// no other step between. What is refused is listed in the reply. `seen_event` is the latest in
-  /// the state that the stream last had. Returns the snapshot of the state in the reply, or else
-  /// the one with the eyes that its changes have moved, or else null.
+  /// Plays the changes and the step of a frame that has passed `check_counts`, as World::play does.
+  /// The reply lists the refused items. `seen_event` is the last event of the crowd state that the
+  /// stream had last. Returns the snapshot that answers the frame's queries.
   [[nodiscard]] SnapshotPtr play(const v1::TickRequest& frame, const LoadedPtr& loaded,
                                  std::optional<std::uint64_t> seen_event,
                                  const CancelCheck& cancelled, v1::TickResponse* reply);

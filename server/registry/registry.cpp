@@ -277,6 +277,7 @@ std::unique_ptr<World> Registry::restore(const std::string& id, const store::Con
   try {
     return builder_.restore(id, contents, level_change, cancelled);
   } catch (const Unreadable& error) {
+    spdlog::error("the checkpoint of environment {:?} {}", contents.summary.id(), error.what());
     throw Unreadable(fmt::format("the store's checkpoint of environment '{}' {}",
                                  contents.summary.id(), error.what()));
   }

@@ -5,6 +5,28 @@ namespace skulk {
 World::World(std::shared_ptr<Environment> environment, std::size_t most_members)
     : environment_(std::move(environment)), crowd_(*snapshot(), most_members) {}
 
+SnapshotPtr World::play(const FrameParts& parts) {
+  SnapshotPtr latest = parts.change_environment();
+  if (parts.change_crowd) latest = parts.change_crowd();
+  if (parts.step) latest = parts.step();
+  return latest;
+}
+
+SnapshotPtr World::play(const Frame& frame, std::vector<RefusedChange>* refused) {
+  FrameParts parts;
+  parts.change_environment = [&] {
+    return environment_->update(frame.level, frame.observers, {}, refused).snapshot;
+  };
+  if (frame.crowd) {
+    parts.change_crowd = [&] {
+      update_crowd(*frame.crowd, refused);
+      return snapshot();
+    };
+  }
+  if (frame.step_seconds != 0) parts.step = [&] { return step(frame.step_seconds); };
+  return play(parts);
+}
+
 void World::update_crowd(const CrowdChanges& changes, std::vector<RefusedChange>* refused) {
   const SnapshotPtr present = snapshot();
   crowd_.keep_time(*present);

@@ -26,6 +26,26 @@ struct WorldOptions {
   CancelCheck cancelled;
 };
 
+/// What a game sends for one frame.
+struct Frame {
+  LevelChanges level;
+  ObserverChanges observers;
+  std::optional<CrowdChanges> crowd;
+  double step_seconds = 0;
+};
+
+/// The parts of one frame, for a caller that wraps each in its own work, as a server does with
+/// locks, limits and retries. A frame may lack its last two parts, and their functions are then
+/// empty.
+struct FrameParts {
+  /// Applies the changes to the level and the observers, and returns the snapshot after them.
+  std::function<SnapshotPtr()> change_environment;
+  /// Applies the changes to the crowd, and returns the snapshot that shows the agents' eyes.
+  std::function<SnapshotPtr()> change_crowd;
+  /// Returns the snapshot after the step.
+  std::function<SnapshotPtr()> step;
+};
+
 /// Validates a spec, and builds its level or finds one that is built.
 using LevelSource = std::function<std::shared_ptr<const Level>(const LevelSpec&)>;
 
@@ -63,6 +83,13 @@ class World {
   [[nodiscard]] SnapshotPtr snapshot() const { return environment_->snapshot(); }
   [[nodiscard]] CrowdSystem& crowd() { return crowd_; }
   [[nodiscard]] const CrowdSystem& crowd() const { return crowd_; }
+
+  /// Plays one frame: changes the level and the observers at one revision, changes the crowd, and
+  /// steps. Returns the snapshot that answers the frame's queries. Throws as its parts do, and the
+  /// earlier parts then stand. If `refused` is given, bad items are listed there and left out.
+  SnapshotPtr play(const Frame& frame, std::vector<RefusedChange>* refused = nullptr);
+  /// Runs the parts of a frame in that same order.
+  static SnapshotPtr play(const FrameParts& parts);
 
   /// Applies changes as CrowdSystem::update does, and then moves the agents' eyes.
   void update_crowd(const CrowdChanges& changes, std::vector<RefusedChange>* refused = nullptr);

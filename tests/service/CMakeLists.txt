@@ -8,9 +8,10 @@ skulk_test(service
   SOURCES environment_test.cpp plan_test.cpp server_test.cpp tick_test.cpp
           visibility_test.cpp level_change_test.cpp probe_test.cpp profile_test.cpp
           durability_test.cpp quota_test.cpp retry_test.cpp tactics_test.cpp
-          body_test.cpp released.cpp released_test.cpp api_breaks_test.cpp
+          body_test.cpp released.cpp released_test.cpp api_breaks_test.cpp unit_test.cpp
   LIBRARIES skulk::service_fixture skulk::levels)
-target_compile_definitions(service_test PRIVATE RELEASED="${PROJECT_SOURCE_DIR}/tests/released")
+target_compile_definitions(service_test PRIVATE RELEASED="${PROJECT_SOURCE_DIR}/tests/released"
+                                                PROTO="${PROJECT_SOURCE_DIR}/proto/")
 
 skulk_test(served_crowd LABEL service
   SOURCES crowd_test.cpp crowd_error_test.cpp crowd_life_test.cpp crowd_tick_test.cpp
@@ -21,3 +22,5 @@ skulk_test(world_save LABEL service
   SOURCES world_save_test.cpp
   LIBRARIES skulk::api skulk::crowd_harness skulk::import)
 target_compile_definitions(world_save_test PRIVATE SCENARIOS="${PROJECT_SOURCE_DIR}/scenarios/")
+
+skulk_test(registry LABEL service SOURCES registry_threads_test.cpp LIBRARIES skulk::registry)

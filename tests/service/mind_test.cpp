@@ -210,7 +210,7 @@ TEST_F(ServedMinds, EyesAreHeldToTheLimitOfObservers) {
               fails(grpc::RESOURCE_EXHAUSTED, "changes.set_agents: would make 3 observers"));
   EXPECT_THAT(
       Frames(*stub).exchange(kInHouse + "crowd_changes {" + setting_sentry("b", 6) + "}").errors(),
-      ElementsAre(item_error("", "crowd_changes: set_agents: ")));
+      ElementsAre(item_error("", "crowd_changes.set_agents: ")));
   EXPECT_EQ(state().handles_size(), 1);
 
   update(setting_sentry("a", 5) + setting_sentry("guard", 8));

@@ -69,7 +69,8 @@ TEST_F(Tick, ReportsBadItemsByTheirOwnIndicesAndAppliesTheRest) {
   EXPECT_THAT(reply.moved_eyes(), ElementsAre(Property(&v1::MovedEye::observer_id, "walled")));
   ASSERT_EQ(reply.paths_size(), 2);
   EXPECT_THAT(reply.paths(0), is_message(R"(status: PATH_STATUS_INVALID_QUERY id: "bad"
-                                            error: "queries[0].start: is required")"));
+                                            error: "queries[0].start: is required"
+                                            error_field: "queries[0].start")"));
   EXPECT_EQ(reply.paths(1).status(), v1::PATH_STATUS_FOUND);
   EXPECT_EQ(reply.visibility(1).visibility(), 1);
   EXPECT_EQ(call(&Stub::ListObservers).observers_size(), 2);

@@ -39,19 +39,7 @@ std::unique_ptr<World> world_of(const v1::Scenario& scenario) {
 }
 
 /// What a game might send between two steps.
-struct Edit {
-  void apply(World& world) const {
-    std::vector<RefusedChange> refused;
-    world.environment().update(level, observers, {}, &refused);
-    world.update_crowd(crowd, &refused);
-  }
-
-  LevelChanges level;
-  ObserverChanges observers;
-  CrowdChanges crowd;
-};
-
-Edit random_edit(Random& random, const World& world) {
+Frame random_edit(Random& random, const World& world) {
   const SnapshotPtr snapshot = world.snapshot();
   const Box bounds = snapshot->level().spec().bounds;
   const double size = bounds.longer_side() / 60;
@@ -62,7 +50,7 @@ Edit random_edit(Random& random, const World& world) {
   AgentSpec agent{name, place, random.within(bounds), size / 3, 2 * size};
   const AgentSpec& other = agents.empty() ? agent : agents[random.below(agents.size())];
 
-  Edit edit;
+  Frame edit{.crowd = CrowdChanges()};
   switch (random.below(9)) {
     case 0: {
       Obstacle crate = block(-size, -size, size, size, static_cast<ObstacleKind>(random.below(5)));
@@ -83,23 +71,23 @@ Edit random_edit(Random& random, const World& world) {
     case 3:
       agent.timed = random.below(2) == 0;
       agent.profile.observer_filter.stance = static_cast<Stance>(random.below(2));
-      edit.crowd.set_agents = {agent};
+      edit.crowd->set_agents = {agent};
       break;
     case 4:
-      edit.crowd.set_goals = {{other.id, place}};
+      edit.crowd->set_goals = {{other.id, place}};
       break;
     case 5:
-      edit.crowd.place = {{other.handle, place}};
+      edit.crowd->place = {{other.handle, place}};
       break;
     case 6:
-      edit.crowd.set_bodies = {
+      edit.crowd->set_bodies = {
           {.id = "body" + name, .position = place, .radius = size, .team = other.team}};
       break;
     case 7:
       edit.level.set_links = {{name, *other.position, other.goal.value_or(place)}};
       break;
     default:
-      edit.crowd.remove = {random.below(2) == 0 ? other.id : name};
+      edit.crowd->remove = {random.below(2) == 0 ? other.id : name};
       edit.level.remove_obstacles = {name};
   }
   return edit;
@@ -136,9 +124,10 @@ TEST_P(SavedScenario, GoesOnAsTheUnbrokenRunDoesThroughLoadsClonesAndEdits) {
     for (int step = 0; step < 240; ++step) {
       SCOPED_TRACE(testing::Message() << "seed " << seed << ", step " << step);
       if (random.below(6) == 0) {
-        const Edit edit = random_edit(random, *unbroken);
-        edit.apply(*unbroken);
-        edit.apply(*resumed);
+        const Frame edit = random_edit(random, *unbroken);
+        std::vector<RefusedChange> refused;
+        unbroken->play(edit, &refused);
+        resumed->play(edit, &refused);
       }
       if (random.below(30) == 0) {
         resumed = random.below(4) == 0 ? resumed->clone({}) : loaded(resumed->save());
@@ -159,6 +148,21 @@ INSTANTIATE_TEST_SUITE_P(Bundled, SavedScenario, testing::ValuesIn(bundled_scena
                            return test.param.substr(0, test.param.find('.'));
                          });
 
+TEST(WorldFrame, ChangesTheLevelThenTheCrowdAndThenSteps) {
+  World world(environment_of(room()));
+  Obstacle wall = block(4, -1, 6, 11);
+  wall.id = "wall";
+
+  const SnapshotPtr after =
+      world.play({.level = {.set_obstacles = {wall}},
+                  .crowd = CrowdChanges{.set_agents = {walker("a", {1, 5}, Vec2{9, 5})}},
+                  .step_seconds = 0.25});
+
+  EXPECT_EQ(after->revision().time, 0.25);
+  EXPECT_EQ(after->level().spec().obstacles.size(), 1U);
+  EXPECT_EQ(world.crowd().state().members.at(0).status, AgentStatus::kUnreachable);
+}
+
 TEST(SavedWorld, KeepsTheRepairedGraphOfALevelWithManyEditsInFewBytes) {
   Random random(5);
   const LevelSpec level = tiled_level(random);
@@ -169,7 +173,7 @@ TEST(SavedWorld, KeepsTheRepairedGraphOfALevelWithManyEditsInFewBytes) {
     crate.id = std::to_string(random.below(4));
     crate.position = random.within(level.bounds);
     world.environment().update({.set_obstacles = {crate}}, {});
-    if (edits % 64 > 1 && edits != 63 && edits != 200) continue;
+    if (edits % 63 > 2 && edits != 200) continue;
     SCOPED_TRACE(edits);
     const std::unique_ptr<World> copy = loaded(world.save());
     EXPECT_EQ(copy->snapshot()->level().spec(), world.snapshot()->level().spec());
@@ -179,8 +183,24 @@ TEST(SavedWorld, KeepsTheRepairedGraphOfALevelWithManyEditsInFewBytes) {
                 world.snapshot()->visibility_polygon(placed.observer.id));
     }
   }
-  // 200 edits are 3 repairs of 4 crates, and 8 of one. A crate takes about 110 bytes.
-  EXPECT_LT(world.save().size(), unedited + 2500);
+  // 200 edits are 3 repairs of 4 crates, and 11 of one. A crate takes about 110 bytes.
+  EXPECT_LT(world.save().size(), unedited + 2800);
+}
+
+TEST(SavedWorld, IsTheSameWhetherOrNotItsLevelWasCompactedAheadOfAnEdit) {
+  World lazy(environment_of(room()));
+  World eager(environment_of(room()));
+  int compactions = 0;
+  for (int edits = 0; edits < 130; ++edits) {
+    Obstacle crate = block(0, 0, 0.7, 0.4);
+    crate.id = std::to_string(edits % 5);
+    crate.position = {1.0 + edits % 5, 1 + edits / 20.0};
+    for (World* world : {&lazy, &eager})
+      world->environment().update({.set_obstacles = {crate}}, {});
+    compactions += eager.snapshot()->level().compacted({}) ? 1 : 0;
+  }
+  EXPECT_EQ(compactions, 2);
+  EXPECT_TRUE(lazy.save() == eager.save());
 }
 
 TEST(SavedWorld, WithTooManyAgentsIsRefusedWithTheirNumber) {
