@@ -6,10 +6,10 @@ namespace skulk {
 namespace {
 
 constexpr double kTickSeconds = 0.1;
-/// A question of where to hide, flee or search costs about as much as this many paths.
+/// A query for where to hide, flee or search costs about as much as this many paths.
 constexpr std::size_t kPlansPerQuestion = 4;
 
-/// Drops what no longer holds.
+/// Forgets the unreachable goals once the level changes, or the agent gets past a wall or a door.
 void refresh(Mind& mind, const Agent& agent, const SharedTickContext& shared) {
   const Vec2 position = agent.self.position;
   const Vec2 before = std::exchange(mind.position, position);
@@ -91,7 +91,7 @@ void Minds::think(Crowd& crowd, const Substep& substep, const LevelView& world) 
   const SharedTickContext shared{crowd, substep, world, perception_, minds_, now_, scheduler_};
   for (auto& [handle, mind] : minds_) {
     if (mind.next_tick > now_ + substep.seconds / 2) continue;
-    // All begin at once, and then take turns.
+    // All trees tick in their first substep. Later ticks are staggered, to spread the load.
     const double stagger = mind.next_tick == 0 ? (handle % 3) / 3.0 : 0;
     mind.next_tick = now_ + kTickSeconds * (1 - stagger);
     Agent& agent = *crowd.agent(handle, mind.slot);
@@ -119,7 +119,7 @@ void Minds::turn_eyes(Crowd& crowd, double seconds) const {
 
 std::size_t Minds::bytes_for(const CrowdChanges& changes, const AgentPool& pool,
                              std::size_t most_nodes) const {
-  constexpr std::size_t kMindBytes = 4000;  // Without its progress.
+  constexpr std::size_t kMindBytes = 4000;  // Without the node states.
   std::map<std::string_view, std::size_t> sizes;
   const auto growth = [&](const std::string& tree, std::size_t held) {
     const auto [size, is_new] = sizes.try_emplace(tree);

@@ -10,28 +10,28 @@ namespace skulk {
 
 class Archive;
 
-/// All that a crowd's members perceive and decide, in a level's local frame.
+/// The perception and the behaviour trees of one crowd, in the level's local frame.
 class Minds {
  public:
-  /// Takes changes that the crowd has just taken.
+  /// Call after the crowd has applied the same changes.
   void apply(const CrowdChanges& changes, const AgentPool& pool);
-  /// Before each substep: watchers look, trees are ticked, and eyes turn, each if that is due.
+  /// Call before each substep. Updates perception, ticks the trees that are due, and turns eyes.
   void think(Crowd& crowd, const Substep& substep, const LevelView& world);
 
-  /// About how much more memory minds take after changes that have not been checked yet. No tree
-  /// counts for more than `most_nodes`.
+  /// Estimates the extra memory that `changes` would need. The changes need not be valid, and no
+  /// tree counts for more than `most_nodes`.
   [[nodiscard]] std::size_t bytes_for(const CrowdChanges& changes, const AgentPool& pool,
                                       std::size_t most_nodes) const;
 
-  /// Adds the trees and the teams.
+  /// Adds the specs of the trees and the teams to `changes`.
   void record(CrowdChanges& changes) const;
-  /// Of a member, or else of an observer.
+  /// The AI state of the agent or body with this id, or else of the observer.
   [[nodiscard]] MindReport report(const std::string& id, const AgentPool& pool) const;
 
   [[nodiscard]] const TreeLibrary& library() const { return library_; }
   [[nodiscard]] const PerceptionSystem& perception() const { return perception_; }
 
-  /// All but the specs, which a reader has just applied.
+  /// Saves or loads all but the specs. A loader applies the specs first.
   void serialize(Archive& archive, const AgentPool& pool);
 
  private:

@@ -88,7 +88,7 @@ void serialize(Archive& archive, Mind& mind) {
   for (std::size_t index = 0; index < mind.progress.size(); ++index) {
     NodeState& state = mind.progress[index];
     archive(state.running, state.ready_at);
-    if (!state.running) continue;  // The rest begins afresh with the node.
+    if (!state.running) continue;  // The other fields are reset when the node starts.
     archive(state.since, state.place, state.done, state.count, state.stage);
     const Tree::Node& node = mind.tree->nodes[index];
     if (std::holds_alternative<node::Composite>(node.kind) ||

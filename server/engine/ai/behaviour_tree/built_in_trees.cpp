@@ -24,7 +24,7 @@ NodeSpec selector(Nodes children, std::string name = {}) {
   return branch(node::Composite{.selects = true}, std::move(children), std::move(name));
 }
 
-/// The last child runs for as long as the others succeed.
+/// A reactive sequence: the last child runs for as long as the others succeed.
 NodeSpec as_long_as(Nodes children, std::string name = {}) {
   return branch(node::Composite{.reactive = true}, std::move(children), std::move(name));
 }
@@ -34,7 +34,7 @@ NodeSpec first_of(Nodes children, std::string name) {
                 std::move(name));
 }
 
-/// It succeeds even if its child fails.
+/// Runs the child, and succeeds even if the child fails.
 NodeSpec attempt(NodeSpec child) { return selector({std::move(child), leaf(node::Wait())}); }
 
 NodeSpec subtree(const char* id, std::optional<node::Odds> odds = {}) {
@@ -43,7 +43,7 @@ NodeSpec subtree(const char* id, std::optional<node::Odds> odds = {}) {
   return spec;
 }
 
-/// At a caution of 1/2, the first is `times` as likely as the second.
+/// A random choice of subtree. At a caution of 1/2, `cautious` is `times` as likely as `bold`.
 NodeSpec either(const char* cautious, const char* bold, double times = 1) {
   return branch(node::Stochastic(),
                 {subtree(cautious, node::Odds{0, times}), subtree(bold, node::Odds{1, 0})});

@@ -4,7 +4,7 @@
 namespace skulk {
 namespace {
 
-/// Unless it will be in a link.
+/// The agent's predicted position after `seconds`. Unset if the agent will be on a link.
 std::optional<Vec2> place_after(const Agent& agent, double now, double seconds) {
   const PathFollower& follower = agent.move_task.follower;
   if (follower.empty() || agent.move_task.settled) return agent.self.position;

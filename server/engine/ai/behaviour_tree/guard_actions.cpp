@@ -1,4 +1,4 @@
-// The actions of a guard, which does not mind being seen.
+// The actions of guards, which do not mind being seen.
 
 #include "server/engine/ai/behaviour_tree/tick_context.hpp"
 #include "server/engine/ai/perception/search_plan.hpp"
@@ -12,7 +12,7 @@ enum Stage : std::uint16_t { kChoosing, kGoing, kLooking };
 
 constexpr double kRoamSeconds = 6;
 constexpr double kStartleSeconds = 0.6;
-/// A map changes as one looks, so a place that it suggests holds only this long.
+/// The probability map changes as guards look, so a search goal expires after this long.
 constexpr double kMapSeconds = 2;
 
 void begin(Stage stage, Vec2 place, NodeState& progress, const TickContext& turn) {
@@ -21,7 +21,7 @@ void begin(Stage stage, Vec2 place, NodeState& progress, const TickContext& turn
   progress.place = place;
 }
 
-/// To the left, and then to the right, of the way in `progress.place`.
+/// Looks to the left, and then to the right, of the direction in `progress.place`.
 NodeStatus look_round(const NodeState& progress, TickContext& turn) {
   constexpr double kDegrees = 70;
   constexpr double kSecondsEach = 1;
@@ -42,7 +42,7 @@ NodeStatus visit(double pace, NodeState& progress, TickContext& turn, bool or_ne
   return look_round(progress, turn);
 }
 
-/// One where the agent has room, within a box and, unless that is empty, a ring.
+/// A random point where the agent fits, inside `box`, and inside `ring` unless the ring is empty.
 std::optional<Vec2> random_place(const Box& box, const Ring& ring, TickContext& turn) {
   constexpr int kTries = 32;
   const NavQuery& nav = turn.agent.nav_context().nav();
@@ -59,15 +59,15 @@ std::optional<Vec2> random_place(const Box& box, const Ring& ring, TickContext& 
   return std::nullopt;
 }
 
-/// Keeps the place that it makes for, unless the new one is far from that for its distance.
+/// Keeps the current destination unless `place` differs enough from it, which saves replanning. The
+/// tolerance grows with the distance.
 Vec2 steady(Vec2 place, const NodeState& progress, const TickContext& turn) {
   const double slack = std::max(turn.agent.self.radius / 2, distance(place, turn.position()) / 8);
   return progress.stage == kGoing && distance(place, progress.place) < slack ? progress.place
                                                                              : place;
 }
 
-/// The far end of the nearest link that the agent can take, of those at which an enemy has
-/// vanished.
+/// The far end of the nearest usable link at which the enemy vanished.
 std::optional<Vec2> beyond_link(const Contact& enemy, const TickContext& turn) {
   const NavQuery& nav = turn.agent.nav_context().nav();
   double nearest = link_reach(enemy.radius, enemy.velocity);
@@ -89,7 +89,7 @@ std::optional<Vec2> beyond_link(const Contact& enemy, const TickContext& turn) {
   return beyond;
 }
 
-/// Where an enemy is about to be, if nothing is in its way.
+/// The enemy's predicted position after `seconds`, or its last known one if a wall is in the way.
 Vec2 ahead_of(const Contact& enemy, double seconds, const TickContext& turn) {
   if (const auto beyond = enemy.unseen > 0 ? beyond_link(enemy, turn) : std::nullopt)
     return *beyond;
@@ -118,7 +118,8 @@ std::optional<Vec2> likeliest_place(const TeamKnowledge& knowledge, TickContext&
                         std::min(sight, turn.world.bounds.longer_side() / 4), taken);
 }
 
-/// First where the enemy was making for, and then ever further from there.
+/// A search goal for a team without a probability map: first where the enemy was heading, and then
+/// random points in a growing area round its last known position.
 std::optional<Vec2> guessed_place(TickContext& turn) {
   const Contact* enemy = turn.focus();
   if (enemy != nullptr && turn.mind.searched != enemy->place) {
@@ -205,7 +206,7 @@ NodeStatus chase(double pace, NodeState& progress, TickContext& turn) {
   const double lead = std::clamp(gap / agent.max_speed, 0.3, 1.0);
   begin(kGoing, steady(ahead_of(*enemy, lead, turn), progress, turn), progress, turn);
   if (enemy->unseen == 0) turn.look_at(enemy->place);
-  // Where it can get no nearer, it stands and watches.
+  // An agent that can get no nearer stands and watches.
   if (turn.go({progress.place, pace}, true) == NodeStatus::kFailure)
     turn.wish.order = {progress.place, pace};
   return NodeStatus::kRunning;

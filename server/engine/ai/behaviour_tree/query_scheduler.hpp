@@ -9,10 +9,11 @@ namespace skulk {
 
 class Archive;
 
-/// Rations costly questions, first come first served.
+/// Rate-limits the expensive queries of behaviour trees, first come first served.
 class QueryScheduler {
  public:
-  /// Allows so many more. Those who have waited longest get them, for their next tick.
+  /// Sets the number of queries that may run. The agents that have waited longest are granted one
+  /// each, for their next tick.
   void refill(std::size_t questions) {
     for (left_ = questions; left_ > 0 && !queue_.empty(); --left_) {
       waiting_.erase(queue_.front());
@@ -21,7 +22,7 @@ class QueryScheduler {
     }
   }
 
-  /// If it may not ask now, it joins the queue.
+  /// Whether the agent may run a query now. If not, the agent joins the queue.
   [[nodiscard]] bool admits(Handle asker) {
     if (granted_.erase(asker) > 0) return true;
     if (left_ > 0) return left_-- > 0;
@@ -29,7 +30,7 @@ class QueryScheduler {
     return false;
   }
 
-  /// Its tick is over, and a question that it has not asked is lost.
+  /// Call after an agent's tick. An unused grant is lost.
   void dismiss(Handle asker) { granted_.erase(asker); }
 
   void serialize(Archive& archive);

@@ -1,4 +1,4 @@
-// The actions of one who would rather not be seen.
+// The actions of agents that avoid being seen.
 
 #include "server/engine/ai/behaviour_tree/tick_context.hpp"
 #include "server/engine/crowd/following/punctuality.hpp"
@@ -10,10 +10,10 @@ namespace {
 constexpr std::size_t kMostThreats = 4;
 constexpr std::size_t kMostDeadEnds = 16;
 constexpr double kStaySeconds = 3;
-/// How far it goes to hide or flee.
+/// The furthest that an agent goes to hide or flee, in seconds of travel.
 constexpr double kEscapeSeconds = 4;
 
-/// The watchers who are alert to the agent.
+/// The watchers that are alert to the agent.
 std::vector<Threat> pursuers_of(const TickContext& turn) {
   std::vector<Threat> threats;
   if (!turn.perception.is_detected(turn.agent.handle)) return threats;
@@ -29,7 +29,7 @@ std::vector<Threat> pursuers_of(const TickContext& turn) {
   return threats;
 }
 
-/// Those, and the enemies that are near.
+/// The agent's pursuers, and the known enemies within its danger range.
 std::vector<Threat> dangers_of(const TickContext& turn) {
   std::vector<Threat> threats = pursuers_of(turn);
   turn.visit_enemies(turn.danger_range(), [&](const AgentProxy& enemy) {
@@ -48,7 +48,7 @@ std::vector<Threat> nearest_of(std::vector<Threat> threats, Vec2 position) {
   return threats;
 }
 
-/// Follows the best answer to a question, or if it has none fails.
+/// Runs a tactical query and follows its best option. Fails if there is no option.
 NodeStatus follow_advice(decltype(TacticalQuery::question) question, double pace,
                          NodeState& progress, TickContext& turn) {
   const Agent& agent = turn.agent;
@@ -89,12 +89,13 @@ NodeStatus move(std::optional<Vec2> point, double pace, TickContext& turn) {
   return outcome;
 }
 
-// Best is a place out of the line of sight of all who are near, as they may come this way.
+// Prefers a place out of sight of all nearby enemies, since they may come this way. Falls back on
+// hiding from the pursuers alone.
 NodeStatus hide(double pace, NodeState& progress, TickContext& turn) {
   if (progress.stage > 0) return turn.go({progress.place, pace, turn.stealth_weight()});
   if (!turn.may_ask()) return NodeStatus::kRunning;
   const Agent& agent = turn.agent;
-  // Without a speed, a query's stay begins at once.
+  // An untimed query counts the stay from now, so a second is added for the walk.
   const Shelter shelter{kStaySeconds + (agent.spec->timed ? 0 : 1), agent.self.radius / 2,
                         kEscapeSeconds * pace * agent.max_speed};
   const auto hide_from = [&](const std::vector<Threat>& threats) {

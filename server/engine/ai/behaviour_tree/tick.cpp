@@ -1,4 +1,4 @@
-// How composites and decorators run.
+// Runs the nodes of one tree for one tick.
 
 #include <bit>
 
@@ -101,12 +101,12 @@ class Ticker {
     return NodeStatus::kFailure;
   }
 
-  /// False if all have been drawn.
+  /// Picks a random child that has not been tried. Returns false if none is left.
   bool draw_child(std::size_t index) {
     NodeState& progress = progress_[index];
     std::uint64_t drawn = 0;
     double total = 0;
-    // Each takes the place of the one before with its share of the weights so far.
+    // Weighted reservoir sampling: a child replaces the pick with probability weight / total.
     visit_children(index, [&](std::size_t child, std::uint64_t bit) {
       if ((progress.done & bit) != 0) return;
       const node::Odds& odds = nodes_[child].odds;
@@ -125,7 +125,7 @@ class Ticker {
     return outcome == NodeStatus::kRunning ? outcome : outcome_of(outcome == NodeStatus::kFailure);
   }
 
-  // A round that has taken no time ends the tick, so that a loop cannot hang it.
+  // An iteration that takes no time ends the tick, so a loop cannot hang.
   NodeStatus run(const node::Repeat& kind, std::size_t index) {
     for (bool took_time = true; took_time;) {
       took_time = progress_[index + 1].running;

@@ -50,7 +50,7 @@ NodeStatus TickContext::go(const Order& order, bool or_near) {
   const MoveTask& move_task = agent.move_task;
   if (move_task.has_destination && move_task.goal == order.goal) {
     if (move_task.stuck) return NodeStatus::kFailure;
-    // The level may have changed since it found no way.
+    // The level may have changed since the goal was found to be unreachable.
     const bool sure = move_task.reviewed.level_change == world.level_change &&
                       move_task.need == ReplanReason::kNone;
     if (move_task.unreachable && sure && (!or_near || move_task.settled))

@@ -17,8 +17,8 @@ struct SharedTickContext {
   QueryScheduler& scheduler;
 };
 
-/// One tick of one agent's tree. Its running actions only leave a wish here, anew each time, so one
-/// that is halted leaves nothing behind.
+/// One tick of one agent's tree. Running actions do not change the agent. They write their order
+/// here on every tick, so a halted action needs no cleanup.
 class TickContext : public SharedTickContext {
  public:
   struct Wish {
@@ -33,13 +33,13 @@ class TickContext : public SharedTickContext {
         side(perception.side_of(agent.spec->team)) {}
 
   [[nodiscard]] Vec2 position() const { return agent.self.position; }
-  /// At least 0 and below 1.
+  /// A random number in [0, 1).
   [[nodiscard]] double draw();
-  /// The contact that it minds most, or null.
+  /// The agent's most important contact. Null while the agent is calm.
   [[nodiscard]] const Contact* focus() const;
 
   [[nodiscard]] double danger_range() const;
-  /// Calls `visit(proxy)` for each enemy within `range` that its team knows of.
+  /// Calls `visit(proxy)` for each enemy within `range` that the agent's team knows of.
   template <typename Visit>
   void visit_enemies(double range, const Visit& visit) const {
     constexpr std::size_t kFewOthers = 32;
@@ -63,17 +63,17 @@ class TickContext : public SharedTickContext {
       }
     }
   }
-  /// To the nearest of those, or of the moving observers that it hides from. Infinite if none is
-  /// within `range`.
+  /// The distance to the nearest known enemy, or moving observer that the agent hides from.
+  /// Infinite if none is within `range`.
   [[nodiscard]] double enemy_distance(double range) const;
-  /// From 0 to 1, by its risk aversion and the nearest enemy.
+  /// From 0 to 1. Rises with the agent's risk aversion, and as an enemy comes nearer.
   [[nodiscard]] double caution();
   [[nodiscard]] double stealth_weight() { return 4 * caution() * agent.spec->stealth_weight; }
 
-  /// Asks leave for a costly question. Until it has that, the agent carries on as it was.
+  /// Whether the agent may run an expensive query now. If not, the agent keeps its current order.
   [[nodiscard]] bool may_ask();
-  /// Wishes to follow an order, until it has arrived. It fails if it is stuck or finds no way; with
-  /// `or_near` only once it has come as near as it can.
+  /// Requests an order, and succeeds once the agent has arrived. Fails if the agent is stuck or has
+  /// no path. With `or_near`, an agent without a path first goes as near as it can.
   [[nodiscard]] NodeStatus go(const Order& order, bool or_near = false);
   void look_at(Vec2 point);
   void report(EventKind kind, Handle about, std::string other_id, std::string signal = {});
@@ -82,13 +82,13 @@ class TickContext : public SharedTickContext {
   Mind& mind;
   const TeamState& side;
   Wish wish;
-  Path path;  ///< That the wish may point to.
+  Path path;  ///< Storage for the path that the requested order may point to.
 
  private:
   std::optional<double> caution_;
 };
 
-/// Ticks the tree, and again if it has just ended a run, so that the agent does not falter.
+/// Ticks the tree. A tree that has just finished is ticked again, so the agent does not pause.
 void tick(TickContext& turn);
 
 [[nodiscard]] bool holds(const node::Detected& condition, TickContext& turn);
@@ -97,7 +97,7 @@ void tick(TickContext& turn);
 [[nodiscard]] bool holds(const node::ExposureAhead& condition, TickContext& turn);
 [[nodiscard]] bool holds(const node::Is& condition, TickContext& turn);
 
-/// The actions, each at a share of the agent's top speed.
+/// The actions. `pace` is a fraction of the agent's top speed.
 namespace act {
 
 [[nodiscard]] NodeStatus move(std::optional<Vec2> point, double pace, TickContext& turn);

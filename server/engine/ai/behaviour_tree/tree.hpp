@@ -11,24 +11,24 @@
 
 namespace skulk {
 
-/// As the API calls it.
+/// The name of a node kind in the API.
 [[nodiscard]] std::string_view name_of(const node::Kind& kind);
 
-/// A tree with its subtrees written out. A node's first child follows it, and each of the others
-/// the end of the one before.
+/// A tree with its subtrees expanded, in depth-first order. A node's first child is at the next
+/// index, and each further child is at the `end` of the child before.
 struct Tree {
   struct Node {
     node::Kind kind;
     node::Odds odds;
-    std::size_t end = 0;  ///< The index past all that is below it.
+    std::size_t end = 0;  ///< One past the index of the node's last descendant.
     std::string label;
   };
 
   std::vector<Node> nodes;
-  std::vector<std::string> made_of;  ///< The ids of itself and its subtrees.
+  std::vector<std::string> made_of;  ///< The ids of the tree and its subtrees.
 };
 
-/// The trees of one crowd: those that have been set, over those that are built in.
+/// The trees of one crowd. A tree that a client has set hides a built-in tree with the same id.
 class TreeLibrary {
  public:
   [[nodiscard]] static bool is_built_in(std::string_view id);
@@ -36,25 +36,25 @@ class TreeLibrary {
   /// Null for an unknown id.
   [[nodiscard]] const NodeSpec* find(std::string_view id) const;
   [[nodiscard]] bool has_set(std::string_view id) const { return set_.contains(id); }
-  /// All, in order.
+  /// The ids of all trees, sorted.
   [[nodiscard]] std::vector<std::string> ids() const;
-  /// Those that have been set, each after its subtrees.
+  /// The trees that clients have set, each after its subtrees.
   [[nodiscard]] std::vector<TreeSpec> record() const;
   [[nodiscard]] std::size_t count_set() const { return set_.size(); }
 
-  /// How many nodes a tree would have once the `coming` ones are set. These need not be valid,
-  /// since it stops counting at `most`.
+  /// How many nodes a tree would have once the `coming` trees are set. Counting stops at `most`, so
+  /// the `coming` trees need not be valid.
   [[nodiscard]] std::size_t count_nodes(const std::string& id, std::span<const TreeSpec> coming,
                                         std::size_t most) const;
 
-  /// Whether a tree that exists, or one of its subtrees, has a move to the agent's goal.
+  /// Whether a tree, or one of its subtrees, has a move to the agent's goal. The tree must exist.
   [[nodiscard]] bool moves_to_goal(std::string_view id) const;
 
   void set(const TreeSpec& tree);
   void remove(const std::string& id);
 
-  /// The tree exists, as do its subtrees, and none is within itself. It is the same object until
-  /// one of them is set or removed.
+  /// The expanded tree, which is cached until the tree or a subtree is set or removed. The tree and
+  /// its subtrees must exist, and form no cycle.
   [[nodiscard]] std::shared_ptr<const Tree> grown(const std::string& id);
 
  private:
@@ -65,7 +65,7 @@ class TreeLibrary {
   std::map<std::string, std::shared_ptr<const Tree>> expanded_;
 };
 
-/// By id.
+/// The built-in trees, by id.
 [[nodiscard]] const std::map<std::string, NodeSpec, std::less<>>& built_in_trees();
 
 }  // namespace skulk

@@ -71,11 +71,11 @@ void Awareness::take(std::span<const Spotted> spotted, Vec2 eye, double seconds,
 
 std::vector<Spotted> Awareness::keep_best_seen(std::span<const Spotted> spotted, Vec2 eye,
                                                std::vector<Contact>& changed) {
-  constexpr double kHysteresis = 1.25;  // So two enemies that are seen alike do not take turns.
+  constexpr double kHysteresis = 1.25;  // Stops two equally visible enemies from alternating.
   const auto is_contact = [&](Handle enemy) {
     return std::ranges::binary_search(contacts_, enemy, {}, &Contact::enemy);
   };
-  // The lowest rank comes first: by V over distance, and last those who are out of sight.
+  // Lower ranks are better: enemies in sight by V over distance, then the rest by time unseen.
   std::vector<std::tuple<double, double, Handle>> ranks;
   for (const Spotted& one : spotted) {
     if (catches_.contains(one.enemy)) continue;

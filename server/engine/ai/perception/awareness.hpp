@@ -19,10 +19,10 @@ struct Contact {
   std::string enemy_id;
   Alertness alertness = Alertness::kCalm;
   double awareness = 0;  ///< From 0 to 1.
-  Vec2 place, velocity;  ///< When it was last seen.
+  Vec2 place, velocity;  ///< At the last sighting.
   double radius = 0;
-  double unseen = 0;  ///< Seconds.
-  double away = 0;    ///< From the watcher.
+  double unseen = 0;  ///< Seconds since the last sighting.
+  double away = 0;    ///< The distance from the watcher to `place`.
 };
 
 /// An enemy in sight.
@@ -32,36 +32,36 @@ struct Spotted {
   double visibility = 0;
 };
 
-/// An enemy that was last seen this near to the end of a link is taken to have gone through.
+/// An enemy last seen within this distance of a link's end is assumed to have taken the link.
 [[nodiscard]] inline double link_reach(double radius, Vec2 velocity) {
   return 3 * radius + 0.2 * length(velocity);
 }
 
-/// One watcher's contacts. Each is slow to rise and slower to fall, so that none flickers.
+/// One watcher's contacts. Awareness rises and fades gradually, so alertness does not flicker.
 class Awareness {
  public:
-  /// Of more enemies, the watcher heeds those that it sees best.
+  /// With more enemies than this, the watcher keeps those that it sees best.
   static constexpr std::size_t kMostContacts = 64;
 
-  /// A watcher at `eye` has seen these, in order of handle, for `seconds`. Adds to
-  /// `changed` a copy of a contact for each step that its alertness takes.
+  /// Updates the contacts after a watcher at `eye` has seen `spotted` for `seconds`. `spotted` is
+  /// sorted by handle. Adds a copy of a contact to `changed` for each change of its alertness.
   void take(std::span<const Spotted> spotted, Vec2 eye, double seconds, const Detection& rules,
             const AgentPool& pool, std::vector<Contact>& changed);
-  /// Drops the contacts that pass a test, and adds those that were not calm to `changed`, as calm.
+  /// Drops the contacts for which `is_over` holds. Those that were not calm are added to `changed`,
+  /// as calm.
   void forget(const std::function<bool(const Contact&)>& is_over, std::vector<Contact>& changed);
-  /// Another has detected an enemy, and tells it to search. Returns whether this one begins to
-  /// search.
+  /// Takes a teammate's call to search for an enemy. Returns whether this watcher begins to search.
   bool hear_of(const Contact& told, const Detection& rules);
 
-  /// From the next look on, the watcher leaves an enemy alone until that is `leash` away from
+  /// From the next look on, the watcher ignores the enemy until the enemy is `leash` away from
   /// `place`. Returns false if the enemy has been caught already.
   bool add_catch(Handle enemy, Vec2 place, double leash);
 
-  /// The enemies that the watcher knows to be there, caught or not, in order.
+  /// The enemies that the watcher has noticed or caught, sorted by handle.
   void list_noticed(std::vector<Handle>& noticed) const;
   /// In order of handle.
   [[nodiscard]] const std::vector<Contact>& contacts() const { return contacts_; }
-  /// The one that it minds most. Null while it is calm.
+  /// The most important contact. Null while the watcher is calm.
   [[nodiscard]] const Contact* focus() const;
   [[nodiscard]] Alertness alertness() const;
 
@@ -75,8 +75,8 @@ class Awareness {
 
   /// Adds the contact if it is new.
   [[nodiscard]] Contact& contact_of(Handle enemy);
-  /// Of the enemies in sight and the contacts, keeps those that stand out most, and gives the
-  /// former.
+  /// Keeps the best `kMostContacts` of the enemies in sight and the contacts. Returns the kept
+  /// enemies that are in sight.
   [[nodiscard]] std::vector<Spotted> keep_best_seen(std::span<const Spotted> spotted, Vec2 eye,
                                                     std::vector<Contact>& changed);
 

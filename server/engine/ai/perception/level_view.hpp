@@ -17,11 +17,11 @@ struct LevelView {
 
   const LevelStatePtr& level_state;
   std::uint64_t level_change;
-  const Views& views;  ///< Of the environment's observers.
+  const Views& views;  ///< The views of the environment's observers.
 
-  Vec2 origin = level_state->level()->origin();  ///< Of the local frame.
+  Vec2 origin = level_state->level()->origin();  ///< The origin of the local frame.
   Box bounds = level_state->level()->spec().bounds.moved_by(-origin);
-  /// Of the ground layer, which always has free space.
+  /// The corridor map of the ground layer, which always has free space.
   const CorridorMap& corridors = *level_state->level()->nav_data(Layer::kGround)->corridors;
   const Overlay& overlay = level_state->overlay();
 };

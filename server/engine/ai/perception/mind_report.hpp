@@ -17,17 +17,17 @@ struct ContactReport {
   double unseen_seconds = 0;
 };
 
-/// What goes on in an agent, a body or an observer.
+/// The AI state of an agent, a body or an observer.
 struct MindReport {
   std::string id;
   Handle handle = 0;  ///< 0 for an observer.
   Alertness alertness = Alertness::kCalm;
-  std::vector<ContactReport> contacts;  ///< The one that it minds most comes first.
+  std::vector<ContactReport> contacts;  ///< The most important contact comes first.
   bool detected = false;
   std::vector<std::string> branch;  ///< The running nodes, from the root down.
 };
 
-/// Where a team thinks that enemies are. Those of each enemy add up to 1.
+/// Where a team thinks its enemies are. Each enemy's probabilities add up to 1.
 struct ProbabilityMap {
   Grid grid;
   std::vector<float> probabilities;

@@ -9,7 +9,7 @@
 namespace skulk {
 namespace {
 
-/// A cell's place on the Z-order curve.
+/// A cell's index on the Z-order curve.
 std::uint64_t z_order(std::uint64_t column, std::uint64_t row) {
   std::uint64_t place = 0;
   for (unsigned bit = 0; (column | row) >> bit != 0; ++bit) {
@@ -23,7 +23,7 @@ struct NearestCell {
   double walk = kInfinity;
 };
 
-/// For each node of a mesh, by Dijkstra's algorithm from all cells.
+/// The nearest cell to each node of the mesh, by Dijkstra's algorithm from all cells.
 std::vector<NearestCell> nearest_cells(const FieldMesh& mesh, const NavQuery& nav, double radius) {
   using Entry = std::pair<double, int>;
   std::vector<NearestCell> nearest(mesh.node_count());
@@ -98,7 +98,7 @@ bool OccupancyGrid::is_near(int from, int to, int steps) const {
   return apart == 0;
 }
 
-// Where two nodes in a row have different nearest cells, a way leads from one cell to the other.
+// Adds a jump between two cells wherever adjacent gap nodes have them as their nearest cells.
 void OccupancyGrid::bridge_gaps(const FieldMesh& mesh, const NavQuery& nav, double radius) {
   constexpr int kShortDetourSteps = 4;
   const std::vector<NearestCell> nearest = nearest_cells(mesh, nav, radius);

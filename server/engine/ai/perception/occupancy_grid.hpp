@@ -14,14 +14,14 @@ namespace skulk {
 class FieldMesh;
 class NavQuery;
 
-/// The cells of a probability map, and the ways between them that no wall or barrier shuts. Links
-/// are among those, and so are gaps that are narrower than a cell.
+/// The cells of a probability map, and the connections between them that no wall or barrier blocks.
+/// Links, and gaps that are narrower than a cell, are connections too.
 class OccupancyGrid {
  public:
-  /// Anticlockwise from +x, so the odd ones are diagonal.
+  /// The directions to neighbouring cells, anticlockwise from +x. Odd directions are diagonal.
   static constexpr int kWays = 8;
 
-  /// One direction of a link, or of a way through a gap.
+  /// One direction of a link, or of a connection through a narrow gap.
   struct Jump {
     int from = 0, to = 0;  ///< Free cells.
     double cost = 0;
@@ -31,21 +31,21 @@ class OccupancyGrid {
   OccupancyGrid(const LevelView& world, const ProbabilityMapSpec& spec);
 
   [[nodiscard]] const Grid& grid() const { return grid_; }
-  /// Those in which one can stand, in an order that keeps neighbours together.
+  /// The walkable cells, in Z-order.
   [[nodiscard]] const std::vector<int>& free_cells() const { return free_cells_; }
   [[nodiscard]] bool is_free(int cell) const { return cells_[cell].free; }
   /// A free place in or beside a free cell.
   [[nodiscard]] Vec2 node(int cell) const { return cells_[cell].node; }
   [[nodiscard]] bool leads(int cell, int way) const { return (cells_[cell].exits >> way & 1) != 0; }
   [[nodiscard]] int beside(int cell, int way) const { return cell + offsets_[way]; }
-  /// In order of the cell that they leave.
+  /// Sorted by `from`.
   [[nodiscard]] std::span<const Jump> jumps() const { return jumps_; }
   [[nodiscard]] std::span<const Jump> jumps_from(int cell) const {
     return {std::ranges::lower_bound(jumps_, cell, {}, &Jump::from),
             std::ranges::upper_bound(jumps_, cell, {}, &Jump::from)};
   }
 
-  /// The nearest free cell round a point that is on its side of the walls.
+  /// The nearest free cell that no wall separates from `point`. Unset if none is within two cells.
   [[nodiscard]] std::optional<int> cell_of(Vec2 point, const CorridorMap& corridors) const;
 
  private:
@@ -55,7 +55,7 @@ class OccupancyGrid {
     bool free = false;
   };
 
-  /// Whether at most so many steps between joined cells lead from one cell to another.
+  /// Whether `to` can be reached from `from` in at most `steps` steps between connected cells.
   [[nodiscard]] bool is_near(int from, int to, int steps) const;
   void bridge_gaps(const FieldMesh& mesh, const NavQuery& nav, double radius);
 

@@ -7,13 +7,13 @@ namespace {
 
 constexpr int kWays = OccupancyGrid::kWays;
 constexpr int kRest = kWays;
-/// What one call may spread by, in cells, so that it stays quick whatever the speed.
+/// The furthest that one call spreads, in cells. This bounds the cost at any speed.
 constexpr double kMostStrides = 8;
-/// Less than this counts as none, which keeps the numbers out of the slow subnormal range.
+/// A smaller probability counts as 0, which avoids slow subnormal numbers.
 constexpr float kTrace = 1e-24F;
 
-// After a stride the walker goes on, bears by an eighth or turns by a quarter to either hand, or
-// rests.
+// After each stride, the probability that the walker goes straight on, turns by 45 or 90 degrees to
+// a given side, or rests. `kSetsOff` is the probability that a rest ends.
 constexpr float kGoesOn = 0.76F;
 constexpr float kBears = 0.08F;
 constexpr float kTurns = 0.01F;
@@ -63,7 +63,7 @@ void OccupancyMap::stride(const OccupancyGrid& occupancy_grid) {
         next[cell][way] += share;
         continue;
       }
-      // Turning back at a wall keeps an even spread even. Any other turn would fill the corners.
+      // Reversing at a wall keeps a uniform map uniform. Any other turn would fill the corners.
       const bool open = occupancy_grid.leads(cell, way);
       const int on = open ? way : (way + kWays / 2) % kWays;
       Shares& there = next[open ? occupancy_grid.beside(cell, way) : cell];
@@ -80,7 +80,7 @@ void OccupancyMap::stride(const OccupancyGrid& occupancy_grid) {
   add_up();
 }
 
-// Both directions of a jump carry the same share, so an even spread stays even.
+// Both directions of a jump carry the same fraction, so a uniform map stays uniform.
 void OccupancyMap::take_jumps(const OccupancyGrid& occupancy_grid) {
   std::vector<Shares> taken;
   for (const OccupancyGrid::Jump& jump : occupancy_grid.jumps()) {

@@ -10,31 +10,31 @@ namespace skulk {
 
 class Archive;
 
-/// Where one enemy may be. It is taken to walk at random, mostly straight on, and to rest now and
-/// then. Unlike diffusion, that spreads at the enemy's speed and remembers which way it went.
+/// Where one enemy may be. The enemy is modelled as a random walk that mostly goes straight on, and
+/// sometimes rests. Unlike diffusion, this spreads at the enemy's speed and keeps its heading.
 class OccupancyMap {
  public:
-  /// Without cells.
+  /// A map without cells.
   OccupancyMap() = default;
-  /// Anywhere.
+  /// The enemy may be anywhere.
   explicit OccupancyMap(const OccupancyGrid& occupancy_grid);
-  /// In a free cell, with this velocity.
+  /// The enemy is in this free cell, with this velocity.
   OccupancyMap(const OccupancyGrid& occupancy_grid, int cell, Vec2 velocity);
 
-  /// They add up to 1, unless no cell is free.
+  /// A cell's probability. The probabilities add up to 1, unless no cell is free.
   [[nodiscard]] float at(int cell) const { return totals_[cell]; }
 
-  /// The enemy has had the time to walk `length`.
+  /// Spreads the probability as if the enemy had walked `length`.
   void spread(const OccupancyGrid& occupancy_grid, double length);
-  /// It is in none of these cells. If no other is left, it may be anywhere.
+  /// Sets the probability of `cells` to 0. If no probability is left, the enemy may be anywhere.
   void rule_out(const OccupancyGrid& occupancy_grid, std::span<const int> cells);
-  /// Becomes `share` of the other, and the rest of itself.
+  /// Interpolates towards `other` by a fraction from 0 to 1.
   void blend(const OccupancyMap& other, float share);
 
   void serialize(Archive& archive);
 
  private:
-  /// For each way, and then for rest.
+  /// A cell's probability for each direction of travel, and then for resting.
   using Shares = std::array<float, OccupancyGrid::kWays + 1>;
 
   void stride(const OccupancyGrid& occupancy_grid);
@@ -43,7 +43,7 @@ class OccupancyMap {
 
   std::vector<Shares> shares_;
   std::vector<float> totals_;
-  double owed_ = 0;  ///< The length that it has yet to spread by, in cells.
+  double owed_ = 0;  ///< The distance that is still to be spread, in cells.
   double owed_diagonal_ = 0;
 };
 

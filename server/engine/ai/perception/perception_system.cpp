@@ -9,7 +9,7 @@ constexpr double kLookEverySeconds = 0.099;
 constexpr std::uint64_t kLooksPerPhantoms = 10;
 constexpr std::size_t kSensorsPerTask = 32;
 
-/// How someone is to be seen.
+/// The disc and the stance by which an agent or a body is seen.
 struct Figure {
   double radius = 0;
   Stance stance = Stance::kStanding;
@@ -25,7 +25,7 @@ Figure figure_of(const AgentProxy& who, const AgentPool& pool) {
   return {std::min(radius, body.sight_radius.value_or(radius)), body.stance};
 }
 
-/// What a guard would see if it turned, or took a step, at half its intensity.
+/// What a guard would see if it turned or took a step, as an observer of half the intensity.
 Observer turning_round(const Agent& agent, Vec2 origin) {
   Observer guard = observer_of(agent, origin);
   guard.heading_degrees = 0;
@@ -43,12 +43,12 @@ EventKind event_of(Alertness alertness) {
 
 }  // namespace
 
-/// One sight sensor's look.
+/// One update of one sight sensor.
 struct PerceptionSystem::Look {
   SightSensor* sensor;
   const TeamState* side;
   Vec2 eye;
-  std::array<std::shared_ptr<const View>, 2> views;  ///< For each stance, once it is needed.
+  std::array<std::shared_ptr<const View>, 2> views;  ///< For each stance, cast on first use.
   std::vector<Spotted> spotted;
   std::vector<Contact> changed;
 
@@ -58,7 +58,7 @@ struct PerceptionSystem::Look {
     return cast;
   }
 
-  /// `widest` is the largest radius that anyone has.
+  /// `widest` is the largest radius of any agent or body.
   void take(double seconds, double widest, const Substep& substep, const LevelView& world) {
     const Observer& observer = sensor->observer;
     const Team team = team_named(observer.team);
@@ -262,7 +262,7 @@ void PerceptionSystem::report_detected(Crowd& crowd) {
 void PerceptionSystem::learn(TeamState& side, std::vector<Look>& looks, const Substep& substep,
                              const LevelView& world) {
   TeamKnowledge::Survey survey{enemies_of(side.spec.id, substep.pool)};
-  // A place is known to be empty only if whoever is hardest to see would be seen there.
+  // If any enemy crouches, a cell counts as empty only if a crouched enemy would be seen there.
   const bool some_crouch = std::ranges::any_of(survey.enemies, [&](Handle enemy) {
     const AgentProxy& who = substep.neighbours[*substep.pool.slot_of(enemy)];
     return figure_of(who, substep.pool).stance == Stance::kCrouched;

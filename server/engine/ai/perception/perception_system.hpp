@@ -13,14 +13,15 @@ namespace skulk {
 
 class Archive;
 
-/// How the members of a team watch, and what they know together.
+/// A team's perception settings and shared knowledge.
 struct TeamState {
   TeamSpec spec;
   std::vector<Team> enemies;
-  std::optional<TeamKnowledge> knowledge;  ///< From the first look on, if it has a map.
+  /// Set from the first look on, if the team has a probability map.
+  std::optional<TeamKnowledge> knowledge;
   std::vector<Observer> phantoms;
 
-  /// Whether it can tell where an enemy is.
+  /// Whether the team knows where an enemy is. A team without a probability map always does.
   [[nodiscard]] bool knows_of(Handle enemy) const {
     return !spec.probability_map || (knowledge && knowledge->sees(enemy));
   }
@@ -30,22 +31,22 @@ struct TeamState {
 /// An agent with eyes, or an observer of a team that has been set.
 struct SightSensor {
   Handle handle = 0;  ///< 0 for an observer.
-  Observer observer;  ///< At the last look, in the world's frame.
+  Observer observer;  ///< As of the last look, in the world's frame.
   Awareness awareness;
 };
 
-/// The observer that an agent's eyes are.
+/// An agent's eyes as an observer, in the world's frame.
 [[nodiscard]] Observer observer_of(const Agent& agent, Vec2 origin);
 
-/// Who watches for whom, and what has come of it.
+/// Runs the sight sensors, and keeps their awareness and each team's knowledge.
 class PerceptionSystem {
  public:
   using SightSensors = std::map<std::string, SightSensor, std::less<>>;
   using TeamStates = std::map<std::string, TeamState, std::less<>>;
 
-  /// Takes the teams of changes that the crowd has taken.
+  /// Call after the crowd has applied the same changes.
   void apply(const CrowdChanges& changes, const AgentPool& pool);
-  /// Has everyone look if that is due, and reports what changes.
+  /// Updates all sensors if a look is due, and reports the events to the crowd.
   void keep(Crowd& crowd, const Substep& substep, const LevelView& world);
 
   /// The awareness of an agent that has a contact.
@@ -53,33 +54,33 @@ class PerceptionSystem {
     return sensors_.at(agent.spec->id).awareness;
   }
 
-  /// Those that have been set.
+  /// The teams that clients have set.
   [[nodiscard]] const TeamStates& teams() const { return teams_; }
   [[nodiscard]] const TeamState& side_of(std::string_view team) const;
   /// By id, as of the last look.
   [[nodiscard]] const SightSensors& sensors() const { return sensors_; }
-  /// The agents with eyes, in order.
+  /// The agents with eyes, sorted by handle.
   [[nodiscard]] const std::vector<Handle>& sighted() const { return sighted_; }
   [[nodiscard]] bool is_detected(Handle handle) const { return detected_.contains(handle); }
-  /// Those of a team, in order.
+  /// A team's enemies, sorted by handle.
   [[nodiscard]] std::vector<Handle> enemies_of(const std::string& team,
                                                const AgentPool& pool) const;
 
-  /// Empty if none of its members and enemies is an observer.
+  /// What a team believes about observers. Empty if no member or enemy of the team is an observer.
   [[nodiscard]] Belief belief_of(const std::string& team, const AgentPool& pool, Vec2 origin) const;
-  /// Counts the changes to any team's.
+  /// Counts the changes to any team's belief.
   [[nodiscard]] std::uint64_t belief_change() const { return belief_change_; }
 
-  /// All but the specs, which a reader has just applied.
+  /// Saves or loads all but the specs. A loader applies the specs first.
   void serialize(Archive& archive, const AgentPool& pool);
 
  private:
   struct Look;
 
   [[nodiscard]] std::vector<Look> gather_sensors(const Substep& substep, const LevelView& world);
-  /// Ends what watchers know of members who have gone, or have another handle.
+  /// Drops the contacts of members that have been removed, or have a new handle.
   void forget_gone(const CrowdChanges& changes, const AgentPool& pool);
-  /// Keeps an event for each, until the next look is reported.
+  /// Queues an event for each changed contact. The next look reports the events.
   void note(const SightSensor& sensor, std::span<const Contact> changed);
   void call_others(const Look& look);
   void report_detected(Crowd& crowd);
@@ -89,8 +90,9 @@ class PerceptionSystem {
   TeamStates teams_;
   SightSensors sensors_;
   std::vector<Handle> sighted_;
-  std::map<Handle, std::string> detected_;  ///< With the id of one who is alert to it.
-  std::vector<CrowdEvent> news_;            ///< In the world's frame.
+  /// Each detected member, with the id of an alert watcher.
+  std::map<Handle, std::string> detected_;
+  std::vector<CrowdEvent> news_;  ///< Queued events, in the world's frame.
   double since_look_ = 0;
   std::uint64_t looks_ = 0;
   std::uint64_t belief_change_ = 0;

@@ -3,7 +3,7 @@
 namespace skulk {
 namespace {
 
-/// Sums over squares of cells, each in constant time.
+/// A summed-area table: gives the sum over a square of cells in constant time.
 class Pool {
  public:
   Pool(const Grid& grid, std::span<const float> values)
@@ -30,7 +30,7 @@ class Pool {
   [[nodiscard]] int index(int column, int row) const { return row * (grid_.columns + 1) + column; }
 
   const Grid& grid_;
-  std::vector<double> sums_;  ///< Of all that is below and to the left.
+  std::vector<double> sums_;  ///< Each is the sum of all cells below and to the left.
 };
 
 }  // namespace
@@ -60,7 +60,7 @@ std::optional<Vec2> best_to_search(const OccupancyGrid& occupancy_grid,
     for (const OccupancyGrid::Jump& jump : occupancy_grid.jumps_from(cell)) {
       step_to(jump.to, jump.cost / grid.cell_size);
     }
-    // The square takes no heed of walls, so the cell must have its own share.
+    // The square ignores walls, so its sum is capped by the cell's own probability.
     const double found =
         std::min(pool.round(cell, reach), probabilities[cell] * squared(2 * reach + 1));
     double worth = found / (strides[cell] * grid.cell_size + sight);

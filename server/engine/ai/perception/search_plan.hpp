@@ -7,9 +7,9 @@
 
 namespace skulk {
 
-/// The place where a searcher in the cell `start`, who sees as far as `sight`, finds the most
-/// probability for its walk. It keeps away from the places that others have `taken`. Unset if it
-/// can reach none that has any. Cost: linear in the cells.
+/// The best place to search: the one with the most probability in sight for the length of the walk
+/// from the cell `start`. Places within `sight` of those that teammates have `taken` count for
+/// less. Unset if no reachable cell has any probability. Cost: linear in the cells.
 [[nodiscard]] std::optional<Vec2> best_to_search(const OccupancyGrid& occupancy_grid,
                                                  std::span<const float> probabilities, int start,
                                                  double sight, std::span<const Vec2> taken);

@@ -5,7 +5,7 @@
 namespace skulk {
 namespace {
 
-/// For each enemy, but in all no more than `kMostPhantoms`.
+/// Phantoms for each unseen enemy, up to `kMostPhantoms` in all.
 constexpr std::size_t kPhantomsEach = 8;
 constexpr std::size_t kMostPhantoms = 48;
 
@@ -56,7 +56,7 @@ void TeamKnowledge::take(const Survey& survey, double seconds, const LevelView& 
 
   const std::vector<int> empty = cells_in_sight(occupancy_grid_, survey, world.overlay);
   for (auto& [enemy, trail] : trails_) {
-    // The cell that it has just left may be in sight, so the first look only lets it get away.
+    // The enemy's last cell may still be in sight, so first spread by at least two cells.
     const bool fresh = std::exchange(trail.age, trail.age + seconds) == 0;
     const double way = speed_of(enemy, world, pool) * seconds;
     trail.occupancy.spread(occupancy_grid_,
@@ -92,7 +92,7 @@ void TeamKnowledge::lose(Handle enemy, const Sighting& last) {
     trails_.erase(oldest);
   }
   OccupancyMap occupancy(occupancy_grid_, *last.cell, last.velocity);
-  // One that has vanished at a link has likely taken it.
+  // An enemy that vanished near a link may well have taken the link.
   const double reach = 2 * occupancy_grid_.grid().cell_size + last.reach;
   for (const OccupancyGrid::Jump& jump : occupancy_grid_.jumps()) {
     if (!jump.is_link ||
@@ -128,8 +128,8 @@ std::vector<float> TeamKnowledge::probabilities(std::span<const Handle> enemies)
   return sums;
 }
 
-// Each looks all round, and as much more faintly as its guard's view is narrow. They stand at equal
-// steps of probability, so that few of them cover the map evenly.
+// A phantom sees all round, so its intensity is scaled by its guard's field of view. Phantoms are
+// placed by cumulative probability, so a few cover the map evenly.
 std::vector<Observer> TeamKnowledge::phantoms(const AgentPool& pool, Vec2 origin) const {
   std::vector<const Agent*> unseen;
   for (const Handle enemy : enemies_) {
@@ -142,7 +142,7 @@ std::vector<Observer> TeamKnowledge::phantoms(const AgentPool& pool, Vec2 origin
     const Agent& guard = *unseen[i * unseen.size() / count];
     const auto trail = trails_.find(guard.handle);
     const OccupancyMap& occupancy = trail != trails_.end() ? trail->second.occupancy : untracked_;
-    // The golden ratio spreads any run of them evenly.
+    // Steps of the golden ratio spread any run of phantoms evenly.
     double share = std::fmod(0.5 + static_cast<double>(i) * std::numbers::phi, 1);
     const auto cell = std::ranges::find_if(
         occupancy_grid_.free_cells(), [&](int free) { return (share -= occupancy.at(free)) < 0; });

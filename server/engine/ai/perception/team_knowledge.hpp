@@ -13,36 +13,37 @@ namespace skulk {
 
 class Archive;
 
-/// Where one team thinks that its enemies are. It knows who they are, and how fast.
+/// Where one team thinks its enemies are. The team knows who its enemies are, and their speeds.
 class TeamKnowledge {
  public:
-  /// So many have an occupancy map of their own. The rest share that of those who have never been
-  /// seen.
+  /// At most this many enemies have an occupancy map of their own. The others share one map with
+  /// the enemies that have never been seen.
   static constexpr std::size_t kMostMaps = 16;
 
   /// What the team's watchers have seen in one look.
   struct Survey {
-    std::vector<Handle> enemies;   ///< All, in order.
-    std::vector<Spotted> spotted;  ///< Of any order, and with repeats.
+    std::vector<Handle> enemies;   ///< All the team's enemies, sorted by handle.
+    std::vector<Spotted> spotted;  ///< Unsorted, and may have duplicates.
     std::vector<std::shared_ptr<const View>> views;
   };
 
   TeamKnowledge(const LevelView& world, ProbabilityMapSpec spec);
 
-  /// `seconds` have passed since the last.
+  /// Updates the maps. `seconds` is the time since the last survey.
   void take(const Survey& survey, double seconds, const LevelView& world, const AgentPool& pool);
 
   [[nodiscard]] const OccupancyGrid& occupancy_grid() const { return occupancy_grid_; }
   [[nodiscard]] bool sees(Handle enemy) const { return in_sight_.contains(enemy); }
-  /// The sum for these enemies, for each cell.
+  /// For each cell, the sum of these enemies' probabilities.
   [[nodiscard]] std::vector<float> probabilities(std::span<const Handle> enemies) const;
   /// The enemies of the last survey.
   [[nodiscard]] const std::vector<Handle>& enemies() const { return enemies_; }
 
-  /// Observers whose V is, on average, that of the enemies whom the team does not see.
+  /// Stand-in observers for the enemies that the team does not see. Their V approximates the
+  /// expected V of those enemies.
   [[nodiscard]] std::vector<Observer> phantoms(const AgentPool& pool, Vec2 origin) const;
 
-  /// May be unset. A reader builds the grid from `spec`.
+  /// `knowledge` may be unset. A loader builds the grid from `spec`.
   static void serialize(Archive& archive, std::optional<TeamKnowledge>& knowledge,
                         const ProbabilityMapSpec& spec);
 
@@ -50,11 +51,11 @@ class TeamKnowledge {
   struct Sighting {
     std::optional<int> cell;
     Vec2 velocity;
-    double reach = 0;  ///< As link_reach().
+    double reach = 0;  ///< From link_reach().
   };
   struct Trail {
     OccupancyMap occupancy;
-    double age = 0;  ///< Seconds.
+    double age = 0;  ///< Seconds since the enemy was lost.
   };
 
   void refit(const LevelView& world);
@@ -65,7 +66,7 @@ class TeamKnowledge {
   }
 
   ProbabilityMapSpec spec_;
-  LevelStatePtr level_state_;  ///< That the grid is of.
+  LevelStatePtr level_state_;  ///< The level state that the grid was built from.
   OccupancyGrid occupancy_grid_;
   std::vector<Handle> enemies_;
   std::map<Handle, Sighting> in_sight_;
