@@ -20,62 +20,64 @@ inline constexpr double kStuckSeconds = 10;
 /// Why an agent wants a path, in rising order of urgency.
 enum class ReplanReason : std::uint8_t {
   kNone,
-  kRecheck,   ///< Observers or bodies have moved, which may have opened a better way.
-  kDetour,    ///< It is jammed.
-  kShortcut,  ///< The level has changed, which may have opened a better way.
-  kBetter,    ///< Its path has become dearer.
-  kUrgent,    ///< It has no path that it can walk.
+  kRecheck,   ///< Observers or bodies have moved, which may have opened a better path.
+  kDetour,    ///< The agent is in a traffic jam.
+  kShortcut,  ///< The level has changed, which may have opened a better path.
+  kBetter,    ///< The agent's path has become more costly.
+  kUrgent,    ///< The agent has no path that it can walk.
 };
 
 /// Why an agent may not go on into the bottleneck ahead.
 enum class Hold : std::uint8_t { kNone, kOthersFirst, kOncomingTraffic };
 
-/// Those who are bound for one goal, or follow one field. Areas are sums of squared radii.
+/// The agents that have the same goal, or follow the same field. Areas are sums of squared radii.
 struct GoalGroup {
   double area = 0;
   double arrived_area = 0;
-  double openness = 1;  ///< The share of the ground round the goal that is free.
+  double openness = 1;  ///< The fraction of the ground round the goal that is free.
 };
 
-/// An agent's way to its goal, to its field's, or back to where it stood.
+/// An agent's move to its goal, to its field's goals, or back to where it stood.
 struct MoveTask {
   std::optional<Vec2> goal;
-  /// A place past the goal that it goes to first, to change places with another in a passage.
+  /// A point past the goal that the agent visits first, to swap places with another in a passage.
   std::optional<Vec2> overshoot;
-  const FlowField* field = nullptr;  ///< If it has no goal of its own.
-  PathFollower follower;     ///< On a field, only at a bottleneck or where that knows no way.
-  WorldStamp reviewed;       ///< In which the path was last found good.
-  WorldStamp compared;       ///< In which the path was last compared with the best path.
-  std::uint32_t ticket = 0;  ///< Counts move tasks. The older has the right of way.
+  const FlowField* field = nullptr;  ///< Set if the agent follows a field instead of a goal.
+  /// An agent on a field has a path only at a bottleneck, or where the field has no flow.
+  PathFollower follower;
+  WorldStamp reviewed;       ///< When the path was last reviewed.
+  WorldStamp compared;       ///< When the path was last compared with the best path.
+  std::uint32_t ticket = 0;  ///< The task's serial number. The older task has the right of way.
   ReplanReason need = ReplanReason::kNone;
-  bool has_destination = false;  ///< It has somewhere to go, and is not just keeping its place.
-  bool side_trip = false;        ///< Its tree has sent it, and no event tells of it.
+  bool has_destination = false;  ///< False while the agent only holds its position.
+  bool side_trip = false;        ///< The agent's tree ordered this move, which raises no events.
   bool planned = false;
   bool unreachable = false;
   bool stuck = false;
-  bool arrived = false;  ///< It has been there.
-  bool evicted = false;  ///< It has given way since it settled.
-  bool aimless = false;  ///< Its field has no goal, and no enemy.
-  bool settled = false;  ///< It stays where it is.
-  bool waiting = false;  ///< It stands still for its timetable, or for its turn at a bottleneck.
+  bool arrived = false;  ///< The agent has reached the goal at least once.
+  bool evicted = false;  ///< The agent has given way since it settled.
+  bool aimless = false;  ///< The agent's field has no goal and no enemy.
+  bool settled = false;  ///< The agent has come to rest, at its goal or as near as it can get.
+  bool waiting = false;  ///< The agent waits for its timetable, or for its turn at a bottleneck.
   Hold hold = Hold::kNone;
-  bool rerouted = false;  ///< It has a new path, and `remaining` is of the old one.
+  bool rerouted = false;  ///< The path is new, and `remaining` still refers to the old path.
   std::uint8_t changes_of_mind = 0;
-  std::uint8_t evictions = 0;  ///< How often of late it has been driven far from its place.
-  std::shared_ptr<GoalGroup> goal_group;  ///< Null if no one else is bound for its goal.
+  std::uint8_t evictions = 0;  ///< How often the agent has lately had to return to its goal.
+  std::shared_ptr<GoalGroup> goal_group;  ///< Null if no other agent has the same goal.
   /// The path goes round standing bodies while more than this length remains.
   double avoids_bodies_beyond = kInfinity;
-  /// One that has left its field for a path goes back once the field's way is shorter than this.
+  /// An agent that left its field for a path returns once the field's route is shorter than this.
   double rejoins_field_below = kInfinity;
-  double berth = 0;               ///< What it has come to accept, as its goal is taken.
-  double nearest = kInfinity;     ///< The least that has remained.
-  double remaining = kInfinity;   ///< At the last substep.
-  double stalled = 0;             ///< Seconds since the last progress, or since it settled.
-  std::uint64_t forecast = 0;     ///< The fingerprint of the forecast that a timed path trusts.
-  std::uint64_t still_views = 0;  ///< That of the views when a timed path was last compared.
-  double foreseen = 0;            ///< The exposure that the timed path had in that forecast.
+  double berth = 0;  ///< The distance from an occupied goal that the agent accepts as arrival.
+  double nearest = kInfinity;    ///< The lowest `remaining` so far.
+  double remaining = kInfinity;  ///< The distance left to the goal, as of the last substep.
+  double stalled = 0;            ///< Seconds since the last progress, or since the agent settled.
+  std::uint64_t forecast = 0;    ///< The fingerprint of the forecast that a timed path relies on.
+  /// The fingerprint of the views when a timed path was last compared.
+  std::uint64_t still_views = 0;
+  double foreseen = 0;  ///< The timed path's exposure under that forecast.
 
-  /// It sets out afresh for the same goal, as its way has changed altogether.
+  /// Resets the progress towards the goal, for when the route has changed altogether.
   void start_over() {
     settled = stuck = evicted = waiting = false;
     overshoot.reset();
@@ -93,33 +95,33 @@ struct MoveTask {
   }
 };
 
-/// An agent's part in blocked traffic. All are in seconds.
+/// An agent's timers for blocked traffic, in seconds.
 struct JamTimers {
-  double hindered = 0;    ///< For how long it has made little headway.
-  double halted = 0;      ///< For how long it has hardly moved at all.
-  double deadlocked = 0;  ///< For how long it will say that it is deadlocked.
-  double pressing = 0;    ///< For how long it will claim the right of way.
-  double cornered = 0;    ///< For how long it will do so as one who cannot give way.
-  double jammed = 0;      ///< What it has lost of late to oncoming traffic.
+  double hindered = 0;    ///< How long the agent has made little progress.
+  double halted = 0;      ///< How long the agent has hardly moved at all.
+  double deadlocked = 0;  ///< How much longer the agent signals a deadlock.
+  double pressing = 0;    ///< How much longer the agent claims the right of way.
+  double cornered = 0;    ///< How much longer the agent claims priority because it cannot give way.
+  double jammed = 0;      ///< The time that the agent has lately lost to oncoming traffic.
 };
 
-/// A way that an agent takes whatever lies between: through a link, or out of an obstacle.
+/// A move that ignores walls: through a link, or out of an obstacle.
 struct Traversal {
   Vec2 to;
-  double seconds_left = 0;     ///< Of a link.
-  const Link* link = nullptr;  ///< Only to be read in the step in which it is entered.
+  double seconds_left = 0;     ///< The time left on a link.
+  const Link* link = nullptr;  ///< Valid only during the step in which the link is entered.
 };
 
-/// What one of an agent's behaviours keeps from step to step.
+/// The state that one steering behaviour keeps from step to step.
 struct SteeringMemory {
   const FlowField* field = nullptr;
   Handle target = 0;
-  std::size_t leg = 0;                 ///< Of a track.
-  Vec2 heading{1, 0};                  ///< Of a wanderer.
-  double turn = 0;                     ///< Of a wanderer, from -1 to 1.
-  bool blocked = false;                ///< The straight way to its target is, as last checked.
-  std::optional<Vec2> blocked_target;  ///< Set by each substep in which that holds.
-  std::optional<Vec2> path_wish;       ///< The velocity along a path to that target.
+  std::size_t leg = 0;   ///< For path following: the current leg.
+  Vec2 heading{1, 0};    ///< For wandering.
+  double turn = 0;       ///< For wandering: the turn rate, from -1 to 1.
+  bool blocked = false;  ///< The straight line to the target was blocked at the last check.
+  std::optional<Vec2> blocked_target;  ///< Set by each substep in which the target is blocked.
+  std::optional<Vec2> path_wish;       ///< The desired velocity along a path to the blocked target.
 };
 
 /// How long an agent has stayed in one place while its steering aimed at something behind a wall.
@@ -131,12 +133,12 @@ struct SteeringStall {
 /// What an agent with eyes knows of its enemies, as of its last look.
 struct NoticedEnemies {
   std::vector<Team> enemy_teams;  ///< Empty: all other teams.
-  std::vector<Handle> noticed;    ///< In order.
+  std::vector<Handle> noticed;    ///< Sorted by handle.
 };
 
-/// One revision of a level, as an agent meets it.
+/// One revision of a level, with the NavQuery for one agent's profile.
 struct LevelNav {
-  /// The profile's layer has free space.
+  /// The profile's layer must have free space.
   LevelNav(LevelStatePtr state, Profile agent_profile)
       : level(std::move(state)),
         profile(std::move(agent_profile)),
@@ -155,29 +157,31 @@ struct Agent {
   double max_speed = 0;
   double max_acceleration = 0;
   double stealth_weight = 0;
-  double sight_radius = 0;  ///< What it plans with.
-  double pace = 1;          ///< The share of its top speed at which it travels.
+  double sight_radius = 0;  ///< The sight radius for planning.
+  double pace = 1;          ///< The fraction of its top speed at which the agent travels.
   double gaze_degrees = 0;
-  double notice = kInfinity;  ///< The gap within which it heeds others. It shrinks in a throng.
+  /// The gap within which the agent avoids others. It shrinks in a dense crowd.
+  double notice = kInfinity;
   Handle handle = 0;
   int priority = 0;
   bool has_eyes = false;
-  std::uint64_t footing = 0;  ///< The level's revision in which it was last known to fit.
+  std::uint64_t footing = 0;  ///< The level change at which the agent was last checked for overlap.
   std::shared_ptr<const NavGroup> nav_group;
   JamTimers jam_timers;
   MoveTask move_task;
-  std::unique_ptr<MoveTask> pursuit;  ///< To a steering's target that is behind a wall.
+  std::unique_ptr<MoveTask> pursuit;  ///< The move to a steering target that is behind a wall.
   SteeringStall stall;
   NearWalls walls;
   std::optional<Traversal> traversal;
-  /// While the agent is in an obstacle or a link: the level in which it last had room.
+  /// While the agent is in an obstacle or on a link: the last level in which the agent fitted.
   std::unique_ptr<const LevelNav> last_fit;
-  LevelStatePtr last_level;              ///< In which its footing was last checked.
+  LevelStatePtr last_level;              ///< The level of the last overlap check.
   LevelStatePtr placed_in;               ///< Set if the game has placed the agent since that check.
-  std::vector<SteeringMemory> memories;  ///< For each of the spec's behaviours.
-  std::vector<std::uint8_t> steering_order;  ///< Into those, by falling priority.
+  std::vector<SteeringMemory> memories;  ///< One for each steering behaviour of the spec.
+  std::vector<std::uint8_t> steering_order;  ///< Indices of the behaviours, by falling priority.
   NoticedEnemies enemies;
-  std::unique_ptr<AgentSpec> spec;  ///< Its pose is not kept up, nor is its goal unless it is led.
+  /// The pose here goes stale. So does the goal, unless the agent has a tree.
+  std::unique_ptr<AgentSpec> spec;
 
   [[nodiscard]] const AgentNavContext& nav_context() const { return *nav_group->now; }
   [[nodiscard]] AgentParams params() const {
@@ -187,7 +191,7 @@ struct Agent {
   [[nodiscard]] QueryContext context() const {
     return nav_context().context_for(self.radius, sight_radius);
   }
-  /// Whether its path leads round the standing bodies from here.
+  /// Whether the agent's path goes round the standing bodies from here on.
   [[nodiscard]] bool avoids_bodies() const {
     return move_task.avoids_bodies_beyond < move_task.remaining && nav_group->with_bodies;
   }
@@ -197,18 +201,18 @@ struct Agent {
   [[nodiscard]] ReplanReason need() const {
     return pursuit ? std::max(move_task.need, pursuit->need) : move_task.need;
   }
-  /// Headway of this length is progress. For a large, slow agent, a second's walk is.
+  /// The shortest advance that counts as progress: the lesser of a radius and a second's walk.
   [[nodiscard]] double least_progress() const { return std::min(self.radius, cruise_speed()); }
-  /// Of the disc by which it is detected. A margin beyond its body is only for planning.
+  /// The radius by which the agent is detected. Any margin beyond the body is only for planning.
   [[nodiscard]] double detection_radius() const { return std::min(sight_radius, self.radius); }
   [[nodiscard]] double cruise_speed() const { return pace * max_speed; }
-  /// Whether a tree gives it its orders.
+  /// Whether the agent has a behaviour tree.
   [[nodiscard]] bool led() const { return !spec->tree.empty(); }
 
-  /// Whether the environment has an observer for its eyes.
+  /// Whether the agent's eyes are an observer of the environment.
   [[nodiscard]] bool is_observer() const { return has_eyes && !spec->eyes->covert; }
 
-  /// In the jam that it is in.
+  /// The time that the agent has lost in its current jam.
   [[nodiscard]] double seconds_lost() const {
     return std::max(jam_timers.jammed, move_task.stalled);
   }

@@ -11,11 +11,11 @@
 
 namespace skulk {
 
-/// One revision of the world as the agents of one profile meet it, in the level's local frame.
+/// One revision of the world for the agents of one profile, in the level's local frame.
 class AgentNavContext {
  public:
-  /// The profile's layer has free space. For timed agents, `exposure` is that of the observers who
-  /// stand still, and `forecast` has the others. `barriers` replaces the level's overlay.
+  /// The profile's layer must have free space. For timed agents, `exposure` has the stationary
+  /// observers and `forecast` the moving ones. `barriers` replaces the level's overlay.
   AgentNavContext(ExposureDataPtr exposure, std::shared_ptr<const Forecast> forecast,
                   Profile profile, std::uint64_t level_change,
                   std::shared_ptr<const Overlay> barriers = nullptr)
@@ -34,9 +34,9 @@ class AgentNavContext {
   AgentNavContext(const AgentNavContext&) = delete;
   AgentNavContext& operator=(const AgentNavContext&) = delete;
 
-  /// For work on the map, which is the same for all its agents.
+  /// For work on the visibility map, which all agents of the profile share.
   [[nodiscard]] const QueryContext& context() const { return context_; }
-  /// For work on the exact views.
+  /// For work on the exact views, which depends on an agent's size.
   [[nodiscard]] QueryContext context_for(double radius, double sight_radius) const {
     return exposure_->context(profile_.layer, nav_,
                               level_state()->disc_of(profile_, radius, sight_radius));
@@ -46,11 +46,11 @@ class AgentNavContext {
   /// Counts the changes that led to `level_state()`.
   [[nodiscard]] std::uint64_t level_change() const { return level_change_; }
   [[nodiscard]] const VisibilityMap& visibility() const { return context_.visibility_field.map(); }
-  /// Null if no one moves, or its agents are neither timed nor led.
+  /// Null if no observer moves, or if the agents have neither timed paths nor trees.
   [[nodiscard]] const std::shared_ptr<const Forecast>& forecast() const { return forecast_; }
   [[nodiscard]] PredictedVisibility prediction() const { return {exposure_, forecast_}; }
-  /// These two are equal for equal forecasts and equal views, and 0 if there is none. An address
-  /// would not do, since it depends on what is cached.
+  /// Hashes of the forecast and of the views, or 0 if there is none. Comparing addresses would make
+  /// the result depend on what is cached.
   [[nodiscard]] std::uint64_t forecast_fingerprint() const;
   [[nodiscard]] std::uint64_t views_fingerprint() const;
   /// Whether nothing blocks sight between two points.
@@ -59,7 +59,7 @@ class AgentNavContext {
     return !level_state()->sight_ray(from + origin, to + origin, Stance::kStanding).hit;
   }
 
-  /// An agent may squeeze through a gap a little narrower than its body, as a pushed one must.
+  /// An agent may squeeze through a gap a little narrower than its body, as a pushed agent must.
   [[nodiscard]] AgentParams params(double radius, double stealth_weight) const {
     return {{radius, 0.97 * radius},
             context_.visibility_field.views().empty() ? 0 : stealth_weight};
@@ -77,20 +77,20 @@ class AgentNavContext {
 
 using NavContextPtr = std::shared_ptr<const AgentNavContext>;
 
-/// A body's profile with the sight radius of the map that steers it.
+/// `profile`, with its sight radius rounded to that of the visibility map that steers the agent.
 [[nodiscard]] inline Profile with_map_radius(Profile profile, double radius) {
   profile.observer_filter.sight_radius =
       map_radius_for(profile.observer_filter.sight_radius.value_or(radius));
   return profile;
 }
 
-/// What decides an agent's nav context.
+/// Agents with equal keys share a nav context.
 struct NavGroupKey {
   Profile profile;  ///< From with_map_radius().
   bool timed = false;
-  bool led = false;  ///< A tree leads the agent, which goes by what `own_team` knows.
+  bool led = false;  ///< The agent has a behaviour tree, and plans with what `own_team` knows.
   double time_margin = kDefaultTimeMargin;
-  std::optional<std::string> own_team;  ///< If set, it does not hide from this team's eyes.
+  std::optional<std::string> own_team;  ///< If set, the agent does not hide from this team's eyes.
 
   // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 takes the 0 in <=> for a pointer.
   friend auto operator<=>(const NavGroupKey&, const NavGroupKey&) = default;
@@ -98,11 +98,11 @@ struct NavGroupKey {
 
 /// What the agents and fields with one key share.
 struct NavGroup {
-  NavContextPtr now;          ///< Null if their layer has no free space.
+  NavContextPtr now;          ///< Null if the profile's layer has no free space.
   NavContextPtr with_bodies;  ///< With the standing bodies as barriers. Null if none stands.
 };
 
-/// Tells one state of the world from another.
+/// Change counters that identify one state of the world.
 struct WorldStamp {
   std::uint64_t change = 0;
   std::uint64_t level_change = 0;

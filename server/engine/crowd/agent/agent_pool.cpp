@@ -68,7 +68,7 @@ void AgentPool::arrange(std::span<const AgentProxy> order) {
   }
 }
 
-// The last of its sort takes its place.
+// Swaps with the last agent or body, and pops.
 void AgentPool::remove(const std::string& id) {
   const Handle handle = handles_.extract(id).mapped();
   const Place place = places_.at(handle);

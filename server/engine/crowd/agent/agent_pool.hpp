@@ -12,8 +12,8 @@
 
 namespace skulk {
 
-/// A crowd's agents and bodies, by id, handle and slot. Slots change when members come and go, or
-/// are arranged.
+/// A crowd's agents and bodies, by id, handle and slot. Slots change when members are added,
+/// removed or arranged.
 class AgentPool {
  public:
   [[nodiscard]] std::vector<Agent>& agents() { return agents_; }
@@ -32,18 +32,18 @@ class AgentPool {
     return bodies_[slot - agents_.size()];
   }
 
-  /// Null unless the handle is that of such a member.
+  /// Null if the handle is unknown, or belongs to the other kind of member.
   [[nodiscard]] Agent* agent(Handle handle);
   [[nodiscard]] const Agent* agent(Handle handle) const;
   [[nodiscard]] MovedBody* body(Handle handle);
 
-  /// Its id and its handle are free.
+  /// The id and the handle must be unused.
   void add(Agent agent);
   void add(MovedBody body);
-  /// The id is a member's.
+  /// The id must be a member's.
   void remove(const std::string& id);
 
-  /// Puts the agents in the order in which they stand in a list of everyone.
+  /// Reorders the agents' slots to match `order`, which lists every member.
   void arrange(std::span<const AgentProxy> order);
 
   /// Calls `visit(agent)` or `visit(body)` for each member, in order of handle.

@@ -16,54 +16,55 @@ using Team = std::size_t;
 
 inline Team team_named(std::string_view name) { return std::hash<std::string_view>()(name); }
 
-/// With no `enemies` named, every other team is one.
+/// If `enemies` is empty, every other team is an enemy.
 inline bool is_enemy(Team other, Team own, std::span<const Team> enemies) {
   return enemies.empty() ? own != other : std::ranges::count(enemies, other) > 0;
 }
 
-/// A right of way: the lower gives way to the higher. 0 is none.
+/// A claim to the right of way. The lower claim gives way to the higher. 0 is no claim.
 using Claim = std::uint64_t;
 
 enum class MotionState : std::uint8_t {
   kMoving,
   kGivingWay,
-  kHoming,  ///< It has arrived before, and returns to its place.
+  kHoming,  ///< The agent has arrived before, and is returning to its place.
   kResting,
   kBody,
-  kAbsent,  ///< It is in a link, where no one meets it.
+  kAbsent,  ///< The agent is on a link, where it collides with nothing.
 };
 
-/// What others know of an agent or a body: how it stood at the end of the last step. A step reads
-/// only these of others, so its outcome does not depend on who is moved first.
+/// An agent or a body as others see it: its state at the end of the last substep. A substep reads
+/// only the proxies of others, so the order in which agents move does not matter.
 struct AgentProxy {
   Vec2 position, velocity;
-  Vec2 wish;          ///< The velocity that it would have liked.
-  Vec2 heading;       ///< The direction of that.
-  double radius = 0;  ///< For a box, that of the circle round it.
-  Claim claim = 0;    ///< Set while it presses on against others.
+  Vec2 wish;          ///< The desired velocity, before avoidance.
+  Vec2 heading;       ///< The direction of the desired velocity.
+  double radius = 0;  ///< For a box, the radius of its bounding circle.
+  Claim claim = 0;    ///< Set while the agent pushes through others.
   Team team = 0;
   std::uint32_t slot = 0;  ///< Agents come first, and then bodies.
   Layer layer = Layer::kGround;
   MotionState motion = MotionState::kResting;
-  bool deadlocked = false;  ///< Its claim holds against those who travel, too.
-  bool hemmed = false;      ///< A wall or a view is close on its right, so it cannot bear right.
-  float veer = 0;           ///< From 0 to 1: how far it would bear right if it were slowed.
-  float pace = 0;           ///< The speed at which it travels by choice, before any braking.
-  float claim_radius = 0;   ///< Of the agent that its claim makes room for: itself, or one behind.
+  bool deadlocked = false;  ///< The claim also holds against moving agents.
+  bool hemmed = false;  ///< A wall or a view is close on the right, so the agent cannot veer right.
+  float veer = 0;       ///< From 0 to 1: how hard the agent veers right when it is slowed.
+  float pace = 0;       ///< The agent's preferred speed, before any braking.
+  /// The radius that the claim makes room for: the agent's own, or that of an agent behind it.
+  float claim_radius = 0;
 };
 
 inline bool layers_meet(Layer a, Layer b) {
   return a == b || a == Layer::kHuge || b == Layer::kHuge;
 }
 
-/// Someone near an agent.
+/// An agent or a body near an agent.
 struct Neighbour {
   const AgentProxy* who = nullptr;
-  Vec2 offset;  ///< From the agent to it.
+  Vec2 offset;  ///< From the agent to the neighbour.
   double distance = 0;
 };
 
-/// `velocity`, or as much of it as `top` allows.
+/// `velocity`, clamped to the speed `top`.
 inline Vec2 capped(Vec2 velocity, double top) {
   return squared(velocity) > squared(top) ? velocity * (top / length(velocity)) : velocity;
 }

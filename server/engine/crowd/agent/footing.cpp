@@ -13,7 +13,7 @@ bool covers(const Polygon& shape, Vec2 point) {
   return inside(shape.outline) && std::ranges::none_of(shape.holes, inside);
 }
 
-/// The nearest free place that an agent within obstacles can reach without crossing another
+/// The nearest free place that an agent inside obstacles can reach without crossing another
 /// obstacle or a shut door. Cost: O(n) in the level's points.
 std::optional<Location> exit_from_obstacles(const Agent& agent, const Body& body) {
   const Level& level = *agent.nav_context().level_state()->level();

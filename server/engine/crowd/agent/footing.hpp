@@ -4,15 +4,15 @@
 
 namespace skulk {
 
-/// Whether an agent is clear of all walls. The agent's layer has free space.
+/// Whether an agent is clear of all walls. The agent's layer must have free space.
 [[nodiscard]] bool has_footing(const Agent& agent);
 
 /// Starts an agent on its way out of an obstacle that overlaps it. The agent stays on its side of
 /// the walls that were there before, and stays put if that side has no room.
 void find_footing(Agent& agent);
 
-/// Has the next step check an agent's footing, since the game has just placed or changed the agent
-/// in this level.
+/// Call after the game has placed or changed an agent in `level`. The next step then checks the
+/// agent for overlap with obstacles.
 void lose_footing(Agent& agent, const LevelStatePtr& level);
 
 /// Whether an agent is in an obstacle, and has no way out.

@@ -11,13 +11,13 @@ namespace {
 constexpr double kJumpRadii = 8;
 constexpr double kJitterRadii = 1.0 / 64;
 
-/// The direction from the origin that touches a disc on its left (`hand` 1) or its right (-1).
+/// The direction of the tangent from the origin to a disc's left (`hand` 1) or right (-1).
 Vec2 tangent_to(Vec2 center, double radius, double hand) {
   const double sine = std::min(radius / length(center), 1.0);
   return rotated(unit(center), {std::sqrt(1 - squared(sine)), hand * sine});
 }
 
-/// From a disc at `point`, of a box from `-half` to `half` whose corners are rounded by `radius`.
+/// The silhouette from `point` of a box from `-half` to `half`, grown by `radius`.
 Silhouette silhouette_of_box(Vec2 half, double radius, Vec2 point) {
   const Vec2 out = point - Box{-half, half}.nearest(point);
   Silhouette seen{unit(out), length(out) - radius};
@@ -30,7 +30,7 @@ Silhouette silhouette_of_box(Vec2 half, double radius, Vec2 point) {
   if (seen.gap <= 0) return {seen.normal, seen.gap, -left_of(seen.normal), left_of(seen.normal)};
   seen.left = seen.right = -seen.normal;
   for (const Vec2 corner : {half, -half, Vec2{half.x, -half.y}, Vec2{-half.x, half.y}}) {
-    // All of them lie within a quarter turn of the way to the nearest point.
+    // All tangents are within a quarter turn of the direction to the nearest point.
     const Vec2 left = tangent_to(corner - point, radius, 1);
     const Vec2 right = tangent_to(corner - point, radius, -1);
     if (cross(left, seen.normal) > cross(seen.left, seen.normal)) seen.left = left;
@@ -50,7 +50,7 @@ MovedBody::MovedBody(BodySpec spec, double least_radius, double time)
 }
 
 Ring MovedBody::outline() const {
-  // Within the circle, so that an agent that touches the body is clear of the outline.
+  // Slightly smaller than the body, so an agent that touches the body is clear of the outline.
   if (!spec_.size) return outline_of_disc(rest_.position, 0.995 * radius_);
   const Vec2 half = *spec_.size / 2;
   const Vec2 turn = direction(radians(rest_.heading_degrees));
@@ -101,7 +101,7 @@ void MovedBody::begin_step(double seconds) {
 void MovedBody::advance(double time, double seconds) {
   if (!spec_.patrol) return;
   take_pose(time);
-  // Of the move before and the one after, the shorter is not the jump at the end of a loop.
+  // A loop may end in a teleport, so take the shorter of the previous move and the next.
   const Vec2 before = spec_.position - spec_.patrol->pose_at(time - seconds).position;
   const Vec2 after = spec_.patrol->pose_at(time + seconds).position - spec_.position;
   velocity_ = (squared(before) < squared(after) ? before : after) / seconds;

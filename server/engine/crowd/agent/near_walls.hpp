@@ -6,13 +6,13 @@ namespace skulk {
 
 class Archive;
 
-/// The walls and barriers round an agent, looked up again only when it has come some way.
+/// A cache of the walls and barriers near an agent, refreshed once the agent has moved far enough.
 class NearWalls {
  public:
   void forget() { valid_within_ = -1; }
   void prefetch() const { __builtin_prefetch(walls_.data()); }
 
-  /// All that a disc at a free place could touch by moving `reach`, and some others.
+  /// At least the walls that a disc at the free point `center` could touch by moving `reach`.
   const Walls& around(const NavQuery& nav, Vec2 center, double radius, double reach) {
     const double left = valid_within_ - reach;
     if (left < 0 || squared(center - anchor_) > squared(left)) {

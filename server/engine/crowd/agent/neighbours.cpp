@@ -10,7 +10,7 @@ namespace {
 constexpr double kCellRadii = 5;
 constexpr std::uint32_t kMostFound = 256;
 
-/// Equal for members of one layer and sort whose radii share a power of 4.
+/// A key that is equal for agents, or bodies, of one layer whose radii are in the same power of 4.
 int kind_of(const AgentProxy& member) {
   const auto power = static_cast<int>(std::bit_cast<std::uint64_t>(member.radius) >> 53U);
   return power * 8 + static_cast<int>(member.layer) * 2 +
@@ -83,7 +83,7 @@ bool Neighbours::find(const Group& group, const AgentProxy& self, double gap,
   const double limit = squared(range);
   visit_rows(group, point, range, [&](std::uint32_t first, std::uint32_t end) {
     for (std::uint32_t i = first; i < end && count < kMostFound; ++i) {
-      near[count] = i;  // No branch here, as it would be guessed wrong half of the time.
+      near[count] = i;  // Branchless, since a branch would be mispredicted half of the time.
       count += static_cast<std::uint32_t>(squared(positions[i] - point) < limit) &
                static_cast<std::uint32_t>(i != own);
     }

@@ -10,23 +10,23 @@
 
 namespace skulk {
 
-/// Everyone's proxy, indexed by place. Members of one layer and of like size share a grid, so
-/// that one giant does not widen everyone's search. A grid wraps round, so that its memory follows
-/// the number of its members and not how far they spread.
+/// A spatial hash of all proxies. Members of one layer and similar size share a grid, so one giant
+/// does not widen every search. A grid wraps round, so its memory depends on the number of members
+/// and not on how far they spread.
 class Neighbours {
  public:
-  /// `everyone` is in order of slot, and must stay as it is while this is used.
+  /// `everyone` is in order of slot, and must not change until the next call.
   void fill(std::span<const AgentProxy> everyone);
 
   [[nodiscard]] const AgentProxy& operator[](std::size_t slot) const { return everyone_[slot]; }
 
-  /// Everyone, in an order that keeps neighbours together.
+  /// All proxies, in an order that keeps neighbours together.
   [[nodiscard]] std::span<const AgentProxy> by_place() const { return sorted_; }
 
-  /// Adds to `found` the other agents that `self` can collide with, to which its gap is below
-  /// `gap`. Of a heap of hundreds it takes only some, and then returns false.
+  /// Adds to `found` the agents that `self` can collide with and that are less than `gap` away,
+  /// edge to edge. In a pile of hundreds, adds only some and returns false.
   bool find_agents(const AgentProxy& self, double gap, std::vector<Neighbour>& found) const;
-  /// The same for bodies, and the gap that is left after `seconds` at their speed.
+  /// Like find_agents(), for the bodies that could come within `gap` in `seconds`.
   void find_bodies(const AgentProxy& self, double gap, double seconds,
                    std::vector<Neighbour>& found) const;
 
@@ -61,10 +61,10 @@ class Neighbours {
     double largest_radius = 0;
     double top_speed = 0;
     double cells_per_unit = 0;
-    int side_bits = 0;  ///< A side has 2 to this power of cells.
+    int side_bits = 0;  ///< The grid is 2^side_bits cells wide.
     std::uint32_t first_cell = 0;
 
-    /// Along either axis, before wrapping.
+    /// The column or row of a coordinate, before wrapping.
     [[nodiscard]] std::int64_t line_of(double coordinate) const {
       constexpr double kOffset = 1e15;  // Casting a positive number rounds it down.
       return static_cast<std::int64_t>(
@@ -76,7 +76,7 @@ class Neighbours {
   bool find(const Group& group, const AgentProxy& self, double gap,
             std::vector<Neighbour>& found) const;
 
-  /// Calls `visit(first, end)` for runs of `sorted_` that hold all within `range`, each once.
+  /// Calls `visit(first, end)` for disjoint runs of `sorted_` that cover everyone within `range`.
   template <typename Visit>
   void visit_rows(const Group& group, Vec2 point, double range, const Visit& visit) const {
     const std::int64_t last = (std::int64_t{1} << group.side_bits) - 1;
@@ -94,8 +94,9 @@ class Neighbours {
 
   std::span<const AgentProxy> everyone_;
   std::vector<Group> groups_;
-  std::vector<std::uint32_t> keys_;    ///< For each slot: its group, then its cell, then its place.
-  std::vector<std::uint32_t> starts_;  ///< For each cell, into the next two.
+  /// For each slot: first its group, then its cell, and finally its index in `sorted_`.
+  std::vector<std::uint32_t> keys_;
+  std::vector<std::uint32_t> starts_;  ///< Each cell's first index in `sorted_` and `positions_`.
   std::vector<AgentProxy> sorted_;
   std::vector<Vec2> positions_;
   std::optional<Once<Teams>> teams_;

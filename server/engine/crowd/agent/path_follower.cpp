@@ -7,10 +7,10 @@
 namespace skulk {
 namespace {
 
-/// The share of its cost by which a path may get dearer before it counts as spoilt.
+/// The fraction by which a path's cost may rise before the agent replans.
 constexpr double kSpoilt = 0.1;
 
-/// The indices of the points that give a path its shape. Most of those of its curves do not.
+/// Simplifies a path, and returns the indices of the points to keep. Most points on curves go.
 std::vector<std::size_t> shaping_points(const Path& path, const QueryContext& context,
                                         const CostField& costs) {
   const Polyline& line = path.points;
@@ -115,8 +115,8 @@ void PathFollower::move_to(double along) {
   attraction_ = point_at(along);
 }
 
-// The map blurs a path that hugs a view, so this asks the exact views. A shallow cut passes, since
-// the agent slides along a view as along a wall.
+// Tests the exact views, since the map is too coarse for a path that hugs a view. A shallow cut is
+// allowed, because the agent slides along a view as along a wall.
 bool PathFollower::cuts_into_view(Vec2 position, double along, const CostField& costs) const {
   thread_local std::vector<Stretch> seen;
   if (costs.params().stealth_weight == 0) return false;
@@ -146,7 +146,7 @@ bool PathFollower::costs_no_more(Vec2 position, double along, const CostField& c
 
 bool PathFollower::look_ahead(Vec2 position, double reach, double least, const CostField& costs) {
   const double away = distance(position, attraction_);
-  // One that has been pushed aside need not come back to the path in order to get on along it.
+  // An agent that has been pushed aside may advance without returning to the path first.
   const Vec2 onward = leg_ < last() ? unit(point(leg_ + 1) - point(leg_)) : Vec2{};
   const double behind = std::max(dot(attraction_ - position, onward), 0.0);
   const double end = std::min(stop_, leash_);
@@ -158,7 +158,7 @@ bool PathFollower::look_ahead(Vec2 position, double reach, double least, const C
     const double along = std::min(ahead_ + stride * (1 + 1e-9), end);
     stride_ = std::max({stride, shortest, attempt == 0 ? stride_ : 0});
     if (!costs.clear(position, point_at(along))) continue;
-    // It must not come up to the point, or it would have no direction.
+    // The agent must not reach the attraction point, or it would have no direction.
     if (away + stride < 2 * least ? !cuts_into_view(position, along, costs)
                                   : costs_no_more(position, along, costs)) {
       move_to(along);
@@ -166,7 +166,7 @@ bool PathFollower::look_ahead(Vec2 position, double reach, double least, const C
     }
     held_back_ = true;
   }
-  // The point comes back round a wall, and round a view if it can.
+  // Pull the attraction point back until the line to it clears the walls, and ideally the views.
   const double start = points_[first()].along;
   const double nearest = std::min(least, costs.params().body.radius);
   for (const bool heeds_views : {true, false}) {
@@ -197,7 +197,7 @@ void PathFollower::swing_wide(Vec2 position, Lanes lanes, const CostField& costs
     if (place->clearance >= radius + lanes.right) return;
     swing = off_wall(lanes.right);
   }
-  // So it still comes up to a point that cannot move on.
+  // The cap lets the agent still approach an attraction point that cannot advance.
   swing = capped(swing, 0.7 * distance(position, attraction_));
   for (int attempt = 0; attempt < 2; ++attempt, swing = swing / 2) {
     const Vec2 aim = attraction_ + swing;

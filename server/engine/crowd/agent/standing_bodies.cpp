@@ -14,7 +14,7 @@ void StandingBodies::update(std::span<const MovedBody> bodies, double seconds) {
     if (!body.stands()) continue;
     shapes.push_back({body.outline(), body.spec().layer, team_named(body.spec().team)});
   }
-  // A body that is set again gets another slot.
+  // Sort by position, since a body that is set again gets another slot.
   std::ranges::stable_sort(shapes, {}, [](const Shape& shape) {
     return std::pair(shape.outline[0].x, shape.outline[0].y);
   });

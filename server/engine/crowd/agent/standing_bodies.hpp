@@ -12,7 +12,7 @@ namespace skulk {
 
 class Archive;
 
-/// The bodies that stand still. Paths and fields go round them as round excluded zones.
+/// The bodies that stand still. Paths and fields treat them as excluded zones.
 class StandingBodies {
  public:
   struct Shape {
@@ -23,15 +23,14 @@ class StandingBodies {
     friend bool operator==(const Shape&, const Shape&) = default;
   };
 
-  /// Call before each step of `seconds`. It looks at the bodies a few times a second.
+  /// Call before each step of `seconds`. Checks the bodies a few times a second.
   void update(std::span<const MovedBody> bodies, double seconds);
 
   [[nodiscard]] const std::vector<Shape>& shapes() const { return shapes_; }
   /// Counts the changes to the shapes.
   [[nodiscard]] std::uint64_t change() const { return change_; }
 
-  /// A nav context of a layer, with the bodies that the layer meets as barriers. Null if there is
-  /// none.
+  /// A copy of `nav_context` with the bodies that block `layer` as barriers. Null if no body does.
   [[nodiscard]] NavContextPtr added_to(const AgentNavContext& nav_context, Layer layer,
                                        std::uint64_t level_change);
 
@@ -40,8 +39,8 @@ class StandingBodies {
  private:
   std::vector<Shape> shapes_;
   std::uint64_t change_ = 0;
-  double until_look_ = 0;           ///< Seconds.
-  std::uint64_t level_change_ = 0;  ///< Of the overlays.
+  double until_look_ = 0;           ///< Seconds until the next check.
+  std::uint64_t level_change_ = 0;  ///< The level change that the overlays were built for.
   std::map<Layer, std::shared_ptr<const Overlay>> overlays_;
 };
 

@@ -8,42 +8,42 @@
 
 namespace skulk {
 
-/// One part of a step, as every agent has it.
+/// The inputs of one substep, which are the same for every agent.
 struct Substep {
-  double time = 0;     ///< At its end, on the environment's clock.
-  double seconds = 0;  ///< Its length.
+  double time = 0;     ///< The environment's clock at the end of the substep.
+  double seconds = 0;  ///< The substep's length.
   std::uint64_t seed = 0;
   WorldStamp world;
   const Neighbours& neighbours;
-  const AgentPool& pool;  ///< Of other agents, only ids and handles may be read.
+  const AgentPool& pool;  ///< Only the ids and handles of other agents may be read here.
 
-  /// True once in each `period`, and for different agents at different times.
+  /// True once in each `period`. Different agents are due at different times.
   [[nodiscard]] bool due(const Agent& agent, double period) const {
     const double turns = time / period + (agent.handle % 64) * (27.0 / 64);
     return turns - std::floor(turns) < seconds / period;
   }
 };
 
-/// Those whom an agent heeds in one substep.
+/// The agents and bodies that an agent avoids in one substep.
 struct NearbyMembers {
   std::span<const Neighbour> agents, bodies;
-  /// Enemies that an agent with eyes has not noticed. It does not step aside for those.
+  /// Enemies that an agent with eyes has not noticed, and so does not step aside for.
   std::span<const Neighbour> unnoticed;
 };
 
-/// What an agent is about.
+/// What an agent wants to do in one substep, before avoidance.
 struct Intent {
-  Vec2 wish;                   ///< The velocity that it would like.
-  double horizon = kInfinity;  ///< In so many seconds it means to have stopped.
-  bool insists = false;        ///< It will claim the right of way if it is blocked.
-  bool circles = false;        ///< It looks for a place among those who have arrived.
-  bool avoids_bodies = false;  ///< The wish leads round those that stand still.
+  Vec2 wish;                   ///< The desired velocity.
+  double horizon = kInfinity;  ///< The agent means to stop within this many seconds.
+  bool insists = false;        ///< The agent will claim the right of way if it is blocked.
+  bool circles = false;        ///< The agent is looking for a place among those that have arrived.
+  bool avoids_bodies = false;  ///< The desired velocity already goes round standing bodies.
   std::optional<EventKind> news;
 };
 
-/// The speed from which an agent can just stop within `way`.
+/// The highest speed from which an agent can stop within the distance `way`.
 inline double stopping_speed(const Agent& agent, double way, double seconds) {
-  // It plans on less than its brakes can do, and sheds speed a step at a time.
+  // Keep some braking in reserve, and allow for the speed dropping in discrete steps.
   const double braking = 0.8 * agent.max_acceleration;
   if (2 * braking * way > 4 * squared(agent.max_speed + braking * seconds)) return agent.max_speed;
   const double half_step = braking * seconds / 2;

@@ -8,7 +8,7 @@ namespace skulk {
 
 class Archive;
 
-/// When an agent is to be where on a timed path. Places are distances along its path.
+/// The schedule of a timed path: the distance along the path at each time.
 class Timetable {
  public:
   static constexpr double kShortestLead = 0.125;  ///< Seconds.
@@ -19,7 +19,7 @@ class Timetable {
   };
 
   Timetable() = default;
-  /// The agent moves evenly between entries, which are in order.
+  /// The entries are in order of time. The agent moves at a constant speed between them.
   explicit Timetable(std::vector<Entry> entries) : entries_(std::move(entries)) {}
 
   /// Whether the path is not timed.
@@ -36,7 +36,7 @@ class Timetable {
     return std::lerp(last.along, next->along, (time - last.time) / (next->time - last.time));
   }
 
-  /// Where an agent that is `lead` seconds ahead would be, but never past a wait that is not over.
+  /// The distance along the path `lead` seconds after `time`, but never past an unfinished wait.
   [[nodiscard]] double aim(double time, double lead) const {
     const double soon = time + std::min(lead, kShortestLead);
     auto entry = std::ranges::upper_bound(entries_, soon, {}, &Entry::time);

@@ -20,7 +20,8 @@ Path plan_in(const AgentNavContext& nav_context, const Agent& agent, PathQuery q
   return plan_timed(context, nav_context.forecast().get(), query, {});
 }
 
-/// Adds the standing bodies within `reach` of a path's walks, as zones of the nav group's overlay.
+/// Adds the standing bodies within `reach` of the path's walked legs, as zone indices of the
+/// overlay of `nav_group.with_bodies`.
 void add_bodies_near(const Path& path, double reach, const NavGroup& nav_group,
                      std::set<std::uint32_t>& bodies) {
   const std::size_t first_body = nav_group.now->nav().overlay().zones().size();
@@ -42,8 +43,8 @@ void add_bodies_near(const Path& path, double reach, const NavGroup& nav_group,
   }
 }
 
-/// A search is slow beside each barrier. So this starts from a path that heeds none of the bodies,
-/// and plans again round those near it, until it meets no other.
+/// Each barrier slows the search. So this starts from a path that ignores all bodies, and replans
+/// round the bodies near the path until the path meets no new body.
 std::optional<Path> plan_round_bodies(const Agent& agent, const PathQuery& query, Path path,
                                       double time) {
   const NavGroup& nav_group = *agent.nav_group;

@@ -9,13 +9,13 @@
 namespace skulk {
 namespace {
 
-/// For how long an agent within its berth is blocked before it stays where it is.
+/// An agent within its arrival radius settles after it has been blocked for this long.
 constexpr double kSettleSeconds = 0.3;
-/// After this long without headway, one whose goal is taken begins to accept a place further off.
+/// After this long without progress, an agent whose goal is occupied widens its arrival radius.
 constexpr double kPatienceSeconds = 2;
 constexpr double kBerthRadiiPerSecond = 1.5;
-/// Those who need each other's place would drive each other off for ever. One that has had to
-/// return this often no longer insists, and stays wherever it is blocked.
+/// Two agents that need each other's place could evict each other for ever. After this many
+/// returns, an agent stops claiming the right of way and settles wherever it is blocked.
 constexpr int kMostEvictions = 6;
 constexpr int kEvictionsBeforeSwap = 1;
 constexpr double kRetrySeconds = 2;
@@ -26,7 +26,7 @@ double berth_among(double others_area, double radius, const GoalGroup& goal_grou
   return radius + 1.4 * std::sqrt(std::max(others_area, 0.0) / goal_group.openness);
 }
 
-/// Looks at how much room there is round the goal of one of a goal group.
+/// Estimates the fraction of the ground round a group's goal that is free.
 void survey_goal(const Agent& agent, GoalGroup& goal_group) {
   constexpr int kRays = 16;
   if (!agent.nav_group->now ||
@@ -36,7 +36,8 @@ void survey_goal(const Agent& agent, GoalGroup& goal_group) {
       agent.move_task.goal ? *agent.move_task.goal : agent.move_task.field->spec().goals[0];
   const NavQuery& nav = agent.nav_context().nav();
   if (!nav.map().locate(goal)) return;
-  for (int round = 0; round < 2; ++round) {  // Less room makes it spread further.
+  // Less room spreads the group further, so measure twice.
+  for (int round = 0; round < 2; ++round) {
     const double reach = 0.7 * berth_among(goal_group.area, 0, goal_group);
     int open = 0;
     for (int ray = 0; ray < kRays; ++ray) {
@@ -46,7 +47,8 @@ void survey_goal(const Agent& agent, GoalGroup& goal_group) {
   }
 }
 
-/// The progress of one agent in one substep. Its *berth* is how far from its goal it may stay.
+/// Tracks one agent's arrival for one substep. The *berth* is the arrival radius: how far from its
+/// goal the agent may settle.
 class Approach {
  public:
   Approach(Agent& agent, const Guidance& lead, const Substep& substep)
@@ -61,7 +63,7 @@ class Approach {
         begin_swap()) {
       return {.insists = true};
     }
-    // On a ring there is mostly room to either side, so there it first asks others to move up.
+    // An attack ring usually has room to either side, so there an agent first pushes others along.
     const bool gathers = lead_.goal
                              ? lead_.remaining < 2 * full_berth()
                              : lead_.remaining < 12 * radius_ && move_task_.stalled > kRingSeconds;
@@ -87,11 +89,11 @@ class Approach {
  private:
   void note_headway() {
     const double jump = lead_.remaining - std::exchange(move_task_.remaining, lead_.remaining);
-    // A new path is no progress in itself. Small differences would add up, so they are let be.
+    // A new path is no progress in itself. Small differences are ignored, since they would add up.
     const bool rerouted = std::exchange(move_task_.rerouted, false);
     if (rerouted && std::isfinite(jump) && std::abs(jump) > 4 * agent_.least_progress())
       move_task_.nearest += jump;
-    // A field that is solved anew can make its way much longer at a stroke.
+    // A field's new solution can make the route much longer at once.
     if (lead_.remaining < move_task_.nearest - agent_.least_progress() ||
         (!rerouted && jump > 8 * radius_ + agent_.max_speed)) {
       move_task_.nearest = lead_.remaining;
@@ -100,8 +102,8 @@ class Approach {
     }
   }
 
-  /// Two in a passage who need each other's place cannot pass there. So the one that is driven off
-  /// again and again drives the other out, to the room beyond, and goes back in behind it.
+  /// Two agents that need each other's place cannot pass in a passage. So the evicted agent pushes
+  /// the other out to the room beyond the goal, and then goes back.
   bool begin_swap() {
     if (!move_task_.goal || move_task_.goal_group ||
         !rests_near(agent_.self.position + lead_.direction * radius_, radius_ / 2)) {
@@ -128,7 +130,7 @@ class Approach {
 
   [[nodiscard]] double there() const { return std::max(lead_.slack, radius_ / 64); }
 
-  /// Once all who share its goal are there.
+  /// The arrival radius once all agents with this goal have arrived.
   [[nodiscard]] double full_berth() const {
     const bool shared = move_task_.goal_group && lead_.goal;
     return shared ? berth_among(move_task_.goal_group->area - squared(radius_), radius_,
@@ -136,7 +138,7 @@ class Approach {
                   : 0;
   }
 
-  /// That of a shared goal grows as others arrive, so that they fill it from the middle.
+  /// At a shared goal the arrival radius grows as agents arrive, so they fill it from the middle.
   [[nodiscard]] double berth() const {
     const double own = std::max({move_task_.berth, 2 * lead_.slack, radius_ / 2});
     if (!move_task_.goal_group) return own;
@@ -145,7 +147,7 @@ class Approach {
                     std::min(berth_among(so_far, radius_, *move_task_.goal_group), full_berth()));
   }
 
-  /// A field's followers gather round several goals, so it must have come up to those at its own.
+  /// A field can have several goals, so its follower must also have reached the agents at its own.
   [[nodiscard]] bool within_berth() const {
     if (move_task_.arrived && move_task_.evictions >= kMostEvictions) return true;
     return lead_.remaining <= berth() &&
@@ -154,7 +156,7 @@ class Approach {
             rests_near(agent_.self.position, 4 * radius_));
   }
 
-  /// Whether it is further from its own goal than those who rest there account for.
+  /// Whether the agent is further from its goal than the agents that rest there can explain.
   [[nodiscard]] bool is_far_off_goal() const {
     return move_task_.has_destination && move_task_.goal &&
            lead_.remaining > 2 * full_berth() + 4 * radius_ && !rests_near(*lead_.goal, 0);
@@ -172,7 +174,7 @@ class Approach {
     return {.news = EventKind::kArrived};
   }
 
-  /// Whether an agent at rest is within `gap` of this one, if that were at `place`.
+  /// Whether a resting agent would be within `gap` of this agent at `place`.
   [[nodiscard]] bool rests_near(Vec2 place, double gap) const {
     thread_local std::vector<Neighbour> found;
     found.clear();
@@ -183,7 +185,7 @@ class Approach {
         found, [](const Neighbour& near) { return near.who->motion == MotionState::kResting; });
   }
 
-  /// Whether another rests on its goal, or it has come up against those who rest round that.
+  /// Whether the agent is blocked by agents that rest on or round its goal.
   [[nodiscard]] bool crowded_out(bool gathers) const {
     if (gathers) return rests_near(agent_.self.position, 2 * radius_);
     return lead_.goal && !move_task_.goal_group && agent_.jam_timers.hindered > 0 &&
@@ -195,7 +197,7 @@ class Approach {
     if (move_task_.evictions < 2 * kMostEvictions) ++move_task_.evictions;
   }
 
-  /// Sends a settled agent on its way again if it has been moved, or its goal has become free.
+  /// Unsettles the agent, and returns true, if it has been moved or its goal has become free.
   bool unsettle() {
     if (agent_.self.motion == MotionState::kGivingWay) {
       move_task_.evicted = true;
@@ -205,7 +207,8 @@ class Approach {
     if (at_goal && move_task_.stalled > kStuckSeconds) move_task_.evictions = 0;
     if (at_goal) return false;
     if (lead_.remaining > std::max(move_task_.berth, full_berth())) {
-      if (!move_task_.evicted) move_task_.evictions = 0;  // It was placed, or its enemy moved.
+      // The game placed the agent, or its enemy moved.
+      if (!move_task_.evicted) move_task_.evictions = 0;
       if (move_task_.evicted && lead_.remaining > radius_ / 2) count_eviction();
       move_task_.berth = 0;
     } else {

@@ -6,11 +6,11 @@
 
 namespace skulk {
 
-/// Gives each agent the room that those with its goal, or its field, need together.
+/// Groups the agents by goal or field, and works out the room that each group needs.
 void share_goals(std::span<Agent> agents);
 
-/// Settles an agent that is at its goal, or as near as others let it come, and unsettles one that
-/// has been moved from there. The intent has no wish yet.
+/// Settles an agent that is at its goal, or as near as others allow, and unsettles an agent that
+/// has been moved away. The returned intent has no desired velocity yet.
 [[nodiscard]] Intent note_progress(Agent& agent, const Guidance& lead, const Substep& substep);
 
 }  // namespace skulk

@@ -13,8 +13,8 @@ namespace {
 constexpr double kReviewSeconds = 0.4;
 constexpr double kLookSeconds = 0.25;
 
-/// How far off a corner an agent passes. Alone it hugs it, but in a throng each has its own lane,
-/// or all would queue for that one point.
+/// The gap at which an agent passes a corner. A lone agent hugs the corner. In a dense crowd each
+/// agent has its own lane, or all would queue for the same point.
 PathFollower::Lanes lanes_of(const Agent& agent, const NearbyMembers& nearby) {
   constexpr double kWidestRadii = 12;
   const double radius = agent.self.radius;
@@ -22,7 +22,7 @@ PathFollower::Lanes lanes_of(const Agent& agent, const NearbyMembers& nearby) {
   const double width =
       kWidestRadii * radius * std::clamp((10 - agent.notice / radius) / 6, 0.0, 1.0);
   const double own = (agent.handle * 13 % 32) / 32.0;
-  // Against oncoming traffic each keeps to its right half.
+  // Against oncoming traffic, each agent keeps to the right half.
   const double split = 0.6 * std::min(2.0 * agent.self.veer, 1.0);
   return {width * own * (1 - split), width * (split + own * (1 - split)), impatience(agent)};
 }
@@ -108,7 +108,7 @@ std::optional<Guidance> lead_of_follower(Agent& agent, const Substep& substep,
   const bool near = away < squared(agent.self.radius + 3 * stride) && !follower.at_stop();
   if (near || was_held || substep.due(agent, kLookSeconds)) {
     const double reach = 4 * agent.self.radius + agent.max_speed;
-    // One that gets nowhere looks further, past whatever holds it.
+    // A stalled agent looks further ahead, past whatever blocks it.
     const double further = std::clamp(move_task.stalled - 1, 1.0, 3.0);
     const bool astray = away > squared(7 * reach) && nearby.bodies.empty();
     if (astray || !follower.look_ahead(position, further * reach, 2 * stride, costs)) {
@@ -144,8 +144,8 @@ std::optional<Guidance> lead_of(Agent& agent, const Substep& substep, const Near
       if (move_task.unreachable) move_task.start_over();
       move_task.planned = move_task.unreachable = move_task.aimless = false;
       if (move_task.need != ReplanReason::kDetour) move_task.need = ReplanReason::kNone;
-      // One that is held up at a bottleneck passes it on a path, and so in its turn.
-      // A continuum field spreads a one-way crowd over its routes, which paths would undo.
+      // An agent that is held up at a bottleneck switches to a path, and so waits its turn. A
+      // continuum field spreads a one-way crowd over several routes, which paths would undo.
       const bool held_up = agent.self.veer > 0 ||
                            (agent.jam_timers.hindered > 0 && !move_task.field->spec().continuum);
       if (!move_task.arrived && held_up && substep.due(agent, kReviewSeconds) &&
@@ -163,7 +163,7 @@ std::optional<Guidance> lead_of(Agent& agent, const Substep& substep, const Near
   return lead_of_follower(agent, substep, nearby);
 }
 
-/// Turns a lead along the side of a body that stands in its way.
+/// Deflects the guidance's direction along the side of a body that is in the way.
 Vec2 round_bodies(const Agent& agent, const Guidance& lead, const Substep& substep,
                   const NearbyMembers& nearby) {
   const AgentProxy& self = agent.self;
@@ -200,7 +200,7 @@ Vec2 round_bodies(const Agent& agent, const Guidance& lead, const Substep& subst
 Intent follow_move_task(Agent& agent, const Substep& substep, const NearbyMembers& nearby) {
   MoveTask& move_task = agent.move_task;
   if (!move_task.has_destination && !move_task.goal) {
-    // It has nowhere to go, and keeps the place at which it comes to rest.
+    // An agent without a destination holds the position at which it comes to rest.
     if (agent.self.velocity != Vec2{}) return {};
     move_task = {.goal = agent.self.position,
                  .follower = PathFollower(agent.self.position),

@@ -4,8 +4,8 @@
 
 namespace skulk {
 
-/// Follows an agent's path or field for one substep: asks for a new path if its own is spoilt,
-/// takes it into a link, and notes whether it has arrived or is stuck.
+/// Follows an agent's path or field for one substep. Requests a new path if needed, enters links,
+/// and notes whether the agent has arrived or is stuck.
 [[nodiscard]] Intent follow_move_task(Agent& agent, const Substep& substep,
                                       const NearbyMembers& nearby);
 

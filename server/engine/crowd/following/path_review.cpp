@@ -7,11 +7,11 @@ namespace skulk {
 namespace {
 
 constexpr double kShortcutSeconds = 1;
-/// One that has lost this long in a jam looks for a wider way, and again every so often.
+/// An agent that has lost this long in a jam looks for a wider route, every `kDetourSeconds`.
 constexpr double kDetourAfterSeconds = 6;
 constexpr double kDetourSeconds = 4;
 
-/// Whether a change to the world may have opened a much better way.
+/// Whether a change to the world may have opened a much better path.
 ReplanReason look_for_shortcut(const Agent& agent, const Guidance& lead, const WorldStamp& world) {
   const MoveTask& move_task = agent.move_task;
   if (move_task.compared == world || move_task.unreachable || move_task.overshoot)
@@ -23,7 +23,7 @@ ReplanReason look_for_shortcut(const Agent& agent, const Guidance& lead, const W
   const double most_gain = move_task.follower.cost_left() - least;
   if (most_gain < least / 8 + agent.self.radius) return ReplanReason::kNone;
   if (move_task.compared.level_change != world.level_change) return ReplanReason::kShortcut;
-  // A timed path has foreseen the observers that move.
+  // A timed path already accounts for the observers that move.
   const bool minds_views = agent.stealth_weight > 0 &&
                            (move_task.follower.timetable().empty() ||
                             move_task.still_views != agent.nav_context().views_fingerprint());
@@ -31,7 +31,7 @@ ReplanReason look_for_shortcut(const Agent& agent, const Guidance& lead, const W
                                                                             : ReplanReason::kNone;
 }
 
-/// It holds only early in a stall, so that an agent with no way round does not plan for ever.
+/// True only early in a stall, so an agent with no way round does not replan for ever.
 bool is_held_by_body(const Agent& agent, const Substep& substep, const NearbyMembers& nearby) {
   const auto stands = [&](const Neighbour& other) {
     return other.who->motion == MotionState::kBody &&

@@ -2,14 +2,15 @@
 
 #include "server/engine/crowd/agent/substep.hpp"
 
-/// When an agent that has a path asks for another.
+/// Decides when an agent that has a path should replan.
 namespace skulk {
 
-/// After a change to the world: whether the path is blocked, or has become dearer. A path that is
-/// clear of the standing bodies is marked as one that avoids them.
+/// Call after a change to the world. Checks whether the path is blocked, or has become more costly.
+/// A path that is clear of the standing bodies is marked as avoiding them.
 [[nodiscard]] ReplanReason review_path(Agent& agent, const Substep& substep);
 
-/// At each substep: whether a better way may have opened, or a body or a jam holds the agent up.
+/// Call at each substep. Checks whether a better path may have opened, or a body or a jam holds the
+/// agent up.
 [[nodiscard]] ReplanReason need_of_other_way(const Agent& agent, const Guidance& lead,
                                              const Substep& substep, const NearbyMembers& nearby);
 

@@ -5,7 +5,7 @@
 namespace skulk {
 namespace {
 
-/// To those who move.
+/// The exposure of the rest of the timed path to the moving observers.
 double exposure_ahead(const Agent& agent, double time) {
   const PathFollower& follower = agent.move_task.follower;
   const double seconds = follower.timetable().last_time() - time;

@@ -43,7 +43,7 @@ void follow_pursuit(Agent& agent, const Substep& substep, const NearbyMembers& n
   if (agent.traversal) return;
   const Intent along = on_pursuit(agent, [&] { return follow_move_task(agent, substep, nearby); });
   const MoveTask& move_task = *agent.pursuit;
-  // Several who have no way would jostle for ever for the place that is nearest to the target.
+  // Agents with no path would jostle for ever for the place nearest to the target.
   if (move_task.unreachable && move_task.stalled > 1 &&
       move_task.remaining < kNearEndRadii * agent.self.radius) {
     pursuer->path_wish = Vec2{};

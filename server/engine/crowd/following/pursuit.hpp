@@ -2,18 +2,19 @@
 
 #include "server/engine/crowd/agent/substep.hpp"
 
-/// Steering whose target is behind a wall. `pursue` and `follow_leader` take a path there, which is
-/// a second move task beside that to the agent's goal.
+/// Steering towards a target behind a wall. `pursue` and `follow_leader` follow a path to the
+/// target, as a second move task beside the agent's own.
 namespace skulk {
 
-/// Gives the `path_wish` of the first behaviour that wanted a path in the last substep.
+/// Follows the path of the first behaviour whose target was blocked in the last substep, and gives
+/// that behaviour the desired velocity along the path.
 void follow_pursuit(Agent& agent, const Substep& substep, const NearbyMembers& nearby,
                     Intent& intent);
 
 /// Call after steering. Returns whether the agent has just become stuck.
 [[nodiscard]] bool note_stall(Agent& agent, double seconds);
 
-/// Calls `work()` while the agent's pursuit stands in for its move task.
+/// Calls `work()` with the agent's pursuit swapped in as its move task.
 template <typename Work>
 auto on_pursuit(Agent& agent, const Work& work) {
   std::swap(agent.move_task, *agent.pursuit);

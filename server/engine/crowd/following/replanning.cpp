@@ -25,7 +25,7 @@ void take(const AgentPlan& plan, Agent& agent) {
   move_task.rerouted = true;
 }
 
-/// Takes a way on which two can pass each other, if that costs less extra than the jam has so far.
+/// Takes a route wide enough for two agents, if that adds less than the jam has cost so far.
 void try_detour(Agent& agent, double time) {
   MoveTask& move_task = agent.move_task;
   const AgentParams params = agent.params();
@@ -48,11 +48,11 @@ void try_detour(Agent& agent, double time) {
   extend(path.points, goal);
   take(plan, agent);
   agent.jam_timers.jammed = 0;
-  // It does not go back to the jam at the next change to the world.
+  // Stops the next change to the world from sending the agent back into the jam.
   move_task.changes_of_mind = kMostChangesOfMind;
 }
 
-/// Gives a field's follower a path, which it keeps at least while that has a bottleneck ahead.
+/// Gives a field's follower a path. The agent keeps the path at least while a bottleneck is ahead.
 void leave_field(Agent& agent, const WorldStamp& world, double time) {
   const AgentPlan plan = plan_for(agent, query_of(agent), time);
   if (plan.path.status != PathStatus::kFound || !plan.path.times.empty()) return;
@@ -114,7 +114,7 @@ std::vector<std::uint32_t> PlanQueue::next(std::span<const ReplanReason> needs,
   choose(ReplanReason::kUrgent, budget);
   choose(ReplanReason::kBetter, budget);
   choose(ReplanReason::kShortcut, budget);
-  // Nearly everyone would like these, in a throng or among guards that move, and few gain by them.
+  // Nearly every agent asks for these in a dense crowd or among moving guards, and few gain.
   choose(ReplanReason::kDetour, std::max<std::size_t>(budget / 32, 4));
   choose(ReplanReason::kRecheck, std::max<std::size_t>(budget / 64, 1));
   std::ranges::sort(chosen);
