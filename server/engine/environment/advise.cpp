@@ -1,4 +1,4 @@
-// A snapshot's answers to tactical queries: checked, and carried between the two frames.
+// Snapshot's tactical queries: validation, and conversion between the world and local frames.
 
 #include <fmt/format.h>
 
@@ -42,7 +42,7 @@ void check_threats(const std::vector<Threat>& threats, std::string_view field, b
   });
 }
 
-/// Checks a question, and moves it into the level's frame.
+/// Validates a question, and converts it to the level's local frame.
 struct QueryConverter {
   Frame& frame;
   bool timed;
@@ -83,7 +83,7 @@ struct QueryConverter {
   }
 };
 
-/// All but its question.
+/// Validates all of a query but its question.
 void check_agent(const TacticalQuery& query, double now) {
   PathQuery stay{query.start, query.start, query.radius, query.stealth_weight, query.snap_distance};
   stay.profile = query.profile;
@@ -104,7 +104,7 @@ TacticalAnswer Snapshot::advise(const TacticalQuery& query, const CancelCheck& c
   std::visit(QueryConverter{frame, query.timing.has_value()}, local.question);
   if (level().nav_data(query.profile.layer) == nullptr) return {TacticalStatus::kStartBlocked};
 
-  // Routes that are not timed have no use for the future.
+  // Untimed alternative routes need no forecast.
   const ObserverFilter observer_filter = query.profile.observer_filter.for_body(query.radius);
   const bool looks_ahead =
       query.timing || !std::holds_alternative<ask::Alternatives>(query.question);

@@ -1,4 +1,4 @@
-// A snapshot's answers to queries and probes, carried between the world's frame and the level's.
+// Snapshot's path queries and probes, with conversion between the world and local frames.
 
 #include "server/engine/environment/frame.hpp"
 #include "server/engine/environment/snapshot.hpp"
@@ -12,7 +12,7 @@
 namespace skulk {
 namespace {
 
-/// The answers where a layer has no free space at all.
+/// The answers for a layer that has no free space at all.
 PlaceAnswer in_solid(const ask::NearestFree& /*question*/) { return {}; }
 ClearanceAnswer in_solid(const ask::Clearance& /*question*/) { return {}; }
 RayAnswer in_solid(const ask::MoveRay& question) { return {.hit = true, .point = question.from}; }
@@ -49,7 +49,8 @@ Path Snapshot::plan(const PathQuery& query, const CancelCheck& cancelled) const 
         query.stealth_weight > 0 ? exposure_data(observer_filter, cancelled)
                                  : exposure_data_of_any_radius(observer_filter, cancelled);
     path = in_context(*visibility, query.profile, query.radius, [&](QueryContext context) {
-      context.bodies = visibility_field().bodies();  // Also of those whom it does not hide from.
+      // Paths also avoid the bodies of observers that the agent does not hide from.
+      context.bodies = visibility_field().bodies();
       return plan_path(context, local, cancelled);
     });
   }
@@ -69,7 +70,7 @@ ProbeAnswer Snapshot::probe(const Probe& probe, const CancelCheck& cancelled) co
       if (level().nav_data(probe.profile.layer) == nullptr) return in_solid(question);
       Frame frame(level().origin());
       frame.enter(question);
-      // No other question is about visibility, so none has a map drawn for it.
+      // Only a path check involves visibility, so no other probe has a map drawn.
       const ExposureDataPtr visibility =
           std::is_same_v<Question, ask::CheckPath>
               ? exposure_data_of_any_radius(observer_filter, cancelled)

@@ -7,13 +7,15 @@
 
 namespace skulk {
 
-/// How the led agents of a team take the observers to be, where that differs from how they are.
+/// What a team believes about the observers, where that differs from the truth. The team's agents
+/// with behaviour trees plan with this belief.
 struct Belief {
-  /// The ids of those whose place it does not know, in order.
+  /// The ids of the observers whose positions the team does not know, sorted.
   std::vector<std::string> unseen;
-  /// The same for its own eyes, from which it need not hide.
+  /// The ids of the team's own observers, which it need not hide from, sorted.
   std::vector<std::string> own;
-  /// What the unseen may see, and the other guards if they turn. Each has its guard's id and team.
+  /// Stand-in observers for what unseen guards may see, and for what known guards would see if they
+  /// turned. Each has its guard's id and team.
   std::vector<Observer> phantoms;
 
   [[nodiscard]] bool empty() const { return unseen.empty() && own.empty() && phantoms.empty(); }

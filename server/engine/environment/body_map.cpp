@@ -1,4 +1,4 @@
-// A snapshot's map for a body, worked out from the exact views.
+// Snapshot::body_map, which works from the exact views.
 
 #include <algorithm>
 
@@ -9,8 +9,8 @@
 namespace skulk {
 namespace {
 
-/// Adds what an observer sees of a body at each cell of a row, whose first and last centres are the
-/// ends of `line`.
+/// Adds one observer's visibility of a body to a row of cells. `line` runs from the centre of the
+/// first cell to the centre of the last.
 void add_row(const BodyView& body, const Segment& line, double cell_size, double radius,
              std::span<float> cells) {
   thread_local std::vector<Stretch> seen;

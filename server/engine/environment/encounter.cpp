@@ -8,7 +8,8 @@
 namespace skulk {
 namespace {
 
-/// Within one part, so that the side of a cone's edge that the agent is on is all but a parabola.
+/// The most that an observer turns within one part. Over so small a turn, the agent's offset from a
+/// cone's edge is close to a parabola in time.
 constexpr double kMostDegreesPerPart = 10;
 
 using Shares = std::vector<double>;
@@ -22,7 +23,7 @@ double mean_visibility(const Observer& observer, const Segment& ray, Stretch str
                             : visibility_at(observer, away, radius);
 }
 
-/// Of a x^2 + b x + c, between 0 and 1.
+/// Appends the roots of a x^2 + b x + c that lie between 0 and 1.
 void add_roots(double a, double b, double c, Shares& cuts) {
   const double spread = squared(b) - 4 * a * c;
   if (spread < 0) return;
@@ -32,7 +33,7 @@ void add_roots(double a, double b, double c, Shares& cuts) {
   }
 }
 
-/// The same for a function that is nearly such a parabola.
+/// Appends the roots between 0 and 1 of a function that is nearly a parabola.
 void add_roots(const auto& function, Shares& cuts) {
   const double first = function(0.0);
   const double last = function(1.0);
@@ -51,7 +52,7 @@ void add_roots(const auto& function, Shares& cuts) {
   }
 }
 
-/// Cuts the stretches, and keeps the pieces in whose middle `holds`.
+/// Splits the intervals at `cuts`, and keeps the pieces at whose midpoint `holds` is true.
 void sift(std::vector<Stretch>& stretches, Shares& cuts, const auto& holds) {
   cuts.push_back(1);
   std::ranges::sort(cuts);
@@ -90,7 +91,7 @@ Encounter::Encounter(const Mover& mover, const LevelState& level_state, Stance s
   Vec2 last = mover.patrol.keyframes.front().position;
   for (const Keyframe& keyframe : mover.patrol.keyframes) {
     reach_.add(eye_at(keyframe.position));
-    // On its way through a wall, its eye may be put anywhere.
+    // While the observer passes through a wall, its eye may be moved anywhere.
     if (last != keyframe.position && level_state.sight_ray(last, keyframe.position, stance).hit) {
       reach_.add_box(level.spec().bounds.moved_by(-level.origin()));
     }
@@ -108,7 +109,7 @@ Vec2 Encounter::eye_at(Vec2 position) const {
 double Encounter::part_end(const Stride& stride, double time) const {
   const double end = std::min(mover_.next_change(time), stride.to_time);
   const Keyframe first = mover_.patrol.pose_at(time);
-  // Halfway, as a loop may jump at its end.
+  // Sample halfway, since a looping patrol may teleport at its end.
   const Keyframe middle = mover_.patrol.pose_at((time + end) / 2);
   const double turn =
       2 * std::abs(std::remainder(middle.heading_degrees - first.heading_degrees, 360));
@@ -125,7 +126,7 @@ double Encounter::part_end(const Stride& stride, double time) const {
 }
 
 void Encounter::add_glimpses(const Stride& part, std::vector<Glimpse>& glimpses) {
-  // Its pose changes evenly within the part, and may jump at either end.
+  // The pose changes linearly within the part, but may jump at either end.
   const Keyframe early = mover_.patrol.pose_at(part.time(0.25));
   const Keyframe late = mover_.patrol.pose_at(part.time(0.75));
   const bool stands = early.position == late.position;
@@ -205,10 +206,10 @@ double Encounter::gap_at(const Stride& part, double share, bool stands) const {
   const BodyView body(*view, disc_);
   if (body.visibility(center) > 0) return -1;
   const double gap = std::min(body.gap(center), disc_.radius);
-  return gap > 0 ? gap : disc_.radius / 8;  // A wall or a door parts the disc.
+  return gap > 0 ? gap : disc_.radius / 8;  // A wall or a door cuts through the disc.
 }
 
-// Halves each stretch until the gaps at its ends rule out a change, or place it.
+// Bisects each interval until the gaps at its ends rule out a change, or locate the change.
 void Encounter::add_rim_glimpses(const Stride& part, double pace, bool stands,
                                  std::vector<Stretch>& seen) const {
   constexpr double kLongestSeen = 1.0 / 4;
@@ -247,7 +248,7 @@ void Encounter::add_rim_glimpses(const Stride& part, double pace, bool stands,
   seen = std::move(all);
 }
 
-// Sight begins or ends only as the line between the two passes a corner, or one of them a wall.
+// Line of sight changes only when it sweeps over a corner, or the eye or the agent crosses a wall.
 void Encounter::keep_unblocked(const Stride& part, const Segment& eyes,
                                std::vector<Stretch>& stretches) {
   const Vec2 eye_way = eyes.to - eyes.from;

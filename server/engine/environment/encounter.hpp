@@ -8,7 +8,7 @@
 
 namespace skulk {
 
-/// An even move of an agent, in the local frame.
+/// An agent's straight move at constant speed, in the local frame.
 struct Stride {
   Segment line;
   double from_time = 0, to_time = 0;
@@ -20,40 +20,40 @@ struct Stride {
   }
 };
 
-/// A stretch of a stride that is seen, and how well on average.
+/// A part of a stride that is seen, with its mean visibility.
 struct Glimpse {
   Stretch stretch;
   double visibility = 0;
 };
 
-/// Adds what an observer that stands still sees of a stride, in order.
+/// Appends the parts of a stride that a stationary observer sees, in order.
 void add_glimpses(const View& view, const SightDisc& disc, const Stride& stride,
                   std::vector<Glimpse>& glimpses);
 
-/// One mover's sight of an agent that moves too.
+/// Works out when one moving observer sees a moving agent.
 class Encounter {
  public:
   Encounter(const Mover& mover, const LevelState& level_state, Stance stance,
             const SightDisc& disc);
 
-  /// Round all that it ever sees.
+  /// A box round everything that the observer ever sees.
   [[nodiscard]] const Box& reach() const { return reach_; }
 
-  /// When the part of a stride that begins at `time` must end for `add_glimpses` to take it.
+  /// The end time of the longest part of `stride` from `time` on that add_glimpses() can take.
   [[nodiscard]] double part_end(const Stride& stride, double time) const;
-  /// Adds what it sees of such a part, in order.
+  /// Appends what the observer sees of a part from part_end(), in order.
   void add_glimpses(const Stride& part, std::vector<Glimpse>& glimpses);
 
  private:
   [[nodiscard]] Vec2 eye_at(Vec2 position) const;
-  /// Keeps the stretches in which nothing stands between the two.
+  /// Keeps only the intervals in which no wall or shut door is between the eye and the agent.
   void keep_unblocked(const Stride& part, const Segment& eyes, std::vector<Stretch>& stretches);
 
-  /// How far the disc is from the view at one time: below 0 if it is seen, and otherwise exact up
-  /// to its radius, and a lower bound beyond.
+  /// The distance from the agent's disc to the view at one moment. Below 0 if the disc is seen.
+  /// Exact up to the disc's radius, and a lower bound beyond that.
   [[nodiscard]] double gap_at(const Stride& part, double share, bool stands) const;
-  /// Adds the stretches in which the disc is seen to those in which its centre is. `pace` is how
-  /// far the two may close in the whole part.
+  /// Extends `seen` from the intervals in which the disc's centre is seen to those in which any of
+  /// the disc is. `pace` bounds how far the disc and the view can close over the whole part.
   void add_rim_glimpses(const Stride& part, double pace, bool stands,
                         std::vector<Stretch>& seen) const;
 
@@ -62,7 +62,8 @@ class Encounter {
   Stance stance_;
   SightDisc disc_;
   Box reach_;
-  std::shared_ptr<const View> all_round_;  ///< From where it last stood still.
+  /// The 360-degree view from where the observer last stood still.
+  std::shared_ptr<const View> all_round_;
 };
 
 }  // namespace skulk

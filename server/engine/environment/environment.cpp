@@ -119,7 +119,8 @@ Update Environment::update(const LevelChanges& level_changes,
     if (ends_doubt) revision.observers_in_doubt = false;
     revision.time = observer_edit.time();
     ++revision.change;
-    if (same_world) --revision.earlier_changes;  // The end of doubt alone is no news to a crowd.
+    // Only the doubt has ended. Keep total_changes(), so crowds see no change.
+    if (same_world) --revision.earlier_changes;
     if (!same_level_state) ++revision.level_change;
     const bool edited_by_client = observer_edit.edited() && !observer_changes.carried;
     if (same_level_state && !ends_doubt && !edited_by_client) ++revision.clock_change;
@@ -136,10 +137,11 @@ Update Environment::update(const LevelChanges& level_changes,
   if (&next->level() != &last->level()) {
     render_context_.cache->forget_before(std::exchange(level_built_at_, revision.change));
   }
-  // `last` keeps the old revision, so that it is not freed while readers wait.
+  // `last` keeps the old revision alive, so it is not freed under the lock.
   const std::scoped_lock lock(publish_);
   if (const double now = current_->revision().time; now != last->revision().time) {
-    update.snapshot = retimed(*next, now);  // By `try_advance`, so nothing here depends on it.
+    // try_advance() has moved the clock, so this update does not depend on the time.
+    update.snapshot = retimed(*next, now);
   }
   current_ = update.snapshot;
   patrolled_ = patrolled;

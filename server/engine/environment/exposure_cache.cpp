@@ -38,7 +38,7 @@ ExposureDataPtr ExposureCache::get(const ObserverFilter& observer_filter, std::u
 }
 
 void ExposureCache::trim(const ObserverFilter& observer_filter) {
-  Entries dropped;  // Freed after the lock is.
+  Entries dropped;  // Freed after the lock is released.
   const std::scoped_lock lock(mutex_);
   std::size_t count = 0;
   std::size_t bytes = 0;

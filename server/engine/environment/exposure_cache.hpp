@@ -11,26 +11,26 @@
 
 namespace skulk {
 
-/// The exposure data that one environment's queries have asked for of late. Any thread may call it.
+/// An LRU cache of the exposure data that one environment's queries have used. Thread-safe.
 class ExposureCache {
  public:
   static constexpr std::size_t kEntries = 64;
   static constexpr std::size_t kBytes = std::size_t{256} << 20;
-  /// Of one observer filter: deferred queries still read the revisions before the newest.
+  /// Revisions kept for each observer filter, since deferred queries still read older ones.
   static constexpr std::size_t kRevisions = 3;
 
-  /// Gets the last exposure data that was used for the observer filter, or null.
+  /// Makes an entry's data. Its argument is the data that was last used for the filter, or null.
   using Make = std::function<ExposureDataPtr(const ExposureDataPtr&)>;
 
-  /// The entry that was used last is kept whatever its size.
+  /// The most recently used entry is kept whatever its size.
   explicit ExposureCache(std::size_t most_bytes = kBytes) : most_bytes_(most_bytes) {}
 
-  /// That of an observer filter at the revision `change`. One thread makes it, and only those that
-  /// need the same one wait.
+  /// The exposure data of an observer filter at the revision `change`. One thread makes missing
+  /// data, and only threads that need the same entry wait.
   [[nodiscard]] ExposureDataPtr get(const ObserverFilter& observer_filter, std::uint64_t change,
                                     const Make& make);
 
-  /// Drops those from before a revision, and the levels that they keep alive.
+  /// Drops the entries from before a revision, which frees the levels that they keep alive.
   void forget_before(std::uint64_t change);
 
  private:
@@ -42,12 +42,12 @@ class ExposureCache {
   };
   using Entries = std::list<std::shared_ptr<Entry>>;
 
-  /// Drops the entries that were used longest ago until the limits hold.
+  /// Drops the least recently used entries until the limits hold.
   void trim(const ObserverFilter& observer_filter);
 
   std::size_t most_bytes_;
   std::mutex mutex_;
-  Entries entries_;  ///< The one that was used last comes first.
+  Entries entries_;  ///< Most recently used first.
 };
 
 }  // namespace skulk

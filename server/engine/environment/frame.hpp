@@ -10,7 +10,7 @@
 
 namespace skulk {
 
-/// Moves the places of a question into the level's frame, and those of its answer out again.
+/// Converts a query's points to the level's local frame, and its answer's points back.
 class Frame {
  public:
   explicit Frame(Vec2 origin) : origin_(origin) {}
@@ -36,7 +36,7 @@ class Frame {
 
   void leave(Path& path) const {
     if (path.points.empty()) return;
-    // A timed path may wait at either end, and has that point twice.
+    // A timed path that waits at an end has that point twice.
     const Segment ends{path.points.front(), path.points.back()};
     for (Vec2& point : path.points) {
       if (point == ends.from || point == ends.to) {
@@ -65,7 +65,7 @@ class Frame {
     for (Vec2& point : line) point = point + offset;
   }
 
-  /// A place that stayed comes back bit for bit, which adding the origin again does not promise.
+  /// A point that the query gave comes back bit for bit. Adding the origin again might round it.
   void leave(Vec2& point) const {
     const auto same = std::ranges::find(given_, point, [&](Vec2 given) { return given - origin_; });
     point = same != given_.end() ? *same : point + origin_;
@@ -75,7 +75,7 @@ class Frame {
   std::vector<Vec2> given_;
 };
 
-/// Returns `work(context)` for an agent of this radius, whose layer has free space.
+/// Returns `work(context)` for an agent of this radius. The profile's layer must have free space.
 auto in_context(const ExposureData& exposure_data, const Profile& profile, double radius,
                 const auto& work) {
   const LevelState& level_state = *exposure_data.level_state();

@@ -33,7 +33,7 @@ void cast_views(std::size_t count, const CancelCheck& cancelled, const Cast& cas
   });
 }
 
-/// A view that comes out as it was is kept, so that it is not drawn again.
+/// Recasts the views in the dirty region. An unchanged view is kept, so it is not drawn again.
 void refresh(Views& views, const LevelState& level_state, const DirtyRegion& dirty_region,
              const CancelCheck& cancelled) {
   if (dirty_region.boxes.empty()) return;

@@ -10,21 +10,20 @@
 
 namespace skulk {
 
-/// The observers after some changes. It refers to its arguments.
+/// Applies changes to the observers. The constructor's arguments must outlive the object.
 class ObserverEdit {
  public:
-  /// The clock showed `time` before. Messages call the list `changes.set` by `set_name`. Throws as
-  /// Environment::update does.
+  /// `time` is the clock before the changes. `set_name` is the name of `changes.set` in error
+  /// messages. Throws as Environment::update does.
   ObserverEdit(const Views& before, double time, const ObserverChanges& changes,
                std::string_view set_name, std::vector<RefusedChange>* refused);
 
-  /// What the clock shows after them.
+  /// The clock after the changes.
   [[nodiscard]] double time() const { return time_; }
-  /// Whether `views` has found more to have changed than the poses that patrols give.
+  /// Whether the observers changed other than by following their patrols. Valid after views().
   [[nodiscard]] bool edited() const { return edited_; }
 
-  /// Their views of a standing agent. Those from before stay wherever they are still right.
-  /// Call it once.
+  /// The observers' views of a standing agent. Reuses old views that are still valid. Call once.
   [[nodiscard]] Views views(const LevelState& level_state, const DirtyRegion& dirty_region,
                             const CancelCheck& cancelled);
 
@@ -41,8 +40,8 @@ class ObserverEdit {
   ListEdit<Observer> list_;
 };
 
-/// What the observers of `standing` see of a crouched agent. A view among `known` is taken if its
-/// observer is the same.
+/// The views of a crouched agent, for the observers of `standing`. Reuses a view from `known` if
+/// its observer is unchanged.
 [[nodiscard]] Views crouched_views(const LevelState& level_state, const Views& standing,
                                    const Views& known, const CancelCheck& cancelled);
 

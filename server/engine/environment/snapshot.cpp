@@ -28,7 +28,7 @@ bool lists(const std::vector<std::string>& names, const std::string& name) {
   return std::ranges::find(names, name) != names.end();
 }
 
-/// Replaces `members` with a flag for each view.
+/// Sets `members[i]` to whether the observer of `views[i]` is in the set.
 void find_members(const ObserverSet& set, const Views& views, std::vector<bool>& members) {
   members.resize(views.size());
   for (std::size_t i = 0; i < views.size(); ++i) {
@@ -56,7 +56,7 @@ Views members_of(const std::optional<ObserverSet>& set, const Views& views) {
   return chosen;
 }
 
-/// In order, without repeats, and without ids that name no one.
+/// The set, sorted, without duplicates and without unknown ids.
 ObserverSet tidied(ObserverSet set, const Views& views) {
   std::erase_if(set.observer_ids,
                 [&](const auto& id) { return index_of(views, id) == views.size(); });
@@ -239,7 +239,8 @@ PredictedVisibility Snapshot::predict_from_belief(const ObserverFilter& observer
     const std::optional<ObserverSet>& minded = observer_filter.hide_from;
     if (minded && !lists(minded->teams, phantom.team) && !lists(minded->observer_ids, phantom.id))
       continue;
-    phantom.id = fmt::format("{:0{}}", i, limits::kIdBytes + 1);  // Longer than any real one.
+    // Longer than any real id, so the two cannot clash.
+    phantom.id = fmt::format("{:0{}}", i, limits::kIdBytes + 1);
     const auto known =
         same_level_state ? view_among(before->visibility_field().views(), phantom) : nullptr;
     lit.push_back(known ? known : level_state().view_of(std::move(phantom), stance));

@@ -11,7 +11,7 @@ namespace {
 
 constexpr std::size_t kMostParts = 4'000'000;
 
-/// A stride of a path within which zones scale V alike.
+/// A part of a path within which the zones' visibility factor is constant.
 struct Span {
   Stride stride;
   Box box;
@@ -19,7 +19,7 @@ struct Span {
   double factor = 1;
 };
 
-/// Those that can be seen: no one is in a link.
+/// The spans in which the agent can be seen. An agent on a link cannot be seen.
 std::vector<Span> spans_of(const Path& path, const Overlay& overlay) {
   std::vector<Span> spans;
   auto link = path.links.begin();
@@ -48,7 +48,8 @@ std::vector<Span> spans_of(const Path& path, const Overlay& overlay) {
   return spans;
 }
 
-/// Cuts the spans that a mover may see into parts within which it changes little, in order.
+/// Splits the spans that a mover may see into parts in which its pose changes little, and visits
+/// them in order.
 void visit_parts(const Encounter& encounter, const std::vector<Span>& spans,
                  const CancelCheck& cancelled, const auto& visit) {
   std::size_t count = 0;
@@ -66,7 +67,7 @@ void visit_parts(const Encounter& encounter, const std::vector<Span>& spans,
   }
 }
 
-/// Joins glimpses into sightings. Those of one observer come together, and in order.
+/// Merges glimpses into sightings. Each observer's glimpses must be noted together, and in order.
 class SightingLog {
  public:
   SightingLog(const Path& path, double speed)
@@ -130,7 +131,7 @@ void measure_in_time(const PredictedVisibility& prediction, const PathQuery& que
   for (const Mover& mover :
        prediction.moving ? prediction.moving->movers() : std::span<const Mover>()) {
     Encounter encounter(mover, level_state, observer_filter.stance, disc);
-    // Counting is far quicker than measuring, so it comes first.
+    // Counting is far quicker than measuring, so check the limit first.
     visit_parts(encounter, spans, cancelled, [&](const Span& /*span*/, const Stride& /*part*/) {
       if (++parts <= kMostParts) return;
       throw LimitExceeded(

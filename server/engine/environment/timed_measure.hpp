@@ -6,10 +6,10 @@
 
 namespace skulk {
 
-/// Replaces the estimated exposure of a timed path of the local frame with the true one, in its
-/// cost too, and says who sees it when. It finds the times at which sight begins and ends, and
-/// takes no samples. Throws Cancelled, and LimitExceeded if patrols change course millions of times
-/// meanwhile.
+/// Replaces a timed path's estimated exposure with the true value, updates its cost, and lists its
+/// sightings. The path is in the local frame. Solves for the times at which sight begins and ends,
+/// instead of sampling. Throws Cancelled, and LimitExceeded if the patrols change course millions
+/// of times during the path.
 void measure_in_time(const PredictedVisibility& prediction, const PathQuery& query,
                      const CancelCheck& cancelled, Path& path);
 

@@ -11,20 +11,20 @@
 
 namespace skulk {
 
-/// Gathers a warning for each name in a request that matches nothing. Such a name may be meant, as
-/// for a team that is empty for now, so it is no error.
+/// Collects a warning for each name in a request that matches nothing. This is not an error, since
+/// the name may be intended, as for a team that is still empty.
 class UnmatchedNames {
  public:
   static constexpr std::size_t kMostWarnings = 16;
 
-  /// Both outlive it.
+  /// Both arguments must outlive this object.
   UnmatchedNames(const Views& observers, const Features& features)
       : observers_(observers), features_(features) {}
 
-  /// `owner` says whose the name is, as in "agent 'thief': ", and may be empty.
+  /// `owner` is a prefix for the warnings, as in "agent 'thief': ", and may be empty.
   void check(const Profile& profile, std::string_view owner = {});
 
-  /// Warns of each name that `matches` refuses. `lack` ends the sentence "no ... 'name'".
+  /// Warns of each name that `matches` rejects. `lack` fills the gap in "no ... 'name'".
   void check(const std::vector<std::string>& names, std::string_view owner, std::string_view field,
              std::string_view lack, const std::function<bool(const std::string&)>& matches);
 

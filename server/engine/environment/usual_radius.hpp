@@ -5,9 +5,9 @@
 
 namespace skulk {
 
-/// The sight radius that an environment's queries have asked a map for most often of late. That map
-/// is drawn with each change, and any other when it is needed. It never affects an answer, so
-/// threads may vote at once and a vote may get lost.
+/// The sight radius that an environment's queries have lately asked for most often. Its map is
+/// drawn with each change, and other maps on demand. The choice never affects an answer, so threads
+/// may vote at once, and a lost vote is harmless.
 class UsualRadius {
  public:
   /// Unset stands for the published map.
