@@ -11,17 +11,19 @@
 namespace skulk {
 
 struct BuiltArea {
-  std::shared_ptr<const CorridorMap> map;  ///< Null if it is empty; the old one if no wall changed.
-  std::optional<AxisEdit> edit;            ///< Set if it is the old one, repaired.
-  bool rebuilt = false;                    ///< The old one was beyond repair.
+  /// Null if the area is empty. The old map if no wall changed.
+  std::shared_ptr<const CorridorMap> map;
+  std::optional<AxisEdit> edit;  ///< Set if the map was made by repairing the old map.
+  bool rebuilt = false;          ///< The old map could not be repaired.
 };
 
-/// Where an area's walls may differ from those of its old map, which is null if it was empty.
+/// Windows round the places where an area's walls may have changed. `before` is the area's old map,
+/// or null if the area was empty.
 [[nodiscard]] std::vector<WallWindow> changed_windows(const AreaPlan& plan, int area,
                                                       const CorridorMap* before);
 
-/// Repairs the old map within those windows if that can be done, and else builds a new one.
-/// A first build has no windows.
+/// Repairs the old map within the windows if possible, and otherwise builds a new map. A first
+/// build has no windows.
 [[nodiscard]] BuiltArea build_area(const AreaPlan& plan, int area,
                                    const std::shared_ptr<const CorridorMap>& before,
                                    std::span<const WallWindow> windows,

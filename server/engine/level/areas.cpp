@@ -9,14 +9,16 @@
 namespace skulk {
 namespace {
 
-constexpr std::size_t kMostTangleWindows = 256;  ///< Past this, a count of everything is quicker.
+/// With more changed rings than this, a full count is quicker.
+constexpr std::size_t kMostTangleWindows = 256;
 
 template <typename... Kinds>
 constexpr unsigned bits(Kinds... kinds) {
   return ((1U << static_cast<unsigned>(kinds)) | ...);
 }
 
-/// An area is what obstacles of some kinds leave of the bounds, or of those of other kinds.
+/// An area is the `within` obstacles, or else the level's bounds, minus the `solid` obstacles. Both
+/// are bit masks of obstacle kinds.
 struct AreaRule {
   unsigned solid = 0;
   unsigned within = 0;
@@ -35,7 +37,7 @@ constexpr std::array<AreaRule, kAreaCount> kAreaRules = [] {
                                            {bits(kWall, kLow), bits(kScreen)}}};
 }();
 
-/// The obstacles that only one of two lists has, whatever their order.
+/// The obstacles that are in only one of the two lists, in any order.
 std::vector<const Obstacle*> unmatched(std::span<const Obstacle> a, std::span<const Obstacle> b) {
   while (!a.empty() && !b.empty() && a.front() == b.front()) {
     a = a.subspan(1);

@@ -16,8 +16,8 @@ class CorridorMap;
 inline constexpr int kLayerCount = 3;
 inline constexpr int kStanceCount = 2;
 
-/// A level has an *area* for each layer, and two for sight in each stance: the open air, and the
-/// insides of screens. Those of the layers come first, in their order.
+/// An *area* is a region of free space with its own corridor map. Each layer has one, and these
+/// come first. Each stance has two for sight: the open air, and the insides of screens.
 inline constexpr int kAreaCount = kLayerCount + 2 * kStanceCount;
 constexpr int open_air_area(int stance) { return kLayerCount + stance; }
 constexpr int screen_area(int stance) { return kLayerCount + kStanceCount + stance; }
@@ -28,7 +28,7 @@ constexpr int screen_area(int stance) { return kLayerCount + kStanceCount + stan
 /// Null for an area that is empty.
 using AreaMaps = std::array<std::shared_ptr<const CorridorMap>, kAreaCount>;
 
-/// Which areas of a level need work, and which are the same as others.
+/// Decides which areas of a level must be built, and which can share another area's map.
 class AreaPlan {
  public:
   /// `before` is null for a first build. `spec` must outlive the plan.
@@ -38,16 +38,16 @@ class AreaPlan {
 
   /// Whether no obstacle that applies to the area has changed.
   [[nodiscard]] bool stays(int area) const;
-  /// Whether the same obstacles apply to both.
+  /// Whether the same obstacles apply to both areas.
   [[nodiscard]] bool alike(int area, int other) const;
-  /// The area whose map this one takes: itself, or one alike. That of a layer is a layer's.
+  /// The area whose map `area` uses: itself, or an equal area. A layer shares only with a layer.
   [[nodiscard]] int owner(int area) const;
 
-  /// At least the tangle of all the obstacles, from the same of the level before, so that an edit
-  /// counts only near its changes. Throws TooTangled exactly if a first build would.
+  /// An upper bound on the obstacles' edge intersection counts. Given the counts from `before` an
+  /// edit, counts only near the changes. Throws exactly if a first build would exceed the limits.
   [[nodiscard]] Tangle checked_tangle(const Tangle* before, const CancelCheck& cancelled) const;
 
-  /// Round the changed obstacles that apply to the area, old and new, in the local frame.
+  /// The old and new bounds of the changed obstacles that apply to the area, in the local frame.
   [[nodiscard]] std::vector<Box> changed_boxes(int area) const;
   /// The area's walls, or those within a window.
   [[nodiscard]] Walls outline(int area, const CancelCheck& cancelled,
@@ -64,8 +64,8 @@ class AreaPlan {
   const LevelSpec& spec_;
   std::vector<Polygon> shapes_;  ///< For each obstacle, in the world's frame.
   std::vector<Change> changes_;
-  std::vector<Box> changed_rings_;  ///< Round each of the changes' rings, in the world's frame.
-  unsigned present_kinds_ = 0;      ///< A bit for each.
+  std::vector<Box> changed_rings_;  ///< The bounds of each changed ring, in the world's frame.
+  unsigned present_kinds_ = 0;      ///< A bit for each ObstacleKind.
   unsigned changed_kinds_;
 };
 

@@ -13,7 +13,7 @@ bool in_range(Vec2 point) {
   return std::abs(point.x) <= limits::kCoordinate && std::abs(point.y) <= limits::kCoordinate;
 }
 
-/// Such a shape would do nothing, though its author meant it to.
+/// Whether all points are collinear. Such a shape would do nothing, which is surely a mistake.
 bool is_flat(const Ring& ring) {
   const Vec2 far = std::ranges::max(ring, {}, [&](Vec2 point) { return squared(point - ring[0]); });
   return std::ranges::all_of(ring, [&](Vec2 point) {

@@ -5,14 +5,14 @@
 namespace skulk {
 namespace {
 
-/// Exposures are kept for each class of body size that asks, and few do for one observer filter.
+/// Exposures are kept for each size class that is queried, and one filter rarely has many.
 constexpr std::size_t kUsualSizeClasses = 3;
 
 const NavData* nav_data_of(const LevelState& level_state, int layer) {
   return level_state.level()->nav_data(static_cast<Layer>(layer));
 }
 
-/// The first layer with this nav data, or the count of layers.
+/// The first layer that uses `nav_data`, or kLayerCount if none does.
 int first_layer_on(const LevelState& level_state, const NavData* nav_data) {
   int layer = 0;
   while (layer < kLayerCount && nav_data_of(level_state, layer) != nav_data) ++layer;

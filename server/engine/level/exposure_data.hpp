@@ -9,12 +9,11 @@
 
 namespace skulk {
 
-/// The visibility of one observer filter at one revision, and what it costs to walk in. Immutable.
+/// The visibility of one observer filter at one revision, with its edge exposures. Immutable.
 class ExposureData {
  public:
-  /// `radius` is as for LevelState::render target. It shares what it can with `before`, which may
-  /// be null or any exposure data of the same environment, and comes out the same whichever that
-  /// is.
+  /// `radius` is as for LevelState::render_target(). Shares what it can with `before`, which may be
+  /// null or any exposure data of the same environment. The result does not depend on `before`.
   ExposureData(std::shared_ptr<const LevelState> level_state, const Views& views,
                std::optional<double> radius, const ExposureData* before, Renderer& renderer);
 
@@ -24,14 +23,14 @@ class ExposureData {
   [[nodiscard]] std::optional<double> radius() const { return radius_; }
   /// In the level's local frame.
   [[nodiscard]] const VisibilityField& visibility_field() const { return visibility_field_; }
-  /// What an agent plans in, on a layer that has a nav data.
+  /// The context for an agent's query. The layer must have free space.
   [[nodiscard]] QueryContext context(Layer layer, const NavQuery& nav, const SightDisc& disc) const;
 
-  /// About the memory that its map and exposures come to hold.
+  /// An estimate of the memory that the map and the edge exposures will use.
   [[nodiscard]] std::size_t bytes() const;
 
  private:
-  std::shared_ptr<const LevelState> level_state_;  ///< Holds what the others point to.
+  std::shared_ptr<const LevelState> level_state_;  ///< Owns what the other members point to.
   std::optional<double> radius_;
   VisibilityField visibility_field_;
   LaneGraphs lanes_;

@@ -2,7 +2,7 @@
 
 namespace skulk {
 
-/// Where the world's origin lies on the Earth, in WGS 84 degrees. It is only kept for the client.
+/// The world's origin on the Earth, in WGS 84 degrees. The server only stores it for the client.
 struct GeoOrigin {
   double longitude = 0;
   double latitude = 0;

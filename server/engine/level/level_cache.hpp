@@ -10,13 +10,13 @@
 
 namespace skulk {
 
-/// The levels that are in use, so that equal ones are built and held once. Any thread may call it.
+/// Tracks the levels in use, so that equal levels are built and held only once. Thread-safe.
 class LevelCache {
  public:
   using Build = std::function<std::shared_ptr<const Level>(const LevelSpec&)>;
 
-  /// The level that someone holds with an equal spec, or else what `build` makes. Only callers with
-  /// an equal spec wait for a build. Throws Cancelled, and what `build` throws.
+  /// A live level with an equal spec, or else the result of `build`. Only callers with an equal
+  /// spec wait for a build. Throws Cancelled, and whatever `build` throws.
   [[nodiscard]] std::shared_ptr<const Level> get(const LevelSpec& spec, const Build& build,
                                                  const CancelCheck& cancelled = {});
 

@@ -9,7 +9,7 @@
 
 namespace skulk {
 
-/// A new pose for an obstacle. What is unset stays.
+/// A new pose for an obstacle. Unset fields keep their values.
 struct ObstacleMove {
   std::string id;
   std::optional<Vec2> position;
@@ -21,8 +21,8 @@ struct DoorSwitch {
   DoorState state = DoorState::kOpen;
 };
 
-/// Changes that take effect at one revision. An id may appear once for its kind of thing.
-/// What is set is added, or replaced whole.
+/// Changes that take effect as one revision. An id may appear once for each kind of item. A `set_`
+/// list adds items, or replaces them whole.
 struct LevelChanges {
   std::vector<Obstacle> set_obstacles;
   std::vector<ObstacleMove> move_obstacles;

@@ -9,7 +9,7 @@
 namespace skulk {
 namespace {
 
-/// Finds items by id. The list is indexed when the first is asked for.
+/// Finds items by id. Builds its index on the first lookup.
 template <typename Item>
 class Finder {
  public:
@@ -51,7 +51,7 @@ std::vector<Item> edited(const std::vector<Item>& items, const Edits<Item>& edit
   return result;
 }
 
-/// Calls `visit(item)` for each edited item as it was, and as it will be.
+/// Calls `visit(item)` with the old and the new version of each edited item.
 template <typename Item, typename Visit>
 void visit_versions(const Edits<Item>& edits, const Visit& visit) {
   for (const ItemEdit<Item>& edit : edits) {
@@ -60,7 +60,7 @@ void visit_versions(const Edits<Item>& edits, const Visit& visit) {
   }
 }
 
-/// Makes a level of as many edits of its obstacles as it can.
+/// Builds a level with as many of the obstacle edits as are valid.
 class ObstacleEditor {
  public:
   ObstacleEditor(const std::shared_ptr<const Level>& before, Refusals refusals,
@@ -69,7 +69,7 @@ class ObstacleEditor {
 
   [[nodiscard]] const std::shared_ptr<const Level>& level() const { return level_; }
 
-  /// If they leave no free space or pass a limit, halves them until the culprits are found.
+  /// If the edits leave no free space or exceed a limit, bisects them to find those at fault.
   void apply(std::span<const ItemEdit<Obstacle>> edits) {
     if (edits.empty()) return;
     Edits<Obstacle> tried = accepted_;
@@ -78,7 +78,7 @@ class ObstacleEditor {
       level_ = Level::edited(before_, edited(before_->spec().obstacles, tried), cancelled_);
       accepted_ = std::move(tried);
     } catch (const TooTangled& error) {
-      // Halving would build levels that are just short of the limit, and each takes long.
+      // Bisecting would build levels just under the limit, and each of those is slow.
       if (refusals_.list == nullptr && edits.size() > 1) throw;
       const std::size_t removals =
           std::ranges::count_if(edits, [](const auto& edit) { return !edit.after; });
@@ -118,7 +118,7 @@ std::shared_ptr<const Level> edit_obstacles(const std::shared_ptr<const Level>& 
   obstacles.set("set_obstacles", changes.set_obstacles);
   obstacles.amend("move_obstacles", changes.move_obstacles, apply_move<ObstacleMove, Obstacle>);
   obstacles.remove("remove_obstacles", changes.remove_obstacles);
-  // Removals come first, as they make room for the others.
+  // Removals come first, since they make room for the other edits.
   std::stable_partition(obstacles.edits().begin(), obstacles.edits().end(),
                         [](const auto& edit) { return !edit.after; });
   ObstacleEditor editor(before, refusals, cancelled);

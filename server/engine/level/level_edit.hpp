@@ -9,12 +9,11 @@
 namespace skulk {
 
 struct EditedLevel {
-  std::shared_ptr<const LevelState>
-      level_state;  ///< The one from before, if the changes alter nothing.
+  std::shared_ptr<const LevelState> level_state;  ///< The old state if the changes alter nothing.
   DirtyRegion dirty_region;
 };
 
-/// Builds a level only if an obstacle changes. See Environment::update for the rest.
+/// Builds a new level only if an obstacle changes. Environment::update describes the errors.
 [[nodiscard]] EditedLevel edit_level(const std::shared_ptr<const LevelState>& before,
                                      const LevelChanges& changes, const CancelCheck& cancelled,
                                      std::vector<RefusedChange>* refused);

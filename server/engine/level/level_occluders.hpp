@@ -8,16 +8,16 @@
 
 namespace skulk {
 
-/// The doors that are not open, and the walls of one stance's sight other than screens.
+/// The occluders for one stance: the doors that are not open, and the walls other than screens.
 class LevelOccluders final : public Occluders {
  public:
   enum class Walled {
-    kNo,        ///< For a body that keeps its whole disc clear of the walls.
-    kSolid,     ///< For a disc that may reach past one.
-    kPassable,  ///< For a body that may go over one.
+    kNo,        ///< For a body whose whole sight disc stays clear of the walls.
+    kSolid,     ///< For a sight disc that may reach past a wall.
+    kPassable,  ///< For a body that may pass over a wall.
   };
 
-  /// Both outlive it.
+  /// `sight` and `overlay` must outlive this object.
   LevelOccluders(const Sight& sight, const Overlay& overlay, Walled walled)
       : sight_(sight), overlay_(overlay), walled_(walled) {}
 

@@ -12,16 +12,16 @@ namespace skulk {
 enum class ObstacleKind { kWall, kLow, kOverhead, kGlass, kScreen };
 
 struct Obstacle {
-  Polygon shape;  ///< About its own origin.
+  Polygon shape;  ///< Relative to the obstacle's own origin.
   ObstacleKind kind = ObstacleKind::kWall;
-  std::string id;              ///< Empty: it cannot be changed.
-  Vec2 position;               ///< Of the shape's origin.
-  double heading_degrees = 0;  ///< How far the shape is turned about that.
+  std::string id;              ///< Empty: the obstacle cannot be changed.
+  Vec2 position;               ///< Where the shape's origin is in the world.
+  double heading_degrees = 0;  ///< The shape's rotation about its origin.
 
   friend bool operator==(const Obstacle&, const Obstacle&) = default;
 };
 
-/// The obstacle's shape in the world's frame. In the default pose that is its shape, bit for bit.
+/// The obstacle's shape in the world's frame. The default pose leaves the shape exactly as it is.
 [[nodiscard]] Polygon placed(const Obstacle& obstacle);
 
 /// Cells along the longer side of the published map, if the cell size is unset.
@@ -31,7 +31,7 @@ inline constexpr double kDefaultMapSide = 1000;
 struct LevelSpec {
   Box bounds;
   std::vector<Obstacle> obstacles;
-  std::optional<double> cell_size;      ///< Of every visibility map. Unset: as each needs.
+  std::optional<double> cell_size;      ///< For every visibility map. Unset: chosen for each map.
   std::optional<double> graph_spacing;  ///< Unset: chosen from the free area and the walls.
 
   friend bool operator==(const LevelSpec&, const LevelSpec&) = default;

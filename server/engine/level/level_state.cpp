@@ -8,8 +8,8 @@
 namespace skulk {
 namespace {
 
-/// Where a move from the left of a side gets to its line, as a share of the move. Infinite if it
-/// does not head that way.
+/// The fraction of a move at which it reaches `line` from the left. Infinite if the move does not
+/// head that way.
 double share_to_line(const Segment& line, Vec2 from, Vec2 to) {
   const double before = side(line.from, line.to, from);
   const double after = side(line.from, line.to, to);
@@ -97,7 +97,7 @@ RayAnswer LevelState::sight_ray(Vec2 from, Vec2 to, Stance stance) const {
   const Vec2 a = from - level_->origin();
   const Vec2 b = to - level_->origin();
   const Sight& sight = level_->sight(stance);
-  // Far enough to get off a wall, or out of a corner, that the ray begins on.
+  // The reach is enough to get off a wall, or out of a corner, that the ray starts on.
   const auto eye = sight.eye_at(a, 4 * Sight::kEyeRadius * sight.step());
   if (!eye) return {.hit = true, .point = from};
   if (a == b) return {.point = to};
@@ -118,7 +118,8 @@ RayAnswer LevelState::sight_ray(Vec2 from, Vec2 to, Stance stance) const {
     const Door& door = overlay().doors()[feature_data_->shut_doors[i]];
     feature_data_->door_occluders[i].visit_faces(a, [&](const Segment& face) {
       if (side(a, b, face.from) > 0 || side(a, b, face.to) < 0) return;
-      // The slab decides, and the door's own line gives the place if the ray crosses that.
+      // The door's slab decides whether the ray stops. The hit is on the door's own line if the ray
+      // crosses that line.
       Segment line{door.from, door.to};
       if (side(line.from, line.to, a) < 0) line = {door.to, door.from};
       const Segment& met = line.crosses({a, lerp(a, b, share)}) ? line : face;

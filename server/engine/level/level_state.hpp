@@ -13,14 +13,14 @@
 
 namespace skulk {
 
-/// A level with its doors, links and zones: all of an environment but its observers. Immutable.
+/// A level with its doors, links and zones: all of an environment but the observers. Immutable.
 class LevelState {
  public:
-  /// The features are valid.
+  /// The features must be valid.
   LevelState(std::shared_ptr<const Level> level, Features features);
 
-  /// `level` is that of `before`, or has its bounds and cells. Unset features stay.
-  /// `regained` says that a zone that scales V differs.
+  /// `level` is the level of `before`, or has the same bounds and cells. If `features` is unset,
+  /// the old ones stay. `gains_changed` says that a zone with a visibility factor has changed.
   LevelState(const LevelState& before, std::shared_ptr<const Level> level,
              std::optional<Features> features, bool gains_changed);
 
@@ -29,35 +29,36 @@ class LevelState {
   [[nodiscard]] const Features& features() const { return feature_data_->features; }
   [[nodiscard]] const Overlay& overlay() const { return feature_data_->overlay; }
 
-  /// Standing, if no low obstacle makes the stances differ.
+  /// `stance`, or standing if no low obstacle makes the two stances differ.
   [[nodiscard]] Stance effective(Stance stance) const;
-  /// What some views are drawn on, for bodies of a radius from `map_radius_for`. Without one it is
-  /// the published map, which is for points and has the grid of the level's summary.
+  /// The render target for some views, for bodies with a radius from map_radius_for(). Without a
+  /// radius, gives the published map, which is for points and uses the grid of the level's summary.
   [[nodiscard]] RenderTarget render_target(const Views& views, std::optional<double> radius) const;
 
-  /// The disc of a body that may stand anywhere.
+  /// The sight disc of a body that may stand anywhere.
   [[nodiscard]] SightDisc disc_anywhere(Stance stance, double sight_radius) const {
     return {sight_radius, &occluders(stance, LevelOccluders::Walled::kPassable)};
   }
-  /// That of an agent that keeps its radius from the walls of its layer.
+  /// The sight disc of an agent that stays `radius` away from the walls of its layer.
   [[nodiscard]] SightDisc disc_of(const Profile& profile, double radius, double sight_radius) const;
 
-  /// How a door of the world's frame stops sight while it is not open.
+  /// The occluder of a door while it is not open. The door is in the world's frame.
   [[nodiscard]] DoorOccluder door_occluder_of(const Door& door) const;
 
-  /// What an observer of the world's frame sees of an agent in this stance, in the local frame.
+  /// An observer's view of an agent in this stance. The observer is in the world's frame, and the
+  /// view is in the local frame.
   [[nodiscard]] std::shared_ptr<const View> view_of(Observer observer, Stance stance) const;
 
   /// In the world's frame.
   [[nodiscard]] RayAnswer sight_ray(Vec2 from, Vec2 to, Stance stance) const;
 
  private:
-  /// What follows from the features alone.
+  /// The features, and the data that is derived from them alone.
   struct FeatureData {
     Features features;
     Overlay overlay;
     std::vector<DoorOccluder> door_occluders;
-    std::vector<std::size_t> shut_doors;  ///< For each door occluder.
+    std::vector<std::size_t> shut_doors;  ///< For each door occluder, the index of its door.
   };
 
   void fit(Features features, bool gains_changed);
@@ -74,12 +75,12 @@ class LevelState {
 
 using LevelStatePtr = std::shared_ptr<const LevelState>;
 
-/// Where a change of level state may have altered sight.
+/// Where a change to the level state may have changed what observers see.
 struct DirtyRegion {
   std::vector<Box> boxes;  ///< In the local frame.
   bool of_walls = false;
 
-  /// The nearest open place to an eye in a wall can change from afar.
+  /// Whether the view must be cast again. Any change to walls can move an eye that is displaced.
   [[nodiscard]] bool reaches(const View& view) const;
 };
 

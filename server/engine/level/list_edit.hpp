@@ -11,17 +11,17 @@
 
 namespace skulk {
 
-/// What one item of some changes does to a list.
+/// One change to one item of a list.
 template <typename Item>
 struct ItemEdit {
-  const Item* before = nullptr;  ///< Null: it is added.
-  std::optional<Item> after;     ///< Unset: it is removed.
-  std::string_view field;        ///< With the index, where it was asked for.
+  const Item* before = nullptr;  ///< Null: the item is added.
+  std::optional<Item> after;     ///< Unset: the item is removed.
+  std::string_view field;        ///< The request's list that has this change, at `index`.
   std::size_t index = 0;
 };
 
-/// Checks the changes to a list of things with ids, and keeps those that alter something.
-/// The changes must outlive it.
+/// Validates changes to a list of items with ids, and keeps the changes that alter something. The
+/// changes must outlive this object.
 template <typename Item>
 class ListEdit {
  public:
@@ -31,7 +31,7 @@ class ListEdit {
   ListEdit(std::string_view noun, Find find, Refusals refusals)
       : noun_(noun), find_(std::move(find)), refusals_(refusals) {}
 
-  /// Adds or replaces. `settle(item)` gives what is kept for a valid item.
+  /// Adds or replaces items. `settle(item)` returns the value to store for a valid item.
   template <typename Settle = std::identity>
   void set(std::string_view field, const std::vector<Item>& items, const Settle& settle = {}) {
     for (std::size_t i = 0; i < items.size(); ++i) {
@@ -43,7 +43,7 @@ class ListEdit {
     }
   }
 
-  /// `apply(change, item)` alters a copy of the item that a change names.
+  /// Modifies existing items. `apply(change, item)` edits a copy of the item that a change names.
   template <typename Change, typename Apply>
   void amend(std::string_view field, const std::vector<Change>& changes, const Apply& apply) {
     for (std::size_t i = 0; i < changes.size(); ++i) {
@@ -70,7 +70,7 @@ class ListEdit {
   [[nodiscard]] std::vector<ItemEdit<Item>>& edits() { return edits_; }
 
  private:
-  /// `make(before)` gives the item as it will be.
+  /// `make(before)` returns the item's new value.
   template <typename Make>
   void take(std::string_view field, std::size_t index, const std::string& id,
             std::string_view id_field, const Make& make) {
@@ -97,7 +97,7 @@ class ListEdit {
   std::vector<ItemEdit<Item>> edits_;
 };
 
-/// Gives an observer or an obstacle what is set of a new pose.
+/// Applies the set fields of a move to an observer or an obstacle.
 template <typename Move, typename Item>
 void apply_move(const Move& move, Item& item) {
   item.position = move.position.value_or(item.position);

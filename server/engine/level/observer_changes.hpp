@@ -8,7 +8,7 @@
 
 namespace skulk {
 
-/// A new pose for an observer. What is unset stays.
+/// A new pose for an observer. Unset fields keep their values.
 struct ObserverMove {
   std::string id;
   std::optional<Vec2> position;
@@ -16,15 +16,15 @@ struct ObserverMove {
   std::optional<Vec2> velocity;
 };
 
-/// Changes that take effect at one revision. An id may appear once in all.
+/// Changes that take effect as one revision. An id may appear only once in all the lists.
 struct ObserverChanges {
   std::vector<Observer> set;  ///< Added, or replaced whole.
   std::vector<ObserverMove> move;
   std::vector<std::string> remove;
   bool clear = false;          ///< Every observer is removed first.
-  bool confirm = false;        ///< They are no longer in doubt. `clear` says that too.
+  bool confirm = false;        ///< Ends any doubt about the observers. `clear` does that too.
   std::optional<double> time;  ///< Sets the clock, before the other changes.
-  bool carried = false;        ///< Of the eyes of agents, so they count as the clock's.
+  bool carried = false;  ///< The observers are agents' eyes, so the changes count as the clock's.
 };
 
 }  // namespace skulk

@@ -21,7 +21,7 @@ Patrol drift_of(const Observer& observer, double now, const LevelState& level_st
   const Vec2 way = observer.velocity * observer.horizon_seconds;
   const RayAnswer ray =
       level_state.sight_ray(observer.position, observer.position + way, Stance::kStanding);
-  // It stops short of what it meets, so that its eye stays on this side.
+  // Stop short of the wall, so that the eye stays on this side.
   const double gap = 8 * Sight::kEyeRadius * level_state.level()->sight(Stance::kStanding).step();
   const double share = ray.hit ? std::max(ray.distance - gap, 0.0) / length(way) : 1;
   Patrol drift{{{now, observer.position, observer.heading_degrees}}};
@@ -59,7 +59,7 @@ std::optional<Mover> mover_of(const Observer& observer, double now, const LevelS
 std::shared_ptr<const Forecast> ForecastCache::get(
     const std::shared_ptr<const LevelState>& level_state, Stance stance,
     const Forecast::Target& target, std::vector<Mover> movers) {
-  std::list<Entry> dropped;  // Freed after the lock is.
+  std::list<Entry> dropped;  // Freed after the lock is released.
   const std::scoped_lock lock(mutex_);
   const auto found = std::ranges::find_if(entries_, [&](const Entry& entry) {
     return entry.stance == stance && entry.forecast->target() == target &&

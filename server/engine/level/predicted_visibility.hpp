@@ -14,17 +14,17 @@ namespace skulk {
 
 /// The visibility of one observer filter from now on.
 struct PredictedVisibility {
-  ExposureDataPtr still;                   ///< Of the observers that stay as they are.
-  std::shared_ptr<const Forecast> moving;  ///< Of the others. Null if there are none.
+  ExposureDataPtr still;                   ///< For the stationary observers.
+  std::shared_ptr<const Forecast> moving;  ///< For the moving observers. Null if there are none.
 };
 
-/// The course of an observer from `now`, unless it stays as it is. One with a velocity keeps that
-/// until its horizon, or until it meets a wall or a shut door.
+/// An observer's predicted motion from `now`. Unset if it stays still, or has no intensity. An
+/// observer with a velocity keeps it until its horizon, or until it meets a wall or a shut door.
 [[nodiscard]] std::optional<Mover> mover_of(const Observer& observer, double now,
                                             const LevelState& level_state);
 
-/// The forecasts that one environment's queries have asked for of late. One stays good while the
-/// clock advances, until the level or one of its movers is changed. Any thread may call it.
+/// An LRU cache of one environment's forecasts. A forecast stays valid as the clock advances, until
+/// the level or one of its movers changes. Thread-safe.
 class ForecastCache {
  public:
   static constexpr std::size_t kEntries = 8;
@@ -35,13 +35,13 @@ class ForecastCache {
 
  private:
   struct Entry {
-    const LevelState* level_state = nullptr;  ///< The forecast holds it.
+    const LevelState* level_state = nullptr;  ///< Kept alive by the forecast.
     Stance stance = Stance::kStanding;
     std::shared_ptr<const Forecast> forecast;
   };
 
   std::mutex mutex_;
-  std::list<Entry> entries_;  ///< The one that was used last comes first.
+  std::list<Entry> entries_;  ///< Most recently used first.
 };
 
 }  // namespace skulk

@@ -9,16 +9,16 @@
 
 namespace skulk {
 
-/// An item of some changes that was left out.
+/// A change that was invalid, and was left out of an update.
 struct RefusedChange {
   std::string id;
-  Fault fault;  ///< Its field is as in "move[2].id".
+  Fault fault;  ///< With a field path such as "move[2].id".
   std::exception_ptr cause;
 };
 
-/// Where bad items of changes go.
+/// Collects the invalid items of an update.
 struct Refusals {
-  std::vector<RefusedChange>* list = nullptr;  ///< Null: the first one throws.
+  std::vector<RefusedChange>* list = nullptr;  ///< Null: the first invalid item throws.
 
   /// Runs `work` for the item `field[index]`, and refuses the item if that throws.
   template <typename Work>
@@ -27,7 +27,7 @@ struct Refusals {
     attempt([&] { must::as_item(field, index, work); }, id);
   }
 
-  /// The same for an item that is in no list, and whose errors name it.
+  /// For an item that is in no list. The errors of `work` must name the item themselves.
   template <typename Work>
   void attempt(const Work& work, const std::string& id = {}) const {
     try {

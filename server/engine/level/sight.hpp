@@ -11,14 +11,14 @@
 
 namespace skulk {
 
-/// The areas that sight carries through: the open air, and the insides of screens. An eye sees
-/// only within the one that it is in. Immutable.
+/// The areas that sight passes through: the open air, and the insides of screens. An eye sees only
+/// within its own area. Immutable.
 class Sight {
  public:
-  /// In lattice steps: what an eye keeps from walls, to stay out of the gaps that count as shut.
+  /// An eye's distance from walls, in lattice steps. Keeps eyes out of gaps that count as shut.
   static constexpr double kEyeRadius = 4;
 
-  /// Earlier areas win an eye that is as near to two.
+  /// An eye that is equally near to two areas goes to the area that was added first.
   void add_area(std::shared_ptr<const CorridorMap> map, std::shared_ptr<const SightCells> cells);
 
   /// Null if no area has this map.
@@ -26,14 +26,14 @@ class Sight {
 
   /// The walls of all areas.
   [[nodiscard]] Walls outlines() const;
-  /// Those within `reach` of a line, and some more.
+  /// At least the walls within `reach` of a line.
   [[nodiscard]] Walls walls_near(const Segment& line, double reach) const;
-  /// Adds those of them that are not the faces of screens.
+  /// Like walls_near(), but appends to `found` and leaves out the faces of screens.
   void find_solid_walls(const Segment& line, double reach, Walls& found) const;
-  /// Of their lattice.
+  /// The step of the lattice that the walls are snapped to.
   [[nodiscard]] double step() const { return areas_.front().map->axis().step(); }
 
-  /// At `position`, or at the nearest place inside an area if that is within `reach`.
+  /// An eye at `position`, or else at the nearest point inside an area if that is within `reach`.
   [[nodiscard]] std::optional<Eye> eye_at(Vec2 position, double reach) const;
 
   /// What an observer sees from `position`, or from the nearest place inside an area.

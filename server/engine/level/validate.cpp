@@ -10,7 +10,7 @@
 namespace skulk {
 namespace {
 
-/// Each item is valid, and no two have one id.
+/// Checks that each item is valid, and that the ids are unique.
 template <typename Item>
 void check_list(const std::vector<Item>& items, std::string_view field) {
   std::unordered_set<std::string_view> ids;

@@ -11,8 +11,8 @@
 #include "server/engine/path/query/query.hpp"
 #include "server/engine/visibility/routine.hpp"
 
-/// Each throws InvalidInput or LimitExceeded, naming the field as the API does, seen from its
-/// argument.
+/// The validate functions throw InvalidInput or LimitExceeded. The error names the field as the API
+/// does, relative to the argument.
 namespace skulk {
 
 [[nodiscard]] bool is_environment_id(std::string_view id);
@@ -27,14 +27,14 @@ void validate(const DoorSwitch& change);
 void validate(const Link& link);
 void validate(const Zone& zone);
 void validate(const Features& features);
-/// Only the limits on all of them together.
+/// Checks only the limits on the totals.
 void validate_size(const Features& features);
-/// The limit on how the sides of valid zones cross. Cost: O(n log n) in their points.
+/// Checks the limit on how often the edges of valid zones cross. Cost: O(n log n) in their points.
 void validate_tangle(const std::vector<Zone>& zones);
 
 void validate_time(double time, std::string_view field = "time");
 void validate(const Waypoint& waypoint);
-/// These three name their field from "patrol" on.
+/// The field paths of these three start at "patrol".
 void validate(const Patrol& patrol);
 void validate(const WalkRoutine& walk);
 void validate(const SweepRoutine& sweep);
@@ -44,11 +44,11 @@ void validate(const ObserverMove& move);
 void validate(const ObserverSet& set, std::string_view teams_field = "teams",
               std::string_view ids_field = "observer_ids");
 void validate(const Profile& profile);
-/// For when the clock shows `now`.
+/// `now` is the environment's time.
 void validate(const PathQuery& query, double now = 0);
 void validate(const Probe& probe);
 
-// What the limits count. These throw nothing.
+// The number of points, as the limits count them.
 
 [[nodiscard]] inline std::size_t point_count(const Polygon& shape) {
   std::size_t points = shape.outline.size();
@@ -56,7 +56,7 @@ void validate(const Probe& probe);
   return points;
 }
 
-/// Of obstacles or zones.
+/// For obstacles or zones.
 template <typename Item>
 [[nodiscard]] std::size_t point_count(const std::vector<Item>& items) {
   std::size_t points = 0;
@@ -64,7 +64,7 @@ template <typename Item>
   return points;
 }
 
-/// The cells that `Grid::covering` lays along `span`, which may be more than an integer holds.
+/// How many cells `Grid::covering` lays along `span`. A double, since an integer could overflow.
 [[nodiscard]] inline double cells_along(double span, double cell_size) {
   return std::ceil(span / cell_size - 1e-6);
 }

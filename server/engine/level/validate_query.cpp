@@ -7,7 +7,7 @@
 namespace skulk {
 namespace {
 
-/// A path that is sent back. The fields name its two lists.
+/// Checks a path that a client sends back. The two field names are for error messages.
 template <typename Route>
 void check_route(const Route& route, std::string_view points_field, std::string_view links_field) {
   must::be_points(route.points, 1, limits::kPathPoints, points_field);
