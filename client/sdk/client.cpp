@@ -16,7 +16,7 @@ auto call_through(const Connection& connection, Method method, const std::string
   return connection.call(method, id, request, attempts);
 }
 
-/// Makes an environment, and returns the reply and what a handle to it shares.
+/// Creates, clones or loads an environment. Returns the state for its handles, and the reply.
 template <class Method, class Request>
 auto make(const std::shared_ptr<const Connection>& connection, Method method, const std::string& id,
           Request& request, const CallOptions& options) {
@@ -51,7 +51,8 @@ CreatedEnvironment Client::create_environment(v1::CreateEnvironmentRequest reque
       make(connection_, &Stub::CreateEnvironment, request.environment().id(), request, options);
   v1::EnvironmentSummary& summary = *response.mutable_summary();
   Environment handle(std::move(state));
-  // The server crashed between two attempts. A caller's own id may name a creation of long ago.
+  // The server crashed between two attempts, so send the observers again. Not so for a caller's own
+  // request id, which may name a creation of long ago.
   if (first_time && summary.revision().observers_in_doubt() && !request.observers_in_doubt()) {
     v1::ObserverChanges again;
     *again.mutable_set() = request.observers();

@@ -19,7 +19,7 @@ class Connection;
 
 struct CreatedEnvironment {
   Environment environment;
-  v1::CreateEnvironmentResponse response;  ///< Its summary, and the eyes that had to move.
+  v1::CreateEnvironmentResponse response;  ///< Has the summary, and the eyes that had to move.
 };
 
 struct ClonedEnvironment {
@@ -32,18 +32,18 @@ struct LoadedEnvironment {
   v1::LoadEnvironmentResponse response;
 };
 
-/// The way to one Skulk service. Cheap to copy, and safe to use from many threads at once.
-/// Calls block, and throw Error when they fail.
+/// A client of one Skulk service. Cheap to copy, and safe to use from many threads at once. Calls
+/// block, and throw Error when they fail.
 class Client {
  public:
-  /// Has a connection of its own to HOST:PORT, made at the first call and again when it has to be.
-  /// Throws INVALID_ARGUMENT for options that cannot work.
+  /// Opens its own connection to HOST:PORT at the first call, and reconnects as needed. Throws
+  /// INVALID_ARGUMENT for invalid options.
   explicit Client(const std::string& address, const ClientOptions& options = {});
 
   /// Uses a channel as it is, with its own credentials, keepalive and message limits.
   explicit Client(const std::shared_ptr<grpc::Channel>& channel, const ClientOptions& options = {});
 
-  /// Builds a level. ALREADY_EXISTS if its id is taken. The environment outlives the handle.
+  /// Builds a level. Throws ALREADY_EXISTS if the id is taken. The environment outlives the handle.
   [[nodiscard]] CreatedEnvironment create_environment(v1::CreateEnvironmentRequest request,
                                                       const CallOptions& options = {}) const;
 
@@ -56,20 +56,19 @@ class Client {
                                                     const std::string& id,
                                                     const CallOptions& options = {}) const;
 
-  /// Makes a new environment that goes on from a saved world. The request holds all the `data`, and
-  /// needs no `size`.
+  /// Makes a new environment from a saved world. The request holds all `data`, and needs no `size`.
   [[nodiscard]] LoadedEnvironment load_environment(v1::LoadEnvironmentRequest request,
                                                    const CallOptions& options = {}) const;
   /// Loads the `data` of Environment::save as a durable environment.
   [[nodiscard]] LoadedEnvironment load_environment(const std::string& id, std::string data,
                                                    const CallOptions& options = {}) const;
 
-  /// A handle to an environment that exists. NOT_FOUND if there is none.
+  /// A handle to an existing environment. Throws NOT_FOUND if there is none.
   [[nodiscard]] Environment open_environment(const std::string& id,
                                              const CallOptions& options = {}) const;
 
-  /// A handle for an epoch that is already known; it makes no call, and restores nothing. Epoch 0
-  /// matches any life.
+  /// A handle for a known epoch. Makes no call, and the handle restores nothing. Epoch 0 matches
+  /// any epoch.
   [[nodiscard]] Environment environment(const std::string& id, std::uint64_t epoch) const;
 
   [[nodiscard]] v1::ListEnvironmentsResponse list_environments(

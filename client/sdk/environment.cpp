@@ -10,8 +10,8 @@
 namespace skulk::sdk {
 namespace {
 
-/// Makes a call in the handle's epoch, and again in the next if that one is over. `keep` is shown
-/// each reply, and returns false if it came too late to count.
+/// Makes a call in the handle's epoch. If that epoch has ended, restores the environment and
+/// retries. `keep(reply)` returns false if the reply is from an epoch that the handle has left.
 template <class Method, class Request, class Keep>
 auto call_in_epoch(LiveState& state, Method method, Request& request, const CallOptions& options,
                    const Keep& keep) {
@@ -44,7 +44,7 @@ auto ask(LiveState& state, Method method, Request request, const CallOptions& op
   });
 }
 
-/// Makes a write, and logs it as the frame that `fill` makes of it.
+/// Makes a write, and logs it as a Tick frame that `fill` fills in.
 template <class Method, class Request, class Fill>
 auto write(LiveState& state, Method method, Request& request, const CallOptions& options,
            const Fill& fill) {
@@ -57,7 +57,7 @@ auto write(LiveState& state, Method method, Request& request, const CallOptions&
   });
 }
 
-/// Of a probe or a tactical query. Its `error` is its field, a colon and a space, and its reason.
+/// The Error for a failed probe or tactical query, whose `error` has the form "field: reason".
 template <class Result>
 Error error_in(const Result& result) {
   const std::string& field = result.error_field();

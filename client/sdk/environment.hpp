@@ -26,30 +26,30 @@ namespace skulk::sdk {
 
 class LiveState;
 
-/// Is shown each message of a watch, and returns whether it wants more.
+/// Receives each message of a watch. Returns false to end the watch.
 using CrowdWatcher = std::function<bool(const v1::WatchCrowdResponse&)>;
 
-/// A handle to an environment. Cheap to copy, safe to use from many threads at once,
-/// and free to outlive its Client.
+/// A handle to an environment. Cheap to copy, safe to use from many threads at once, and may
+/// outlive its Client.
 ///
 /// Each method is the RPC of the same name, with the request's `environment_id`, `epoch` and
 /// `request_id` filled in. A handle, with its copies and streams, remembers the acknowledged
-/// changes that a server can lose. When the epoch has changed it sends them again before any call
-/// goes on. If it cannot vouch for the observers, or the id now names another environment, calls
-/// throw an Error with FAILED_PRECONDITION.
+/// changes that a server can lose. After the epoch changes, the handle sends those changes again
+/// before any call continues. Calls throw an Error with FAILED_PRECONDITION if the handle cannot
+/// restore the observers, or if the id now names another environment.
 class Environment {
  public:
   [[nodiscard]] const std::string& id() const;
   [[nodiscard]] std::uint64_t epoch() const;
 
-  /// How often it has gone on in a new epoch.
+  /// How many times the handle has moved on to a new epoch.
   [[nodiscard]] std::uint64_t restores() const;
 
   [[nodiscard]] v1::GetEnvironmentResponse get(v1::GetEnvironmentRequest request = {},
                                                const CallOptions& options = {}) const;
 
-  /// DeleteEnvironment. From then on the handle restores nothing, even if this fails. The reply
-  /// has no revision if the environment was lost, or an earlier attempt had deleted it.
+  /// DeleteEnvironment. From then on the handle restores nothing, even if this call fails. The
+  /// reply has no revision if the environment was lost, or an earlier attempt had deleted it.
   v1::DeleteEnvironmentResponse destroy(v1::DeleteEnvironmentRequest request = {},
                                         const CallOptions& options = {}) const;
 
@@ -70,32 +70,32 @@ class Environment {
   [[nodiscard]] v1::ListObserversResponse list_observers(v1::ListObserversRequest request = {},
                                                          const CallOptions& options = {}) const;
 
-  /// A bad query throws.
+  /// Throws for an invalid query.
   [[nodiscard]] v1::PlanPathResponse plan_path(v1::PlanPathRequest request,
                                                const CallOptions& options = {}) const;
   [[nodiscard]] v1::PlanPathResponse plan_path(v1::PathQuery query,
                                                const CallOptions& options = {}) const;
 
-  /// A bad query gets PATH_STATUS_INVALID_QUERY, and the others their answers.
+  /// An invalid query gets PATH_STATUS_INVALID_QUERY. The other queries are still answered.
   [[nodiscard]] v1::PlanPathsResponse plan_paths(v1::PlanPathsRequest request,
                                                  const CallOptions& options = {}) const;
 
-  /// A bad probe gets an `error`, and the others their answers.
+  /// An invalid probe gets an `error`. The other probes are still answered.
   [[nodiscard]] v1::RunProbesResponse run_probes(v1::RunProbesRequest request,
                                                  const CallOptions& options = {}) const;
 
-  /// RunProbes for one probe. A bad one throws.
+  /// RunProbes for one probe. Throws for an invalid probe.
   [[nodiscard]] v1::ProbeResult run_probe(v1::Probe probe, const CallOptions& options = {}) const;
 
-  /// A bad query gets TACTICAL_STATUS_INVALID_QUERY, and the others their answers.
+  /// An invalid query gets TACTICAL_STATUS_INVALID_QUERY. The other queries are still answered.
   [[nodiscard]] v1::RunTacticsResponse run_tactics(v1::RunTacticsRequest request,
                                                    const CallOptions& options = {}) const;
 
-  /// RunTactics for one query. A bad one throws.
+  /// RunTactics for one query. Throws for an invalid query.
   [[nodiscard]] v1::TacticalResult run_tactic(v1::TacticalQuery query,
                                               const CallOptions& options = {}) const;
 
-  /// Opens a Tick stream. The timeout limits each wait on it, and not its life.
+  /// Opens a Tick stream. The timeout limits each wait on the stream, not the stream's lifetime.
   [[nodiscard]] TickStream open_ticks(const CallOptions& options = {}) const;
 
   v1::UpdateCrowdResponse update_crowd(v1::UpdateCrowdRequest request,
@@ -103,7 +103,7 @@ class Environment {
   v1::UpdateCrowdResponse update_crowd(v1::CrowdChanges changes,
                                        const CallOptions& options = {}) const;
 
-  /// If the epoch changes during the call, `after_event` goes back to the last event that was kept.
+  /// If the epoch changes during the call, `after_event` is lowered to the last restored event.
   v1::StepCrowdResponse step_crowd(v1::StepCrowdRequest request,
                                    const CallOptions& options = {}) const;
   v1::StepCrowdResponse step_crowd(double seconds, const CallOptions& options = {}) const;
@@ -111,8 +111,8 @@ class Environment {
   [[nodiscard]] v1::GetCrowdResponse get_crowd(v1::GetCrowdRequest request = {},
                                                const CallOptions& options = {}) const;
 
-  /// Calls `watcher` on this thread, until it returns false. A call that breaks is opened again,
-  /// with no event lost or doubled. The timeout limits the whole watch; unset, it has no limit.
+  /// Calls `watcher` on this thread until it returns false. A broken stream is reopened, and no
+  /// event is lost or repeated. The timeout limits the whole watch. Unset, there is no limit.
   void watch_crowd(const CrowdWatcher& watcher, v1::WatchCrowdRequest request = {},
                    const CallOptions& options = {}) const;
 
@@ -127,7 +127,7 @@ class Environment {
 
   [[nodiscard]] v1::GetProbabilityMapResponse get_probability_map(
       v1::GetProbabilityMapRequest request, const CallOptions& options = {}) const;
-  /// For all the team's enemies.
+  /// The map of all the team's enemies together.
   [[nodiscard]] v1::GetProbabilityMapResponse get_probability_map(
       const std::string& team, const CallOptions& options = {}) const;
 

@@ -7,8 +7,8 @@
 
 namespace skulk::sdk {
 
-/// A call that failed. what() is the server's message, which names the field and the cause, or
-/// gRPC's if the server was not reached. "No way there" is a path's status, never an Error.
+/// A failed call. what() is the server's message, which names the field and the cause, or gRPC's
+/// message if the server was not reached. "No path" is a path's status, never an Error.
 class Error : public std::runtime_error {
  public:
   Error(grpc::StatusCode code, const std::string& message, bool overloaded = false)
@@ -24,10 +24,10 @@ class Error : public std::runtime_error {
 
   [[nodiscard]] grpc::StatusCode code() const { return code_; }
 
-  /// Whether a RESOURCE_EXHAUSTED is for the server's other work, and not for this request. Nothing
-  /// was done, and the same call may pass later.
+  /// Whether a RESOURCE_EXHAUSTED means that the server is busy, and not that the request is too
+  /// large. The call had no effect, and may succeed later.
   [[nodiscard]] bool overloaded() const { return overloaded_; }
-  /// The path of the field that is wrong, as in "changes.set[2].range". Empty if no one field is.
+  /// The path of the invalid field, as in "changes.set[2].range". Empty if there is none.
   [[nodiscard]] const std::string& field() const { return field_; }
   /// The message without the field.
   [[nodiscard]] const std::string& reason() const { return reason_; }

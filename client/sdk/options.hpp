@@ -13,27 +13,27 @@ using Seconds = std::chrono::duration<double>;
 
 inline constexpr Seconds kNoTimeout{std::numeric_limits<double>::infinity()};
 
-/// The largest message, either way, on a channel that the SDK makes.
+/// The largest message, in either direction, on a channel that the SDK makes.
 inline constexpr int kMaxMessageBytes = 256 << 20;
 
-/// Each is PEM text, and not the name of a file.
+/// Each field is PEM text, not a file name.
 struct TlsOptions {
-  std::string ca{};           ///< Whose certificates are trusted. Empty: the system's authorities.
-  std::string certificate{};  ///< The client's own, for mutual TLS. Empty: none.
+  std::string ca{};           ///< The trusted authorities. Empty: the system's.
+  std::string certificate{};  ///< The client's certificate, for mutual TLS. Empty: none.
   std::string key{};          ///< The private key of `certificate`.
 };
 
 struct ClientOptions {
-  Seconds timeout{60};              ///< For each call that names none of its own.
+  Seconds timeout{60};              ///< For each call that sets no timeout of its own.
   std::string token{};              ///< The bearer token of every call. Empty: none.
   std::optional<TlsOptions> tls{};  ///< Unset: plain text.
 
-  /// For how long after its first failure a call is repeated while the server is away, within the
-  /// call's timeout. 0: never. Nor is it if this client has never had an answer.
+  /// How long after its first failure a call is retried while the server is away, within the call's
+  /// timeout. 0: no retries. A client that has never had an answer does not retry either.
   Seconds retry_for{10};
 
-  /// Handles keep what they have sent, and send it again to a server that has lost it.
-  /// Off: they keep nothing, and throw FAILED_PRECONDITION then.
+  /// Handles log their writes, and resend them to a server that has lost them. If false, handles
+  /// log nothing, and throw FAILED_PRECONDITION once the epoch has changed.
   bool restore = true;
 
   /// While a call is open, a server that is silent for this long is pinged, and has as long again
@@ -42,7 +42,7 @@ struct ClientOptions {
 };
 
 struct CallOptions {
-  std::optional<Seconds> timeout{};  ///< Then DEADLINE_EXCEEDED. Unset: the client's.
+  std::optional<Seconds> timeout{};  ///< Ends in DEADLINE_EXCEEDED. Unset: the client's timeout.
   std::stop_token stop{};            ///< A stop request, from any thread, gives CANCELLED.
 };
 

@@ -5,7 +5,7 @@
 #include "skulk/v1/path.pb.h"
 #include "skulk/v1/probe.pb.h"
 
-/// Requests that follow from a query, so that they meet the world as its agent does.
+/// Builds requests from a query, with the same settings as the query's agent.
 namespace skulk::sdk {
 
 /// The radius of the disc by which a query's agent, an Agent or a Field's follower is seen.
@@ -14,14 +14,14 @@ template <class Query>
   return query.has_sight_radius() ? query.sight_radius() : query.radius();
 }
 
-/// The same for detection, which heeds no margin beyond the body.
+/// The radius by which an agent is detected: its sight radius, but at most its body's radius.
 template <class Agent>
 [[nodiscard]] double detection_radius_of(const Agent& agent) {
   return std::min(sight_radius_of(agent), agent.radius());
 }
 
-/// A GetVisibilityRequest or a GetVisibilityMapRequest for the sight that counts in `query`,
-/// which may also be an Agent or a Field.
+/// A GetVisibilityRequest or a GetVisibilityMapRequest with the stance, observers and sight radius
+/// of `query`, which may also be an Agent or a Field.
 template <class Request, class Query>
 [[nodiscard]] Request sight_of(const Query& query) {
   Request request;
@@ -31,10 +31,10 @@ template <class Request, class Query>
   return request;
 }
 
-/// The probe that asks whether `path`, the answer to `query`, is still good.
+/// The probe that checks whether `path`, the answer to `query`, is still valid.
 [[nodiscard]] v1::Probe check_of(const v1::PathQuery& query, const v1::Path& path);
 
-/// For the `previous` of the next query, with the default margin.
+/// Converts a path to the `previous` of the next query, with the default margin.
 [[nodiscard]] v1::PreviousPath as_previous(const v1::Path& path);
 
 }  // namespace skulk::sdk

@@ -7,7 +7,7 @@
 
 namespace skulk::sdk {
 
-/// False, and early, on a stop request.
+/// Returns false, and early, on a stop request.
 inline bool sleep_until(std::chrono::steady_clock::time_point time, const std::stop_token& stop) {
   std::mutex mutex;
   std::unique_lock lock(mutex);

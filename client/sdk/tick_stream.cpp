@@ -11,7 +11,7 @@ namespace skulk::sdk {
 namespace {
 
 /// The changes and the step of a frame, without the parts that the server refused as a whole. A
-/// single item that it refused is refused again.
+/// single refused item stays in, and a replay refuses it again.
 v1::TickRequest write_in(const v1::TickRequest& frame, const v1::TickResponse& reply) {
   const auto acted = [&](bool sent, std::string_view part) {
     return sent && std::ranges::count(reply.errors(), part, &v1::ItemError::item) == 0;
@@ -30,7 +30,7 @@ v1::TickRequest write_in(const v1::TickRequest& frame, const v1::TickResponse& r
 
 }  // namespace
 
-/// Keeps each frame until it is answered, and carries the frames over as many calls as it takes.
+/// Keeps each frame until it is answered, and resends the frames after a call breaks.
 class TickStream::Frames {
  public:
   Frames(std::shared_ptr<LiveState> state, const CallOptions& options)
@@ -85,15 +85,15 @@ class TickStream::Frames {
   }
 
  private:
-  /// From a call's failure to the next reply.
+  /// The state from a call's failure until the next reply.
   struct Outage {
     Attempts attempts;
     Error cause;
     Deadline reopen_at{};
-    std::shared_future<void> restoring{};  ///< If valid, it is waited for too.
+    std::shared_future<void> restoring{};  ///< If valid, reopening waits for this too.
   };
 
-  /// Works until `ready` holds or the stream has ended; false if the time runs out first.
+  /// Runs until `ready` holds or the stream has ended. Returns false if the time runs out first.
   template <class Ready>
   bool run_until(Ready ready, Seconds timeout) {
     const Deadline deadline = deadline_after(timeout);
@@ -124,7 +124,7 @@ class TickStream::Frames {
       if (state_->epoch() != 0) enter(state_->epoch());
       ask_again_in(frame);
     }
-    // From then on, the server knows which events this call has had.
+    // After a call's first step, the server tracks which events the call has had.
     if (frame.has_step_seconds() && !std::exchange(call_has_stepped_, true) && last_event_ &&
         !frame.has_after_event()) {
       frame.set_after_event(*last_event_);
@@ -144,7 +144,7 @@ class TickStream::Frames {
     }
   }
 
-  /// The deferrable queries that an earlier call still owed died with it.
+  /// Adds to `frame` the deferrable queries that a broken call left unanswered.
   void ask_again_in(v1::TickRequest& frame) {
     if (owed_.empty()) return;
     google::protobuf::RepeatedPtrField<v1::PathQuery> all(owed_.begin(), owed_.end());
@@ -172,7 +172,7 @@ class TickStream::Frames {
 
   void accept(v1::TickResponse reply) {
     connection_.note_answer();
-    if (written_ == 0) return;  // The one after the half-close.
+    if (written_ == 0) return;  // The reply that follows the half-close.
     v1::TickRequest& frame = unanswered_.front();
     if (!(reply.has_write_status() ? state_->record(write_in(frame, reply), reply)
                                    : state_->saw(reply.revision()))) {
@@ -192,7 +192,7 @@ class TickStream::Frames {
     unanswered_.pop_front();
     --written_;
     outage_.reset();
-    epoch_ = reply.revision().epoch();  // Holds a stream of a handle for any epoch to its first.
+    epoch_ = reply.revision().epoch();  // Pins a handle with epoch 0 to the first epoch seen.
     replies_.push_back(std::move(reply));
   }
 
@@ -212,7 +212,7 @@ class TickStream::Frames {
     outage_->restoring = stale ? state_->restore(epoch_) : std::shared_future<void>();
   }
 
-  /// Waits a little for the time to open a call, or opens it. False once `deadline` has passed.
+  /// Opens a call if it is time to, and otherwise waits briefly. Returns false after `deadline`.
   bool wait_to_reopen(Deadline deadline) {
     const Deadline soon = std::min(deadline, deadline_after(kStopLatency));
     if (stop_.stop_requested()) {
@@ -251,18 +251,20 @@ class TickStream::Frames {
   const Connection& connection_;
   Seconds timeout_;
   std::stop_token stop_;
-  std::shared_ptr<void> polling_ = keep_polling();  ///< For pings, while the game is elsewhere.
+  /// Keeps pings answered between the game's calls.
+  std::shared_ptr<void> polling_ = keep_polling();
 
   std::deque<v1::TickRequest> unanswered_;
-  std::size_t written_ = 0;         ///< How many of those the present call has been given.
-  std::deque<v1::PathQuery> owed_;  ///< Deferrable queries of answered frames, not yet answered.
+  std::size_t written_ = 0;  ///< How many unanswered frames the current call has been given.
+  /// Deferrable queries that were accepted, and have no answer yet.
+  std::deque<v1::PathQuery> owed_;
   std::deque<v1::TickResponse> replies_;
 
   std::optional<TickCall> call_;
-  bool fresh_call_ = false;                  ///< It has been given no frame yet.
-  std::uint64_t epoch_ = 0;                  ///< The present call's.
-  bool call_has_stepped_ = false;            ///< It has been given a frame with `step_seconds`.
-  std::optional<std::uint64_t> last_event_;  ///< The latest that a reply has brought in `epoch_`.
+  bool fresh_call_ = false;        ///< The current call has been given no frame yet.
+  std::uint64_t epoch_ = 0;        ///< The epoch of the current call.
+  bool call_has_stepped_ = false;  ///< The current call has been given a frame with `step_seconds`.
+  std::optional<std::uint64_t> last_event_;  ///< The latest event received in `epoch_`.
   std::optional<Outage> outage_;
   std::optional<Error> end_;  ///< Set once the stream has ended.
   bool closed_ = false;

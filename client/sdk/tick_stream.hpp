@@ -12,21 +12,22 @@ namespace skulk::sdk {
 
 class LiveState;
 
-/// A game's frames, one reply to each and in their order. Move-only, for one thread at a time.
+/// A stream of a game's frames, with one reply to each, in order. Move-only, and for one thread at
+/// a time.
 ///
-/// When its call breaks it opens another, and sends its unanswered frames and deferrable queries
-/// again; none acts twice, and no event of the epoch is lost or doubled. That goes on while the
-/// caller is in one of its methods.
+/// If the call breaks, the stream opens another and resends its unanswered frames and deferrable
+/// queries. No frame acts twice, and no event of the epoch is lost or repeated. Recovery runs only
+/// while the caller is inside one of the stream's methods.
 ///
-/// A bad item is reported in its frame's reply. An Error, a timeout included, ends the stream:
-/// once the replies that had arrived are taken, every call throws it again.
+/// An invalid item is reported in its frame's reply. An Error, including a timeout, ends the
+/// stream. Once the replies that had arrived are taken, every method throws that Error again.
 class TickStream {
  public:
-  /// How many replies are kept for the caller. Past that the server waits, and in the end send().
+  /// How many unread replies are buffered. Beyond that the server waits, and finally send() too.
   static constexpr std::size_t kMaxUnreadReplies = 64;
 
-  /// How many frames may lack a reply before send() waits. It is well within the request ids that a
-  /// server remembers.
+  /// How many frames may be unanswered before send() waits. Well below the number of request ids
+  /// that a server remembers.
   static constexpr std::size_t kMaxUnansweredFrames = 512;
 
   TickStream(TickStream&&) noexcept;
@@ -35,14 +36,14 @@ class TickStream {
   /// Cancels the stream. A frame without a reply may or may not have been applied.
   ~TickStream();
 
-  /// Sends a frame, with its `environment_id`, `epoch` and `request_id` filled in. It waits if the
-  /// frame before has not left yet, but not for a server that is away: frames then queue up.
+  /// Sends a frame, with its `environment_id`, `epoch` and `request_id` filled in. Waits if the
+  /// previous frame has not been sent yet. While the server is away, frames queue up instead.
   void send(v1::TickRequest request);
 
   /// Waits for the oldest reply that has not been taken.
   [[nodiscard]] v1::TickResponse receive();
 
-  /// The same, but nullopt if there is none within `wait`, which does not end the stream.
+  /// Like receive(), but returns nullopt if no reply comes within `wait`. The stream stays open.
   [[nodiscard]] std::optional<v1::TickResponse> try_receive(Seconds wait = Seconds::zero());
 
   /// send(), then receive().

@@ -13,7 +13,7 @@ void require(bool holds) {
   if (!holds) throw Error(grpc::DATA_LOSS, "the visibility map's tiles do not fit together");
 }
 
-/// The least rectangle round every tile, with no values.
+/// The bounding rectangle of all tiles, with no values.
 v1::MapTile extent_of(std::span<const v1::GetVisibilityMapResponse> parts) {
   const v1::MapGrid& grid = parts.front().grid();
   std::uint64_t first_column = grid.columns();

@@ -16,7 +16,7 @@ class VisibilityMap {
 
   [[nodiscard]] const v1::Revision& revision() const { return revision_; }
 
-  /// For the names in the request that match nothing.
+  /// Warnings for the names in the request that match nothing.
   [[nodiscard]] const google::protobuf::RepeatedPtrField<std::string>& warnings() const {
     return warnings_;
   }
@@ -27,8 +27,8 @@ class VisibilityMap {
   /// The cells that are held, as one tile.
   [[nodiscard]] const v1::MapTile& cells() const { return cells_; }
 
-  /// The visibility of the cell that holds a point in world units. For a cell that is not held the
-  /// answer is nullopt rather than 0, which would mean unseen.
+  /// The visibility of the cell that contains a point, in world units. Returns nullopt for a cell
+  /// that is not held, since 0 would mean unseen.
   [[nodiscard]] std::optional<float> at(double x, double y) const;
 
  private:

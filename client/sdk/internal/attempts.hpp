@@ -9,10 +9,10 @@
 
 namespace skulk::sdk {
 
-/// How long a wait outside a call may overlook a stop request.
+/// How long a wait between attempts may take to notice a stop request.
 inline constexpr std::chrono::milliseconds kStopLatency{10};
 
-/// The time that one call has, over all its attempts.
+/// The deadline and the retry backoff of one call, over all its attempts.
 class Attempts {
  public:
   /// `retry_for` runs from the first failure.
@@ -22,17 +22,18 @@ class Attempts {
   [[nodiscard]] const std::stop_token& stop() const { return stop_; }
   [[nodiscard]] bool any_failed() const { return give_up_at_.has_value(); }
 
-  /// Counts a failure, and says when to try again: at once, then ever later. nullopt: give up.
+  /// Records a failure, and returns when to retry: at once, then with growing delays. Returns
+  /// nullopt to give up.
   [[nodiscard]] std::optional<Deadline> next();
 
   /// Waits for the next attempt, or throws `cause` if there is none.
   void pause(const Error& cause);
 
-  /// Waits for work that mends `cause`, and throws what it throws.
+  /// Waits for `work`, which recovers from `cause`. Rethrows any error from `work`.
   void await(const std::shared_future<void>& work, const Error& cause) const;
 
  private:
-  /// Throws CANCELLED or DEADLINE_EXCEEDED when it is time to.
+  /// Throws CANCELLED after a stop request, and DEADLINE_EXCEEDED after the deadline.
   void check(const Error& cause) const;
 
   Deadline deadline_;

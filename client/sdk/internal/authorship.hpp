@@ -8,11 +8,11 @@
 
 namespace skulk::sdk {
 
-/// Whether a handle has made every change that it has heard of, and so can vouch for the observers.
-/// Another client's changes show as revisions that it did not make. Not thread-safe.
+/// Tracks whether a handle made every change that it has seen, and so can confirm the observers.
+/// Another client's changes show as revisions that the handle did not make. Not thread-safe.
 class Authorship {
  public:
-  /// Goes on from a revision of a new epoch. Doubt that was never ended stays.
+  /// Starts a new epoch at `first`. Unresolved doubt carries over.
   void begin(const v1::Revision& first) {
     shared_ = !sole() || first.observers_in_doubt();
     account_up_to(edits_of(first));
@@ -20,9 +20,10 @@ class Authorship {
 
   void saw(const v1::Revision& revision) { latest_ = std::max(latest_, edits_of(revision)); }
 
-  /// Replies may come in any order.
+  /// Records one of the handle's own writes. Replies may come in any order.
   void made(const v1::Revision& revision, const v1::ObserverChanges& changes) {
-    constexpr std::size_t kMostEarly = 1024;  // Past this, the missing one is another's.
+    // With more than this, assume that another client made the missing change.
+    constexpr std::size_t kMostEarly = 1024;
     saw(revision);
     if (changes.clear() || changes.confirm()) {
       shared_ = false;
@@ -49,8 +50,8 @@ class Authorship {
 
   bool shared_ = false;
   std::uint64_t latest_ = 0;
-  std::uint64_t accounted_ = 0;    ///< Every change up to this one is its own.
-  std::set<std::uint64_t> early_;  ///< Its own, past that.
+  std::uint64_t accounted_ = 0;    ///< The handle made every change up to this one.
+  std::set<std::uint64_t> early_;  ///< The handle's own changes after `accounted_`.
 };
 
 }  // namespace skulk::sdk

@@ -9,7 +9,7 @@
 
 namespace skulk::sdk {
 
-/// A channel with a connection of its own, which comes back quickly.
+/// A channel with a connection of its own, which reconnects quickly.
 [[nodiscard]] std::shared_ptr<grpc::Channel> channel_to(const std::string& address,
                                                         const ClientOptions& options);
 

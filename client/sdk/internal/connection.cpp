@@ -14,7 +14,7 @@ namespace {
 /// gRPC aborts on a header with a byte that is not printable ASCII, and proxies trim spaces.
 bool unfit_for_header(char c) { return c <= ' ' || c > '~'; }
 
-/// An id that this changes is no valid id, and the server says so of the one in the request.
+/// An id as a safe header value. Only an invalid id changes, and the server rejects that anyway.
 std::string as_header(const std::string& id) {
   constexpr std::size_t kMaxBytes = 128;
   std::string value = id.substr(0, kMaxBytes);
@@ -34,7 +34,7 @@ std::string random_prefix() {
   return prefix + '-';
 }
 
-/// How gRPC words a stream that a proxy or a dying server has cut.
+/// Whether a status has gRPC's wording for a stream that a proxy or a dying server has cut.
 bool was_cut(const grpc::Status& status) {
   constexpr std::array kWordings{"RST_STREAM", "http2 header with status", "Stream removed",
                                  "No status received"};
@@ -73,7 +73,7 @@ Error Connection::error_of(const grpc::Status& status, const Context& context,
   if (code != grpc::UNAVAILABLE && code != grpc::CANCELLED && code != grpc::DEADLINE_EXCEEDED) {
     note_answer();
   }
-  // All that gRPC says of a request which the server could not parse.
+  // This is how gRPC reports a request that the server could not parse.
   if (code == grpc::INTERNAL && status.error_message().empty()) {
     return {grpc::INVALID_ARGUMENT, "the request could not be read; all its text must be UTF-8"};
   }
@@ -90,7 +90,7 @@ Error Connection::error_of(const grpc::Status& status, const Context& context,
 
 bool Connection::may_pass(const Error& error) const {
   // An in-process channel counts as shut down. Its server never comes back, and gRPC crashes on a
-  // call to one that has gone.
+  // call to an in-process server that has gone.
   return error.code() == grpc::UNAVAILABLE && answered_ && options_.retry_for > Seconds::zero() &&
          channel_->GetState(false) != GRPC_CHANNEL_SHUTDOWN;
 }

@@ -18,7 +18,7 @@ namespace skulk::sdk {
 
 using Stub = v1::Skulk::Stub;
 
-/// A call's context, with its headers. A stop request cancels it for as long as it lives.
+/// A call's context, with its headers. While the context lives, a stop request cancels the call.
 class Context : public grpc::ClientContext {
  public:
   /// An empty id or token is left out.
@@ -29,7 +29,7 @@ class Context : public grpc::ClientContext {
   std::stop_callback<std::function<void()>> on_stop_;
 };
 
-/// The first part of a saved world, with the data of all.
+/// Joins the parts of a saved world: the first part's fields, with the data of all parts.
 [[nodiscard]] v1::SaveEnvironmentResponse joined(std::vector<v1::SaveEnvironmentResponse> parts);
 
 /// What a client and its handles share. Thread-safe.
@@ -44,7 +44,7 @@ class Connection {
     return {call.timeout.value_or(options_.timeout), options_.retry_for, call.stop};
   }
 
-  /// Gives a request an id that no other has, unless it has one.
+  /// Gives a request a unique id, unless it has an id already.
   template <class Request>
   void identify(Request& request) const {
     if (request.request_id().empty()) request.set_request_id(id_prefix_ + std::to_string(++ids_));
@@ -56,10 +56,10 @@ class Connection {
   [[nodiscard]] Error error_of(const grpc::Status& status, const Context& context,
                                const std::stop_token& stop) const;
 
-  /// Whether the server has gone, and may come back.
+  /// Whether to retry: the server has gone, and may come back.
   [[nodiscard]] bool may_pass(const Error& error) const;
 
-  /// Returns the reply, or the parts of a streamed one. Tries again while the server is away.
+  /// Returns the reply, or the parts of a streamed reply. Retries while the server is away.
   template <class Method, class Request>
   auto call(Method method, const std::string& environment_id, const Request& request,
             Attempts& attempts) const {

@@ -6,8 +6,8 @@
 namespace skulk::sdk {
 namespace {
 
-/// Shows `take` each message of one call. Returns why the call ended, or nullopt if `take` had
-/// enough.
+/// Passes each message of one call to `take`. Returns the error that ended the call, or nullopt if
+/// `take` returned false.
 template <class Take>
 std::optional<Error> watch_once(const LiveState& state, const v1::WatchCrowdRequest& request,
                                 Deadline deadline, const std::stop_token& stop, const Take& take) {
@@ -29,12 +29,14 @@ std::optional<Error> watch_once(const LiveState& state, const v1::WatchCrowdRequ
 
 void follow_crowd(LiveState& state, v1::WatchCrowdRequest request, const CrowdWatcher& watcher,
                   const CallOptions& options) {
-  const std::shared_ptr<void> polling = keep_polling();  // For pings, while `watcher` runs.
+  // Keeps pings answered while `watcher` runs.
+  const std::shared_ptr<void> polling = keep_polling();
   const Deadline deadline = deadline_after(options.timeout.value_or(kNoTimeout));
   std::optional<Attempts> outage;
   const auto take = [&](const v1::WatchCrowdResponse& message) {
     outage.reset();
-    request.set_epoch(message.revision().epoch());  // Holds a handle for any epoch to its first.
+    // Pins a handle with epoch 0 to the first epoch seen.
+    request.set_epoch(message.revision().epoch());
     request.set_after_event(message.state().last_event());
     state.saw(message.revision());
     return watcher(message);

@@ -5,7 +5,7 @@
 
 namespace skulk::sdk {
 
-/// Does the work of Environment::watch_crowd, over as many calls as it takes.
+/// Implements Environment::watch_crowd, and reopens the stream as often as needed.
 void follow_crowd(LiveState& state, v1::WatchCrowdRequest request, const CrowdWatcher& watcher,
                   const CallOptions& options);
 

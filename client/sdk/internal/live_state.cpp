@@ -74,7 +74,7 @@ bool LiveState::log(v1::TickRequest write, const v1::Revision& revision,
   changed_since_fetch_ = true;
 
   const bool durable = retention_.durability() == v1::DURABILITY_DURABLE;
-  if (durable) write.clear_level_changes();  // The server has stored those already.
+  if (durable) write.clear_level_changes();  // The server has stored the level changes already.
   if (beyond_level || !durable) log_.add({{epoch_, status.sequence()}, std::move(write), outcome});
   if (status.stored()) {
     log_.drop_through({epoch_, status.stored_sequence()});
@@ -106,7 +106,7 @@ void LiveState::note(const v1::Revision& revision) {
   next_fetch_at_ = deadline_after(fetch_interval(0));
   fetching_ = std::async(std::launch::async, [this] {
     Attempts attempts(connection_->options().timeout, Seconds::zero(), stop_.get_token());
-    fetch_checkpoint(attempts);  // If it fails, the log goes on from the last checkpoint.
+    fetch_checkpoint(attempts);  // On failure, the log continues from the last checkpoint.
   });
 }
 
@@ -120,7 +120,7 @@ void LiveState::fetch_checkpoint(Attempts& attempts) {
 
   const std::scoped_lock lock(mutex_);
   if (sealed_ || request.epoch() != epoch_) return;
-  // The log reaches back one checkpoint further, since another client may restore from its own.
+  // The log reaches back one more checkpoint, since another client may restore from an older one.
   if (checkpoint_) log_.drop_through(checkpoint_->position);
   next_fetch_at_ = deadline_after(fetch_interval(saved.data().size()));
   checkpoint_ = {{epoch_, saved.position().sequence()}, std::move(*saved.mutable_data())};
@@ -150,7 +150,7 @@ void LiveState::stop_restoring() {
 }
 
 void LiveState::run_restore() {
-  // Building a large level again may take far longer than the client allows its calls.
+  // Rebuilding a large level may take far longer than the client's timeout for calls.
   constexpr Seconds kLeastTimeout{60};
   const ClientOptions& options = connection_->options();
   Attempts attempts(std::max(options.timeout, kLeastTimeout) + options.retry_for, options.retry_for,
@@ -161,11 +161,11 @@ void LiveState::run_restore() {
     try {
       const v1::EnvironmentSummary summary = load_or_create(attempts);
       found = true;
-      // A call that took a wrong turn in a cluster can be refused in an epoch that goes on.
+      // A call that a cluster misrouted can be refused even though the epoch continues.
       next =
           summary.revision().epoch() == epoch_ ? summary.revision() : catch_up(summary, attempts);
     } catch (const Error& error) {
-      // Once it is found, what went wrong may be a race with another client or another failover.
+      // Once the environment is found, an error may be a race with another client or failover.
       if (!found && error.code() != grpc::RESOURCE_EXHAUSTED) throw;
       attempts.pause(error);
     }
@@ -245,8 +245,8 @@ std::vector<v1::TickResponse> LiveState::send_again(const std::vector<WriteLog::
     v1::TickRequest frame = write->frame;
     frame.set_environment_id(id_);
     frame.set_epoch(epoch);
-    // Changes to observers alone may act twice. Without an id, the next attempt is not answered
-    // with this attempt's failure to store them.
+    // Observer changes are safe to apply twice. Drop the request id, so that the next attempt is
+    // not answered with this attempt's failure to store them.
     if (!frame.has_level_changes() && !frame.has_crowd_changes() && frame.step_seconds() == 0)
       frame.clear_request_id();
     v1::TickResponse& reply = replies.emplace_back();
@@ -275,7 +275,7 @@ v1::Revision LiveState::settle_doubt(const v1::Revision& present, bool knows_obs
                 "environment '" + id_ +
                     "' may have lost changes to its observers, and no one has confirmed them");
   }
-  // One of several writers goes on, with replies that say that the observers are in doubt.
+  // A handle that is one of several writers continues, and replies keep reporting the doubt.
   if (!can_vouch()) return present;
   v1::UpdateObserversRequest request;
   request.set_environment_id(id_);

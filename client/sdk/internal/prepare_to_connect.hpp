@@ -4,10 +4,10 @@
 
 namespace skulk::sdk {
 
-/// To be called before any channel is made.
+/// Call before creating any channel.
 ///
-/// gRPC 1.51 takes a lock between connect() and its look at errno. The first time that any lock is
-/// contended, Abseil looks this figure up and sets errno, which would fail a good connection.
+/// gRPC 1.51 takes a lock between connect() and reading errno. The first time that any lock is
+/// contended, Abseil looks up the CPU frequency and sets errno, which would fail a good connection.
 inline void prepare_to_connect() { absl::base_internal::NominalCPUFrequency(); }
 
 }  // namespace skulk::sdk

@@ -17,16 +17,16 @@ class TickCall {
   TickCall(const Connection& connection, const std::string& environment_id,
            const std::stop_token& stop);
 
-  /// Cancels it.
+  /// Cancels the call.
   ~TickCall();
 
   [[nodiscard]] bool can_write() const { return !writing_ && !finishing_ && !closed_; }
 
-  /// Each needs can_write().
+  /// Both need can_write().
   void write(const v1::TickRequest& frame);
   void half_close();
 
-  /// Handles one event; false if there was none in time. No new reply is asked for unless `read`.
+  /// Handles one event, or returns false if none came in time. Starts a new read only if `read`.
   bool step(bool read, Deadline deadline);
 
   /// The reply that the last step brought.

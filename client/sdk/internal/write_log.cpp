@@ -28,12 +28,12 @@ void WriteLog::sort() { std::ranges::stable_sort(writes_, {}, &Write::position);
 std::vector<WriteLog::Write*> WriteLog::missing_from(const v1::EnvironmentSummary& summary,
                                                      std::uint64_t epoch) {
   const Position held{summary.restored_from().epoch(), summary.restored_from().sequence()};
-  // A checkpoint from a later epoch may be from before this handle has sent its writes again.
+  // A checkpoint from a later epoch may predate this handle's resending of its writes.
   const auto is_held = [&](Position write) {
     return write <= held && (write.epoch == held.epoch || write.epoch < epoch ||
                              write.epoch >= summary.intact_since_epoch());
   };
-  // A store keeps what it has said that it holds. Another client's checkpoint may be older.
+  // A store keeps every write that it has confirmed. Another client's checkpoint may be older.
   const bool is_stored = summary.retention().durability() != v1::DURABILITY_EPHEMERAL;
   if (overflowed_ > held || (!is_stored && dropped_ > held)) {
     throw Error(grpc::FAILED_PRECONDITION,

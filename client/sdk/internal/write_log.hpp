@@ -10,7 +10,7 @@
 
 namespace skulk::sdk {
 
-/// The place of a write among all those to an environment.
+/// A write's place in the order of all writes to an environment.
 struct Position {
   std::uint64_t epoch = 0;
   std::uint64_t sequence = 0;
@@ -19,7 +19,7 @@ struct Position {
   friend auto operator<=>(const Position&, const Position&) = default;
 };
 
-/// What a reply says came of a write.
+/// The outcome of a write, taken from its reply.
 struct WriteOutcome {
   template <class Reply>
   explicit WriteOutcome(const Reply& reply) {
@@ -31,19 +31,19 @@ struct WriteOutcome {
     }
   }
 
-  int members = 0;        ///< How many agents and bodies it set.
-  int refused_moves = 0;  ///< Of observers.
+  int members = 0;        ///< How many agents and bodies the write set.
+  int refused_moves = 0;  ///< How many moves of observers were refused.
 };
 
 /// The acknowledged writes of one handle that no checkpoint is known to hold. Not thread-safe.
 class WriteLog {
  public:
-  /// Past this the oldest writes are dropped, and a restore that needs them fails.
+  /// Beyond this size the oldest writes are dropped, and a restore that needs them fails.
   static constexpr std::size_t kMostBytes = std::size_t{64} << 20;
 
   struct Write {
     Position position;
-    v1::TickRequest frame;  ///< Its request id, changes and step.
+    v1::TickRequest frame;  ///< The write's request id, changes and step.
     WriteOutcome outcome;
     std::size_t bytes = frame.ByteSizeLong();
   };
@@ -53,19 +53,19 @@ class WriteLog {
 
   /// Drops the writes that a checkpoint at this position holds.
   void drop_through(Position position);
-  /// Puts the writes in order again, after some have been sent again and have new positions.
+  /// Restores the order after resent writes have got new positions.
   void sort();
 
-  /// The writes that an environment may lack, in order. `epoch` is the last in which the handle was
-  /// in step with it. Throws FAILED_PRECONDITION if it lacks some that have been dropped.
+  /// The writes that an environment may lack, in order. `epoch` is the last epoch in which the
+  /// handle was in sync. Throws FAILED_PRECONDITION if a missing write has been dropped.
   [[nodiscard]] std::vector<Write*> missing_from(const v1::EnvironmentSummary& summary,
                                                  std::uint64_t epoch);
 
  private:
   std::deque<Write> writes_;
   std::size_t bytes_ = 0;
-  Position dropped_;     ///< Of the last write that a checkpoint was said to hold.
-  Position overflowed_;  ///< Of the last write that there was no room for.
+  Position dropped_;     ///< The last write that was dropped because a checkpoint held it.
+  Position overflowed_;  ///< The last write that was dropped for lack of room.
 };
 
 }  // namespace skulk::sdk
