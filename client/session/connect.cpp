@@ -17,7 +17,7 @@ std::string read_text(const std::string& file) {
   return in_file(file, [&] { return std::string(trimmed(as_utf8(read_file(file)))); });
 }
 
-/// No message quotes any of it.
+/// No error message quotes the token.
 std::string read_token(const std::string& file) {
   const char* const variable = std::getenv("SKULK_TOKEN");
   std::string token =

@@ -8,7 +8,7 @@
 
 namespace skulk {
 
-/// Reads the token and the TLS files. Throws BadInput for a bad one, or if no server was named.
+/// Reads the token and the TLS files. Throws BadInput for a bad file, or if no server was named.
 [[nodiscard]] sdk::ClientOptions client_options(const SessionOptions& options);
 
 /// A client of --server. Throws as client_options does.

@@ -56,7 +56,7 @@ int run_program(const char* name, const SessionOptions& options,
     yield_to_interrupt();
     return 0;
   } catch (const sdk::Error& error) {
-    yield_to_interrupt();  // Its tidying up makes calls fail.
+    yield_to_interrupt();  // The cleanup after an interrupt makes calls fail.
     return report(error, options);
   } catch (const BadInput& error) {
     spdlog::error("{}", printable(error.what()));

@@ -7,12 +7,11 @@
 
 namespace skulk {
 
-/// Whether the request itself is at fault. A busy server has the code of a request that is too
-/// large, and only its words tell them apart.
+/// Whether the request itself is invalid or too large. A busy server does not count.
 [[nodiscard]] bool is_bad_request(const sdk::Error& error);
 
-/// Runs all of a program, whose `work` fills in `options`, and logs what it throws under `name`.
-/// Returns the exit status: 0, or 2 for bad input or usage, or 1 for any other failure.
+/// Runs a program's `work`, which fills in `options`, and logs any error under `name`. Returns the
+/// exit status: 0, or 2 for bad input or usage, or 1 for any other failure.
 [[nodiscard]] int run_program(const char* name, const SessionOptions& options,
                               const std::function<void()>& work);
 

@@ -9,14 +9,13 @@
 
 namespace skulk {
 
-/// What a command line says of the service to use and of the world to look at. An empty string was
-/// not given.
+/// The command-line options for the service and the world to open. An empty string means not given.
 struct SessionOptions {
   std::string server;
   Backend backend = Backend::kAuto;
   std::size_t threads = 0;
   double timeout = 600;   ///< Seconds for each call.
-  double retry_for = 10;  ///< Seconds for which a call waits for a server that has gone.
+  double retry_for = 10;  ///< Seconds for which a call is retried while the server is away.
 
   std::string token_file;
   bool tls = false;
@@ -26,9 +25,9 @@ struct SessionOptions {
 
   std::string input;  ///< The scenario or level file.
   ImportOptions level;
-  std::string saved_world;  ///< A file to go on from, in place of `input`.
+  std::string saved_world;  ///< A saved world to load in place of `input`.
   std::string environment_id;
-  std::optional<double> time;  ///< For the environment's clock.
+  std::optional<double> time;  ///< The time to set the environment's clock to.
 };
 
 }  // namespace skulk

@@ -10,10 +10,10 @@ namespace skulk {
 struct SavedWorld {
   std::string file;
   std::string data;
-  std::string id;  ///< Of the environment that was saved.
+  std::string id;  ///< The id of the environment that was saved.
 };
 
-/// Throws BadInput for a file that is no saved world, or is cut off, damaged or newer.
+/// Throws BadInput if the file is not a saved world, or is truncated, damaged or too new.
 [[nodiscard]] SavedWorld read_saved_world(const std::string& file);
 
 /// Errors about the data name the file.
@@ -21,7 +21,7 @@ struct SavedWorld {
                                                       const std::string& id,
                                                       const v1::Retention& retention);
 
-/// An environment's level, observers and crowd as they stand. Members are in order of handle.
+/// An environment's current level, observers and crowd. Members are in order of handle.
 [[nodiscard]] v1::Scenario scenario_in(const sdk::Environment& environment);
 
 }  // namespace skulk

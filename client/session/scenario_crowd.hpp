@@ -6,24 +6,24 @@
 #include "client/sdk/environment.hpp"
 #include "skulk/v1/scenario.pb.h"
 
-/// The agents, bodies, fields, trees and teams of a scenario.
+/// Whether a scenario has any agents, bodies, fields, trees or teams.
 namespace skulk {
 
 [[nodiscard]] bool has_crowd(const v1::Scenario& scenario);
 
-/// Whether its eyes make it one of the environment's observers.
+/// Whether the agent's eyes are one of the environment's observers.
 [[nodiscard]] bool is_observer(const v1::Agent& agent);
 
-/// The changes that make any crowd into the scenario's, at time 0.
+/// The changes that replace any crowd with the scenario's, at time 0.
 [[nodiscard]] v1::CrowdChanges crowd_of(const v1::Scenario& scenario);
 
-/// Applies what crowd_of gave. An sdk::Error names a bad item as the scenario does.
+/// Applies the result of crowd_of(). An sdk::Error names a bad item by its field in the scenario.
 v1::UpdateCrowdResponse send_crowd(const sdk::Environment& environment, v1::CrowdChanges crowd);
 
-/// The place and the cause of the first steering that aims at an id which no member has.
+/// An error message for the first steering behaviour whose target id names no agent or body.
 [[nodiscard]] std::optional<std::string> lost_aim(const v1::Scenario& scenario);
 
-/// On a server it is no error, since a game may add that member later.
+/// On a server an unknown target is only a warning, since a game may add that member later.
 void warn_of_lost_aim(const v1::Scenario& scenario);
 
 }  // namespace skulk

@@ -42,7 +42,7 @@ sdk::Client Session::reach(const SessionOptions& options) {
 sdk::Environment Session::open(const SessionOptions& options) {
   if (!options.environment_id.empty()) {
     sdk::Environment opened = client_.open_environment(options.environment_id);
-    // Once is enough: a handle that only reads never moves on to new doubt.
+    // One check is enough, since a read-only handle never continues into an epoch with new doubt.
     warn_of(opened.get().summary().revision(), opened.id());
     return opened;
   }

@@ -14,9 +14,9 @@ namespace skulk {
 /// Reads the scenario or level file, or gives an empty scenario for --env. Throws BadInput.
 [[nodiscard]] v1::Scenario scenario_of(const SessionOptions& options);
 
-/// The environment that a command looks at: the server's own for --env, or else a scenario or a
-/// saved world, loaded for the session's life into the server or into a service inside this
-/// process.
+/// The environment that a command works on. With --env it is one of the server's. Otherwise a
+/// scenario or a saved world is loaded, for the session's lifetime, into the server or into a
+/// service inside this process.
 class Session {
  public:
   explicit Session(const SessionOptions& options);
@@ -28,11 +28,11 @@ class Session {
   [[nodiscard]] const v1::Scenario& scenario() const { return scenario_; }
   [[nodiscard]] const sdk::Environment& environment() const { return environment_; }
 
-  /// A copy of its environment. Any thread may ask for one.
+  /// A temporary clone of the environment. Thread-safe.
   [[nodiscard]] Temporary clone() const;
 
-  /// Leaves out a scenario's revision, which names nothing once the command ends, so that the same
-  /// scenario prints the same bytes.
+  /// Clears the revision if the environment is temporary. That revision means nothing once the
+  /// command ends, and without it the same scenario prints the same bytes.
   template <class Response>
   [[nodiscard]] Response for_output(Response response) const {
     if (scenario_.has_environment()) response.clear_revision();

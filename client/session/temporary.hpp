@@ -10,18 +10,18 @@
 /// Environments that last as long as one command.
 namespace skulk {
 
-/// An id that no one else uses, which starts as `id` does and has room for six more characters.
-/// A bad `id` comes back as it is, for the server to refuse.
+/// A unique id that starts with `id`, or its beginning, and has room for six more characters. An
+/// invalid `id` is returned unchanged, for the server to refuse.
 [[nodiscard]] std::string temporary_id(const std::string& id);
 
-/// The server deletes such an environment itself, should this program be killed.
+/// A retention under which the server deletes the environment itself if this program is killed.
 [[nodiscard]] v1::Retention temporary_retention(v1::Durability durability);
 
-/// Deletes an environment, and warns if it cannot. Returns why not.
+/// Deletes an environment. On failure, warns and returns the status code.
 grpc::StatusCode discard(const sdk::Environment& environment);
 
-/// Keeps an environment from expiring, and deletes it when it goes out of scope, or when the
-/// program is interrupted.
+/// Keeps an environment from expiring. Deletes the environment on destruction, or when the program
+/// is interrupted.
 class Temporary {
  public:
   explicit Temporary(sdk::Environment environment);
