@@ -9,7 +9,7 @@
 
 namespace skulk {
 
-/// A file or text that cannot be read. The message goes from the place to the cause, as in
+/// A file or text that cannot be read. The message gives the location and then the cause, as in
 /// "heist.json: line 4: ...".
 class BadInput : public std::runtime_error {
  public:
@@ -19,7 +19,7 @@ class BadInput : public std::runtime_error {
       : BadInput(file.string() + ": " + cause) {}
 };
 
-/// Calls `read`, and puts the file's name before the message of a BadInput that lacks it.
+/// Calls `read`, and prefixes the file's name to any BadInput that does not start with it.
 template <class Read>
 auto in_file(const std::filesystem::path& file, const Read& read) {
   try {

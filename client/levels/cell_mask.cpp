@@ -9,7 +9,7 @@
 namespace skulk {
 namespace {
 
-/// A cell, or the lattice point at its corner of least x and y.
+/// A cell, or the grid point at its corner with the lowest x and y.
 struct Cell {
   int x = 0;
   int y = 0;
@@ -74,8 +74,8 @@ class Tracer {
     }
   }
 
-  /// Walks once round with the wall on the left. Where the wall pinches itself the walk turns
-  /// right, and so stays beside one open region.
+  /// Traces one ring with the wall on the left. Where the wall touches itself at a corner, the
+  /// trace turns right, and so stays beside one open region.
   void trace(Cell start, google::protobuf::RepeatedPtrField<v1::Point>& ring) {
     const int wall = wall_at(start);
     int heading = 0;
@@ -107,8 +107,9 @@ class Tracer {
   }
 
   const CellMask& mask_;
-  std::vector<int> walls_;    ///< By cell: the obstacle that it belongs to.
-  std::vector<bool> traced_;  ///< By cell: a ring runs along its side of least y.
+  std::vector<int> walls_;  ///< For each cell, the index of its obstacle.
+  /// For each cell, whether a ring runs along its side at the lowest y.
+  std::vector<bool> traced_;
   std::size_t corners_ = 0;
 };
 

@@ -7,7 +7,7 @@
 
 namespace skulk {
 
-/// The most outline points that tracing makes; the service takes no more.
+/// The most outline points that tracing may make. The service accepts no more.
 inline constexpr std::size_t kMaxTracedPoints = 2'000'000;
 
 /// The most cells along a side of a map or a picture.
@@ -20,9 +20,9 @@ struct CellMask {
   std::vector<bool> blocked;  ///< Row by row, from y = 0.
 };
 
-/// The mask's bounds, and one wall for each group of blocked cells that are joined by their sides.
-/// Rings have points only at corners and never touch themselves. Where two cells meet at a corner
-/// alone, two rings share that point, so the pinch stays shut.
+/// A level with the mask's bounds, and one wall for each group of blocked cells that share sides.
+/// Rings have points only at corners, and never touch themselves. Where two cells meet only at a
+/// corner, two rings share that point, so nothing can pass between them.
 ///
 /// Throws BadInput past kMaxTracedPoints. Cost: linear in the cells.
 [[nodiscard]] v1::Environment trace_walls(const CellMask& mask);

@@ -18,8 +18,8 @@ inline constexpr std::size_t kMaxFileBytes = std::size_t{256} << 20;
 [[nodiscard]] std::string read_file(const std::filesystem::path& file,
                                     std::size_t most_bytes = kMaxFileBytes);
 
-/// The next contents of a file, which replace it in one step, so that it never holds a part of
-/// them. A pipe or a device is written in place. What fails throws std::system_error.
+/// Writes a file atomically: commit() replaces the file in one step, so it is never half written. A
+/// pipe or a device is written in place. Failures throw std::system_error.
 class FileDraft {
  public:
   explicit FileDraft(std::filesystem::path file);
@@ -28,14 +28,14 @@ class FileDraft {
   void write(std::string_view bytes);
   void commit();
 
-  /// Leaves nothing behind of what has not been committed. Any thread may call it.
+  /// Deletes whatever has not been committed. Thread-safe.
   void discard() const;
 
  private:
   [[noreturn]] void fail(std::error_code error) const;
 
   std::filesystem::path name_;
-  std::filesystem::path target_, draft_;  ///< Empty if it is written in place.
+  std::filesystem::path target_, draft_;  ///< Both empty if the file is written in place.
   std::ofstream out_;
 };
 

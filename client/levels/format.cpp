@@ -48,7 +48,7 @@ constexpr auto kFormats = std::to_array<Format>({
     {"polygons", "", [](const Source& in) { return alone(parse_polygon_list(in.bytes)); }},
 });
 
-/// The keys of a JSON file's root that tell its format.
+/// The top-level keys that identify a JSON file's format.
 constexpr auto kTellingKeys = std::to_array<std::pair<std::string_view, std::string_view>>({
     {"scenario", "environment observers queries probes tactics"},
     {"tiled", "compressionlevel infinite layers orientation tiledversion tilesets tilewidth"},
@@ -59,7 +59,7 @@ bool is_among(std::string_view word, std::string_view words) {
   return std::ranges::count(words_of(words), word) > 0;
 }
 
-/// Reads only as far as the first telling key, so that a cut-off file is known too.
+/// Reads only up to the first identifying key, so a truncated file is recognised too.
 std::string_view json_format(const std::string& text) {
   using Event = nlohmann::json::parse_event_t;
   std::string_view found = "scenario";

@@ -18,15 +18,16 @@ struct Source {
 
 struct Format {
   std::string_view name;
-  std::string_view extensions;  ///< Those that mean this format alone, with spaces between.
+  std::string_view extensions;  ///< Extensions that only this format uses, separated by spaces.
   v1::Scenario (*read)(const Source&) = nullptr;
-  bool is_grid = false;  ///< Of unit cells, from the origin.
+  bool is_grid = false;  ///< The level is a grid of unit cells from the origin.
 };
 
 [[nodiscard]] std::vector<std::string> format_names();
 
-/// The format that the options name, or else the extension, in any letter case. The content decides
-/// for an extension that several formats use, and for JSON under any name. Throws BadInput.
+/// The format that the options name, or else that the extension names, in any letter case. The
+/// content decides if several formats share the extension, and for JSON with any extension. Throws
+/// BadInput.
 [[nodiscard]] Format format_of(const Source& source);
 
 }  // namespace skulk::levels

@@ -76,7 +76,7 @@ void replace_queries(v1::Scenario& scenario, const levels::Format& format,
       in_file(options.scen, [&] { return levels::parse_scen(text, target); });
 }
 
-/// Geometry that the engine's code cannot deal with is bad input too.
+/// Runs `work`, and reports the engine's geometry errors as BadInput too.
 template <class Work>
 auto on_shapes_of(const std::filesystem::path& file, const Work& work) {
   try {

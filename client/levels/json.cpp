@@ -42,8 +42,8 @@ bool has_value(const pb::EnumDescriptor& type, std::string_view name) {
   return false;
 }
 
-/// Follows the parser's events through a message type. Left alone, the JSON parser keeps the last
-/// of two equal keys, and protobuf flattens nested lists and drops nulls from them.
+/// Checks SAX events against a message type. Without this check, the JSON parser keeps the last of
+/// two equal keys, and protobuf flattens nested lists and drops their nulls.
 class SchemaCheck final : public Json::json_sax_t {
  public:
   SchemaCheck(const pb::Descriptor& root, std::string_view text) : root_(root), text_(text) {}
@@ -120,10 +120,10 @@ class SchemaCheck final : public Json::json_sax_t {
  private:
   struct Object {
     const pb::Descriptor* type = nullptr;
-    const pb::FieldDescriptor* field = nullptr;  ///< The one being read.
+    const pb::FieldDescriptor* field = nullptr;  ///< The field being read.
     std::vector<const pb::FieldDescriptor*> given;
     bool in_list = false;
-    int items = 0;  ///< Begun so far in the list.
+    int items = 0;  ///< How many items of the list have begun.
   };
 
   [[nodiscard]] std::string_view wanted() const {

@@ -10,7 +10,7 @@
 
 namespace skulk {
 
-/// JSON that is not the message asked for.
+/// JSON that does not parse as the expected message.
 class BadJson : public BadInput {
  public:
   explicit BadJson(const std::string& cause) : BadInput(cause) {}
@@ -18,7 +18,7 @@ class BadJson : public BadInput {
       : BadInput("line " + std::to_string(line) + ": " + cause),
         cause_at_(std::string_view(what()).find(": ") + 2) {}
 
-  /// The message without its line, for a caller whose text is one line of a file.
+  /// The message without the line number, for a caller that parses one line of a file.
   [[nodiscard]] const char* cause() const { return what() + cause_at_; }
 
  private:
@@ -37,7 +37,7 @@ void parse_json(std::string_view text, google::protobuf::Message& message);
 /// UTF-8 text as a JSON string, with its quotes.
 [[nodiscard]] std::string in_quotes(const std::string& text);
 
-/// to_json for people: a line for each field, and one for each item of a list.
+/// Like to_json(), but readable: a line for each field, and for each item of a list.
 [[nodiscard]] std::string to_indented_json(const google::protobuf::Message& message);
 
 }  // namespace skulk

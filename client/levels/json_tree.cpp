@@ -7,11 +7,11 @@ namespace skulk {
 namespace {
 
 std::string json_fault(const nlohmann::json::exception& error) {
-  // The library's message starts with its error number and its own idea of the place.
+  // Strip the library's prefix, which has its error number and its own location.
   std::string_view cause = error.what();
   const std::size_t dash = cause.find(" - ");
   cause.remove_prefix(dash != std::string_view::npos ? dash + 3 : cause.find("] ") + 2);
-  // What it last read need not be text, so the message stops before it.
+  // The "last read" part may not be valid text, so the message stops before it.
   return "not valid JSON: " + std::string(cause.substr(0, cause.find("; last read")));
 }
 
@@ -24,7 +24,7 @@ nlohmann::json parse_json_tree(std::string_view text) {
   } catch (const nlohmann::json::parse_error& error) {
     refuse_json(text, error.byte, error);
   } catch (const nlohmann::json::out_of_range& error) {
-    throw BadJson(json_fault(error));  // It quotes the number, and has no place.
+    throw BadJson(json_fault(error));  // This error quotes the number, and has no location.
   }
 }
 

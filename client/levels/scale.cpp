@@ -12,7 +12,7 @@ namespace {
 using google::protobuf::FieldDescriptor;
 using google::protobuf::Message;
 
-/// The fields that are in world units, in whatever message.
+/// The names of the fields that are in world units, in any message.
 constexpr auto kLengthFields = std::to_array<std::string_view>({"x",
                                                                 "y",
                                                                 "call_range",

@@ -4,8 +4,8 @@
 
 namespace skulk::levels {
 
-/// Multiplies every coordinate and length by `factor`, which is above 0. Costs are lengths too.
-/// Times and angles stay, so speeds are scaled, and each path becomes the same path, scaled.
+/// Multiplies every coordinate and length by `factor`, which is above 0. Costs count as lengths.
+/// Times and angles stay the same, so speeds are scaled, and every path keeps its shape.
 void scale_scenario(v1::Scenario& scenario, double factor);
 
 }  // namespace skulk::levels

@@ -8,12 +8,12 @@
 
 namespace skulk {
 
-/// Reads a Scenario in proto3 JSON, which may hold comments and a byte-order mark. Checks its form;
-/// whether its values make sense is for the service to say.
-/// Throws BadInput with the line or the field's path, and the cause.
+/// Reads a Scenario in proto3 JSON, which may hold comments and a byte-order mark. Checks only the
+/// form, since the service validates the values. Throws BadInput with the line or the field's path,
+/// and the cause.
 [[nodiscard]] v1::Scenario parse_scenario(std::string_view text);
 
-/// The same for a file, whose name then starts the message.
+/// Like parse_scenario(), for a file. Error messages start with the file's name.
 [[nodiscard]] v1::Scenario read_scenario(const std::filesystem::path& file);
 
 /// Writes what read_scenario reads, with a line for each obstacle, observer and query. The file is

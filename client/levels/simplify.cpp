@@ -20,7 +20,7 @@ bool is_plain(const v1::Obstacle& obstacle) {
 
 Ring ring_of(const v1::Box& box) { return ring_round({to_vec(box.min()), to_vec(box.max())}); }
 
-/// Its rings where they lie in the world.
+/// An obstacle's rings in the world's frame.
 std::vector<Ring> placed_rings(const v1::Obstacle& obstacle) {
   std::vector<Ring> rings{to_ring(obstacle.outline())};
   for (const v1::Ring& hole : obstacle.holes()) rings.push_back(to_ring(hole.points()));
@@ -35,7 +35,7 @@ std::vector<Ring> placed_rings(const v1::Obstacle& obstacle) {
   return rings;
 }
 
-/// Marks every place that an observer or a part of a crowd names.
+/// Adds every position in a message to `fixed`.
 void add_places(const google::protobuf::Message& message, std::vector<Ring>& fixed) {
   if (const auto* point = dynamic_cast<const v1::Point*>(&message)) {
     fixed.push_back({to_vec(*point)});
@@ -59,7 +59,7 @@ void add_places(const google::protobuf::Message& message, std::vector<Ring>& fix
   }
 }
 
-/// All that no wall may sweep over, but for the obstacles.
+/// Everything other than obstacles that no wall may sweep over.
 std::vector<Ring> landmarks_of(const v1::Scenario& scenario) {
   const v1::Environment& level = scenario.environment();
   std::vector<Ring> fixed{ring_of(level.bounds())};
@@ -92,7 +92,7 @@ std::vector<Ring> landmarks_of(const v1::Scenario& scenario) {
   return fixed;
 }
 
-/// The service refuses the others, and names the field.
+/// A level with other rings is left alone, for the service to refuse with the field's name.
 bool is_finite(const Ring& ring) {
   return std::ranges::all_of(ring, [](Vec2 point) { return std::isfinite(squared(point)); });
 }

@@ -5,8 +5,8 @@
 
 namespace skulk {
 
-/// Converts UTF-16, which is known by its byte-order mark, and leaves other bytes as they are.
-/// Throws BadInput for broken UTF-16.
+/// Converts UTF-16 with a byte-order mark to UTF-8, and leaves other bytes as they are. Throws
+/// BadInput for invalid UTF-16.
 [[nodiscard]] std::string as_utf8(std::string bytes);
 
 /// A line without a byte-order mark in front, and without white space at either end.
@@ -19,7 +19,7 @@ namespace skulk {
 /// are escaped.
 [[nodiscard]] std::string printable(std::string_view text);
 
-/// Changes ASCII letters alone.
+/// Changes only ASCII letters.
 [[nodiscard]] std::string lower_case(std::string_view text);
 
 }  // namespace skulk

@@ -20,7 +20,7 @@
 namespace skulk::levels {
 namespace {
 
-/// Of one bit each, at the best ratio that deflate has.
+/// For 1-bit pixels at deflate's best compression ratio.
 constexpr std::size_t kMostPixelsPerByte = std::size_t{8} * 1032;
 
 CellMask mask_of_size(std::size_t width, std::size_t height) {
@@ -66,7 +66,7 @@ class PngReader {
   }
 
  private:
-  /// Runs calls into the library, which reports failure by a long jump.
+  /// Runs calls into libpng, which reports failure with longjmp.
   template <class Call>
   void call(const char* place, const Call& work) {
     if (setjmp(png_jmpbuf(png_)) != 0) {
@@ -95,7 +95,7 @@ class PngReader {
   png_infop info_ = png_create_info_struct(png_);
 };
 
-/// Runs calls into Netpbm, which reports failure through globals and a long jump. Throws BadInput.
+/// Runs calls into Netpbm, which reports failure through globals and longjmp. Throws BadInput.
 template <class Call>
 void call_netpbm(const std::string& place, const Call& call) {
   static std::string cause;
@@ -122,7 +122,7 @@ CellMask decode_netpbm(std::string bytes, const PixelTest& is_blocked) {
   const std::unique_ptr<FILE, int (*)(FILE*)> file(fmemopen(bytes.data(), bytes.size(), "rb"),
                                                    std::fclose);
   pam header{};
-  // As PAM_STRUCT_SIZE(tuple_type), which reaches through a null pointer.
+  // Equals PAM_STRUCT_SIZE(tuple_type), without that macro's null pointer dereference.
   constexpr int kKnownBytes = offsetof(pam, tuple_type) + sizeof(pam::tuple_type);
   call_netpbm("header", [&] { pnm_readpaminit(file.get(), &header, kKnownBytes); });
   CellMask mask = mask_of_size(header.width, header.height);
@@ -146,11 +146,11 @@ CellMask decode_mask(std::string_view bytes, const PixelTest& is_blocked) {
   if (bytes.empty()) throw BadInput("is empty");
   if (bytes.starts_with("\x89PNG")) return PngReader(bytes).decode(is_blocked);
   const std::string_view text = trimmed(bytes);
-  // P1 to P3 are text, in which the library wants white space after the last number too.
+  // P1 to P3 are text formats. The library needs white space after their last number too.
   if (text.starts_with('P') && text.substr(0, 2) <= "P3") {
     return decode_netpbm(std::string(text) + '\n', is_blocked);
   }
-  // Not P7, for which the library leaks when a header is wrong.
+  // P7 is left out, since the library leaks memory on a bad P7 header.
   if (bytes.starts_with('P') && bytes.substr(0, 2) <= "P6") {
     return decode_netpbm(std::string(bytes), is_blocked);
   }

@@ -8,14 +8,14 @@
 namespace skulk::levels {
 
 struct Pixel {
-  double brightness = 0;  ///< The mean of its colours, from 0 to 1.
+  double brightness = 0;  ///< The mean of the colour channels, from 0 to 1.
   double opacity = 1;     ///< From 0 to 1.
 };
 
 using PixelTest = std::function<bool(Pixel)>;
 
-/// A cell for each pixel of a PNG or Netpbm (PGM, PBM, PPM) picture, with the top row at y = 0.
-/// Throws BadInput for a broken picture, and before decoding one with a side past kMaxGridSide.
+/// Decodes a PNG or Netpbm (PGM, PBM, PPM) picture into a cell for each pixel, with the top row at
+/// y = 0. Throws BadInput for a broken picture, and, before decoding, for a side over kMaxGridSide.
 [[nodiscard]] CellMask decode_mask(std::string_view bytes, const PixelTest& is_blocked);
 
 }  // namespace skulk::levels

@@ -16,7 +16,7 @@ namespace {
 
 constexpr int kMaxMeshItems = limits::kObstaclePoints;
 
-/// The words of a text, whatever lines they are on. Each `name` is for a message.
+/// Reads a text word by word, across lines. Each `name` is for an error message.
 class Words {
  public:
   explicit Words(std::string_view text) : lines_(text) {}
@@ -112,7 +112,7 @@ class MeshReader {
   int faces_ = 0;
   std::vector<Vec2> vertices_;
   std::vector<Ring> floors_;
-  std::vector<std::vector<bool>> walls_;  ///< By floor and side.
+  std::vector<std::vector<bool>> walls_;  ///< For each side of each floor, whether it is a wall.
 };
 
 }  // namespace

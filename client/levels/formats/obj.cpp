@@ -17,10 +17,10 @@
 namespace skulk::levels {
 namespace {
 
-constexpr std::size_t kMaxFaceCorners = 255;  ///< The library counts them in a byte.
+constexpr std::size_t kMaxFaceCorners = 255;  ///< The library counts a face's corners in a byte.
 
-/// A file's vertices and faces alone. The library takes a bad or missing number for 0, does not
-/// check indices and tells no lines, so all that is done first.
+/// Validates an OBJ file, and keeps only its vertices and faces. The library reads a bad or missing
+/// number as 0, checks no indices and reports no line numbers, so this runs first.
 class Geometry {
  public:
   explicit Geometry(std::string_view file) : lines_(file) {
@@ -39,7 +39,7 @@ class Geometry {
   [[nodiscard]] std::size_t line_of(std::size_t face) const { return face_lines_[face]; }
 
  private:
-  /// The words of a line, and of those that it goes on in after a backslash.
+  /// The words of a line, and of the lines that continue it after a backslash.
   std::vector<std::string_view> statement(std::string_view line) {
     std::vector<std::string_view> words;
     for (;; line = lines_.next()) {

@@ -7,8 +7,8 @@
 
 namespace skulk::levels {
 
-/// Reads a navigation mesh in Wavefront OBJ, of which every face is walkable. The level's plane is
-/// (x, z) where y is up, and (x, y) where z is. Throws BadInput with the line and the cause.
+/// Reads a navigation mesh in Wavefront OBJ, in which every face is walkable. The level's plane is
+/// (x, z) if y is up, and (x, y) if z is up. Throws BadInput with the line and the cause.
 [[nodiscard]] v1::Environment parse_obj(std::string_view text, const StoreyOptions& options,
                                         const Warn& warn);
 

@@ -24,7 +24,7 @@ namespace {
 struct RosMap {
   std::string image;
   double resolution = 0;  ///< Metres a pixel.
-  Vec2 origin;            ///< Of the picture's bottom left corner.
+  Vec2 origin;            ///< The position of the picture's bottom left corner.
   double yaw = 0;         ///< Radians.
   bool negate = false;
   bool raw = false;  ///< A pixel's value is its occupancy in per cent.
@@ -33,7 +33,7 @@ struct RosMap {
   double free_thresh = 0;
 
   [[nodiscard]] bool blocks(Pixel pixel) const {
-    // Map savers write unknown space in this grey, and ROS 2's a `free_thresh` that takes it in.
+    // Map savers write unknown space in this grey, which ROS 2's `free_thresh` counts as free.
     constexpr double kUnknownGrey = 205;
     if (trinary && std::abs(pixel.brightness * 255 - kUnknownGrey) < 0.5) return true;
     const double shade = negate ? pixel.brightness : 1 - pixel.brightness;
@@ -57,7 +57,7 @@ class RosKeys {
 
   [[nodiscard]] bool has(const std::string& key) const { return values_.contains(key); }
 
-  /// `rule` says in words what `holds` asks.
+  /// `rule` describes the condition `holds`, for the error message.
   template <class Type, class Holds>
   [[nodiscard]] Type get(const std::string& key, std::string_view rule, const Holds& holds) const {
     if (!has(key)) throw BadInput(key + ": is required");
@@ -65,12 +65,12 @@ class RosKeys {
     try {
       if (Type value = node.template as<Type>(); !node.IsNull() && holds(value)) return value;
     } catch (const YAML::BadConversion&) {
-      // Told below, as a value that is out of range is.
+      // Reported below, like a value that is out of range.
     }
     fail_at_line(line, fmt::format("{} must be {}, is {}", key, rule, excerpt(YAML::Dump(node))));
   }
 
-  /// In lower case. `choices` has spaces between them.
+  /// Returns the choice in lower case. `choices` is separated by spaces.
   [[nodiscard]] std::string one_of(const std::string& key, std::string_view choices) const {
     return lower_case(get<std::string>(key, fmt::format("one of {}", choices), [&](auto& word) {
       return std::ranges::count(words_of(choices), lower_case(word)) > 0;
@@ -118,7 +118,7 @@ RosMap read_ros_map(const RosKeys& keys) {
   return map;
 }
 
-/// With `rim` blocked cells all round.
+/// Flips a mask vertically, and adds a border of `rim` blocked cells.
 CellMask upside_down(const CellMask& mask, int rim) {
   CellMask turned{.width = mask.width + 2 * rim, .height = mask.height + 2 * rim};
   turned.blocked.assign(static_cast<std::size_t>(turned.width) * turned.height, true);
@@ -131,8 +131,8 @@ CellMask upside_down(const CellMask& mask, int rim) {
   return turned;
 }
 
-/// A turned picture does not fill its bounds. It gets a rim of wall, and then a frame that overlaps
-/// the rim, so that rounding leaves no crack between them.
+/// A rotated picture does not fill its bounds. So it gets a border of wall, and then a frame that
+/// overlaps the border, so that rounding leaves no crack between the two.
 v1::Environment place_cells(const CellMask& mask, const RosMap& map) {
   const int rim = map.yaw == 0 ? 0 : 1;
   const Vec2 turn = direction(map.yaw);

@@ -66,7 +66,7 @@ class PolygonListReader {
   }
 
   Lines lines_;
-  std::string_view line_;  ///< The first that is not yet dealt with.
+  std::string_view line_;  ///< The next line to handle.
   std::optional<double> scale_;
   Ring border_;
   std::vector<Ring> obstacles_;

@@ -6,8 +6,9 @@
 
 namespace skulk::levels {
 
-/// Reads the sections `[SCALE]`, with a factor, and `[BORDER]` and `[OBSTACLE]`, with a point a
-/// line. All outside the one border is wall. Throws BadInput with the line and the cause.
+/// Reads a `[SCALE]` section with a factor, and `[BORDER]` and `[OBSTACLE]` sections with one point
+/// on each line. Everything outside the one border is wall. Throws BadInput with the line and the
+/// cause.
 [[nodiscard]] v1::Environment parse_polygon_list(std::string_view text);
 
 }  // namespace skulk::levels

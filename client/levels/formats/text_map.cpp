@@ -20,7 +20,7 @@ namespace {
 constexpr std::string_view kSigns = "#x=~. sgo>v<^";
 constexpr std::string_view kArrows = ">v<^";  ///< Each a quarter turn on from the one before.
 constexpr double kArrowFovDegrees = 90;
-constexpr std::size_t kMaxEnds = 1000;  ///< Of starts, and of goals.
+constexpr std::size_t kMaxEnds = 1000;  ///< The limit on starts, and on goals.
 
 constexpr auto kObstacleSigns = std::to_array<std::pair<char, v1::ObstacleKind>>({
     {'#', v1::OBSTACLE_KIND_WALL},
@@ -39,7 +39,7 @@ struct Drawing {
     return to_message(Vec2{cell % width + 0.5, row + 0.5});
   }
 
-  /// The cells that hold any of `signs`. More than `most` are refused.
+  /// The cells that hold any of `signs`. Throws BadInput for more than `most`.
   [[nodiscard]] std::vector<std::size_t> find(std::string_view signs, std::string_view name,
                                               std::size_t most) const {
     std::vector<std::size_t> found;

@@ -10,13 +10,13 @@
 namespace skulk::levels {
 namespace {
 
-/// Of the level's size. The service rounds to about a thirtieth of this.
+/// A fraction of the level's size. The service rounds to about a thirtieth of this.
 constexpr double kHalfFence = 1e-6;
 
-/// An outline with less area than this, over its size squared, is a line but for rounding.
+/// An outline whose area over its size squared is below this is a degenerate sliver.
 constexpr double kLeastPlumpness = 1e-11;
 
-/// It reaches past the line's ends, so that fences in a row overlap.
+/// A rectangle round a line. It extends past the line's ends, so consecutive fences overlap.
 Ring thickened(const Segment& line, double half_width) {
   const Vec2 along = unit(line.to - line.from) * half_width;
   const Vec2 across = left_of(along);

@@ -8,7 +8,7 @@
 
 namespace skulk::levels {
 
-/// All that the rings enclose. One with fewer than 3 points encloses nothing.
+/// The union of the areas that the rings enclose. Ignores rings of fewer than 3 points.
 [[nodiscard]] Geos::Area union_of(const Geos& geos, std::span<const Ring> rings);
 
 [[nodiscard]] double size_of(const Geos& geos, const Geos::Area& area);
@@ -20,9 +20,9 @@ v1::Obstacle& add_obstacle(v1::Environment& level, const Ring& outline,
 void add_obstacles(v1::Environment& level, const Geos& geos, const Geos::Area& area,
                    v1::ObstacleKind kind = v1::OBSTACLE_KIND_WALL);
 
-/// A level whose free space is the union of `floors`, and whose bounds just hold them. Each fence
-/// becomes a wall two millionths of the level's size thick.
-/// Throws BadInput if the floors have no area.
+/// A level whose free space is the union of `floors`, with tight bounds. Each fence becomes a wall
+/// whose thickness is two millionths of the level's size. Throws BadInput if the floors have no
+/// area.
 [[nodiscard]] v1::Environment level_with_floors(std::span<const Ring> floors,
                                                 std::span<const Segment> fences = {});
 

@@ -8,8 +8,8 @@
 
 namespace skulk::levels {
 
-/// Finds boxes by place, with GEOS's R-tree. Boxes are numbered from 0 as they are added, and none
-/// may be added after the first search. One thread at a time.
+/// A spatial index of boxes, using GEOS's R-tree. Boxes are numbered from 0 as they are added, and
+/// none may be added after the first search. Not thread-safe.
 class BoxIndex {
  public:
   BoxIndex();
@@ -19,14 +19,14 @@ class BoxIndex {
 
   void add(const Box& box);
 
-  /// In rising order. Boxes that only touch meet too.
+  /// The numbers of the boxes that overlap or touch `box`, sorted.
   [[nodiscard]] std::vector<std::size_t> meeting(const Box& box) const;
 
  private:
   Geos geos_;
   GEOSContextHandle_t context_;
   GEOSSTRtree* tree_;
-  std::deque<std::size_t> numbers_;  ///< The tree points into it.
+  std::deque<std::size_t> numbers_;  ///< The tree points into this list.
 };
 
 }  // namespace skulk::levels

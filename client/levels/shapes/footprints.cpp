@@ -20,7 +20,7 @@ constexpr double kSurveyError = 0.02;  ///< Metres. OpenStreetMap rounds positio
 constexpr double kWayRound = 10;       ///< Metres.
 constexpr double kFarthest = 200e3;    ///< Metres. Lengths there are 0.05% short.
 
-/// Longitudes count from that of the first point, so that a level may lie across 180 degrees.
+/// Longitudes are relative to the first point, so a level may cross the antimeridian.
 Vec2 middle_of(const std::vector<Ring>& rings) {
   const double first = rings[0][0].x;
   Box box;

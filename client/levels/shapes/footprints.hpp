@@ -13,9 +13,9 @@ struct Footprint {
   v1::ObstacleKind kind = v1::OBSTACLE_KIND_WALL;
 };
 
-/// The level round one or more footprints, in metres east and north on the plane that touches the
-/// Earth at their middle, its `geo_origin`. Footprints of a kind that are within 2 cm are merged,
-/// and the bounds leave 10 m round them all.
+/// A level round one or more footprints, in metres east and north on the tangent plane at their
+/// middle, which becomes the `geo_origin`. Footprints of one kind within 2 cm of each other are
+/// merged. The bounds leave a margin of 10 m.
 ///
 /// Throws BadInput for a point more than 200 km from the middle.
 [[nodiscard]] v1::Environment level_with_footprints(const std::vector<Footprint>& footprints);

@@ -61,7 +61,7 @@ class Welder {
     return found;
   }
 
-  /// In order, without its ends.
+  /// The welded points that lie on an edge, in order and without the edge's ends.
   [[nodiscard]] Ring points_along(const Segment& edge) const {
     Ring along;
     for (const std::size_t i : near(edge)) {
@@ -76,7 +76,7 @@ class Welder {
   double tolerance_;
   std::vector<Vec2> points_;  ///< Distinct, and sorted.
   BoxIndex index_;
-  std::vector<std::size_t> leaders_;  ///< By point: the one that takes its place.
+  std::vector<std::size_t> leaders_;  ///< For each point, the index of the point that replaces it.
 };
 
 }  // namespace

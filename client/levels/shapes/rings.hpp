@@ -23,10 +23,10 @@ namespace skulk::levels {
   return {ring[i], ring[(i + 1) % ring.size()]};
 }
 
-/// Closes cracks, so that rings that nearly touch share their points exactly: points within
-/// `tolerance` become one, and a point that near to a side is added to it. A ring no wider than
-/// that may be left with no area, or with fewer than 3 points. Cost: O(n log n). Throws as
-/// refuse_tangle does, and BadInput if too many points are added.
+/// Closes cracks, so that rings that nearly touch share their points exactly. Points within
+/// `tolerance` of each other merge, and a point within `tolerance` of a side is inserted into that
+/// side. A thinner ring may end up with no area, or with fewer than 3 points. Cost: O(n log n).
+/// Throws as refuse_tangle does, and BadInput if too many points are inserted.
 void weld(std::vector<Ring>& rings, double tolerance);
 
 struct EdgeUse {
@@ -34,7 +34,7 @@ struct EdgeUse {
   std::size_t edge = 0;  ///< As for edge_of.
 };
 
-/// A side that two rings have, in either direction.
+/// A side that two rings share, in either direction.
 struct SharedEdge {
   Segment line;
   EdgeUse first, second;
@@ -42,8 +42,8 @@ struct SharedEdge {
 
 [[nodiscard]] std::vector<SharedEdge> shared_edges(std::span<const Ring> rings);
 
-/// For before any work that visits each pair of sides that meet. Throws TooTangled past the
-/// service's limits, with more room for the sides that a mesh's faces share.
+/// Call before any work that visits each pair of intersecting sides. Throws TooTangled beyond the
+/// service's limits, with extra room for the sides that a mesh's faces share.
 void refuse_tangle(std::span<const Ring> rings);
 
 }  // namespace skulk::levels

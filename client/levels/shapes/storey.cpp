@@ -19,8 +19,8 @@ namespace {
 
 constexpr double kDefaultStep = 0.5;
 constexpr double kHidingSteps = 2;     ///< About the height of a crouched agent.
-constexpr double kCrack = 1e-5;        ///< Of the mesh's size.
-constexpr double kSameHeight = 1e-12;  ///< Of the height: two readings of one number differ less.
+constexpr double kCrack = 1e-5;        ///< A fraction of the mesh's size.
+constexpr double kSameHeight = 1e-12;  ///< The relative tolerance between two parses of one height.
 
 /// The part of a face at or above `limit` for a `sign` of 1, and at or below it for -1.
 Face cut(const Face& face, double limit, double sign) {
@@ -44,7 +44,7 @@ Face cut(const Face& face, double limit, double sign) {
   return part;
 }
 
-/// By the triangle of the face's fan that holds the point best.
+/// Interpolates the height in the triangle of the face's fan that best contains the point.
 double height_at(const Face& face, Vec2 point) {
   const Ring& plan = face.plan;
   double best = -kInfinity;
@@ -86,7 +86,7 @@ class Storey {
     crack_ = kCrack * box_round(plans).longer_side();
     weld(plans, crack_);
     for (std::size_t i = 0; i < faces.size(); ++i) {
-      // Upright faces have no area from above.
+      // Vertical faces have no area from above.
       if (std::abs(signed_area(plans[i])) <= squared(crack_)) continue;
       faces_.push_back(std::move(faces[i]));
       plans_.push_back(std::move(plans[i]));
@@ -97,7 +97,7 @@ class Storey {
 
   [[nodiscard]] const std::vector<Face>& faces() const { return faces_; }
 
-  /// Where one face lies over another, as an error says it. Nothing if none does.
+  /// An error message for the first face that lies over another. Unset if none does.
   [[nodiscard]] std::optional<std::string> first_overlap() const {
     if (area() - size_of(geos_, union_of(geos_, plans_)) <= squared(crack_)) return std::nullopt;
 
@@ -111,8 +111,8 @@ class Storey {
     return std::nullopt;
   }
 
-  /// Drops the faces that no walk leads to from the largest piece, and says what those were. It
-  /// drops none if another piece is half as large, and so more of a storey than an island.
+  /// Drops the faces that cannot be reached from the largest piece, and returns a description of
+  /// them. Drops nothing if another piece is half as large, since that is a storey and no island.
   std::string drop_islands(double step) {
     boost::disjoint_sets_with_storage<> pieces(plans_.size());
     join_neighbours(step, pieces);
@@ -139,7 +139,7 @@ class Storey {
         count, 100 * (1 - areas[largest] / whole), dropped.front().line, span_of(dropped));
   }
 
-  /// The sides where faces meet as seen from above, but more than a step apart.
+  /// The sides at which faces meet as seen from above, but differ in height by more than a step.
   [[nodiscard]] std::vector<Segment> ledges(double step) const {
     std::vector<Segment> found;
     for (const SharedEdge& edge : shared_edges(plans_)) {
@@ -160,7 +160,8 @@ class Storey {
 
   /// Joins the faces that share a side and are within a step of each other at one of its ends.
   void join_neighbours(double step, boost::disjoint_sets_with_storage<>& pieces) const {
-    std::map<std::pair<std::size_t, std::size_t>, std::vector<std::size_t>> users;  // By first use.
+    // Keyed by the side's first use.
+    std::map<std::pair<std::size_t, std::size_t>, std::vector<std::size_t>> users;
     for (const SharedEdge& edge : shared_edges(plans_)) {
       users[{edge.first.ring, edge.first.edge}].push_back(edge.second.ring);
     }
@@ -204,7 +205,7 @@ class Storey {
   Geos geos_;
   double crack_ = 0;
   std::vector<Face> faces_;
-  std::vector<Ring> plans_;  ///< By face, welded.
+  std::vector<Ring> plans_;  ///< One for each face, welded.
 };
 
 }  // namespace

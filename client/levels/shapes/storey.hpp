@@ -9,18 +9,19 @@
 
 namespace skulk::levels {
 
-/// A walkable polygon in space.
+/// A walkable polygon in 3D.
 struct Face {
   Ring plan;                    ///< As seen from above, in either winding.
-  std::vector<double> heights;  ///< By point.
-  std::size_t line = 0;         ///< Of its file.
+  std::vector<double> heights;  ///< One for each point.
+  std::size_t line = 0;         ///< The face's line in its file.
 };
 
-/// The level whose free space is the faces as seen from above, cut to `options.height`. Cracks of
-/// up to a hundred-thousandth of its size are closed, and a ledge above `options.step` is a wall.
+/// A level whose free space is the faces as seen from above, cut to `options.height`. Cracks of up
+/// to a hundred-thousandth of the mesh's size are closed. A ledge higher than `options.step` is a
+/// wall.
 ///
-/// Where one face lies over another, it drops the loose islands. It warns of that, and of heights
-/// that could hide an agent. Throws BadInput if faces still overlap, and if none is left.
+/// If faces overlap, drops the disconnected islands and warns of that. Also warns of height
+/// differences that could hide an agent. Throws BadInput if faces still overlap, or none is left.
 [[nodiscard]] v1::Environment flatten(const std::vector<Face>& faces, const StoreyOptions& options,
                                       const Warn& warn);
 

@@ -10,10 +10,11 @@ namespace skulk::levels {
 namespace {
 
 constexpr std::size_t kFewestPoints = 4;
-constexpr double kTouch = 1e-7;  ///< Of the whole size: the service may round a smaller gap away.
+/// A fraction of the overall size. The service may round a smaller gap away.
+constexpr double kTouch = 1e-7;
 
-/// Cutting off a corner sweeps one triangle. That changes no topology if the triangle holds no
-/// other point, and if nothing touches or crosses the two sides that go.
+/// Cutting off a corner sweeps one triangle. The topology is unchanged if the triangle holds no
+/// other point, and nothing touches or crosses the two removed sides.
 class Thinner {
  public:
   Thinner(const std::vector<Ring>& rings, const std::vector<Ring>& fixed) {
@@ -23,7 +24,7 @@ class Thinner {
     pin_contacts();
   }
 
-  /// Cuts off corners, the flattest first, and no two neighbours. Returns whether any went.
+  /// Cuts off corners, the flattest first, and never two neighbours. Returns whether any was cut.
   bool cut_corners(double tolerance) {
     std::vector<std::pair<double, std::size_t>> cuts;
     for (std::size_t i = 0; i < corners_.size(); ++i) {
@@ -44,7 +45,7 @@ class Thinner {
     return any;
   }
 
-  /// Those that were not fixed come first.
+  /// The remaining rings, with the fixed ones last.
   [[nodiscard]] std::vector<Ring> rings() const {
     std::vector<Ring> left(sizes_.size());
     for (const Corner& corner : corners_) {
@@ -58,9 +59,9 @@ class Thinner {
     Vec2 at;
     std::size_t ring = 0;
     std::size_t given_after = 0;
-    std::size_t before = 0, after = 0;  ///< Among those that are left.
+    std::size_t before = 0, after = 0;  ///< The neighbours among the remaining corners.
     bool pinned = false;
-    bool touches = false;  ///< It lies on a side that is not its own.
+    bool touches = false;  ///< The corner lies on a side that is not its own.
     bool gone = false;
   };
 
@@ -97,7 +98,7 @@ class Thinner {
     }
   }
 
-  /// The farthest that a given point would be from the side that takes this corner's place.
+  /// The greatest distance from an original point to the side that would replace this corner.
   [[nodiscard]] double error_without(std::size_t i) const {
     const Corner& corner = corners_[i];
     const Segment shortcut{corners_[corner.before].at, corners_[corner.after].at};
@@ -135,7 +136,7 @@ class Thinner {
   }
 
   std::vector<Corner> corners_;
-  std::vector<std::size_t> sizes_;  ///< By ring: the corners that are left.
+  std::vector<std::size_t> sizes_;  ///< For each ring, the number of remaining corners.
   BoxIndex points_;
   double touch_ = 0;
 };

@@ -20,7 +20,7 @@ void require_utf8(std::string_view text) {
   }
 }
 
-/// Puts names in lower case, and checks the text, some of which ends up in the scenario.
+/// Puts names in lower case, and checks that text is UTF-8, since some ends up in the scenario.
 class Normaliser final : public pugi::xml_tree_walker {
  public:
   bool for_each(pugi::xml_node& node) override {

@@ -20,7 +20,7 @@ class Document {
   pugi::xml_document tree_;
 };
 
-// Each reads attributes, and throws BadInput with the name of one that is missing or wrong.
+// Each reads attributes, and throws BadInput naming an attribute that is missing or invalid.
 [[nodiscard]] std::string keyword(pugi::xml_node node, const char* name);  ///< In lower case.
 [[nodiscard]] double number(pugi::xml_node node, const char* name, double unset);
 [[nodiscard]] Vec2 vec2(pugi::xml_node node, const char* x, const char* y, Vec2 unset = {});

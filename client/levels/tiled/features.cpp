@@ -47,8 +47,8 @@ bool in_obstacle(const v1::Environment& level, Vec2 point) {
   });
 }
 
-/// Of a rectangle's two middle lines, the one that has more walls just past its ends, or else the
-/// longer. A door that is one square tile does not say by itself which way it lies.
+/// The centre line of a rectangle that has more walls just past its ends, or else the longer one.
+/// The shape alone cannot tell which way a square door lies.
 Polyline across_doorway(const Ring& corners, const v1::Environment& level) {
   const auto middle_line = [&](int first) -> Polyline {
     return {lerp(corners[first], corners[first + 1], 0.5),
@@ -77,7 +77,7 @@ class FeatureMaker {
     add_each(Role::kDoor, &FeatureMaker::add_door);
     add_each(Role::kLink, &FeatureMaker::add_link);
     add_each(Role::kGuard, &FeatureMaker::add_guard);
-    // A patrol that no guard walks stands for a guard of its own.
+    // A patrol that no guard walks gets a guard of its own.
     std::erase_if(by_role_[Role::kPatrol], [&](const Piece* one) { return walked_.contains(one); });
     add_each(Role::kPatrol, &FeatureMaker::add_guard);
     add_each(Role::kStart, &FeatureMaker::add_query);
@@ -90,7 +90,7 @@ class FeatureMaker {
     }
   }
 
-  /// The other objects that a property names, by number or by name. Empty if it is unset.
+  /// The other objects that a property refers to, by id or by name. Empty if the property is unset.
   Pieces named_by(const Piece& piece, std::string_view property) {
     const std::string name(piece.object->traits.text(property).value_or("0"));
     if (name == "0") return {};
@@ -186,7 +186,7 @@ class FeatureMaker {
   v1::Scenario& scenario_;
   v1::Environment& level_;
   std::map<std::string, const Piece*> by_id_;
-  std::map<std::string, Pieces> by_name_;  ///< In lower case.
+  std::map<std::string, Pieces> by_name_;  ///< Keyed by the name in lower case.
   std::map<Role, Pieces> by_role_;
   std::set<const Piece*> walked_;
   Allowance letters_{kMaxCopies, "letters in its tags, keys and teams"};

@@ -10,22 +10,22 @@
 
 namespace skulk::tiled {
 
-/// An object of the map, with what it stands for.
+/// An object of the map, with its layer and its role.
 struct Piece {
   const Layer* layer = nullptr;
   const Object* object = nullptr;
   Role role = Role::kNone;
 };
 
-/// The object as a message names it.
+/// The object's name in error messages.
 [[nodiscard]] std::string place_of(const Layer& layer, const Object& object);
 
-/// Hands out ids, for names in Tiled need not differ.
+/// Hands out unique ids, since names in Tiled need not be unique.
 class Ids {
  public:
   /// `name`, or the first of "name-2", "name-3" and so on that is free.
   [[nodiscard]] std::string take(const std::string& name);
-  /// The same from the piece's name, or else from its role and its number, as in "guard-12".
+  /// A unique id from the piece's name, or else from its role and number, as in "guard-12".
   [[nodiscard]] std::string take(const Piece& piece);
 
  private:
@@ -33,9 +33,9 @@ class Ids {
   std::map<std::string, int> uses_;
 };
 
-/// Adds the doors, links, observers and queries that the pieces stand for, to a scenario that has
-/// its obstacles. Pays for their points from `points`. Throws BadInput with the place and the
-/// cause.
+/// Adds the doors, links, observers and queries that the pieces stand for, to a scenario that
+/// already has its obstacles. Counts their points against `points`. Throws BadInput with the
+/// location and the cause.
 void add_features(const std::vector<Piece>& pieces, Vec2 cell, Allowance& points,
                   v1::Scenario& scenario);
 

@@ -58,7 +58,7 @@ bool takes_text(const Field& field) {
 
 /// A field that properties can set.
 struct Setting {
-  const Field* outer = nullptr;  ///< The field of a message that it is in, if any.
+  const Field* outer = nullptr;  ///< For a nested field, the field that contains it.
   const Field* field = nullptr;
   std::string name, short_name;
 };

@@ -34,7 +34,7 @@ Figure rounded(Vec2 size, Vec2 radii) {
   return figure;
 }
 
-/// From the object's position, before it is turned.
+/// An object's shape relative to its position, before rotation.
 Figure own_figure(const Object& object) {
   const double half_width = std::min(object.size.x, object.size.y) / 2;
   switch (object.shape) {
@@ -52,14 +52,14 @@ Figure own_figure(const Object& object) {
   }
 }
 
-/// From an object's own frame to the map's. Quarter turns are exact, so that walls stay flush.
+/// The transform from an object's frame to the map's. Quarter turns are exact, so walls stay flush.
 Placing object_placing(const Object& object, Vec2 offset) {
   Vec2 turn = direction(radians(object.rotation));
   if (std::fmod(object.rotation, 90) == 0) turn = {std::round(turn.x), std::round(turn.y)};
   return [turn, at = object.position + offset](Vec2 point) { return at + rotated(point, turn); };
 }
 
-/// From a tile's frame to one where it is drawn at `size`, with its bottom left at `foot`.
+/// The transform that draws a tile at `size`, with its bottom left at `foot`.
 Placing tile_placing(const TileUse& use, Vec2 size, Vec2 foot) {
   const Vec2 own = use.tile->size;
   if (own.x <= 0 || own.y <= 0) {
@@ -76,7 +76,7 @@ Placing tile_placing(const TileUse& use, Vec2 size, Vec2 foot) {
   };
 }
 
-/// From the frame of a tile object's tile to the map's.
+/// The transform from the frame of a tile object's tile to the map's frame.
 Placing tile_object_placing(const Object& object, Vec2 offset) {
   const TileUse& use = *object.tile;
   const Vec2 size = object.size == Vec2{} ? use.tile->size : object.size;
@@ -85,7 +85,7 @@ Placing tile_object_placing(const Object& object, Vec2 offset) {
           in_map = object_placing(object, offset)](Vec2 point) { return in_map(in_object(point)); };
 }
 
-/// Opens a closed figure that has no area into the line between its ends.
+/// Turns a closed figure without area into the line between its ends.
 void open_if_flat(Figure& figure) {
   const auto farthest_from = [&](Vec2 from) {
     return std::ranges::max(figure.points, {}, [&](Vec2 point) { return squared(point - from); });
@@ -98,7 +98,7 @@ void open_if_flat(Figure& figure) {
   if (figure.closed && std::ranges::all_of(figure.points, in_line)) figure = {{a, b}};
 }
 
-/// A line gives a rectangle for each leg. They reach past the leg's ends, so joints have no gap.
+/// A line gives a rectangle for each leg. Each extends past the leg's ends, so joints have no gap.
 void add_areas(Figure figure, const Traits& traits, std::vector<Ring>& areas) {
   open_if_flat(figure);
   if (figure.closed) {
@@ -120,7 +120,7 @@ void add_areas(Figure figure, const Traits& traits, std::vector<Ring>& areas) {
 
 std::vector<Ring> tile_areas(const Tile& tile, const Placing& place) {
   std::vector<Ring> areas;
-  bool whole = true;  // It says nothing of where it collides.
+  bool whole = true;  // No shape says where the tile collides.
   for (const Object& shape : tile.shapes) {
     if (!shape.traits.flag("collides", true)) {
       whole = false;

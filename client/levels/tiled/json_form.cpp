@@ -12,7 +12,7 @@ namespace {
 
 using Json = nlohmann::json;
 
-/// A list or an object gives the name of its type, which no reader takes for a value.
+/// A list or an object gives the name of its type, which no reader accepts as a value.
 std::string text_of(const Json& value) {
   if (value.is_string()) return value.get<std::string>();
   return value.is_structured() ? value.type_name() : value.dump();
@@ -61,8 +61,8 @@ void add_points(const Json& points, pugi::xml_node shape) {
 
 void add_properties(const Json& properties, pugi::xml_node owner, int depth = 0);
 
-/// Of a property or of a list's item. `typed` is the object that holds the value and names its
-/// type, or null.
+/// Sets the value of a property or of a list's item. `typed` is the object that holds the value and
+/// names its type, or null.
 void set_value(const Json& value, const Json& typed, pugi::xml_node node, int depth) {
   if (depth > kMaxClassDepth) refuse_deep_classes();
   const std::string type = typed.is_null() ? "" : member_text(typed, "propertytype");
@@ -109,7 +109,7 @@ void add_tile_data(const Json& ids, pugi::xml_node owner) {
 class Converter {
  public:
   void fill(const Json& object, pugi::xml_node node) {
-    // A map, a layer, a tileset, a tile and an object take a level each, beside the groups.
+    // Besides the groups, a map, a layer, a tileset, a tile and an object each add one level.
     if (++depth_ > kMaxGroupDepth + 5) throw TooDeep();
     for (const auto& item : as_object(object).items()) {
       const std::string key = lower_case(item.key());
@@ -118,7 +118,7 @@ class Converter {
     --depth_;
   }
 
-  /// Not a BadInput, which would gather a place for every level on its way out.
+  /// Not a BadInput, since that would collect a location prefix from every level of nesting.
   struct TooDeep {};
 
  private:
@@ -168,7 +168,7 @@ class Converter {
     within(excerpt(member_text(layer, "name")), [&] { fill(layer, node); });
   }
 
-  /// Before Tiled 1.2. A tile that both keys describe gets an element from each.
+  /// For files from before Tiled 1.2. A tile that is under both keys gets an element from each.
   void add_tiles_by_id(const std::string& key, const Json& tiles, pugi::xml_node tileset) {
     for (const auto& [id, value] : as_object(tiles).items()) {
       const pugi::xml_node tile = tileset.append_child("tile");

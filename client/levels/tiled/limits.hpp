@@ -12,10 +12,10 @@ namespace skulk::tiled {
 inline constexpr double kMaxNumber = 1e9;  ///< Pixels, degrees or a count, of either sign.
 inline constexpr std::size_t kMaxLayerCells = std::size_t{4096} * 4096;
 inline constexpr std::size_t kMaxMapCells = 4 * kMaxLayerCells;
-inline constexpr std::size_t kMaxCopies = 16'000'000;  ///< Points, and letters of names.
+inline constexpr std::size_t kMaxCopies = 16'000'000;  ///< Limits points, and letters in names.
 inline constexpr std::size_t kMaxGroupDepth = 64;
-inline constexpr std::size_t kMaxFileDepth = 8;  ///< Of files that name files.
-inline constexpr int kMaxClassDepth = 16;        ///< Of class properties within each other.
+inline constexpr std::size_t kMaxFileDepth = 8;  ///< For files that refer to other files.
+inline constexpr int kMaxClassDepth = 16;        ///< For nested class properties.
 
 [[noreturn]] inline void refuse_deep_classes() {
   throw BadInput(fmt::format("classes are nested deeper than the limit of {}", kMaxClassDepth));
@@ -25,7 +25,7 @@ inline constexpr int kMaxClassDepth = 16;        ///< Of class properties within
   throw BadInput(fmt::format("groups are nested deeper than the limit of {}", kMaxGroupDepth));
 }
 
-/// A limit on a sum, for what a small file can ask for many times over.
+/// A limit on a running total, for work that a small file could request many times over.
 class Allowance {
  public:
   Allowance(std::size_t limit, std::string_view things) : limit_(limit), things_(things) {}

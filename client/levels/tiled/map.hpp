@@ -21,7 +21,7 @@ struct Tileset;
 struct TileUse {
   const Tileset* tileset = nullptr;
   const Tile* tile = nullptr;
-  bool swap_axes = false;  ///< Applied before the mirrors.
+  bool swap_axes = false;  ///< Applied before the mirroring.
   bool mirror_x = false;
   bool mirror_y = false;
 };
@@ -31,26 +31,26 @@ enum class Shape { kRectangle, kEllipse, kCapsule, kPolygon, kPolyline, kPoint, 
 struct Object {
   std::string id;
   std::string name;
-  Traits traits;  ///< In front of its template's, its tile's, its class's and its layer's.
+  Traits traits;  ///< These override the template's, the tile's, the class's and the layer's.
   Vec2 position;
   Vec2 size;
   double rotation = 0;  ///< Degrees from +x towards +y, about the position.
   Shape shape = Shape::kRectangle;
-  Polyline points;              ///< Of a polygon or a polyline, from the position.
-  std::optional<TileUse> tile;  ///< Stands for the shape.
+  Polyline points;              ///< For a polygon or a polyline, relative to the position.
+  std::optional<TileUse> tile;  ///< If set, replaces the shape.
 };
 
 struct Tile {
   Traits traits;
   Vec2 size;
-  std::vector<Object> shapes;  ///< For collision, from the tile's top left.
+  std::vector<Object> shapes;  ///< Collision shapes, relative to the tile's top left.
 };
 
 struct Tileset {
   Vec2 offset;
-  Vec2 anchor;                ///< Where a tile object's position is, in shares of its size.
-  bool fits_cells = false;    ///< Its tiles are drawn at the size of the map's cells.
-  bool keeps_aspect = false;  ///< Its tiles are scaled to fit, and never stretched.
+  Vec2 anchor;                ///< A tile object's pivot, as fractions of its size.
+  bool fits_cells = false;    ///< Tiles are drawn at the size of the map's cells.
+  bool keeps_aspect = false;  ///< Tiles are scaled to fit, and never stretched.
   std::map<std::uint32_t, Tile> tiles;
   Tile plain;  ///< Any tile that is not in `tiles`.
 };
@@ -77,26 +77,27 @@ struct Chunk {
 
 /// A tile layer or an object layer.
 struct Layer {
-  std::vector<std::string> names;  ///< Those of its groups from the outermost, then its own.
-  const Traits* traits = nullptr;  ///< In front of its groups'.
-  Vec2 offset;                     ///< With its groups'.
+  /// The names of the layer's groups, outermost first, then its own.
+  std::vector<std::string> names;
+  const Traits* traits = nullptr;  ///< These override the groups' traits.
+  Vec2 offset;                     ///< Includes the groups' offsets.
   std::vector<Chunk> chunks;
-  Box cells;  ///< Round the chunks, in cells.
+  Box cells;  ///< The bounds of the chunks, in cells.
   std::vector<Object> objects;
 };
 
 /// The names joined by '/'.
 [[nodiscard]] std::string path_of(const Layer& layer);
-/// The layer as a message names it.
+/// The layer's name in error messages.
 [[nodiscard]] std::string place_of(const Layer& layer);
 
 struct Map {
   Vec2 cell;
-  std::optional<Vec2> size;  ///< Nothing if the map is infinite.
+  std::optional<Vec2> size;  ///< Unset if the map is infinite.
   Traits traits;
   Palette palette;
   std::vector<Layer> layers;
-  std::vector<std::shared_ptr<const void>> kept;  ///< What the pointers above point into.
+  std::vector<std::shared_ptr<const void>> kept;  ///< Owns what the pointers above point to.
 };
 
 /// Reads a map and the tilesets and templates that it names. `project` is as for Project.

@@ -11,9 +11,9 @@ struct Gait {
   bool loop = true;
 };
 
-/// A walk from the corner of `route` nearest to `near`: round a closed route, and to and fro along
-/// an open one, or just to its end if it does not loop. Throws BadInput for a route of no length,
-/// or a gait out of range.
+/// A patrol that starts at the corner of `route` nearest to `near`. It goes round a closed route,
+/// and to and fro along an open one, or only to the end if it does not loop. Throws BadInput for a
+/// route of no length, or a gait out of range.
 [[nodiscard]] v1::Patrol patrol_along(const Figure& route, Vec2 near, const Gait& gait);
 
 }  // namespace skulk::tiled

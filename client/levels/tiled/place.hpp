@@ -10,7 +10,7 @@
 
 namespace skulk::tiled {
 
-/// Does `work`, and puts `place` before the message of a BadInput that it throws.
+/// Runs `work`, and prefixes `place` to the message of any BadInput that it throws.
 template <class Work>
 auto within(const std::string& place, const Work& work) {
   try {

@@ -12,7 +12,7 @@
 namespace skulk::tiled {
 namespace {
 
-/// Empty if there is none.
+/// The project in the map's folder, or in the nearest folder above. Empty if there is none.
 std::filesystem::path project_above(const std::filesystem::path& map_file) {
   std::error_code unreadable;
   std::filesystem::path folder = std::filesystem::weakly_canonical(map_file, unreadable);
@@ -91,7 +91,7 @@ void Project::read_property(pugi::xml_node property, const std::string& name, st
     const auto known = classes_.find(type);
     const pugi::xml_node defaults = known != classes_.end() ? known->second : pugi::xml_node();
     if (known == classes_.end()) value.unknown_type = type;
-    // A nested class that JSON gives without its type has had its defaults from the outer class.
+    // In JSON a nested class may lack its type. The outer class has then supplied its defaults.
     for (const pugi::xml_node list :
          {property.attribute("propertytype") ? defaults : pugi::xml_node(),
           property.child("properties")}) {

@@ -22,24 +22,24 @@ class Project {
   /// "filter.exclude_tags", and has its class's default if the element gives none.
   void read_traits(pugi::xml_node element, Traits& traits);
 
-  /// Lets traits inherit the defaults of their class. This must outlive them.
+  /// Makes `traits` inherit the defaults of their class. The project must outlive `traits`.
   void inherit_defaults(Traits& traits);
 
  private:
   struct Enum {
     std::vector<std::string> names;
-    bool flags = false;  ///< A number has a bit for each name.
+    bool flags = false;  ///< A value has a bit for each name.
   };
 
   void read_types(const std::filesystem::path& file);
-  /// `type` is the name of the property's class or enum, unless the property names one itself.
+  /// `type` is the name of the property's class or enum, unless the property names its own type.
   void read_property(pugi::xml_node property, const std::string& name, std::string type, int depth,
                      Traits& traits);
   /// Adds the text of a property or a list's item, or the names that an enum's number stands for.
   void add_items(pugi::xml_node node, const std::string& type, Traits::Value& value) const;
 
   pugi::xml_document members_;
-  std::map<std::string, pugi::xml_node> classes_;  ///< Each one's list of properties.
+  std::map<std::string, pugi::xml_node> classes_;  ///< Each class's list of properties.
   std::map<std::string, Enum> enums_;
   std::map<std::string, Traits> defaults_;
   Allowance letters_{kMaxCopies, "letters in its properties and their defaults"};

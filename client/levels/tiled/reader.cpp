@@ -88,7 +88,7 @@ class Reader {
     open_files_.pop_back();
   }
 
-  /// What `read` makes of a file that the open file names. Each file is read once.
+  /// Returns `read(root)` for a file that the open file refers to. Each file is read only once.
   template <class Value, class Read>
   const Value& load(const char* name, const char* kind, std::map<fs::path, const Value*>& loaded,
                     const Read& read) {
@@ -224,7 +224,7 @@ class Reader {
     }
   }
 
-  /// `layer` holds what its group passes on.
+  /// On entry, `layer` holds what it inherits from its group.
   void read_layer(pugi::xml_node node, Layer& layer) {
     auto& traits = keep<Traits>();
     project_.read_traits(node, traits);

@@ -52,7 +52,7 @@ bool is_named(const Layer& layer, const std::string& name) {
   throw BadInput(fmt::format("{}; the layers are {}", cause, fmt::join(paths, ", ")));
 }
 
-/// What a tile puts in any cell that holds it.
+/// The role and the shapes that a tile puts in any cell that holds it.
 struct Stamp {
   Role role = Role::kNone;
   std::vector<Ring> areas;

@@ -9,9 +9,9 @@
 namespace skulk::tiled {
 namespace {
 
-constexpr std::size_t kMostLetters = 40;  ///< Of a name that is compared or shown.
+constexpr std::size_t kMostLetters = 40;  ///< Names are cut to this length to compare or show them.
 
-/// How many letters must be added, dropped, changed or swapped to turn one word into the other.
+/// The edit distance between two words, in which swapping neighbouring letters is one edit.
 std::size_t edits_between(std::string_view a, std::string_view b) {
   std::vector<std::vector<std::size_t>> edits(a.size() + 1, std::vector<std::size_t>(b.size() + 1));
   std::iota(edits[0].begin(), edits[0].end(), 0);
@@ -28,7 +28,7 @@ std::size_t edits_between(std::string_view a, std::string_view b) {
   return edits.back().back();
 }
 
-/// A name that holds the other, as "view_range" does "range", is as near as a slip of two letters.
+/// The edit distance, but at most 2 if one name contains the other, as "view_range" does "range".
 std::size_t remoteness(const std::string& given, const std::string& known) {
   const std::string a = plain_name(given.substr(0, kMostLetters));
   const std::string b = plain_name(known);
@@ -36,7 +36,7 @@ std::size_t remoteness(const std::string& given, const std::string& known) {
   return std::min(edits_between(a, b), holds && a.size() > 2 && b.size() > 2 ? 2 : kMostLetters);
 }
 
-/// Empty for a role that reads next to none.
+/// The properties that a role reads. Empty for a role that reads almost none.
 std::vector<std::string> properties_of(Role role) {
   const auto with = [](const google::protobuf::Descriptor* type, std::vector<std::string> more) {
     std::vector<std::string> names = property_names(*type);

@@ -9,16 +9,17 @@
 
 namespace skulk::tiled {
 
-/// Warns of the properties and classes that an import passes over and that may be misspelt. Each
-/// name is told of once for each role.
+/// Warns of ignored properties and classes that may be misspelt. Each name is reported once for
+/// each role.
 class SpellCheck {
  public:
   explicit SpellCheck(const Warn& warn) : warn_(warn) {}
 
-  /// For something that has a role. What it inherits from its layer may be meant for other things.
+  /// For an item that has a role. Skips what the item inherits from `layer`, which may be meant for
+  /// other items.
   void check_properties(const std::string& place, const Traits& traits, const Traits* layer,
                         Role role);
-  /// For anything.
+  /// For any item, with or without a role.
   void check_class(const std::string& place, const Traits& traits);
 
  private:

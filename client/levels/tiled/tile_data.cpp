@@ -24,7 +24,7 @@ constexpr std::uint32_t kMirrorY = 0x40000000;
 constexpr std::uint32_t kSwapAxes = 0x20000000;
 constexpr std::uint32_t kIdBits = 0x0FFFFFFF;
 
-/// No data grows by more than these, whatever size its layer claims.
+/// The best compression ratios. They bound the buffer, whatever size a layer claims.
 constexpr std::size_t kBestDeflateRatio = 1032;
 constexpr std::size_t kBestZstdRatio = 32768;
 
@@ -103,7 +103,7 @@ TileIds decode(pugi::xml_node data, pugi::xml_node holder, std::size_t count) {
   throw BadInput(fmt::format("has {} tiles, and its width x height is {}", ids.size(), count));
 }
 
-/// Adds the chunk at (x, y) whose size `frame` gives.
+/// Adds the chunk at (x, y), with the width and height of the element `frame`.
 void add_chunk(int x, int y, pugi::xml_node frame, pugi::xml_node data, pugi::xml_node holder,
                Allowance& cells, Layer& layer) {
   Chunk chunk{x, y, whole_number(frame, "width", 0), whole_number(frame, "height", 0)};

@@ -13,7 +13,7 @@ namespace skulk::tiled {
 [[nodiscard]] std::uint32_t to_tile_id(std::string_view text);
 
 /// Fills in the chunks of a tile layer from its element, in any of Tiled's encodings. Sizes are
-/// checked, and paid for from `cells`, before anything is decompressed. Throws BadInput.
+/// checked, and counted against `cells`, before anything is decompressed. Throws BadInput.
 void read_chunks(pugi::xml_node node, bool infinite, Allowance& cells, Layer& layer);
 
 }  // namespace skulk::tiled

@@ -60,7 +60,7 @@ class ScenarioMaker {
     if (usual == Role::kNone) return;
     spelling_.check_properties(place_of(layer), *layer.traits, nullptr, usual);
     for (const auto& [role, polygons] : tile_polygons(map_, layer, usual, points_, cells_)) {
-      // The properties of a zone of tiles are its layer's.
+      // A zone made of tiles takes its properties from its layer, so the layer must be a zone.
       if (role == Role::kZone && usual != role) continue;
       for (const Polygon& polygon : polygons) {
         if (role == Role::kZone) {
@@ -120,7 +120,7 @@ class ScenarioMaker {
   SpellCheck spelling_;
   v1::Scenario scenario_;
   std::vector<Piece> pieces_;
-  Box extent_;  ///< Of an infinite map's chunks and objects.
+  Box extent_;  ///< The bounds of the chunks and objects, for an infinite map.
   Allowance letters_{kMaxCopies, "letters in its tags, keys and teams"};
   Ids obstacle_ids_;
   Ids zone_ids_;

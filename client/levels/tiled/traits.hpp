@@ -29,37 +29,38 @@ enum class Role {
 [[nodiscard]] constexpr bool is_obstacle(Role role) { return role <= Role::kScreen; }
 [[nodiscard]] std::string_view name_of(Role role);
 
-/// The form in which names are compared: "Max Radius", "maxRadius" and "max_radius" are one.
+/// A name in canonical form, in which "Max Radius", "maxRadius" and "max_radius" are equal.
 [[nodiscard]] std::string plain_name(std::string_view name);
 
 // Each throws BadInput for text that is not of its type.
 [[nodiscard]] double to_number(std::string_view text);
 [[nodiscard]] bool to_flag(std::string_view text);
 
-/// The class and the custom properties of something, in front of those that it inherits.
-/// A property that is empty counts as unset.
+/// The class and the custom properties of a map element, which override those that it inherits. An
+/// empty property counts as unset.
 class Traits {
  public:
   struct Value {
-    std::string name;                ///< As it was written.
-    std::vector<std::string> items;  ///< None if it is empty, and one unless it is a list.
+    std::string name;  ///< As written in the file.
+    /// Empty for an empty property. Only a list has more than one.
+    std::vector<std::string> items;
     bool is_list = false;
-    std::string unknown_type;  ///< Its class, or the enum of its number, if no project has that.
+    std::string unknown_type;  ///< The name of the value's class or enum, if no project defines it.
   };
 
   /// An empty name changes nothing.
   void set_class(std::string_view name);
   void set(std::string_view name, Value value);
 
-  /// Takes from `base` what it has no value of its own for. `base` must outlive it.
+  /// Inherits the properties that are not set here from `base`, which must outlive this object.
   void inherit(const Traits& base) { bases_.push_back(&base); }
 
-  /// Its own, or else the first that it inherits. Empty if it has none.
+  /// The own class, or else the first inherited one. Empty if there is none.
   [[nodiscard]] const std::string& class_name() const;
 
-  /// Null if it is unset.
+  /// Null if the property is unset.
   [[nodiscard]] const Value* value(std::string_view name) const;
-  /// Calls `visit` with each property that it has or inherits, except through `left_out`.
+  /// Calls `visit` with each own or inherited property, except those inherited from `left_out`.
   void visit_values(const Traits* left_out, const std::function<void(const Value&)>& visit) const;
 
   // Each throws BadInput, with the property's name, for a value that is not of its type.
@@ -67,8 +68,8 @@ class Traits {
   [[nodiscard]] double number(std::string_view name, double unset) const;
   [[nodiscard]] bool flag(std::string_view name, bool unset) const;
 
-  /// From the property `skulk`, or else from the class, or else inherited. A class of the game's
-  /// own counts as none.
+  /// The role from the property `skulk`, or else from the class, or else inherited. A class that
+  /// names no role is ignored.
   [[nodiscard]] std::optional<Role> role() const;
 
  private:
