@@ -17,16 +17,16 @@
 /// A line of JSON in and a line of JSON out, for a program at the other end of a pipe.
 namespace skulk::cli {
 
-/// The file whose lines to answer, or "" if the flags or a scenario ask the questions. With --env
-/// and nothing `asked` by the `flags`, it is standard input.
+/// The file whose lines to answer, or "" if the questions come from the flags or a scenario. With
+/// --env, and no question `asked` by the flags, it is standard input. `flags` is for the error.
 inline std::string lines_to_answer(const Options& options, bool asked, std::string_view flags) {
   if (!options.lines.empty() || asked || options.environment_id.empty()) return options.lines;
   if (isatty(STDIN_FILENO) != 0) throw BadInput(fmt::format("give {}, or pipe JSON in", flags));
   return "-";
 }
 
-/// Prints `answer(question)` for each line, and returns how many were bad. Such a line gets
-/// `refusal` with its id and an error, so that the other end stays in step.
+/// Prints `answer(question)` for each line, and returns how many lines were bad. A bad line gets
+/// `refusal` with its id and an error, so that the other program stays in step.
 template <class Question, class Answer, class Reply>
 std::size_t answer_lines(const std::string& file, const Answer& answer, Reply refusal) {
   std::size_t refused = 0;

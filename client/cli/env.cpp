@@ -50,7 +50,7 @@ void print_summaries(const Response& response, const std::vector<v1::Environment
   print_table(summaries);
 }
 
-/// For a command that makes an environment and ends, and so needs no checkpoint of it.
+/// A client for a command that makes an environment and exits, and so needs no checkpoint.
 sdk::Client connect_briefly(const Options& options) {
   sdk::ClientOptions briefly = client_options(options);
   briefly.restore = false;
@@ -137,7 +137,7 @@ void show_or_set_clock(const Options& options) {
 }
 
 void delete_environment(const Options& options) {
-  // It is not opened, so that one which cannot be loaded goes too.
+  // Do not open the environment first, so that one that cannot be loaded is deleted too.
   const v1::DeleteEnvironmentResponse response =
       connect(options).environment(options.environment_id, 0).destroy();
   if (options.json) return print_json(response);

@@ -12,7 +12,7 @@ struct Figures {
   double most = 0;
 };
 
-/// There are some values.
+/// `values` must not be empty.
 [[nodiscard]] inline Figures figures_of(std::vector<double> values) {
   std::ranges::sort(values);
   const std::size_t count = values.size();

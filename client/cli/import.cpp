@@ -41,7 +41,7 @@ void import_file(const Options& options) {
   if (options.out.empty() && options.image.empty()) {
     throw BadInput("give --out SCENARIO, --image FILE.png or both (see --help)");
   }
-  // The service measures the level, so nothing is written that it would refuse.
+  // Load the level into a service first, so that nothing is written that a server would refuse.
   const Session session(options);
   if (has_crowd(session.scenario()))
     send_crowd(session.environment(), crowd_of(session.scenario()));

@@ -21,10 +21,10 @@ class JsonLines {
   /// Waits for the next line that is neither blank nor a // comment; false at the end.
   bool next();
 
-  /// Throws BadInput with the place and the cause.
+  /// Throws BadInput with the file, the line and the cause.
   void parse(google::protobuf::Message& message) const;
 
-  /// "queries.jsonl: line 3".
+  /// For example "queries.jsonl: line 3".
   [[nodiscard]] std::string place() const;
 
  private:

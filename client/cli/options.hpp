@@ -19,11 +19,11 @@
 
 namespace skulk::cli {
 
-/// What the command line said. An empty string was not given.
+/// The command-line options. An empty string means not given.
 struct Options : SessionOptions {
   bool json = false;
 
-  std::string source_id;  ///< Of a clone.
+  std::string source_id;  ///< The environment to clone.
   v1::Retention retention;
   std::optional<double> advance;  ///< Seconds to add to the environment's clock.
   std::string lines;              ///< A file of JSON lines; "-" is standard input.

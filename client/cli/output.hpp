@@ -9,15 +9,15 @@
 
 namespace skulk::cli {
 
-/// Writes a line to standard output at once. Throws std::system_error if it cannot.
+/// Writes a line to standard output, and flushes. Throws std::system_error on failure.
 void print_line(std::string_view line);
 
 void print_json(const google::protobuf::Message& message);
 
-/// As the flags take it: "3,4.5".
+/// A point in the form that flags take: "3,4.5".
 [[nodiscard]] std::string to_text(const v1::Point& point);
 
-/// The same to two decimals, for a point that was worked out.
+/// Like to_text(), to two decimals, for a computed point.
 [[nodiscard]] std::string rounded(const v1::Point& point);
 
 /// "guard (0.6), dog (1)", or "no one".
@@ -29,7 +29,7 @@ void print_json(const google::protobuf::Message& message);
 /// "1 obstacle", "2 obstacles".
 [[nodiscard]] std::string counted(std::size_t count, std::string_view noun);
 
-/// Prints the reply to an update, or else `what` it did and at which revision.
+/// Prints the reply to an update as JSON, or else `what` and the new revision.
 template <class Response>
 void print_change(const Response& response, const std::string& what, const Options& options) {
   warn_of(response.moved_eyes());

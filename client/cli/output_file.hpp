@@ -10,10 +10,10 @@
 
 namespace skulk::cli {
 
-/// Throws BadInput if a file to write is also one to read, or another to write.
+/// Throws BadInput if an output file is also an input, or another output.
 void check_outputs(const Options& options);
 
-/// It is begun before a long run, so that a bad path shows at once, and an interrupt discards it.
+/// Open one before a long run, so that a bad path fails at once. An interrupt discards the draft.
 struct OutputFile {
   explicit OutputFile(const std::string& file) : draft(file) {}
 

@@ -31,7 +31,7 @@ std::string status_of(const v1::Path& path) {
   return status;
 }
 
-/// In the order in which they first see it.
+/// The observers that see a path, in order of first sighting.
 std::string watchers_of(const v1::Path& path) {
   constexpr std::size_t kMostNamed = 5;
   std::vector<std::string> ids;
@@ -84,7 +84,7 @@ void draw(const Session& session, const std::vector<Trip>& trips, const Options&
   write_file(options.image, picture::draw_png(session.environment(), trips, options.picture));
 }
 
-/// One bad query refuses them all, so that no one takes a part of the answers for the whole.
+/// One bad query fails the whole batch, so that partial answers are not mistaken for all.
 void answer_batch(const Session& session, const Options& options) {
   v1::PlanPathsRequest request;
   if (options.query) {

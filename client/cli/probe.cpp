@@ -41,7 +41,7 @@ std::string answer_of(const v1::ProbeResult& result) {
   }
 }
 
-/// One bad probe refuses them all, as one bad query does.
+/// One bad probe fails the whole batch.
 void answer_probes(const Session& session, const Options& options) {
   v1::RunProbesRequest request;
   if (options.probe) {

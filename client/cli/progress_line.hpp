@@ -8,7 +8,7 @@
 
 namespace skulk::cli {
 
-/// One line on a terminal's standard error, which is rewritten and in the end erased.
+/// One line on a terminal's standard error, which is rewritten in place and finally erased.
 class ProgressLine {
  public:
   ProgressLine() = default;
@@ -16,7 +16,7 @@ class ProgressLine {
   ProgressLine& operator=(const ProgressLine&) = delete;
   ~ProgressLine() { write(""); }
 
-  /// Shows `text()`, unless it has just shown something.
+  /// Shows `text()`, at most ten times a second.
   template <class Text>
   void show(const Text& text) {
     if (Clock::now() < next_) return;

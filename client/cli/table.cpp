@@ -12,7 +12,7 @@
 namespace skulk::cli {
 namespace {
 
-/// Of UTF-8 text.
+/// The number of code points in UTF-8 text.
 std::size_t characters(std::string_view text) {
   return std::ranges::count_if(text, [](char byte) { return (byte & 0xC0) != 0x80; });
 }

@@ -8,8 +8,8 @@ namespace skulk::cli {
 /// Text in columns under headings.
 class Table {
  public:
-  /// A heading that starts with '>' aligns its column to the right. One that ends with '?' is left
-  /// out if its column is empty.
+  /// A heading that starts with '>' aligns its column to the right. A heading that ends with '?'
+  /// hides its column if that is empty.
   explicit Table(std::vector<std::string> headings);
 
   /// A cell with a control or direction character is shown quoted and escaped.

@@ -85,7 +85,7 @@ class Sketch {
   std::vector<picture::Trip> trips_;
 };
 
-/// One bad query refuses them all.
+/// One bad query fails the whole batch.
 void answer_tactics(const Session& session, const Options& options) {
   v1::RunTacticsRequest request;
   if (options.tactic) {

@@ -10,7 +10,7 @@
 namespace skulk::cli::analysis {
 namespace {
 
-/// From 0 to 1. The standard fixes the generator's numbers, and not those of its distributions.
+/// A random number in [0, 1). Standard distributions differ between libraries, so none is used.
 double share_of(std::uint64_t seed) { return std::ldexp(std::mt19937_64(seed)() >> 11, -53); }
 
 void let_residents_walk(const sdk::Environment& environment, double seconds) {

@@ -11,21 +11,21 @@ namespace skulk::cli::analysis {
 
 enum class Outcome {
   kSuccess,  ///< Every infiltrator has arrived.
-  kCaught,   ///< One has been caught before that.
+  kCaught,   ///< An infiltrator was caught first.
   kTimedOut,
 };
 
 struct Attempt {
   std::uint64_t seed = 0;
-  double head_start = 0;  ///< Seconds before the infiltrators came.
+  double head_start = 0;  ///< Seconds before the infiltrators entered.
   Outcome outcome = Outcome::kTimedOut;
-  double seconds = 0;                    ///< From then to the end.
-  std::optional<v1::Point> detected_at;  ///< The first time.
+  double seconds = 0;                    ///< From the infiltrators' entry to the outcome.
+  std::optional<v1::Point> detected_at;  ///< Where an infiltrator was first detected.
   std::optional<v1::Point> caught_at;
 };
 
-/// Plays one in an environment without a crowd. Until the infiltrators come, all depends on the
-/// seed alone. Throws sdk::Error.
+/// Plays one attempt in an environment that has no crowd yet. Until the infiltrators enter, the run
+/// depends only on the seed. Throws sdk::Error.
 [[nodiscard]] Attempt make_attempt(const sdk::Environment& environment, const Cast& cast,
                                    Attitude attitude, std::uint64_t seed, const Options& options);
 

@@ -47,7 +47,7 @@ v1::CrowdChanges Cast::infiltrators(Attitude attitude) const {
   v1::CrowdChanges changes;
   for (const v1::Agent& given : infiltrators_) {
     v1::Agent& agent = *changes.add_set_agents() = given;
-    agent.clear_handle();  // One of the others may have been given it.
+    agent.clear_handle();  // Another member may have been given this handle.
     agent.clear_arrived();
     if (attitude) {
       agent.set_risk_loving(*attitude);

@@ -9,24 +9,25 @@
 
 namespace skulk::cli::analysis {
 
-/// How infiltrators go about it: a `risk_loving`, or unset for the shortest path with no tree.
+/// The infiltrators' `risk_loving`. Unset: they take the shortest path, with no tree.
 using Attitude = std::optional<double>;
 
-/// A scenario's crowd, parted into those who try to get in and the rest.
+/// A scenario's crowd, split into the infiltrators and everyone else.
 class Cast {
  public:
   /// Without `ids`, the infiltrators are the agents whose tree is "infiltrator". Throws BadInput if
-  /// there is none, or one is missing, has no goal or is nobody's enemy.
+  /// there are none, or if one is unknown, has no goal or is no watcher's enemy.
   Cast(const v1::Scenario& scenario, const std::vector<std::string>& ids);
 
-  /// The changes that make any crowd into the rest.
+  /// The changes that replace any crowd with everyone but the infiltrators.
   [[nodiscard]] const v1::CrowdChanges& residents() const { return residents_; }
-  /// The changes that add the infiltrators. One without a tree gets "infiltrator".
+  /// The changes that add the infiltrators. If `attitude` is set, an infiltrator without a tree
+  /// gets "infiltrator".
   [[nodiscard]] v1::CrowdChanges infiltrators(Attitude attitude) const;
 
   [[nodiscard]] const std::vector<v1::Agent>& agents() const { return infiltrators_; }
   [[nodiscard]] bool is_infiltrator(const std::string& id) const;
-  /// Whether a team counts any of them as an enemy.
+  /// Whether a team counts any infiltrator as an enemy.
   [[nodiscard]] bool is_hostile(const std::string& team) const;
 
  private:

@@ -28,7 +28,7 @@ std::vector<Row> empty_rows(const analysis::Options& options) {
   return rows;
 }
 
-/// There are some surveys, of the map of `environment`.
+/// `surveys` is not empty, and uses the map grid of `environment`.
 picture::Findings findings_of(const std::vector<Row>& rows,
                               const std::vector<std::vector<bool>>& surveys,
                               const sdk::Environment& environment) {
@@ -58,8 +58,8 @@ void analyze(const Options& options) {
   const analysis::Cast cast =
       in_file(options.input, [&] { return analysis::Cast(scenario, asked.agent_ids); });
   const Session session(options, std::move(scenario));
-  spdlog::set_level(spdlog::level::warn);  // An in-process service would tell of every clone.
-  // The whole crowd goes here first, so that a bad item is named by its place in the scenario.
+  spdlog::set_level(spdlog::level::warn);  // An in-process service would log every clone.
+  // Send the whole crowd first, so that an error names a bad item by its index in the scenario.
   const Temporary at_start = session.clone();
   send_crowd(at_start.environment(), crowd_of(session.scenario()));
   std::optional<OutputFile> image;

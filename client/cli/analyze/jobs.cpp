@@ -26,7 +26,7 @@ void run_jobs(const std::vector<Job>& jobs, std::size_t threads) {
   std::shared_mutex working;
   const std::stop_callback on_interrupt(interruption(), [&] { std::scoped_lock wait(working); });
 
-  std::mutex mutex;  // For the next four.
+  std::mutex mutex;  // Guards the next four.
   std::size_t begun = 0;
   std::size_t done = 0;
   std::exception_ptr fault;

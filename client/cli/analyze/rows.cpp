@@ -13,7 +13,7 @@
 namespace skulk::cli::analysis {
 namespace {
 
-/// Shares of a row's attempts, and the seconds of its successes.
+/// The fraction of a row's attempts with each outcome, and the times of its successes.
 struct Rates {
   explicit Rates(const std::vector<Attempt>& attempts) {
     const auto share = [&](const auto& value, const auto& part) {

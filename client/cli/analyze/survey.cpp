@@ -8,9 +8,9 @@
 namespace skulk::cli::analysis {
 namespace {
 
-constexpr double kLookSeconds = 0.3;  ///< Between two looks of one survey.
+constexpr double kLookSeconds = 0.3;  ///< The time between two samples of one survey.
 
-/// Those eyes are on the map that watch for the infiltrators, covert or not.
+/// The crowd, changed so that exactly the eyes that watch for the infiltrators are on the map.
 v1::CrowdChanges with_hostile_eyes(const Cast& cast) {
   v1::CrowdChanges crowd = cast.residents();
   for (v1::Agent& agent : *crowd.mutable_set_agents()) {

@@ -9,13 +9,13 @@
 
 namespace skulk::cli::analysis {
 
-/// How many calm runs show what is ever seen. They have different seeds, and look at different
-/// moments.
+/// How many runs without infiltrators measure what is ever seen. Each run has its own seed, and
+/// samples at different times.
 inline constexpr std::size_t kSurveys = 3;
 
-/// Lets the residents walk without the infiltrators, in an environment that has no crowd yet.
-/// Returns for each cell of its map whether it was ever seen, for the first infiltrator's stance.
-/// `index` is below kSurveys. Throws sdk::Error.
+/// Runs the crowd without the infiltrators, in an environment that has no crowd yet. Returns
+/// whether each cell of the map was ever seen, for the first infiltrator's stance. `index` is below
+/// kSurveys. Throws sdk::Error.
 [[nodiscard]] std::vector<bool> survey(const sdk::Environment& environment, const Cast& cast,
                                        std::size_t index, const Options& options);
 

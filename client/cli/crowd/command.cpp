@@ -59,7 +59,7 @@ std::string alertness_in_words(v1::Alertness alertness) {
   return in_words(v1::Alertness_Name(alertness), "ALERTNESS_");
 }
 
-/// "thief (alert, 100%, unseen for 1.5 s)".
+/// For example "thief (alert, 100%, unseen for 1.5 s)".
 std::string contact_in_words(const v1::Contact& contact) {
   const double unseen = contact.unseen_seconds();
   return fmt::format("{} ({}, {:.0f}%, {})", contact.enemy_id(),

@@ -19,7 +19,7 @@ struct CrowdOptions {
   bool events = false;
   std::optional<double> trail_seconds;  ///< Unset: whole trails.
 
-  double rate = 0;          ///< The server's steps a second. 0: none.
+  double rate = 0;          ///< Steps a second that the server takes by itself. 0: none.
   std::uint64_t count = 0;  ///< Lines to watch. 0: no limit.
   std::vector<std::string> member_ids, field_ids, tree_ids, team_ids;
   bool all = false;

@@ -6,7 +6,7 @@ namespace skulk::cli {
 
 using Events = google::protobuf::RepeatedPtrField<v1::Event>;
 
-/// Prints a blank line and a table, if there are any.
+/// Prints a blank line and a table, unless there are no events.
 void print_events(const Events& events);
 
 }  // namespace skulk::cli

@@ -10,25 +10,25 @@
 
 namespace skulk::cli {
 
-/// What one agent has been through.
+/// One agent's totals over a simulation.
 struct Walk {
-  double distance = 0;  ///< World units, as is the exposure.
+  double distance = 0;  ///< In world units, as is the exposure.
   double exposure = 0;
   bool seen = false;
 };
 
-/// Integrates along each agent's trail the visibility that counts for it, by the disc that is
-/// detected, its `stance` and its `hide_from`, without what its own eyes see. It asks for the exact
-/// value at the ends, and after each step that completes `spacing` world units or the disc's
-/// radius, or after every step if observers move. Its calls throw sdk::Error.
+/// Integrates visibility along each agent's trail. Uses the agent's detection radius, `stance` and
+/// `hide_from`, and leaves out its own eyes. Samples the exact value at both ends, and whenever the
+/// agent has walked `spacing` or its detection radius. If observers move, samples after every step.
+/// Its calls throw sdk::Error.
 class ExposureMeter {
  public:
   ExposureMeter(sdk::Environment environment, const v1::Scenario& scenario, double spacing);
 
-  /// Whether sight changes with time, so that the environment must not step on during `add`.
+  /// Whether visibility changes with time, so that the environment must not step during `add`.
   [[nodiscard]] bool follows_clock() const { return follows_clock_; }
 
-  /// Takes each step's places, which begin with the agents'.
+  /// Call for each step. `places` starts with the agents' positions.
   void add(std::span<const picture::Place> places);
 
   /// One for each agent.
@@ -37,19 +37,19 @@ class ExposureMeter {
  private:
   struct Walker {
     Walk walk;
-    std::string own_eyes;  ///< The id of the observer that it carries. Empty: none.
+    std::string own_eyes;  ///< The id of the observer that the agent carries. Empty: none.
     std::size_t batch = 0;
     picture::Place place;
-    double spacing = 0;     ///< Between its samples.
-    double unsampled = 0;   ///< Walked since its last sample was taken.
-    double visibility = 0;  ///< At the last one that has been answered.
+    double spacing = 0;     ///< The distance between samples.
+    double unsampled = 0;   ///< The distance walked since the last sample.
+    double visibility = 0;  ///< At the last sample that has been answered.
   };
 
-  /// The samples to ask about, for agents that meet the same sight.
+  /// The pending samples of the agents that have the same visibility settings.
   struct Batch {
     struct Sample {
       std::size_t walker = 0;
-      double stretch = 0;  ///< Walked since the one before.
+      double stretch = 0;  ///< The distance walked since the previous sample.
     };
     v1::GetVisibilityRequest request;
     std::vector<Sample> samples;
@@ -62,7 +62,7 @@ class ExposureMeter {
   bool follows_clock_;
   bool begun_ = false;
   std::vector<Walker> walkers_;
-  std::vector<Batch> batches_;  ///< None without observers.
+  std::vector<Batch> batches_;  ///< Empty if there are no observers.
 };
 
 }  // namespace skulk::cli

@@ -9,18 +9,18 @@
 
 namespace skulk::cli {
 
-/// How a simulation went.
+/// The results of a simulation.
 struct CrowdReport {
   double seconds = 0;
   v1::CrowdState end;
   std::vector<double> arrival_seconds;  ///< One for each arrival that was reported.
   std::vector<Walk> walks;              ///< One for each agent; at least 1.
-  bool watched = false;                 ///< There are eyes or teams, so the next two are told.
+  bool watched = false;  ///< There are eyes or teams, so the next two counts are printed.
   std::size_t detections = 0;
   std::size_t catches = 0;
-  std::optional<Events> events;  ///< Unset: they are not listed.
+  std::optional<Events> events;  ///< Unset: events are not listed.
 
-  /// Takes note of the events of the step that ends at `time`.
+  /// Records the events of the step that ends at `time`.
   void add(const Events& news, double time);
 };
 

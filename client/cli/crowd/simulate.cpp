@@ -21,7 +21,7 @@ namespace {
 
 using picture::Place;
 
-/// That there is something to move, and all that is to be drawn.
+/// Checks that the scenario has agents, and everything that the flags ask to draw.
 void check_scenario(const v1::Scenario& scenario, const std::string& file, const Options& options) {
   if (scenario.agents().empty()) throw BadInput(file, "agents: there are none to move");
   const std::string& drawn = options.picture.field;
@@ -53,7 +53,7 @@ v1::Scenario scenario_to_simulate(const Options& options) {
   return scenario;
 }
 
-/// Sets the crowd of a scenario, or finds that of a saved world. Returns its agents and its bodies.
+/// Sets up a scenario's crowd, or takes over a saved world's. The reply lists agents and bodies.
 v1::UpdateCrowdResponse start_crowd(const Session& session, const Options& options) {
   const v1::Scenario& scenario = session.scenario();
   if (options.saved_world.empty()) {
@@ -62,7 +62,7 @@ v1::UpdateCrowdResponse start_crowd(const Session& session, const Options& optio
     return send_crowd(session.environment(), std::move(changes));
   }
   check_scenario(scenario, options.saved_world, options);
-  // This command takes the steps, also of a crowd that a server was stepping.
+  // This command steps the crowd itself, even if a server was stepping it when it was saved.
   v1::CrowdChanges changes;
   *changes.mutable_settings() = session.environment().get_crowd().crowd().settings();
   changes.mutable_settings()->set_steps_per_second(0);
@@ -79,8 +79,8 @@ v1::UpdateCrowdResponse start_crowd(const Session& session, const Options& optio
   return crowd;
 }
 
-/// Calls `take(step, places, reply)` for time 0 and after each step. `places` are in the order of
-/// `members`. Meanwhile the service may take `steps_ahead` more.
+/// Calls `take(step, places, reply)` for time 0 and after each step. `places` is in the order of
+/// `crowd.members()`. The service may run up to `steps_ahead` steps ahead.
 template <class Take>
 void run_steps(const sdk::Environment& environment, const v1::UpdateCrowdResponse& crowd,
                std::int64_t steps, std::int64_t steps_ahead, const Take& take) {
@@ -107,7 +107,7 @@ void run_steps(const sdk::Environment& environment, const v1::UpdateCrowdRespons
              });
 }
 
-/// Adds the places that are at least `spacing` from the last of their trail.
+/// Appends each position that is at least `spacing` from the end of its trail.
 void lengthen(picture::Trails& trails, const v1::UpdateCrowdResponse& crowd,
               std::span<const Place> places, double spacing) {
   for (std::size_t i = 0; i < places.size(); ++i) {
@@ -116,7 +116,7 @@ void lengthen(picture::Trails& trails, const v1::UpdateCrowdResponse& crowd,
   }
 }
 
-/// The status of an agent with a tree is about wherever that has led it, and not about its goal.
+/// The status of an agent with a tree refers to its current order. Make it refer to the goal.
 void judge_by_goals(const v1::CrowdChanges& crowd, v1::CrowdState& state) {
   for (const v1::Agent& agent : crowd.set_agents()) {
     if (agent.tree().empty()) continue;
@@ -136,10 +136,10 @@ void simulate(const Options& options) {
   const Session session(options, scenario_to_simulate(options));
   const v1::Scenario& scenario = session.scenario();
   const v1::UpdateCrowdResponse crowd = start_crowd(session, options);
-  // A trace that goes on from a whole step has the times of an unbroken one.
+  // Round, so that a trace that resumes at a whole step has the same times as an unbroken trace.
   const double start = crowd.revision().time() * kStepsPerSecond;
   const double first_step = std::abs(start - std::round(start)) < 1e-3 ? std::round(start) : start;
-  if (!options.picture.enemy.empty()) {  // So that a bad one shows before the run.
+  if (!options.picture.enemy.empty()) {  // Report an unknown enemy before the run.
     std::ignore =
         session.environment().get_probability_map(picture::probability_request(options.picture));
   }

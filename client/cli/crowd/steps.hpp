@@ -11,15 +11,15 @@
 
 namespace skulk::cli {
 
-/// The service takes so many steps while earlier ones are looked at.
+/// How many steps the service may run ahead while the client handles earlier ones.
 inline constexpr std::int64_t kStepsAhead = 8;
 
 [[nodiscard]] inline std::int64_t steps_in(double seconds) {
   return std::llround(seconds * kStepsPerSecond);
 }
 
-/// Calls `take(step, reply)` as the crowd stands and after each step, until it returns false.
-/// Meanwhile the service may take `steps_ahead` more.
+/// Calls `take(step, reply)` for the current state and after each step, until it returns false. The
+/// service may run up to `steps_ahead` steps ahead.
 template <class Take>
 void take_steps(const sdk::Environment& environment, std::int64_t steps, std::int64_t steps_ahead,
                 const Take& take) {

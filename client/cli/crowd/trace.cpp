@@ -17,7 +17,8 @@ char* put(char* at, double number) { return std::to_chars(at, at + kNumberBytes,
 }  // namespace
 
 TraceLines::TraceLines(const v1::Scenario& scenario) : agents_(scenario.agents_size()) {
-  constexpr std::size_t kPunctuationBytes = 40;  // More than a line has, or a member after its x.
+  // Enough for a line's own text, or for a member's after its x.
+  constexpr std::size_t kPunctuationBytes = 40;
   std::size_t bytes = kNumberBytes + kPunctuationBytes;
   const auto add = [&](const auto& members) {
     const char* comma = "";

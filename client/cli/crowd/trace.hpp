@@ -10,19 +10,19 @@
 
 namespace skulk::cli {
 
-/// Words the lines of a trace. Numbers read back exactly.
+/// Formats the lines of a trace. Numbers round-trip exactly.
 class TraceLines {
  public:
   explicit TraceLines(const v1::Scenario& scenario);
 
-  /// `places` are those of the agents and then of the bodies. The line, with its end, is valid
-  /// until the next call.
+  /// `places` has the agents, then the bodies. The line includes its newline, and is valid until
+  /// the next call.
   [[nodiscard]] std::string_view line(double time, std::span<const picture::Place> places);
 
  private:
   std::vector<std::string> openings_;  ///< Each member's text up to its x.
   std::size_t agents_;
-  std::vector<char> line_;  ///< Has room for the longest.
+  std::vector<char> line_;  ///< Has room for the longest line.
 };
 
 }  // namespace skulk::cli

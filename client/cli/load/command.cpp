@@ -20,7 +20,7 @@
 namespace skulk::cli {
 namespace {
 
-/// While it lives, an interrupt becomes a stop request, and ends the process only afterwards.
+/// While this object lives, an interrupt becomes a stop request. The process ends only afterwards.
 class GentleStop {
  public:
   ~GentleStop() { over_.set_value(); }
@@ -34,12 +34,12 @@ class GentleStop {
       interruption(),
       [this, over = over_.get_future().share(), owner = std::this_thread::get_id()] {
         source_.request_stop();
-        // The owner itself runs this if the interrupt came first.
+        // If the interrupt came first, the owning thread runs this callback and must not wait.
         if (std::this_thread::get_id() != owner) over.wait();
       }};
 };
 
-/// A terminal gets one line that is rewritten and then erased, and a log a line each time.
+/// On a terminal, rewrites one line and finally erases it. In a log, prints a line each second.
 void show_progress(const std::stop_token& stop, const load::Tally& tally) {
   ProgressLine line;
   while (sdk::sleep_until(load::Clock::now() + std::chrono::seconds(1), stop)) {
@@ -61,7 +61,7 @@ void play_matches(const load::Run& run, std::stop_source& stop) {
     }
     for (std::future<void>& match : matches) match.get();
   } catch (...) {
-    stop.request_stop();  // The other matches are waited for.
+    stop.request_stop();  // The futures' destructors wait for the other matches.
     throw;
   }
 }

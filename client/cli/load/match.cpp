@@ -17,7 +17,7 @@
 namespace skulk::cli::load {
 namespace {
 
-/// A match that has fallen this far behind at its end sends no more frames.
+/// A match that runs this long past its scheduled end sends no more frames.
 constexpr sdk::Seconds kOvertime{5};
 
 Clock::time_point after(Clock::time_point time, sdk::Seconds wait) {
@@ -114,7 +114,7 @@ class FrameLoop {
     run_.tally.add_restores(restores - std::exchange(restores_, restores));
   }
 
-  /// An error ends the stream and fails its unanswered frames. The next frame opens another.
+  /// An error ends the stream and fails its unanswered frames. The next frame opens a new stream.
   template <class Work>
   void guarded(const Work& work) {
     try {
@@ -136,11 +136,12 @@ class FrameLoop {
   Clock::time_point start_;
   std::optional<sdk::TickStream> ticks_;
   std::deque<Pending> pending_;
-  std::optional<Clock::time_point> silent_since_;  ///< Since when an answer has been owed.
+  /// Since when the match has waited for an answer.
+  std::optional<Clock::time_point> silent_since_;
   std::uint64_t restores_ = 0;
 };
 
-/// It is not cut short by a stop, so that the clone is known and can be deleted.
+/// A stop request does not cancel this call, so that the clone is known and can be deleted.
 std::optional<sdk::Environment> clone_for(const Run& run, std::uint32_t number) {
   v1::CloneEnvironmentRequest request;
   request.set_source_id(run.source_id);
@@ -148,7 +149,7 @@ std::optional<sdk::Environment> clone_for(const Run& run, std::uint32_t number) 
   *request.mutable_retention() = temporary_retention(v1::DURABILITY_EPHEMERAL);
   try {
     const sdk::Client client(run.server, run.client);
-    std::ignore = client.get_status();  // Connects, which is no part of a clone's time.
+    std::ignore = client.get_status();  // Connect first, so that connecting is not timed.
     const Clock::time_point start = Clock::now();
     sdk::Environment clone = client.clone_environment(request).environment;
     run.tally.answered(Operation::kClone, start);

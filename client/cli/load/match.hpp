@@ -20,8 +20,8 @@ struct Run {
   Tally& tally;
 };
 
-/// Plays one game server: connects, clones the source, sends frames on schedule whether or not the
-/// earlier ones have been answered, and deletes its clone. Failed calls go to the tally.
+/// Simulates one game server: connects, clones the source, sends frames on schedule even if earlier
+/// frames are unanswered, and deletes its clone. Failed calls are counted in the run's statistics.
 void play_match(const Run& run, std::uint32_t number, const std::stop_token& stop);
 
 }  // namespace skulk::cli::load

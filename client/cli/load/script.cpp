@@ -12,8 +12,8 @@ namespace {
 constexpr int kPlaces = 256;
 constexpr std::size_t kBeats = 32;
 
-// As shares of the level's diagonal.
-constexpr double kGuardSpeed = 0.02;  // In a second.
+// Fractions of the level's diagonal.
+constexpr double kGuardSpeed = 0.02;  // Per second.
 constexpr double kGuardRange = 0.15;
 constexpr double kCrateHalfSide = 0.005;
 
@@ -42,7 +42,7 @@ v1::PathQuery trip_between(const v1::Point& start, const v1::Point& goal, double
   return query;
 }
 
-/// Where a guard is that has walked so far, to and fro.
+/// The pose of a guard that has walked this far to and fro along a path.
 v1::ObserverMove pose_along(const v1::Path& beat, double walked) {
   const double turned = std::remainder(walked, 2 * beat.length());
   double left = std::abs(turned);
@@ -91,9 +91,10 @@ Script::Script(const Ground& ground, const Options& options, std::uint32_t match
     : ground_(ground),
       options_(options),
       doors_(ground.doors),
-      // Spread out, as the matches of real players are.
+      // Staggered, since real matches do not change their levels all at once.
       next_change_at_(options.change_seconds * (match + 0.5) / options.matches) {
-  std::seed_seq seed{options.seed, options.seed >> 32U, std::uint64_t{match}};  // 32 bits of each.
+  // Takes 32 bits from each value.
+  std::seed_seq seed{options.seed, options.seed >> 32U, std::uint64_t{match}};
   random_.seed(seed);
   for (std::uint32_t i = 0; i < options.guards; ++i) beats_.push_back(&any_of(ground.beats));
 }
@@ -103,7 +104,7 @@ v1::TickRequest Script::frame(std::uint64_t number, bool set_guards) {
   v1::TickRequest frame;
   frame.set_frame(number);
   for (std::size_t i = 0; i < beats_.size(); ++i) {
-    const double head_start = 10.0 * i;  // Seconds. Parts guards that share a beat.
+    const double head_start = 10.0 * i;  // Seconds. Separates guards that share a path.
     v1::ObserverMove pose =
         pose_along(*beats_[i], (time + head_start) * kGuardSpeed * ground_.size);
     pose.set_id("load-guard-" + std::to_string(i));
@@ -129,7 +130,7 @@ v1::TickRequest Script::frame(std::uint64_t number, bool set_guards) {
   return frame;
 }
 
-/// A door swings, or a crate turns up somewhere else, by turns.
+/// Alternately toggles a door and moves a crate.
 void Script::change_level(v1::LevelChanges& changes) {
   if (++changes_ % 2 == 1 && !doors_.empty()) {
     v1::Door& door = doors_[random_() % doors_.size()];

@@ -10,17 +10,16 @@
 
 namespace skulk::cli::load {
 
-/// What all matches know of their level.
+/// Facts about the level, which all matches share.
 struct Ground {
   double size = 0;                ///< The level's diagonal.
-  double radius = 0;              ///< Of the agents: that of the scenario's first query.
-  std::vector<v1::Point> places;  ///< Where an agent can get to. Not empty.
-  std::vector<v1::Path> beats;    ///< Ways between those, for guards to walk. Not empty.
+  double radius = 0;              ///< The agents' radius, from the scenario's first query.
+  std::vector<v1::Point> places;  ///< Reachable points. Not empty.
+  std::vector<v1::Path> beats;    ///< Paths between those points, for guards to walk. Not empty.
   std::vector<v1::Door> doors;
 };
 
-/// Asks the server, which holds the scenario as `level`. Throws BadInput if there is no room to
-/// walk.
+/// Probes `level`, which holds the scenario. Throws BadInput if there is no room to walk.
 [[nodiscard]] Ground survey(const sdk::Environment& level, const v1::Scenario& scenario,
                             const Options& options);
 
@@ -29,7 +28,7 @@ class Script {
  public:
   Script(const Ground& ground, const Options& options, std::uint32_t match);
 
-  /// Call it with rising numbers. With `set_guards` they are set whole, and not moved.
+  /// Call with rising frame numbers. With `set_guards`, the guards are set instead of moved.
   [[nodiscard]] v1::TickRequest frame(std::uint64_t number, bool set_guards);
 
  private:

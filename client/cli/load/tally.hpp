@@ -14,13 +14,13 @@ using Clock = std::chrono::steady_clock;
 
 enum class Operation { kCreate, kClone, kTick, kDoorTick, kObstacleTick, kDelete };
 
-/// "UNAVAILABLE".
+/// For example "UNAVAILABLE".
 [[nodiscard]] std::string name_of(grpc::StatusCode code);
 
-/// What the matches of a run have met, in memory that does not grow with it. Thread-safe.
+/// The latencies and errors of a run. Its memory does not grow with the run's length. Thread-safe.
 class Tally {
  public:
-  /// It was answered now, and was meant to be asked at `due`.
+  /// Records an answer that has just come, to a request that was scheduled for `due`.
   void answered(Operation operation, Clock::time_point due);
   void failed(Operation operation, const std::string& cause, std::uint64_t count = 1);
   void add_gap(Clock::duration without_answer);
@@ -34,13 +34,13 @@ class Tally {
   void print(bool json) const;
 
  private:
-  /// Counts of latencies, in buckets that are 1% wide.
+  /// A histogram of latencies, with buckets that are 1% wide.
   class Latencies {
    public:
     void add(double milliseconds);
     [[nodiscard]] std::uint64_t count() const { return count_; }
 
-    /// Milliseconds that this share of them do not exceed: at most 1% too many, and exact for 1.
+    /// A quantile from 0 to 1, in milliseconds. At most 1% too high, and exact for the maximum.
     [[nodiscard]] double quantile(double share) const;
 
    private:
