@@ -16,7 +16,7 @@ struct Bytes {
   std::string_view bytes;
 };
 
-/// Stands for $1, $2, ... in a statement.
+/// A value for $1, $2, ... in a statement.
 using Argument = std::variant<std::int64_t, std::string_view, Bytes>;
 
 /// A number, or else text or bytes. NULL is 0 and empty.
@@ -29,9 +29,9 @@ using Row = std::vector<Field>;
 using Rows = std::vector<Row>;
 
 enum class Transaction {
-  kRead,       ///< Its statements see one state.
-  kWrite,      ///< On the disk once it is committed.
-  kHastyWrite  ///< Need not wait for the disk, so a crash of the database may undo it.
+  kRead,       ///< All statements see one snapshot.
+  kWrite,      ///< On disk once committed.
+  kHastyWrite  ///< Need not wait for the disk, so a crash of the database may undo the commit.
 };
 
 /// A connection to SQLite or PostgreSQL, for one thread at a time. Its calls throw Unreadable if
@@ -40,9 +40,9 @@ class Database {
  public:
   virtual ~Database() = default;
 
-  /// Runs one statement, of the SQL that both understand.
+  /// Runs one statement, in SQL that both databases understand.
   virtual Rows run(const char* sql, std::initializer_list<Argument> arguments = {}) = 0;
-  /// For a statement with RETURNING: whether it met any row.
+  /// For a statement with RETURNING: whether it affected any row.
   bool changes(const char* sql, std::initializer_list<Argument> arguments) {
     return !run(sql, arguments).empty();
   }
@@ -59,8 +59,8 @@ class Database {
 
 using Connect = std::function<std::unique_ptr<Database>()>;
 
-/// Each checks the store, or makes it if there is none, and returns the way to connect to it.
-/// A store that is damaged or newer throws Unreadable and is left as it was.
+/// Each checks the store, or creates it if there is none, and returns a connection factory. A store
+/// that is damaged or too new throws Unreadable, and is left as it was.
 ///
 /// The directory stays locked against other servers for as long as the result lives.
 [[nodiscard]] Connect open_sqlite(const std::filesystem::path& directory);

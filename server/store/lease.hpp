@@ -9,11 +9,11 @@
 
 namespace skulk::store {
 
-/// A server's right to own environments. While it holds, no other server takes them.
+/// A server's right to own environments. While the lease holds, no other server takes them.
 struct Lease {
   using Clock = std::chrono::steady_clock;
 
-  /// Costs one look at the clock.
+  /// Costs one read of the clock.
   [[nodiscard]] bool holds() const { return Clock::now() < until.load(); }
 
   void check() const {
@@ -26,7 +26,7 @@ struct Lease {
 
 using LeasePtr = std::shared_ptr<const Lease>;
 
-/// That of a server which shares no store. It always holds.
+/// The lease of a server that shares no store. It always holds.
 inline LeasePtr sole_lease() {
   static const LeasePtr lease = std::make_shared<const Lease>();
   return lease;

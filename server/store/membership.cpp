@@ -8,7 +8,7 @@ namespace skulk::store {
 namespace {
 
 constexpr int kBeatsPerTerm = 10;
-/// Of a term. It covers clocks that run at different rates.
+/// In terms. Allows for clocks that run at different rates.
 constexpr double kGrace = 1.05;
 
 }  // namespace
@@ -21,7 +21,8 @@ Membership::Membership(Connect connect, std::chrono::duration<double> term)
       renew();
       bury_the_silent();
     } catch (const Error&) {
-      others_.clear();  // If the store was away, they could not beat either.
+      // If the store was down, the other replicas could not send heartbeats either.
+      others_.clear();
       throw;
     }
   });
@@ -78,8 +79,7 @@ void Membership::bury_the_silent() {
     const bool stands = known != others_.end() && known->second.beat == row[1].number;
     const Sighting& sighting = seen[replica] = {row[1].number, stands ? known->second.since : now};
     if (now - sighting.since <= term_ * kGrace) continue;
-    // It must not wait for a row that a frozen replica has locked: this one's own lease would
-    // lapse.
+    // Never wait for a row that a frozen replica has locked, or this replica's lease would lapse.
     const Rows buried = database_.run(R"(
       DELETE FROM skulk_replicas WHERE id IN (
         SELECT id FROM skulk_replicas WHERE id = $1 AND beat = $2 FOR UPDATE SKIP LOCKED)

@@ -10,23 +10,23 @@
 
 namespace skulk::store {
 
-/// A replica's place among those that share a store.
+/// A replica's membership of the cluster that shares a store.
 ///
-/// Each replica counts up a beat in its row, and trusts its lease for one term from the moment that
-/// it sent the last one. Another that has seen a beat stand for more than a term deletes the row,
-/// which frees that replica's environments. Both measure on their own monotonic clocks, so clocks
-/// need not agree, and may be set.
+/// Each replica increments a heartbeat counter in its row, and trusts its lease for one term after
+/// sending the last heartbeat. A replica that sees another's counter unchanged for more than a term
+/// deletes that row, which frees the silent replica's environments. Each replica measures with its
+/// own monotonic clock, so system clocks need not agree, and may be set.
 class Membership {
  public:
   /// Throws Unavailable.
   Membership(Connect connect, std::chrono::duration<double> term);
   ~Membership() { leave(); }
 
-  /// Ends the lease for good, and frees its environments at once. A second call does nothing.
+  /// Ends the lease for good, and frees the replica's environments at once. Idempotent.
   void leave();
 
-  /// It may have lapsed, and may hold again. If the others have taken this replica for dead, it
-  /// never does, and another takes its place.
+  /// The current lease, which may have lapsed and may hold again. If the other replicas have taken
+  /// this one for dead, that lease never holds again, and a new lease replaces it.
   [[nodiscard]] LeasePtr lease() const;
 
  private:
@@ -43,7 +43,7 @@ class Membership {
 
   Pool database_;
   Clock::duration term_;
-  mutable std::mutex mutex_;  ///< For the pointer, which only the heart changes.
+  mutable std::mutex mutex_;  ///< Guards the pointer, which only the heartbeat thread changes.
   std::shared_ptr<Lease> lease_;
   std::map<std::int64_t, Sighting> others_;
   std::optional<PeriodicTask> heart_;

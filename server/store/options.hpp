@@ -5,13 +5,13 @@
 
 namespace skulk {
 
-/// Where durable environments are kept. With neither place, every environment is ephemeral.
+/// Where durable environments are kept. If neither is set, every environment is ephemeral.
 struct StoreOptions {
-  std::filesystem::path data_dir;  ///< For SQLite. It is made if it is missing.
-  std::string postgresql;          ///< A postgresql:// URL that replicas share. Comes first.
-  /// For how long a replica that has gone silent keeps its environments. The same on all replicas.
+  std::filesystem::path data_dir;  ///< For SQLite. Created if it is missing.
+  std::string postgresql;  ///< A postgresql:// URL that replicas share. Overrides `data_dir`.
+  /// How long a silent replica keeps its environments. Must be the same on all replicas.
   double lease_seconds = 2;
-  /// A durable environment that no call uses for so long leaves memory. 0: never.
+  /// A durable environment that is idle for this long is unloaded from memory. 0: never.
   double unload_seconds = 3600;
 };
 

@@ -12,11 +12,10 @@
 
 namespace skulk::store {
 
-/// Attempts at work that no caller waits for. It logs when they begin to fail and when they stop
-/// failing, and not each time.
+/// Runs background work. Logs when the work starts to fail and when it recovers, not each time.
 class Attempts {
  public:
-  /// `what` goes on from "cannot ".
+  /// `what` completes the sentence "cannot ...".
   explicit Attempts(std::string what) : what_(std::move(what)) {}
 
   template <typename Work>
@@ -34,7 +33,7 @@ class Attempts {
   bool failing_ = false;
 };
 
-/// Attempts some work after each `pause`, on a thread of its own, for as long as it lives.
+/// Runs `work` after each `pause` on its own thread, until the task is destroyed.
 class PeriodicTask {
  public:
   PeriodicTask(std::string what, std::chrono::duration<double> pause, std::function<void()> work)

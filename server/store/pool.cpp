@@ -27,7 +27,7 @@ void Pool::lend(const std::function<void(Database&)>& work) {
     if (database && database->connected()) {
       idle_.push_back(std::move(database));
     } else {
-      idle_.clear();  // What cut one has most likely cut them all.
+      idle_.clear();  // If one connection was lost, the idle ones most likely were too.
     }
     ++free_;
     returned_.notify_one();

@@ -9,13 +9,12 @@
 
 namespace skulk::store {
 
-/// Connections that threads share. They are made when they are needed, and again when they are
-/// lost.
+/// A connection pool. Connections are opened on demand, and reopened after they are lost.
 class Pool {
  public:
   Pool(Connect connect, std::ptrdiff_t size) : connect_(std::move(connect)), free_(size) {}
 
-  /// Lends a connection to `work`. Throws Unavailable if none comes free within some seconds.
+  /// Lends a connection to `work`. Throws Unavailable if none is free within ten seconds.
   void lend(const std::function<void(Database&)>& work);
 
   Rows run(const char* sql, std::initializer_list<Argument> arguments = {});

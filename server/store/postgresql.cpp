@@ -21,7 +21,7 @@ std::string_view first_line(std::string_view text) { return text.substr(0, text.
 class Postgresql final : public Database {
  public:
   explicit Postgresql(const std::string& url) {
-    // The URL comes last, so that it can override the others.
+    // The URL comes last, so that it can override the other settings.
     const std::array keys{"fallback_application_name",
                           "connect_timeout",
                           "tcp_user_timeout",
@@ -32,7 +32,7 @@ class Postgresql final : public Database {
     const std::array values{"skulkd", "2", "5000", "2", "1", url.c_str(), keys.back()};
     handle_.reset(PQconnectdbParams(keys.data(), values.data(), 1));
     if (!Postgresql::connected()) fail();
-    // A replica that freezes within a transaction must not keep its rows from the next owner.
+    // A replica that freezes in a transaction must not keep its rows locked against the next owner.
     Postgresql::run("SET idle_in_transaction_session_timeout = '2s'");
     Postgresql::run("SET lock_timeout = '5s'");
     Postgresql::run("SET default_transaction_isolation = 'read committed'");
@@ -104,7 +104,7 @@ class Postgresql final : public Database {
   std::unique_ptr<PGconn, decltype(&PQfinish)> handle_{nullptr, PQfinish};
 };
 
-/// libpq's own complaint would quote the URL, and so its password.
+/// libpq's own error message would quote the URL, including its password.
 void check_url(const std::string& url) {
   PQconninfoOption* options = PQconninfoParse(url.c_str(), nullptr);
   if (options == nullptr) {

@@ -6,7 +6,7 @@
 
 namespace skulk::store {
 
-// A BYTEA is a message under a checksum (sealed.hpp). Large ones have tables of their own, since
+// Each BYTEA is a message with a checksum (sealed.hpp). Large messages have their own tables, since
 // SQLite rewrites a whole row to change one column.
 void create_tables(Database& database) {
   database.run("CREATE TABLE skulk_format (version BIGINT NOT NULL)");

@@ -7,8 +7,7 @@
 
 namespace skulk::store {
 
-/// The message's bytes, then their CRC-32 with the low byte first. SQLite checks no contents
-/// itself.
+/// The message's bytes, then their little-endian CRC-32. SQLite has no checksums of its own.
 [[nodiscard]] std::string seal(const google::protobuf::MessageLite& message);
 
 /// False if the bytes are not a sealed message.

@@ -80,7 +80,7 @@ class Sqlite final : public Database {
   int check(int code) const {
     if (code == SQLITE_OK || code == SQLITE_ROW || code == SQLITE_DONE) return code;
     const char* cause = sqlite3_errmsg(handle_.get());
-    // The statements are fixed, so one that is in error has met tables that are not ours.
+    // The statements are fixed, so an SQL error means that the tables are not Skulk's.
     if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB || code == SQLITE_ERROR) {
       throw Unreadable(fmt::format("the store is damaged: {}", cause));
     }
@@ -90,7 +90,7 @@ class Sqlite final : public Database {
   std::unique_ptr<sqlite3, decltype(&sqlite3_close)> handle_{nullptr, sqlite3_close};
 };
 
-/// The system releases it when the process ends, however that happens.
+/// An exclusive lock on a directory. The system releases it however the process ends.
 class DirectoryLock {
  public:
   explicit DirectoryLock(const fs::path& directory)
@@ -104,7 +104,7 @@ class DirectoryLock {
   DirectoryLock& operator=(const DirectoryLock&) = delete;
   ~DirectoryLock() { close(descriptor_); }
 
-  /// Puts the names of its files on the disk.
+  /// Flushes the directory's entries to disk.
   void sync() const {
     if (fsync(descriptor_) != 0) throw Unavailable(std::strerror(errno));
   }
@@ -113,14 +113,14 @@ class DirectoryLock {
   int descriptor_;
 };
 
-/// It gets its name only once it is complete, so a file of that name without tables is damaged.
+/// The file is renamed only once it is complete, so a file of that name without tables is damaged.
 void create_file(const fs::path& file, const DirectoryLock& directory) {
   if (fs::exists(file.string() + "-wal")) {
     throw Unreadable("the store is damaged: the file is missing, and its log is there");
   }
   const fs::path draft = file.string() + ".new";
   fs::remove(draft);
-  // For its owner alone. SQLite gives the files beside it the same mode.
+  // Only the owner may read the file. SQLite gives the files beside it the same mode.
   const int descriptor = open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
   if (descriptor < 0) throw Unavailable(std::strerror(errno));
   close(descriptor);

@@ -12,7 +12,7 @@ namespace skulk::store {
 namespace {
 
 constexpr int kReaders = 4;
-constexpr int kSharedWriters = 8;  // SQLite takes one at a time.
+constexpr int kSharedWriters = 8;  // SQLite allows only one writer.
 
 std::int64_t flag(bool value) { return value ? 1 : 0; }
 
@@ -200,7 +200,7 @@ void Store::write(const Lease& lease, const Write& write) {
   });
 }
 
-// Each database has one log, so a write that waits for the disk takes the earlier ones along.
+// Each database has one log, so a synchronous commit flushes the earlier commits too.
 void Store::flush() {
   change(Transaction::kWrite, [](Database& database) {
     database.run("UPDATE skulk_format SET version = -version");

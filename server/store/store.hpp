@@ -20,97 +20,99 @@ class Membership;
 
 /// What the store knows of an environment without reading its level.
 struct Head {
-  v1::EnvironmentSummary summary;  ///< As last written. If it is damaged, it has only the id.
+  /// As last written. Has only the id if the stored summary is damaged.
+  v1::EnvironmentSummary summary;
   std::string sealed_summary;
-  bool whole = false;  ///< Its level or a checkpoint is stored.
-  bool owned = false;  ///< By another replica.
+  bool whole = false;  ///< The environment's level or a checkpoint is stored.
+  bool owned = false;  ///< Another replica owns the environment.
 
-  /// An ephemeral one that went with its server.
+  /// Whether this was an ephemeral environment whose server has gone.
   [[nodiscard]] bool lost() const { return !whole && !owned; }
 };
 
-/// Says whether stored observers have every acknowledged change. Any other value is the epoch in
-/// which they are being written behind the calls.
+/// Says whether the stored observers have every acknowledged change. A value other than the two
+/// below is the epoch in which the observers are being written behind.
 using Mark = std::int64_t;
 inline constexpr Mark kCurrent = 0;
 inline constexpr Mark kInDoubt = -1;
 
-/// With the clock.
+/// The stored observers and clock, with their mark.
 struct MarkedObservers {
   StoredObservers list;
   Mark mark = kCurrent;
-  /// Each Write gives them a new one, so that a late write behind cannot undo it.
+  /// Each Write sets a new stamp, so that a late write-behind cannot undo the Write.
   std::int64_t stamp = 0;
 };
 
-/// A durable environment has a level, and a checkpoint once its crowd is used. Any other has only a
-/// checkpoint.
+/// A durable environment has a level, and also a checkpoint once its crowd is used. Any other
+/// environment has only a checkpoint.
 struct Contents {
   v1::EnvironmentSummary summary;
-  std::optional<StoredLevel> level;  ///< With all its changes.
-  MarkedObservers observers;         ///< They go with the level.
+  std::optional<StoredLevel> level;  ///< With all its changes applied.
+  MarkedObservers observers;         ///< Set only together with the level.
   std::optional<Checkpoint> checkpoint;
   bool complete = false;  ///< No change came after the checkpoint.
 };
 
-/// What one transaction changes of an environment. What is unset stays.
+/// One transaction's changes to an environment. Unset parts keep their stored values.
 struct Write {
   v1::EnvironmentSummary summary;
   std::optional<StoredLevel> level;  ///< Replaces the level and its changes.
   std::optional<StoredChange> change;
   std::optional<MarkedObservers> observers;
   std::optional<Checkpoint> checkpoint;
-  std::optional<bool> complete;  ///< As in Contents. A new checkpoint needs it.
+  std::optional<bool> complete;  ///< As in Contents. Must be set with a new checkpoint.
   Transaction kind = Transaction::kWrite;
-  bool drop_level = false;  ///< Leaves only the head, as an ephemeral environment has.
-  bool release = false;     ///< Lets any replica claim it.
+  bool drop_level = false;  ///< Leaves only the head, as for an ephemeral environment.
+  bool release = false;     ///< Lets any replica claim the environment.
 };
 
-/// The environments that outlive a server, and which replica owns each. Any thread may call it, but
-/// only one at a time may change an environment.
+/// The environments that outlive a server, and which replica owns each. Thread-safe, but only one
+/// thread at a time may change a given environment.
 ///
-/// Calls throw Unavailable if the database fails, when a change may or may not have been made;
-/// Unreadable for damage; and StaleEpoch if the lease that they are given does not own the
+/// Calls throw Unavailable if the database fails, and a change may then have been made or not. They
+/// throw Unreadable for damaged data, and StaleEpoch if the given lease does not own the
 /// environment.
 class Store {
  public:
-  /// Null if the options name no place.
+  /// Null if the options name no store.
   [[nodiscard]] static std::unique_ptr<Store> open(const StoreOptions& options);
 
-  /// With a `lease_seconds`, replicas share it.
+  /// If `lease_seconds` is set, replicas share the store.
   Store(const Connect& connect, std::optional<double> lease_seconds);
   ~Store();
 
   [[nodiscard]] bool shared() const { return membership_ != nullptr; }
-  /// This server's latest.
+  /// This server's latest lease.
   [[nodiscard]] LeasePtr lease() const;
-  /// Ends its lease, so that other replicas need not wait for its environments.
+  /// Ends this server's lease, so that other replicas need not wait for its environments.
   void leave();
-  /// Why the last change failed. Empty: it did not.
+  /// Why the last change failed. Empty if it succeeded.
   [[nodiscard]] std::string last_error() const;
 
   [[nodiscard]] std::optional<Head> head(const std::string& id);
   [[nodiscard]] std::vector<Head> heads();
-  /// Of those that no replica owns, and that go when they have been idle.
+  /// The heads of the environments that no replica owns, and that expire when idle.
   [[nodiscard]] std::vector<Head> expiring_heads();
-  /// The ids of those that have a checkpoint and no level.
+  /// The ids of the environments that have a checkpoint and no level.
   [[nodiscard]] std::set<std::string> checkpointed_ids();
-  /// Unset unless it is whole.
+  /// Unset unless the environment's level or a checkpoint is stored.
   [[nodiscard]] std::optional<Contents> read(const std::string& id);
 
   /// False if the id is taken.
   [[nodiscard]] bool add(const Lease& lease, const Write& first);
   void write(const Lease& lease, const Write& write);
-  /// Waits until the hasty writes so far are on the disk.
+  /// Waits until all earlier writes, including those of kHastyWrite, are on disk.
   void flush();
-  /// In one transaction. Each list is written only if its stamp is the stored one. Marks stay.
+  /// Writes observers in one transaction. A list is written only if its stamp matches the stored
+  /// stamp. Marks do not change.
   void write_behind(const std::map<std::string, MarkedObservers>& observers);
   void remove(const Lease& lease, const std::string& id, Transaction kind);
-  /// Removes an environment if no replica owns it and its head is still this one.
+  /// Removes an environment if no replica owns it, and its summary has not changed since `head`.
   bool expire(const Head& head);
 
-  /// Makes `lease` the owner, waiting until the present one has let go or is dead. False if there
-  /// is no such environment, or it is lost.
+  /// Makes `lease` the owner, after waiting until the current owner has released it or is dead.
+  /// Returns false if the environment does not exist, or is lost.
   [[nodiscard]] bool claim(const Lease& lease, const std::string& id, const CancelCheck& cancelled);
   void release(const Lease& lease, const std::string& id);
   /// The environments of a lease, and whether another replica waits for each.
@@ -120,7 +122,7 @@ class Store {
   void change(Transaction kind, const std::function<void(Database&)>& work);
   [[nodiscard]] std::vector<Head> heads_of(const Rows& rows) const;
 
-  Pool readers_;  ///< Apart, so that a look never waits behind a write.
+  Pool readers_;  ///< A separate pool, so that a read never waits behind a write.
   Pool writers_;
   std::unique_ptr<Membership> membership_;
   mutable std::mutex error_mutex_;
