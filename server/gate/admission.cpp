@@ -10,7 +10,7 @@
 namespace skulk::gate {
 namespace {
 
-/// How often a waiter asks whether its caller is still there. There may be thousands of waiters.
+/// How often a waiter checks for cancellation. There may be thousands of waiters.
 constexpr std::chrono::milliseconds kWaiterPoll{200};
 
 }  // namespace

@@ -11,26 +11,26 @@
 
 namespace skulk::gate {
 
-/// Bounds the work in hand. Work holds a turn; what finds none free waits in order of arrival, and
-/// what finds no room to wait is refused at once. Any thread may call it.
+/// Admission control. Running work holds one of a limited number of turns. Other work waits first
+/// come first served, and is refused at once if the queue is full. Thread-safe.
 class Admission {
  public:
   using Deadline = std::chrono::system_clock::time_point;
   class Stream;
 
-  /// Whether work has been let in before.
+  /// Whether the work has been admitted before.
   enum class Claim {
     kNew,
-    kResumed,  ///< It gave its turn back for a while, and is never refused another.
+    kResumed,  ///< The work gave its turn back for a while, and is never refused another.
   };
 
-  /// Nothing new may wait while the process holds more than `memory_bytes`, since what waits keeps
-  /// its request in memory. 0: no such limit.
+  /// New work may not queue while the process uses more than `memory_bytes`, since queued work
+  /// keeps its request in memory. 0: no limit.
   Admission(Load most, std::size_t memory_bytes) : most_(most), memory_bytes_(memory_bytes) {}
 
-  /// Returns the seconds that it waited. Throws LimitExceeded, Unavailable once closed, and
-  /// Cancelled if the caller gives up or `deadline` passes in the queue.
-  /// Cost: one lock, if a turn is free.
+  /// Returns the seconds spent waiting. Throws LimitExceeded, Unavailable once closed, and
+  /// Cancelled if the caller gives up or `deadline` passes in the queue. Cost: one lock, if a turn
+  /// is free.
   double take_turn(Claim claim, Deadline deadline, const CancelCheck& cancelled);
   void give_turn_back();
 
@@ -64,10 +64,10 @@ class Admission {
   bool closed_ = false;
 };
 
-/// The place of one open stream, which keeps a thread even while it holds no turn.
+/// Counts one open stream, which uses a thread even while it holds no turn.
 class Admission::Stream {
  public:
-  /// `interrupt` makes the stream's reads and writes fail; another thread calls it, and it must not
+  /// `interrupt` makes the stream's reads and writes fail. It runs on another thread, and must not
   /// block. Throws LimitExceeded, and Unavailable once closed.
   Stream(Admission& admission, std::function<void()> interrupt);
   Stream(const Stream&) = delete;
@@ -75,8 +75,7 @@ class Admission::Stream {
   ~Stream();
 
   /// A stream is idle while it waits for its client's next message, or only watches. Throws
-  /// Unavailable once closed, so that a message which crosses with the interruption is never acted
-  /// on.
+  /// Unavailable once closed, so a message that races with the interruption is never acted on.
   void set_idle(bool idle);
 
  private:
@@ -88,7 +87,7 @@ class Admission::Stream {
   bool idle_ = false;
 };
 
-/// What a call is told when the server stops under it.
+/// The error message for a call that the server's shutdown ends.
 inline constexpr const char* kStopping = "the server is stopping";
 
 }  // namespace skulk::gate

@@ -13,7 +13,8 @@ struct Gate {
   Tokens tokens;
   Admission admission;
   Metrics metrics;
-  std::atomic<bool> out_of_time = false;  ///< The drain is over, and what still runs is cancelled.
+  /// The shutdown's drain has ended, so running calls are cancelled.
+  std::atomic<bool> out_of_time = false;
 };
 
 }  // namespace skulk::gate

@@ -23,7 +23,7 @@ class EscapedMessage final : public spdlog::custom_flag_formatter {
         nlohmann::json(std::string(message.payload.begin(), message.payload.end()))
             .dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
     for (std::size_t i = 1; i + 1 < quoted.size(); ++i) {
-      // Text has no need to escape these two, and its ids come quoted already.
+      // The text format need not escape these two, and ids in messages are quoted already.
       const bool needless = quoted[i] == '\\' && (quoted[i + 1] == '"' || quoted[i + 1] == '\\');
       if (needless && format_ == LogFormat::kText) ++i;
       out.push_back(quoted[i]);
@@ -38,8 +38,8 @@ class EscapedMessage final : public spdlog::custom_flag_formatter {
   LogFormat format_;
 };
 
-/// Its errors are mostly a peer's fault, such as a failed handshake. Its lower levels are left out,
-/// since GRPC_TRACE makes them quote headers, and so tokens.
+/// gRPC's errors are mostly a peer's fault, such as a failed handshake. Lower levels are dropped,
+/// since with GRPC_TRACE they quote headers, including tokens.
 void log_for_grpc(gpr_log_func_args* line) {
   if (line->severity == GPR_LOG_SEVERITY_ERROR) spdlog::warn("grpc: {}", line->message);
 }

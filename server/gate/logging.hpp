@@ -15,8 +15,8 @@ enum class LogFormat {
 /// Times are UTC.
 [[nodiscard]] std::unique_ptr<spdlog::formatter> log_formatter(LogFormat format);
 
-/// Sends spdlog's default logger to standard error, and the errors of gRPC and Protobuf to it.
-/// Call it before any other thread starts.
+/// Sends spdlog's default logger to standard error, and routes the errors of gRPC and Protobuf to
+/// that logger. Call before any other thread starts.
 void start_logging(LogFormat format, spdlog::level::level_enum least);
 
 }  // namespace skulk::gate

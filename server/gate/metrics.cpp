@@ -16,14 +16,14 @@ namespace {
 using prometheus::Counter;
 using prometheus::Histogram;
 
-/// By their numbers.
+/// Indexed by status code.
 constexpr std::array kCodeNames{
     "OK",        "CANCELLED",      "UNKNOWN",           "INVALID_ARGUMENT",   "DEADLINE_EXCEEDED",
     "NOT_FOUND", "ALREADY_EXISTS", "PERMISSION_DENIED", "RESOURCE_EXHAUSTED", "FAILED_PRECONDITION",
     "ABORTED",   "OUT_OF_RANGE",   "UNIMPLEMENTED",     "INTERNAL",           "UNAVAILABLE",
     "DATA_LOSS", "UNAUTHENTICATED"};
 
-/// From a short path to the build of a large level.
+/// The buckets span from a short path query to the build of a large level.
 Histogram::BucketBoundaries second_buckets() {
   return {0.0001, 0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025,
           0.05,   0.1,     0.25,   0.5,   1,      2.5,   10,   60};
@@ -56,7 +56,7 @@ std::vector<prometheus::MetricFamily> gauges_of(const Status& status) {
 }  // namespace
 
 struct Metrics::Series {
-  /// Found once, because finding a series by its labels costs more than counting.
+  /// Looked up once, because finding a series by its labels costs more than counting.
   struct Method {
     Counter& successes;
     Histogram& seconds;

@@ -12,7 +12,7 @@
 namespace skulk::gate {
 
 /// A server's Prometheus metrics. No label holds a user's text, so the series are few and fixed.
-/// Times are in seconds. Any thread may call it.
+/// Times are in seconds. Thread-safe.
 class Metrics {
  public:
   /// `methods` are the names that `count_call` will be given.

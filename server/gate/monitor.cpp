@@ -12,7 +12,7 @@ namespace {
 
 constexpr const char* kPlainText = "text/plain; charset=utf-8";
 
-/// A client has a thread to itself, so one that dawdles or keeps its connection is sent away.
+/// Each client occupies a thread, so slow clients and kept-alive connections are dropped.
 void keep_visits_short(httplib::Server& http) {
   constexpr std::chrono::seconds kPatience{1};
   http.set_keep_alive_max_count(1);
@@ -24,7 +24,7 @@ void keep_visits_short(httplib::Server& http) {
 
 /// Returns the port, or -1.
 int bind_alone(httplib::Server& http, const Address& address) {
-  // In place of httplib's SO_REUSEPORT, with which a second server would silently share the port.
+  // Replaces httplib's SO_REUSEPORT, with which a second server would silently share the port.
   http.set_socket_options([](int socket) {
     const int yes = 1;
     setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes);
@@ -60,7 +60,7 @@ Monitor::Monitor(const Address& address, const Metrics& metrics,
   listening_ = std::async(std::launch::async, [this] {
     if (!http_->listen_after_bind()) spdlog::error("the monitoring port has failed");
   });
-  // httplib takes no notice of `stop` until it runs.
+  // httplib ignores `stop` until it is running.
   while (!http_->is_running() &&
          listening_.wait_for(std::chrono::milliseconds(1)) == std::future_status::timeout) {
   }

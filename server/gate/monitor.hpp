@@ -13,10 +13,10 @@ class Server;
 
 namespace skulk::gate {
 
-/// Serves /metrics, /healthz and /readyz over HTTP, on threads that no call can take from it.
+/// Serves /metrics, /healthz and /readyz over HTTP, on its own threads, so calls cannot starve it.
 class Monitor {
  public:
-  /// Serves from the moment it returns. Throws Error if `address` cannot be bound.
+  /// Is serving by the time it returns. Throws Error if `address` cannot be bound.
   Monitor(const Address& address, const Metrics& metrics, const std::function<Status()>& status);
   ~Monitor();
 

@@ -5,30 +5,30 @@
 
 namespace skulk::gate {
 
-/// What the housekeeper of the environments tells of itself.
+/// The state of the registry of environments.
 struct RegistryStatus {
   std::size_t environments = 0;  ///< In memory.
   std::string store;             ///< "sqlite" or "postgresql". Empty: none.
-  std::string store_error;       ///< Why the last write failed. Empty: it did not.
+  std::string store_error;       ///< Why the last write failed. Empty if it succeeded.
   bool ready = true;             ///< False for a replica that has lost its store.
 };
 
-/// The work in hand, or the most that there may be.
+/// The current amount of work, or the limits on it.
 struct Load {
   std::size_t running = 0;  ///< Calls and frames that hold a turn.
-  std::size_t queued = 0;   ///< Those that wait for one.
-  std::size_t streams = 0;  ///< Open streams, of frames, watches or a reply's parts.
+  std::size_t queued = 0;   ///< Calls and frames that wait for a turn.
+  std::size_t streams = 0;  ///< Open streams: ticks, watches and streamed replies.
 };
 
-/// A server at one moment: what GetStatus, the gauges and readiness are read from.
+/// A snapshot of a server's state, for GetStatus, the gauges and readiness.
 struct Status {
   std::string version;
   std::string backend;
-  bool ready = false;  ///< It has started, is not stopping, and its holdings are ready.
+  bool ready = false;  ///< The server has started, is not stopping, and its registry is ready.
   double uptime_seconds = 0;
   std::size_t memory_bytes = 0;
   std::size_t memory_limit_bytes = 0;  ///< 0: none.
-  std::size_t agents = 0;              ///< With the bodies, in all environments.
+  std::size_t agents = 0;              ///< Agents and bodies in all environments.
   RegistryStatus registry_status;
   Load load;
 };

@@ -18,7 +18,7 @@ namespace {
 template <typename Object>
 using Owned = std::unique_ptr<Object, void (*)(Object*)>;
 
-/// A file that is checked here, because gRPC would say only that it cannot listen.
+/// A PEM file, checked here because gRPC would only say that it cannot listen.
 class PemFile {
  public:
   PemFile(std::string_view field, const std::filesystem::path& path)
@@ -31,7 +31,7 @@ class PemFile {
     throw InvalidInput(fmt::format("{} {}", place_, cause));
   }
 
-  /// At least one.
+  /// Throws unless there is at least one.
   [[nodiscard]] std::vector<Owned<X509>> certificates() const {
     const Owned<BIO> in = open();
     std::vector<Owned<X509>> all;
@@ -54,7 +54,7 @@ class PemFile {
   }
 
  private:
-  /// OpenSSL would ask for one at the terminal.
+  /// Without this callback, OpenSSL would prompt for a passphrase at the terminal.
   static int no_passphrase(char* /*out*/, int /*size*/, int /*writing*/, void* /*data*/) {
     return -1;
   }

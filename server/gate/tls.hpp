@@ -11,8 +11,8 @@ class ServerCredentials;
 
 namespace skulk::gate {
 
-/// Plain text, TLS or mutual TLS, as `options` ask. Throws InvalidInput for files that will not do,
-/// and for an `address` beyond loopback that `options` leave unguarded without saying `insecure`.
+/// Plain text, TLS or mutual TLS, as `options` ask. Throws InvalidInput for unusable files, and for
+/// an unprotected `address` beyond loopback unless `options.insecure` is set.
 [[nodiscard]] std::shared_ptr<grpc::ServerCredentials> credentials_for(
     const Address& address, const SecurityOptions& options);
 

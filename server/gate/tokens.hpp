@@ -24,7 +24,7 @@ namespace skulk::gate {
 /// What the bearer of a token may do. The default allows nothing.
 struct Rights {
   struct Grant {
-    std::string prefix;  ///< Of environments' ids. Empty: all.
+    std::string prefix;  ///< Covers the environments whose ids start with this. Empty: all.
     Access access = Access::kRead;
   };
 
@@ -33,20 +33,20 @@ struct Rights {
   std::vector<Grant> grants;
 };
 
-/// The tokens of a file whose lines are `TOKEN read|write PREFIX`. It keeps only their digests,
-/// and no message of its quotes a word of the file or of a header. Any thread may call it.
+/// The tokens of a file whose lines are `TOKEN read|write PREFIX`. Only their digests are kept, and
+/// no error message quotes the file or a header. Thread-safe.
 class Tokens {
  public:
   /// With no file, every caller may do everything. Throws as `reload` does, and for a file
   /// with no token.
   explicit Tokens(std::filesystem::path file);
 
-  /// Reads the file again. Throws InvalidInput naming the file and line, and then keeps the tokens
-  /// that it had. A file with no token withdraws them all.
+  /// Reads the file again. Throws InvalidInput naming the file and line, and then keeps the old
+  /// tokens. A file with no token revokes them all.
   void reload();
 
-  /// `authorization` is the header's value, empty if there is none. The time that it takes does
-  /// not tell how near a wrong token came. Throws Unauthenticated.
+  /// `authorization` is the header's value, or empty if there is none. Compares in constant time.
+  /// Throws Unauthenticated.
   [[nodiscard]] Rights rights_of(std::string_view authorization) const;
 
  private:
