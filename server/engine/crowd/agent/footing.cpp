@@ -8,7 +8,7 @@
 namespace skulk {
 namespace {
 
-/// The nearest free place that an agent within obstacles can reach without crossing another
+/// The nearest free place that an agent inside obstacles can reach without crossing another
 /// obstacle or a shut door. Cost: O(n) in the level's points.
 std::optional<Location> exit_from_obstacles(const Agent& agent, const Body& body) {
   const Level& level = *agent.nav_context().level_state()->level();
