@@ -19,7 +19,7 @@
 /// The kinds of flag that CLI11 lacks.
 namespace skulk {
 
-/// False if it has printed the help or the version instead. Throws BadInput.
+/// Returns false after printing the help or the version. Throws BadInput.
 inline bool parse_flags(CLI::App& app, int argc, const char* const* argv) {
   try {
     app.parse(argc, argv);
@@ -65,7 +65,7 @@ inline CLI::Validator not_empty() {
   return {[](const std::string& text) { return text.empty() ? "must not be empty" : ""; }, ""};
 }
 
-/// Binds flags to the fields of a message, which exists once any of them is given.
+/// Binds flags to the fields of a message. The message exists once any of the flags is given.
 template <class Message>
 class MessageFlags {
  public:

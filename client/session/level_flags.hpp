@@ -40,25 +40,29 @@ inline CLI::Option* add_level_file(CLI::App& app, SessionOptions& options,
       app.add_option("--scen", level.scen, "Take the queries from a Moving AI .scen file");
   for (CLI::Option* flag : {
            scen->type_name("FILE"),
-           app.add_flag("--scen-corners", level.scen_corners, "It names corners, not cell centres")
+           app.add_flag("--scen-corners", level.scen_corners,
+                        "Read --scen points as corners, not cell centres")
                ->needs(scen),
            app.add_option("--format", level.format,
-                          fmt::format("One of {}", fmt::join(levels::format_names(), ", ")))
+                          fmt::format("File format: {}", fmt::join(levels::format_names(), ", ")))
                ->type_name("NAME"),
            app.add_option("--scale", level.scale, "Multiply every length (default 1)"),
-           app.add_option("--simplify", level.simplify, "Drop points, moving outlines this far")
+           app.add_option("--simplify", level.simplify,
+                          "Simplify obstacles; outlines move at most this far")
                ->type_name("TOLERANCE"),
            app.add_option("--layer", level.layers, "Tiled: a solid layer; may be repeated")
                ->type_name("NAME")
                ->allow_extra_args(false),
-           app.add_option("--project", level.project, "Tiled: the project with the custom types")
+           app.add_option("--project", level.project,
+                          "Tiled: the project file with the custom types")
                ->type_name("FILE"),
            one_of<UpAxis>(app.add_option_function<UpAxis>("--up", up, "OBJ: up axis (default y)"),
                           {{"y", UpAxis::kY}, {"z", UpAxis::kZ}}),
-           app.add_option_function<std::string>("--height", heights, "OBJ: the storey to keep")
+           app.add_option_function<std::string>("--height", heights,
+                                                "OBJ: height range of the storey to keep")
                ->type_name("MIN:MAX"),
            app.add_option("--step", level.storey.step,
-                          "OBJ: a higher ledge is a wall (default 0.5)"),
+                          "OBJ: maximum step height; a higher ledge is a wall (default 0.5)"),
        }) {
     flag->group("Reading the file")->needs(file);
   }
@@ -73,7 +77,8 @@ inline CLI::Option* add_environment_flag(CLI::App& app, SessionOptions& options)
 /// The flags of a command that looks at a scenario or an environment. Returns --env.
 inline CLI::Option* add_world_flags(CLI::App& app, SessionOptions& options) {
   auto* environment = add_environment_flag(app, options)->excludes(add_level_file(app, options));
-  app.add_option("--time", options.time, "The seconds on the scenario's clock (default 0)")
+  app.add_option("--time", options.time,
+                 "Set the scenario's clock, which moves its patrols (default 0)")
       ->type_name("T")
       ->check(between(-1e9, 1e9))
       ->excludes(environment);

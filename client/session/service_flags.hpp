@@ -17,11 +17,13 @@ inline void add_connection_flags(CLI::App& app, SessionOptions& options) {
   };
   for (CLI::Option* flag : {
            file("--token-file", "SKULK_TOKEN_FILE", options.token_file,
-                "Holds the bearer token; or put the token itself in SKULK_TOKEN"),
+                "File with only the bearer token; or put the token in SKULK_TOKEN"),
            app.add_flag("--tls", options.tls, "Use TLS, and trust the system's authorities")
                ->envname("SKULK_TLS"),
-           file("--tls-ca", "SKULK_TLS_CA", options.tls_ca, "Use TLS, and trust these instead"),
-           file("--tls-cert", "SKULK_TLS_CERT", options.tls_cert, "Use mutual TLS, as this client"),
+           file("--tls-ca", "SKULK_TLS_CA", options.tls_ca,
+                "Use TLS, and trust the authorities in this file"),
+           file("--tls-cert", "SKULK_TLS_CERT", options.tls_cert,
+                "Client certificate, for mutual TLS"),
            file("--tls-key", "SKULK_TLS_KEY", options.tls_key, "The private key of --tls-cert"),
            app.add_option("--retry-for", options.retry_for,
                           fmt::format("Seconds to wait for a server that goes away (default {})",
@@ -39,7 +41,7 @@ inline void add_service_flags(CLI::App& app, SessionOptions& options) {
                      ->envname("SKULK_SERVER")
                      ->type_name("HOST:PORT");
   one_of<Backend>(app.add_option("--backend", options.backend,
-                                 "What draws the in-process visibility map (default auto)"),
+                                 "In-process visibility back end (default auto, which is cpu)"),
                   {{"auto", Backend::kAuto}, {"gl", Backend::kGl}, {"cpu", Backend::kCpu}})
       ->excludes(server);
   app.add_option("--threads", options.threads, "In-process threads (default 0: all cores)")

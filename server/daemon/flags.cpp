@@ -16,7 +16,7 @@
 namespace skulk {
 namespace {
 
-constexpr std::size_t kMostThreads = 100'000;  ///< Each call that runs or waits has one.
+constexpr std::size_t kMostThreads = 100'000;  ///< One for each running or queued call.
 constexpr std::size_t kMostItems = 1'000'000;
 constexpr std::size_t kMostMemory = std::size_t{1} << 50;
 constexpr double kYearSeconds = 365 * 86'400;
@@ -56,7 +56,7 @@ void add_choice(CLI::App& app, const std::string& flag, Value& value,
 
 void add_path(CLI::App& app, const std::string& flag, std::filesystem::path& path,
               const std::string& type, const std::string& help) {
-  // An empty one, as from an unset variable of the shell, must not silently turn a guard off.
+  // An empty path, as from an unset shell variable, must not silently turn a protection off.
   const auto take = [&path, flag](const std::string& text) {
     if (text.empty() || text.find("://") != std::string::npos) {
       throw InvalidInput(fmt::format("{}: must be a path, is {:?}", flag, text));
@@ -74,11 +74,11 @@ void add_seconds(CLI::App& app, const std::string& flag, double& seconds, double
 void add_security(CLI::App& app, SecurityOptions& security) {
   app.option_defaults()->group("Security");
   add_path(app, "--tls-cert", security.tls_cert, "FILE", "The server's certificate chain, as PEM");
-  add_path(app, "--tls-key", security.tls_key, "FILE", "Its private key, as PEM");
+  add_path(app, "--tls-key", security.tls_key, "FILE", "The server's private key, as PEM");
   add_path(app, "--tls-client-ca", security.tls_client_ca, "FILE",
-           "Clients need a certificate that one of these authorities signed");
+           "Require a client certificate signed by an authority in this file");
   add_path(app, "--token-file", security.token_file, "FILE",
-           "Calls need a token. Lines of TOKEN read|write PREFIX; read again on SIGHUP");
+           "Require tokens. Each line is TOKEN read|write PREFIX; reloaded on SIGHUP");
   app.add_flag("--insecure", security.insecure,
                "Listen beyond loopback without TLS plus tokens or client certificates");
 }
@@ -90,25 +90,31 @@ void add_limits(CLI::App& app, Limits& most) {
   };
   const CLI::Validator units = CLI::AsSizeValue(false).description("");
   app.option_defaults()->group("Limits");
-  add("--max-message-bytes", most.message_bytes, 1024, limits::kMessageBytes, "Of a request")
+  add("--max-message-bytes", most.message_bytes, 1024, limits::kMessageBytes,
+      "Size of one request or frame")
       ->transform(units)
       ->type_name("SIZE");
-  add("--max-vertices", most.vertices, 1, limits::kObstaclePoints, "Of an environment's obstacles");
-  add("--max-map-cells", most.map_cells, 1, limits::kMapCells, "Of an environment's map");
-  add("--max-observers", most.observers, 1, limits::kObservers, "In an environment");
-  add("--max-agents", most.agents, 1, limits::kAgents, "With the bodies, in an environment");
-  add("--max-batch", most.batch, 1, kMostItems, "Queries or probes in one list of a request");
-  add("--max-environments", most.environments, 1, kMostItems, "In memory");
+  add("--max-vertices", most.vertices, 1, limits::kObstaclePoints,
+      "Obstacle points in one environment");
+  add("--max-map-cells", most.map_cells, 1, limits::kMapCells,
+      "Visibility map cells in one environment");
+  add("--max-observers", most.observers, 1, limits::kObservers, "Observers in one environment");
+  add("--max-agents", most.agents, 1, limits::kAgents, "Agents and bodies in one environment");
+  add("--max-batch", most.batch, 1, kMostItems,
+      "Queries, probes or tactics in one list of a request");
+  add("--max-environments", most.environments, 1, kMostItems, "Environments in memory");
   add("--max-checkpointed", most.checkpointed, 1, kMostItems,
-      "Clones and other checkpointed environments");
+      "Checkpointed environments, such as clones, in memory or in the store");
   add("--max-memory", most.memory_bytes, 0, kMostMemory,
-      "Of the process; 0: no limit. Unset: 80% of its control group's or the machine's")
+      "Resident memory; 0: no limit. Default: 80% of the cgroup's or machine's memory")
       ->transform(units)
       ->type_name("SIZE");
   add("--max-running-calls", most.running_calls, 0, kMostThreads,
-      "Calls and frames at work; 0: 16 for each core, and at least 64");
-  add("--max-queued-calls", most.queued_calls, 0, kMostThreads, "Those that wait for a turn");
-  add("--max-streams", most.streams, 1, kMostThreads, "Open streams");
+      "Calls and frames that run at once; 0: 16 for each core, and at least 64");
+  add("--max-queued-calls", most.queued_calls, 0, kMostThreads,
+      "Calls and frames that wait to run; 0: none waits");
+  add("--max-streams", most.streams, 1, kMostThreads,
+      "Open Tick and WatchCrowd streams, and replies being sent in parts");
 }
 
 /// --data-dir is SKULKD_DATA_DIR, and so on.
@@ -173,43 +179,45 @@ std::optional<Flags> read_flags(int argc, char** argv) {
       "Example:\n  skulkd --listen 127.0.0.1:50515 --http 127.0.0.1:50516 --max-memory 2GB");
   app.set_version_flag("--version", "skulkd " SKULK_VERSION);
   app.option_defaults()->always_capture_default();
-  app.add_option("--listen", server.listen, "Where to listen; port 0 picks a free one")
+  app.add_option("--listen", server.listen, "Address for gRPC; port 0 picks a free port")
       ->type_name("HOST:PORT");
   add_choice(app, "--backend", server.backend,
              {{"auto", Backend::kAuto}, {"gl", Backend::kGl}, {"cpu", Backend::kCpu}},
-             "What draws the visibility map; auto is gl on a GPU");
-  app.add_option("--threads", server.threads, "The most that one batch or update uses; 0: all")
+             "Visibility back end; auto picks the GPU or the CPU for each draw");
+  app.add_option("--threads", server.threads,
+                 "Threads for one batch or update, up to 1024; 0: all cores")
       ->type_name("N")
       ->check(between(0, 1024));
   add_seconds(app, "--drain-seconds", flags.drain_seconds, 0, 3600,
-              "How long calls in flight may go on after SIGTERM");
+              "Time for running calls to finish after SIGTERM, up to 3600");
 
   app.option_defaults()->group("Storage");
   add_path(app, "--data-dir", server.store.data_dir, "DIR",
-           "For SQLite. Unset: $XDG_STATE_HOME/skulk, or ~/.local/state/skulk");
-  app.add_option("--store", store, "In place of SQLite: a postgresql:// URL, or memory for none")
+           "SQLite folder. Default: $XDG_STATE_HOME/skulk, or ~/.local/state/skulk");
+  app.add_option("--store", store,
+                 "A postgresql:// URL, or memory to store nothing; overrides --data-dir")
       ->type_name("URL|memory");
   add_seconds(app, "--lease-seconds", server.store.lease_seconds, 0.1, 3600,
-              "How long a silent replica keeps its environments");
+              "How long a silent replica keeps its environments, from 0.1 to 3600");
   add_seconds(app, "--unload-seconds", server.store.unload_seconds, 0, kYearSeconds,
-              "How long an unused durable environment stays in memory; 0: always");
+              "Idle time before a stored environment leaves memory; 0: never");
 
   add_security(app, server.security);
   add_limits(app, server.limits);
 
   app.option_defaults()->group("Monitoring");
-  app.add_option("--http", server.http, "Where to serve /metrics, /healthz and /readyz")
+  app.add_option("--http", server.http, "Address for /metrics, /healthz and /readyz. Default: off")
       ->type_name("HOST:PORT");
   add_choice(app, "--log-format", flags.log_format,
              {{"text", gate::LogFormat::kText}, {"json", gate::LogFormat::kJson}},
-             "Of the log on standard error");
+             "Format of the log on standard error");
   add_choice(app, "--log-level", flags.log_level,
              {{"debug", spdlog::level::debug},
               {"info", spdlog::level::info},
               {"warn", spdlog::level::warn},
               {"error", spdlog::level::err},
               {"off", spdlog::level::off}},
-             "The least that is logged; debug adds refused calls");
+             "Lowest level to log; debug adds refused calls");
   add_variables(app);
 
   try {

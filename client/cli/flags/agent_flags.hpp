@@ -28,7 +28,7 @@ inline v1::TagPrice parse_price(std::string_view text) {
 template <class Agent>
 CLI::Option* add_layer_flag(MessageFlags<Agent>& agent) {
   return one_of<v1::Layer>(
-      agent.template add<v1::Layer>("--agent-layer", "Which obstacles bind it (default ground)",
+      agent.template add<v1::Layer>("--agent-layer", "Agent type (default ground)",
                                     &Agent::set_layer),
       {{"ground", v1::LAYER_GROUND}, {"air", v1::LAYER_AIR}, {"huge", v1::LAYER_HUGE}});
 }
@@ -40,13 +40,12 @@ Flags add_outlook_flags(MessageFlags<Agent>& agent) {
     to.mutable_hide_from()->add_observer_ids(name);
   };
   return {
-      one_of<v1::Stance>(
-          agent.template add<v1::Stance>("--stance", "Crouched, it hides behind low obstacles",
-                                         &Agent::set_stance),
-          {{"standing", v1::STANCE_STANDING}, {"crouched", v1::STANCE_CROUCHED}}),
-      agent.each("--hide-from", "A team whose sight counts (default all)", team)->type_name("TEAM"),
-      agent.each("--hide-from-id", "An observer whose sight counts", id)->type_name("ID"),
-      agent.number("--sight-radius", "Of the disc that can be seen (default its radius)",
+      one_of<v1::Stance>(agent.template add<v1::Stance>(
+                             "--stance", "Low obstacles hide a crouched agent", &Agent::set_stance),
+                         {{"standing", v1::STANCE_STANDING}, {"crouched", v1::STANCE_CROUCHED}}),
+      agent.each("--hide-from", "Team to hide from (default all)", team)->type_name("TEAM"),
+      agent.each("--hide-from-id", "Observer to hide from", id)->type_name("ID"),
+      agent.number("--sight-radius", "Radius of the disc that can be seen (default: the agent's)",
                    &Agent::set_sight_radius)};
 }
 
@@ -62,12 +61,13 @@ Flags add_agent_flags(MessageFlags<Agent>& agent) {
   Flags flags = add_outlook_flags(agent);
   flags.insert(
       flags.end(),
-      {add_layer_flag(agent), agent.each("--key", "A key that it holds", key)->type_name("KEY"),
+      {add_layer_flag(agent),
+       agent.each("--key", "Key that the agent holds", key)->type_name("KEY"),
        agent.each("--exclude", "Avoid doors, links and zones with this tag", exclude)
            ->type_name("TAG"),
-       agent.each("--price", "Reprice those with this tag", price)
+       agent.each("--price", "Change the cost of doors, links and zones with this tag", price)
            ->type_name("TAG=FACTOR[,EXTRA]")});
-  flags.push_back(agent.number("--radius", "Its radius (default 0)", &Agent::set_radius));
+  flags.push_back(agent.number("--radius", "Agent radius (default 0)", &Agent::set_radius));
   for (CLI::Option* flag : flags) flag->group("The agent");
   return flags;
 }
@@ -76,18 +76,21 @@ Flags add_agent_flags(MessageFlags<Agent>& agent) {
 template <class Query>
 Flags add_travel_flags(MessageFlags<Query>& query) {
   CLI::Option* speed =
-      query.number("--speed", "Its top speed, for timed paths that may wait", &Query::set_speed);
+      query.number("--speed", "Top speed; makes the path timed, so it may wait", &Query::set_speed);
   Flags flags{
       speed,
-      query.number("--depart-time", "When it sets out (default now)", &Query::set_depart_time)
+      query
+          .number("--depart-time", "Departure time on the clock (default now)",
+                  &Query::set_depart_time)
           ->needs(speed),
       query
-          .number("--time-margin", "Seconds early or late that it stays hidden (default 0.25)",
+          .number("--time-margin", "Stay hidden if this many seconds early or late (default 0.25)",
                   &Query::set_time_margin)
           ->needs(speed),
-      query.number("--stealth-weight", "What it pays to stay unseen (default 10)",
+      query.number("--stealth-weight",
+                   "Distance worth walking to avoid one unit of exposure (default 10)",
                    &Query::set_stealth_weight),
-      query.number("--snap", "How far a blocked end may move (default 2 * radius)",
+      query.number("--snap", "How far a blocked start or goal may move (default 2 * radius)",
                    &Query::set_snap_distance)};
   for (CLI::Option* flag : flags) flag->group("The agent");
   return flags;

@@ -13,7 +13,7 @@
 /// The flags that mean the same to several commands.
 namespace skulk::cli {
 
-using Flags = std::vector<CLI::Option*>;  ///< Those that a function has added.
+using Flags = std::vector<CLI::Option*>;  ///< The flags that a function has added.
 
 inline void all_need(CLI::Option* needed, const Flags& flags) {
   for (CLI::Option* flag : flags) flag->needs(needed);
@@ -51,7 +51,7 @@ inline std::uint64_t parse_seed(const std::string& text) {
 }
 
 inline void add_seed_flag(CLI::App& app, std::uint64_t& seed,
-                          const char* help = "Of all that is random (default 0)") {
+                          const char* help = "Random seed (default 0)") {
   const auto take = [&seed](const std::string& text) { seed = parse_seed(text); };
   app.add_option_function<std::string>("--seed", take, help)->type_name("N");
 }

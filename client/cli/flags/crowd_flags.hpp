@@ -9,12 +9,12 @@
 /// The flags of `simulate` and `crowd`.
 namespace skulk::cli {
 
-/// Returns the one that names the team, which may be "".
+/// Returns the option that names the team. The team's name may be "".
 inline CLI::Option* add_probability_flags(CLI::App& app, const char* name, const char* help,
                                           picture::Options& picture) {
   const auto take = [&picture](const std::string& id) { picture.team = id; };
   CLI::Option* team = app.add_option_function<std::string>(name, take, help);
-  app.add_option("--enemy", picture.enemy, "Draw the map of this enemy alone")
+  app.add_option("--enemy", picture.enemy, "Draw only this enemy's probability map")
       ->type_name("ID")
       ->check(not_empty())
       ->group("Drawing")
@@ -24,34 +24,35 @@ inline CLI::Option* add_probability_flags(CLI::App& app, const char* name, const
 
 inline void add_simulate_flags(CLI::App& app, Options& options) {
   CLI::Option* scenario = add_level_file(app, options);
-  CLI::Option* saved =
-      app.add_option("--load", options.saved_world, "Go on from a saved world, not a scenario")
-          ->type_name("FILE")
-          ->check(not_empty())
-          ->excludes(scenario);
+  CLI::Option* saved = app.add_option("--load", options.saved_world,
+                                      "Continue a saved world, in place of a scenario")
+                           ->type_name("FILE")
+                           ->check(not_empty())
+                           ->excludes(scenario);
   app.add_option("--save", options.out, "Save the whole world at the end")->type_name("FILE");
   CrowdOptions& crowd = options.crowd;
-  app.add_option("--seconds", crowd.seconds, "How long to simulate")
+  app.add_option("--seconds", crowd.seconds, "Seconds to simulate, rounded to whole steps")
       ->required()
       ->check(between(0, 1e6));
   app.add_option("--trace", crowd.trace, "Write a line of JSON for each step")->type_name("FILE");
   add_seed_flag(app, crowd.seed);
   app.add_flag("--events", crowd.events, "Also list every event");
-  app.add_option("--stealth-weight", crowd.stealth_weight, "For every agent and field")
+  app.add_option("--stealth-weight", crowd.stealth_weight,
+                 "Override the stealth weight of every agent and field")
       ->check(between(0, 1e6));
-  app.add_flag("--timed", crowd.timed, "Every agent takes timed paths, and so may wait");
+  app.add_flag("--timed", crowd.timed, "Give every agent timed paths, which may wait for a guard");
   saved->excludes("--seed", "--stealth-weight", "--timed");
   CLI::Option* image = add_picture_flags(app, options);
-  app.add_option("--trail-seconds", crowd.trail_seconds, "Draw only so much of each trail's end")
+  app.add_option("--trail-seconds", crowd.trail_seconds, "Draw only the last seconds of each trail")
       ->check(between(0, 1e6))
       ->group("Drawing")
       ->needs(image);
-  app.add_option("--field", options.picture.field, "Also draw this field, as it is at the end")
+  app.add_option("--field", options.picture.field, "Also draw this flow field's final state")
       ->type_name("ID")
       ->check(not_empty())
       ->group("Drawing")
       ->needs(image);
-  add_probability_flags(app, "--probability", "Also draw this team's probability map, at the end",
+  add_probability_flags(app, "--probability", "Also draw this team's final probability map",
                         options.picture)
       ->type_name("TEAM")
       ->group("Drawing")
@@ -61,13 +62,14 @@ inline void add_simulate_flags(CLI::App& app, Options& options) {
 inline void add_crowd_set_flags(CLI::App& app, Options& options) {
   add_level_file(app, options)->required();
   add_seed_flag(app, options.crowd.seed);
-  app.add_option("--rate", options.crowd.rate, "The server steps it so often a second")
+  app.add_option("--rate", options.crowd.rate, "Have the server step the crowd at this rate")
       ->type_name("HZ")
       ->check(between(1, 240));
 }
 
 inline void add_crowd_get_flags(CLI::App& app, Options& options) {
-  app.add_option("--out", options.out, "Save it instead")->type_name("FILE");
+  app.add_option("--out", options.out, "Write the crowd to a file, and do not print it")
+      ->type_name("FILE");
 }
 
 inline void add_crowd_change_flags(CLI::App& app, Options& options) {
@@ -75,12 +77,13 @@ inline void add_crowd_change_flags(CLI::App& app, Options& options) {
 }
 
 inline void add_crowd_step_flags(CLI::App& app, Options& options) {
-  app.add_option("--seconds", options.crowd.seconds, "By so long (default 1/30); 0 only reads")
+  app.add_option("--seconds", options.crowd.seconds,
+                 "Length of the step, up to 10 (default 1/30); 0 only reads the state")
       ->check(between(0, 10));
 }
 
 inline void add_crowd_watch_flags(CLI::App& app, Options& options) {
-  app.add_option("--count", options.crowd.count, "Stop after so many lines")
+  app.add_option("--count", options.crowd.count, "Stop after this many lines")
       ->check(between(1, 1e18));
 }
 
@@ -100,7 +103,9 @@ inline void add_crowd_removal_flags(CLI::App& app, Options& options) {
 }
 
 inline void add_crowd_field_flags(CLI::App& app, Options& options) {
-  app.add_option("ID", options.picture.field, "The field's id")->required()->check(not_empty());
+  app.add_option("ID", options.picture.field, "The flow field's id")
+      ->required()
+      ->check(not_empty());
   add_picture_flags(app, options)->required();
 }
 

@@ -17,21 +17,21 @@ inline void add_retention_flags(CLI::App& app, v1::Retention& retention) {
         flag, [&retention, durability] { retention.set_durability(durability); }, help);
   };
   auto* durable =
-      add("--durable", v1::DURABILITY_DURABLE, "Store it; changes to the level wait for that");
-  auto* checkpointed =
-      add("--checkpointed", v1::DURABILITY_CHECKPOINTED, "Store it about once a second")
-          ->excludes(durable);
-  add("--ephemeral", v1::DURABILITY_EPHEMERAL, "Keep it in memory alone")
+      add("--durable", v1::DURABILITY_DURABLE, "Store each level change before its call returns");
+  auto* checkpointed = add("--checkpointed", v1::DURABILITY_CHECKPOINTED,
+                           "Store the environment about once a second")
+                           ->excludes(durable);
+  add("--ephemeral", v1::DURABILITY_EPHEMERAL, "Keep the environment only in memory")
       ->excludes(durable, checkpointed);
   app.add_option_function<double>(
          "--idle-seconds", [&retention](double seconds) { retention.set_idle_seconds(seconds); },
-         "Delete it once no call has used it for so long")
+         "Delete the environment after this many seconds without a call")
       ->check(between(1e-3, 1e9));
 }
 
 inline void add_expectation_flag(CLI::App& app, Options& options) {
   app.add_option("--expect-level-change", options.expected_level_change,
-                 "Do nothing unless the level is at this change")
+                 "Change nothing, and exit with 1, unless LEVEL CHANGE is still N")
       ->type_name("N")
       ->check(between(1, 1e18));
 }
@@ -44,7 +44,7 @@ inline void add_create_flags(CLI::App& app, Options& options) {
 }
 
 inline void add_clone_flags(CLI::App& app, Options& options) {
-  app.add_option("SOURCE", options.source_id, "The id of the one to copy")->required();
+  app.add_option("SOURCE", options.source_id, "The id of the environment to copy")->required();
   app.add_option("ID", options.environment_id, "The id of the copy")->required();
   add_retention_flags(app, options.retention);
 }
@@ -55,14 +55,16 @@ inline void add_save_flags(CLI::App& app, Options& options) {
 }
 
 inline void add_env_load_flags(CLI::App& app, Options& options) {
-  app.add_option("FILE", options.saved_world, "A saved world")->required();
+  app.add_option("FILE", options.saved_world, "A file from env save or simulate --save")
+      ->required();
   app.add_option("--id", options.environment_id, "Use this id, not the saved one")->type_name("ID");
   add_retention_flags(app, options.retention);
 }
 
 inline void add_get_flags(CLI::App& app, Options& options) {
   add_id_argument(app, options);
-  app.add_option("--out", options.out, "Also save it as a scenario")->type_name("SCENARIO");
+  app.add_option("--out", options.out, "Also write the level, observers and crowd as a scenario")
+      ->type_name("SCENARIO");
 }
 
 inline void add_change_flags(CLI::App& app, Options& options) {
@@ -73,10 +75,11 @@ inline void add_change_flags(CLI::App& app, Options& options) {
 
 inline void add_clock_flags(CLI::App& app, Options& options) {
   add_id_argument(app, options);
-  auto* set = app.add_option("--set", options.time, "Set it to so many seconds")
+  auto* set = app.add_option("--set", options.time, "Set the clock, in seconds")
                   ->type_name("T")
                   ->check(between(-1e9, 1e9));
-  app.add_option("--advance", options.advance, "Add so many seconds; no agent moves")
+  app.add_option("--advance", options.advance,
+                 "Add seconds to the clock; patrols move and agents stay")
       ->type_name("S")
       ->check(between(-1e9, 1e9))
       ->excludes(set);

@@ -9,21 +9,21 @@ namespace skulk::cli {
 inline void add_load_flags(CLI::App& app, Options& options) {
   add_level_file(app, options)->required();
   app.add_option("--id-prefix", options.environment_id,
-                 "Start the ids with this, not the scenario's")
+                 "Prefix of the environments' ids (default: the scenario's id)")
       ->type_name("PREFIX");
   load::Options& load = options.load;
   const auto add = [&](const char* flag, auto& value, double least, double most, const char* help) {
     app.add_option(flag, value, fmt::format("{} (default {})", help, value))
         ->check(between(least, most));
   };
-  add("--matches", load.matches, 1, 4096, "Matches at once, each with a connection");
+  add("--matches", load.matches, 1, 4096, "Parallel matches");
   add("--fps", load.fps, 0.1, 1000, "Frames a second in each match");
-  add("--seconds", load.seconds, 1e-3, 1e6, "How long each match lasts");
-  add("--guards", load.guards, 0, 1e5, "Guards that move each frame, beside the scenario's");
+  add("--seconds", load.seconds, 1e-3, 1e6, "Length of each match");
+  add("--guards", load.guards, 0, 1e5, "Extra guards that move in each frame");
   add("--queries-per-frame", load.queries, 0, 1e4, "Path queries in each frame");
   add("--change-seconds", load.change_seconds, 0, 1e6,
-      "Time between changes to a match's level; 0 for none");
-  add_seed_flag(app, load.seed, "Picks the places and the changes (default 0)");
+      "Seconds between changes to a match's level; 0 for none");
+  add_seed_flag(app, load.seed, "Random seed (default 0)");
 }
 
 }  // namespace skulk::cli

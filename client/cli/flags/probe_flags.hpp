@@ -30,17 +30,17 @@ inline void add_question_flags(MessageFlags<v1::Probe>& probe) {
   };
   at("--nearest-free", "The nearest place where the body fits",
      [](Probe& to) { return to.mutable_nearest_free()->mutable_point(); });
-  at("--clearance", "How far the nearest wall is", &Probe::mutable_clearance);
-  at("--watchers", "Who sees the body here", &Probe::mutable_watchers);
-  along("--move-ray", "How far the body gets", &Probe::mutable_move_ray);
-  along("--sight-ray", "How far sight carries", &Probe::mutable_sight_ray);
-  along("--reachable", "Whether there is any way", &Probe::mutable_reachable);
-  auto* random = at("--random-point", "A place that the body can get to from here",
+  at("--clearance", "The distance to the nearest wall", &Probe::mutable_clearance);
+  at("--watchers", "The observers that see the body here", &Probe::mutable_watchers);
+  along("--move-ray", "Raycast for walking", &Probe::mutable_move_ray);
+  along("--sight-ray", "Raycast for line of sight", &Probe::mutable_sight_ray);
+  along("--reachable", "Whether a path joins the two points", &Probe::mutable_reachable);
+  auto* random = at("--random-point", "A random place that is reachable from here",
                     [](Probe& to) { return to.mutable_random_point()->mutable_from(); });
   const auto seed = [](Probe& to, const std::string& text) {
     to.mutable_random_point()->set_seed(parse_seed(text));
   };
-  probe.add<std::string>("--seed", "Picks the random point (default 0)", seed)
+  probe.add<std::string>("--seed", "Random seed (default 0)", seed)
       ->type_name("N")
       ->needs(random)
       ->group("Questions");

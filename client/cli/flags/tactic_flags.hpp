@@ -37,8 +37,9 @@ inline Flags add_tactic_questions(CLI::App& app, std::optional<v1::TacticalQuery
           "--hide", [=] { asked().mutable_hide(); }, "Find hiding spots"),
       app.add_flag_callback(
           "--flee", [=] { asked().mutable_flee(); }, "Find places to run to"),
-      flags.add<std::string>("--vantage", "Find places that see this", watch)->type_name("X,Y"),
-      flags.add<std::string>("--to", "Find different routes to here", go)->type_name("X,Y")};
+      flags.add<std::string>("--vantage", "Find places that see this target", watch)
+          ->type_name("X,Y"),
+      flags.add<std::string>("--to", "Find different routes to this goal", go)->type_name("X,Y")};
   for (std::size_t i = 0; i < questions.size(); ++i) {
     questions[i]->group("Questions");
     for (std::size_t j = 0; j < i; ++j) questions[i]->excludes(questions[j]);
@@ -65,28 +66,34 @@ inline Flags add_tactic_details(MessageFlags<v1::TacticalQuery>& flags) {
       message->GetReflection()->SetDouble(message, found, value);
     });
   };
-  return {flags.each("--threat", "Someone who is after it", threat)->type_name("X,Y[@SPEED]"),
-          detail("--stay", "stay_seconds", "Seconds to stay unseen", "--hide or --vantage"),
-          detail("--margin", "margin", "Unseen this far round the body", "--hide or --vantage"),
-          detail("--within", "max_length", "The longest path", "--hide, --flee or --vantage"),
-          detail("--min-range", "min_range", "The least distance to the target", "--vantage"),
-          detail("--max-range", "max_range", "The greatest distance to it", "--vantage"),
-          detail("--overlap", "max_overlap", "How much routes may share (default 0.6)", "--to"),
-          detail("--stretch", "max_stretch", "Times the shortest length (default 2)", "--to")};
+  return {
+      flags.each("--threat", "A pursuer; @SPEED needs --speed", threat)->type_name("X,Y[@SPEED]"),
+      detail("--stay", "stay_seconds", "Hide, vantage: seconds to stay unseen",
+             "--hide or --vantage"),
+      detail("--margin", "margin", "Hide, vantage: unseen margin round the body",
+             "--hide or --vantage"),
+      detail("--within", "max_length", "Hide, flee, vantage: maximum path length",
+             "--hide, --flee or --vantage"),
+      detail("--min-range", "min_range", "Vantage: minimum distance to the target", "--vantage"),
+      detail("--max-range", "max_range", "Vantage: maximum distance to the target", "--vantage"),
+      detail("--overlap", "max_overlap", "Routes: maximum share that overlaps (default 0.6)",
+             "--to"),
+      detail("--stretch", "max_stretch",
+             "Routes: maximum length, as a multiple of the shortest (default 2)", "--to")};
 }
 
 inline void add_tactics_flags(CLI::App& app, Options& options) {
   add_world_flags(app, options);
   using Query = v1::TacticalQuery;
   MessageFlags query(app, options.tactic);
-  CLI::Option* from = query.point("--from", "Ask one query, from here", &Query::mutable_start);
+  CLI::Option* from = query.point("--from", "Start of a single query", &Query::mutable_start);
   all_need(from, add_tactic_questions(app, options.tactic));
   all_need(from, add_tactic_details(query));
   app.get_option("--flee")->needs("--threat");
-  all_need(
-      from,
-      {query.add<std::uint32_t>("--count", "The most options (default 3)", &Query::set_max_options),
-       query.number("--apart", "The least distance between them", &Query::set_min_separation)});
+  all_need(from, {query.add<std::uint32_t>("--count", "Maximum number of options (default 3)",
+                                           &Query::set_max_options),
+                  query.number("--apart", "Minimum distance between options",
+                               &Query::set_min_separation)});
   all_need(from, add_agent_flags(query));
   all_need(from, add_travel_flags(query));
   add_queries_flag(app, options)->excludes(from);
