@@ -206,7 +206,8 @@ std::optional<Flags> read_flags(int argc, char** argv) {
   add_limits(app, server.limits);
 
   app.option_defaults()->group("Monitoring");
-  app.add_option("--http", server.http, "Address for /metrics, /healthz and /readyz. Default: off")
+  app.add_option("--http", server.http,
+                 "Address for /metrics, /healthz and /readyz; port 0 picks a free port")
       ->type_name("HOST:PORT");
   add_choice(app, "--log-format", flags.log_format,
              {{"text", gate::LogFormat::kText}, {"json", gate::LogFormat::kJson}},
