@@ -12,7 +12,7 @@ SnapshotPtr World::play(const FrameParts& parts) {
   return latest;
 }
 
-SnapshotPtr World::play(const Frame& frame, std::vector<RefusedChange>* refused) {
+SnapshotPtr World::play(const GameFrame& frame, std::vector<RefusedChange>* refused) {
   FrameParts parts;
   parts.change_environment = [&] {
     return environment_->update(frame.level, frame.observers, {}, refused).snapshot;

@@ -27,7 +27,7 @@ struct WorldOptions {
 };
 
 /// What a game sends for one frame.
-struct Frame {
+struct GameFrame {
   LevelChanges level;
   ObserverChanges observers;
   std::optional<CrowdChanges> crowd;
@@ -87,7 +87,7 @@ class World {
   /// Plays one frame: changes the level and the observers at one revision, changes the crowd, and
   /// steps. Returns the snapshot that answers the frame's queries. Throws as its parts do, and the
   /// earlier parts then stand. If `refused` is given, bad items are listed there and left out.
-  SnapshotPtr play(const Frame& frame, std::vector<RefusedChange>* refused = nullptr);
+  SnapshotPtr play(const GameFrame& frame, std::vector<RefusedChange>* refused = nullptr);
   /// Runs the parts of a frame in that same order.
   static SnapshotPtr play(const FrameParts& parts);
 

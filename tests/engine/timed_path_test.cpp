@@ -132,6 +132,31 @@ TEST(TimedPaths, ALatestArrivalIsMetAcrossTheEyeOfACameraThatHasNoBody) {
   EXPECT_EQ(path.status, PathStatus::kFound);
 }
 
+TEST(TimedPaths, LikePlainPathsAndTacticsKeepClearOfAnObserverThatTheAgentDoesNotHideFrom) {
+  const Observer friendly{.id = "friend", .position = {5, 5}, .radius = 1};
+  const SnapshotPtr world = snapshot_of(room(), {friendly});
+  const auto expect_clear = [&](const Path& path) {
+    ASSERT_EQ(path.status, PathStatus::kFound);
+    for (std::size_t i = 1; i < path.points.size(); ++i) {
+      EXPECT_GT(Segment({path.points[i - 1], path.points[i]}).squared_distance(friendly.position),
+                squared(1.25));
+    }
+  };
+  for (const std::optional<Timing>& timing : {std::optional<Timing>(), {Timing{.speed = 2}}}) {
+    PathQuery query{.start = {1, 5}, .goal = {9, 5}, .radius = 0.3, .timing = timing};
+    query.profile.observer_filter.hide_from.emplace();
+    expect_clear(world->plan(query));
+
+    TacticalQuery routes;
+    routes.start = query.start;
+    routes.radius = query.radius;
+    routes.profile = query.profile;
+    routes.timing = timing;
+    routes.question = ask::Alternatives{.goal = query.goal};
+    expect_clear(world->advise(routes).options.at(0).path);
+  }
+}
+
 TEST(TimedPaths, APatrolThatGoesTooFarToBeMeasuredIsNamed) {
   const SnapshotPtr world = snapshot_of(hallway(), {pacing("comet", {12, 1}, {1e9, 1}, 20, 2)});
   EXPECT_THAT([&] { return world->plan(along_hallway()); },

@@ -39,7 +39,7 @@ std::unique_ptr<World> world_of(const v1::Scenario& scenario) {
 }
 
 /// What a game might send between two steps.
-Frame random_edit(Random& random, const World& world) {
+GameFrame random_edit(Random& random, const World& world) {
   const SnapshotPtr snapshot = world.snapshot();
   const Box bounds = snapshot->level().spec().bounds;
   const double size = bounds.longer_side() / 60;
@@ -50,7 +50,7 @@ Frame random_edit(Random& random, const World& world) {
   AgentSpec agent{name, place, random.within(bounds), size / 3, 2 * size};
   const AgentSpec& other = agents.empty() ? agent : agents[random.below(agents.size())];
 
-  Frame edit{.crowd = CrowdChanges()};
+  GameFrame edit{.crowd = CrowdChanges()};
   switch (random.below(9)) {
     case 0: {
       Obstacle crate = block(-size, -size, size, size, static_cast<ObstacleKind>(random.below(5)));
@@ -124,7 +124,7 @@ TEST_P(SavedScenario, GoesOnAsTheUnbrokenRunDoesThroughLoadsClonesAndEdits) {
     for (int step = 0; step < 240; ++step) {
       SCOPED_TRACE(testing::Message() << "seed " << seed << ", step " << step);
       if (random.below(6) == 0) {
-        const Frame edit = random_edit(random, *unbroken);
+        const GameFrame edit = random_edit(random, *unbroken);
         std::vector<RefusedChange> refused;
         unbroken->play(edit, &refused);
         resumed->play(edit, &refused);

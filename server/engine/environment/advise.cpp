@@ -120,8 +120,10 @@ TacticalAnswer Snapshot::advise(const TacticalQuery& query, const CancelCheck& c
   const auto measure = [&](const PathQuery& asked, Path& path) {
     measure_in_time(ahead, asked, cancelled, path);
   };
+  const std::vector<ObserverBody> bodies = observer_bodies(query.timing.has_value());
   TacticalAnswer answer =
-      in_context(*visibility, query.profile, query.radius, [&](const QueryContext& context) {
+      in_context(*visibility, query.profile, query.radius, [&](QueryContext context) {
+        context.bodies = bodies;
         return skulk::advise({context, ahead.moving.get(), revision_.time, look, measure,
                               level_state().disc_anywhere(observer_filter.stance, 0).occluders},
                              local, cancelled);

@@ -34,23 +34,22 @@ Path Snapshot::plan(const PathQuery& query, const CancelCheck& cancelled) const 
   frame.enter(local);
   Path path;
   const ObserverFilter observer_filter = query.profile.observer_filter.for_body(query.radius);
+  const std::vector<ObserverBody> bodies = observer_bodies(query.timing.has_value());
   if (query.timing) {
     local.timing->depart_time = query.timing->depart_time.value_or(revision_.time);
     const PredictedVisibility visibility =
         prediction(observer_filter, query.timing->margin, cancelled);
-    path = in_context(
-        *visibility.still, query.profile, query.radius, [&](const QueryContext& context) {
-          return plan_timed(context, visibility.moving.get(), local, cancelled, [&](Path& tried) {
-            measure_in_time(visibility, local, cancelled, tried);
-          });
-        });
+    path = in_context(*visibility.still, query.profile, query.radius, [&](QueryContext context) {
+      context.bodies = bodies;
+      return plan_timed(context, visibility.moving.get(), local, cancelled,
+                        [&](Path& tried) { measure_in_time(visibility, local, cancelled, tried); });
+    });
   } else {
     const ExposureDataPtr visibility =
         query.stealth_weight > 0 ? exposure_data(observer_filter, cancelled)
                                  : exposure_data_of_any_radius(observer_filter, cancelled);
     path = in_context(*visibility, query.profile, query.radius, [&](QueryContext context) {
-      // Paths also avoid the bodies of observers that the agent does not hide from.
-      context.bodies = visibility_field().bodies();
+      context.bodies = bodies;
       return plan_path(context, local, cancelled);
     });
   }

@@ -17,6 +17,13 @@
 namespace skulk {
 namespace {
 
+bool walks(const Observer& observer) {
+  const auto differ = [](const Keyframe& a, const Keyframe& b) { return a.position != b.position; };
+  return observer.velocity != Vec2() ||
+         (observer.patrol && std::ranges::adjacent_find(observer.patrol->keyframes, differ) !=
+                                 observer.patrol->keyframes.end());
+}
+
 constexpr double kPolygonArcStep = radians(2);
 
 PlacedObserver placed(const View& view, Vec2 origin) {
@@ -203,6 +210,18 @@ std::shared_ptr<const Forecast> Snapshot::forecast(const ObserverFilter& observe
                                                    double time_margin) const {
   Views views = members_of(observer_filter.hide_from, visibility_field().views());
   return take_movers(views, observer_filter, time_margin);
+}
+
+std::vector<ObserverBody> Snapshot::observer_bodies(bool timed) const {
+  const std::span<const ObserverBody> all = visibility_field().bodies();
+  std::vector<ObserverBody> bodies(all.begin(), all.end());
+  if (!timed || bodies.empty()) return bodies;
+  for (const auto& view : visibility_field().views()) {
+    const Observer& observer = view->observer();
+    if (observer.radius == 0 || !walks(observer)) continue;
+    bodies.erase(std::ranges::find(bodies, ObserverBody{view->eye(), observer.radius}));
+  }
+  return bodies;
 }
 
 std::shared_ptr<const Forecast> Snapshot::take_movers(Views& views,

@@ -182,6 +182,9 @@ class Snapshot {
   [[nodiscard]] std::shared_ptr<const Forecast> take_movers(Views& views,
                                                             const ObserverFilter& observer_filter,
                                                             double time_margin) const;
+  /// The bodies that a path keeps clear of, sorted by x, whether or not the agent hides from their
+  /// observers. A timed path leaves out those that walk, which are in its forecast.
+  [[nodiscard]] std::vector<ObserverBody> observer_bodies(bool timed) const;
   /// The crouched views that the dirty region leaves valid, for the next revision to reuse.
   [[nodiscard]] std::shared_ptr<const Views> crouched_views_past(
       const DirtyRegion& dirty_region) const;
