@@ -3,8 +3,9 @@ add_executable(skulk
   output_file.cpp plan.cpp probe.cpp status.cpp table.cpp tactics.cpp visibility.cpp
   crowd/command.cpp crowd/events.cpp crowd/exposure.cpp crowd/report.cpp crowd/simulate.cpp
   crowd/trace.cpp
-  analyze/attempt.cpp analyze/cast.cpp analyze/command.cpp analyze/jobs.cpp analyze/rows.cpp
+  analyze/attempt.cpp analyze/infiltration_setup.cpp analyze/command.cpp analyze/jobs.cpp
+  analyze/rows.cpp
   analyze/survey.cpp
-  load/command.cpp load/match.cpp load/script.cpp load/tally.cpp)
+  load/command.cpp load/match.cpp load/script.cpp load/load_stats.cpp)
 target_compile_definitions(skulk PRIVATE SKULK_VERSION="${PROJECT_VERSION}")
 target_link_libraries(skulk PRIVATE skulk_options skulk::picture skulk::session)

@@ -73,7 +73,7 @@ void create_environment(const Options& options) {
   }
   // Agents with eyes are observers.
   if (has_crowd(scenario)) *response.mutable_summary() = environment.get().summary();
-  warn_of_lost_aim(scenario);
+  warn_of_unknown_steering_target(scenario);
   print_summaries(response, {response.summary()}, options.json);
 }
 

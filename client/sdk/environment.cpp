@@ -21,10 +21,10 @@ auto call_in_epoch(LiveState& state, Method method, Request& request, const Call
     request.set_epoch(state.epoch());
     try {
       auto reply = state.connection().call(method, state.id(), request, attempts);
-      if (!keep(reply)) throw overtaken();
+      if (!keep(reply)) throw stale_reply_error();
       return reply;
     } catch (const Error& error) {
-      if (!state.can_mend(error)) throw;
+      if (!state.can_recover(error)) throw;
       if (!first) attempts.pause(error);
       attempts.await(state.restore(request.epoch()), error);
       if constexpr (requires { request.after_event(); }) {

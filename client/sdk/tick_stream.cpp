@@ -176,7 +176,7 @@ class TickStream::Frames {
     v1::TickRequest& frame = unanswered_.front();
     if (!(reply.has_write_status() ? state_->record(write_in(frame, reply), reply)
                                    : state_->saw(reply.revision()))) {
-      recover(overtaken());
+      recover(stale_reply_error());
       return;
     }
     if (reply.has_crowd_state()) last_event_ = reply.crowd_state().last_event();
@@ -199,8 +199,8 @@ class TickStream::Frames {
   void recover(const Error& cause) {
     call_.reset();
     written_ = 0;
-    const bool stale = state_->can_mend(cause);
-    if (!stale && !connection_.may_pass(cause)) return end(cause);
+    const bool stale = state_->can_recover(cause);
+    if (!stale && !connection_.is_retryable(cause)) return end(cause);
     if (unanswered_.empty()) return;  // The next frame opens a call.
 
     const bool first = !outage_;

@@ -45,7 +45,7 @@ v1::UpdateCrowdResponse send_crowd(const sdk::Environment& environment, v1::Crow
   }
 }
 
-std::optional<std::string> lost_aim(const v1::Scenario& scenario) {
+std::optional<std::string> unknown_steering_target(const v1::Scenario& scenario) {
   std::unordered_set<std::string_view> ids;
   for (const v1::Agent& agent : scenario.agents()) ids.insert(agent.id());
   for (const v1::Body& body : scenario.bodies()) ids.insert(body.id());
@@ -66,8 +66,9 @@ std::optional<std::string> lost_aim(const v1::Scenario& scenario) {
   return std::nullopt;
 }
 
-void warn_of_lost_aim(const v1::Scenario& scenario) {
-  if (const std::optional<std::string> fault = lost_aim(scenario)) spdlog::warn("{}", *fault);
+void warn_of_unknown_steering_target(const v1::Scenario& scenario) {
+  if (const std::optional<std::string> fault = unknown_steering_target(scenario))
+    spdlog::warn("{}", *fault);
 }
 
 }  // namespace skulk

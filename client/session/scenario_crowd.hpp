@@ -21,9 +21,9 @@ namespace skulk {
 v1::UpdateCrowdResponse send_crowd(const sdk::Environment& environment, v1::CrowdChanges crowd);
 
 /// An error message for the first steering behaviour whose target id names no agent or body.
-[[nodiscard]] std::optional<std::string> lost_aim(const v1::Scenario& scenario);
+[[nodiscard]] std::optional<std::string> unknown_steering_target(const v1::Scenario& scenario);
 
 /// On a server an unknown target is only a warning, since a game may add that member later.
-void warn_of_lost_aim(const v1::Scenario& scenario);
+void warn_of_unknown_steering_target(const v1::Scenario& scenario);
 
 }  // namespace skulk

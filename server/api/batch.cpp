@@ -93,7 +93,7 @@ void tactics_batch(const Snapshot& snapshot, const Repeated<v1::TacticalQuery>& 
     v1::TacticalResult* result = out->Mutable(i);
     auto fault = fault_of({"tactics", i}, [&] {
       const TacticalQuery query = from_proto(queries[i]);
-      write(snapshot.advise(query, cancelled), result);
+      write(snapshot.run_tactic(query, cancelled), result);
       write(snapshot.warnings(query.profile), result->mutable_warnings());
     });
     if (!fault) return;

@@ -17,7 +17,7 @@ endif()
 
 skulk_library(geometry
   SOURCES geometry/cell_mesh.cpp geometry/geos.cpp geometry/margin.cpp geometry/outlines.cpp
-          geometry/tangle.cpp geometry/wall_repair.cpp
+          geometry/intersection_count.cpp geometry/wall_repair.cpp
   PUBLIC skulk::core
   PRIVATE PkgConfig::GEOS)
 
@@ -43,8 +43,8 @@ skulk_library(nav
           nav/graph/graph_layout.cpp nav/graph/graph_rows.cpp nav/graph/graph_wiring.cpp
           nav/graph/landmarks.cpp
 
-          nav/features/enclosures.cpp nav/features/ends.cpp nav/features/nav_query.cpp
-          nav/features/overlay.cpp nav/features/skirt.cpp nav/features/sweep.cpp
+          nav/features/enclosures.cpp nav/features/endpoints.cpp nav/features/nav_query.cpp
+          nav/features/overlay.cpp nav/features/barrier_detour.cpp nav/features/sweep.cpp
   PUBLIC skulk::medial_axis skulk::visibility
   PRIVATE Boost::headers)
 
@@ -69,8 +69,8 @@ skulk_library(timed
   PUBLIC skulk::path)
 
 skulk_library(tactics
-  SOURCES tactics/advice.cpp tactics/alternatives.cpp tactics/corners.cpp tactics/exits.cpp
-          tactics/flight.cpp tactics/flood.cpp tactics/pursuit.cpp tactics/shelter.cpp
+  SOURCES tactics/run_tactic.cpp tactics/alternatives.cpp tactics/corners.cpp tactics/exits.cpp
+          tactics/flee_search.cpp tactics/flood.cpp tactics/pursuit.cpp tactics/shelter.cpp
           tactics/sight_test.cpp tactics/spots.cpp tactics/tactical_context.cpp
   PUBLIC skulk::timed)
 
@@ -83,8 +83,9 @@ skulk_library(level
   PUBLIC skulk::timed)
 
 skulk_library(environment
-  SOURCES environment/advise.cpp environment/answer.cpp environment/body_map.cpp
-          environment/encounter.cpp environment/environment.cpp environment/exposure_cache.cpp
+  SOURCES environment/snapshot_tactics.cpp environment/answer.cpp environment/body_map.cpp
+          environment/mover_visibility.cpp environment/environment.cpp
+          environment/exposure_cache.cpp
           environment/observer_edit.cpp environment/snapshot.cpp environment/timed_measure.cpp
           environment/unmatched_names.cpp
   PUBLIC skulk::level skulk::tactics)
@@ -92,7 +93,7 @@ skulk_library(environment
 skulk_library(crowd
   SOURCES crowd/spec/serialize.cpp
 
-          crowd/agent/agent_nav_context.cpp crowd/agent/agent_pool.cpp crowd/agent/footing.cpp
+          crowd/agent/agent_nav_context.cpp crowd/agent/agent_pool.cpp crowd/agent/depenetration.cpp
           crowd/agent/moved_body.cpp crowd/agent/neighbours.cpp crowd/agent/path_follower.cpp
           crowd/agent/standing_bodies.cpp
 
@@ -101,10 +102,11 @@ skulk_library(crowd
           crowd/flow_field/field_mesh.cpp crowd/flow_field/flow_field.cpp
 
           crowd/avoidance/avoidance.cpp crowd/avoidance/bottlenecks.cpp
-          crowd/avoidance/right_of_way.cpp crowd/avoidance/shade.cpp crowd/avoidance/traffic.cpp
+          crowd/avoidance/right_of_way.cpp crowd/avoidance/exposure_limits.cpp
+          crowd/avoidance/traffic.cpp
 
           crowd/following/agent_plan.cpp crowd/following/arrival.cpp crowd/following/move_task.cpp
-          crowd/following/path_review.cpp crowd/following/punctuality.cpp
+          crowd/following/path_review.cpp crowd/following/timed_following.cpp
           crowd/following/pursuit.cpp crowd/following/replanning.cpp
 
           crowd/steering/steer_aimed.cpp crowd/steering/steer_roaming.cpp

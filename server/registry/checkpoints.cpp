@@ -77,7 +77,7 @@ void LoadedEnvironment::store_checkpoint(const CancelCheck& cancelled) {
     write.checkpoint = checkpoint(frozen);
   }
   write.complete = false;
-  write.kind = store::Transaction::kHastyWrite;
+  write.kind = store::Transaction::kAsyncWrite;
   const std::chrono::duration<double> by_size(
       static_cast<double>(write.checkpoint->world().size()) / kCheckpointBytesPerSecond);
   next_checkpoint_at_ =
@@ -107,7 +107,7 @@ bool LoadedEnvironment::enrol() {
     if (keeps_checkpoints()) write.checkpoint = checkpoint(freeze({}));
     write.complete = false;
   } else {
-    write.kind = store::Transaction::kHastyWrite;
+    write.kind = store::Transaction::kAsyncWrite;
   }
   note(write, *first);
   has_row_ = true;
@@ -171,7 +171,7 @@ void LoadedEnvironment::destroy() {
   if (!has_row_) return;
   try {
     store_->remove(*lease_, id(),
-                   durable() ? store::Transaction::kWrite : store::Transaction::kHastyWrite);
+                   durable() ? store::Transaction::kWrite : store::Transaction::kAsyncWrite);
   } catch (const StaleEpoch&) {
     if (!store_->shared()) return;  // Its first checkpoint never reached the store.
     open_ = true;

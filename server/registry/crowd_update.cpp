@@ -17,13 +17,13 @@ void add_item_error(const std::string& id, const Fault& fault, StatusCode code,
 
 }  // namespace
 
-CrowdUpdate::CrowdUpdate(const v1::CrowdChanges& message, Manner manner)
-    : message_(message), manner_(manner) {
+CrowdUpdate::CrowdUpdate(const v1::CrowdChanges& message, ErrorPolicy policy)
+    : message_(message), policy_(policy) {
   const OnFault keep = [&](const std::string& id, const Fault& fault) {
     unconverted_[fault.item()] = {id, fault};
   };
   changes_ = within({"changes"}, [&] {
-    return changes_of(message, manner == Manner::kLenient ? keep : nullptr);
+    return changes_of(message, policy == ErrorPolicy::kLenient ? keep : nullptr);
   });
 }
 
@@ -32,7 +32,7 @@ store::Receipt CrowdUpdate::apply(const std::string& request_id, LiveCrowd& crow
   if (const store::Receipt* known = crowd.update_receipts().find(request_id)) return *known;
   store::Receipt receipt;
   receipt.set_request_id(request_id);
-  if (manner_ == Manner::kLenient) {
+  if (policy_ == ErrorPolicy::kLenient) {
     apply_leniently(crowd, snapshot, quota, receipt);
   } else {
     within({"changes"}, [&] { quota.check_eyes(changes_, crowd.crowd_system(), snapshot); });

@@ -13,13 +13,13 @@ namespace skulk::service {
 class CrowdUpdate {
  public:
   /// What a bad item does.
-  enum class Manner {
+  enum class ErrorPolicy {
     kWhole,    ///< It throws, naming "changes.set_agents[2]...", and nothing changes.
     kLenient,  ///< It is left out, and listed in the receipt as "crowd_changes.set_agents[2]".
   };
 
   /// `message` has passed `check_counts`, and outlives this.
-  CrowdUpdate(const v1::CrowdChanges& message, Manner manner);
+  CrowdUpdate(const v1::CrowdChanges& message, ErrorPolicy policy);
 
   /// Applies them to a locked crowd, unless their request id has acted before. Returns the receipt
   /// of the time that they acted.
@@ -37,7 +37,7 @@ class CrowdUpdate {
   void note_handles(const CrowdSystem& crowd_system, store::Receipt& receipt) const;
 
   const v1::CrowdChanges& message_;
-  Manner manner_;
+  ErrorPolicy policy_;
   /// The id and the fault of each item that did not convert, by the engine's name for the item.
   std::map<std::string, std::pair<std::string, Fault>> unconverted_;
   CrowdChanges changes_;

@@ -98,7 +98,7 @@ void Crowds::update(const v1::UpdateCrowdRequest& request, const LoadedPtr& load
     return write(loaded->snapshot()->revision(), reply->mutable_revision());
   }
   within({"changes"}, [&] { check_counts(request.changes(), quota_.limits().agents); });
-  CrowdUpdate changes(request.changes(), CrowdUpdate::Manner::kWhole);
+  CrowdUpdate changes(request.changes(), CrowdUpdate::ErrorPolicy::kWhole);
 
   Visit visit(*loaded, quota_, cancelled);
   const store::Receipt receipt = apply(changes, request.request_id(), loaded, visit);
@@ -179,7 +179,7 @@ SnapshotPtr Crowds::play(const v1::TickRequest& frame, const LoadedPtr& loaded,
   };
   if (frame.crowd_changes().ByteSizeLong() > 0) {
     parts.change_crowd = [&] {
-      CrowdUpdate changes(frame.crowd_changes(), CrowdUpdate::Manner::kLenient);
+      CrowdUpdate changes(frame.crowd_changes(), CrowdUpdate::ErrorPolicy::kLenient);
       const store::Receipt receipt = apply(changes, frame.request_id(), loaded, visit());
       reply->mutable_errors()->MergeFrom(receipt.errors());
       changes.write_members(receipt, reply->mutable_members());

@@ -59,7 +59,7 @@ Housekeeper::~Housekeeper() {
     attempts.make([&] {
       for_each_loaded(environments_.all(), [&](const LoadedPtr& loaded) {
         if (loaded->durability() == v1::DURABILITY_EPHEMERAL || !loaded->lease()->holds()) return;
-        loaded->hand_over(loaded->freeze(after(1s)), store::Transaction::kHastyWrite);
+        loaded->hand_over(loaded->freeze(after(1s)), store::Transaction::kAsyncWrite);
       });
     });
     attempts.make([&] { store_->flush(); });

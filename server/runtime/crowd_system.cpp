@@ -163,7 +163,7 @@ std::vector<std::string> CrowdSystem::warnings(const CrowdChanges& changes,
   };
   const auto check_goal = [&](const auto& item) {
     const Agent* agent = item.goal ? crowd_->pool().agent(handle_of(item.id)) : nullptr;
-    if (agent == nullptr || !agent->led() || heeds_goal(agent->spec->tree)) return;
+    if (agent == nullptr || !agent->has_tree() || heeds_goal(agent->spec->tree)) return;
     names.check({agent->spec->tree}, owner("agent", item.id), "goal",
                 "move to the goal is in the tree", heeds_goal);
   };
@@ -225,7 +225,7 @@ std::vector<MindReport> CrowdSystem::minds(const Snapshot& snapshot,
   if (!ids.empty()) return reports;
   pool.visit_all([&]<typename Member>(const Member& member) {
     if constexpr (std::is_same_v<Member, Agent>) {
-      if (member.led() || member.has_eyes || perception.is_detected(member.handle))
+      if (member.has_tree() || member.has_eyes || perception.is_detected(member.handle))
         add(member.spec->id);
     } else {
       if (perception.is_detected(member.spec().handle)) add(member.spec().id);
@@ -239,7 +239,7 @@ std::vector<MindReport> CrowdSystem::minds(const Snapshot& snapshot,
 
 ProbabilityMap CrowdSystem::probability_map(const SnapshotPtr& snapshot, const std::string& team,
                                             const std::string& enemy_id) const {
-  const TeamState& side = minds_->perception().side_of(team);
+  const TeamState& side = minds_->perception().team_state_of(team);
   if (!side.spec.probability_map) {
     throw NotFound("team", fmt::format("'{:.200}' has no probability map", team));
   }

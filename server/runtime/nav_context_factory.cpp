@@ -23,7 +23,7 @@ PredictedVisibility NavContextFactory::prediction_of(const Snapshot& snapshot,
   Belief belief;
   if (key.own_team)
     belief = perception_.belief_of(*key.own_team, crowd_.pool(), snapshot.level().origin());
-  if (!key.led) belief = {.own = std::move(belief.own)};
+  if (!key.has_tree) belief = {.own = std::move(belief.own)};
   if (key.own_team && !key.own_team->empty() && !observer_filter.hide_from) {
     for (const auto& view : snapshot.visibility_field().views()) {
       if (view->observer().team == *key.own_team) belief.own.push_back(view->observer().id);
@@ -33,7 +33,7 @@ PredictedVisibility NavContextFactory::prediction_of(const Snapshot& snapshot,
   if (belief.empty()) {
     if (key.timed) return snapshot.prediction(observer_filter, key.time_margin);
     return {snapshot.exposure_data(observer_filter),
-            key.led ? snapshot.forecast(observer_filter, key.time_margin) : nullptr};
+            key.has_tree ? snapshot.forecast(observer_filter, key.time_margin) : nullptr};
   }
   PredictedVisibility prediction = snapshot.predict_from_belief(
       observer_filter, key.time_margin, belief, key.timed, believed_[key].lock());

@@ -31,7 +31,7 @@ using Rows = std::vector<Row>;
 enum class Transaction {
   kRead,       ///< All statements see one snapshot.
   kWrite,      ///< On disk once committed.
-  kHastyWrite  ///< Need not wait for the disk, so a crash of the database may undo the commit.
+  kAsyncWrite  ///< Need not wait for the disk, so a crash of the database may undo the commit.
 };
 
 /// A connection to SQLite or PostgreSQL, for one thread at a time. Its calls throw Unreadable if

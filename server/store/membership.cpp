@@ -16,10 +16,10 @@ constexpr double kGrace = 1.05;
 Membership::Membership(Connect connect, std::chrono::duration<double> term)
     : database_(std::move(connect), 1), term_(std::chrono::duration_cast<Clock::duration>(term)) {
   join();
-  heart_.emplace("renew this replica's lease", term / kBeatsPerTerm, [this] {
+  heartbeat_.emplace("renew this replica's lease", term / kBeatsPerTerm, [this] {
     try {
       renew();
-      bury_the_silent();
+      remove_dead_replicas();
     } catch (const Error&) {
       // If the store was down, the other replicas could not send heartbeats either.
       others_.clear();
@@ -29,8 +29,8 @@ Membership::Membership(Connect connect, std::chrono::duration<double> term)
 }
 
 void Membership::leave() {
-  if (!heart_) return;
-  heart_.reset();
+  if (!heartbeat_) return;
+  heartbeat_.reset();
   lease_->until = Clock::time_point::min();
   try {
     database_.run("DELETE FROM skulk_replicas WHERE id = $1", {lease_->replica});
@@ -58,7 +58,7 @@ void Membership::join() {
 void Membership::renew() {
   const Clock::time_point sent = Clock::now();
   bool alive = false;
-  database_.transact(Transaction::kHastyWrite, [&](Database& database) {
+  database_.transact(Transaction::kAsyncWrite, [&](Database& database) {
     alive = database.changes("UPDATE skulk_replicas SET beat = beat + 1 WHERE id = $1 RETURNING id",
                              {lease_->replica});
   });
@@ -68,7 +68,7 @@ void Membership::renew() {
   join();
 }
 
-void Membership::bury_the_silent() {
+void Membership::remove_dead_replicas() {
   const Rows rows =
       database_.run("SELECT id, beat FROM skulk_replicas WHERE id <> $1", {lease_->replica});
   const Clock::time_point now = Clock::now();

@@ -39,14 +39,14 @@ class Membership {
 
   void join();
   void renew();
-  void bury_the_silent();
+  void remove_dead_replicas();
 
   Pool database_;
   Clock::duration term_;
   mutable std::mutex mutex_;  ///< Guards the pointer, which only the heartbeat thread changes.
   std::shared_ptr<Lease> lease_;
   std::map<std::int64_t, Sighting> others_;
-  std::optional<PeriodicTask> heart_;
+  std::optional<PeriodicTask> heartbeat_;
 };
 
 }  // namespace skulk::store

@@ -75,7 +75,7 @@ class Postgresql final : public Database {
  private:
   void begin(Transaction kind) override {
     run(kind == Transaction::kRead ? "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY" : "BEGIN");
-    if (kind == Transaction::kHastyWrite) run("SET LOCAL synchronous_commit = off");
+    if (kind == Transaction::kAsyncWrite) run("SET LOCAL synchronous_commit = off");
   }
 
   static Rows rows_of(const PGresult* result) {

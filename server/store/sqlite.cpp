@@ -47,7 +47,7 @@ class Sqlite final : public Database {
  private:
   void begin(Transaction kind) override {
     if (kind != Transaction::kRead) {
-      run(kind == Transaction::kHastyWrite ? "PRAGMA synchronous = NORMAL"
+      run(kind == Transaction::kAsyncWrite ? "PRAGMA synchronous = NORMAL"
                                            : "PRAGMA synchronous = FULL");
     }
     run(kind == Transaction::kRead ? "BEGIN" : "BEGIN IMMEDIATE");

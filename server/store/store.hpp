@@ -102,7 +102,7 @@ class Store {
   /// False if the id is taken.
   [[nodiscard]] bool add(const Lease& lease, const Write& first);
   void write(const Lease& lease, const Write& write);
-  /// Waits until all earlier writes, including those of kHastyWrite, are on disk.
+  /// Waits until all earlier writes, including those of kAsyncWrite, are on disk.
   void flush();
   /// Writes observers in one transaction. A list is written only if its stamp matches the stored
   /// stamp. Marks do not change.

@@ -64,10 +64,10 @@ void print_row(const Row& row) {
 
 double Samples::mean() const { return std::reduce(values.begin(), values.end()) / values.size(); }
 
-double Samples::quantile(double share) const {
+double Samples::quantile(double fraction) const {
   std::vector<double> sorted = values;
   std::ranges::sort(sorted);
-  return sorted.at(static_cast<std::size_t>(share * sorted.size()));
+  return sorted.at(static_cast<std::size_t>(fraction * sorted.size()));
 }
 
 void Report::print(bool json) const {

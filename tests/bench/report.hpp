@@ -20,7 +20,7 @@ struct Samples {
   }
 
   [[nodiscard]] double mean() const;
-  [[nodiscard]] double quantile(double share) const;
+  [[nodiscard]] double quantile(double fraction) const;
   [[nodiscard]] double median() const { return quantile(0.5); }
 };
 

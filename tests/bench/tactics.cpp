@@ -34,9 +34,9 @@ void measure_tactics(const Workload& workload, Report& report) {
                                 .stealth_weight = plain.stealth_weight,
                                 .profile = plain.profile,
                                 .timing = timing};
-      counts[i].values.push_back(static_cast<double>(snapshot->advise(query).options.size()));
+      counts[i].values.push_back(static_cast<double>(snapshot->run_tactic(query).options.size()));
       for (int round = 0; round < workload.rounds; ++round) {
-        rows[i].ours.time([&] { static_cast<void>(snapshot->advise(query)); });
+        rows[i].ours.time([&] { static_cast<void>(snapshot->run_tactic(query)); });
         rows[i].theirs.time([&] { static_cast<void>(snapshot->plan(plain)); });
       }
     }

@@ -15,7 +15,7 @@ skulk_test(features LABEL engine
   LIBRARIES skulk::test_support)
 
 skulk_test(engine
-  SOURCES corridor_test.cpp ends_test.cpp environment_test.cpp input_test.cpp map_test.cpp
+  SOURCES corridor_test.cpp endpoints_test.cpp environment_test.cpp input_test.cpp map_test.cpp
           path_property_test.cpp path_test.cpp sight_test.cpp
   LIBRARIES skulk::test_support)
 
@@ -31,14 +31,15 @@ skulk_test(timed LABEL engine
   LIBRARIES skulk::observed_level)
 
 skulk_test(tactics LABEL engine
-  SOURCES alternatives_test.cpp flight_test.cpp shelter_test.cpp tactical_query_test.cpp
+  SOURCES alternatives_test.cpp flee_search_test.cpp shelter_test.cpp tactical_query_test.cpp
   LIBRARIES skulk::observed_level)
 
 skulk_test(repair LABEL engine
   SOURCES ../support/edits.cpp layers_test.cpp repair_test.cpp
   LIBRARIES skulk::test_support)
 
-skulk_test(tangle LABEL engine SOURCES tangle_test.cpp LIBRARIES skulk::test_support)
+skulk_test(intersection_count LABEL engine
+  SOURCES intersection_count_test.cpp LIBRARIES skulk::test_support)
 
 skulk_library(crowd_harness SOURCES ../support/crowd_harness.cpp PUBLIC skulk::test_support GTest::gtest)
 

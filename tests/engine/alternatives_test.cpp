@@ -14,7 +14,7 @@ TEST(Alternatives, TakeEachStreetOnceFromShortestToMostHidden) {
       .question = ask::Alternatives{{55, 20}}, .start = {5, 20}, .radius = 0.4, .max_options = 5};
   const auto streets = [&](const std::vector<Observer>& observers) {
     std::vector<int> found;
-    for (const TacticalOption& option : snapshot_of(level, observers)->advise(query).options) {
+    for (const TacticalOption& option : snapshot_of(level, observers)->run_tactic(query).options) {
       const double y = first_part(option.path.points, option.path.length / 2).back().y;
       found.push_back(y < 8 ? 0 : y < 24 ? 1 : 2);
     }
@@ -30,9 +30,9 @@ TEST(Alternatives, TakeEachStreetOnceFromShortestToMostHidden) {
   EXPECT_THAT(streets(guards), testing::ElementsAre(2));
 
   query.max_options = 5;
-  EXPECT_EQ(snapshot_of(hall(60, 44))->advise(query).options.size(), 1) << "no wiggles";
+  EXPECT_EQ(snapshot_of(hall(60, 44))->run_tactic(query).options.size(), 1) << "no wiggles";
   query.question = ask::Alternatives{{30, 12}};
-  EXPECT_EQ(snapshot_of(level)->advise(query).status, TacticalStatus::kGoalBlocked);
+  EXPECT_EQ(snapshot_of(level)->run_tactic(query).status, TacticalStatus::kGoalBlocked);
 }
 
 /// The share of a line that is within `reach` of another, with nothing between.
@@ -62,11 +62,11 @@ TEST(Alternatives, OverlapLittleAndIncludeTheCheapestRoute) {
     const Vec2 goal = free_point(random, level, 0.31);
     const Path cheapest = snapshot->plan({start, goal, 0.3});
     const Options options = snapshot
-                                ->advise({.question = ask::Alternatives{goal, 0.5, 1.8},
-                                          .start = start,
-                                          .radius = 0.3,
-                                          .max_options = 4,
-                                          .min_separation = 1.5})
+                                ->run_tactic({.question = ask::Alternatives{goal, 0.5, 1.8},
+                                              .start = start,
+                                              .radius = 0.3,
+                                              .max_options = 4,
+                                              .min_separation = 1.5})
                                 .options;
     ASSERT_EQ(options.empty(), cheapest.status != PathStatus::kFound);
     if (options.empty()) continue;
@@ -111,7 +111,7 @@ TEST(Alternatives, PassAGuardUnseenOnEitherHandInBoundsOfAnySize) {
     const Observer guard{.id = "a", .position = post, .range = 15, .falloff = Falloff::kNone};
     std::vector<bool> north;
     for (const TacticalOption& option :
-         snapshot_of(hall(side, side), {guard})->advise(query).options) {
+         snapshot_of(hall(side, side), {guard})->run_tactic(query).options) {
       if (option.path.exposure > 0.05) continue;
       EXPECT_LT(option.path.length, 71) << side;
       north.push_back(first_part(option.path.points, option.path.length / 2).back().y > post.y);
@@ -124,7 +124,7 @@ TEST(Alternatives, TakeEachStreetInBoundsOfAnySize) {
   for (const double side : {100.0, 200.0, 300.0, 600.0, 1000.0, 2000.0, 4000.0}) {
     const LevelSpec level = hall(side, side, {block(15, 8, 45, 16), block(15, 24, 45, 38)});
     const TacticalQuery query{ask::Alternatives{{55, 20}}, {5, 20}, 0.4};
-    EXPECT_EQ(snapshot_of(level)->advise(query).options.size(), 3) << side;
+    EXPECT_EQ(snapshot_of(level)->run_tactic(query).options.size(), 3) << side;
   }
 }
 

@@ -55,8 +55,8 @@ TEST(SightRay, EndsAtTheFirstWallOrShutDoor) {
       const oracle::BruteSight::Hit hit = sight.first_hit(from, to);
       const RayAnswer ray = snapshot.sight_ray(from, to, stance);
       ASSERT_EQ(ray.hit, hit.edge != nullptr);
-      ASSERT_NEAR(ray.distance, hit.share * distance(from, to), 1e-3);
-      ASSERT_NEAR(distance(ray.point, lerp(from, to, hit.share)), 0, 1e-3);
+      ASSERT_NEAR(ray.distance, hit.fraction * distance(from, to), 1e-3);
+      ASSERT_NEAR(distance(ray.point, lerp(from, to, hit.fraction)), 0, 1e-3);
       ASSERT_EQ(ray.normal.has_value(), ray.hit);
       if (!ray.hit) continue;
       const Vec2 across = unit(left_of(hit.edge->to - hit.edge->from));

@@ -46,7 +46,7 @@ TEST(CorridorMap, LocatesEveryPointWithItsTrueClearance) {
       if (!place) continue;
       // It lies on the spoke from its nearest wall point to the axis.
       const AxisPoint top =
-          level.nav_data(Layer::kGround)->corridors->axis().point_at(place->edge, place->share);
+          level.nav_data(Layer::kGround)->corridors->axis().point_at(place->edge, place->fraction);
       ASSERT_NEAR(distance(top.left, place->point), place->clearance, kRounding);
       ASSERT_NEAR(distance(top.center, place->point), top.clearance - place->clearance, kRounding);
     }

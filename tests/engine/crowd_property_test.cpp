@@ -180,12 +180,14 @@ TEST(CrowdProperties, NoSampledVelocityIsNearerToTheWishThanTheChosenOne) {
                return dot(v, plane.normal) >= plane.least - 1e-8;
              });
     };
-    const Vec2 wish = capped(random.within(square), 1);
-    const Vec2 chosen = nearest_within(planes, wish, 1);
+    const Vec2 desired_velocity = capped(random.within(square), 1);
+    const Vec2 chosen = nearest_within(planes, desired_velocity, 1);
     ASSERT_TRUE(fits(chosen)) << "seed " << seed;
     for (int i = 0; i < 500; ++i) {
       const Vec2 other = random.within(square);
-      ASSERT_TRUE(!fits(other) || distance(other, wish) >= distance(chosen, wish) - 1e-8) << seed;
+      ASSERT_TRUE(!fits(other) ||
+                  distance(other, desired_velocity) >= distance(chosen, desired_velocity) - 1e-8)
+          << seed;
     }
   }
 }

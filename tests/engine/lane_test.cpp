@@ -209,7 +209,7 @@ TEST(Lanes, HidingFromCamerasCostsAboutTheSameInACityAsInTheStreetsAlone) {
                                 .radius = 0.4,
                                 .timing = Timing{3},
                                 .max_options = 1};
-      sum += snapshot->advise(query).options.at(0).path.cost;
+      sum += snapshot->run_tactic(query).options.at(0).path.cost;
     }
     return sum;
   };
@@ -246,7 +246,7 @@ TEST(Lanes, TheWayToAVantagePointTakesOne) {
                                {"right", at(0, -0.5), at.degrees - 90, 180, 15}});
     const TacticalQuery query{ask::Vantage{.target = at(25, 0), .max_range = 6}, at(-17, 0), 0.4,
                               1};
-    const std::vector<TacticalOption> options = snapshot->advise(query).options;
+    const std::vector<TacticalOption> options = snapshot->run_tactic(query).options;
     ASSERT_FALSE(options.empty());
     EXPECT_LT(options[0].path.cost, 1.05 * distance(query.start, options[0].path.points.back()));
   }

@@ -49,10 +49,10 @@ TEST(VisibilityMap, ASampleBlendsTheFourCellsRoundIt) {
       const auto at = [&](int right, int up) -> double { return map.at(column + right, row + up); };
       // A cell in a wall reads as 0, but is left out of a sample.
       if (std::min({at(0, 0), at(1, 0), at(0, 1), at(1, 1)}) == 0) continue;
-      const Vec2 share{random.between(0.01, 0.99), random.between(0.01, 0.99)};
-      const double blend = std::lerp(std::lerp(at(0, 0), at(1, 0), share.x),
-                                     std::lerp(at(0, 1), at(1, 1), share.x), share.y);
-      ASSERT_NEAR(map.sample(grid.center(column, row) + share * grid.cell_size), blend, 1e-4);
+      const Vec2 fraction{random.between(0.01, 0.99), random.between(0.01, 0.99)};
+      const double blend = std::lerp(std::lerp(at(0, 0), at(1, 0), fraction.x),
+                                     std::lerp(at(0, 1), at(1, 1), fraction.x), fraction.y);
+      ASSERT_NEAR(map.sample(grid.center(column, row) + fraction * grid.cell_size), blend, 1e-4);
       ++lit;
     }
   }

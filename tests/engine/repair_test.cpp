@@ -72,7 +72,8 @@ void expect_same_axis_and_rooms(const CorridorMap& map, const CorridorMap& fresh
       if (theirs.clearance < radius + kRounding) continue;
       const Location ours = map.locate(theirs.point).value_or(Location{});
       ASSERT_NEAR(ours.clearance, theirs.clearance, kRounding);
-      ASSERT_NEAR(map.axis().point_at(ours.edge, ours.share).clearance, ours.clearance, kRounding);
+      ASSERT_NEAR(map.axis().point_at(ours.edge, ours.fraction).clearance, ours.clearance,
+                  kRounding);
       const VertexId room = map.room(ours, body);
       const VertexId fresh_room = fresh.room(theirs, body);
       ASSERT_EQ(to_fresh.emplace(room, fresh_room).first->second, fresh_room);

@@ -28,7 +28,7 @@ TEST(HidingSpots, HideTheWholeBodyAndCostLittleMoreThanTheBestOfManyPlaces) {
                                 .radius = radius,
                                 .profile = {.observer_filter = observer_filter},
                                 .min_separation = 2};
-      const Options options = snapshot->advise(query).options;
+      const Options options = snapshot->run_tactic(query).options;
       expect_sound(world.level, query, options);
       EXPECT_TRUE(std::ranges::is_sorted(options, {}, [](auto& one) { return one.path.cost; }));
       for (const TacticalOption& option : options) {
@@ -57,7 +57,7 @@ TEST(HidingSpots, LieWhereTheGraphHasNoNode) {
   const auto hide = [](LevelSpec level, double margin = 0) {
     level.graph_spacing = 4;
     return snapshot_of(level, {{"guard", {2, 10}}})
-        ->advise({ask::Hide{{.margin = margin}}, {5, 10}, 0.3})
+        ->run_tactic({ask::Hide{{.margin = margin}}, {5, 10}, 0.3})
         .options;
   };
   const Options alcove = hide(hall(40, 24, {block(0, 20, 30, 24), block(30.7, 20, 40, 24)}));
@@ -77,13 +77,13 @@ TEST(HidingSpots, LieJustOutsideAViewOrInAThinShadowInBoundsOfAnySize) {
     const LevelSpec level{{{-side / 2, -side / 2}, {side / 2, side / 2}}};
     const TacticalQuery query{ask::Hide{{.margin = 0.1}}, {10, 3}, 0.4};
     const Options beyond_range =
-        snapshot_of(level, {{.id = "guard", .range = 15}})->advise(query).options;
+        snapshot_of(level, {{.id = "guard", .range = 15}})->run_tactic(query).options;
     ASSERT_FALSE(beyond_range.empty());
     EXPECT_LT(beyond_range[0].path.length, 1.05 * (15.5 - length(query.start)));
 
     const Options between_cones =
         snapshot_of(level, {{"north", {0, 0.55}, 90, 180, 40}, {"south", {0, -0.55}, 270, 180, 40}})
-            ->advise(query)
+            ->run_tactic(query)
             .options;
     ASSERT_FALSE(between_cones.empty());
     EXPECT_NEAR(place_of(between_cones[0]).y, 0, 0.05);
@@ -106,13 +106,13 @@ TEST(HidingSpots, LieInASmallPocketBetweenThreeViewsOrThreats) {
       const TacticalQuery unseen{.question = ask::Hide{{.max_length = 5}},
                                  .start = pocket + direction(radians(degrees)) * 3,
                                  .radius = 0.4};
-      const Options by_guards = snapshot_of(hall(side, side), guards)->advise(unseen).options;
+      const Options by_guards = snapshot_of(hall(side, side), guards)->run_tactic(unseen).options;
       ASSERT_EQ(by_guards.size(), 1);
       EXPECT_LT(distance(place_of(by_guards[0]), pocket), 0.25);
 
       TacticalQuery chased = unseen;
       std::get<ask::Hide>(chased.question).threats = threats;
-      const Options by_threats = snapshot_of(hall(side, side))->advise(chased).options;
+      const Options by_threats = snapshot_of(hall(side, side))->run_tactic(chased).options;
       ASSERT_EQ(by_threats.size(), 1);
       EXPECT_LT(distance(place_of(by_threats[0]), pocket), 0.25);
     }
@@ -125,7 +125,7 @@ TEST(HidingSpots, LieBetweenAPillarAndAWallInBoundsOfAnySize) {
                           {block(-1, -1, 21, 0), block(-1, 0, 0, 14), block(20, 0, 21, 14),
                            block(-1, 14, 21, 15), block(18.9, 6.62, 19.2, 7.38)}};
     const Options options =
-        snapshot_of(level, {{"lamp", {10, 7}}})->advise({ask::Hide{}, {3, 3}, 0.35}).options;
+        snapshot_of(level, {{"lamp", {10, 7}}})->run_tactic({ask::Hide{}, {3, 3}, 0.35}).options;
     ASSERT_EQ(options.size(), 1) << half;
     EXPECT_LT(distance(place_of(options[0]), {19.6, 7}), 0.1);
   }
@@ -135,9 +135,9 @@ TEST(HidingSpots, LieInADarkZoneThatIsHardlyLargerThanTheBody) {
   const Zone locker{
       .id = "locker", .shape = block(20.13, 7.29, 21.03, 8.19).shape, .visibility_factor = 0};
   const SnapshotPtr world = snapshot_of(hall(200, 30), {{"lamp", {5, 5}}}, {.zones = {locker}});
-  EXPECT_LT(
-      distance(place_of(world->advise({ask::Hide{}, {9, 9}, 0.4}).options.at(0)), {20.58, 7.74}),
-      0.1);
+  EXPECT_LT(distance(place_of(world->run_tactic({ask::Hide{}, {9, 9}, 0.4}).options.at(0)),
+                     {20.58, 7.74}),
+            0.1);
 }
 
 TEST(HidingSpots, UseKeysLinksAndDarkZones) {
@@ -145,7 +145,7 @@ TEST(HidingSpots, UseKeysLinksAndDarkZones) {
   Features features{{{"vault", {20.5, 4}, {20.5, 6}, DoorState::kLocked, {"brass"}}}};
   TacticalQuery query{ask::Hide{}, {5, 5}, 0.4};
   const auto hide = [&] {
-    return snapshot_of(level, {{"guard", {2, 5}}}, features)->advise(query);
+    return snapshot_of(level, {{"guard", {2, 5}}}, features)->run_tactic(query);
   };
   EXPECT_EQ(hide().status, TacticalStatus::kNone);
 
@@ -176,7 +176,7 @@ TEST(HidingSpots, AreReachedBeforeAnyThreatAndOutOfItsSight) {
                               .timing = Timing{2},
                               .max_options = 2};
     const Options options =
-        snapshot_of(level, random_observers(random, level, 2))->advise(query).options;
+        snapshot_of(level, random_observers(random, level, 2))->run_tactic(query).options;
     expect_sound(level, query, options);
     for (const TacticalOption& option : options) {
       ++found;
@@ -204,11 +204,11 @@ TEST(HidingSpots, AThreatIsHeldUpByItsSizeAndItsKeys) {
   const LevelSpec level = hall(30, 10, {block(20, 0, 21, 4.5), block(20, 5.5, 21, 10)});
   const auto status = [&](const Threat& threat, const Features& features = {}) {
     return snapshot_of(level, {}, features)
-        ->advise({.question = ask::Hide{{}, {threat}},
-                  .start = {17, 5},
-                  .radius = 0.2,
-                  .profile = {.keys = {"brass"}},
-                  .timing = Timing{1}})
+        ->run_tactic({.question = ask::Hide{{}, {threat}},
+                      .start = {17, 5},
+                      .radius = 0.2,
+                      .profile = {.keys = {"brass"}},
+                      .timing = Timing{1}})
         .status;
   };
   EXPECT_EQ(status({{2, 5}, 2}), TacticalStatus::kFound);
@@ -221,9 +221,10 @@ TEST(HidingSpots, AThreatIsHeldUpByItsSizeAndItsKeys) {
 std::vector<Observer> posed_at(std::vector<Observer> observers, double time) {
   for (Observer& observer : observers) {
     const std::vector<Keyframe>& keys = observer.patrol->keyframes;
-    const double share = 1 - std::abs(1 - std::fmod(time, keys[2].time) / keys[1].time);
-    observer.position = lerp(keys[0].position, keys[1].position, share);
-    observer.heading_degrees = std::lerp(keys[0].heading_degrees, keys[1].heading_degrees, share);
+    const double fraction = 1 - std::abs(1 - std::fmod(time, keys[2].time) / keys[1].time);
+    observer.position = lerp(keys[0].position, keys[1].position, fraction);
+    observer.heading_degrees =
+        std::lerp(keys[0].heading_degrees, keys[1].heading_degrees, fraction);
   }
   return observers;
 }
@@ -241,7 +242,7 @@ TEST(HidingSpots, StayUnseenByPatrolsForAsLongAsTheySay) {
     for (const char* id : {"a", "b", "c", "d"}) guards.push_back(random_patrol(random, level, id));
     TacticalQuery query{ask::Hide{{3}}, free_point(random, level, 0.31), 0.3};
     if (seed % 3 > 0) query.timing = {2.5, random.between(0, 20)};
-    const Options options = snapshot_of(level, guards)->advise(query).options;
+    const Options options = snapshot_of(level, guards)->run_tactic(query).options;
     expect_sound(level, query, options);
     for (const TacticalOption& option : options) {
       ++found;
@@ -271,7 +272,9 @@ TEST(HidingSpots, AGlimpseBetweenTwoFramesCounts) {
   const LevelSpec level = hall(20, 20, {block(0, 9.9, 9.99, 10), block(10.01, 9.9, 20, 10)});
   const Observer guard{.id = "guard", .patrol = Patrol{{{0, {1.3, 11}}, {4, {19, 11}}}}};
   const auto first = [&](double seconds) {
-    return snapshot_of(level, {guard})->advise({ask::Hide{{seconds}}, {10, 2}, 0.05}).options.at(0);
+    return snapshot_of(level, {guard})
+        ->run_tactic({ask::Hide{{seconds}}, {10, 2}, 0.05})
+        .options.at(0);
   };
   EXPECT_EQ(place_of(first(1.5)), (Vec2{10, 2}));
   EXPECT_NEAR(*first(1.5).unseen_seconds, 4 * 8.7 / 17.7, 0.01);
@@ -282,13 +285,13 @@ TEST(VantagePoints, LieInANarrowBandOfRangeOrInLineWithASlit) {
   for (const double side : {40.0, 400.0}) {
     const TacticalQuery band{
         .question = ask::Vantage{{20, 20}, {}, 11.9, 12}, .start = {3, 20}, .radius = 0.4};
-    EXPECT_NEAR(snapshot_of(hall(side, side))->advise(band).options.at(0).path.length, 5, 0.5)
+    EXPECT_NEAR(snapshot_of(hall(side, side))->run_tactic(band).options.at(0).path.length, 5, 0.5)
         << side;
 
     const LevelSpec slit = hall(side, side, {block(15, 0, 17, 20.31), block(15, 20.35, 17, side)});
     const TacticalQuery peep{
         .question = ask::Vantage{{20, 20.33}}, .start = {5, 14}, .radius = 0.4};
-    EXPECT_NEAR(place_of(snapshot_of(slit)->advise(peep).options.at(0)).y, 20.33, 0.1) << side;
+    EXPECT_NEAR(place_of(snapshot_of(slit)->run_tactic(peep).options.at(0)).y, 20.33, 0.1) << side;
   }
 }
 
@@ -307,7 +310,7 @@ TEST(VantagePoints, SeeTheTargetFromWithinRangeAndAreUnseen) {
                                 .radius = 0.3,
                                 .profile = {.observer_filter = observer_filter},
                                 .min_separation = 1.5};
-      const Options options = snapshot->advise(query).options;
+      const Options options = snapshot->run_tactic(query).options;
       expect_sound(world.level, query, options);
       for (const TacticalOption& option : options) {
         ++found;

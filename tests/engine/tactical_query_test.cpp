@@ -7,7 +7,7 @@ TEST(TacticalQueries, NameTheFieldThatIsBad) {
   const SnapshotPtr snapshot = snapshot_of(room({block(4, 4, 6, 6)}));
   const auto fault = [&](const TacticalQuery& query) -> std::string {
     try {
-      static_cast<void>(snapshot->advise(query));
+      static_cast<void>(snapshot->run_tactic(query));
     } catch (const Error& error) {
       return error.what();
     }
@@ -33,8 +33,8 @@ TEST(TacticalQueries, NameTheFieldThatIsBad) {
            {{ask::Alternatives{{}, 0.5, 0.9}}, "alternatives.max_stretch:"}}) {
     EXPECT_THAT(fault(query), testing::StartsWith(start));
   }
-  EXPECT_EQ(snapshot->advise({.start = {5, 5}}).status, TacticalStatus::kStartBlocked);
-  EXPECT_THROW(static_cast<void>(snapshot->advise({.start = {1, 1}}, [] { return true; })),
+  EXPECT_EQ(snapshot->run_tactic({.start = {5, 5}}).status, TacticalStatus::kStartBlocked);
+  EXPECT_THROW(static_cast<void>(snapshot->run_tactic({.start = {1, 1}}, [] { return true; })),
                Cancelled);
 }
 
@@ -57,7 +57,7 @@ TEST(TacticalQueries, BearExtremeNumbers) {
                            {ask::Alternatives{start}, true}}) {
       const TacticalQuery query{
           .question = question, .start = start, .radius = 0.3, .timing = timing};
-      const Options options = snapshot->advise(query).options;
+      const Options options = snapshot->run_tactic(query).options;
       EXPECT_EQ(!options.empty(), answered) << question.index() << " at speed " << timing.speed;
       expect_sound(level, query, options);
     }

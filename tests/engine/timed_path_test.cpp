@@ -153,7 +153,7 @@ TEST(TimedPaths, LikePlainPathsAndTacticsKeepClearOfAnObserverThatTheAgentDoesNo
     routes.profile = query.profile;
     routes.timing = timing;
     routes.question = ask::Alternatives{.goal = query.goal};
-    expect_clear(world->advise(routes).options.at(0).path);
+    expect_clear(world->run_tactic(routes).options.at(0).path);
   }
 }
 

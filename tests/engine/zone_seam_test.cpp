@@ -66,11 +66,11 @@ TEST(ZoneSeams, ABodyHidesAcrossThem) {
     SCOPED_TRACE(turn);
     const Paving paving(turn, 1, 0);
     const SnapshotPtr snapshot = paving.watched();
-    const TacticalAnswer here = snapshot->advise({ask::Hide{}, paving.at(0.05, 0.1), 0.7});
+    const TacticalAnswer here = snapshot->run_tactic({ask::Hide{}, paving.at(0.05, 0.1), 0.7});
     ASSERT_EQ(here.status, TacticalStatus::kFound);
     EXPECT_EQ(here.options[0].path.length, 0);
-    EXPECT_EQ(snapshot->advise({ask::Hide{}, {3, 17}, 0.7}).status, TacticalStatus::kFound);
-    EXPECT_EQ(snapshot->advise({ask::Hide{}, {3, 17}, 2.1}).status, TacticalStatus::kNone);
+    EXPECT_EQ(snapshot->run_tactic({ask::Hide{}, {3, 17}, 0.7}).status, TacticalStatus::kFound);
+    EXPECT_EQ(snapshot->run_tactic({ask::Hide{}, {3, 17}, 2.1}).status, TacticalStatus::kNone);
   }
 }
 

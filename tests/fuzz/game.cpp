@@ -14,7 +14,7 @@ namespace skulk::fuzz {
 namespace {
 
 void check_tactics(const SnapshotPtr& snapshot, const TacticalQuery& query, double farthest) {
-  const std::vector<TacticalOption> options = snapshot->advise(query).options;
+  const std::vector<TacticalOption> options = snapshot->run_tactic(query).options;
   require(options.size() <= query.max_options, "no more options come than were asked for");
   for (const TacticalOption& option : options) {
     require(!option.path.points.empty(), "an option has a path");
@@ -25,8 +25,9 @@ void check_tactics(const SnapshotPtr& snapshot, const TacticalQuery& query, doub
     Judge(snapshot, farthest).check(walk, option.path);
   }
   const auto points_of = [](const TacticalOption& option) { return option.path.points; };
-  require(std::ranges::equal(options, snapshot->advise(query).options, {}, points_of, points_of),
-          "the same query gets the same options");
+  require(
+      std::ranges::equal(options, snapshot->run_tactic(query).options, {}, points_of, points_of),
+      "the same query gets the same options");
 }
 
 /// Steps a crowd, and checks that no agent walks into a wall. An agent that was put in an obstacle,

@@ -6,7 +6,7 @@
 #include <stdexcept>
 
 #include "server/engine/environment/environment.hpp"
-#include "server/engine/nav/features/ends.hpp"
+#include "server/engine/nav/features/endpoints.hpp"
 #include "tests/support/oracle.hpp"
 
 namespace skulk::fuzz {
@@ -78,9 +78,9 @@ class Judge {
     if (oracle::clearance(met, leg.from, leg.to) > std::max(radius - rounding_, 0.0)) return;
     const Vec2 aside = left_of(unit(leg.to - leg.from)) * std::max(radius - rounding_, 0.0);
     const Vec2 ahead = -left_of(aside);
-    for (const double share : {0.0, 0.13, 0.37, 0.5, 0.71, 0.89, 1.0}) {
+    for (const double fraction : {0.0, 0.13, 0.37, 0.5, 0.71, 0.89, 1.0}) {
       for (const Vec2 offset : {Vec2{}, aside, -aside, ahead, -ahead}) {
-        const Vec2 point = lerp(leg.from, leg.to, share) + offset;
+        const Vec2 point = lerp(leg.from, leg.to, fraction) + offset;
         if (!is_buried(met, point)) continue;
         throw std::logic_error(
             fmt::format("a body of radius {} from {},{} to {},{} covers solid at {},{}", radius,

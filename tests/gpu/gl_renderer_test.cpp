@@ -103,16 +103,16 @@ TEST_F(GlDrawing, OpensOnlyTheTilesThatChange) {
 
 TEST_F(GlDrawing, EqualsTheCpuBackEndForFansOfAnySizeStrengthAndNumberOfEdges) {
   std::mt19937 random(3);
-  std::uniform_real_distribution<float> share(0, 1);
+  std::uniform_real_distribution<float> fraction(0, 1);
   for (int i = 0; i < 60; ++i) {
     // Two fans have more edges than a software renderer's loops allow, or nearly so.
     const int steps = i == 0 ? 40'000 : i == 1 ? 14'900 : 3 + i;
-    const Vec2 eye{300 * share(random) - 25, 250 * share(random) - 25};
+    const Vec2 eye{300 * fraction(random) - 25, 250 * fraction(random) - 25};
     Fan fan = ragged_fan(random, i < 2 ? Vec2{48, 48} : eye, 5, i < 2 ? 15 : 5 * i, steps);
     fan.inverse_range =
-        i % 7 == 0 ? 0 : std::pow(10.0F, -1 - (i % 5 == 0 ? 30 : 2) * share(random));
-    fan.radius = i % 2 == 0 ? 0 : 20 * share(random);
-    fan.strength = i % 11 == 0 ? 1e-9F : 8e6F * share(random);
+        i % 7 == 0 ? 0 : std::pow(10.0F, -1 - (i % 5 == 0 ? 30 : 2) * fraction(random));
+    fan.radius = i % 2 == 0 ? 0 : 20 * fraction(random);
+    fan.strength = i % 11 == 0 ? 1e-9F : 8e6F * fraction(random);
     fan.falloff = static_cast<Falloff>(i % 3);
     MapCanvas canvas = dark_canvas();
     CpuRenderer().draw({&fan, 1}, canvas);

@@ -53,8 +53,8 @@ bool covers(const Polygon& shape, Vec2 point) {
 }
 
 double point_to_segment(Vec2 p, Vec2 a, Vec2 b) {
-  const double share = a == b ? 0 : std::clamp(dot(p - a, b - a) / squared(b - a), 0.0, 1.0);
-  return distance(p, lerp(a, b, share));
+  const double fraction = a == b ? 0 : std::clamp(dot(p - a, b - a) / squared(b - a), 0.0, 1.0);
+  return distance(p, lerp(a, b, fraction));
 }
 
 bool cross_each_other(Vec2 a, Vec2 b, Vec2 c, Vec2 d) {
@@ -253,8 +253,8 @@ double LatticePlanner::least_cost(Vec2 start, Vec2 goal, double radius, double w
       Move& move = moves.emplace_back(Move{dy * columns_ + dx, std::hypot(dx, dy) * pitch_});
       const int samples = 2 * std::max(std::abs(dx), std::abs(dy));
       for (int k = 0; k < samples; ++k) {
-        const double share = (k + 0.5) / samples;
-        move.passed.push_back(std::lround(dy * share) * columns_ + std::lround(dx * share));
+        const double fraction = (k + 0.5) / samples;
+        move.passed.push_back(std::lround(dy * fraction) * columns_ + std::lround(dx * fraction));
       }
     }
   }

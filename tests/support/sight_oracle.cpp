@@ -24,10 +24,10 @@ BruteSight::Hit first_among(const std::vector<BruteSight::Edge>& edges, Vec2 fro
   BruteSight::Hit hit;
   for (const BruteSight::Edge& edge : edges) {
     const double slant = cross(to - from, edge.to - edge.from);
-    const double share = cross(edge.from - from, edge.to - edge.from) / slant;
-    if (!(share >= 0 && share < hit.share)) continue;
+    const double fraction = cross(edge.from - from, edge.to - edge.from) / slant;
+    if (!(fraction >= 0 && fraction < hit.fraction)) continue;
     const double along = cross(edge.from - from, to - from) / slant;
-    if (along >= 0 && along <= 1) hit = {share, &edge};
+    if (along >= 0 && along <= 1) hit = {fraction, &edge};
   }
   return hit;
 }
@@ -96,7 +96,7 @@ bool BruteSight::shows(const Observer& observer, Vec2 ray, Vec2 center, double r
   const double near = std::max(enters, 0.0);
   double far = std::min(2 * dot(ray, center - eye) - enters, observer.range);
   if (!(near < far) || !in_cone(observer, ray)) return false;
-  far *= first_hit(eye, eye + ray * far).share;
+  far *= first_hit(eye, eye + ray * far).fraction;
   for (int i = 0; i <= kSamples && near < far; ++i) {
     const Vec2 point =
         eye + ray * std::lerp(near, far, std::clamp(1.0 * i / kSamples, 1e-4, 1 - 1e-4));

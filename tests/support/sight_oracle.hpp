@@ -21,7 +21,7 @@ class BruteSight {
     bool screen = false;
   };
   struct Hit {
-    double share = 1;            ///< Of the way.
+    double fraction = 1;         ///< Of the way.
     const Edge* edge = nullptr;  ///< Null: nothing is in the way.
   };
 

@@ -88,10 +88,10 @@ Observer posed_at(Observer observer, double time) {
   observer.heading_degrees = keys.front().heading_degrees;
   for (std::size_t i = 1; i < keys.size(); ++i) {
     const Keyframe& from = keys[i - 1];
-    const double share = std::clamp((time - from.time) / (keys[i].time - from.time), 0.0, 1.0);
-    if (share > 0) observer.position = lerp(from.position, keys[i].position, share);
+    const double fraction = std::clamp((time - from.time) / (keys[i].time - from.time), 0.0, 1.0);
+    if (fraction > 0) observer.position = lerp(from.position, keys[i].position, fraction);
     observer.heading_degrees +=
-        share * std::remainder(keys[i].heading_degrees - from.heading_degrees, 360);
+        fraction * std::remainder(keys[i].heading_degrees - from.heading_degrees, 360);
   }
   return observer;
 }
@@ -99,8 +99,8 @@ Observer posed_at(Observer observer, double time) {
 Vec2 place_at(const Path& path, double time) {
   for (std::size_t i = 1; i < path.times.size(); ++i) {
     if (time >= path.times[i]) continue;
-    const double share = (time - path.times[i - 1]) / (path.times[i] - path.times[i - 1]);
-    return lerp(path.points[i - 1], path.points[i], std::max(share, 0.0));
+    const double fraction = (time - path.times[i - 1]) / (path.times[i] - path.times[i - 1]);
+    return lerp(path.points[i - 1], path.points[i], std::max(fraction, 0.0));
   }
   return path.points.back();
 }

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "client/cli/analyze/analyze_options.hpp"
-#include "client/cli/analyze/cast.hpp"
+#include "client/cli/analyze/infiltration_setup.hpp"
 #include "client/sdk/environment.hpp"
 
 namespace skulk::cli::analysis {
@@ -26,7 +26,8 @@ struct Attempt {
 
 /// Plays one attempt in an environment that has no crowd yet. Until the infiltrators enter, the run
 /// depends only on the seed. Throws sdk::Error.
-[[nodiscard]] Attempt make_attempt(const sdk::Environment& environment, const Cast& cast,
-                                   Attitude attitude, std::uint64_t seed, const Options& options);
+[[nodiscard]] Attempt make_attempt(const sdk::Environment& environment,
+                                   const InfiltrationSetup& setup, RiskSetting risk,
+                                   std::uint64_t seed, const Options& options);
 
 }  // namespace skulk::cli::analysis

@@ -36,9 +36,8 @@ picture::Findings findings_of(const std::vector<Row>& rows,
   picture::Findings findings;
   for (const Row& row : rows) {
     for (const Attempt& one : row.attempts) {
-      if (one.detected_at)
-        findings.incidents.push_back({kDetected, *one.detected_at, !row.attitude});
-      if (one.caught_at) findings.incidents.push_back({kCaught, *one.caught_at, !row.attitude});
+      if (one.detected_at) findings.incidents.push_back({kDetected, *one.detected_at, !row.risk});
+      if (one.caught_at) findings.incidents.push_back({kCaught, *one.caught_at, !row.risk});
     }
   }
   findings.grid = environment.get_visibility_map().grid();
@@ -54,9 +53,9 @@ picture::Findings findings_of(const std::vector<Row>& rows,
 void analyze(const Options& options) {
   const analysis::Options& asked = options.analysis;
   v1::Scenario scenario = import_level(options.input, options.level);
-  if (const auto fault = lost_aim(scenario)) throw BadInput(options.input, *fault);
-  const analysis::Cast cast =
-      in_file(options.input, [&] { return analysis::Cast(scenario, asked.agent_ids); });
+  if (const auto fault = unknown_steering_target(scenario)) throw BadInput(options.input, *fault);
+  const analysis::InfiltrationSetup setup = in_file(
+      options.input, [&] { return analysis::InfiltrationSetup(scenario, asked.agent_ids); });
   const Session session(options, std::move(scenario));
   spdlog::set_level(spdlog::level::warn);  // An in-process service would log every clone.
   // Send the whole crowd first, so that an error names a bad item by its index in the scenario.
@@ -69,14 +68,14 @@ void analyze(const Options& options) {
   std::vector<std::vector<bool>> surveys(image ? analysis::kSurveys : 0);
   for (std::size_t i = 0; i < surveys.size(); ++i) {
     jobs.emplace_back(
-        [&, i] { surveys[i] = survey(session.clone().environment(), cast, i, asked); });
+        [&, i] { surveys[i] = survey(session.clone().environment(), setup, i, asked); });
   }
   std::vector<Row> rows = empty_rows(asked);
   for (std::size_t i = 0; i < asked.attempts; ++i) {
     for (Row& row : rows) {
       jobs.emplace_back([&, i] {
         row.attempts[i] =
-            make_attempt(session.clone().environment(), cast, row.attitude, asked.seed + i, asked);
+            make_attempt(session.clone().environment(), setup, row.risk, asked.seed + i, asked);
       });
     }
   }

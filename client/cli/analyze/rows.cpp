@@ -16,13 +16,14 @@ namespace {
 /// The fraction of a row's attempts with each outcome, and the times of its successes.
 struct Rates {
   explicit Rates(const std::vector<Attempt>& attempts) {
-    const auto share = [&](const auto& value, const auto& part) {
+    const auto fraction = [&](const auto& value, const auto& part) {
       return static_cast<double>(std::ranges::count(attempts, value, part)) / attempts.size();
     };
-    success = share(Outcome::kSuccess, &Attempt::outcome);
-    detected = share(true, [](const Attempt& attempt) { return attempt.detected_at.has_value(); });
-    caught = share(Outcome::kCaught, &Attempt::outcome);
-    timed_out = share(Outcome::kTimedOut, &Attempt::outcome);
+    success = fraction(Outcome::kSuccess, &Attempt::outcome);
+    detected =
+        fraction(true, [](const Attempt& attempt) { return attempt.detected_at.has_value(); });
+    caught = fraction(Outcome::kCaught, &Attempt::outcome);
+    timed_out = fraction(Outcome::kTimedOut, &Attempt::outcome);
     std::vector<double> times;
     for (const Attempt& attempt : attempts) {
       if (attempt.outcome == Outcome::kSuccess) times.push_back(attempt.seconds);
@@ -35,7 +36,7 @@ struct Rates {
 };
 
 std::string row_name(const Row& row) {
-  return row.attitude ? fmt::format("risk_loving {}", *row.attitude) : "shortest";
+  return row.risk ? fmt::format("risk_loving {}", *row.risk) : "shortest";
 }
 
 const char* outcome_name(Outcome outcome) {
@@ -56,7 +57,7 @@ std::string attempt_json(const Attempt& attempt) {
 std::string row_json(const Row& row) {
   const Rates rates(row.attempts);
   std::string text = fmt::format(R"({{"name":"{}")", row_name(row));
-  if (row.attitude) text += fmt::format(R"(,"risk_loving":{})", *row.attitude);
+  if (row.risk) text += fmt::format(R"(,"risk_loving":{})", *row.risk);
   text += fmt::format(R"(,"success":{},"detected":{},"caught":{},"timed_out":{})", rates.success,
                       rates.detected, rates.caught, rates.timed_out);
   if (rates.seconds) {
@@ -76,7 +77,7 @@ void print_rows(const std::vector<Row>& rows, bool json) {
     std::ranges::transform(rows, texts.begin(), row_json);
     return print_line(fmt::format(R"({{"rows":[{}]}})", fmt::join(texts, ",")));
   }
-  const auto percent = [](double share) { return fmt::format("{:.1f}%", 100 * share); };
+  const auto percent = [](double fraction) { return fmt::format("{:.1f}%", 100 * fraction); };
   const auto time = [](const Rates& rates, double Figures::*figure) {
     return rates.seconds ? fmt::format("{:.1f} s", *rates.seconds.*figure) : "-";
   };

@@ -8,7 +8,7 @@ namespace skulk::cli::analysis {
 
 /// The attempts with one attitude.
 struct Row {
-  Attitude attitude;
+  RiskSetting risk;
   std::vector<Attempt> attempts;  ///< At least 1, in order of seed.
 };
 

@@ -11,25 +11,25 @@ namespace {
 constexpr double kLookSeconds = 0.3;  ///< The time between two samples of one survey.
 
 /// The crowd, changed so that exactly the eyes that watch for the infiltrators are on the map.
-v1::CrowdChanges with_hostile_eyes(const Cast& cast) {
-  v1::CrowdChanges crowd = cast.residents();
+v1::CrowdChanges with_hostile_eyes(const InfiltrationSetup& setup) {
+  v1::CrowdChanges crowd = setup.residents();
   for (v1::Agent& agent : *crowd.mutable_set_agents()) {
-    if (agent.has_eyes()) agent.mutable_eyes()->set_covert(!cast.is_hostile(agent.team()));
+    if (agent.has_eyes()) agent.mutable_eyes()->set_covert(!setup.is_hostile(agent.team()));
   }
   return crowd;
 }
 
 }  // namespace
 
-std::vector<bool> survey(const sdk::Environment& environment, const Cast& cast, std::size_t index,
-                         const Options& options) {
-  v1::CrowdChanges crowd = with_hostile_eyes(cast);
+std::vector<bool> survey(const sdk::Environment& environment, const InfiltrationSetup& setup,
+                         std::size_t index, const Options& options) {
+  v1::CrowdChanges crowd = with_hostile_eyes(setup);
   crowd.mutable_settings()->set_seed(options.seed + index);
   environment.update_crowd(std::move(crowd));
 
   v1::GetVisibilityMapRequest request;
-  request.set_stance(cast.agents().front().stance());
-  request.set_sight_radius(sdk::detection_radius_of(cast.agents().front()));
+  request.set_stance(setup.agents().front().stance());
+  request.set_sight_radius(sdk::detection_radius_of(setup.agents().front()));
   std::vector<bool> seen;
   std::uint64_t change = 0;
   const auto look = [&] {

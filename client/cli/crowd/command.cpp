@@ -77,7 +77,7 @@ void set_crowd(const Options& options) {
   crowd.mutable_settings()->set_seed(options.crowd.seed);
   crowd.mutable_settings()->set_steps_per_second(options.crowd.rate);
   const v1::UpdateCrowdResponse reply = send_crowd(open_crowd(options), crowd);
-  warn_of_lost_aim(scenario);
+  warn_of_unknown_steering_target(scenario);
   print_update(reply, "set " + counted_members(crowd), options.json);
 }
 

@@ -42,7 +42,7 @@ v1::Scenario scenario_to_simulate(const Options& options) {
   if (options.input.empty()) throw BadInput("give a SCENARIO file or --load FILE (see --help)");
   v1::Scenario scenario = import_level(options.input, options.level);
   check_scenario(scenario, options.input, options);
-  if (const auto fault = lost_aim(scenario)) throw BadInput(options.input, *fault);
+  if (const auto fault = unknown_steering_target(scenario)) throw BadInput(options.input, *fault);
   if (const std::optional<double> weight = options.crowd.stealth_weight) {
     for (v1::Agent& agent : *scenario.mutable_agents()) agent.set_stealth_weight(*weight);
     for (v1::Field& field : *scenario.mutable_fields()) field.set_stealth_weight(*weight);

@@ -40,19 +40,19 @@ class GentleStop {
 };
 
 /// On a terminal, rewrites one line and finally erases it. In a log, prints a line each second.
-void show_progress(const std::stop_token& stop, const load::Tally& tally) {
+void show_progress(const std::stop_token& stop, const load::LoadStats& stats) {
   ProgressLine line;
   while (sdk::sleep_until(load::Clock::now() + std::chrono::seconds(1), stop)) {
     if (isatty(STDERR_FILENO) != 0) {
-      line.show([&] { return tally.progress(); });
+      line.show([&] { return stats.progress(); });
     } else {
-      std::fputs((tally.progress() + '\n').c_str(), stderr);
+      std::fputs((stats.progress() + '\n').c_str(), stderr);
     }
   }
 }
 
 void play_matches(const load::Run& run, std::stop_source& stop) {
-  const std::jthread progress(show_progress, std::cref(run.tally));
+  const std::jthread progress(show_progress, std::cref(run.stats));
   std::vector<std::future<void>> matches;
   try {
     for (std::uint32_t i = 0; i < run.options.matches; ++i) {
@@ -73,21 +73,21 @@ void run_load(const Options& options) {
   const v1::Scenario scenario = import_level(options.input, options.level);
   const std::string id = temporary_id(options.environment_id.empty() ? scenario.environment().id()
                                                                      : options.environment_id);
-  load::Tally tally;
+  load::LoadStats stats;
   const load::Clock::time_point start = load::Clock::now();
   // Durable where the server has a store, so that every replica can clone it.
   const Temporary source(create(sdk::Client(options.server, client), scenario, id,
                                 temporary_retention(v1::DURABILITY_UNSPECIFIED))
                              .environment);
-  tally.answered(load::Operation::kCreate, start);
-  const load::Ground ground = in_file(
+  stats.answered(load::Operation::kCreate, start);
+  const load::LevelInfo level_info = in_file(
       options.input, [&] { return load::survey(source.environment(), scenario, options.load); });
 
   GentleStop stop;
-  play_matches({options.load, options.server, client, id, ground, tally}, stop.source());
-  tally.print(options.json);
-  if (tally.errors() > 0)
-    throw std::runtime_error("the run met " + counted(tally.errors(), "error"));
+  play_matches({options.load, options.server, client, id, level_info, stats}, stop.source());
+  stats.print(options.json);
+  if (stats.errors() > 0)
+    throw std::runtime_error("the run met " + counted(stats.errors(), "error"));
 }
 
 }  // namespace skulk::cli

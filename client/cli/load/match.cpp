@@ -47,7 +47,7 @@ class FrameLoop {
       : run_(run),
         world_(world),
         stop_(std::move(stop)),
-        script_(run.ground, run.options, number),
+        script_(run.level_info, run.options, number),
         start_(after(Clock::now(), sdk::Seconds(number / run.options.fps / run.options.matches))) {}
 
   void play() {
@@ -56,7 +56,7 @@ class FrameLoop {
     const Clock::time_point cut_off = after(due_of(frames), kOvertime);
     for (std::uint64_t next = 0; next < frames && !stop_.stop_requested(); ++next) {
       if (Clock::now() > cut_off) {
-        run_.tally.failed(Operation::kTick, "NOT_SENT", frames - next);
+        run_.stats.failed(Operation::kTick, "NOT_SENT", frames - next);
         break;
       }
       guarded([&] { receive_until(due_of(next)); });
@@ -66,7 +66,7 @@ class FrameLoop {
       while (ticks_ && !pending_.empty()) take(ticks_->receive());
       if (ticks_) ticks_->close();
     });
-    if (silent_since_) run_.tally.add_gap(Clock::now() - *silent_since_);
+    if (silent_since_) run_.stats.add_gap(Clock::now() - *silent_since_);
   }
 
  private:
@@ -98,20 +98,20 @@ class FrameLoop {
   void take(const v1::TickResponse& reply) {
     const Pending frame = pending_.front();
     pending_.pop_front();
-    run_.tally.answered(frame.operation, frame.due);
+    run_.stats.answered(frame.operation, frame.due);
     for (const v1::ItemError& error : reply.errors()) {
       const auto code = static_cast<grpc::StatusCode>(error.code());
-      run_.tally.failed(frame.operation, cause_of(code, error.message()));
+      run_.stats.failed(frame.operation, cause_of(code, error.message()));
     }
     for (const v1::Path& path : reply.paths()) {
       if (path.status() != v1::PATH_STATUS_INVALID_QUERY) continue;
-      run_.tally.failed(frame.operation, cause_of(grpc::INVALID_ARGUMENT, path.error()));
+      run_.stats.failed(frame.operation, cause_of(grpc::INVALID_ARGUMENT, path.error()));
     }
     const Clock::time_point now = Clock::now();
-    run_.tally.add_gap(now - silent_since_.value_or(now));
+    run_.stats.add_gap(now - silent_since_.value_or(now));
     silent_since_ = pending_.empty() ? std::nullopt : std::optional(now);
     const std::uint64_t restores = world_.restores();
-    run_.tally.add_restores(restores - std::exchange(restores_, restores));
+    run_.stats.add_restores(restores - std::exchange(restores_, restores));
   }
 
   /// An error ends the stream and fails its unanswered frames. The next frame opens a new stream.
@@ -122,7 +122,7 @@ class FrameLoop {
     } catch (const sdk::Error& error) {
       for (const Pending& frame : pending_) {
         if (stop_.stop_requested()) break;
-        run_.tally.failed(frame.operation, cause_of(error.code(), error.what()));
+        run_.stats.failed(frame.operation, cause_of(error.code(), error.what()));
       }
       pending_.clear();
       ticks_.reset();
@@ -152,10 +152,10 @@ std::optional<sdk::Environment> clone_for(const Run& run, std::uint32_t number) 
     std::ignore = client.get_status();  // Connect first, so that connecting is not timed.
     const Clock::time_point start = Clock::now();
     sdk::Environment clone = client.clone_environment(request).environment;
-    run.tally.answered(Operation::kClone, start);
+    run.stats.answered(Operation::kClone, start);
     return clone;
   } catch (const sdk::Error& error) {
-    run.tally.failed(Operation::kClone, cause_of(error.code(), error.what()));
+    run.stats.failed(Operation::kClone, cause_of(error.code(), error.what()));
     return std::nullopt;
   }
 }
@@ -168,9 +168,9 @@ void play_match(const Run& run, std::uint32_t number, const std::stop_token& sto
   FrameLoop(run, number, *world, stop).play();
   const Clock::time_point start = Clock::now();
   if (const grpc::StatusCode code = discard(*world); code != grpc::OK) {
-    return run.tally.failed(Operation::kDelete, name_of(code));
+    return run.stats.failed(Operation::kDelete, name_of(code));
   }
-  run.tally.answered(Operation::kDelete, start);
+  run.stats.answered(Operation::kDelete, start);
 }
 
 }  // namespace skulk::cli::load

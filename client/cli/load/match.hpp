@@ -4,8 +4,8 @@
 #include <stop_token>
 #include <string>
 
+#include "client/cli/load/load_stats.hpp"
 #include "client/cli/load/script.hpp"
-#include "client/cli/load/tally.hpp"
 #include "client/sdk/options.hpp"
 
 namespace skulk::cli::load {
@@ -16,8 +16,8 @@ struct Run {
   const std::string& server;
   const sdk::ClientOptions& client;
   const std::string& source_id;
-  const Ground& ground;
-  Tally& tally;
+  const LevelInfo& level_info;
+  LoadStats& stats;
 };
 
 /// Simulates one game server: connects, clones the source, sends frames on schedule even if earlier

@@ -10,7 +10,7 @@ namespace skulk::cli::load {
 namespace {
 
 constexpr int kPlaces = 256;
-constexpr std::size_t kBeats = 32;
+constexpr std::size_t kPatrolPaths = 32;
 
 // Fractions of the level's diagonal.
 constexpr double kGuardSpeed = 0.02;  // Per second.
@@ -22,10 +22,10 @@ double distance_between(const v1::Point& a, const v1::Point& b) {
 }
 
 /// The free place nearest to the scenario's first start, or to the middle of the level.
-v1::Probe entrance_of(const v1::Scenario& scenario, const Ground& ground) {
+v1::Probe entrance_of(const v1::Scenario& scenario, const LevelInfo& level_info) {
   v1::Probe probe;
-  probe.set_radius(ground.radius);
-  probe.mutable_nearest_free()->set_max_distance(ground.size);
+  probe.set_radius(level_info.radius);
+  probe.mutable_nearest_free()->set_max_distance(level_info.size);
   v1::Point& point = *probe.mutable_nearest_free()->mutable_point();
   const v1::Box& bounds = scenario.environment().bounds();
   point.set_x((bounds.min().x() + bounds.max().x()) / 2);
@@ -43,14 +43,16 @@ v1::PathQuery trip_between(const v1::Point& start, const v1::Point& goal, double
 }
 
 /// The pose of a guard that has walked this far to and fro along a path.
-v1::ObserverMove pose_along(const v1::Path& beat, double walked) {
-  const double turned = std::remainder(walked, 2 * beat.length());
+v1::ObserverMove pose_along(const v1::Path& patrol_path, double walked) {
+  const double turned = std::remainder(walked, 2 * patrol_path.length());
   double left = std::abs(turned);
   int next = 1;
-  const auto leg = [&] { return distance_between(beat.points(next - 1), beat.points(next)); };
-  for (; next + 1 < beat.points_size() && left > leg(); ++next) left -= leg();
-  const v1::Point& from = beat.points(next - 1);
-  const v1::Point& to = beat.points(next);
+  const auto leg = [&] {
+    return distance_between(patrol_path.points(next - 1), patrol_path.points(next));
+  };
+  for (; next + 1 < patrol_path.points_size() && left > leg(); ++next) left -= leg();
+  const v1::Point& from = patrol_path.points(next - 1);
+  const v1::Point& to = patrol_path.points(next);
   const double angle = std::atan2(to.y() - from.y(), to.x() - from.x());
   v1::ObserverMove pose;
   pose.mutable_position()->set_x(from.x() + left * std::cos(angle));
@@ -61,52 +63,57 @@ v1::ObserverMove pose_along(const v1::Path& beat, double walked) {
 
 }  // namespace
 
-Ground survey(const sdk::Environment& level, const v1::Scenario& scenario, const Options& options) {
+LevelInfo survey(const sdk::Environment& level, const v1::Scenario& scenario,
+                 const Options& options) {
   const v1::Environment& described = scenario.environment();
-  Ground ground;
-  ground.size = distance_between(described.bounds().min(), described.bounds().max());
-  ground.radius = scenario.queries().empty() ? 0 : scenario.queries(0).radius();
-  ground.doors.assign(described.doors().begin(), described.doors().end());
+  LevelInfo level_info;
+  level_info.size = distance_between(described.bounds().min(), described.bounds().max());
+  level_info.radius = scenario.queries().empty() ? 0 : scenario.queries(0).radius();
+  level_info.doors.assign(described.doors().begin(), described.doors().end());
 
-  const v1::PlaceAnswer entrance = level.run_probe(entrance_of(scenario, ground)).place();
+  const v1::PlaceAnswer entrance = level.run_probe(entrance_of(scenario, level_info)).place();
   for (int i = 0; i < kPlaces && entrance.has_point(); ++i) {
     v1::Probe probe;
-    probe.set_radius(ground.radius);
+    probe.set_radius(level_info.radius);
     *probe.mutable_random_point()->mutable_from() = entrance.point();
     probe.mutable_random_point()->set_seed(options.seed * kPlaces + i);
     const v1::PlaceAnswer place = level.run_probe(probe).place();
-    if (place.has_point()) ground.places.push_back(place.point());
+    if (place.has_point()) level_info.places.push_back(place.point());
   }
-  for (std::size_t i = 1; i < ground.places.size() && ground.beats.size() < kBeats; i += 2) {
-    v1::PathQuery query = trip_between(ground.places[i - 1], ground.places[i], ground.radius);
+  for (std::size_t i = 1;
+       i < level_info.places.size() && level_info.patrol_paths.size() < kPatrolPaths; i += 2) {
+    v1::PathQuery query =
+        trip_between(level_info.places[i - 1], level_info.places[i], level_info.radius);
     query.set_stealth_weight(0);
     const v1::Path path = level.plan_path(query).path();
-    if (path.length() > 0) ground.beats.push_back(path);
+    if (path.length() > 0) level_info.patrol_paths.push_back(path);
   }
-  if (ground.beats.empty()) throw BadInput("the level has no room for an agent to walk in");
-  return ground;
+  if (level_info.patrol_paths.empty())
+    throw BadInput("the level has no room for an agent to walk in");
+  return level_info;
 }
 
-Script::Script(const Ground& ground, const Options& options, std::uint32_t match)
-    : ground_(ground),
+Script::Script(const LevelInfo& level_info, const Options& options, std::uint32_t match)
+    : level_info_(level_info),
       options_(options),
-      doors_(ground.doors),
+      doors_(level_info.doors),
       // Staggered, since real matches do not change their levels all at once.
       next_change_at_(options.change_seconds * (match + 0.5) / options.matches) {
   // Takes 32 bits from each value.
   std::seed_seq seed{options.seed, options.seed >> 32U, std::uint64_t{match}};
   random_.seed(seed);
-  for (std::uint32_t i = 0; i < options.guards; ++i) beats_.push_back(&any_of(ground.beats));
+  for (std::uint32_t i = 0; i < options.guards; ++i)
+    patrol_paths_.push_back(&any_of(level_info.patrol_paths));
 }
 
 v1::TickRequest Script::frame(std::uint64_t number, bool set_guards) {
   const double time = number / options_.fps;
   v1::TickRequest frame;
   frame.set_frame(number);
-  for (std::size_t i = 0; i < beats_.size(); ++i) {
+  for (std::size_t i = 0; i < patrol_paths_.size(); ++i) {
     const double head_start = 10.0 * i;  // Seconds. Separates guards that share a path.
     v1::ObserverMove pose =
-        pose_along(*beats_[i], (time + head_start) * kGuardSpeed * ground_.size);
+        pose_along(*patrol_paths_[i], (time + head_start) * kGuardSpeed * level_info_.size);
     pose.set_id("load-guard-" + std::to_string(i));
     if (!set_guards) {
       *frame.mutable_observer_changes()->add_move() = std::move(pose);
@@ -117,11 +124,11 @@ v1::TickRequest Script::frame(std::uint64_t number, bool set_guards) {
     *guard.mutable_position() = pose.position();
     guard.set_heading_degrees(pose.heading_degrees());
     guard.set_fov_degrees(90);
-    guard.set_range(kGuardRange * ground_.size);
+    guard.set_range(kGuardRange * level_info_.size);
   }
   for (std::uint32_t i = 0; i < options_.queries; ++i) {
-    const v1::Point& start = any_of(ground_.places);
-    *frame.add_queries() = trip_between(start, any_of(ground_.places), ground_.radius);
+    const v1::Point& start = any_of(level_info_.places);
+    *frame.add_queries() = trip_between(start, any_of(level_info_.places), level_info_.radius);
   }
   if (options_.change_seconds > 0 && time >= next_change_at_) {
     next_change_at_ += options_.change_seconds;
@@ -143,8 +150,8 @@ void Script::change_level(v1::LevelChanges& changes) {
   }
   v1::Obstacle& crate = *changes.add_set_obstacles();
   crate.set_id("load-crate");
-  *crate.mutable_position() = any_of(ground_.places);
-  const double half = kCrateHalfSide * ground_.size;
+  *crate.mutable_position() = any_of(level_info_.places);
+  const double half = kCrateHalfSide * level_info_.size;
   crate.mutable_box()->mutable_min()->set_x(-half);
   crate.mutable_box()->mutable_min()->set_y(-half);
   crate.mutable_box()->mutable_max()->set_x(half);

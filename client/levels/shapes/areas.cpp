@@ -27,7 +27,7 @@ Ring thickened(const Segment& line, double half_width) {
 }  // namespace
 
 Geos::Area union_of(const Geos& geos, std::span<const Ring> rings) {
-  refuse_tangle(rings);
+  check_intersection_limits(rings);
   std::vector<Geos::Area> areas;
   for (const Ring& ring : rings) {
     if (ring.size() >= 3) areas.push_back(geos.enclosed_by(ring));

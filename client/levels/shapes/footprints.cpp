@@ -60,7 +60,7 @@ v1::Environment level_with_footprints(const std::vector<Footprint>& footprints) 
   level.mutable_geo_origin()->set_latitude(origin.y);
   *level.mutable_bounds() = to_message(box_round(rings).grown(kWayRound));
   weld(rings, kSurveyError);
-  refuse_tangle(rings);
+  check_intersection_limits(rings);
 
   const Geos geos;
   std::map<v1::ObstacleKind, std::vector<Geos::Area>> by_kind;

@@ -69,7 +69,7 @@ class Welder {
         along.push_back(points_[i]);
       }
     }
-    std::ranges::sort(along, {}, [&](Vec2 point) { return edge.share_nearest(point); });
+    std::ranges::sort(along, {}, [&](Vec2 point) { return edge.nearest_fraction(point); });
     return along;
   }
 
@@ -101,9 +101,9 @@ Ring ring_round(const Box& box) {
   return {box.min, {box.max.x, box.min.y}, box.max, {box.min.x, box.max.y}};
 }
 
-void refuse_tangle(std::span<const Ring> rings) {
-  TangleCounter counter;
-  Tangle most = limits::kTangle;
+void check_intersection_limits(std::span<const Ring> rings) {
+  IntersectionCounter counter;
+  IntersectionCounts most = limits::kIntersections;
   for (const Ring& ring : rings) {
     counter.add(ring);
     most.touches += kContactsPerSide * ring.size();
@@ -113,7 +113,7 @@ void refuse_tangle(std::span<const Ring> rings) {
 }
 
 void weld(std::vector<Ring>& rings, double tolerance) {
-  refuse_tangle(rings);
+  check_intersection_limits(rings);
   const Welder welder(rings, tolerance);
   std::size_t added = 0;
   for (Ring& ring : rings) {

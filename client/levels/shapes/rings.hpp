@@ -21,7 +21,7 @@ namespace skulk::levels {
 /// Closes cracks, so that rings that nearly touch share their points exactly. Points within
 /// `tolerance` of each other merge, and a point within `tolerance` of a side is inserted into that
 /// side. A thinner ring may end up with no area, or with fewer than 3 points. Cost: O(n log n).
-/// Throws as refuse_tangle does, and BadInput if too many points are inserted.
+/// Throws as check_intersection_limits does, and BadInput if too many points are inserted.
 void weld(std::vector<Ring>& rings, double tolerance);
 
 struct EdgeUse {
@@ -37,8 +37,8 @@ struct SharedEdge {
 
 [[nodiscard]] std::vector<SharedEdge> shared_edges(std::span<const Ring> rings);
 
-/// Call before any work that visits each pair of intersecting sides. Throws TooTangled beyond the
-/// service's limits, with extra room for the sides that a mesh's faces share.
-void refuse_tangle(std::span<const Ring> rings);
+/// Call before any work that visits each pair of intersecting sides. Throws TooManyIntersections
+/// beyond the service's limits, with extra room for the sides that a mesh's faces share.
+void check_intersection_limits(std::span<const Ring> rings);
 
 }  // namespace skulk::levels

@@ -141,7 +141,7 @@ class Thinner {
 
 void thin_out(std::vector<Ring>& rings, const std::vector<Ring>& fixed, double tolerance) {
   if (rings.empty()) return;
-  refuse_tangle(rings);
+  check_intersection_limits(rings);
   Thinner thinner(rings, fixed);
   while (thinner.cut_corners(tolerance)) {
   }

@@ -54,7 +54,7 @@ Polyline across_doorway(const Ring& corners, const v1::Environment& level) {
 
 class FeatureMaker {
  public:
-  FeatureMaker(const std::vector<Piece>& pieces, Vec2 cell, Allowance& points,
+  FeatureMaker(const std::vector<Piece>& pieces, Vec2 cell, SizeBudget& points,
                v1::Scenario& scenario)
       : cell_(cell), points_(points), scenario_(scenario), level_(*scenario.mutable_environment()) {
     for (const Piece& piece : pieces) {
@@ -173,14 +173,14 @@ class FeatureMaker {
   }
 
   Vec2 cell_;
-  Allowance& points_;
+  SizeBudget& points_;
   v1::Scenario& scenario_;
   v1::Environment& level_;
   std::map<std::string, const Piece*> by_id_;
   std::map<std::string, Pieces> by_name_;  ///< Keyed by the name in lower case.
   std::map<Role, Pieces> by_role_;
   std::set<const Piece*> walked_;
-  Allowance letters_{kMaxCopies, "letters in its tags, keys and teams"};
+  SizeBudget letters_{kMaxCopies, "letters in its tags, keys and teams"};
   Ids door_ids_;
   Ids link_ids_;
   Ids observer_ids_;
@@ -207,7 +207,7 @@ std::string Ids::take(const Piece& piece) {
                                   : object.name);
 }
 
-void add_features(const std::vector<Piece>& pieces, Vec2 cell, Allowance& points,
+void add_features(const std::vector<Piece>& pieces, Vec2 cell, SizeBudget& points,
                   v1::Scenario& scenario) {
   FeatureMaker(pieces, cell, points, scenario).add_all();
 }

@@ -29,14 +29,14 @@ class Ids {
   [[nodiscard]] std::string take(const Piece& piece);
 
  private:
-  Allowance letters_{kMaxCopies, "letters in its ids"};
+  SizeBudget letters_{kMaxCopies, "letters in its ids"};
   std::map<std::string, int> uses_;
 };
 
 /// Adds the doors, links, observers and queries that the pieces stand for, to a scenario that
 /// already has its obstacles. Counts their points against `points`. Throws BadInput with the
 /// location and the cause.
-void add_features(const std::vector<Piece>& pieces, Vec2 cell, Allowance& points,
+void add_features(const std::vector<Piece>& pieces, Vec2 cell, SizeBudget& points,
                   v1::Scenario& scenario);
 
 }  // namespace skulk::tiled

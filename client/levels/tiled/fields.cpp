@@ -85,7 +85,7 @@ std::vector<Setting> settings_of(const pb::Descriptor& type) {
 
 }  // namespace
 
-void set_fields(const Traits& traits, pb::Message& message, Allowance& letters) {
+void set_fields(const Traits& traits, pb::Message& message, SizeBudget& letters) {
   for (const Setting& setting : settings_of(*message.GetDescriptor())) {
     const std::string& name =
         traits.value(setting.name) != nullptr ? setting.name : setting.short_name;

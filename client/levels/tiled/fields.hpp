@@ -12,7 +12,7 @@ namespace skulk::tiled {
 /// "filter.exclude_tags" names a nested field. A list is a Tiled list, or is separated by commas.
 /// An enum's value needs no prefix. Counts strings against `letters`. Throws BadInput with the
 /// property's name.
-void set_fields(const Traits& traits, google::protobuf::Message& message, Allowance& letters);
+void set_fields(const Traits& traits, google::protobuf::Message& message, SizeBudget& letters);
 
 /// All the property names that set_fields() accepts for a type of message.
 [[nodiscard]] std::vector<std::string> property_names(const google::protobuf::Descriptor& type);

@@ -26,9 +26,9 @@ inline constexpr int kMaxClassDepth = 16;        ///< For nested class propertie
 }
 
 /// A limit on a running total, for work that a small file could request many times over.
-class Allowance {
+class SizeBudget {
  public:
-  Allowance(std::size_t limit, std::string_view things) : limit_(limit), things_(things) {}
+  SizeBudget(std::size_t limit, std::string_view things) : limit_(limit), things_(things) {}
 
   /// Throws BadInput past the limit.
   void spend(std::size_t count) {

@@ -42,7 +42,7 @@ class Project {
   std::map<std::string, pugi::xml_node> classes_;  ///< Each class's list of properties.
   std::map<std::string, Enum> enums_;
   std::map<std::string, Traits> defaults_;
-  Allowance letters_{kMaxCopies, "letters in its properties and their defaults"};
+  SizeBudget letters_{kMaxCopies, "letters in its properties and their defaults"};
 };
 
 }  // namespace skulk::tiled

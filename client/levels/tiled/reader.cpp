@@ -242,8 +242,8 @@ class Reader {
   std::vector<fs::path> open_files_;
   std::map<fs::path, const Tileset*> tilesets_;
   std::map<fs::path, const Object*> templates_;
-  Allowance cells_{kMaxMapCells, "cells"};
-  Allowance copied_{kMaxCopies, "points and letters copied from templates and groups"};
+  SizeBudget cells_{kMaxMapCells, "cells"};
+  SizeBudget copied_{kMaxCopies, "points and letters copied from templates and groups"};
 };
 
 }  // namespace

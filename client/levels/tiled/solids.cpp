@@ -73,7 +73,8 @@ Stamp stamp_of(const TileUse& use, Vec2 cell, Role usual) {
 
 class TileGatherer {
  public:
-  TileGatherer(const Map& map, const Layer& layer, Role usual, Allowance& points, Allowance& cells)
+  TileGatherer(const Map& map, const Layer& layer, Role usual, SizeBudget& points,
+               SizeBudget& cells)
       : map_(map), layer_(layer), usual_(usual), points_(points), cells_(cells) {}
 
   std::map<Role, std::vector<Polygon>> gather() {
@@ -143,8 +144,8 @@ class TileGatherer {
   const Map& map_;
   const Layer& layer_;
   Role usual_;
-  Allowance& points_;
-  Allowance& cells_;
+  SizeBudget& points_;
+  SizeBudget& cells_;
   std::unordered_map<std::uint32_t, Stamp> stamps_;  ///< By global id.
   std::map<Role, CellMask> masks_;
   std::map<Role, std::vector<Polygon>> polygons_;
@@ -178,7 +179,7 @@ Role role_on_layer(const Traits& traits, Role usual) {
 }
 
 std::map<Role, std::vector<Polygon>> tile_polygons(const Map& map, const Layer& layer, Role usual,
-                                                   Allowance& points, Allowance& cells) {
+                                                   SizeBudget& points, SizeBudget& cells) {
   return TileGatherer(map, layer, usual, points, cells).gather();
 }
 

@@ -22,7 +22,7 @@ namespace skulk::tiled {
 /// outlines. Counts the points against `points`, and the layer's span against `cells`. Throws
 /// BadInput.
 [[nodiscard]] std::map<Role, std::vector<Polygon>> tile_polygons(const Map& map, const Layer& layer,
-                                                                 Role usual, Allowance& points,
-                                                                 Allowance& cells);
+                                                                 Role usual, SizeBudget& points,
+                                                                 SizeBudget& cells);
 
 }  // namespace skulk::tiled

@@ -105,7 +105,7 @@ TileIds decode(pugi::xml_node data, pugi::xml_node holder, std::size_t count) {
 
 /// Adds the chunk at (x, y), with the width and height of the element `frame`.
 void add_chunk(int x, int y, pugi::xml_node frame, pugi::xml_node data, pugi::xml_node holder,
-               Allowance& cells, Layer& layer) {
+               SizeBudget& cells, Layer& layer) {
   Chunk chunk{x, y, whole_number(frame, "width", 0), whole_number(frame, "height", 0)};
   layer.cells.add(chunk.cell(0, 0));
   layer.cells.add(chunk.cell(chunk.width, chunk.height));
@@ -141,7 +141,7 @@ TileUse find_tile(const Palette& palette, std::uint32_t global_id) {
           .mirror_y = (global_id & kMirrorY) != 0};
 }
 
-void read_chunks(pugi::xml_node node, bool infinite, Allowance& cells, Layer& layer) {
+void read_chunks(pugi::xml_node node, bool infinite, SizeBudget& cells, Layer& layer) {
   const pugi::xml_node data = node.child("data");
   if (!data.child("chunk")) {
     const bool blank = !data.child("tile") && trimmed(data.text().get()).empty();

@@ -14,6 +14,6 @@ namespace skulk::tiled {
 
 /// Fills in the chunks of a tile layer from its element, in any of Tiled's encodings. Sizes are
 /// checked, and counted against `cells`, before anything is decompressed. Throws BadInput.
-void read_chunks(pugi::xml_node node, bool infinite, Allowance& cells, Layer& layer);
+void read_chunks(pugi::xml_node node, bool infinite, SizeBudget& cells, Layer& layer);
 
 }  // namespace skulk::tiled

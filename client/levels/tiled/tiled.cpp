@@ -121,11 +121,11 @@ class ScenarioMaker {
   v1::Scenario scenario_;
   std::vector<Piece> pieces_;
   Box extent_;  ///< The bounds of the chunks and objects, for an infinite map.
-  Allowance letters_{kMaxCopies, "letters in its tags, keys and teams"};
+  SizeBudget letters_{kMaxCopies, "letters in its tags, keys and teams"};
   Ids obstacle_ids_;
   Ids zone_ids_;
-  Allowance points_{kMaxTracedPoints, "points"};
-  Allowance cells_{kMaxMapCells, "cells in its solid layers"};
+  SizeBudget points_{kMaxTracedPoints, "points"};
+  SizeBudget cells_{kMaxMapCells, "cells in its solid layers"};
 };
 
 }  // namespace

@@ -88,7 +88,7 @@ Error Connection::error_of(const grpc::Status& status, const Context& context,
   return {code, status.error_message(), trailers.contains("skulk-overloaded")};
 }
 
-bool Connection::may_pass(const Error& error) const {
+bool Connection::is_retryable(const Error& error) const {
   // An in-process channel counts as shut down. Its server never comes back, and gRPC crashes on a
   // call to an in-process server that has gone.
   return error.code() == grpc::UNAVAILABLE && answered_ && options_.retry_for > Seconds::zero() &&

@@ -57,7 +57,7 @@ class Connection {
                                const std::stop_token& stop) const;
 
   /// Whether to retry: the server has gone, and may come back.
-  [[nodiscard]] bool may_pass(const Error& error) const;
+  [[nodiscard]] bool is_retryable(const Error& error) const;
 
   /// Returns the reply, or the parts of a streamed reply. Retries while the server is away.
   template <class Method, class Request>
@@ -72,7 +72,7 @@ class Connection {
         return reply;
       }
       const Error error = error_of(status, context, attempts.stop());
-      if (!may_pass(error)) throw Error(error);
+      if (!is_retryable(error)) throw Error(error);
       attempts.pause(error);
     }
   }

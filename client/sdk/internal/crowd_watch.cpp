@@ -45,8 +45,8 @@ void follow_crowd(LiveState& state, v1::WatchCrowdRequest request, const CrowdWa
   request.set_epoch(state.epoch());
   while (const std::optional<Error> error =
              watch_once(state, request, deadline, options.stop, take)) {
-    const bool stale = state.can_mend(*error);
-    if (!stale && !state.connection().may_pass(*error)) throw Error(*error);
+    const bool stale = state.can_recover(*error);
+    if (!stale && !state.connection().is_retryable(*error)) throw Error(*error);
     const bool first = !outage;
     if (first) {
       outage.emplace(deadline - Deadline::clock::now(), state.connection().options().retry_for,

@@ -25,7 +25,7 @@ bool is_running(const std::shared_future<void>& work) {
 
 }  // namespace
 
-Error overtaken() { return {grpc::FAILED_PRECONDITION, "epoch: it ended during the call"}; }
+Error stale_reply_error() { return {grpc::FAILED_PRECONDITION, "epoch: it ended during the call"}; }
 
 LiveState::LiveState(std::shared_ptr<const Connection> connection, std::string id,
                      std::uint64_t epoch)
@@ -37,7 +37,7 @@ LiveState::LiveState(std::shared_ptr<const Connection> connection,
   if (connection_->options().restore) creation_id_ = summary.creation_id();
   retention_ = summary.retention();
   is_writer_ = made;
-  authorship_.begin(summary.revision());
+  writer_tracker_.begin(summary.revision());
   last_seen_ = {summary.revision().change(), summary.revision().time()};
 }
 
@@ -66,7 +66,7 @@ bool LiveState::log(v1::TickRequest write, const v1::Revision& revision,
   const std::scoped_lock lock(mutex_);
   if (sealed_ || revision.epoch() != epoch_) return false;
   if (write.level_changes().ByteSizeLong() > 0 || does_more_than_set_clock(observers)) {
-    authorship_.made(revision, observers);
+    writer_tracker_.made(revision, observers);
   }
   is_writer_ = is_writer_ || beyond_level;
   drives_clock_ = drives_clock_ || observers.has_time() || write.step_seconds() > 0 ||
@@ -93,7 +93,7 @@ bool LiveState::saw(const v1::Revision& revision) {
 }
 
 void LiveState::note(const v1::Revision& revision) {
-  authorship_.saw(revision);
+  writer_tracker_.saw(revision);
   clock_moves_observers_ = clock_moves_observers_ || revision.clock_change() > 0;
   const std::pair seen(revision.change(), revision.time());
   if (std::exchange(last_seen_, seen) != seen) changed_since_fetch_ = true;
@@ -126,7 +126,7 @@ void LiveState::fetch_checkpoint(Attempts& attempts) {
   checkpoint_ = {{epoch_, saved.position().sequence()}, std::move(*saved.mutable_data())};
 }
 
-bool LiveState::can_mend(const Error& error) const {
+bool LiveState::can_recover(const Error& error) const {
   return error.code() == grpc::FAILED_PRECONDITION && keeps() && !stop_.stop_requested();
 }
 
@@ -173,7 +173,7 @@ void LiveState::run_restore() {
   const std::scoped_lock lock(mutex_);
   if (epoch_.exchange(next.epoch()) != next.epoch()) {
     ++restores_;
-    authorship_.begin(next);
+    writer_tracker_.begin(next);
     clock_moves_observers_ = false;
   }
   sealed_ = false;

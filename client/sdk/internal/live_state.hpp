@@ -7,15 +7,15 @@
 #include <optional>
 #include <string>
 
-#include "client/sdk/internal/authorship.hpp"
 #include "client/sdk/internal/connection.hpp"
+#include "client/sdk/internal/sole_writer_tracker.hpp"
 #include "client/sdk/internal/write_log.hpp"
 
 namespace skulk::sdk {
 
 /// The error for a reply from an epoch that the handle has since left. The restore does not include
 /// that reply's changes, so they count as not made.
-[[nodiscard]] Error overtaken();
+[[nodiscard]] Error stale_reply_error();
 
 /// What the copies of a handle and their streams share: the epoch, the writes that a crash could
 /// undo, and a checkpoint of an environment that the server has not stored. Thread-safe.
@@ -43,7 +43,7 @@ class LiveState {
   void keep_first_checkpoint(Attempts& attempts);
 
   /// Logs an acknowledged write, given as a frame. Returns false, with nothing logged, if the reply
-  /// is overtaken().
+  /// is from an epoch that the handle has left.
   template <class Reply>
   [[nodiscard]] bool record(v1::TickRequest write, const Reply& reply) {
     if (!keeps()) return true;
@@ -54,7 +54,7 @@ class LiveState {
   bool saw(const v1::Revision& revision);
 
   /// Whether restore() can recover from this error.
-  [[nodiscard]] bool can_mend(const Error& error) const;
+  [[nodiscard]] bool can_recover(const Error& error) const;
 
   /// Recovers from the end of `stale_epoch`, once for all callers. The restore has its own thread
   /// and timeout, so callers with short timeouts cannot keep it from finishing.
@@ -72,7 +72,7 @@ class LiveState {
 
   [[nodiscard]] bool keeps() const { return !creation_id_.empty(); }
   [[nodiscard]] bool can_vouch() const {
-    return authorship_.sole() && (drives_clock_ || !clock_moves_observers_);
+    return writer_tracker_.sole() && (drives_clock_ || !clock_moves_observers_);
   }
   /// Puts the assigned handles into a logged write, so a replay gives members the same handles.
   static void pin_handles(v1::TickRequest& write, const Members& members);
@@ -112,7 +112,7 @@ class LiveState {
   Deadline next_fetch_at_;
   bool changed_since_fetch_ = false;
   std::pair<std::uint64_t, double> last_seen_;  ///< The last revision's change count and time.
-  Authorship authorship_;
+  SoleWriterTracker writer_tracker_;
   /// The handle made the environment, or has changed more than the level.
   bool is_writer_ = false;
   bool drives_clock_ = false;

@@ -28,12 +28,12 @@ std::vector<Vec2> patrol_places(const AgentSpec& spec) {
 
 void lead(const SharedTickContext& shared, Agent& agent, Mind& mind) {
   refresh(mind, agent, shared);
-  TickContext turn(shared, agent, mind);
-  tick(turn);
+  TickContext context(shared, agent, mind);
+  tick(context);
   shared.scheduler.dismiss(agent.handle);
-  if (mind.search_goal != turn.wish.order.goal) mind.search_goal.reset();
-  shared.crowd.obey(agent, turn.wish.order);
-  mind.look_degrees = turn.wish.look_degrees;
+  if (mind.search_goal != context.output.order.goal) mind.search_goal.reset();
+  shared.crowd.apply_order(agent, context.output.order);
+  mind.look_degrees = context.output.look_degrees;
 }
 
 std::vector<std::string> branch_of(const Mind& mind) {
@@ -65,7 +65,7 @@ void Minds::apply(const CrowdChanges& changes, const AgentPool& pool) {
     if (spec.tree.empty()) continue;
     Mind& mind = minds_[pool.handle_of(spec.id)];
     mind.dead_ends.clear();
-    if (mind.beat != patrol_places(spec)) mind.tree = nullptr;
+    if (mind.patrol_points != patrol_places(spec)) mind.tree = nullptr;
   }
   if (changes.set_trees.empty() && changes.remove_trees.empty() && changes.remove.empty() &&
       changes.set_agents.empty() && changes.set_bodies.empty()) {
@@ -73,13 +73,13 @@ void Minds::apply(const CrowdChanges& changes, const AgentPool& pool) {
   }
   std::erase_if(minds_, [&](const auto& entry) {
     const Agent* agent = pool.agent(entry.first);
-    return agent == nullptr || !agent->led();
+    return agent == nullptr || !agent->has_tree();
   });
   for (auto& [handle, mind] : minds_) {
     const AgentSpec& spec = *pool.agent(handle)->spec;
-    const std::shared_ptr<const Tree> tree = library_.grown(spec.tree);
+    const std::shared_ptr<const Tree> tree = library_.expanded(spec.tree);
     if (mind.tree == tree && mind.id == spec.id) continue;
-    mind = {.id = spec.id, .tree = tree, .draws = mind.draws, .beat = patrol_places(spec)};
+    mind = {.id = spec.id, .tree = tree, .draws = mind.draws, .patrol_points = patrol_places(spec)};
     mind.progress.resize(tree->nodes.size());
   }
 }
@@ -142,7 +142,8 @@ std::size_t Minds::bytes_for(const CrowdChanges& changes, const AgentPool& pool,
 
 void Minds::record(CrowdChanges& changes) const {
   changes.set_trees = library_.record();
-  for (const auto& [id, side] : perception_.teams()) changes.set_teams.push_back(side.spec);
+  for (const auto& [id, team_state] : perception_.teams())
+    changes.set_teams.push_back(team_state.spec);
 }
 
 MindReport Minds::report(const std::string& id, const AgentPool& pool) const {

@@ -22,13 +22,17 @@ void Awareness::serialize(Archive& archive) {
 }
 
 void OccupancyMap::serialize(Archive& archive) {
-  archive.raw(std::span(shares_));
+  archive.raw(std::span(probabilities_));
   archive.raw(std::span(totals_));
   archive(owed_, owed_diagonal_);
   if (!archive.loading()) return;
-  const auto is_share = [](float share) { return share >= 0 && share <= 2; };
-  const auto are_shares = [&](const auto& all) { return std::ranges::all_of(all, is_share); };
-  archive.check(are_shares(totals_) && std::ranges::all_of(shares_, are_shares), "a probability");
+  const auto is_probability = [](float fraction) { return fraction >= 0 && fraction <= 2; };
+  const auto are_probabilities = [&](const auto& all) {
+    return std::ranges::all_of(all, is_probability);
+  };
+  archive.check(
+      are_probabilities(totals_) && std::ranges::all_of(probabilities_, are_probabilities),
+      "a probability");
 }
 
 void TeamKnowledge::serialize(Archive& archive, std::optional<TeamKnowledge>& knowledge,

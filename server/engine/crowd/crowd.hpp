@@ -35,8 +35,8 @@ class Crowd {
   /// `world.nav_context` throws, nothing has changed.
   void step(const StepInputs& world, double seconds, const std::function<double()>& advance_clock,
             const Think& think);
-  /// Has a led agent do as it is told. An order that it already follows changes nothing.
-  void obey(Agent& agent, const Order& order);
+  /// Has an agent with a tree do as it is told. An order that it already follows changes nothing.
+  void apply_order(Agent& agent, const Order& order);
   /// Gives it its number and the time.
   void report(CrowdEvent event);
   /// The field exists. Throws as `step` does.

@@ -2,9 +2,9 @@
 
 #include <numeric>
 
-#include "server/engine/crowd/agent/footing.hpp"
+#include "server/engine/crowd/agent/depenetration.hpp"
 #include "server/engine/crowd/crowd.hpp"
-#include "server/engine/crowd/following/punctuality.hpp"
+#include "server/engine/crowd/following/timed_following.hpp"
 
 namespace skulk {
 namespace {
@@ -18,7 +18,7 @@ void put(Agent& agent, Vec2 position, const LevelStatePtr& level) {
   const bool in_link = agent.self.motion == MotionState::kAbsent;
   // A game that sends back where it shows its agents must not pull them out of links.
   if (moved == 0 || (in_link && moved < agent.self.radius)) return;
-  lose_footing(agent, level);
+  request_overlap_check(agent, level);
   MoveTask& move_task = agent.move_task;
   if (!move_task.has_destination) {
     if (moved > agent.self.radius / 64) move_task = {.ticket = move_task.ticket};
@@ -78,15 +78,15 @@ const FlowField* first_field(const Agent& agent) {
 }
 
 NavGroupKey key_of(const AgentSpec& spec) {
-  const bool led = !spec.tree.empty();
-  const bool trusts_team = led || (spec.eyes && !spec.profile.observer_filter.hide_from);
-  return {with_map_radius(spec.profile, spec.radius), spec.timed, led,
+  const bool has_tree = !spec.tree.empty();
+  const bool trusts_team = has_tree || (spec.eyes && !spec.profile.observer_filter.hide_from);
+  return {with_map_radius(spec.profile, spec.radius), spec.timed, has_tree,
           spec.time_margin.value_or(kDefaultTimeMargin) + kLagSeconds,
           trusts_team ? std::optional(spec.team) : std::nullopt};
 }
 
 std::optional<Vec2> goal_of(const Agent& agent) {
-  if (agent.led()) return agent.spec->goal;
+  if (agent.has_tree()) return agent.spec->goal;
   return agent.move_task.has_destination ? agent.move_task.goal : std::nullopt;
 }
 
@@ -160,7 +160,7 @@ void Crowd::set(AgentSpec spec, const LevelStatePtr& level) {
   if (nav_group != agent.nav_group || radius != agent.self.radius ||
       sight_radius != agent.sight_radius || spec.stealth_weight != agent.spec->stealth_weight ||
       (spec.timed && spec.max_speed != agent.max_speed)) {
-    lose_footing(agent, level);
+    request_overlap_check(agent, level);
     agent.pursuit.reset();
     agent.move_task.drop_path();
     agent.move_task.unreachable = false;
@@ -189,7 +189,7 @@ void Crowd::set(AgentSpec spec, const LevelStatePtr& level) {
                                    : agent.move_task.has_destination && agent.move_task.arrived &&
                                          goal && goal == agent.move_task.goal;
   agent.spec->arrived = agent.spec->arrived || has_arrived;
-  if (!agent.led()) {
+  if (!agent.has_tree()) {
     const bool same_destination = !was_led && agent.move_task.has_destination &&
                                   goal == agent.move_task.goal &&
                                   agent.move_task.field == (goal ? nullptr : first_field(agent));
@@ -225,7 +225,7 @@ void Crowd::send(Agent& agent, std::optional<Vec2> goal) {
 }
 
 void Crowd::change_goal(Agent& agent, std::optional<Vec2> goal) {
-  if (!agent.led()) return send(agent, goal);
+  if (!agent.has_tree()) return send(agent, goal);
   // Its arrival at the old goal is no news now, and one at the new goal would be.
   if (agent.move_task.has_destination && agent.move_task.goal == goal) send(agent, std::nullopt);
   agent.move_task.side_trip = true;
@@ -271,7 +271,7 @@ CrowdChanges Crowd::record() const {
       spec.goal = goal_of(member);
       spec.handle = member.handle;
       if (spec.eyes) spec.heading_degrees = member.gaze_degrees;
-      if (!member.led())
+      if (!member.has_tree())
         spec.arrived = member.move_task.has_destination && member.move_task.arrived;
     } else {
       record.set_bodies.push_back(member.spec());

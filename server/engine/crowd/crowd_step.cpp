@@ -146,7 +146,7 @@ void Crowd::report(Agent& agent, EventKind kind) {
   }
   const bool in_link = kind == EventKind::kLinkEntered;
   if (agent.move_task.side_trip && !in_link) return;
-  if (kind == EventKind::kArrived && agent.led()) agent.spec->arrived = true;
+  if (kind == EventKind::kArrived && agent.has_tree()) agent.spec->arrived = true;
   report({.kind = kind,
           .agent_id = agent.spec->id,
           .handle = agent.handle,

@@ -1,6 +1,6 @@
 #include "server/engine/crowd/motion.hpp"
 
-#include "server/engine/crowd/agent/footing.hpp"
+#include "server/engine/crowd/agent/depenetration.hpp"
 #include "server/engine/crowd/avoidance/avoidance.hpp"
 #include "server/engine/crowd/avoidance/bottlenecks.hpp"
 #include "server/engine/crowd/avoidance/right_of_way.hpp"
@@ -35,7 +35,7 @@ void pass_link(Agent& agent, const Substep& substep) {
   if (!in_way.empty() && traversal.seconds_left > -kLandingSeconds) return;
   self.motion = MotionState::kMoving;
   agent.traversal.reset();
-  agent.footing = 0;
+  agent.overlap_checked_at = 0;
 }
 
 NearbyMembers find_nearby(Agent& agent, const Substep& substep) {
@@ -76,15 +76,15 @@ NearbyMembers find_nearby(Agent& agent, const Substep& substep) {
 /// Along the way out of an obstacle. An agent that is held up looks for another.
 Intent walk_out(Agent& agent, Vec2 way, const Substep& substep) {
   MoveTask& move_task = agent.move_task;
-  Intent intent{.wish = unit(way) * stopping_speed(agent, length(way), substep.seconds),
+  Intent intent{.desired_velocity = unit(way) * stopping_speed(agent, length(way), substep.seconds),
                 .horizon = 0,
                 .insists = true};
   if (agent.jam_timers.hindered < kWayOutSeconds) return intent;
-  if (substep.due(agent, kWayOutSeconds)) agent.footing = 0;
+  if (substep.due(agent, kWayOutSeconds)) agent.overlap_checked_at = 0;
   move_task.stalled += substep.seconds;
   if (move_task.has_destination && move_task.stalled > kStuckSeconds &&
       !std::exchange(move_task.stuck, true)) {
-    intent.news = EventKind::kStuck;
+    intent.event = EventKind::kStuck;
   }
   return intent;
 }
@@ -99,7 +99,7 @@ bool strays_through_wall(const Agent& agent, Vec2 move) {
 Intent intent_of(Agent& agent, const Substep& substep, const NearbyMembers& nearby) {
   if (agent.traversal) {
     const Vec2 way = agent.traversal->to - agent.self.position;
-    const bool far_enough = agent.jam_timers.hindered > 0 && has_footing(agent);
+    const bool far_enough = agent.jam_timers.hindered > 0 && is_clear_of_walls(agent);
     if (length(way) > agent.self.radius / 256 && !far_enough) {
       return walk_out(agent, way, substep);
     }
@@ -113,25 +113,26 @@ Intent intent_of(Agent& agent, const Substep& substep, const NearbyMembers& near
     intent = follow_move_task(agent, substep, nearby);
   if (!steered) return intent;
   follow_pursuit(agent, substep, nearby, intent);
-  intent.wish = steer_agent(agent, intent.wish, substep);
-  if (note_stall(agent, substep.seconds) && !intent.news) intent.news = EventKind::kStuck;
+  intent.desired_velocity = steer_agent(agent, intent.desired_velocity, substep);
+  if (note_stall(agent, substep.seconds) && !intent.event) intent.event = EventKind::kStuck;
   return intent;
 }
 
 /// For an agent that has no room anywhere.
 std::optional<EventKind> stand_still(Agent& agent) {
   MoveTask& move_task = agent.move_task;
-  agent.self.velocity = agent.self.wish = {};
+  agent.self.velocity = agent.self.desired_velocity = {};
   agent.pursuit.reset();
   move_task.need = ReplanReason::kNone;
   move_task.planned = true;
-  const bool news = move_task.has_destination && !std::exchange(move_task.unreachable, true);
-  return news ? std::optional(EventKind::kUnreachable) : std::nullopt;
+  const bool is_new = move_task.has_destination && !std::exchange(move_task.unreachable, true);
+  return is_new ? std::optional(EventKind::kUnreachable) : std::nullopt;
 }
 
 MotionState motion_of(const Agent& agent, const YieldDecision& yielding) {
   if (yielding.gives_way) return MotionState::kGivingWay;
-  if (yielding.wish == Vec2{} && agent.self.velocity == Vec2{}) return MotionState::kResting;
+  if (yielding.desired_velocity == Vec2{} && agent.self.velocity == Vec2{})
+    return MotionState::kResting;
   return agent.move_task.arrived && agent.move_task.goal ? MotionState::kHoming
                                                          : MotionState::kMoving;
 }
@@ -145,7 +146,7 @@ std::optional<EventKind> move_agent(Agent& agent, const Substep& substep) {
     pass_link(agent, substep);
     return std::nullopt;
   }
-  keep_footing(agent, substep.world);
+  depenetrate_if_needed(agent, substep.world);
 
   if (is_trapped(agent)) return stand_still(agent);
 
@@ -156,22 +157,23 @@ std::optional<EventKind> move_agent(Agent& agent, const Substep& substep) {
     return EventKind::kLinkEntered;
   }
   const YieldDecision yielding = heed_claims(agent, intent, nearby);
-  const bool in_traffic = !yielding.gives_way && yielding.wish != Vec2{};
-  const Vec2 wish =
-      in_traffic ? join_traffic(agent, intent, nearby, substep.seconds) : yielding.wish;
-  const Course course{wish, in_traffic ? intent.horizon : 0, yielding.wish, intent.avoids_bodies};
+  const bool in_traffic = !yielding.gives_way && yielding.desired_velocity != Vec2{};
+  const Vec2 desired_velocity =
+      in_traffic ? join_traffic(agent, intent, nearby, substep.seconds) : yielding.desired_velocity;
+  const AvoidanceRequest course{desired_velocity, in_traffic ? intent.horizon : 0,
+                                yielding.desired_velocity, intent.avoids_bodies};
   self.velocity = avoid_collisions(agent, course, substep, nearby);
   if (agent.traversal && strays_through_wall(agent, self.velocity * substep.seconds))
     self.velocity = {};
   self.position = self.position + self.velocity * substep.seconds;
   if (self.velocity != Vec2{}) agent.facing = unit(self.velocity);
-  self.wish = yielding.wish;
-  self.heading = unit(self.wish);
+  self.desired_velocity = yielding.desired_velocity;
+  self.heading = unit(self.desired_velocity);
   const bool travels = agent.memories.empty() || agent.move_task.has_destination;
-  self.pace = static_cast<float>(travels ? agent.cruise_speed() : length(self.wish));
+  self.pace = static_cast<float>(travels ? agent.cruise_speed() : length(self.desired_velocity));
   update_jam_state(agent, yielding, nearby, substep.seconds);
   self.motion = motion_of(agent, yielding);
-  return intent.news;
+  return intent.event;
 }
 
 }  // namespace skulk

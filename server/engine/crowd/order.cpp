@@ -1,7 +1,7 @@
-// How a led agent takes its orders.
+// How an agent with a tree takes its orders.
 
 #include "server/engine/crowd/crowd.hpp"
-#include "server/engine/crowd/following/punctuality.hpp"
+#include "server/engine/crowd/following/timed_following.hpp"
 
 namespace skulk {
 namespace {
@@ -32,7 +32,7 @@ void set_out(Agent& agent, const Order& order, const WorldStamp& world, double t
 
 }  // namespace
 
-void Crowd::obey(Agent& agent, const Order& order) {
+void Crowd::apply_order(Agent& agent, const Order& order) {
   MoveTask& move_task = agent.move_task;
   if (!order.goal) {
     const bool stays = move_task.side_trip ? move_task.settled : move_task.arrived;

@@ -6,7 +6,7 @@
 
 namespace skulk {
 
-/// What a led agent is to do from now on.
+/// What an agent with a tree is to do from now on.
 struct Order {
   std::optional<Vec2> goal;  ///< Unset: it stops, or stays where it has arrived.
   double pace = 1;

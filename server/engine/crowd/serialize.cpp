@@ -63,7 +63,7 @@ void serialize(Archive& archive, MoveTask& task, const FlowField* field) {
           task.has_destination, task.side_trip, task.planned, task.unreachable, task.stuck,
           task.arrived, task.evicted, task.aimless, task.settled, task.waiting, task.rerouted,
           task.changes_of_mind, task.evictions, Unbounded(task.avoids_bodies_beyond),
-          Unbounded(task.rejoins_field_below), task.berth, Unbounded(task.nearest),
+          Unbounded(task.rejoins_field_below), task.arrival_radius, Unbounded(task.nearest),
           Unbounded(task.remaining), task.stalled, task.forecast, task.still_views,
           Unbounded(task.foreseen));
   const bool can_plan = task.goal || (task.field != nullptr && !task.field->spec().goals.empty());
@@ -81,13 +81,13 @@ void serialize(Archive& archive, Traversal& traversal) {
 void serialize(Archive& archive, Agent& agent) {
   AgentProxy& self = agent.self;
   archive.choice(self.motion, MotionState::kAbsent);
-  archive(self.position, self.velocity, self.wish, self.heading, self.claim, self.deadlocked,
-          self.hemmed, self.veer, self.pace, self.claim_radius);
+  archive(self.position, self.velocity, self.desired_velocity, self.heading, self.claim,
+          self.deadlocked, self.hemmed, self.veer, self.pace, self.claim_radius);
   JamTimers& jam = agent.jam_timers;
   archive(agent.facing, agent.stealth_weight, agent.pace, agent.gaze_degrees,
-          Unbounded(agent.notice), agent.footing, jam.hindered, jam.halted, jam.deadlocked,
-          jam.pressing, jam.cornered, jam.jammed, agent.stall.place, agent.stall.seconds,
-          agent.walls, agent.traversal, agent.last_level, agent.placed_in,
+          Unbounded(agent.notice), agent.overlap_checked_at, jam.hindered, jam.halted,
+          jam.deadlocked, jam.pressing, jam.cornered, jam.jammed, agent.stall.place,
+          agent.stall.seconds, agent.walls, agent.traversal, agent.last_level, agent.placed_in,
           agent.enemies.enemy_teams, agent.enemies.noticed);
   archive.check(self.motion != MotionState::kBody &&
                     (self.motion != MotionState::kAbsent || agent.traversal) &&
@@ -107,7 +107,7 @@ void serialize(Archive& archive, Agent& agent) {
   const FlowField* field = nullptr;
   for (SteeringMemory& memory : agent.memories) {
     archive(memory.target, memory.leg, memory.heading, memory.turn, memory.blocked,
-            memory.blocked_target, memory.path_wish);
+            memory.blocked_target, memory.path_velocity);
     if (field == nullptr) field = memory.field;
   }
   serialize(archive, agent.move_task, field);

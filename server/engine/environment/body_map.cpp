@@ -13,14 +13,14 @@ namespace {
 /// first cell to the centre of the last.
 void add_row(const BodyView& body, const Segment& line, double cell_size, double radius,
              std::span<float> cells) {
-  thread_local std::vector<Stretch> seen;
+  thread_local std::vector<Interval> seen;
   const Segment row{line.from - Vec2{cell_size / 2, 0}, line.to + Vec2{cell_size / 2, 0}};
   if (!body.box().meets(box_of(row))) return;
   body.find_seen(row, seen);
   const auto count = static_cast<double>(cells.size());
-  for (const Stretch stretch : seen) {
-    const auto end = static_cast<std::size_t>(std::lround(stretch.to * count));
-    for (auto cell = static_cast<std::size_t>(std::lround(stretch.from * count)); cell < end;
+  for (const Interval interval : seen) {
+    const auto end = static_cast<std::size_t>(std::lround(interval.to * count));
+    for (auto cell = static_cast<std::size_t>(std::lround(interval.from * count)); cell < end;
          ++cell) {
       const double away = distance(body.view().eye(), line.from + Vec2{cell * cell_size, 0});
       cells[cell] += static_cast<float>(visibility_at(body.view().observer(), away, radius));

@@ -96,8 +96,8 @@ class Snapshot {
   /// The answer's type depends on the question's type. Throws as `plan` does.
   [[nodiscard]] ProbeAnswer probe(const Probe& probe, const CancelCheck& cancelled = {}) const;
   /// Finds places to hide, flee to or watch from, or alternative routes. Throws as `plan` does.
-  [[nodiscard]] TacticalAnswer advise(const TacticalQuery& query,
-                                      const CancelCheck& cancelled = {}) const;
+  [[nodiscard]] TacticalAnswer run_tactic(const TacticalQuery& query,
+                                          const CancelCheck& cancelled = {}) const;
 
   [[nodiscard]] std::size_t observer_count() const;
   /// In order of id.

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "server/engine/core/error.hpp"
-#include "server/engine/environment/encounter.hpp"
+#include "server/engine/environment/mover_visibility.hpp"
 #include "server/engine/path/timed/forecast.hpp"
 
 namespace skulk {
@@ -50,16 +50,16 @@ std::vector<Span> spans_of(const Path& path, const Overlay& overlay) {
 
 /// Splits the spans that a mover may see into parts in which its pose changes little, and visits
 /// them in order.
-void visit_parts(const Encounter& encounter, const std::vector<Span>& spans,
+void visit_parts(const MoverVisibility& mover_visibility, const std::vector<Span>& spans,
                  const CancelCheck& cancelled, const auto& visit) {
   std::size_t count = 0;
   for (const Span& span : spans) {
-    if (!encounter.reach().meets(span.box)) continue;
+    if (!mover_visibility.reach().meets(span.box)) continue;
     const Stride& stride = span.stride;
     const double seconds = stride.to_time - stride.from_time;
     for (double time = stride.from_time; time < stride.to_time;) {
       if (count++ % 256 == 0) throw_if_cancelled(cancelled);
-      const double end = encounter.part_end(stride, time);
+      const double end = mover_visibility.part_end(stride, time);
       visit(span,
             stride.part({(time - stride.from_time) / seconds, (end - stride.from_time) / seconds}));
       time = end;
@@ -80,9 +80,9 @@ class SightingLog {
       return std::lerp(span.from_distance, span.to_distance,
                        (time - whole.from_time) / (whole.to_time - whole.from_time));
     };
-    for (const auto& [stretch, visibility] : glimpses) {
-      const double from = part.time(stretch.from);
-      const double to = part.time(stretch.to);
+    for (const auto& [interval, visibility] : glimpses) {
+      const double from = part.time(interval.from);
+      const double to = part.time(interval.to);
       if (sightings_.empty() || sightings_.back().observer_id != id ||
           from - sightings_.back().to_time > rounding_) {
         sightings_.push_back(
@@ -130,18 +130,20 @@ void measure_in_time(const PredictedVisibility& prediction, const PathQuery& que
   std::size_t parts = 0;
   for (const Mover& mover :
        prediction.moving ? prediction.moving->movers() : std::span<const Mover>()) {
-    Encounter encounter(mover, level_state, observer_filter.stance, disc);
+    MoverVisibility mover_visibility(mover, level_state, observer_filter.stance, disc);
     // Counting is far quicker than measuring, so check the limit first.
-    visit_parts(encounter, spans, cancelled, [&](const Span& /*span*/, const Stride& /*part*/) {
-      if (++parts <= kMostParts) return;
-      throw LimitExceeded(
-          "speed",
-          fmt::format("at {} the path lasts for more than {} moves of the observers, such as '{}'",
-                      query.timing->speed, kMostParts, mover.observer.id));
-    });
-    visit_parts(encounter, spans, cancelled, [&](const Span& span, const Stride& part) {
+    visit_parts(
+        mover_visibility, spans, cancelled, [&](const Span& /*span*/, const Stride& /*part*/) {
+          if (++parts <= kMostParts) return;
+          throw LimitExceeded(
+              "speed",
+              fmt::format(
+                  "at {} the path lasts for more than {} moves of the observers, such as '{}'",
+                  query.timing->speed, kMostParts, mover.observer.id));
+        });
+    visit_parts(mover_visibility, spans, cancelled, [&](const Span& span, const Stride& part) {
       glimpses.clear();
-      encounter.add_glimpses(part, glimpses);
+      mover_visibility.add_glimpses(part, glimpses);
       sighting_log.note(mover.observer.id, span, part, glimpses);
     });
   }

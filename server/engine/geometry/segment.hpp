@@ -11,14 +11,14 @@ struct Segment {
   Vec2 from, to;
 
   /// How far along the segment, from 0 to 1, its nearest point to `point` lies.
-  [[nodiscard]] double share_nearest(Vec2 point) const {
+  [[nodiscard]] double nearest_fraction(Vec2 point) const {
     const Vec2 along = to - from;
     const double reach = dot(point - from, along);
     const double whole = std::max(squared(along), std::numeric_limits<double>::min());
     return std::min(std::max(reach, 0.0), whole) / whole;
   }
 
-  [[nodiscard]] Vec2 nearest(Vec2 point) const { return lerp(from, to, share_nearest(point)); }
+  [[nodiscard]] Vec2 nearest(Vec2 point) const { return lerp(from, to, nearest_fraction(point)); }
 
   [[nodiscard]] double squared_distance(Vec2 point) const {
     return squared(nearest(point) - point);

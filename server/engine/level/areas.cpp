@@ -10,7 +10,7 @@ namespace skulk {
 namespace {
 
 /// With more changed rings than this, a full count is quicker.
-constexpr std::size_t kMostTangleWindows = 256;
+constexpr std::size_t kMostCountWindows = 256;
 
 template <typename... Kinds>
 constexpr unsigned bits(Kinds... kinds) {
@@ -115,18 +115,20 @@ int AreaPlan::owner(int area) const {
   return first;
 }
 
-Tangle AreaPlan::checked_tangle(const Tangle* before, const CancelCheck& cancelled) const {
+IntersectionCounts AreaPlan::checked_intersections(const IntersectionCounts* before,
+                                                   const CancelCheck& cancelled) const {
   const auto sides_in = [&](std::span<const Box> windows) {
-    TangleCounter counter(windows);
+    IntersectionCounter counter(windows);
     for (const Polygon& shape : shapes_) counter.add(shape);
     return counter;
   };
   if (before != nullptr && changed_rings_.empty()) return *before;
-  if (before != nullptr && changed_rings_.size() <= kMostTangleWindows) {
-    const Tangle at_most = sides_in(changed_rings_).count(limits::kTangle, cancelled, *before);
-    if (at_most.within(limits::kTangle)) return at_most;
+  if (before != nullptr && changed_rings_.size() <= kMostCountWindows) {
+    const IntersectionCounts at_most =
+        sides_in(changed_rings_).count(limits::kIntersections, cancelled, *before);
+    if (at_most.within(limits::kIntersections)) return at_most;
   }
-  return sides_in({}).check(limits::kTangle, "obstacles", cancelled);
+  return sides_in({}).check(limits::kIntersections, "obstacles", cancelled);
 }
 
 std::vector<Box> AreaPlan::changed_boxes(int area) const {

@@ -4,8 +4,8 @@
 #include <memory>
 #include <vector>
 
+#include "server/engine/geometry/intersection_count.hpp"
 #include "server/engine/geometry/outlines.hpp"
-#include "server/engine/geometry/tangle.hpp"
 #include "server/engine/level/level_spec.hpp"
 #include "server/engine/nav/features/profile.hpp"
 
@@ -45,7 +45,8 @@ class AreaPlan {
 
   /// An upper bound on the obstacles' edge intersection counts. Given the counts from `before` an
   /// edit, counts only near the changes. Throws exactly if a first build would exceed the limits.
-  [[nodiscard]] Tangle checked_tangle(const Tangle* before, const CancelCheck& cancelled) const;
+  [[nodiscard]] IntersectionCounts checked_intersections(const IntersectionCounts* before,
+                                                         const CancelCheck& cancelled) const;
 
   /// The old and new bounds of the changed obstacles that apply to the area, in the local frame.
   [[nodiscard]] std::vector<Box> changed_boxes(int area) const;

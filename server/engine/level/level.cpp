@@ -89,7 +89,8 @@ void Level::build(const Level* before, const CancelCheck& cancelled) {
   origin_ = Lattice(bounds).origin;
 
   const AreaPlan plan(before == nullptr ? nullptr : &before->spec_, spec_);
-  tangle_ = plan.checked_tangle(before == nullptr ? nullptr : &before->tangle_, cancelled);
+  intersections_ =
+      plan.checked_intersections(before == nullptr ? nullptr : &before->intersections_, cancelled);
   const BuiltAreas built = build_maps(plan, cancelled);
   if (!maps_[0]) throw InvalidInput("obstacles", "they leave no free space within the bounds");
 

@@ -118,7 +118,7 @@ class Level {
   LevelHistory history_;
   Once<std::shared_ptr<const Level>> compacted_;
   Vec2 origin_;
-  Tangle tangle_;  ///< At least that of the obstacles.
+  IntersectionCounts intersections_;  ///< An upper bound on the obstacles' counts.
   std::vector<Box> changed_boxes_;
   bool rebuilt_ = false;
   AreaMaps maps_;

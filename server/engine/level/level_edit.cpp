@@ -77,7 +77,7 @@ class ObstacleEditor {
     try {
       level_ = Level::edited(before_, edited(before_->spec().obstacles, tried), cancelled_);
       accepted_ = std::move(tried);
-    } catch (const TooTangled& error) {
+    } catch (const TooManyIntersections& error) {
       // Bisecting would build levels just under the limit, and each of those is slow.
       if (refusals_.list == nullptr && edits.size() > 1) throw;
       const std::size_t removals =
@@ -149,7 +149,7 @@ EditedLevel edit_level(const std::shared_ptr<const LevelState>& before, const Le
     features = {edited(old.doors, doors.edits()), edited(old.links, links.edits()),
                 edited(old.zones, zones.edits())};
     validate_size(*features);
-    if (!changes.set_zones.empty()) validate_tangle(features->zones);
+    if (!changes.set_zones.empty()) validate_intersections(features->zones);
   }
   std::shared_ptr<const Level> level =
       edit_obstacles(before->level(), changes, refusals, cancelled);

@@ -10,7 +10,7 @@ namespace {
 
 /// The fraction of a move at which it reaches `line` from the left. Infinite if the move does not
 /// head that way.
-double share_to_line(const Segment& line, Vec2 from, Vec2 to) {
+double fraction_to_line(const Segment& line, Vec2 from, Vec2 to) {
   const double before = side(line.from, line.to, from);
   const double after = side(line.from, line.to, to);
   return before > after ? std::max(before / (before - after), 0.0) : kInfinity;
@@ -103,16 +103,16 @@ RayAnswer LevelState::sight_ray(Vec2 from, Vec2 to, Stance stance) const {
   if (a == b) return {.point = to};
 
   RayAnswer answer;
-  double share = 1;
+  double fraction = 1;
   const auto stop = [&](const Segment& face, double at, const std::string& door_id) {
-    if (at >= share) return;
-    share = at;
+    if (at >= fraction) return;
+    fraction = at;
     answer = {.hit = true, .normal = unit(left_of(face.to - face.from)), .door_id = door_id};
   };
   const Segment& wall = side_stopping(*eye->mesh, eye->point, eye->cell_side, b - a).segment;
-  stop(wall, share_to_line(wall, a, b), {});
+  stop(wall, fraction_to_line(wall, a, b), {});
 
-  const Box box = box_of({a, lerp(a, b, share)});
+  const Box box = box_of({a, lerp(a, b, fraction)});
   for (std::size_t i = 0; i < feature_data_->door_occluders.size(); ++i) {
     if (!feature_data_->door_occluders[i].box().meets(box)) continue;
     const Door& door = overlay().doors()[feature_data_->shut_doors[i]];
@@ -122,12 +122,12 @@ RayAnswer LevelState::sight_ray(Vec2 from, Vec2 to, Stance stance) const {
       // crosses that line.
       Segment line{door.from, door.to};
       if (side(line.from, line.to, a) < 0) line = {door.to, door.from};
-      const Segment& met = line.crosses({a, lerp(a, b, share)}) ? line : face;
-      stop(met, share_to_line(met, a, b), door.id);
+      const Segment& met = line.crosses({a, lerp(a, b, fraction)}) ? line : face;
+      stop(met, fraction_to_line(met, a, b), door.id);
     });
   }
-  answer.point = answer.hit ? lerp(from, to, share) : to;
-  answer.distance = share * distance(from, to);
+  answer.point = answer.hit ? lerp(from, to, fraction) : to;
+  answer.distance = fraction * distance(from, to);
   return answer;
 }
 

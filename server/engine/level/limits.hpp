@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-#include "server/engine/geometry/tangle.hpp"
+#include "server/engine/geometry/intersection_count.hpp"
 
 /// Input beyond these limits is refused before any work is done on it.
 namespace skulk::limits {
@@ -15,10 +15,10 @@ inline constexpr double kPrice = 1e6;  ///< A zone's cost factor, and both parts
 inline constexpr double kVisibilityFactor = 1e3;
 inline constexpr std::size_t kObstaclePoints = 2'000'000;
 /// Applies to the edges of all obstacles together, and separately to the edges of all zones.
-inline constexpr Tangle kTangle{.crossings = 500'000,
-                                .touches = 20'000'000,
-                                .close_pairs = 200'000'000,
-                                .self_crossings = 10'000};
+inline constexpr IntersectionCounts kIntersections{.crossings = 500'000,
+                                                   .touches = 20'000'000,
+                                                   .close_pairs = 200'000'000,
+                                                   .self_crossings = 10'000};
 inline constexpr std::size_t kMapCells = std::size_t{4096} * 4096;
 inline constexpr std::size_t kMapSide = 8192;  ///< Cells.
 /// Estimated as the bounds' area / graph_spacing^2.

@@ -23,10 +23,10 @@ Patrol drift_of(const Observer& observer, double now, const LevelState& level_st
       level_state.sight_ray(observer.position, observer.position + way, Stance::kStanding);
   // Stop short of the wall, so that the eye stays on this side.
   const double gap = 8 * Sight::kEyeRadius * level_state.level()->sight(Stance::kStanding).step();
-  const double share = ray.hit ? std::max(ray.distance - gap, 0.0) / length(way) : 1;
+  const double fraction = ray.hit ? std::max(ray.distance - gap, 0.0) / length(way) : 1;
   Patrol drift{{{now, observer.position, observer.heading_degrees}}};
-  if (const double end = now + share * observer.horizon_seconds; end > now) {
-    drift.keyframes.push_back({end, observer.position + way * share, observer.heading_degrees});
+  if (const double end = now + fraction * observer.horizon_seconds; end > now) {
+    drift.keyframes.push_back({end, observer.position + way * fraction, observer.heading_degrees});
   }
   return drift;
 }

@@ -142,10 +142,10 @@ void validate_size(const Features& features) {
   must::be_few(point_count(features.zones), limits::kZonePoints, "zones", "points");
 }
 
-void validate_tangle(const std::vector<Zone>& zones) {
-  TangleCounter counter;
+void validate_intersections(const std::vector<Zone>& zones) {
+  IntersectionCounter counter;
   for (const Zone& zone : zones) counter.add(zone.shape);
-  counter.check(limits::kTangle, "zones");
+  counter.check(limits::kIntersections, "zones");
 }
 
 void validate(const Features& features) {
@@ -153,7 +153,7 @@ void validate(const Features& features) {
   check_list(features.doors, "doors");
   check_list(features.links, "links");
   check_list(features.zones, "zones");
-  validate_tangle(features.zones);
+  validate_intersections(features.zones);
 }
 
 void validate_time(double time, std::string_view field) {

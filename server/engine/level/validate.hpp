@@ -30,7 +30,7 @@ void validate(const Features& features);
 /// Checks only the limits on the totals.
 void validate_size(const Features& features);
 /// Checks the limit on how often the edges of valid zones cross. Cost: O(n log n) in their points.
-void validate_tangle(const std::vector<Zone>& zones);
+void validate_intersections(const std::vector<Zone>& zones);
 
 void validate_time(double time, std::string_view field = "time");
 void validate(const Waypoint& waypoint);

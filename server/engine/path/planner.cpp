@@ -25,7 +25,7 @@ class Planner {
         budget_left_(query.budget, cancelled) {}
 
   Path plan() {
-    const std::optional<End> start = place(query_.start);
+    const std::optional<Endpoint> start = place(query_.start);
     if (!start) return {.status = PathStatus::kStartBlocked, .blockers = zones_at(query_.start)};
 
     link_arcs_ = usable_link_arcs(context_.nav, query_.radius);
@@ -41,7 +41,8 @@ class Planner {
     if (goals_.empty() && !query_.allow_partial) return path;
     Reachability reach(context_.nav, params_.body, start->place, link_arcs_,
                        Reachability::Bounds::kAll);
-    if (std::ranges::any_of(goals_, [&](const End& goal) { return reach.contains(goal.place); })) {
+    if (std::ranges::any_of(goals_,
+                            [&](const Endpoint& goal) { return reach.contains(goal.place); })) {
       if (!context_.nav.has_barriers())
         throw Error("the search missed a way that the corridor map has");
       Path found = go(request, PathStatus::kFound, Method::kAmongBarriers);
@@ -68,9 +69,9 @@ class Planner {
     return found;
   }
 
-  [[nodiscard]] std::optional<End> place(Vec2 point) const {
-    return place_end(context_.nav, params_.body, point,
-                     query_.snap_distance.value_or(2 * query_.radius));
+  [[nodiscard]] std::optional<Endpoint> place(Vec2 point) const {
+    return snap_endpoint(context_.nav, params_.body, point,
+                         query_.snap_distance.value_or(2 * query_.radius));
   }
 
   [[nodiscard]] Vec2 asked_goal(std::size_t index) const {
@@ -82,7 +83,7 @@ class Planner {
     Reachability rooms(context_.nav, params_.body, start, link_arcs_, Reachability::Bounds::kWalls);
     bool any_fits = false;
     for (std::size_t index = 0; index <= query_.other_goals.size(); ++index) {
-      const std::optional<End> goal = place(asked_goal(index));
+      const std::optional<Endpoint> goal = place(asked_goal(index));
       any_fits = any_fits || goal;
       if (!goal || !rooms.contains(goal->place)) continue;
       goals_.push_back(*goal);
@@ -92,8 +93,8 @@ class Planner {
   }
 
   /// Plans to the reachable place that is nearest to any goal.
-  Path go_near(const End& start, Reachability& reach) {
-    const End here{start.place, start.shown};
+  Path go_near(const Endpoint& start, Reachability& reach) {
+    const Endpoint here{start.place, start.shown};
     goals_.assign(1, here);
     goal_indices_.assign(1, 0);
     double least = kInfinity;
@@ -116,7 +117,7 @@ class Planner {
   [[nodiscard]] std::optional<Route> beeline(const SearchRequest& request) const {
     const Vec2 from = request.start.place.point;
     const auto goal = std::ranges::min_element(
-        request.goals, {}, [&](const End& end) { return distance(from, end.place.point); });
+        request.goals, {}, [&](const Endpoint& end) { return distance(from, end.place.point); });
     const std::array line{from, goal->place.point};
     const double away = distance(from, line.back());
     const auto may_gain = [&](const OffMeshArc& link_arc) {
@@ -178,7 +179,7 @@ class Planner {
   AgentParams params_;
   BudgetLeft budget_left_;
   std::vector<OffMeshArc> link_arcs_;
-  std::vector<End> goals_;
+  std::vector<Endpoint> goals_;
   std::vector<std::size_t> goal_indices_;  ///< For each of `goals_`, its index in the query.
 };
 

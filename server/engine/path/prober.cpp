@@ -18,7 +18,7 @@ constexpr int kMostDraws = 100'000;
 }  // namespace
 
 PlaceAnswer Prober::answer(const ask::NearestFree& question) const {
-  const auto end = place_end(nav_, params_.body, question.point, question.max_distance);
+  const auto end = snap_endpoint(nav_, params_.body, question.point, question.max_distance);
   return {end ? std::optional(end->shown) : std::nullopt};
 }
 
@@ -26,7 +26,7 @@ ClearanceAnswer Prober::answer(const ask::Clearance& question) const {
   const Vec2 point = question.point;
   const auto place = context_.corridors.locate(point);
   if (!place || nav_.excludes(point)) return {};
-  Vec2 wall = context_.corridors.axis().point_at(place->edge, place->share).left;
+  Vec2 wall = context_.corridors.axis().point_at(place->edge, place->fraction).left;
   for (const Overlay::Line* barrier : nav_.barriers(Box{point, point}.grown(place->clearance))) {
     const Vec2 foot = barrier->segment.nearest(point);
     if (squared(foot - point) < squared(wall - point)) wall = foot;
@@ -53,7 +53,7 @@ RayAnswer Prober::answer(const ask::MoveRay& question) const {
   const auto on_course = [&](Vec2 point) -> std::optional<Vec2> {
     const auto place = context_.corridors.locate(point);
     if (place && nav_.fits(*place, {body.radius, grazing_gap(body)})) return point;
-    const auto end = place_end(nav_, body, point, 0);
+    const auto end = snap_endpoint(nav_, body, point, 0);
     return end ? std::optional(end->place.point) : std::nullopt;
   };
   const auto from = on_course(question.from);
@@ -66,8 +66,8 @@ RayAnswer Prober::answer(const ask::MoveRay& question) const {
 
 bool Prober::answer(const ask::Reachable& question) const {
   const Body& body = params_.body;
-  const auto start = place_end(nav_, body, question.from, 2 * radius_);
-  const auto goal = place_end(nav_, body, question.to, 2 * radius_);
+  const auto start = snap_endpoint(nav_, body, question.from, 2 * radius_);
+  const auto goal = snap_endpoint(nav_, body, question.to, 2 * radius_);
   if (!start || !goal) return false;
   const std::vector<OffMeshArc> link_arcs = usable_link_arcs(nav_, radius_);
   return Reachability(nav_, body, start->place, link_arcs, Reachability::Bounds::kAll)
@@ -75,14 +75,14 @@ bool Prober::answer(const ask::Reachable& question) const {
 }
 
 PlaceAnswer Prober::answer(const ask::RandomPoint& question) const {
-  const auto start = place_end(nav_, params_.body, question.from, 2 * radius_);
+  const auto start = snap_endpoint(nav_, params_.body, question.from, 2 * radius_);
   if (!start) return {};
   const AgentGraph agent_graph(context_, params_);
   const std::vector<OffMeshArc> link_arcs = usable_link_arcs(nav_, radius_);
   Reachability reach(nav_, params_.body, start->place, link_arcs, Reachability::Bounds::kAll);
 
   std::mt19937_64 bits(question.seed);
-  const auto share = [&] { return std::ldexp(static_cast<double>(bits() >> 11U), -53); };
+  const auto fraction = [&] { return std::ldexp(static_cast<double>(bits() >> 11U), -53); };
   const auto cut_to = [](const Box& box, const Box& other) {
     return Box{other.nearest(box.min), other.nearest(box.max)};
   };
@@ -93,8 +93,8 @@ PlaceAnswer Prober::answer(const ask::RandomPoint& question) const {
     if (draw == kWideDraws)
       box = cut_to(box, box_in_reach(agent_graph, start->place, link_arcs, reach));
     if (draw % 1024 == 0) throw_if_cancelled(cancelled_);
-    const Vec2 point{std::lerp(box.min.x, box.max.x, share()),
-                     std::lerp(box.min.y, box.max.y, share())};
+    const Vec2 point{std::lerp(box.min.x, box.max.x, fraction()),
+                     std::lerp(box.min.y, box.max.y, fraction())};
     if (distance(point, question.from) > question.max_distance) continue;
     const auto place = context_.corridors.locate(point);
     if (place && nav_.fits(*place, params_.body) && reach.contains(*place)) return {point};

@@ -45,7 +45,8 @@ Polyline samples_of(const Path& path, double step) {
 
 class RouteSearch {
  public:
-  RouteSearch(const TacticalContext& tactical, const ask::Alternatives& question, const End& goal)
+  RouteSearch(const TacticalContext& tactical, const ask::Alternatives& question,
+              const Endpoint& goal)
       : tactical_(tactical), question_(question), goal_(goal), wear_(context_.graph.node_count()) {}
 
   std::vector<TacticalOption> run() {
@@ -209,7 +210,7 @@ class RouteSearch {
   const QueryContext& context_ = tactical_.context;
   const Graph& graph_ = context_.graph;
   const ask::Alternatives& question_;
-  End goal_;
+  Endpoint goal_;
   double longest_ = 0;
   double breadth_ = 1;  ///< In separations.
   /// The route has too few nodes to hold the penalty, so each line is tested against known routes.
@@ -222,9 +223,9 @@ class RouteSearch {
 }  // namespace
 
 TacticalAnswer answer(const TacticalContext& tactical, const ask::Alternatives& question) {
-  const std::optional<End> goal =
-      place_end(tactical.context.nav, tactical.body(), question.goal,
-                tactical.query.snap_distance.value_or(2 * tactical.query.radius));
+  const std::optional<Endpoint> goal =
+      snap_endpoint(tactical.context.nav, tactical.body(), question.goal,
+                    tactical.query.snap_distance.value_or(2 * tactical.query.radius));
   if (!goal) return {TacticalStatus::kGoalBlocked};
   return {.options = RouteSearch(tactical, question, *goal).run()};
 }

@@ -93,7 +93,7 @@ void append_corners(const QueryContext& context, const Body& body, const SpotLim
   const double pitch = box.longer_side() / 8;
   for (const Segment& line : bounds.lines()) {
     const double size = distance(line.from, line.to);
-    const double middle = line.share_nearest(lerp(box.min, box.max, 0.5)) * size;
+    const double middle = line.nearest_fraction(lerp(box.min, box.max, 0.5)) * size;
     for (int i = -6; i <= 6; ++i) {
       const double along = middle + i * pitch;
       if (along < 0 || along > size || size == 0) continue;

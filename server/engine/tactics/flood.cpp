@@ -17,8 +17,8 @@ double length_from(Vec2 place, const Connector& way) {
 
 }  // namespace
 
-Flood::Flood(const AgentGraph& agent_graph, const End& start, std::span<const OffMeshArc> link_arcs,
-             Rules rules, const CancelCheck& cancelled)
+Flood::Flood(const AgentGraph& agent_graph, const Endpoint& start,
+             std::span<const OffMeshArc> link_arcs, Rules rules, const CancelCheck& cancelled)
     : agent_graph_(agent_graph),
       request_{start, {&goal_, 1}, link_arcs},
       rules_(std::move(rules)),
@@ -212,7 +212,7 @@ std::optional<Flood::Way> Flood::way_to(const Location& place, double limit) {
   return best;
 }
 
-Route Flood::route(const Way& way, const End& end) {
+Route Flood::route(const Way& way, const Endpoint& end) {
   goal_ = end;
   return tree_.route_to_goal(0, way.arrival, static_cast<float>(way.cost));
 }

@@ -34,7 +34,7 @@ class Flood {
     Origin arrival;
   };
 
-  Flood(const AgentGraph& agent_graph, const End& start, std::span<const OffMeshArc> link_arcs,
+  Flood(const AgentGraph& agent_graph, const Endpoint& start, std::span<const OffMeshArc> link_arcs,
         Rules rules, const CancelCheck& cancelled);
   Flood(const Flood&) = delete;
   Flood& operator=(const Flood&) = delete;
@@ -80,7 +80,7 @@ class Flood {
 
   /// Advances as far as needed. Returns nullopt if no way costs less than `limit`.
   [[nodiscard]] std::optional<Way> way_to(const Location& place, double limit = kInfinity);
-  [[nodiscard]] Route route(const Way& way, const End& end);
+  [[nodiscard]] Route route(const Way& way, const Endpoint& end);
 
  private:
   struct Label {
@@ -112,7 +112,7 @@ class Flood {
 
   const AgentGraph& agent_graph_;
   const QueryContext& context_ = agent_graph_.context();
-  End goal_;  ///< The end of the route that was last requested.
+  Endpoint goal_;  ///< The end of the route that was last requested.
   SearchRequest request_;
   Rules rules_;
   const CancelCheck& cancelled_;

@@ -24,7 +24,7 @@ Pursuit::Chaser::Chaser(const TacticalContext& tactical, const Threat& threat)
               {}},
       agent_graph(context, {context.corridors.body(threat.radius)}),
       link_arcs(usable_link_arcs(nav, threat.radius)),
-      start(place_end(nav, agent_graph.params().body, threat.position, kInfinity)) {
+      start(snap_endpoint(nav, agent_graph.params().body, threat.position, kInfinity)) {
   if (start)
     flood.emplace(agent_graph, *start, link_arcs, Flood::Rules{.priced = false},
                   tactical.cancelled);
@@ -74,7 +74,7 @@ double Pursuit::Chaser::distance_to(NodeId node, double enough) {
 double Pursuit::Chaser::distance_to(Vec2 point, double enough, bool taut) {
   if (surely_beyond(point, enough)) return kInfinity;
   const AgentParams& params = agent_graph.params();
-  const std::optional<End> end = place_end(nav, params.body, point, params.body.radius);
+  const std::optional<Endpoint> end = snap_endpoint(nav, params.body, point, params.body.radius);
   if (!end) return kInfinity;
   const Vec2 from = start->place.point;
   if (flood->has_no_shortcut() && nav.clear(from, end->place.point, params.body.least)) {
@@ -151,8 +151,8 @@ bool Pursuit::beaten_along(const Path& path, double step, double least_pace, dou
     }
     const double size = distance(from, to);
     while (due < size) {
-      const double share = due / size;
-      if (!beaten_at(lerp(from, to, share), std::lerp(efforts[i - 1], efforts[i], share))) {
+      const double fraction = due / size;
+      if (!beaten_at(lerp(from, to, fraction), std::lerp(efforts[i - 1], efforts[i], fraction))) {
         return false;
       }
       due += step;

@@ -56,7 +56,7 @@ class Pursuit {
     QueryContext context;
     AgentGraph agent_graph;
     std::vector<OffMeshArc> link_arcs;
-    std::optional<End> start;
+    std::optional<Endpoint> start;
     std::optional<Flood> flood;
   };
 

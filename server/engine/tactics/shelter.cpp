@@ -73,7 +73,7 @@ class ShelterSearch {
       const Vec2 point = spot->point;
       const auto beside = [&](Vec2 other) { return distance(point, other) < detail / 2; };
       if (!tactical_.is_apart(point, options_) || std::ranges::any_of(failures, beside)) continue;
-      const std::optional<End> end = end_at(point);
+      const std::optional<Endpoint> end = end_at(point);
       // In a coarse graph, a spot's estimated effort is too rough to give the time of arrival.
       const bool timely = spot->costed || !coarse;
       if (!end || (timely && !hides(end->shown, tactical_.time_after(spot->effort)))) continue;
@@ -93,12 +93,12 @@ class ShelterSearch {
     return flood.hemmed_in() || !failures.empty();
   }
 
-  [[nodiscard]] std::optional<End> end_at(Vec2 point) const {
+  [[nodiscard]] std::optional<Endpoint> end_at(Vec2 point) const {
     if (point == tactical_.start().place.point) return tactical_.start();
     const std::optional<Location> place = tactical_.context.corridors.locate(point);
     if (!place || !tactical_.context.nav.fits(*place, tactical_.body()) || is_in_door(point))
       return std::nullopt;
-    return End{*place, point};
+    return Endpoint{*place, point};
   }
 
   /// A point in a shut door is out of sight from both sides, and no place to stand.

@@ -22,20 +22,20 @@ struct SightTest::Leg {
 
   /// The first fraction of the leg, within `part`, at which the cone meets a disc, ignoring walls.
   /// Conservative advancement: the cone cannot close the gap within one step.
-  [[nodiscard]] double first_facing(Vec2 center, double radius, Stretch part) const {
+  [[nodiscard]] double first_facing(Vec2 center, double radius, Interval part) const {
     constexpr double kLeastStep = 1e-4;
     const double widens = radians(mover.fov_at(from + seconds) - mover.fov_at(from)) / 2;
-    for (double share = part.from; share <= part.to;) {
-      const Vec2 ray = center - lerp(track.from, track.to, share);
+    for (double fraction = part.from; fraction <= part.to;) {
+      const Vec2 ray = center - lerp(track.from, track.to, fraction);
       const double away = length(ray);
-      const double half_fov = radians(mover.fov_at(from + seconds * share)) / 2;
+      const double half_fov = radians(mover.fov_at(from + seconds * fraction)) / 2;
       const double gap =
-          distance_to_cone(ray, heading + turn * share, half_fov, mover.observer.range) - radius;
-      if (gap <= 0) return share;
+          distance_to_cone(ray, heading + turn * fraction, half_fov, mover.observer.range) - radius;
+      if (gap <= 0) return fraction;
       const double pace = distance(track.from, track.to) + (std::abs(turn) + widens) * (away + gap);
       if (pace == 0) break;
-      if (gap < kLeastStep * pace) return share;
-      share += gap / pace;
+      if (gap < kLeastStep * pace) return fraction;
+      fraction += gap / pace;
     }
     return kInfinity;
   }
@@ -139,23 +139,23 @@ double SightTest::first_on(Leg leg, Vec2 point) {
   const double range = leg.mover.observer.range;
   const double slack = inputs_.forecast->setting().detail;  // For an eye in a wall.
   if (leg.track.squared_distance(point) > squared(range + radius_ + slack)) return kInfinity;
-  double share = kInfinity;
+  double fraction = kInfinity;
   if (leg.track.from == leg.track.to) {
     const auto view =
         inputs_.look(leg.track.from, range, tactical_.query.profile.observer_filter.stance);
     leg.track = {view->eye(), view->eye()};
-    if (sees_body(*view, point)) share = leg.first_facing(point, radius_, {0, 1});
+    if (sees_body(*view, point)) fraction = leg.first_facing(point, radius_, {0, 1});
   } else if (const double facing = leg.first_facing(point, radius_, {0, 1}); facing < kInfinity) {
-    std::vector<Stretch> open;
+    std::vector<Interval> open;
     for (const auto& view : views_from_rim(point)) {
       view->find_seen(leg.track, open);
-      for (const Stretch part : open) {
-        const Stretch rest{std::max(part.from, facing), std::min(part.to, share)};
-        share = std::min(share, leg.first_facing(point, radius_, rest));
+      for (const Interval part : open) {
+        const Interval rest{std::max(part.from, facing), std::min(part.to, fraction)};
+        fraction = std::min(fraction, leg.first_facing(point, radius_, rest));
       }
     }
   }
-  return share < kInfinity ? leg.from + share * leg.seconds : kInfinity;
+  return fraction < kInfinity ? leg.from + fraction * leg.seconds : kInfinity;
 }
 
 const Views& SightTest::views_from_rim(Vec2 point) {

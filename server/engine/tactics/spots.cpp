@@ -148,7 +148,7 @@ void Spots::offer_nooks(NodeId stop, VertexId root) {
     axis.visit_edges_from(vertex, [&](EdgeId edge) {
       const VertexId far = axis.to(edge);
       if (clearance(far) < snug_) {
-        offer_if_promising(axis.point_at(edge, axis.share_with_clearance(edge, snug_)).center);
+        offer_if_promising(axis.point_at(edge, axis.fraction_with_clearance(edge, snug_)).center);
       } else if (!known_vertices_[far] && context_.graph.node_of(far) == kNoNode) {
         known_vertices_[far] = true;
         due.push_back(far);

@@ -12,7 +12,7 @@
 namespace skulk::tactics {
 
 TacticalContext::TacticalContext(const TacticalInputs& given, const TacticalQuery& asked,
-                                 const End& start, const CancelCheck& check)
+                                 const Endpoint& start, const CancelCheck& check)
     : inputs(given),
       query(asked),
       cancelled(check),
@@ -74,7 +74,7 @@ PathQuery TacticalContext::query_to(Vec2 goal) const {
   return asked;
 }
 
-Path TacticalContext::smoothed(Flood& flood, const Flood::Way& way, const End& end) const {
+Path TacticalContext::smoothed(Flood& flood, const Flood::Way& way, const Endpoint& end) const {
   BudgetLeft budget_left({}, cancelled);
   Path path = path_of(context, flood.agent_graph().params(), query_to(end.shown),
                       flood.route(way, end), budget_left);
@@ -82,7 +82,7 @@ Path TacticalContext::smoothed(Flood& flood, const Flood::Way& way, const End& e
   return path;
 }
 
-bool TacticalContext::relax(Path& path, double weight, const End& end) const {
+bool TacticalContext::relax(Path& path, double weight, const Endpoint& end) const {
   constexpr double kLeastGain = 1e-3;
   Route route =
       resume(context.nav, body_, {start_, {&end, 1}, link_arcs_}, {path.points, path.links});

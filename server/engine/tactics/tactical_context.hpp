@@ -4,8 +4,8 @@
 #include <optional>
 #include <vector>
 
-#include "server/engine/tactics/advice.hpp"
 #include "server/engine/tactics/flood.hpp"
+#include "server/engine/tactics/run_tactic.hpp"
 
 namespace skulk::tactics {
 
@@ -13,10 +13,10 @@ namespace skulk::tactics {
 /// routes.
 class TacticalContext {
  public:
-  TacticalContext(const TacticalInputs& given, const TacticalQuery& asked, const End& start,
+  TacticalContext(const TacticalInputs& given, const TacticalQuery& asked, const Endpoint& start,
                   const CancelCheck& check);
 
-  [[nodiscard]] const End& start() const { return start_; }
+  [[nodiscard]] const Endpoint& start() const { return start_; }
   [[nodiscard]] const Body& body() const { return body_; }
   /// The agent's sight disc, with the given radius.
   [[nodiscard]] SightDisc disc(double radius) const { return {radius, inputs.occluders}; }
@@ -32,10 +32,10 @@ class TacticalContext {
   /// A flood with this stealth weight. Moving observers count as met by an agent that never waits.
   [[nodiscard]] Flood flood(double weight, Flood::Rules rules) const;
   /// The path for a way that flood() found: smoothed and measured, but not timed.
-  [[nodiscard]] Path smoothed(Flood& flood, const Flood::Way& way, const End& end) const;
+  [[nodiscard]] Path smoothed(Flood& flood, const Flood::Way& way, const Endpoint& end) const;
   /// Smooths a path from smoothed() again, which moves it up to about one node spacing. Returns
   /// whether that lowered the cost at this stealth weight.
-  bool relax(Path& path, double weight, const End& end) const;
+  bool relax(Path& path, double weight, const Endpoint& end) const;
   /// Adds times to a smoothed path, if the query is timed. Without `may_wait`, it is at full speed.
   [[nodiscard]] Path timed(Path path, bool may_wait = false) const;
   /// The result of a PathQuery with stealth weight `weight`, costed at this query's stealth weight.
@@ -66,7 +66,7 @@ class TacticalContext {
   [[nodiscard]] bool among_movers() const { return query.timing && inputs.forecast != nullptr; }
   [[nodiscard]] PathQuery query_to(Vec2 goal) const;
 
-  End start_;
+  Endpoint start_;
   Body body_;
   double stealth_weight_;
   double departure_;

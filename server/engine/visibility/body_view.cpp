@@ -9,37 +9,38 @@
 namespace skulk {
 namespace {
 
-/// Sorts stretches, and joins those that meet.
-void unite(std::vector<Stretch>& stretches) {
-  if (stretches.size() < 2) return;
-  std::ranges::sort(stretches, {}, &Stretch::from);
-  auto last = stretches.begin();
-  for (const Stretch next : std::span(stretches).subspan(1)) {
+/// Sorts intervals, and joins those that meet.
+void unite(std::vector<Interval>& intervals) {
+  if (intervals.size() < 2) return;
+  std::ranges::sort(intervals, {}, &Interval::from);
+  auto last = intervals.begin();
+  for (const Interval next : std::span(intervals).subspan(1)) {
     if (next.from > last->to) *++last = next;
     last->to = std::max(last->to, next.to);
   }
-  stretches.erase(last + 1, stretches.end());
+  intervals.erase(last + 1, intervals.end());
 }
 
 /// Whether a line has a part within `reach` of the centre that no occluder hides from it.
 bool shows(const Segment& line, Vec2 center, double reach, std::span<const Segment> occluders) {
-  constexpr double kLeastShare = 1e-9;
+  constexpr double kLeastFraction = 1e-9;
   const Vec2 p = line.from - center;
   const Vec2 q = line.to - center;
-  const Stretch near = within_reach(p, q, reach);
+  const Interval near = within_reach(p, q, reach);
   if (near.empty() || occluders.empty()) return !near.empty();
-  thread_local std::vector<Stretch> hidden;
+  thread_local std::vector<Interval> hidden;
   hidden.clear();
   for (const Segment& occluder : occluders) {
     Vec2 a = occluder.from - center;
     Vec2 b = occluder.to - center;
     if (cross(a, b) < 0) std::swap(a, b);
-    const Stretch behind = hidden_by({a, b}, p, q);
-    if (!behind.empty()) hidden.push_back({behind.from - kLeastShare, behind.to + kLeastShare});
+    const Interval behind = hidden_by({a, b}, p, q);
+    if (!behind.empty())
+      hidden.push_back({behind.from - kLeastFraction, behind.to + kLeastFraction});
   }
   unite(hidden);
   return std::ranges::none_of(
-      hidden, [&](Stretch part) { return part.from <= near.from && part.to >= near.to; });
+      hidden, [&](Interval part) { return part.from <= near.from && part.to >= near.to; });
 }
 
 /// Like the overload above, for an arc, which is approximated by short chords.
@@ -54,7 +55,7 @@ bool shows(const OpenArc& arc, double range, Vec2 center, double reach,
   Vec2 ray = rotated(unit(center), direction(-width));
   for (int i = 0; i < 2 * kChords; ++i, ray = rotated(ray, turn)) {
     const Segment chord{ray * range, rotated(ray, turn) * range};
-    const Stretch part = arc.within(chord.from, chord.to, kInfinity);
+    const Interval part = arc.within(chord.from, chord.to, kInfinity);
     if (part.empty()) continue;
     const Segment piece{lerp(chord.from, chord.to, part.from), lerp(chord.from, chord.to, part.to)};
     if (shows(piece, center, reach, occluders)) return true;
@@ -106,11 +107,11 @@ double BodyView::gap(Vec2 center) const {
   return std::sqrt(least) - reach_;
 }
 
-void BodyView::add_overlaps(const Segment& move, std::vector<Stretch>& overlaps) const {
+void BodyView::add_overlaps(const Segment& move, std::vector<Interval>& overlaps) const {
   const Vec2 a = move.from - view_.eye();
   const Vec2 b = move.to - view_.eye();
-  const auto add = [&](Stretch stretch) {
-    if (!stretch.empty()) overlaps.push_back(stretch);
+  const auto add = [&](Interval interval) {
+    if (!interval.empty()) overlaps.push_back(interval);
   };
   for (const OpenEdge& edge : edges_) {
     if (edge.may_be_near(a, b, reach_)) add(edge.within(a, b, reach_));
@@ -121,23 +122,23 @@ void BodyView::add_overlaps(const Segment& move, std::vector<Stretch>& overlaps)
   }
 }
 
-void BodyView::find_seen(const Segment& move, std::vector<Stretch>& seen) const {
+void BodyView::find_seen(const Segment& move, std::vector<Interval>& seen) const {
   view_.find_seen(move, seen);
   if (reach_ <= 0 || (!seen.empty() && seen[0].from == 0 && seen[0].to == 1)) return;
   if (disc_.occluders == nullptr) {
     add_overlaps(move, seen);
   } else {
-    thread_local std::vector<Stretch> overlaps;
+    thread_local std::vector<Interval> overlaps;
     overlaps.clear();
     add_overlaps(move, overlaps);
     unite(overlaps);
-    for (const Stretch stretch : overlaps) add_unparted(move, stretch, seen);
+    for (const Interval interval : overlaps) add_unparted(move, interval, seen);
   }
   unite(seen);
 }
 
 // Between two overlaps the centre stays on one side of the border, so one sample is enough.
-void BodyView::find_seen_unparted(const Segment& move, std::vector<Stretch>& seen) const {
+void BodyView::find_seen_unparted(const Segment& move, std::vector<Interval>& seen) const {
   if (reach_ <= 0) return view_.find_seen(move, seen);
   seen.clear();
   add_overlaps(move, seen);
@@ -154,33 +155,33 @@ void BodyView::find_seen_unparted(const Segment& move, std::vector<Stretch>& see
 }
 
 // Where an occluder is within the disc, samples find the changes and bisection places them.
-void BodyView::add_unparted(const Segment& move, Stretch stretch,
-                            std::vector<Stretch>& seen) const {
+void BodyView::add_unparted(const Segment& move, Interval interval,
+                            std::vector<Interval>& seen) const {
   constexpr double kMostSamples = 1024;
-  const auto at = [&](double share) { return lerp(move.from, move.to, share); };
-  const std::span<const Segment> occluders = occluders_on({at(stretch.from), at(stretch.to)});
-  if (occluders.empty()) return seen.push_back(stretch);
+  const auto at = [&](double fraction) { return lerp(move.from, move.to, fraction); };
+  const std::span<const Segment> occluders = occluders_on({at(interval.from), at(interval.to)});
+  if (occluders.empty()) return seen.push_back(interval);
 
-  const auto is_seen = [&](double share) {
-    return view_.sees(at(share)) || reaches_in(at(share) - view_.eye(), occluders);
+  const auto is_seen = [&](double fraction) {
+    return view_.sees(at(fraction)) || reaches_in(at(fraction) - view_.eye(), occluders);
   };
   const double radii = distance(move.from, move.to) / disc_.radius;
-  const double span = stretch.to - stretch.from;
+  const double span = interval.to - interval.from;
   const double pitch = std::max(2 * disc_.precision, 1.0 / 16);  // In radii.
   const int samples = static_cast<int>(std::min(span * radii / pitch, kMostSamples)) + 1;
   // The first and last samples lie just inside, since the disc only touches the view at the ends.
   const double inset = std::min(disc_.precision / radii, span / 4);
-  double before = stretch.from + inset;
+  double before = interval.from + inset;
   bool was_seen = is_seen(before);
-  if (was_seen) seen.push_back(stretch);
+  if (was_seen) seen.push_back(interval);
   for (int i = 1; i <= samples; ++i) {
-    const double next = stretch.from + inset + (span - 2 * inset) * i / samples;
+    const double next = interval.from + inset + (span - 2 * inset) * i / samples;
     if (is_seen(next) != was_seen) {
       const double change = bisect(before, next, disc_.precision / radii,
-                                   [&](double share) { return is_seen(share) == was_seen; });
+                                   [&](double fraction) { return is_seen(fraction) == was_seen; });
       was_seen = !was_seen;
       if (was_seen) {
-        seen.push_back({change, stretch.to});
+        seen.push_back({change, interval.to});
       } else {
         seen.back().to = change;
       }
@@ -189,9 +190,9 @@ void BodyView::add_unparted(const Segment& move, Stretch stretch,
   }
 }
 
-double BodyView::exposure(const Segment& move, Stretch stretch) const {
-  return exposure_along(view_.observer(), {move.from - view_.eye(), move.to - view_.eye()}, stretch,
-                        disc_.radius);
+double BodyView::exposure(const Segment& move, Interval interval) const {
+  return exposure_along(view_.observer(), {move.from - view_.eye(), move.to - view_.eye()},
+                        interval, disc_.radius);
 }
 
 }  // namespace skulk

@@ -48,13 +48,13 @@ class BodyView {
   [[nodiscard]] double visibility(Vec2 center) const;
 
   /// Replaces `seen` with the parts of a centre's move that are seen, in order.
-  void find_seen(const Segment& move, std::vector<Stretch>& seen) const;
+  void find_seen(const Segment& move, std::vector<Interval>& seen) const;
 
   /// Like find_seen(), for a move on which no occluder is crossed or cuts the disc.
-  void find_seen_unparted(const Segment& move, std::vector<Stretch>& seen) const;
+  void find_seen_unparted(const Segment& move, std::vector<Interval>& seen) const;
 
-  /// The integral of visibility over a stretch that is seen.
-  [[nodiscard]] double exposure(const Segment& move, Stretch stretch) const;
+  /// The integral of visibility over an interval that is seen.
+  [[nodiscard]] double exposure(const Segment& move, Interval interval) const;
 
   /// The distance from an unseen disc to the view, ignoring occluders.
   [[nodiscard]] double gap(Vec2 center) const;
@@ -81,9 +81,9 @@ class BodyView {
   /// to the eye.
   [[nodiscard]] bool reaches_in(Vec2 center, std::span<const Segment> occluders) const;
   /// Adds the parts of a move on which the disc overlaps the border.
-  void add_overlaps(const Segment& move, std::vector<Stretch>& overlaps) const;
-  /// Adds the parts of `stretch` on which no occluder hides the disc's overlap with the view.
-  void add_unparted(const Segment& move, Stretch stretch, std::vector<Stretch>& seen) const;
+  void add_overlaps(const Segment& move, std::vector<Interval>& overlaps) const;
+  /// Adds the parts of `interval` on which no occluder hides the disc's overlap with the view.
+  void add_unparted(const Segment& move, Interval interval, std::vector<Interval>& seen) const;
   /// The occluders that meet the disc on a move, relative to the eye. Valid until the next call.
   [[nodiscard]] std::span<const Segment> occluders_on(const Segment& move) const;
 

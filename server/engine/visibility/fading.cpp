@@ -4,19 +4,19 @@ namespace skulk {
 
 namespace {
 
-/// The integral of (1 - distance / range)^k over a stretch that is within the range.
-double faded_length(Falloff falloff, double range, const Segment& segment, Stretch stretch) {
+/// The integral of (1 - distance / range)^k over an interval that is within the range.
+double faded_length(Falloff falloff, double range, const Segment& segment, Interval interval) {
   const Vec2 along = segment.to - segment.from;
   const double size = length(along);
-  const double walked = size * (stretch.to - stretch.from);
+  const double walked = size * (interval.to - interval.from);
   if (walked <= 0) return 0;
 
   // In ranges: x runs along the line from its nearest point to the eye, which is `height` away.
   const double scale = 1 / (size * range);
   const Vec2 start = segment.from;
   const double height2 = squared(cross(along, start) * scale);
-  const double x0 = dot(along, start + along * stretch.from) * scale;
-  const double x1 = dot(along, start + along * stretch.to) * scale;
+  const double x0 = dot(along, start + along * interval.from) * scale;
+  const double x1 = dot(along, start + along * interval.to) * scale;
   const double d0 = std::sqrt(squared(x0) + height2);
   const double d1 = std::sqrt(squared(x1) + height2);
   const auto rise = [&](double x, double d) { return x >= 0 ? x + d : height2 / (d - x); };
@@ -31,23 +31,23 @@ double faded_length(Falloff falloff, double range, const Segment& segment, Stret
 
 // Beyond the radius, 1 - (distance - radius) / range is a multiple of the falloff of a longer
 // range.
-double exposure_along(const Observer& observer, const Segment& move, Stretch stretch,
+double exposure_along(const Observer& observer, const Segment& move, Interval interval,
                       double radius) {
   const double size = distance(move.from, move.to);
   if (observer.falloff == Falloff::kNone || observer.range == kInfinity) {
-    return observer.intensity * size * (stretch.to - stretch.from);
+    return observer.intensity * size * (interval.to - interval.from);
   }
   const double range = observer.range + radius;
   const double gain = range / observer.range;
-  const auto faded = [&](Stretch part) {
+  const auto faded = [&](Interval part) {
     return faded_length(observer.falloff, range, move, part) *
            (observer.falloff == Falloff::kLinear ? gain : squared(gain));
   };
-  Stretch full = within_reach(move.from, move.to, radius);
-  full = {std::max(full.from, stretch.from), std::min(full.to, stretch.to)};
-  if (full.empty()) return observer.intensity * faded(stretch);
-  return observer.intensity * (faded({stretch.from, full.from}) + size * (full.to - full.from) +
-                               faded({full.to, stretch.to}));
+  Interval full = within_reach(move.from, move.to, radius);
+  full = {std::max(full.from, interval.from), std::min(full.to, interval.to)};
+  if (full.empty()) return observer.intensity * faded(interval);
+  return observer.intensity * (faded({interval.from, full.from}) + size * (full.to - full.from) +
+                               faded({full.to, interval.to}));
 }
 
 }  // namespace skulk

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "server/engine/geometry/segment.hpp"
+#include "server/engine/visibility/interval.hpp"
 #include "server/engine/visibility/observer.hpp"
-#include "server/engine/visibility/stretch.hpp"
 
 namespace skulk {
 
@@ -15,23 +15,23 @@ namespace skulk {
   return observer.intensity * (observer.falloff == Falloff::kQuadratic ? squared(left) : left);
 }
 
-/// The integral of visibility_at() over a stretch of the centre's move. `move` is relative to the
+/// The integral of visibility_at() over an interval of the centre's move. `move` is relative to the
 /// eye.
-[[nodiscard]] double exposure_along(const Observer& observer, const Segment& move, Stretch stretch,
-                                    double radius);
+[[nodiscard]] double exposure_along(const Observer& observer, const Segment& move,
+                                    Interval interval, double radius);
 
-/// The sample position of two-point Gauss quadrature, as a fraction from each end of a stretch.
+/// The sample position of two-point Gauss quadrature, as a fraction from each end of an interval.
 inline constexpr double kGaussPoint = 0.2113248654;
 
 /// exposure_along() to about 0.1%, for a move of length `size`. Far from the eye, two samples are
 /// enough.
 [[nodiscard]] inline double rough_exposure_along(const Observer& observer, const Segment& move,
-                                                 double size, Stretch stretch, double radius) {
-  const double span = stretch.to - stretch.from;
+                                                 double size, Interval interval, double radius) {
+  const double span = interval.to - interval.from;
   if (observer.falloff == Falloff::kNone) return observer.intensity * size * span;
-  const double first = length(lerp(move.from, move.to, stretch.from + kGaussPoint * span));
-  const double second = length(lerp(move.from, move.to, stretch.to - kGaussPoint * span));
-  if (size * span > first + second) return exposure_along(observer, move, stretch, radius);
+  const double first = length(lerp(move.from, move.to, interval.from + kGaussPoint * span));
+  const double second = length(lerp(move.from, move.to, interval.to - kGaussPoint * span));
+  if (size * span > first + second) return exposure_along(observer, move, interval, radius);
   return size * span *
          (visibility_at(observer, first, radius) + visibility_at(observer, second, radius)) / 2;
 }

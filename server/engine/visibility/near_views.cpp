@@ -23,11 +23,11 @@ struct FourMoves {
   Floats4 x, y, dx, dy, length;
 };
 
-/// A stretch of each of four moves.
-class Stretches {
+/// An interval of each of four moves.
+class Intervals {
  public:
   /// `origin` is the batch's origin, relative to the eye.
-  Stretches(const FourMoves& moves, Vec2 origin) : moves_(moves), origin_(origin) {}
+  Intervals(const FourMoves& moves, Vec2 origin) : moves_(moves), origin_(origin) {}
 
   /// Clips to the left of a line with direction `along`. The origin lies `depth` left of the line.
   void keep_left_of(Vec2 along, double depth) {
@@ -78,9 +78,9 @@ class Stretches {
     if (observer.falloff == Falloff::kNone) return unfaded;
     const auto scale = static_cast<float>(1 / observer.range);
     const auto limit = 1 + static_cast<float>(radius) * scale;
-    const auto fade = [&](Floats4 share) {
-      const Floats4 x = static_cast<float>(origin_.x) + moves_.x + moves_.dx * share;
-      const Floats4 y = static_cast<float>(origin_.y) + moves_.y + moves_.dy * share;
+    const auto fade = [&](Floats4 fraction) {
+      const Floats4 x = static_cast<float>(origin_.x) + moves_.x + moves_.dx * fraction;
+      const Floats4 y = static_cast<float>(origin_.y) + moves_.y + moves_.dy * fraction;
       const Floats4 left = within_unit(limit - root(x * x + y * y) * scale);
       return observer.falloff == Falloff::kQuadratic ? left * left : left;
     };
@@ -221,11 +221,11 @@ double NearViews::least_range() const {
 }
 
 double NearViews::exposure_to(const Entry& entry, Vec2 a, Vec2 b, double size) const {
-  thread_local std::vector<Stretch> seen;
+  thread_local std::vector<Interval> seen;
   const View& view = *entry.view;
   const Segment ray{a - view.eye(), b - view.eye()};
-  const auto along = [&](Stretch stretch) {
-    return rough_exposure_along(view.observer(), ray, size, stretch, disc_.radius);
+  const auto along = [&](Interval interval) {
+    return rough_exposure_along(view.observer(), ray, size, interval, disc_.radius);
   };
   if (entry.shape == Shape::kWhole) return along({0, 1});
   if (within_reach(ray.from, ray.to, view.observer().range + disc_.radius).empty()) return 0;
@@ -235,7 +235,7 @@ double NearViews::exposure_to(const Entry& entry, Vec2 a, Vec2 b, double size) c
     body_view(entry).find_seen_unparted({a, b}, seen);
   }
   double sum = 0;
-  for (const Stretch stretch : seen) sum += along(stretch);
+  for (const Interval interval : seen) sum += along(interval);
   return sum;
 }
 
@@ -272,7 +272,7 @@ MoveBatch::Floats NearViews::simple_exposures(const MoveBatch& moves) const {
     const Vec2 origin = moves.origin - entry.view->eye();
     const OpenEdge* edges = edges_.data() + entry.first_edge;
     for (std::size_t half = 0; half < 2; ++half) {
-      Stretches seen(fours[half], origin);
+      Intervals seen(fours[half], origin);
       if (entry.shape == Shape::kHalfPlane) {
         seen.keep_left_of(edges[0].along, edges[0].local(origin).y + disc_.radius);
       } else if (entry.shape == Shape::kCone) {

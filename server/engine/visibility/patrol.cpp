@@ -13,9 +13,10 @@ Keyframe Patrol::pose_at(double time) const {
   const auto next = std::ranges::upper_bound(keyframes, now, {}, &Keyframe::time);
   const Keyframe& last = *(next - 1);
   if (next == keyframes.end()) return {time, last.position, last.heading_degrees};
-  const double share = (now - last.time) / (next->time - last.time);
+  const double fraction = (now - last.time) / (next->time - last.time);
   const double turn = std::remainder(next->heading_degrees - last.heading_degrees, 360);
-  return {time, lerp(last.position, next->position, share), last.heading_degrees + turn * share};
+  return {time, lerp(last.position, next->position, fraction),
+          last.heading_degrees + turn * fraction};
 }
 
 }  // namespace skulk

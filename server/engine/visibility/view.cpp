@@ -30,7 +30,7 @@ View::View(Observer observer, const Eye& eye, double step,
 
 void View::stop_at(std::span<const DoorOccluder> door_occluders) {
   std::vector<Segment> faces;
-  std::vector<Stretch> seen;
+  std::vector<Interval> seen;
   for (const DoorOccluder& door_occluder : door_occluders) {
     if (!door_occluder.box().meets(box_)) continue;
     door_occluder.visit_faces(eye_, [&](const Segment& face) {
@@ -75,7 +75,7 @@ bool View::sees(Vec2 point) const {
   return index < wedges_.size() && side(wedges_[index].right, wedges_[index].left, ray) > 0;
 }
 
-void View::find_seen_leftwards(Vec2 a, Vec2 b, Stretch within, std::vector<Stretch>& seen) const {
+void View::find_seen_leftwards(Vec2 a, Vec2 b, Interval within, std::vector<Interval>& seen) const {
   const double first = bearing(lerp(a, b, within.from));
   double last = bearing(lerp(a, b, within.to));
   if (last < first - 1) last += 4;  // It crosses the right edge.
@@ -98,7 +98,7 @@ void View::find_seen_leftwards(Vec2 a, Vec2 b, Stretch within, std::vector<Stret
     }
     if (!blind) {
       const Wedge& wedge = wedges_[index];
-      Stretch lit{from, to};
+      Interval lit{from, to};
       lit.keep_positive(side(wedge.right, wedge.left, a), side(wedge.right, wedge.left, b));
       if (lit.from < lit.to && !seen.empty() && seen.back().to == lit.from) {
         seen.back().to = lit.to;
@@ -111,16 +111,16 @@ void View::find_seen_leftwards(Vec2 a, Vec2 b, Stretch within, std::vector<Stret
   }
 }
 
-void View::find_seen(const Segment& segment, std::vector<Stretch>& seen) const {
+void View::find_seen(const Segment& segment, std::vector<Interval>& seen) const {
   seen.clear();
   const Vec2 a = segment.from - eye_;
   const Vec2 b = segment.to - eye_;
-  const Stretch near = within_reach(a, b, observer_.range);
+  const Interval near = within_reach(a, b, observer_.range);
   if (near.empty()) return;
   if (cross(a, b) >= 0) return find_seen_leftwards(a, b, near, seen);
   find_seen_leftwards(b, a, {1 - near.to, 1 - near.from}, seen);
   std::ranges::reverse(seen);
-  for (Stretch& stretch : seen) stretch = {1 - stretch.to, 1 - stretch.from};
+  for (Interval& interval : seen) interval = {1 - interval.to, 1 - interval.from};
 }
 
 // An arc runs on from wedge to wedge, so the rim does not depend on what lies beyond the limit.
@@ -143,7 +143,7 @@ Polyline View::rim(double limit, double arc_step) const {
     in_arc = false;
   };
   for (const auto& [right, left] : wedges_) {
-    const Stretch near = within_reach(right, left, limit);
+    const Interval near = within_reach(right, left, limit);
     if (near.empty()) {
       add_arc(right, left);
       continue;

@@ -9,8 +9,8 @@
 #include "server/engine/geometry/segment.hpp"
 #include "server/engine/visibility/cone.hpp"
 #include "server/engine/visibility/door_occluder.hpp"
+#include "server/engine/visibility/interval.hpp"
 #include "server/engine/visibility/observer.hpp"
-#include "server/engine/visibility/stretch.hpp"
 #include "server/engine/visibility/view_border.hpp"
 
 namespace skulk {
@@ -81,7 +81,7 @@ class View {
   [[nodiscard]] bool sees(Vec2 point) const;
 
   /// Replaces `seen` with the parts of a segment that are in view, in order.
-  void find_seen(const Segment& segment, std::vector<Stretch>& seen) const;
+  void find_seen(const Segment& segment, std::vector<Interval>& seen) const;
 
   /// The far edge of the view from right to left, with a point at least every `arc_step` radians
   /// where it is cut off at `limit`. A full turn ends where it began.
@@ -95,7 +95,7 @@ class View {
   /// Grows with the angle from the view's right edge, from 0 to 4 in a full turn.
   [[nodiscard]] double bearing(Vec2 ray) const;
   [[nodiscard]] std::size_t wedge_at(double ray_bearing) const;
-  void find_seen_leftwards(Vec2 a, Vec2 b, Stretch within, std::vector<Stretch>& seen) const;
+  void find_seen_leftwards(Vec2 a, Vec2 b, Interval within, std::vector<Interval>& seen) const;
 
   Observer observer_;
   Vec2 eye_;

@@ -17,7 +17,7 @@ class BorderTracer {
       : range_(range), step_(step), open_behind_(open_behind) {}
 
   void add_wedge(const Wedge& wedge) {
-    const Stretch near = within_reach(wedge.right, wedge.left, range_);
+    const Interval near = within_reach(wedge.right, wedge.left, range_);
     if (near.empty()) return add_arc(wedge.right, wedge.left);
     const Vec2 first = lerp(wedge.right, wedge.left, near.from);
     const Vec2 last = near.to < 1 ? lerp(wedge.right, wedge.left, near.to) : wedge.left;
@@ -124,26 +124,26 @@ bool is_sliver(const Wedge& wedge, double step) {
 }  // namespace
 
 // The capsule round a segment is convex, so its intersection with a line is one interval.
-Stretch OpenEdge::within(Vec2 a, Vec2 b, double reach) const {
+Interval OpenEdge::within(Vec2 a, Vec2 b, double reach) const {
   const Vec2 p = local(a);
   const Vec2 q = local(b);
-  Stretch found{0, 1};
+  Interval found{0, 1};
   found.keep_positive(reach - p.y, reach - q.y);
   found.keep_positive(reach + p.y, reach + q.y);
   if (found.empty() || (std::min(p.x, q.x) >= 0 && std::max(p.x, q.x) <= length)) return found;
   found.keep_positive(p.x, q.x);
   found.keep_positive(length - p.x, length - q.x);
   for (const Vec2 end : {Vec2{}, Vec2{length, 0}}) {
-    const Stretch cap = within_reach(p - end, q - end, reach);
+    const Interval cap = within_reach(p - end, q - end, reach);
     if (cap.empty()) continue;
     found =
-        found.empty() ? cap : Stretch{std::min(found.from, cap.from), std::max(found.to, cap.to)};
+        found.empty() ? cap : Interval{std::min(found.from, cap.from), std::max(found.to, cap.to)};
   }
   return found;
 }
 
-Stretch OpenArc::within(Vec2 a, Vec2 b, double reach) const {
-  Stretch found = within_reach(a, b, reach);
+Interval OpenArc::within(Vec2 a, Vec2 b, double reach) const {
+  Interval found = within_reach(a, b, reach);
   found.keep_positive(cross(right, a), cross(right, b));
   found.keep_positive(cross(a, left), cross(b, left));
   return found;

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "server/engine/visibility/stretch.hpp"
+#include "server/engine/visibility/interval.hpp"
 #include "server/engine/visibility/wedge.hpp"
 
 namespace skulk {
@@ -29,7 +29,7 @@ struct OpenEdge {
                      std::min(p.x, q.x) - length}) < reach;
   }
   /// The part of the segment from `a` to `b` within `reach` of the edge.
-  [[nodiscard]] Stretch within(Vec2 a, Vec2 b, double reach) const;
+  [[nodiscard]] Interval within(Vec2 a, Vec2 b, double reach) const;
 };
 
 /// A part of a view's outline at its range limit. Spans less than half a turn.
@@ -40,7 +40,7 @@ struct OpenArc {
     return cross(right, ray) >= 0 && cross(ray, left) >= 0;
   }
   /// The part of the segment from `a` to `b` between the arc's rays, within `reach` of the eye.
-  [[nodiscard]] Stretch within(Vec2 a, Vec2 b, double reach) const;
+  [[nodiscard]] Interval within(Vec2 a, Vec2 b, double reach) const;
 };
 
 /// The parts of a view's outline across which a body can reach into the view. Places are relative

@@ -31,7 +31,7 @@ void cut_wedges(std::vector<Wedge>& wedges, const Segment& face) {
   cut.reserve(wedges.size() + 2);
   bool last_on_face = false;
   for (const auto& [right, left] : wedges) {
-    const Stretch hidden = hidden_by(face, right, left);
+    const Interval hidden = hidden_by(face, right, left);
     if (hidden.empty()) {
       cut.push_back({right, left});
       last_on_face = false;

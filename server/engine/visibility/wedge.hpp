@@ -4,7 +4,7 @@
 
 #include "server/engine/geometry/box.hpp"
 #include "server/engine/geometry/segment.hpp"
-#include "server/engine/visibility/stretch.hpp"
+#include "server/engine/visibility/interval.hpp"
 
 /// Positions in this file are relative to the eye.
 namespace skulk {
@@ -20,8 +20,8 @@ struct Wedge {
 };
 
 /// The part of the line from `a` to `b` that lies behind a face, which has the eye on its left.
-inline Stretch hidden_by(const Segment& face, Vec2 a, Vec2 b) {
-  Stretch hidden{0, 1};
+inline Interval hidden_by(const Segment& face, Vec2 a, Vec2 b) {
+  Interval hidden{0, 1};
   hidden.keep_positive(cross(face.from, a), cross(face.from, b));
   hidden.keep_positive(cross(a, face.to), cross(b, face.to));
   hidden.keep_positive(side(face.to, face.from, a), side(face.to, face.from, b));

@@ -17,24 +17,24 @@ std::optional<Vec2> place_after(const Agent& agent, double now, double seconds) 
 
 }  // namespace
 
-bool holds(const node::Detected& /*condition*/, TickContext& turn) {
-  return turn.perception.is_detected(turn.agent.handle);
+bool holds(const node::Detected& /*condition*/, TickContext& context) {
+  return context.perception.is_detected(context.agent.handle);
 }
 
-bool holds(const node::EnemyWithin& condition, TickContext& turn) {
-  return turn.enemy_distance(condition.distance.value_or(turn.danger_range())) < kInfinity;
+bool holds(const node::EnemyWithin& condition, TickContext& context) {
+  return context.enemy_distance(condition.distance.value_or(context.danger_range())) < kInfinity;
 }
 
-bool holds(const node::AtGoal& /*condition*/, TickContext& turn) {
-  const MoveTask& move_task = turn.agent.move_task;
+bool holds(const node::AtGoal& /*condition*/, TickContext& context) {
+  const MoveTask& move_task = context.agent.move_task;
   return move_task.has_destination && move_task.arrived && move_task.settled &&
-         move_task.goal == turn.agent.spec->goal;
+         move_task.goal == context.agent.spec->goal;
 }
 
-bool holds(const node::ExposureAhead& condition, TickContext& turn) {
+bool holds(const node::ExposureAhead& condition, TickContext& context) {
   constexpr double kSamplesPerSecond = 4;
-  const AgentNavContext& nav_context = turn.agent.nav_context();
-  const double now = turn.substep.time;
+  const AgentNavContext& nav_context = context.agent.nav_context();
+  const double now = context.substep.time;
   std::optional<ForecastReader> reader;
   if (nav_context.forecast()) reader.emplace(*nav_context.forecast(), now, condition.seconds);
   const int samples = static_cast<int>(std::ceil(condition.seconds * kSamplesPerSecond));
@@ -42,7 +42,7 @@ bool holds(const node::ExposureAhead& condition, TickContext& turn) {
   double exposure = 0;
   for (int i = 0; i < samples && exposure <= condition.above; ++i) {
     const double seconds = (i + 0.5) * each;
-    const std::optional<Vec2> place = place_after(turn.agent, now, seconds);
+    const std::optional<Vec2> place = place_after(context.agent, now, seconds);
     if (!place) continue;
     const double moving = reader ? reader->visibility(*place, now + seconds) : 0;
     exposure += each * std::max(visibility_at(nav_context.visibility(), *place), moving);
@@ -50,8 +50,8 @@ bool holds(const node::ExposureAhead& condition, TickContext& turn) {
   return exposure > condition.above;
 }
 
-bool holds(const node::Is& condition, TickContext& turn) {
-  const Contact* focus = turn.focus();
+bool holds(const node::Is& condition, TickContext& context) {
+  const Contact* focus = context.focus();
   return (focus != nullptr ? focus->alertness : Alertness::kCalm) == condition.alertness;
 }
 

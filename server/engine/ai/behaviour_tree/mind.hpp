@@ -35,7 +35,7 @@ struct Mind {
   Vec2 position;                        ///< The agent's position at its last tick.
   std::uint64_t level_change = 0;       ///< The level's change count at the last tick.
   std::vector<Vec2> dead_ends;          ///< Goals that the agent has found to be unreachable.
-  std::vector<Vec2> beat;               ///< The points of the agent's territory and route.
+  std::vector<Vec2> patrol_points;      ///< The points of the agent's territory and route.
   std::optional<std::size_t> waypoint;  ///< The index of the next waypoint of the route.
   std::optional<Vec2> searched;     ///< The last sighting of an enemy that the agent has searched.
   std::optional<Vec2> search_goal;  ///< Teammates search elsewhere.

@@ -9,20 +9,22 @@ namespace {
 
 class Ticker {
  public:
-  explicit Ticker(TickContext& turn)
-      : tick_context_(turn), nodes_(turn.mind.tree->nodes), progress_(turn.mind.progress) {}
+  explicit Ticker(TickContext& context)
+      : tick_context_(context),
+        nodes_(context.mind.tree->nodes),
+        progress_(context.mind.progress) {}
 
   NodeStatus tick(std::size_t index) {
     NodeState& progress = progress_[index];
     if (!progress.running) progress = {.since = tick_context_.now, .ready_at = progress.ready_at};
-    const TickContext::Wish before = tick_context_.wish;
+    const TickContext::Output before = tick_context_.output;
     const NodeStatus outcome =
         std::visit([&](const auto& kind) { return run(kind, index); }, nodes_[index].kind);
     if (outcome == NodeStatus::kRunning) {
       progress.running = true;
     } else {
       halt(index);
-      tick_context_.wish = before;
+      tick_context_.output = before;
     }
     return outcome;
   }
@@ -183,9 +185,9 @@ class Ticker {
 
 }  // namespace
 
-void tick(TickContext& turn) {
-  const bool was_running = turn.mind.progress.front().running;
-  Ticker ticker(turn);
+void tick(TickContext& context) {
+  const bool was_running = context.mind.progress.front().running;
+  Ticker ticker(context);
   if (ticker.tick(0) != NodeStatus::kRunning && was_running) ticker.tick(0);
 }
 

@@ -39,10 +39,10 @@ double TickContext::caution() {
   return *caution_;
 }
 
-bool TickContext::may_ask() {
+bool TickContext::may_run_query() {
   if (scheduler.admits(agent.handle)) return true;
   if (agent.move_task.has_destination)
-    wish.order = {agent.move_task.goal, agent.pace, agent.stealth_weight};
+    output.order = {agent.move_task.goal, agent.pace, agent.stealth_weight};
   return false;
 }
 
@@ -57,12 +57,12 @@ NodeStatus TickContext::go(const Order& order, bool or_near) {
       return NodeStatus::kFailure;
     if (move_task.settled && !move_task.unreachable) return NodeStatus::kSuccess;
   }
-  wish.order = order;
+  output.order = order;
   return NodeStatus::kRunning;
 }
 
 void TickContext::look_at(Vec2 point) {
-  if (point != position()) wish.look_degrees = degrees_of(point - position());
+  if (point != position()) output.look_degrees = degrees_of(point - position());
 }
 
 void TickContext::report(EventKind kind, Handle about, std::string other_id, std::string signal) {

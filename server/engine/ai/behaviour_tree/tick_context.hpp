@@ -21,7 +21,7 @@ struct SharedTickContext {
 /// here on every tick, so a halted action needs no cleanup.
 class TickContext : public SharedTickContext {
  public:
-  struct Wish {
+  struct Output {
     Order order;
     std::optional<double> look_degrees;
   };
@@ -30,7 +30,7 @@ class TickContext : public SharedTickContext {
       : SharedTickContext(shared),
         agent(whose),
         mind(its_mind),
-        side(perception.side_of(agent.spec->team)) {}
+        team_state(perception.team_state_of(agent.spec->team)) {}
 
   [[nodiscard]] Vec2 position() const { return agent.self.position; }
   /// A random number in [0, 1).
@@ -47,12 +47,13 @@ class TickContext : public SharedTickContext {
     const Team own = agent.self.team;
     const auto consider = [&](const AgentProxy& who) {
       if (who.slot != agent.self.slot && who.motion != MotionState::kAbsent &&
-          side.opposes(own, who.team) && side.knows_of(substep.pool.handle_in(who.slot))) {
+          team_state.opposes(own, who.team) &&
+          team_state.knows_of(substep.pool.handle_in(who.slot))) {
         visit(who);
       }
     };
     if (substep.pool.size() - everyone.members_of(own).size() > kFewOthers ||
-        side.opposes(own, own)) {
+        team_state.opposes(own, own)) {
       return everyone.visit_within(position(), range, consider);
     }
     for (const auto& [team, slots] : everyone.teams()) {
@@ -71,7 +72,7 @@ class TickContext : public SharedTickContext {
   [[nodiscard]] double stealth_weight() { return 4 * caution() * agent.spec->stealth_weight; }
 
   /// Whether the agent may run an expensive query now. If not, the agent keeps its current order.
-  [[nodiscard]] bool may_ask();
+  [[nodiscard]] bool may_run_query();
   /// Requests an order, and succeeds once the agent has arrived. Fails if the agent is stuck or has
   /// no path. With `or_near`, an agent without a path first goes as near as it can.
   [[nodiscard]] NodeStatus go(const Order& order, bool or_near = false);
@@ -80,8 +81,8 @@ class TickContext : public SharedTickContext {
 
   Agent& agent;
   Mind& mind;
-  const TeamState& side;
-  Wish wish;
+  const TeamState& team_state;
+  Output output;
   Path path;  ///< Storage for the path that the requested order may point to.
 
  private:
@@ -89,26 +90,26 @@ class TickContext : public SharedTickContext {
 };
 
 /// Ticks the tree. A tree that has just finished is ticked again, so the agent does not pause.
-void tick(TickContext& turn);
+void tick(TickContext& context);
 
-[[nodiscard]] bool holds(const node::Detected& condition, TickContext& turn);
-[[nodiscard]] bool holds(const node::EnemyWithin& condition, TickContext& turn);
-[[nodiscard]] bool holds(const node::AtGoal& condition, TickContext& turn);
-[[nodiscard]] bool holds(const node::ExposureAhead& condition, TickContext& turn);
-[[nodiscard]] bool holds(const node::Is& condition, TickContext& turn);
+[[nodiscard]] bool holds(const node::Detected& condition, TickContext& context);
+[[nodiscard]] bool holds(const node::EnemyWithin& condition, TickContext& context);
+[[nodiscard]] bool holds(const node::AtGoal& condition, TickContext& context);
+[[nodiscard]] bool holds(const node::ExposureAhead& condition, TickContext& context);
+[[nodiscard]] bool holds(const node::Is& condition, TickContext& context);
 
 /// The actions. `pace` is a fraction of the agent's top speed.
 namespace act {
 
-[[nodiscard]] NodeStatus move(std::optional<Vec2> point, double pace, TickContext& turn);
-[[nodiscard]] NodeStatus hide(double pace, NodeState& progress, TickContext& turn);
-[[nodiscard]] NodeStatus flee(double pace, NodeState& progress, TickContext& turn);
+[[nodiscard]] NodeStatus move(std::optional<Vec2> point, double pace, TickContext& context);
+[[nodiscard]] NodeStatus hide(double pace, NodeState& progress, TickContext& context);
+[[nodiscard]] NodeStatus flee(double pace, NodeState& progress, TickContext& context);
 
-[[nodiscard]] NodeStatus patrol(double pace, NodeState& progress, TickContext& turn);
-[[nodiscard]] NodeStatus wander(double pace, NodeState& progress, TickContext& turn);
-[[nodiscard]] NodeStatus investigate(double pace, NodeState& progress, TickContext& turn);
-[[nodiscard]] NodeStatus chase(double pace, NodeState& progress, TickContext& turn);
-[[nodiscard]] NodeStatus search(double pace, NodeState& progress, TickContext& turn);
+[[nodiscard]] NodeStatus patrol(double pace, NodeState& progress, TickContext& context);
+[[nodiscard]] NodeStatus wander(double pace, NodeState& progress, TickContext& context);
+[[nodiscard]] NodeStatus investigate(double pace, NodeState& progress, TickContext& context);
+[[nodiscard]] NodeStatus chase(double pace, NodeState& progress, TickContext& context);
+[[nodiscard]] NodeStatus search(double pace, NodeState& progress, TickContext& context);
 
 }  // namespace act
 }  // namespace skulk

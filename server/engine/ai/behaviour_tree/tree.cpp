@@ -8,9 +8,9 @@
 namespace skulk {
 
 std::string_view name_of(const node::Kind& kind) {
-  if (const auto* turn = std::get_if<node::Composite>(&kind)) {
-    if (turn->reactive) return turn->selects ? "reactive_selector" : "reactive_sequence";
-    return turn->selects ? "selector" : "sequence";
+  if (const auto* composite = std::get_if<node::Composite>(&kind)) {
+    if (composite->reactive) return composite->selects ? "reactive_selector" : "reactive_sequence";
+    return composite->selects ? "selector" : "sequence";
   }
   if (const auto* action = std::get_if<node::Action>(&kind)) {
     constexpr std::array kActions{"hide",        "flee",  "patrol", "wander",
@@ -112,7 +112,7 @@ void TreeLibrary::forget(const std::string& id) {
   });
 }
 
-std::shared_ptr<const Tree> TreeLibrary::grown(const std::string& id) {
+std::shared_ptr<const Tree> TreeLibrary::expanded(const std::string& id) {
   std::shared_ptr<const Tree>& known = expanded_[id];
   if (!known) {
     Tree tree{.made_of = {id}};

@@ -55,7 +55,7 @@ class TreeLibrary {
 
   /// The expanded tree, which is cached until the tree or a subtree is set or removed. The tree and
   /// its subtrees must exist, and form no cycle.
-  [[nodiscard]] std::shared_ptr<const Tree> grown(const std::string& id);
+  [[nodiscard]] std::shared_ptr<const Tree> expanded(const std::string& id);
 
  private:
   void forget(const std::string& id);

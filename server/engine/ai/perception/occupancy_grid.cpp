@@ -4,7 +4,7 @@
 #include <queue>
 
 #include "server/engine/crowd/flow_field/field_mesh.hpp"
-#include "server/engine/nav/features/ends.hpp"
+#include "server/engine/nav/features/endpoints.hpp"
 
 namespace skulk {
 namespace {

@@ -23,19 +23,19 @@ constexpr float kSetsOff = 0.03F;
 }  // namespace
 
 OccupancyMap::OccupancyMap(const OccupancyGrid& occupancy_grid)
-    : shares_(occupancy_grid.grid().size()), totals_(occupancy_grid.grid().size()) {
+    : probabilities_(occupancy_grid.grid().size()), totals_(occupancy_grid.grid().size()) {
   for (const int cell : occupancy_grid.free_cells()) {
-    shares_[cell].fill(kSetsOff / kWays);
-    shares_[cell][kRest] = kRests;
+    probabilities_[cell].fill(kSetsOff / kWays);
+    probabilities_[cell][kRest] = kRests;
   }
   add_up();
 }
 
 OccupancyMap::OccupancyMap(const OccupancyGrid& occupancy_grid, int cell, Vec2 velocity)
-    : shares_(occupancy_grid.grid().size()), totals_(occupancy_grid.grid().size()) {
+    : probabilities_(occupancy_grid.grid().size()), totals_(occupancy_grid.grid().size()) {
   const auto way = std::lround(degrees_of(velocity) / 45 + kWays) % kWays;
-  shares_[cell].fill(1);
-  shares_[cell][velocity == Vec2{} ? kRest : way] += kWays;
+  probabilities_[cell].fill(1);
+  probabilities_[cell][velocity == Vec2{} ? kRest : way] += kWays;
   add_up();
 }
 
@@ -51,47 +51,47 @@ void OccupancyMap::stride(const OccupancyGrid& occupancy_grid) {
   const bool diagonals_move = owed_diagonal_ >= 1;
   if (diagonals_move) owed_diagonal_ -= 1;
 
-  thread_local std::vector<Shares> next;
-  next.assign(shares_.size(), {});
-  for (int cell = 0; cell < std::ssize(shares_); ++cell) {
+  thread_local std::vector<Probabilities> next;
+  next.assign(probabilities_.size(), {});
+  for (int cell = 0; cell < std::ssize(probabilities_); ++cell) {
     if (totals_[cell] < kTrace) continue;
-    const Shares& here = shares_[cell];
+    const Probabilities& here = probabilities_[cell];
     next[cell][kRest] += here[kRest] * (1 - kSetsOff);
     for (int way = 0; way < kWays; ++way) {
-      const float share = here[way] + here[kRest] * (kSetsOff / kWays);
+      const float fraction = here[way] + here[kRest] * (kSetsOff / kWays);
       if (way % 2 == 1 && !diagonals_move) {
-        next[cell][way] += share;
+        next[cell][way] += fraction;
         continue;
       }
       // Reversing at a wall keeps a uniform map uniform. Any other turn would fill the corners.
       const bool open = occupancy_grid.leads(cell, way);
       const int on = open ? way : (way + kWays / 2) % kWays;
-      Shares& there = next[open ? occupancy_grid.beside(cell, way) : cell];
-      there[on] += share * kGoesOn;
-      there[(on + 1) % kWays] += share * kBears;
-      there[(on + kWays - 1) % kWays] += share * kBears;
-      there[(on + 2) % kWays] += share * kTurns;
-      there[(on + kWays - 2) % kWays] += share * kTurns;
-      there[kRest] += share * kRests;
+      Probabilities& there = next[open ? occupancy_grid.beside(cell, way) : cell];
+      there[on] += fraction * kGoesOn;
+      there[(on + 1) % kWays] += fraction * kBears;
+      there[(on + kWays - 1) % kWays] += fraction * kBears;
+      there[(on + 2) % kWays] += fraction * kTurns;
+      there[(on + kWays - 2) % kWays] += fraction * kTurns;
+      there[kRest] += fraction * kRests;
     }
   }
-  shares_.swap(next);
+  probabilities_.swap(next);
   take_jumps(occupancy_grid);
   add_up();
 }
 
 // Both directions of a jump carry the same fraction, so a uniform map stays uniform.
 void OccupancyMap::take_jumps(const OccupancyGrid& occupancy_grid) {
-  std::vector<Shares> taken;
+  std::vector<Probabilities> taken;
   for (const OccupancyGrid::Jump& jump : occupancy_grid.jumps()) {
     const double strides = std::max(jump.cost / occupancy_grid.grid().cell_size, 1.0);
-    Shares& moved = taken.emplace_back(shares_[jump.from]);
-    const auto share = static_cast<float>(std::max(0.5 / std::sqrt(strides), 0.05));
-    for (int way = 0; way <= kRest; ++way) shares_[jump.from][way] -= moved[way] *= share;
+    Probabilities& moved = taken.emplace_back(probabilities_[jump.from]);
+    const auto fraction = static_cast<float>(std::max(0.5 / std::sqrt(strides), 0.05));
+    for (int way = 0; way <= kRest; ++way) probabilities_[jump.from][way] -= moved[way] *= fraction;
   }
   for (std::size_t i = 0; i < taken.size(); ++i) {
     for (int way = 0; way <= kRest; ++way)
-      shares_[occupancy_grid.jumps()[i].to][way] += taken[i][way];
+      probabilities_[occupancy_grid.jumps()[i].to][way] += taken[i][way];
   }
 }
 
@@ -99,17 +99,18 @@ void OccupancyMap::rule_out(const OccupancyGrid& occupancy_grid, std::span<const
   bool any = false;
   for (const int cell : cells) {
     any = any || totals_[cell] > 0;
-    shares_[cell] = {};
+    probabilities_[cell] = {};
   }
   if (any) add_up();
   if (std::ranges::none_of(totals_, [](float total) { return total > 0; }))
     *this = OccupancyMap(occupancy_grid);
 }
 
-void OccupancyMap::blend(const OccupancyMap& other, float share) {
-  for (std::size_t cell = 0; cell < shares_.size(); ++cell) {
+void OccupancyMap::blend(const OccupancyMap& other, float fraction) {
+  for (std::size_t cell = 0; cell < probabilities_.size(); ++cell) {
     for (int way = 0; way <= kRest; ++way) {
-      shares_[cell][way] = std::lerp(shares_[cell][way], other.shares_[cell][way], share);
+      probabilities_[cell][way] =
+          std::lerp(probabilities_[cell][way], other.probabilities_[cell][way], fraction);
     }
   }
   add_up();
@@ -117,14 +118,14 @@ void OccupancyMap::blend(const OccupancyMap& other, float share) {
 
 void OccupancyMap::add_up() {
   double sum = 0;
-  for (std::size_t cell = 0; cell < shares_.size(); ++cell) {
-    totals_[cell] = std::reduce(shares_[cell].begin(), shares_[cell].end());
+  for (std::size_t cell = 0; cell < probabilities_.size(); ++cell) {
+    totals_[cell] = std::reduce(probabilities_[cell].begin(), probabilities_[cell].end());
     sum += totals_[cell];
   }
   const float scale = sum > kTrace ? static_cast<float>(1 / sum) : 0;
-  for (std::size_t cell = 0; cell < shares_.size(); ++cell) {
+  for (std::size_t cell = 0; cell < probabilities_.size(); ++cell) {
     totals_[cell] *= scale;
-    for (float& share : shares_[cell]) share *= scale;
+    for (float& fraction : probabilities_[cell]) fraction *= scale;
   }
 }
 

@@ -29,19 +29,19 @@ class OccupancyMap {
   /// Sets the probability of `cells` to 0. If no probability is left, the enemy may be anywhere.
   void rule_out(const OccupancyGrid& occupancy_grid, std::span<const int> cells);
   /// Interpolates towards `other` by a fraction from 0 to 1.
-  void blend(const OccupancyMap& other, float share);
+  void blend(const OccupancyMap& other, float fraction);
 
   void serialize(Archive& archive);
 
  private:
   /// A cell's probability for each direction of travel, and then for resting.
-  using Shares = std::array<float, OccupancyGrid::kWays + 1>;
+  using Probabilities = std::array<float, OccupancyGrid::kWays + 1>;
 
   void stride(const OccupancyGrid& occupancy_grid);
   void take_jumps(const OccupancyGrid& occupancy_grid);
   void add_up();
 
-  std::vector<Shares> shares_;
+  std::vector<Probabilities> probabilities_;
   std::vector<float> totals_;
   double owed_ = 0;  ///< The distance that is still to be spread, in cells.
   double owed_diagonal_ = 0;

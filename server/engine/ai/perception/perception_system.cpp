@@ -46,7 +46,7 @@ EventKind event_of(Alertness alertness) {
 /// One update of one sight sensor.
 struct PerceptionSystem::Look {
   SightSensor* sensor;
-  const TeamState* side;
+  const TeamState* team_state;
   Vec2 eye;
   std::array<std::shared_ptr<const View>, 2> views;  ///< For each stance, cast on first use.
   std::vector<Spotted> spotted;
@@ -67,7 +67,8 @@ struct PerceptionSystem::Look {
                               radians(observer.fov_degrees) / 2, kInfinity) <= who.radius;
     };
     substep.neighbours.visit_within(eye, observer.range + widest, [&](const AgentProxy& who) {
-      if (!side->opposes(team, who.team) || who.motion == MotionState::kAbsent || !in_cone(who)) {
+      if (!team_state->opposes(team, who.team) || who.motion == MotionState::kAbsent ||
+          !in_cone(who)) {
         return;
       }
       const Handle handle = substep.pool.handle_in(who.slot);
@@ -80,7 +81,8 @@ struct PerceptionSystem::Look {
       if (visibility > 0 && handle != sensor->handle) spotted.push_back({handle, &who, visibility});
     });
     std::ranges::sort(spotted, {}, &Spotted::enemy);
-    sensor->awareness.take(spotted, eye, seconds, side->spec.detection, substep.pool, changed);
+    sensor->awareness.take(spotted, eye, seconds, team_state->spec.detection, substep.pool,
+                           changed);
   }
 };
 
@@ -107,11 +109,11 @@ void PerceptionSystem::apply(const CrowdChanges& changes, const AgentPool& pool)
   }
   forget_gone(changes, pool);
   for (const TeamSpec& team : changes.set_teams) {
-    TeamState& side = teams_[team.id];
-    if (side.spec.probability_map != team.probability_map) side = {};
-    side.spec = team;
-    side.enemies.clear();
-    for (const std::string& enemy : team.enemies) side.enemies.push_back(team_named(enemy));
+    TeamState& team_state = teams_[team.id];
+    if (team_state.spec.probability_map != team.probability_map) team_state = {};
+    team_state.spec = team;
+    team_state.enemies.clear();
+    for (const std::string& enemy : team.enemies) team_state.enemies.push_back(team_named(enemy));
   }
   for (const std::string& id : changes.remove_teams) teams_.erase(id);
   if (changes.clear || !changes.set_teams.empty() || !changes.remove_teams.empty())
@@ -156,7 +158,7 @@ void PerceptionSystem::keep(Crowd& crowd, const Substep& substep, const LevelVie
   for (const Look& look : looks) {
     if (look.sensor->handle == 0) continue;
     NoticedEnemies& enemies = crowd.agent(look.sensor->handle)->enemies;
-    enemies.enemy_teams = look.side->enemies;
+    enemies.enemy_teams = look.team_state->enemies;
     look.sensor->awareness.list_noticed(enemies.noticed);
   }
   for (CrowdEvent& event : std::exchange(news_, {})) {
@@ -164,8 +166,8 @@ void PerceptionSystem::keep(Crowd& crowd, const Substep& substep, const LevelVie
     crowd.report(std::move(event));
   }
   report_detected(crowd);
-  for (auto& [id, side] : teams_) {
-    if (side.spec.probability_map) learn(side, looks, substep, world);
+  for (auto& [id, team_state] : teams_) {
+    if (team_state.spec.probability_map) learn(team_state, looks, substep, world);
   }
   since_look_ = 0;
   ++looks_;
@@ -182,7 +184,7 @@ std::vector<PerceptionSystem::Look> PerceptionSystem::gather_sensors(const Subst
                               : sensors_[observer.id];
     sensor.handle = handle;
     sensor.observer = std::move(observer);
-    looks.push_back({&sensor, &side_of(sensor.observer.team), eye});
+    looks.push_back({&sensor, &team_state_of(sensor.observer.team), eye});
   };
   for (const Handle handle : sighted_) {
     const Agent& agent = *substep.pool.agent(handle);
@@ -218,7 +220,7 @@ void PerceptionSystem::note(const SightSensor& sensor, std::span<const Contact> 
 }
 
 void PerceptionSystem::call_others(const Look& look) {
-  const Detection& rules = look.side->spec.detection;
+  const Detection& rules = look.team_state->spec.detection;
   const auto found = std::ranges::find(look.changed, Alertness::kAlert, &Contact::alertness);
   if (found == look.changed.end() || rules.call_range == 0) return;
   const Observer& caller = look.sensor->observer;
@@ -258,32 +260,32 @@ void PerceptionSystem::report_detected(Crowd& crowd) {
   }
 }
 
-void PerceptionSystem::learn(TeamState& side, std::vector<Look>& looks, const Substep& substep,
-                             const LevelView& world) {
-  TeamKnowledge::Survey survey{enemies_of(side.spec.id, substep.pool)};
+void PerceptionSystem::learn(TeamState& team_state, std::vector<Look>& looks,
+                             const Substep& substep, const LevelView& world) {
+  TeamKnowledge::Survey survey{enemies_of(team_state.spec.id, substep.pool)};
   // If any enemy crouches, a cell counts as empty only if a crouched enemy would be seen there.
   const bool some_crouch = std::ranges::any_of(survey.enemies, [&](Handle enemy) {
     const AgentProxy& who = substep.neighbours[*substep.pool.slot_of(enemy)];
     return figure_of(who, substep.pool).stance == Stance::kCrouched;
   });
   for (Look& look : looks) {
-    if (look.side != &side) continue;
+    if (look.team_state != &team_state) continue;
     survey.spotted.insert(survey.spotted.end(), look.spotted.begin(), look.spotted.end());
     survey.views.push_back(look.view(some_crouch ? Stance::kCrouched : Stance::kStanding, world));
   }
-  const bool first = !side.knowledge;
-  if (first) side.knowledge.emplace(world, *side.spec.probability_map);
+  const bool first = !team_state.knowledge;
+  if (first) team_state.knowledge.emplace(world, *team_state.spec.probability_map);
   const std::vector<std::string> unseen =
-      belief_of(side.spec.id, substep.pool, world.origin).unseen;
-  side.knowledge->take(survey, since_look_, world, substep.pool);
+      belief_of(team_state.spec.id, substep.pool, world.origin).unseen;
+  team_state.knowledge->take(survey, since_look_, world, substep.pool);
   if (first || looks_ % kLooksPerPhantoms == 0 ||
-      unseen != belief_of(side.spec.id, substep.pool, world.origin).unseen) {
-    side.phantoms = side.knowledge->phantoms(substep.pool, world.origin);
-    if (!unseen.empty() || !side.phantoms.empty()) ++belief_change_;
+      unseen != belief_of(team_state.spec.id, substep.pool, world.origin).unseen) {
+    team_state.phantoms = team_state.knowledge->phantoms(substep.pool, world.origin);
+    if (!unseen.empty() || !team_state.phantoms.empty()) ++belief_change_;
   }
 }
 
-const TeamState& PerceptionSystem::side_of(std::string_view team) const {
+const TeamState& PerceptionSystem::team_state_of(std::string_view team) const {
   static const TeamState usual;
   const auto found = teams_.find(team);
   return found != teams_.end() ? found->second : usual;
@@ -291,14 +293,14 @@ const TeamState& PerceptionSystem::side_of(std::string_view team) const {
 
 std::vector<Handle> PerceptionSystem::enemies_of(const std::string& team,
                                                  const AgentPool& pool) const {
-  const TeamState& side = side_of(team);
+  const TeamState& team_state = team_state_of(team);
   const Team own = team_named(team);
   std::vector<Handle> enemies;
   pool.visit_all([&]<typename Member>(const Member& member) {
     if constexpr (std::is_same_v<Member, Agent>) {
-      if (side.opposes(own, member.self.team)) enemies.push_back(member.handle);
+      if (team_state.opposes(own, member.self.team)) enemies.push_back(member.handle);
     } else {
-      if (side.opposes(own, team_named(member.spec().team)))
+      if (team_state.opposes(own, team_named(member.spec().team)))
         enemies.push_back(member.spec().handle);
     }
   });
@@ -307,15 +309,15 @@ std::vector<Handle> PerceptionSystem::enemies_of(const std::string& team,
 
 Belief PerceptionSystem::belief_of(const std::string& team, const AgentPool& pool,
                                    Vec2 origin) const {
-  const TeamState& side = side_of(team);
-  Belief belief{.phantoms = side.phantoms};
+  const TeamState& team_state = team_state_of(team);
+  Belief belief{.phantoms = team_state.phantoms};
   const Team own = team_named(team);
   for (const Handle handle : sighted_) {
     const Agent& agent = *pool.agent(handle);
     if (!agent.is_observer()) continue;
-    if (!side.opposes(own, agent.self.team)) {
+    if (!team_state.opposes(own, agent.self.team)) {
       if (agent.self.team == own) belief.own.push_back(agent.spec->id);
-    } else if (side.knows_of(handle)) {
+    } else if (team_state.knows_of(handle)) {
       belief.phantoms.push_back(turning_round(agent, origin));
     } else {
       belief.unseen.push_back(agent.spec->id);

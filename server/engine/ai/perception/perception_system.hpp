@@ -56,7 +56,7 @@ class PerceptionSystem {
 
   /// The teams that clients have set.
   [[nodiscard]] const TeamStates& teams() const { return teams_; }
-  [[nodiscard]] const TeamState& side_of(std::string_view team) const;
+  [[nodiscard]] const TeamState& team_state_of(std::string_view team) const;
   /// By id, as of the last look.
   [[nodiscard]] const SightSensors& sensors() const { return sensors_; }
   /// The agents with eyes, sorted by handle.
@@ -84,7 +84,7 @@ class PerceptionSystem {
   void note(const SightSensor& sensor, std::span<const Contact> changed);
   void call_others(const Look& look);
   void report_detected(Crowd& crowd);
-  void learn(TeamState& side, std::vector<Look>& looks, const Substep& substep,
+  void learn(TeamState& team_state, std::vector<Look>& looks, const Substep& substep,
              const LevelView& world);
 
   TeamStates teams_;

@@ -38,7 +38,7 @@ class Pool {
 std::optional<Vec2> best_to_search(const OccupancyGrid& occupancy_grid,
                                    std::span<const float> probabilities, int start, double sight,
                                    std::span<const Vec2> taken) {
-  constexpr double kTakenShare = 0.2;
+  constexpr double kTakenFraction = 0.2;
   const Grid& grid = occupancy_grid.grid();
   const Pool pool(grid, probabilities);
   const int reach = static_cast<int>(sight / 3 / grid.cell_size);
@@ -67,7 +67,7 @@ std::optional<Vec2> best_to_search(const OccupancyGrid& occupancy_grid,
     if (worth <= best_worth) continue;
     const Vec2 node = occupancy_grid.node(cell);
     if (std::ranges::any_of(taken, [&](Vec2 place) { return distance(place, node) < sight; })) {
-      worth *= kTakenShare;
+      worth *= kTakenFraction;
     }
     if (worth <= best_worth) continue;
     best_worth = worth;

@@ -143,9 +143,10 @@ std::vector<Observer> TeamKnowledge::phantoms(const AgentPool& pool, Vec2 origin
     const auto trail = trails_.find(guard.handle);
     const OccupancyMap& occupancy = trail != trails_.end() ? trail->second.occupancy : untracked_;
     // Steps of the golden ratio spread any run of phantoms evenly.
-    double share = std::fmod(0.5 + static_cast<double>(i) * std::numbers::phi, 1);
-    const auto cell = std::ranges::find_if(
-        occupancy_grid_.free_cells(), [&](int free) { return (share -= occupancy.at(free)) < 0; });
+    double fraction = std::fmod(0.5 + static_cast<double>(i) * std::numbers::phi, 1);
+    const auto cell = std::ranges::find_if(occupancy_grid_.free_cells(), [&](int free) {
+      return (fraction -= occupancy.at(free)) < 0;
+    });
     if (cell == occupancy_grid_.free_cells().end()) continue;
     const Eyes& eyes = *guard.spec->eyes;
     const double guards_each = static_cast<double>(unseen.size()) / static_cast<double>(count);

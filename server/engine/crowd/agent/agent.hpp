@@ -68,7 +68,8 @@ struct MoveTask {
   double avoids_bodies_beyond = kInfinity;
   /// An agent that left its field for a path returns once the field's route is shorter than this.
   double rejoins_field_below = kInfinity;
-  double berth = 0;  ///< The distance from an occupied goal that the agent accepts as arrival.
+  double arrival_radius =
+      0;  ///< The distance from an occupied goal that the agent accepts as arrival.
   double nearest = kInfinity;    ///< The lowest `remaining` so far.
   double remaining = kInfinity;  ///< The distance left to the goal, as of the last substep.
   double stalled = 0;            ///< Seconds since the last progress, or since the agent settled.
@@ -82,7 +83,7 @@ struct MoveTask {
     settled = stuck = evicted = waiting = false;
     overshoot.reset();
     evictions = 0;
-    berth = stalled = 0;
+    arrival_radius = stalled = 0;
     nearest = kInfinity;
   }
 
@@ -121,7 +122,7 @@ struct SteeringMemory {
   double turn = 0;       ///< For wandering: the turn rate, from -1 to 1.
   bool blocked = false;  ///< The straight line to the target was blocked at the last check.
   std::optional<Vec2> blocked_target;  ///< Set by each substep in which the target is blocked.
-  std::optional<Vec2> path_wish;       ///< The desired velocity along a path to the blocked target.
+  std::optional<Vec2> path_velocity;   ///< The desired velocity along a path to the blocked target.
 };
 
 /// How long an agent has stayed in one place while its steering aimed at something behind a wall.
@@ -165,7 +166,8 @@ struct Agent {
   Handle handle = 0;
   int priority = 0;
   bool has_eyes = false;
-  std::uint64_t footing = 0;  ///< The level change at which the agent was last checked for overlap.
+  std::uint64_t overlap_checked_at =
+      0;  ///< The level change at which the agent was last checked for overlap.
   std::shared_ptr<const NavGroup> nav_group;
   JamTimers jam_timers;
   MoveTask move_task;
@@ -207,7 +209,7 @@ struct Agent {
   [[nodiscard]] double detection_radius() const { return std::min(sight_radius, self.radius); }
   [[nodiscard]] double cruise_speed() const { return pace * max_speed; }
   /// Whether the agent has a behaviour tree.
-  [[nodiscard]] bool led() const { return !spec->tree.empty(); }
+  [[nodiscard]] bool has_tree() const { return !spec->tree.empty(); }
 
   /// Whether the agent's eyes are an observer of the environment.
   [[nodiscard]] bool is_observer() const { return has_eyes && !spec->eyes->covert; }

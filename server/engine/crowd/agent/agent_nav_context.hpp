@@ -88,7 +88,7 @@ using NavContextPtr = std::shared_ptr<const AgentNavContext>;
 struct NavGroupKey {
   Profile profile;  ///< From with_map_radius().
   bool timed = false;
-  bool led = false;  ///< The agent has a behaviour tree, and plans with what `own_team` knows.
+  bool has_tree = false;  ///< The agent has a behaviour tree, and plans with what `own_team` knows.
   double time_margin = kDefaultTimeMargin;
   std::optional<std::string> own_team;  ///< If set, the agent does not hide from this team's eyes.
 

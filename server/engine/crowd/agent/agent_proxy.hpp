@@ -37,10 +37,10 @@ enum class MotionState : std::uint8_t {
 /// only the proxies of others, so the order in which agents move does not matter.
 struct AgentProxy {
   Vec2 position, velocity;
-  Vec2 wish;          ///< The desired velocity, before avoidance.
-  Vec2 heading;       ///< The direction of the desired velocity.
-  double radius = 0;  ///< For a box, the radius of its bounding circle.
-  Claim claim = 0;    ///< Set while the agent pushes through others.
+  Vec2 desired_velocity;  ///< The desired velocity, before avoidance.
+  Vec2 heading;           ///< The direction of the desired velocity.
+  double radius = 0;      ///< For a box, the radius of its bounding circle.
+  Claim claim = 0;        ///< Set while the agent pushes through others.
   Team team = 0;
   std::uint32_t slot = 0;  ///< Agents come first, and then bodies.
   Layer layer = Layer::kGround;

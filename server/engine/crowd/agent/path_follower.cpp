@@ -1,7 +1,7 @@
 #include "server/engine/crowd/agent/path_follower.hpp"
 
 #include "server/engine/crowd/agent/agent_proxy.hpp"
-#include "server/engine/nav/features/ends.hpp"
+#include "server/engine/nav/features/endpoints.hpp"
 #include "server/engine/path/cost/measure.hpp"
 
 namespace skulk {
@@ -118,7 +118,7 @@ void PathFollower::move_to(double along) {
 // Tests the exact views, since the map is too coarse for a path that hugs a view. A shallow cut is
 // allowed, because the agent slides along a view as along a wall.
 bool PathFollower::cuts_into_view(Vec2 position, double along, const CostField& costs) const {
-  thread_local std::vector<Stretch> seen;
+  thread_local std::vector<Interval> seen;
   if (costs.params().stealth_weight == 0) return false;
   const Segment move{position, point_at(along)};
   return std::ranges::any_of(costs.visibility_field().views(), [&](const auto& view) {
@@ -190,7 +190,7 @@ void PathFollower::swing_wide(Vec2 position, Lanes lanes, const CostField& costs
   const std::optional<Location> place = map.locate(attraction_);
   if (!place || place->clearance >= radius + lanes.left) return;
   const auto off_wall = [&](double gap) {
-    return map.axis().on_spoke(place->edge, place->share, radius + gap).point - attraction_;
+    return map.axis().on_spoke(place->edge, place->fraction, radius + gap).point - attraction_;
   };
   Vec2 swing = off_wall(lanes.left);
   if (cross(attraction_ - position, swing) > 0) {
@@ -202,17 +202,17 @@ void PathFollower::swing_wide(Vec2 position, Lanes lanes, const CostField& costs
   for (int attempt = 0; attempt < 2; ++attempt, swing = swing / 2) {
     const Vec2 aim = attraction_ + swing;
     const double step = 2 * costs.cell();
-    const bool dearer = costs.may_cost_extra(box_of({position, aim})) &&
-                        costs.extra(position, aim, step) >
-                            4 * costs.extra(position, attraction_, step) + step + lanes.worth;
-    if (dearer || !costs.clear(position, aim)) continue;
+    const bool too_costly = costs.may_cost_extra(box_of({position, aim})) &&
+                            costs.extra(position, aim, step) >
+                                4 * costs.extra(position, attraction_, step) + step + lanes.worth;
+    if (too_costly || !costs.clear(position, aim)) continue;
     swing_ = swing;
     return;
   }
 }
 
 bool PathFollower::leads_into(const BodyView& view, Vec2 position, double along) const {
-  thread_local std::vector<Stretch> seen;
+  thread_local std::vector<Interval> seen;
   const double here = ahead_ - distance(position, attraction_);
   Vec2 from = point_at(std::max<double>(here, points_[first()].along));
   for (std::size_t leg = leg_at(here), end = leg_at(along); leg <= end; ++leg) {
@@ -223,7 +223,7 @@ bool PathFollower::leads_into(const BodyView& view, Vec2 position, double along)
   return false;
 }
 
-Guidance PathFollower::lead(Vec2 position) const {
+Guidance PathFollower::guidance(Vec2 position) const {
   const double away = distance(position, attraction_);
   return {unit(attraction_ + swing_ - position), away + (length_ - ahead_),
           held_back_ ? away : kInfinity, end_};
@@ -316,7 +316,7 @@ void PathFollower::price(const CostField& costs) {
   });
 }
 
-bool PathFollower::dearer(const CostField& costs) const {
+bool PathFollower::cost_has_risen(const CostField& costs) const {
   double extra = 0;
   visit_rest([&](std::size_t leg) {
     if (costs.may_cost_extra(box_of({point(leg), point(leg + 1)}))) {

@@ -14,7 +14,7 @@ class Archive;
 /// Whether the walls at a place leave no room for two discs of a radius to pass each other.
 [[nodiscard]] inline bool is_narrow(const CorridorMap& map, const Location& place, double radius) {
   return place.clearance < 2 * radius &&
-         map.axis().point_at(place.edge, place.share).clearance < 2 * radius;
+         map.axis().point_at(place.edge, place.fraction).clearance < 2 * radius;
 }
 
 /// A planned path and an agent's progress on it, by the Indicative Route Method. The agent heads
@@ -67,7 +67,7 @@ class PathFollower {
   /// that is much more exposed. The offset holds until the next call.
   void swing_wide(Vec2 position, Lanes lanes, const CostField& costs);
 
-  [[nodiscard]] Guidance lead(Vec2 position) const;
+  [[nodiscard]] Guidance guidance(Vec2 position) const;
   /// Whether the path enters a view between about `position` and the attraction point.
   [[nodiscard]] bool leads_into(const BodyView& view, Vec2 position) const {
     return leads_into(view, position, ahead_);
@@ -103,10 +103,10 @@ class PathFollower {
   /// The cost of the rest of the path, as of the last call to price().
   [[nodiscard]] double cost_left() const { return length_ - ahead_ + points_[leg_].extra; }
   /// Whether the cost of the rest of the path has risen enough to replan.
-  [[nodiscard]] bool dearer(const CostField& costs) const;
+  [[nodiscard]] bool cost_has_risen(const CostField& costs) const;
   /// The rest of the path, for an agent at `position`.
   [[nodiscard]] PreviousPath rest(Vec2 position) const;
-  /// Records the current cost of the rest of the path, as the baseline for dearer().
+  /// Records the current cost of the rest of the path, as the baseline for cost_has_risen().
   void price(const CostField& costs);
 
   void serialize(Archive& archive);

@@ -33,12 +33,12 @@ struct NearbyMembers {
 
 /// What an agent wants to do in one substep, before avoidance.
 struct Intent {
-  Vec2 wish;                   ///< The desired velocity.
+  Vec2 desired_velocity;       ///< The desired velocity.
   double horizon = kInfinity;  ///< The agent means to stop within this many seconds.
   bool insists = false;        ///< The agent will claim the right of way if it is blocked.
   bool circles = false;        ///< The agent is looking for a place among those that have arrived.
   bool avoids_bodies = false;  ///< The desired velocity already goes round standing bodies.
-  std::optional<EventKind> news;
+  std::optional<EventKind> event;
 };
 
 /// The highest speed from which an agent can stop within the distance `way`.

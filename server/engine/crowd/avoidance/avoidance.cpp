@@ -1,18 +1,18 @@
 #include "server/engine/crowd/avoidance/avoidance.hpp"
 
+#include "server/engine/crowd/avoidance/exposure_limits.hpp"
 #include "server/engine/crowd/avoidance/half_planes.hpp"
-#include "server/engine/crowd/avoidance/shade.hpp"
 #include "server/engine/crowd/avoidance/traffic.hpp"
 
 namespace skulk {
 namespace {
 
 constexpr double kWallSeconds = 0.12;
-/// The share of its radius that an agent keeps from walls, so that it passes an exact fit.
+/// The fraction of its radius that an agent keeps from walls, so that it passes an exact fit.
 constexpr double kWallRadius = 0.99;
 constexpr double kSqueezedRadius = 1.0 / 16;
 constexpr double kSqueezeSeconds = 1;
-/// The room that it likes to have from others, as a share of their radii.
+/// The room that it likes to have from others, as a fraction of their radii.
 constexpr double kElbowRoom = 1.06;
 /// The same behind one who goes its way, and the time in which it gets such room back.
 constexpr double kHeadway = 1.3;
@@ -22,12 +22,14 @@ constexpr double kStandingSeconds = 0.25;
 constexpr double kPartingSeconds = 0.15;
 /// A moving agent turns no faster, in radians a second. It slows down instead, and never wiggles.
 constexpr double kTurnRate = radians(540);
-/// Two who would pass on the left by less than this share of their radii keep right instead.
+/// Two who would pass on the left by less than this fraction of their radii keep right instead.
 constexpr double kKeepRight = 0.25;
 
-/// The velocity that an agent is taken to keep. Its wish has a part, so that two who have slowed
-/// down face to face still see that they must step aside.
-Vec2 course_of(const AgentProxy& agent) { return lerp(agent.velocity, agent.wish, 0.5); }
+/// The velocity that an agent is taken to keep. Its desired velocity has a part, so that two who
+/// have slowed down face to face still see that they must step aside.
+Vec2 course_of(const AgentProxy& agent) {
+  return lerp(agent.velocity, agent.desired_velocity, 0.5);
+}
 
 /// The side of the velocity obstacle of `near` that is nearest to the velocity `closing` between
 /// them, as a limit on that velocity. They are to stay `room` apart for `seconds`.
@@ -91,8 +93,8 @@ class Limits {
     }
   }
 
-  void add_shade(Vec2 wish) {
-    if (avoids_exposure(agent_)) add_shade_limits(agent_, wish, planes_);
+  void add_exposure(Vec2 desired_velocity) {
+    if (avoids_exposure(agent_)) add_exposure_limits(agent_, desired_velocity, planes_);
   }
 
   void add_views() {
@@ -150,7 +152,7 @@ class Limits {
   }
 
   /// Two who meet each do half. Of two who go the same way, the one behind does all.
-  void add_agents(const NearbyMembers& nearby, Vec2 wish, double stop_seconds) {
+  void add_agents(const NearbyMembers& nearby, Vec2 desired_velocity, double stop_seconds) {
     const AgentProxy& self = agent_.self;
     const double seconds = std::clamp(stop_seconds, substep_.seconds, kHorizonSeconds);
     for (const Neighbour& near : nearby.agents) {
@@ -160,14 +162,14 @@ class Limits {
       if (other.motion != MotionState::kMoving) {
         // With a claim it goes straight on, and they make way.
         if (self.claim == 0)
-          add(obstacle_side(near, wish - other.velocity, 1.02 * touch,
+          add(obstacle_side(near, desired_velocity - other.velocity, 1.02 * touch,
                             std::min(seconds, kStandingSeconds)),
               other.velocity);
       } else if (overlaps(near) || stop_seconds < kFollowSeconds) {
         continue;
       } else if (dot(self.heading, other.heading) > kOncoming) {
         if (!leads(self, near)) continue;
-        const double headway = is_slower(other, self.wish) ? kElbowRoom : kHeadway;
+        const double headway = is_slower(other, self.desired_velocity) ? kElbowRoom : kHeadway;
         const double lack = std::min(headway * touch - near.distance, 0.0);
         add({near.offset / -near.distance, lack / kFollowSeconds}, other.velocity);
       } else if (dot(near.offset, self.heading - other.heading) > 0 && !self.deadlocked) {
@@ -182,7 +184,9 @@ class Limits {
     }
   }
 
-  [[nodiscard]] Vec2 nearest(Vec2 wish) { return nearest_within(planes_, wish, agent_.max_speed); }
+  [[nodiscard]] Vec2 nearest(Vec2 desired_velocity) {
+    return nearest_within(planes_, desired_velocity, agent_.max_speed);
+  }
 
   /// The nearest velocity within the firm limits to which the agent can turn.
   [[nodiscard]] Vec2 make_safe(Vec2 velocity) {
@@ -265,27 +269,29 @@ class Limits {
 
 }  // namespace
 
-Vec2 avoid_collisions(Agent& agent, const Course& course, const Substep& substep,
+Vec2 avoid_collisions(Agent& agent, const AvoidanceRequest& course, const Substep& substep,
                       const NearbyMembers& nearby) {
-  const auto [wish, stop_seconds, unbent_wish, avoids_bodies] = course;
+  const auto [desired_velocity, stop_seconds, unbent_velocity, avoids_bodies] = course;
   Limits limits(agent, substep);
   if (!agent.traversal || agent.last_fit) limits.add_walls();
   const bool alone = nearby.agents.empty() && nearby.bodies.empty();
   const bool dodges = std::ranges::any_of(nearby.bodies, [&](const Neighbour& near) {
     return !course.avoids_bodies || !substep.pool.body_in(near.who->slot).stands();
   });
-  if (!nearby.agents.empty() && !dodges && wish != Vec2{}) limits.add_shade(unbent_wish);
+  if (!nearby.agents.empty() && !dodges && desired_velocity != Vec2{})
+    limits.add_exposure(unbent_velocity);
   if (!agent.traversal && !dodges) limits.add_views();
   const bool hemmed = !alone && limits.hemmed();
   limits.add_contacts(nearby);
   limits.end_firm();
   const bool pressed = limits.add_bodies(nearby, stop_seconds, avoids_bodies);
   // One that wants to stay where it is leaves it to others to go round, or to ask for room.
-  if (wish != Vec2{} && stop_seconds > 0) limits.add_agents(nearby, wish, stop_seconds);
+  if (desired_velocity != Vec2{} && stop_seconds > 0)
+    limits.add_agents(nearby, desired_velocity, stop_seconds);
 
   agent.self.hemmed = hemmed;
   const Vec2 before = agent.self.velocity;
-  const Vec2 best = limits.nearest(wish);
+  const Vec2 best = limits.nearest(desired_velocity);
   const double most_change = pressed ? kInfinity : agent.max_acceleration * substep.seconds;
   const bool within_reach = squared(best - before) <= squared(most_change);
   return limits.make_safe(within_reach ? best : before + capped(best - before, most_change));

@@ -8,20 +8,22 @@ namespace skulk {
 inline constexpr double kHorizonSeconds = 1;
 
 /// How an agent means to move.
-struct Course {
-  Vec2 wish;
+struct AvoidanceRequest {
+  Vec2 desired_velocity;
   double stop_seconds = 0;  ///< Time until the agent stops. With 0, others must go round it.
-  Vec2 unbent_wish;         ///< The agent strays no further towards a view than this velocity does.
-  bool avoids_bodies = false;  ///< The wish leads round standing bodies, which then act as walls.
+  Vec2 unbent_velocity;     ///< The agent strays no further towards a view than this velocity does.
+  bool avoids_bodies =
+      false;  ///< The desired velocity leads round standing bodies, which then act as walls.
 };
 
-/// The velocity nearest to an agent's wish that avoids others, by the reciprocal velocity obstacles
-/// of van den Berg, Guy, Lin and Manocha, "Reciprocal n-Body Collision Avoidance" (2011).
+/// The velocity nearest to an agent's desired velocity that avoids others, by the reciprocal
+/// velocity obstacles of van den Berg, Guy, Lin and Manocha, "Reciprocal n-Body Collision
+/// Avoidance" (2011).
 ///
 /// In a dense crowd those constraints cannot all be met, so they are backed by hard limits that
 /// standing still always meets: in one substep, no agent closes more than half of its gap to
 /// another agent, or all of its gap to a wall. So agents that are apart never overlap.
-[[nodiscard]] Vec2 avoid_collisions(Agent& agent, const Course& course, const Substep& substep,
-                                    const NearbyMembers& nearby);
+[[nodiscard]] Vec2 avoid_collisions(Agent& agent, const AvoidanceRequest& course,
+                                    const Substep& substep, const NearbyMembers& nearby);
 
 }  // namespace skulk

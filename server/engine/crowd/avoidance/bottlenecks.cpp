@@ -180,7 +180,8 @@ std::optional<Vec2> room_beyond(const NavQuery& nav, Vec2 place, Vec2 direction,
     const AxisVertex& vertex = axis.vertices()[end];
     if (vertex.clearance < radius || !reached.insert(end).second) continue;
     if (vertex.clearance >= kRoomRadii * radius) {
-      return axis.point_at(next.second, axis.share_with_clearance(next.second, kRoomRadii * radius))
+      return axis
+          .point_at(next.second, axis.fraction_with_clearance(next.second, kRoomRadii * radius))
           .center;
     }
     if (vertex.clearance > most) {

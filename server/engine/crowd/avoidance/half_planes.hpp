@@ -13,13 +13,14 @@ struct HalfPlane {
   double least = 0;
 };
 
-/// The velocity nearest to `wish` that lies in all the half-planes, with a speed of at most `top`.
-/// A half-plane that conflicts with earlier ones is relaxed until it fits. `wish` must not exceed
-/// `top`. Cost: the number of half-planes, times the number of them that move the answer.
-inline Vec2 nearest_within(std::span<HalfPlane> planes, Vec2 wish, double top) {
+/// The velocity nearest to `desired_velocity` that lies in all the half-planes, with a speed of at
+/// most `top`. A half-plane that conflicts with earlier ones is relaxed until it fits.
+/// `desired_velocity` must not exceed `top`. Cost: the number of half-planes, times the number of
+/// them that move the answer.
+inline Vec2 nearest_within(std::span<HalfPlane> planes, Vec2 desired_velocity, double top) {
   constexpr double kParallel = 1e-9;
   const double rounding = 1e-9 * top;
-  Vec2 best = wish;
+  Vec2 best = desired_velocity;
   for (std::size_t i = 0; i < planes.size(); ++i) {
     HalfPlane& plane = planes[i];
     if (dot(best, plane.normal) >= plane.least - rounding) continue;
@@ -37,7 +38,7 @@ inline Vec2 nearest_within(std::span<HalfPlane> planes, Vec2 wish, double top) {
       high = std::min(high, slope >= -kParallel ? kInfinity : bound);
     }
     if (low <= high) {
-      best = foot + along * std::clamp(dot(wish, along), low, high);
+      best = foot + along * std::clamp(dot(desired_velocity, along), low, high);
     } else {
       plane.least = dot(best, plane.normal);
     }

@@ -1,6 +1,6 @@
 #include "server/engine/crowd/avoidance/right_of_way.hpp"
 
-#include "server/engine/crowd/avoidance/shade.hpp"
+#include "server/engine/crowd/avoidance/exposure_limits.hpp"
 
 namespace skulk {
 namespace {
@@ -64,7 +64,7 @@ bool can_step(const Agent& agent, Vec2 move) {
   const AgentNavContext& nav_context =
       agent.nav_group->with_bodies ? *agent.nav_group->with_bodies : agent.nav_context();
   return nav_context.nav().clear(agent.self.position, to, agent.params().body.least) &&
-         !(avoids_exposure(agent) && lighter(agent, to));
+         !(avoids_exposure(agent) && is_more_visible(agent, to));
 }
 
 bool beside_wall(const Agent& agent) {
@@ -120,7 +120,7 @@ bool is_in_way_anywhere(const Agent& agent, const AgentProxy& claimant) {
 }  // namespace
 
 YieldDecision heed_claims(const Agent& agent, const Intent& intent, const NearbyMembers& nearby) {
-  YieldDecision yielding{intent.wish, own_claim(agent, intent)};
+  YieldDecision yielding{intent.desired_velocity, own_claim(agent, intent)};
   const Claim own = yielding.claim;
   const bool travels = own > 0 && !has_arrived(agent);
   Claim heeded = own;
@@ -134,10 +134,10 @@ YieldDecision heed_claims(const Agent& agent, const Intent& intent, const Nearby
       continue;
     }
     const bool in_lane = std::abs(lane.left) < kLaneHalfWidth;
-    const bool same_way = travels && dot(unit(intent.wish), lane.forward) > 0.5;
+    const bool same_way = travels && dot(unit(intent.desired_velocity), lane.forward) > 0.5;
     if (same_way && lane.ahead > 0.6) {
       if (!in_lane) continue;
-      yielding = {intent.wish, passed_on(claim, kQueueHops)};
+      yielding = {intent.desired_velocity, passed_on(claim, kQueueHops)};
     } else if (same_way) {
       // Abreast, and wedged in an opening that takes only one.
       if (near.distance > kTouching * lane.width || agent.jam_timers.hindered <= 0) continue;
@@ -159,7 +159,9 @@ YieldDecision heed_claims(const Agent& agent, const Intent& intent, const Nearby
     } else {
       if (yielding.gives_way || agent.self.motion != MotionState::kGivingWay) continue;
       const Vec2 inward = left_of(lane.forward) * (lane.left > 0 ? -1 : 1);
-      yielding = {intent.wish - inward * std::max(dot(intent.wish, inward), 0.0), 0, true};
+      yielding = {
+          intent.desired_velocity - inward * std::max(dot(intent.desired_velocity, inward), 0.0), 0,
+          true};
       continue;
     }
     heeded = claim;
@@ -171,13 +173,15 @@ void update_jam_state(Agent& agent, const YieldDecision& yielding, const NearbyM
                       double seconds) {
   AgentProxy& self = agent.self;
   JamTimers& jam_timers = agent.jam_timers;
-  const Vec2 wish = yielding.wish;
+  const Vec2 desired_velocity = yielding.desired_velocity;
   const auto count = [&](double& time, bool holds) {
-    time =
-        wish == Vec2{} ? 0 : std::clamp(time + (holds ? 1 : -3) * seconds, 0.0, kCorneredSeconds);
+    time = desired_velocity == Vec2{}
+               ? 0
+               : std::clamp(time + (holds ? 1 : -3) * seconds, 0.0, kCorneredSeconds);
   };
-  count(jam_timers.hindered, dot(self.velocity, wish) < 0.3 * squared(wish));
-  count(jam_timers.halted, squared(self.velocity) < squared(0.12) * squared(wish));
+  count(jam_timers.hindered,
+        dot(self.velocity, desired_velocity) < 0.3 * squared(desired_velocity));
+  count(jam_timers.halted, squared(self.velocity) < squared(0.12) * squared(desired_velocity));
   jam_timers.pressing -= seconds;
   jam_timers.deadlocked -= seconds;
   jam_timers.cornered -= seconds;
@@ -210,7 +214,7 @@ void update_jam_state(Agent& agent, const YieldDecision& yielding, const NearbyM
     jam_timers.halted = 0;
     jam_timers.cornered = kCorneredSeconds;
   }
-  self.claim = jam_timers.pressing > 0 && wish != Vec2{} ? yielding.claim : 0;
+  self.claim = jam_timers.pressing > 0 && desired_velocity != Vec2{} ? yielding.claim : 0;
   self.claim_radius = static_cast<float>(std::max(self.radius, yielding.claim_radius));
   self.deadlocked = self.claim > 0 && jam_timers.deadlocked > 0;
 }

@@ -11,7 +11,7 @@ namespace skulk {
 
 /// An agent's response to the claims of its neighbours.
 struct YieldDecision {
-  Vec2 wish;
+  Vec2 desired_velocity;
   Claim claim = 0;  ///< The agent's own claim, or one passed on to it.
   bool gives_way = false;
   bool under_deadlock = false;  ///< The agent gives way because of a deadlock.

@@ -12,9 +12,9 @@ inline bool leads(const AgentProxy& self, const Neighbour& near) {
   return dot(near.offset, self.heading + near.who->heading) > 0;
 }
 
-/// Whether another agent's own pace is so far below `wish` that it should be overtaken.
-inline bool is_slower(const AgentProxy& other, Vec2 wish) {
-  return squared(other.pace) < squared(0.8) * squared(wish);
+/// Whether another agent's own pace is so far below `desired_velocity` that it should be overtaken.
+inline bool is_slower(const AgentProxy& other, Vec2 desired_velocity) {
+  return squared(other.pace) < squared(0.8) * squared(desired_velocity);
 }
 
 /// An agent's desired velocity, adjusted by traffic rules. The rules keep a dense crowd flowing,

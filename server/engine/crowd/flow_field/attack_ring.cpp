@@ -32,8 +32,8 @@ std::vector<Vec2> RingPotential::posts(const AgentNavContext& nav_context, Vec2 
   return places;
 }
 
-std::optional<Guidance> RingPotential::lead(const AgentNavContext& nav_context, Vec2 position,
-                                            const Neighbours& neighbours) const {
+std::optional<Guidance> RingPotential::guidance(const AgentNavContext& nav_context, Vec2 position,
+                                                const Neighbours& neighbours) const {
   double nearest = kInfinity;
   Vec2 towards;
   Vec2 push;  // Out of all the rings that it is within.

@@ -22,8 +22,8 @@ class RingPotential {
   /// The places from which a field leads to an enemy: its own, and those of its ring that see it.
   [[nodiscard]] std::vector<Vec2> posts(const AgentNavContext& nav_context, Vec2 enemy) const;
   /// Nothing, unless the place is near or within the ring of an enemy that it sees.
-  [[nodiscard]] std::optional<Guidance> lead(const AgentNavContext& nav_context, Vec2 position,
-                                             const Neighbours& neighbours) const;
+  [[nodiscard]] std::optional<Guidance> guidance(const AgentNavContext& nav_context, Vec2 position,
+                                                 const Neighbours& neighbours) const;
 
   [[nodiscard]] bool opposes(Team team) const { return std::ranges::count(teams_, team) > 0; }
 

@@ -26,18 +26,18 @@ AxisNodes::AxisNodes(const MedialAxis& axis, const Grid& grid, double radius) {
     if (least < radius - axis.step() || least >= roomy) continue;
     const EdgeId edge = axis.wider_end(pair) == axis.from(pair) ? pair : twin(pair);
     const bool all_narrow = axis.vertices()[axis.from(edge)].clearance <= roomy;
-    const double share = all_narrow ? 0 : axis.share_with_clearance(edge, roomy);
-    int last = all_narrow ? node_of(axis.from(edge)) : add(axis.point_at(edge, share).center);
+    const double fraction = all_narrow ? 0 : axis.fraction_with_clearance(edge, roomy);
+    int last = all_narrow ? node_of(axis.from(edge)) : add(axis.point_at(edge, fraction).center);
     line.assign(1, points_[last]);
     if (!axis.curved(edge) && least < 3 * radius) {
       // Nodes crowd towards a tight gap, so that followers need not turn back to line up with it.
-      for (double room = axis.point_at(edge, share).clearance / kGrading; room > 1.1 * least;
+      for (double room = axis.point_at(edge, fraction).clearance / kGrading; room > 1.1 * least;
            room /= kGrading) {
-        line.push_back(axis.point_at(edge, axis.share_with_clearance(edge, room)).center);
+        line.push_back(axis.point_at(edge, axis.fraction_with_clearance(edge, room)).center);
       }
       line.push_back(axis.end_of(edge).center);
     } else {
-      axis.append_line(edge, share, line);
+      axis.append_line(edge, fraction, line);
     }
     if (line.size() == 1) line.push_back(line.back());
     for (std::size_t i = 1; i < line.size(); ++i) {

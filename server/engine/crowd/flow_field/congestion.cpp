@@ -5,7 +5,7 @@ namespace {
 
 /// So wide that one agent alone covers a twelfth of the ground, and does not slow itself.
 constexpr double kSpreadRadii = 6;
-constexpr double kSlowestShare = 0.15;
+constexpr double kSlowestFraction = 0.15;
 
 /// Of a dense place, against the cost of walking. It makes a queue dear even while it moves.
 constexpr double kDiscomfort = 6;
@@ -29,10 +29,11 @@ Congestion::Congestion(const Grid& grid, const Continuum& limits, Layer layer,
     const double spread = std::max(kSpreadRadii * self.radius, 1.5 * grid.cell_size);
     const double peak = weight * 3 * squared(self.radius / spread);
     grid.visit_box(Box{self.position, self.position}.grown(spread), [&](int index) {
-      const double share = std::max(1 - distance(grid.center(index), self.position) / spread, 0.0);
+      const double fraction =
+          std::max(1 - distance(grid.center(index), self.position) / spread, 0.0);
       Cell& cell = cells_[index];
-      cell.density += static_cast<float>(peak * share);
-      cell.flux = SmallVec2(*cell.flux + self.velocity * (peak * share / agent.max_speed));
+      cell.density += static_cast<float>(peak * fraction);
+      cell.flux = SmallVec2(*cell.flux + self.velocity * (peak * fraction / agent.max_speed));
       return true;
     });
   }
@@ -43,7 +44,8 @@ double Congestion::delay(int cell, Vec2 direction) const {
   if (density <= limits_.low_density) return 1;
   const double dense =
       std::min((density - limits_.low_density) / (limits_.high_density - limits_.low_density), 1.0);
-  const double flow = std::clamp(dot(*cells_[cell].flux, direction) / density, kSlowestShare, 1.0);
+  const double flow =
+      std::clamp(dot(*cells_[cell].flux, direction) / density, kSlowestFraction, 1.0);
   return 1 / std::lerp(1.0, flow, dense) + kDiscomfort * dense;
 }
 

@@ -27,7 +27,7 @@ class Congestion {
  private:
   struct Cell {
     float density = 0;
-    SmallVec2 flux;  ///< The density times the mean velocity, as a share of top speed.
+    SmallVec2 flux;  ///< The density times the mean velocity, as a fraction of top speed.
   };
 
   Continuum limits_;

@@ -84,7 +84,7 @@ void FastMarching::relax(int cell, int side) {
 
   const Upwind& across = upwinds_[next][1 - side % 2];
   double cost = along.cost + step;
-  double share = 1;  // Of the flow that goes to `along`.
+  double fraction = 1;  // Of the flow that goes to `along`.
   if (across.cost < cost && along.cost < across.cost + across.step) {
     const double p = squared(step);
     const double q = squared(across.step);
@@ -92,15 +92,15 @@ void FastMarching::relax(int cell, int side) {
     cost = (q * along.cost + p * across.cost + root) / (p + q);
     const double pull = std::max(cost - along.cost, 0.0) / p;
     const double total = pull + std::max(cost - across.cost, 0.0) / q;
-    if (total > 0) share = pull / total;
+    if (total > 0) fraction = pull / total;
   }
   if (cost >= flow_nodes_[next].cost) return;
 
-  const int other = share < 1 ? across.cell : cell;
-  const Vec2 way = lerp(mesh_->node(other), there, share) - here;
-  const double before = std::lerp(flow_nodes_[other].length, flow_nodes_[cell].length, share);
+  const int other = fraction < 1 ? across.cell : cell;
+  const Vec2 way = lerp(mesh_->node(other), there, fraction) - here;
+  const double before = std::lerp(flow_nodes_[other].length, flow_nodes_[cell].length, fraction);
   flow_nodes_[next] = {static_cast<float>(cost), static_cast<float>(before + length(way)),
-                       SmallVec2(unit(way)), flow_nodes_[share < 0.5 ? other : cell].goal};
+                       SmallVec2(unit(way)), flow_nodes_[fraction < 0.5 ? other : cell].goal};
   front_.emplace(flow_nodes_[next].cost, next);
 }
 

@@ -26,7 +26,7 @@ FieldMesh::FieldMesh(const NavQuery& nav, const Grid& grid, double radius,
         nav.has_barriers() ? nav.clearance(center, center, far) : std::min(place->clearance, far);
     clearances[grid.index(column, row)] = static_cast<float>(clearance);
     if (place->clearance < roomy) {
-      place = nav.map().axis().on_spoke(place->edge, place->share, roomy);
+      place = nav.map().axis().on_spoke(place->edge, place->fraction, roomy);
     }
     cells_[grid.index(column, row)] = {SmallVec2(place->point - center),
                                        nav.fits(*place, {radius, least}),

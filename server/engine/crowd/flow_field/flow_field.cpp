@@ -1,11 +1,11 @@
 #include "server/engine/crowd/flow_field/flow_field.hpp"
 
-#include "server/engine/nav/features/ends.hpp"
+#include "server/engine/nav/features/endpoints.hpp"
 
 namespace skulk {
 namespace {
 
-/// The share of its radius that a follower's straight way needs. It slides past what it just
+/// The fraction of its radius that a follower's straight way needs. It slides past what it just
 /// grazes.
 constexpr double kWalkRadius = 0.97;
 
@@ -45,7 +45,7 @@ void FlowField::begin() {
 
   next_goals_.clear();
   for (const Vec2 goal : spec_.goals) {
-    const auto end = place_end(nav, nav.map().body(radius_), goal, 2 * radius_);
+    const auto end = snap_endpoint(nav, nav.map().body(radius_), goal, 2 * radius_);
     if (!end) continue;
     solver_->add_source(end->place.point, next_goals_.size());
     next_goals_.push_back(end->place.point);
@@ -107,8 +107,8 @@ void FlowField::advance(double seconds, const WorldStamp& world, const Neighbour
   }
   if (!solver_) return;
   const bool at_once = !solution_ || seconds >= spec_.refresh_seconds;
-  const double share = at_once ? 1 : seconds / spec_.refresh_seconds;
-  solve(static_cast<std::size_t>(share * solver_->mesh()->node_count()) + 1);
+  const double fraction = at_once ? 1 : seconds / spec_.refresh_seconds;
+  solve(static_cast<std::size_t>(fraction * solver_->mesh()->node_count()) + 1);
 }
 
 bool FlowField::can_walk(Vec2 from, Vec2 to, double radius) const {
@@ -186,28 +186,29 @@ std::optional<Guidance> FlowField::flow_at(Vec2 position, double radius, bool st
   if (!flow) flow = flow_to_node(position, radius);
   if (!flow) return std::nullopt;
   const FlowNode& best = solution_->flow_nodes[flow->node];
-  Guidance& lead = flow->lead;
-  lead.avoids_bodies = solution_->has_bodies();
+  Guidance& guidance = flow->guidance;
+  guidance.avoids_bodies = solution_->has_bodies();
   if (best.goal == FlowNode::kNoGoal) {
-    lead.remaining += grid_.cell_size + radius_;  // Only the ring itself can say that it is there.
-    return lead;
+    guidance.remaining +=
+        grid_.cell_size + radius_;  // Only the ring itself can say that it is there.
+    return guidance;
   }
-  lead.goal = solution_->goals[best.goal];
-  const double away = distance(position, *lead.goal);
-  lead.remaining = std::max(lead.remaining, away);
-  if (lead.remaining < 3 * grid_.cell_size &&
-      can_walk(position, *lead.goal, kWalkRadius * radius)) {
-    lead.direction = unit(*lead.goal - position);
-    lead.remaining = away;
+  guidance.goal = solution_->goals[best.goal];
+  const double away = distance(position, *guidance.goal);
+  guidance.remaining = std::max(guidance.remaining, away);
+  if (guidance.remaining < 3 * grid_.cell_size &&
+      can_walk(position, *guidance.goal, kWalkRadius * radius)) {
+    guidance.direction = unit(*guidance.goal - position);
+    guidance.remaining = away;
   }
-  return lead;
+  return guidance;
 }
 
-std::optional<Guidance> FlowField::lead(Vec2 position, double radius, const Neighbours& neighbours,
-                                        bool stalled) const {
+std::optional<Guidance> FlowField::guidance(Vec2 position, double radius,
+                                            const Neighbours& neighbours, bool stalled) const {
   if (!solution_) return std::nullopt;
   if (ring_) {
-    if (auto lead = ring_->lead(*nav_group_->now, position, neighbours)) return lead;
+    if (auto guidance = ring_->guidance(*nav_group_->now, position, neighbours)) return guidance;
   }
   return flow_at(position, radius, stalled);
 }
@@ -217,7 +218,7 @@ FieldMap FlowField::map(const Neighbours& neighbours) const {
   for (int cell = 0; solution_ && cell < grid_.size(); ++cell) {
     if (!solution_->flow_nodes[cell].known) continue;
     map.costs[cell] = solution_->flow_nodes[cell].cost;
-    const std::optional<Guidance> way = lead(solution_->mesh->node(cell), radius_, neighbours);
+    const std::optional<Guidance> way = guidance(solution_->mesh->node(cell), radius_, neighbours);
     if (way && way->remaining > way->slack) map.flows[cell] = way->direction;
   }
   return map;

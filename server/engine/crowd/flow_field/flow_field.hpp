@@ -39,9 +39,9 @@ class FlowField {
 
   /// For a follower of a radius. Nothing where the field knows no way. One that is `stalled` goes
   /// from node to node, which is less smooth and leads into no trap.
-  [[nodiscard]] std::optional<Guidance> lead(Vec2 position, double radius,
-                                             const Neighbours& neighbours,
-                                             bool stalled = false) const;
+  [[nodiscard]] std::optional<Guidance> guidance(Vec2 position, double radius,
+                                                 const Neighbours& neighbours,
+                                                 bool stalled = false) const;
   [[nodiscard]] FieldMap map(const Neighbours& neighbours) const;
 
   void serialize(Archive& archive);
@@ -67,7 +67,7 @@ class FlowField {
 
   /// Where a follower is to go, and the node that says which goal that leads to.
   struct Flow {
-    Guidance lead;
+    Guidance guidance;
     int node = 0;
   };
 

@@ -3,7 +3,7 @@
 #include <set>
 
 #include "server/engine/crowd/flow_field/flow_field.hpp"
-#include "server/engine/crowd/following/punctuality.hpp"
+#include "server/engine/crowd/following/timed_following.hpp"
 #include "server/engine/geometry/polyline.hpp"
 #include "server/engine/path/planner.hpp"
 #include "server/engine/path/timed/timed_planner.hpp"

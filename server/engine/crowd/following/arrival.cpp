@@ -13,7 +13,7 @@ namespace {
 constexpr double kSettleSeconds = 0.3;
 /// After this long without progress, an agent whose goal is occupied widens its arrival radius.
 constexpr double kPatienceSeconds = 2;
-constexpr double kBerthRadiiPerSecond = 1.5;
+constexpr double kArrivalGrowthRadiiPerSecond = 1.5;
 /// Two agents that need each other's place could evict each other for ever. After this many
 /// returns, an agent stops claiming the right of way and settles wherever it is blocked.
 constexpr int kMostEvictions = 6;
@@ -22,7 +22,7 @@ constexpr double kRetrySeconds = 2;
 constexpr double kRingSeconds = 8;
 
 /// n discs fit loosely within 1.4 * sqrt(n - 1) radii of the first.
-double berth_among(double others_area, double radius, const GoalGroup& goal_group) {
+double packed_radius(double others_area, double radius, const GoalGroup& goal_group) {
   return radius + 1.4 * std::sqrt(std::max(others_area, 0.0) / goal_group.openness);
 }
 
@@ -38,7 +38,7 @@ void survey_goal(const Agent& agent, GoalGroup& goal_group) {
   if (!nav.map().locate(goal)) return;
   // Less room spreads the group further, so measure twice.
   for (int round = 0; round < 2; ++round) {
-    const double reach = 0.7 * berth_among(goal_group.area, 0, goal_group);
+    const double reach = 0.7 * packed_radius(goal_group.area, 0, goal_group);
     int open = 0;
     for (int ray = 0; ray < kRays; ++ray) {
       open += nav.parted(goal, goal + direction(radians(ray * 360.0 / kRays)) * reach) ? 0 : 1;
@@ -47,12 +47,12 @@ void survey_goal(const Agent& agent, GoalGroup& goal_group) {
   }
 }
 
-/// Tracks one agent's arrival for one substep. The *berth* is the arrival radius: how far from its
+/// Tracks one agent's arrival for one substep. The *arrival radius* is how far from its
 /// goal the agent may settle.
 class Approach {
  public:
-  Approach(Agent& agent, const Guidance& lead, const Substep& substep)
-      : agent_(agent), move_task_(agent.move_task), lead_(lead), substep_(substep) {}
+  Approach(Agent& agent, const Guidance& guidance, const Substep& substep)
+      : agent_(agent), move_task_(agent.move_task), guidance_(guidance), substep_(substep) {}
 
   Intent note() {
     move_task_.stalled += substep_.seconds;
@@ -64,39 +64,41 @@ class Approach {
       return {.insists = true};
     }
     // An attack ring usually has room to either side, so there an agent first pushes others along.
-    const bool gathers = lead_.goal
-                             ? lead_.remaining < 2 * full_berth()
-                             : lead_.remaining < 12 * radius_ && move_task_.stalled > kRingSeconds;
-    const double way_round = 4 * full_berth() / agent_.max_speed;
+    const bool gathers =
+        guidance_.goal ? guidance_.remaining < 2 * final_arrival_radius()
+                       : guidance_.remaining < 12 * radius_ && move_task_.stalled > kRingSeconds;
+    const double way_round = 4 * final_arrival_radius() / agent_.max_speed;
     if (move_task_.stalled > kPatienceSeconds + way_round && crowded_out(gathers)) {
-      move_task_.berth = berth() + kBerthRadiiPerSecond * radius_ * substep_.seconds;
+      move_task_.arrival_radius =
+          arrival_radius() + kArrivalGrowthRadiiPerSecond * radius_ * substep_.seconds;
     }
 
-    const bool within = within_berth();
-    if (lead_.remaining <= there() || (within && agent_.jam_timers.hindered > kSettleSeconds)) {
+    const bool within = within_arrival_radius();
+    if (guidance_.remaining <= there() || (within && agent_.jam_timers.hindered > kSettleSeconds)) {
       return settle();
     }
-    const bool nearly_home = move_task_.arrived && lead_.remaining < 3 * radius_ &&
+    const bool nearly_home = move_task_.arrived && guidance_.remaining < 3 * radius_ &&
                              move_task_.stalled < kPatienceSeconds;
     Intent intent{.insists = !within && !gathers && !nearly_home, .circles = gathers && !within};
     if (move_task_.stalled > kStuckSeconds && (!move_task_.arrived || is_far_off_goal()) &&
         !move_task_.unreachable && !std::exchange(move_task_.stuck, true)) {
-      intent.news = EventKind::kStuck;
+      intent.event = EventKind::kStuck;
     }
     return intent;
   }
 
  private:
   void note_headway() {
-    const double jump = lead_.remaining - std::exchange(move_task_.remaining, lead_.remaining);
+    const double jump =
+        guidance_.remaining - std::exchange(move_task_.remaining, guidance_.remaining);
     // A new path is no progress in itself. Small differences are ignored, since they would add up.
     const bool rerouted = std::exchange(move_task_.rerouted, false);
     if (rerouted && std::isfinite(jump) && std::abs(jump) > 4 * agent_.least_progress())
       move_task_.nearest += jump;
     // A field's new solution can make the route much longer at once.
-    if (lead_.remaining < move_task_.nearest - agent_.least_progress() ||
+    if (guidance_.remaining < move_task_.nearest - agent_.least_progress() ||
         (!rerouted && jump > 8 * radius_ + agent_.max_speed)) {
-      move_task_.nearest = lead_.remaining;
+      move_task_.nearest = guidance_.remaining;
       move_task_.stalled = 0;
       move_task_.stuck = false;
     }
@@ -106,11 +108,11 @@ class Approach {
   /// the other out to the room beyond the goal, and then goes back.
   bool begin_swap() {
     if (!move_task_.goal || move_task_.goal_group ||
-        !rests_near(agent_.self.position + lead_.direction * radius_, radius_ / 2)) {
+        !rests_near(agent_.self.position + guidance_.direction * radius_, radius_ / 2)) {
       return false;
     }
     move_task_.overshoot =
-        room_beyond(agent_.nav_context().nav(), *lead_.goal,
+        room_beyond(agent_.nav_context().nav(), *guidance_.goal,
                     move_task_.follower.last_direction(agent_.self.position), radius_);
     if (!move_task_.overshoot) return false;
     count_eviction();
@@ -120,7 +122,7 @@ class Approach {
   }
 
   Intent pass_goal() {
-    if (lead_.remaining < radius_ || move_task_.stalled > kStuckSeconds / 2) {
+    if (guidance_.remaining < radius_ || move_task_.stalled > kStuckSeconds / 2) {
       move_task_.overshoot.reset();
       move_task_.follower = {};
       move_task_.need = ReplanReason::kUrgent;
@@ -128,50 +130,52 @@ class Approach {
     return {.insists = true};
   }
 
-  [[nodiscard]] double there() const { return std::max(lead_.slack, radius_ / 64); }
+  [[nodiscard]] double there() const { return std::max(guidance_.slack, radius_ / 64); }
 
   /// The arrival radius once all agents with this goal have arrived.
-  [[nodiscard]] double full_berth() const {
-    const bool shared = move_task_.goal_group && lead_.goal;
-    return shared ? berth_among(move_task_.goal_group->area - squared(radius_), radius_,
-                                *move_task_.goal_group)
+  [[nodiscard]] double final_arrival_radius() const {
+    const bool shared = move_task_.goal_group && guidance_.goal;
+    return shared ? packed_radius(move_task_.goal_group->area - squared(radius_), radius_,
+                                  *move_task_.goal_group)
                   : 0;
   }
 
   /// At a shared goal the arrival radius grows as agents arrive, so they fill it from the middle.
-  [[nodiscard]] double berth() const {
-    const double own = std::max({move_task_.berth, 2 * lead_.slack, radius_ / 2});
+  [[nodiscard]] double arrival_radius() const {
+    const double own = std::max({move_task_.arrival_radius, 2 * guidance_.slack, radius_ / 2});
     if (!move_task_.goal_group) return own;
     const double so_far = move_task_.goal_group->arrived_area + 2 * squared(radius_);
-    return std::max(own,
-                    std::min(berth_among(so_far, radius_, *move_task_.goal_group), full_berth()));
+    return std::max(own, std::min(packed_radius(so_far, radius_, *move_task_.goal_group),
+                                  final_arrival_radius()));
   }
 
   /// A field can have several goals, so its follower must also have reached the agents at its own.
-  [[nodiscard]] bool within_berth() const {
+  [[nodiscard]] bool within_arrival_radius() const {
     if (move_task_.arrived && move_task_.evictions >= kMostEvictions) return true;
-    return lead_.remaining <= berth() &&
+    return guidance_.remaining <= arrival_radius() &&
            (move_task_.field == nullptr ||
-            lead_.remaining <= std::max(move_task_.berth, 3 * radius_) ||
+            guidance_.remaining <= std::max(move_task_.arrival_radius, 3 * radius_) ||
             rests_near(agent_.self.position, 4 * radius_));
   }
 
   /// Whether the agent is further from its goal than the agents that rest there can explain.
   [[nodiscard]] bool is_far_off_goal() const {
     return move_task_.has_destination && move_task_.goal &&
-           lead_.remaining > 2 * full_berth() + 4 * radius_ && !rests_near(*lead_.goal, 0);
+           guidance_.remaining > 2 * final_arrival_radius() + 4 * radius_ &&
+           !rests_near(*guidance_.goal, 0);
   }
 
   Intent settle() {
     move_task_.settled = true;
     move_task_.evicted = false;
     move_task_.stalled = 0;
-    move_task_.berth = lead_.remaining > 2 * there() ? lead_.remaining + radius_ / 4 : 0;
+    move_task_.arrival_radius =
+        guidance_.remaining > 2 * there() ? guidance_.remaining + radius_ / 4 : 0;
     const bool gives_up = move_task_.evictions >= kMostEvictions && is_far_off_goal();
     const bool was_stuck = std::exchange(move_task_.stuck, gives_up);
-    if (gives_up && !was_stuck && !move_task_.unreachable) return {.news = EventKind::kStuck};
+    if (gives_up && !was_stuck && !move_task_.unreachable) return {.event = EventKind::kStuck};
     if (move_task_.unreachable || std::exchange(move_task_.arrived, true)) return {};
-    return {.news = EventKind::kArrived};
+    return {.event = EventKind::kArrived};
   }
 
   /// Whether a resting agent would be within `gap` of this agent at `place`.
@@ -188,9 +192,9 @@ class Approach {
   /// Whether the agent is blocked by agents that rest on or round its goal.
   [[nodiscard]] bool crowded_out(bool gathers) const {
     if (gathers) return rests_near(agent_.self.position, 2 * radius_);
-    return lead_.goal && !move_task_.goal_group && agent_.jam_timers.hindered > 0 &&
-           distance(agent_.self.position, *lead_.goal) > 0.9 * lead_.remaining &&
-           rests_near(*lead_.goal, 0) && rests_near(agent_.self.position, radius_);
+    return guidance_.goal && !move_task_.goal_group && agent_.jam_timers.hindered > 0 &&
+           distance(agent_.self.position, *guidance_.goal) > 0.9 * guidance_.remaining &&
+           rests_near(*guidance_.goal, 0) && rests_near(agent_.self.position, radius_);
   }
 
   void count_eviction() {
@@ -203,20 +207,21 @@ class Approach {
       move_task_.evicted = true;
       return false;
     }
-    const bool at_goal = lead_.remaining <= 2 * there();
+    const bool at_goal = guidance_.remaining <= 2 * there();
     if (at_goal && move_task_.stalled > kStuckSeconds) move_task_.evictions = 0;
     if (at_goal) return false;
-    if (lead_.remaining > std::max(move_task_.berth, full_berth())) {
+    if (guidance_.remaining > std::max(move_task_.arrival_radius, final_arrival_radius())) {
       // The game placed the agent, or its enemy moved.
       if (!move_task_.evicted) move_task_.evictions = 0;
-      if (move_task_.evicted && lead_.remaining > radius_ / 2) count_eviction();
-      move_task_.berth = 0;
+      if (move_task_.evicted && guidance_.remaining > radius_ / 2) count_eviction();
+      move_task_.arrival_radius = 0;
     } else {
       const Vec2 first_step =
-          agent_.self.position + lead_.direction * std::min(radius_, lead_.remaining);
+          agent_.self.position + guidance_.direction * std::min(radius_, guidance_.remaining);
       const bool weary = move_task_.evictions == 2 * kMostEvictions;
-      if (full_berth() > 0 || !substep_.due(agent_, weary ? kStuckSeconds : kRetrySeconds) ||
-          (lead_.goal && rests_near(*lead_.goal, 0)) || rests_near(first_step, 0)) {
+      if (final_arrival_radius() > 0 ||
+          !substep_.due(agent_, weary ? kStuckSeconds : kRetrySeconds) ||
+          (guidance_.goal && rests_near(*guidance_.goal, 0)) || rests_near(first_step, 0)) {
         return false;
       }
       count_eviction();
@@ -229,7 +234,7 @@ class Approach {
 
   Agent& agent_;
   MoveTask& move_task_;
-  const Guidance& lead_;
+  const Guidance& guidance_;
   const Substep& substep_;
   double radius_ = agent_.self.radius;
 };
@@ -261,8 +266,8 @@ void share_goals(std::span<Agent> agents) {
   }
 }
 
-Intent note_progress(Agent& agent, const Guidance& lead, const Substep& substep) {
-  return Approach(agent, lead, substep).note();
+Intent note_progress(Agent& agent, const Guidance& guidance, const Substep& substep) {
+  return Approach(agent, guidance, substep).note();
 }
 
 }  // namespace skulk

@@ -11,6 +11,6 @@ void share_goals(std::span<Agent> agents);
 
 /// Settles an agent that is at its goal, or as near as others allow, and unsettles an agent that
 /// has been moved away. The returned intent has no desired velocity yet.
-[[nodiscard]] Intent note_progress(Agent& agent, const Guidance& lead, const Substep& substep);
+[[nodiscard]] Intent note_progress(Agent& agent, const Guidance& guidance, const Substep& substep);
 
 }  // namespace skulk

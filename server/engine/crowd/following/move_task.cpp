@@ -1,11 +1,11 @@
 #include "server/engine/crowd/following/move_task.hpp"
 
 #include "server/engine/crowd/avoidance/bottlenecks.hpp"
-#include "server/engine/crowd/avoidance/shade.hpp"
+#include "server/engine/crowd/avoidance/exposure_limits.hpp"
 #include "server/engine/crowd/flow_field/flow_field.hpp"
 #include "server/engine/crowd/following/arrival.hpp"
 #include "server/engine/crowd/following/path_review.hpp"
-#include "server/engine/crowd/following/punctuality.hpp"
+#include "server/engine/crowd/following/timed_following.hpp"
 
 namespace skulk {
 namespace {
@@ -53,7 +53,7 @@ void enter_link(Agent& agent, const LinkUse& use) {
   agent.traversal = {agent.move_task.follower.attraction(), nav.link_price(*link) / speed, link};
 }
 
-void keep_to_timetable(Agent& agent, const Substep& substep, Guidance& lead) {
+void keep_to_timetable(Agent& agent, const Substep& substep, Guidance& guidance) {
   MoveTask& move_task = agent.move_task;
   if (move_task.follower.on_leash()) {
     const double away = distance(agent.self.position, move_task.follower.attraction());
@@ -62,9 +62,9 @@ void keep_to_timetable(Agent& agent, const Substep& substep, Guidance& lead) {
         timetable.along_at(substep.time) == timetable.aim(substep.time, lead_seconds(agent));
     // A place to wait at may lie just outside a view, so the agent goes right up to it.
     move_task.waiting = stands && away < agent.self.radius / 1024;
-    lead.speed = move_task.waiting ? 0
-                 : stands          ? stopping_speed(agent, away, substep.seconds)
-                                   : away / (lead_seconds(agent) + substep.seconds);
+    guidance.speed = move_task.waiting ? 0
+                     : stands          ? stopping_speed(agent, away, substep.seconds)
+                                       : away / (lead_seconds(agent) + substep.seconds);
     if (away < agent.self.radius + agent.max_speed * lead_seconds(agent)) move_task.stalled = 0;
   }
   if (substep.due(agent, kReviewSeconds) && is_off_schedule(agent, substep.time)) {
@@ -72,8 +72,8 @@ void keep_to_timetable(Agent& agent, const Substep& substep, Guidance& lead) {
   }
 }
 
-std::optional<Guidance> lead_of_follower(Agent& agent, const Substep& substep,
-                                         const NearbyMembers& nearby) {
+std::optional<Guidance> guidance_of_follower(Agent& agent, const Substep& substep,
+                                             const NearbyMembers& nearby) {
   MoveTask& move_task = agent.move_task;
   PathFollower& follower = move_task.follower;
   const Vec2 position = agent.self.position;
@@ -96,7 +96,7 @@ std::optional<Guidance> lead_of_follower(Agent& agent, const Substep& substep,
       enter_link(agent, *follower.link_ahead());
     return std::nullopt;
   }
-  if (move_task.settled) return follower.lead(position);
+  if (move_task.settled) return follower.guidance(position);
 
   const AgentParams params = agent.params();
   const CostField costs(agent.path_nav_context().context(), params);
@@ -118,24 +118,25 @@ std::optional<Guidance> lead_of_follower(Agent& agent, const Substep& substep,
   }
   look_past_bodies(agent, substep, nearby);
   if (!nearby.agents.empty()) follower.find_bottlenecks(costs.nav().map(), agent.self.radius);
-  Guidance lead = follower.lead(position);
-  lead.avoids_bodies = agent.avoids_bodies();
-  move_task.need = std::max(move_task.need, need_of_other_way(agent, lead, substep, nearby));
+  Guidance guidance = follower.guidance(position);
+  guidance.avoids_bodies = agent.avoids_bodies();
+  move_task.need = std::max(move_task.need, need_of_other_way(agent, guidance, substep, nearby));
   if (follower.link_ahead() != nullptr || away < squared(stride)) {
-    lead.straight = distance(position, follower.attraction());
+    guidance.straight = distance(position, follower.attraction());
   }
-  if (timed) keep_to_timetable(agent, substep, lead);
-  return lead;
+  if (timed) keep_to_timetable(agent, substep, guidance);
+  return guidance;
 }
 
-std::optional<Guidance> lead_of(Agent& agent, const Substep& substep, const NearbyMembers& nearby) {
+std::optional<Guidance> guidance_of(Agent& agent, const Substep& substep,
+                                    const NearbyMembers& nearby) {
   MoveTask& move_task = agent.move_task;
   if (move_task.field != nullptr &&
       move_task.follower.bottleneck_ahead(agent.self.position) == nullptr) {
     const Vec2 position = agent.self.position;
-    const auto lead = move_task.field->lead(position, agent.self.radius, substep.neighbours,
-                                            move_task.stalled > 1);
-    if (lead && lead->remaining < move_task.rejoins_field_below) {
+    const auto guidance = move_task.field->guidance(position, agent.self.radius, substep.neighbours,
+                                                    move_task.stalled > 1);
+    if (guidance && guidance->remaining < move_task.rejoins_field_below) {
       if (move_task.planned) {
         move_task.follower = {};
         move_task.rerouted = true;
@@ -152,7 +153,7 @@ std::optional<Guidance> lead_of(Agent& agent, const Substep& substep, const Near
           move_task.field->queues_near(position)) {
         move_task.need = ReplanReason::kDetour;
       }
-      return lead;
+      return guidance;
     }
     if (move_task.field->spec().goals.empty()) {
       move_task.unreachable = move_task.field->knows_enemies();
@@ -160,24 +161,24 @@ std::optional<Guidance> lead_of(Agent& agent, const Substep& substep, const Near
       return std::nullopt;
     }
   }
-  return lead_of_follower(agent, substep, nearby);
+  return guidance_of_follower(agent, substep, nearby);
 }
 
 /// Deflects the guidance's direction along the side of a body that is in the way.
-Vec2 round_bodies(const Agent& agent, const Guidance& lead, const Substep& substep,
+Vec2 round_bodies(const Agent& agent, const Guidance& guidance, const Substep& substep,
                   const NearbyMembers& nearby) {
   const AgentProxy& self = agent.self;
   // There is no way round a body that stands where the agent must go.
   const PathFollower& follower = agent.move_task.follower;
   const std::optional<Vec2> stop =
-      !follower.empty() && follower.at_stop() ? follower.attraction() : lead.goal;
-  Vec2 way = lead.direction;
+      !follower.empty() && follower.at_stop() ? follower.attraction() : guidance.goal;
+  Vec2 way = guidance.direction;
   for (const Neighbour& near : nearby.bodies) {
     const MovedBody& body = substep.pool.body_in(near.who->slot);
-    if (lead.avoids_bodies && body.stands()) continue;
+    if (guidance.avoids_bodies && body.stands()) continue;
     const Silhouette seen = body.silhouette(self.position, 1.2 * self.radius);
     const Vec2 closing = way * agent.max_speed - near.who->velocity;
-    if (lead.remaining < seen.gap + self.radius || !seen.hit_by(closing, 1) ||
+    if (guidance.remaining < seen.gap + self.radius || !seen.hit_by(closing, 1) ||
         (stop && body.silhouette(*stop, self.radius).gap < 0)) {
       continue;
     }
@@ -213,24 +214,25 @@ Intent follow_move_task(Agent& agent, const Substep& substep, const NearbyMember
   }
   move_task.waiting = false;
   const bool was_unreachable = move_task.unreachable;
-  const std::optional<Guidance> lead = lead_of(agent, substep, nearby);
-  if (!lead && move_task.unreachable && !was_unreachable) return {.news = EventKind::kUnreachable};
-  if (!lead) return {};
-  Intent intent = note_progress(agent, *lead, substep);
-  intent.avoids_bodies = lead->avoids_bodies;
+  const std::optional<Guidance> guidance = guidance_of(agent, substep, nearby);
+  if (!guidance && move_task.unreachable && !was_unreachable)
+    return {.event = EventKind::kUnreachable};
+  if (!guidance) return {};
+  Intent intent = note_progress(agent, *guidance, substep);
+  intent.avoids_bodies = guidance->avoids_bodies;
   if (move_task.settled) return intent;
   if (move_task.hold != Hold::kNone && queue_up(agent, nearby, substep.seconds, intent))
     return intent;
 
-  double speed = std::min(
-      {stopping_speed(agent, lead->remaining, substep.seconds), lead->speed, agent.cruise_speed()});
-  if (lead->straight < kInfinity) {
-    const double turning = stopping_speed(agent, lead->straight / 2, substep.seconds);
-    speed =
-        std::min({speed, std::max(turning, agent.max_speed / 2), lead->straight / substep.seconds});
+  double speed = std::min({stopping_speed(agent, guidance->remaining, substep.seconds),
+                           guidance->speed, agent.cruise_speed()});
+  if (guidance->straight < kInfinity) {
+    const double turning = stopping_speed(agent, guidance->straight / 2, substep.seconds);
+    speed = std::min(
+        {speed, std::max(turning, agent.max_speed / 2), guidance->straight / substep.seconds});
   }
-  intent.wish = round_bodies(agent, *lead, substep, nearby) * speed;
-  if (speed > 0) intent.horizon = lead->remaining / speed;
+  intent.desired_velocity = round_bodies(agent, *guidance, substep, nearby) * speed;
+  if (speed > 0) intent.horizon = guidance->remaining / speed;
   return intent;
 }
 

@@ -1,7 +1,7 @@
 #include "server/engine/crowd/following/path_review.hpp"
 
 #include "server/engine/crowd/following/agent_plan.hpp"
-#include "server/engine/crowd/following/punctuality.hpp"
+#include "server/engine/crowd/following/timed_following.hpp"
 
 namespace skulk {
 namespace {
@@ -12,13 +12,14 @@ constexpr double kDetourAfterSeconds = 6;
 constexpr double kDetourSeconds = 4;
 
 /// Whether a change to the world may have opened a much better path.
-ReplanReason look_for_shortcut(const Agent& agent, const Guidance& lead, const WorldStamp& world) {
+ReplanReason look_for_shortcut(const Agent& agent, const Guidance& guidance,
+                               const WorldStamp& world) {
   const MoveTask& move_task = agent.move_task;
   if (move_task.compared == world || move_task.unreachable || move_task.overshoot)
     return ReplanReason::kNone;
   const double least =
       move_task.field == nullptr && agent.nav_context().nav().overlay().links().empty()
-          ? distance(agent.self.position, *lead.goal)
+          ? distance(agent.self.position, *guidance.goal)
           : 0;
   const double most_gain = move_task.follower.cost_left() - least;
   if (most_gain < least / 8 + agent.self.radius) return ReplanReason::kNone;
@@ -42,11 +43,11 @@ bool is_held_by_body(const Agent& agent, const Substep& substep, const NearbyMem
           std::ranges::any_of(nearby.unnoticed, stands));
 }
 
-bool is_jammed(const Agent& agent, const Guidance& lead, const NearbyMembers& nearby) {
+bool is_jammed(const Agent& agent, const Guidance& guidance, const NearbyMembers& nearby) {
   const MoveTask& move_task = agent.move_task;
   return agent.seconds_lost() > kDetourAfterSeconds &&
          (!nearby.agents.empty() || move_task.hold != Hold::kNone) && !move_task.arrived &&
-         move_task.follower.timetable().empty() && lead.remaining > 20 * agent.self.radius;
+         move_task.follower.timetable().empty() && guidance.remaining > 20 * agent.self.radius;
 }
 
 }  // namespace
@@ -70,19 +71,19 @@ ReplanReason review_path(Agent& agent, const Substep& substep) {
     move_task.avoids_bodies_beyond = 0;
   }
   const bool timed = !move_task.follower.timetable().empty();
-  return move_task.follower.dearer(costs) || (timed && forecast_spoils(agent, substep.time))
+  return move_task.follower.cost_has_risen(costs) || (timed && forecast_spoils(agent, substep.time))
              ? ReplanReason::kBetter
              : ReplanReason::kNone;
 }
 
-ReplanReason need_of_other_way(const Agent& agent, const Guidance& lead, const Substep& substep,
+ReplanReason need_of_other_way(const Agent& agent, const Guidance& guidance, const Substep& substep,
                                const NearbyMembers& nearby) {
-  const ReplanReason need = is_jammed(agent, lead, nearby) && substep.due(agent, kDetourSeconds)
+  const ReplanReason need = is_jammed(agent, guidance, nearby) && substep.due(agent, kDetourSeconds)
                                 ? ReplanReason::kDetour
                                 : ReplanReason::kNone;
   if (!substep.due(agent, kShortcutSeconds)) return need;
   if (is_held_by_body(agent, substep, nearby)) return ReplanReason::kUrgent;
-  return std::max(need, look_for_shortcut(agent, lead, substep.world));
+  return std::max(need, look_for_shortcut(agent, guidance, substep.world));
 }
 
 }  // namespace skulk

@@ -11,7 +11,7 @@ namespace skulk {
 
 /// Call at each substep. Checks whether a better path may have opened, or a body or a jam holds the
 /// agent up.
-[[nodiscard]] ReplanReason need_of_other_way(const Agent& agent, const Guidance& lead,
+[[nodiscard]] ReplanReason need_of_other_way(const Agent& agent, const Guidance& guidance,
                                              const Substep& substep, const NearbyMembers& nearby);
 
 }  // namespace skulk

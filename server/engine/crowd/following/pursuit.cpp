@@ -34,7 +34,7 @@ void follow_pursuit(Agent& agent, const Substep& substep, const NearbyMembers& n
     if (index == agent.memories.size()) continue;
     SteeringMemory& memory = agent.memories[index];
     const std::optional<Vec2> target = std::exchange(memory.blocked_target, std::nullopt);
-    memory.path_wish.reset();
+    memory.path_velocity.reset();
     if (pursuer != nullptr || !target || !takes_paths(agent.spec->steering[index])) continue;
     pursuer = &memory;
     aim_at(*target, agent);
@@ -46,10 +46,10 @@ void follow_pursuit(Agent& agent, const Substep& substep, const NearbyMembers& n
   // Agents with no path would jostle for ever for the place nearest to the target.
   if (move_task.unreachable && move_task.stalled > 1 &&
       move_task.remaining < kNearEndRadii * agent.self.radius) {
-    pursuer->path_wish = Vec2{};
+    pursuer->path_velocity = Vec2{};
     return;
   }
-  if (!move_task.follower.empty()) pursuer->path_wish = along.wish;
+  if (!move_task.follower.empty()) pursuer->path_velocity = along.desired_velocity;
   intent.insists = intent.insists || along.insists;
   intent.avoids_bodies = along.avoids_bodies;
 }

@@ -1,10 +1,10 @@
 #include "server/engine/crowd/following/replanning.hpp"
 
-#include "server/engine/crowd/agent/footing.hpp"
+#include "server/engine/crowd/agent/depenetration.hpp"
 #include "server/engine/crowd/flow_field/flow_field.hpp"
 #include "server/engine/crowd/following/agent_plan.hpp"
-#include "server/engine/crowd/following/punctuality.hpp"
 #include "server/engine/crowd/following/pursuit.hpp"
+#include "server/engine/crowd/following/timed_following.hpp"
 #include "server/engine/geometry/polyline.hpp"
 
 namespace skulk {
@@ -122,7 +122,7 @@ std::vector<std::uint32_t> PlanQueue::next(std::span<const ReplanReason> needs,
 }
 
 bool replan(Agent& agent, const WorldStamp& world, double time) {
-  keep_footing(agent, world);
+  depenetrate_if_needed(agent, world);
   if (is_trapped(agent)) return false;
   const auto work = [&] { return replan_move_task(agent, world, time); };
   return agent.need() > agent.move_task.need ? on_pursuit(agent, work) : work();

@@ -97,7 +97,7 @@ SteeringOutput urge_of(const steer::Aimed& aim, const SteeringContext& steerer) 
   const double away = length(offset);
   if (away > aim.range) return {};
   if (aim.kind != Kind::kFlee && aim.kind != Kind::kEvade) check_way(*target, steerer);
-  if (const std::optional<Vec2>& along = steerer.memory.path_wish) {
+  if (const std::optional<Vec2>& along = steerer.memory.path_velocity) {
     return {capped(*along, steerer.speed), 1};
   }
   // Fear fades out over the last quarter of the range, so that an agent does not dither at the

@@ -69,10 +69,11 @@ SteeringOutput urge_of(const steer::FollowPath& track, const SteeringContext& st
 }
 
 SteeringOutput urge_of(const steer::FollowField& /*follow*/, const SteeringContext& steerer) {
-  const auto lead = steerer.memory.field->lead(steerer.position(), steerer.agent.self.radius,
-                                               steerer.substep.neighbours);
-  if (!lead) return {};
-  return {steerer.arrive_at(steerer.position() + lead->direction * lead->remaining, lead->slack),
+  const auto guidance = steerer.memory.field->guidance(
+      steerer.position(), steerer.agent.self.radius, steerer.substep.neighbours);
+  if (!guidance) return {};
+  return {steerer.arrive_at(steerer.position() + guidance->direction * guidance->remaining,
+                            guidance->slack),
           1};
 }
 
@@ -100,7 +101,7 @@ SteeringOutput urge_of(const steer::StayWithin& stay, const SteeringContext& ste
 SteeringOutput urge_of(const steer::AvoidObstacles& ray, const SteeringContext& steerer) {
   const Agent& agent = steerer.agent;
   const AgentProxy& self = agent.self;
-  const auto urgency_at = [](double share) { return std::clamp(2 * (1 - share), 0.0, 1.0); };
+  const auto urgency_at = [](double fraction) { return std::clamp(2 * (1 - fraction), 0.0, 1.0); };
   SteeringOutput urge;
   const double reach = length(self.velocity) * ray.seconds;
   if (reach > 0) {

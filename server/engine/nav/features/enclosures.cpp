@@ -208,7 +208,7 @@ std::uint64_t Enclosures::label(const Location& place) {
   const bool forward = axis_.to(place.edge) == vertex;
   Polyline line{place.point};
   axis_.append_line(forward ? place.edge : twin(place.edge),
-                    forward ? place.share : 1 - place.share, line);
+                    forward ? place.fraction : 1 - place.fraction, line);
   return label(vertex) ^ crossed(line);
 }
 

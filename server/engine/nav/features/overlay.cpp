@@ -4,7 +4,7 @@
 
 #include "server/engine/geometry/ring.hpp"
 #include "server/engine/visibility/gain_map.hpp"
-#include "server/engine/visibility/stretch.hpp"
+#include "server/engine/visibility/interval.hpp"
 
 namespace skulk {
 namespace {
@@ -155,7 +155,7 @@ bool Overlay::hides_disc(Vec2 center, double radius) const {
   bool hidden = true;
   for (const Line* line : near) {
     const auto [a, b] = line->segment;
-    const Stretch part = within_reach(a - center, b - center, radius);
+    const Interval part = within_reach(a - center, b - center, radius);
     if (line->is_door || part.empty()) continue;
     const Vec2 aside = left_of(unit(b - a)) * (10 * kNudge * grid_.cell_size);
     const double size = distance(a, b) * (part.to - part.from);
@@ -175,8 +175,8 @@ void Overlay::find_cuts(Vec2 a, Vec2 b, std::vector<double>& cuts) const {
   find_lines(box_of({a, b}), near);
   cuts.assign({0, 1});
   for (const Line* line : near) {
-    const auto share = line->segment.crossing(a, b);
-    if (share && !line->is_door) cuts.push_back(*share);
+    const auto fraction = line->segment.crossing(a, b);
+    if (fraction && !line->is_door) cuts.push_back(*fraction);
   }
   std::ranges::sort(cuts);
 }

@@ -1,6 +1,6 @@
 #include "server/engine/nav/features/sweep.hpp"
 
-#include "server/engine/nav/features/ends.hpp"
+#include "server/engine/nav/features/endpoints.hpp"
 
 namespace skulk {
 namespace {
@@ -19,8 +19,8 @@ double distance_to_touch(Vec2 from, Vec2 heading, double radius, const Segment& 
   const double closing = cross(heading, along) * std::copysign(1.0, height);
   if (closing > 0 && std::abs(height) > radius) {
     const double gone = (std::abs(height) - radius) / closing;
-    const double share = wall.share_nearest(from + heading * gone);
-    if (share > 0 && share < 1) least = std::min(least, gone);
+    const double fraction = wall.nearest_fraction(from + heading * gone);
+    if (fraction > 0 && fraction < 1) least = std::min(least, gone);
   }
   return least;
 }

@@ -82,7 +82,7 @@ class RowBuilder {
 
  private:
   void add_row(EdgeId edge, double row) {
-    const double limit = axis_.share_with_clearance(edge, row);
+    const double limit = axis_.fraction_with_clearance(edge, row);
     const double wide = axis_.wider_end(edge) == axis_.to(edge) ? 1 : 0;
     const Location first = axis_.on_spoke(edge, limit, row);
     offer(first, kNodeGap);
@@ -91,8 +91,8 @@ class RowBuilder {
 
   void offer_between(const Location& a, const Location& b) {
     if (distance(a.point, b.point) < kTryEvery * spacing_) return;
-    const Location middle = axis_.on_spoke(a.edge, (a.share + b.share) / 2, a.clearance);
-    if (middle.share == a.share || middle.share == b.share) return;
+    const Location middle = axis_.on_spoke(a.edge, (a.fraction + b.fraction) / 2, a.clearance);
+    if (middle.fraction == a.fraction || middle.fraction == b.fraction) return;
     offer_between(a, middle);
     offer(middle, kNodeGap);
     offer_between(middle, b);
@@ -104,7 +104,7 @@ class RowBuilder {
       return !in_sight(corridors_, nodes_[id], {place.point, place.clearance});
     });
     if (!alone) return false;
-    const Vec2 foot = axis_.point_at(place.edge, place.share).left;
+    const Vec2 foot = axis_.point_at(place.edge, place.fraction).left;
     nodes_.push_back({place.point, place.clearance, foot, place.edge});
     grid_.take_in_new_nodes();
     return true;

@@ -12,10 +12,10 @@ namespace {
 /// spread far.
 constexpr float kRepairSlack = 1.02F;
 /// A landmark is renewed once this fraction of the nodes has been rewired.
-constexpr double kWearShare = 0.5;
+constexpr double kWearFraction = 0.5;
 /// A small edit has time to spare, so it renews a landmark sooner, and a large edit seldom has to.
-constexpr double kEarlyWearShare = 0.35;
-constexpr double kSmallEditShare = 0.015;  ///< A small edit rewires at most this fraction.
+constexpr double kEarlyWearFraction = 0.35;
+constexpr double kSmallEditFraction = 0.015;  ///< A small edit rewires at most this fraction.
 
 std::span<const Arc> arcs_from(const Graph& graph, NodeId node) {
   return {graph.arcs().data() + graph.first_arc(node),
@@ -91,8 +91,8 @@ Landmarks::Landmarks(const Landmarks& before, const Graph& graph)
     spread(graph, graph.layout().rewired, kRepairSlack,
            [&](NodeId node) -> float& { return distances_[node][i]; });
   }
-  const bool small = graph.layout().rewired.size() <= kSmallEditShare * graph.node_count();
-  if (wear_ > (small ? kEarlyWearShare : kWearShare) * graph.node_count()) {
+  const bool small = graph.layout().rewired.size() <= kSmallEditFraction * graph.node_count();
+  if (wear_ > (small ? kEarlyWearFraction : kWearFraction) * graph.node_count()) {
     renew_next(graph, largest_part(graph));
   }
 }

@@ -80,15 +80,15 @@ std::optional<Corridor> corridor_of(const MedialAxis& axis, std::span<const Vec2
   for (const Vec2 point : route.subspan(1)) walk.move_to(point);
   auto edges = std::move(walk).finish(end);
   if (!edges) return std::nullopt;
-  const auto share_on = [](EdgeId edge, const Location& place) {
-    return edge == place.edge ? place.share : 1 - place.share;
+  const auto fraction_on = [](EdgeId edge, const Location& place) {
+    return edge == place.edge ? place.fraction : 1 - place.fraction;
   };
-  if (edges->size() == 1 && share_on(edges->front(), start) > share_on(edges->front(), end)) {
+  if (edges->size() == 1 && fraction_on(edges->front(), start) > fraction_on(edges->front(), end)) {
     edges->front() = twin(edges->front());
   }
-  const double first_share = share_on(edges->front(), start);
-  const double last_share = share_on(edges->back(), end);
-  return Corridor{std::move(*edges), first_share, last_share};
+  const double first_fraction = fraction_on(edges->front(), start);
+  const double last_fraction = fraction_on(edges->back(), end);
+  return Corridor{std::move(*edges), first_fraction, last_fraction};
 }
 
 void append_axis_points(const MedialAxis& axis, EdgeId edge, double from, double to,
@@ -110,8 +110,8 @@ void append_axis_points(const MedialAxis& axis, EdgeId edge, double from, double
 std::vector<AxisPoint> axis_points(const MedialAxis& axis, const Corridor& corridor) {
   std::vector<AxisPoint> points;
   for (std::size_t i = 0; i < corridor.edges.size(); ++i) {
-    append_axis_points(axis, corridor.edges[i], i == 0 ? corridor.first_share : 0,
-                       i + 1 == corridor.edges.size() ? corridor.last_share : 1, points);
+    append_axis_points(axis, corridor.edges[i], i == 0 ? corridor.first_fraction : 0,
+                       i + 1 == corridor.edges.size() ? corridor.last_fraction : 1, points);
   }
   return points;
 }

@@ -46,8 +46,8 @@ class AxisWalk {
 /// The stretch of the medial axis that a route retracts to.
 struct Corridor {
   std::vector<EdgeId> edges;  ///< Each edge leads to the next.
-  double first_share = 0;     ///< Where the corridor begins on the first edge, from 0 to 1.
-  double last_share = 1;      ///< Where the corridor ends on the last edge, from 0 to 1.
+  double first_fraction = 0;  ///< Where the corridor begins on the first edge, from 0 to 1.
+  double last_fraction = 1;   ///< Where the corridor ends on the last edge, from 0 to 1.
 };
 
 /// `route` leads from `start` to `end` and meets no wall; otherwise there may be no corridor.

@@ -56,9 +56,9 @@ class PortalCutter {
   }
 
   [[nodiscard]] Portal portal_at(const AxisPoint& point) const {
-    const double share = std::min(1.0, margin_ / point.clearance);
-    const Portal portal{lerp(point.left, point.center, share),
-                        lerp(point.right, point.center, share)};
+    const double fraction = std::min(1.0, margin_ / point.clearance);
+    const Portal portal{lerp(point.left, point.center, fraction),
+                        lerp(point.right, point.center, fraction)};
     if (cramped_count_ == 0) return portal;
     return {eased(point.left, point, portal.left), eased(point.right, point, portal.right)};
   }
@@ -144,8 +144,8 @@ Polyline pull_taut(const MedialAxis& axis, const Corridor& corridor, const Locat
   portals.clear();
   PortalCutter cutter(axis, start, end, least, wanted, portals);
   for (std::size_t i = 0; i < corridor.edges.size(); ++i) {
-    cutter.add_edge(corridor.edges[i], i == 0 ? corridor.first_share : 0,
-                    i + 1 == corridor.edges.size() ? corridor.last_share : 1);
+    cutter.add_edge(corridor.edges[i], i == 0 ? corridor.first_fraction : 0,
+                    i + 1 == corridor.edges.size() ? corridor.last_fraction : 1);
   }
 
   // An end lies on a spoke, so it may be past the chords nearest to its retraction.

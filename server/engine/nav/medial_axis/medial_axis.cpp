@@ -12,14 +12,14 @@ constexpr double kOverlap = 1e-4;
 
 }  // namespace
 
-// `share` is linear in the centre on a straight edge, and in the wall point on a curved edge.
-AxisPoint MedialAxis::point_at(EdgeId edge, double share) const {
-  if (share <= 0) return start_of(edge);
-  if (share >= 1) return end_of(edge);
+// `fraction` is linear in the centre on a straight edge, and in the wall point on a curved edge.
+AxisPoint MedialAxis::point_at(EdgeId edge, double fraction) const {
+  if (fraction <= 0) return start_of(edge);
+  if (fraction >= 1) return end_of(edge);
   const AxisPoint a = start_of(edge);
   const AxisPoint b = end_of(edge);
-  AxisPoint point{lerp(a.center, b.center, share), 0, lerp(a.left, b.left, share),
-                  lerp(a.right, b.right, share)};
+  AxisPoint point{lerp(a.center, b.center, fraction), 0, lerp(a.left, b.left, fraction),
+                  lerp(a.right, b.right, fraction)};
   if (!curved(edge)) {
     point.clearance = distance(point.center, point.left);
     return point;
@@ -36,26 +36,26 @@ AxisPoint MedialAxis::point_at(EdgeId edge, double share) const {
 }
 
 // A chord of a parabola comes too near its corner. The two tangents keep clear of both sites.
-void MedialAxis::append_line(EdgeId edge, double share, Polyline& line) const {
-  const AxisPoint a = point_at(edge, share);
+void MedialAxis::append_line(EdgeId edge, double fraction, Polyline& line) const {
+  const AxisPoint a = point_at(edge, fraction);
   const AxisPoint b = end_of(edge);
   extend(line, a.center);
   if (curved(edge)) {
-    const Vec2 middle = point_at(edge, (share + 1) / 2).center;
+    const Vec2 middle = point_at(edge, (fraction + 1) / 2).center;
     extend(line, middle * 2 - lerp(a.center, b.center, 0.5));
   }
   extend(line, b.center);
 }
 
-double MedialAxis::share_of_center(EdgeId edge, Vec2 center) const {
+double MedialAxis::fraction_of_center(EdgeId edge, Vec2 center) const {
   const AxisEdge& right = edges_[twin(edge)];
   const Segment base = right.corner
                            ? Segment{vertices_[from(edge)].center, vertices_[to(edge)].center}
                            : Segment{right.left_to, right.left_from};
-  return base.share_nearest(center);
+  return base.nearest_fraction(center);
 }
 
-double MedialAxis::share_of_spoke(EdgeId edge, Vec2 spoke) const {
+double MedialAxis::fraction_of_spoke(EdgeId edge, Vec2 spoke) const {
   const Vec2 corner = edges_[edge].left_from;
   const AxisEdge& right = edges_[twin(edge)];
   const Vec2 across = right.left_from - corner;
@@ -63,7 +63,8 @@ double MedialAxis::share_of_spoke(EdgeId edge, Vec2 spoke) const {
       right.corner ? squared(across) / (2 * dot(spoke, across))
                    : dot(across, normal(twin(edge))) / (dot(spoke, normal(twin(edge))) - 1);
   const double most = vertices_[wider_end(edge)].clearance;
-  return share_of_center(edge, corner + spoke * (clearance > 0 ? std::min(clearance, most) : most));
+  return fraction_of_center(edge,
+                            corner + spoke * (clearance > 0 ? std::min(clearance, most) : most));
 }
 
 std::optional<Location> MedialAxis::retract(EdgeId edge, Vec2 point) const {
@@ -82,20 +83,21 @@ std::optional<Location> MedialAxis::retract(EdgeId edge, Vec2 point) const {
       return std::nullopt;
     }
     location.clearance = length(offset);
-    location.share = share_of_spoke(edge, offset / location.clearance);
+    location.fraction = fraction_of_spoke(edge, offset / location.clearance);
   } else {
     const Vec2 up = normal(edge);
     const double along = cross(up, offset);
     const double span = cross(up, left.left_to - left.left_from);
     location.clearance = dot(up, offset);
     if (along < -overlap || along > span + overlap || location.clearance < 0) return std::nullopt;
-    location.share = span > 0 ? std::clamp(along / span, 0.0, 1.0) : 0;
+    location.fraction = span > 0 ? std::clamp(along / span, 0.0, 1.0) : 0;
   }
-  if (location.clearance > point_at(edge, location.share).clearance + overlap) return std::nullopt;
+  if (location.clearance > point_at(edge, location.fraction).clearance + overlap)
+    return std::nullopt;
   return location;
 }
 
-double MedialAxis::share_with_clearance(EdgeId edge, double clearance) const {
+double MedialAxis::fraction_with_clearance(EdgeId edge, double clearance) const {
   const AxisEdge& left = edges_[edge];
   const AxisEdge& right = edges_[twin(edge)];
   const double first = vertices_[left.from].clearance;
@@ -103,7 +105,7 @@ double MedialAxis::share_with_clearance(EdgeId edge, double clearance) const {
   if (clearance <= std::min(first, last)) return first <= last ? 0 : 1;
   if (clearance >= std::max(first, last)) return first <= last ? 1 : 0;
 
-  // A function of clearance that is linear in `share`.
+  // A function of clearance that is linear in `fraction`.
   const Vec2 across = right.left_from - left.left_from;
   const auto linear = [&](double value) {
     if (!left.corner && !right.corner) return value;
@@ -116,24 +118,24 @@ double MedialAxis::share_with_clearance(EdgeId edge, double clearance) const {
   return span != 0 ? (linear(clearance) - linear(first)) / span : 0;
 }
 
-Location MedialAxis::on_spoke(EdgeId edge, double share, double clearance) const {
-  const AxisPoint top = point_at(edge, share);
-  if (top.clearance <= clearance) return {top.center, top.clearance, edge, share};
-  return {lerp(top.left, top.center, clearance / top.clearance), clearance, edge, share};
+Location MedialAxis::on_spoke(EdgeId edge, double fraction, double clearance) const {
+  const AxisPoint top = point_at(edge, fraction);
+  if (top.clearance <= clearance) return {top.center, top.clearance, edge, fraction};
+  return {lerp(top.left, top.center, clearance / top.clearance), clearance, edge, fraction};
 }
 
 Location MedialAxis::nearest_with_clearance(EdgeId edge, Vec2 point, double clearance) const {
-  const double limit = share_with_clearance(edge, clearance - 0.75 * step_);
+  const double limit = fraction_with_clearance(edge, clearance - 0.75 * step_);
   const bool widens = wider_end(edge) == to(edge);
   const Location first = on_spoke(edge, widens ? limit : 0, clearance);
   const Location last = on_spoke(edge, widens ? 1 : limit, clearance);
   if (!edges_[edge].corner) {
-    const double along = Segment{first.point, last.point}.share_nearest(point);
-    return on_spoke(edge, std::lerp(first.share, last.share, along), clearance);
+    const double along = Segment{first.point, last.point}.nearest_fraction(point);
+    return on_spoke(edge, std::lerp(first.fraction, last.fraction, along), clearance);
   }
   const Vec2 corner = edges_[edge].left_from;
   if (side(corner, first.point, point) > 0 && side(corner, last.point, point) < 0) {
-    return on_spoke(edge, share_of_spoke(edge, unit(point - corner)), clearance);
+    return on_spoke(edge, fraction_of_spoke(edge, unit(point - corner)), clearance);
   }
   return squared(first.point - point) < squared(last.point - point) ? first : last;
 }

@@ -39,7 +39,7 @@ struct Location {
   Vec2 point;
   double clearance = 0;
   EdgeId edge = 0;
-  double share = 0;  ///< How far along the edge, from 0 to 1.
+  double fraction = 0;  ///< How far along the edge, from 0 to 1.
 };
 
 /// The exact medial axis of an area, annotated with nearest wall points. Edges are straight, or
@@ -92,19 +92,20 @@ class MedialAxis {
     const AxisVertex& vertex = vertices_[to(edge)];
     return {vertex.center, vertex.clearance, edges_[edge].left_to, edges_[twin(edge)].left_from};
   }
-  [[nodiscard]] AxisPoint point_at(EdgeId edge, double share) const;
+  [[nodiscard]] AxisPoint point_at(EdgeId edge, double fraction) const;
 
-  /// Appends a polyline from `share` to the edge's end, with as much clearance as that stretch has.
-  void append_line(EdgeId edge, double share, Polyline& line) const;
+  /// Appends a polyline from `fraction` to the edge's end, with as much clearance as that stretch
+  /// has.
+  void append_line(EdgeId edge, double fraction, Polyline& line) const;
 
   /// Where `point` retracts to, if it lies in the edge's half-cell.
   [[nodiscard]] std::optional<Location> retract(EdgeId edge, Vec2 point) const;
 
   /// The fraction along the edge that has this clearance, or else the end that comes nearest to it.
-  [[nodiscard]] double share_with_clearance(EdgeId edge, double clearance) const;
+  [[nodiscard]] double fraction_with_clearance(EdgeId edge, double clearance) const;
 
   /// The point of a spoke that lies `clearance` from the wall, or the axis if that is nearer.
-  [[nodiscard]] Location on_spoke(EdgeId edge, double share, double clearance) const;
+  [[nodiscard]] Location on_spoke(EdgeId edge, double fraction, double clearance) const;
 
   /// The place in the half-cell nearest to `point` that lies `clearance` from the wall. Places on
   /// the axis also count if they fall short of `clearance` by less than a lattice step.
@@ -120,9 +121,9 @@ class MedialAxis {
   MedialAxis(Walls walls, double step, std::size_t complete);
 
   [[nodiscard]] Vec2 normal(EdgeId edge) const { return normals_[edges_[edge].wall]; }
-  [[nodiscard]] double share_of_center(EdgeId edge, Vec2 center) const;
+  [[nodiscard]] double fraction_of_center(EdgeId edge, Vec2 center) const;
   /// The fraction along the edge whose spoke from the edge's corner has the unit direction `spoke`.
-  [[nodiscard]] double share_of_spoke(EdgeId edge, Vec2 spoke) const;
+  [[nodiscard]] double fraction_of_spoke(EdgeId edge, Vec2 spoke) const;
 
   double step_;
   Walls walls_;

@@ -7,12 +7,12 @@ namespace {
 
 constexpr std::size_t kLegsPerBox = 8;
 
-/// Calls `visit(view, leg, stretch)` for each stretch that is seen, until it returns false.
-/// A leg is named by its first point. One view's stretches come together and in order.
+/// Calls `visit(view, leg, interval)` for each interval that is seen, until it returns false.
+/// A leg is named by its first point. One view's intervals come together and in order.
 template <typename Visit>
 bool visit_seen(const QueryContext& context, std::span<const Vec2> line, const Visit& visit) {
   thread_local std::vector<Box> boxes;
-  thread_local std::vector<Stretch> seen;
+  thread_local std::vector<Interval> seen;
   boxes.clear();
   for (std::size_t first = 0; first + 1 < line.size(); first += kLegsPerBox) {
     boxes.push_back(Box::around(line.subspan(first, std::min(kLegsPerBox + 1, line.size() - first)))
@@ -28,8 +28,8 @@ bool visit_seen(const QueryContext& context, std::span<const Vec2> line, const V
       for (std::size_t leg = group * kLegsPerBox; leg < end; ++leg) {
         if (!body.box().meets(Box::around(line.subspan(leg, 2)))) continue;
         body.find_seen({line[leg], line[leg + 1]}, seen);
-        for (const Stretch stretch : seen) {
-          if (!visit(*view, leg, stretch)) return false;
+        for (const Interval interval : seen) {
+          if (!visit(*view, leg, interval)) return false;
         }
       }
     }
@@ -65,17 +65,17 @@ void add_sightings(const QueryContext& context, std::span<const Vec2> line, doub
     marks.push_back(marks.back() + distance(line[i - 1], line[i]));
   }
   const View* last_view = nullptr;
-  visit_seen(context, line, [&](const View& view, std::size_t leg, Stretch stretch) {
+  visit_seen(context, line, [&](const View& view, std::size_t leg, Interval interval) {
     const double factor = factors.empty() ? 1 : factors[leg];
     if (factor == 0 || marks[leg] == marks[leg + 1]) return true;
-    const double from = std::lerp(marks[leg], marks[leg + 1], stretch.from);
+    const double from = std::lerp(marks[leg], marks[leg + 1], interval.from);
     if (&view != last_view || from - sightings.back().to_distance > 1e-9 * marks.back()) {
       sightings.push_back({.observer_id = view.observer().id, .from_distance = from});
     }
     last_view = &view;
-    sightings.back().to_distance = std::lerp(marks[leg], marks[leg + 1], stretch.to);
+    sightings.back().to_distance = std::lerp(marks[leg], marks[leg + 1], interval.to);
     sightings.back().exposure +=
-        factor * BodyView(view, context.disc).exposure({line[leg], line[leg + 1]}, stretch);
+        factor * BodyView(view, context.disc).exposure({line[leg], line[leg + 1]}, interval);
     return true;
   });
 }
@@ -90,9 +90,9 @@ void add_walk(const QueryContext& context, std::span<const Vec2> line, Path& pat
     const double size = distance(leg.from, leg.to);
     if (!overlay.doors().empty()) overlay.find_lines(box_of(leg), near);
     for (const Overlay::Line* other : near) {
-      const auto share = other->segment.crossing(leg.from, leg.to);
-      if (!share || !context.nav.passes(*other)) continue;
-      path.doors.push_back({overlay.doors()[other->owner].id, path.length + *share * size});
+      const auto fraction = other->segment.crossing(leg.from, leg.to);
+      if (!fraction || !context.nav.passes(*other)) continue;
+      path.doors.push_back({overlay.doors()[other->owner].id, path.length + *fraction * size});
     }
     path.length += size;
     path.cost += size + (context.nav.plain() ? 0 : context.nav.toll(leg.from, leg.to));
@@ -118,18 +118,18 @@ void measure(const QueryContext& context, double stealth_weight, Path& path) {
 }
 
 bool is_seen(const QueryContext& context, std::span<const Vec2> line) {
-  return !visit_seen(context, line, [](const View&, std::size_t, Stretch) { return false; });
+  return !visit_seen(context, line, [](const View&, std::size_t, Interval) { return false; });
 }
 
 bool meets_more_views(const QueryContext& context, const Segment& chord,
                       std::span<const Vec2> line) {
   std::vector<const View*> views;
   visit_seen(context, std::array{chord.from, chord.to},
-             [&](const View& view, std::size_t, Stretch) {
+             [&](const View& view, std::size_t, Interval) {
                views.push_back(&view);
                return true;
              });
-  return !views.empty() && visit_seen(context, line, [&](const View& view, std::size_t, Stretch) {
+  return !views.empty() && visit_seen(context, line, [&](const View& view, std::size_t, Interval) {
     std::erase(views, &view);
     return !views.empty();
   });

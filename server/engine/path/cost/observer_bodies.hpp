@@ -43,7 +43,7 @@ class ObserverBodies {
       double reach = body.radius + radius_;
       if (Segment{a, b}.squared_distance(body.center) >= squared(reach)) continue;
       for (const Vec2 end : ends_) reach = std::min(reach, 0.999 * distance(end, body.center));
-      const Stretch inside = within_reach(a - body.center, b - body.center, reach);
+      const Interval inside = within_reach(a - body.center, b - body.center, reach);
       if (!inside.empty()) overlap += body.firmness * (inside.to - inside.from) * distance(a, b);
     }
     return price_ * overlap;

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "server/engine/geometry/polyline.hpp"
-#include "server/engine/nav/features/skirt.hpp"
+#include "server/engine/nav/features/barrier_detour.hpp"
 #include "server/engine/path/cost/exact_cost.hpp"
 #include "server/engine/path/search/lanes.hpp"
 
@@ -37,7 +37,7 @@ bool AgentGraph::gets_along(Polyline& line) const {
   const Body& body = params_.body;
   const double depth = kZoneDepth * context_.graph.spacing();
   return nav.barriers(Box::around(line).grown(body.radius + depth)).empty() ||
-         skirt(nav, body, line, depth);
+         bend_around_barriers(nav, body, line, depth);
 }
 
 void AgentGraph::trace_back(NodeId from, ArcId arc, Polyline& line) const {
@@ -156,7 +156,7 @@ std::optional<Polyline> AgentGraph::direct(const AxisTree& tree, const Location&
   const bool near = distance(from.point, to.point) < kWideReach * context_.graph.spacing();
   if (!near && !tree.off_graph()) return std::nullopt;
   Polyline line{from.point, to.point};
-  if (skirt(context_.nav, params_.body, line)) return line;
+  if (bend_around_barriers(context_.nav, params_.body, line)) return line;
 
   const MedialAxis& axis = context_.corridors.axis();
   for (std::size_t step = 0; step < tree.size(); ++step) {
@@ -165,7 +165,8 @@ std::optional<Polyline> AgentGraph::direct(const AxisTree& tree, const Location&
     tree.append_line(step, line);
     const bool forward = axis.to(to.edge) == tree.vertex(step);
     Polyline back{to.point};
-    axis.append_line(forward ? to.edge : twin(to.edge), forward ? to.share : 1 - to.share, back);
+    axis.append_line(forward ? to.edge : twin(to.edge), forward ? to.fraction : 1 - to.fraction,
+                     back);
     extend_backwards(line, back);
     if (gets_along(line)) return line;
   }

@@ -29,9 +29,9 @@ void AxisTree::append_line(std::size_t step, Polyline& line) const {
   thread_local std::vector<EdgeId> edges;
   edges.clear();
   for (; step != kRoot; step = steps_[step].parent) edges.push_back(steps_[step].edge);
-  double share = edges.back() == root_.edge ? root_.share : 1 - root_.share;
+  double fraction = edges.back() == root_.edge ? root_.fraction : 1 - root_.fraction;
   std::ranges::reverse(edges);
-  for (const EdgeId edge : edges) axis_.append_line(edge, std::exchange(share, 0), line);
+  for (const EdgeId edge : edges) axis_.append_line(edge, std::exchange(fraction, 0), line);
 }
 
 }  // namespace skulk

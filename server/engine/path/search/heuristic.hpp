@@ -19,7 +19,7 @@ class Heuristic {
         weight_(stealth_weight > 0 ? 1.08F : 1.1F) {
     beyond_.fill(kFar);
     before_.fill(-kFar);
-    for (const End& goal : request.goals) goals_.add(goal.place.point);
+    for (const Endpoint& goal : request.goals) goals_.add(goal.place.point);
     for (const OffMeshArc& link_arc : request.link_arcs) {
       entrances_.add(link_arc.from.place.point);
       least_link_cost_ = std::min(least_link_cost_, static_cast<float>(link_arc.cost) +

@@ -61,7 +61,7 @@ bool Reachability::contains(const Location& place) {
 }
 
 // Opens all obstructions, then closes as many as possible, by bisection.
-Blockers Reachability::blockers(std::span<const End> goals) {
+Blockers Reachability::blockers(std::span<const Endpoint> goals) {
   if (!enclosures_ || goals.empty()) return {};
   const std::vector<Obstruction> all =
       obstructions_of(enclosures_->barriers(), start_.point, goals[0].place.point);
@@ -74,7 +74,7 @@ Blockers Reachability::blockers(std::span<const End> goals) {
   const auto gets_there = [&] {
     enclosures_->choose(closed);
     find_regions();
-    return std::ranges::any_of(goals, [&](const End& goal) { return contains(goal.place); });
+    return std::ranges::any_of(goals, [&](const Endpoint& goal) { return contains(goal.place); });
   };
   Blockers found;
   const auto close = [&](const auto& self, std::span<const Obstruction> some) -> void {

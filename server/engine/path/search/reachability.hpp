@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "server/engine/nav/features/enclosures.hpp"
-#include "server/engine/nav/features/ends.hpp"
+#include "server/engine/nav/features/endpoints.hpp"
 #include "server/engine/path/query/path.hpp"
 #include "server/engine/path/search/agent_graph.hpp"
 
@@ -28,7 +28,7 @@ class Reachability {
   /// A minimal set of doors and zones that keep the body from all the goals: without them it would
   /// reach a goal. Blockers nearest the straight line are preferred. Empty if walls also block the
   /// body. The results of contains() are unchanged afterwards.
-  [[nodiscard]] Blockers blockers(std::span<const End> goals);
+  [[nodiscard]] Blockers blockers(std::span<const Endpoint> goals);
 
  private:
   using Region = std::pair<VertexId, std::uint64_t>;

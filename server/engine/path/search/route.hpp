@@ -3,20 +3,20 @@
 #include <span>
 #include <vector>
 
-#include "server/engine/nav/features/ends.hpp"
+#include "server/engine/nav/features/endpoints.hpp"
 
 namespace skulk {
 
 /// An agent's start, its goals, and the off-mesh links that it can take.
 struct SearchRequest {
-  End start;
-  std::span<const End> goals;
+  Endpoint start;
+  std::span<const Endpoint> goals;
   std::span<const OffMeshArc> link_arcs;
 };
 
 /// An unsmoothed line that the body fits along, with no off-mesh link in it.
 struct Walk {
-  End from, to;
+  Endpoint from, to;
   Polyline points;
   bool dark = false;           ///< As far as the search could tell, the walk costs only its length.
   const Link* then = nullptr;  ///< The off-mesh link that leads to the next walk.

@@ -66,7 +66,7 @@ class Search {
     tree_.exits.emplace_back();
     for (std::size_t link_arc = request.link_arcs.size(); link_arc > 0; --link_arc)
       add_exits(link_arc - 1);
-    for (const End& goal : request.goals) {
+    for (const Endpoint& goal : request.goals) {
       goal_ways_.push_back(connectors(agent_graph.tree_at(goal.place), &to_goal_));
     }
     const auto spacing = static_cast<float>(context_.graph.spacing());
@@ -192,7 +192,7 @@ class Search {
     }
     set_out(forwards_, source.connectors, index, source.cost);
 
-    const auto try_direct = [&](const End& end, const auto& arrive) {
+    const auto try_direct = [&](const Endpoint& end, const auto& arrive) {
       auto line = graph_.agent_graph().direct(around, end.place);
       const Origin by{kFirstSource + index, static_cast<std::uint32_t>(tree_.direct_lines.size())};
       if (line && arrive(source.cost + graph_.cost(*line), by))
@@ -271,7 +271,7 @@ Route search(const AgentGraph& agent_graph, const SearchRequest& request, bool m
   // No heuristic foresees exposure near the goal, while exposure near the start is paid at once. So
   // the search starts from each end that is in view.
   const VisibilityField& visibility_field = agent_graph.context().visibility_field;
-  const End& goal = request.goals.front();
+  const Endpoint& goal = request.goals.front();
   const Segment ends{request.start.place.point, goal.place.point};
   const auto is_between = [box = box_of(ends)](const auto& view) { return view->box().meets(box); };
   const bool busy = std::ranges::count_if(visibility_field.views(), is_between) >= kManyViews;

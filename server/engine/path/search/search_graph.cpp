@@ -7,7 +7,7 @@ namespace {
 
 std::vector<Vec2> ends_of(const SearchRequest& request) {
   std::vector<Vec2> ends{request.start.place.point};
-  for (const End& goal : request.goals) ends.push_back(goal.place.point);
+  for (const Endpoint& goal : request.goals) ends.push_back(goal.place.point);
   return ends;
 }
 

@@ -45,7 +45,7 @@ class SearchTree {
         first_source_(first_source),
         trace_back_(std::move(trace_back)) {}
 
-  [[nodiscard]] const End& start_of(std::size_t source) const {
+  [[nodiscard]] const Endpoint& start_of(std::size_t source) const {
     return source == 0 ? request_.start : request_.link_arcs[source - 1].to;
   }
 

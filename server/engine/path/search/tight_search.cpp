@@ -50,26 +50,27 @@ Route search_among_barriers(const QueryContext& context, const Body& body,
   const Body slimmer = map.body(body.radius - 2 * kSlab * step);
 
   // Maps each end's position on the new corridor map back to the original end.
-  std::vector<std::pair<Vec2, const End*>> originals;
-  const auto moved = [&](const End& end) {
-    const std::optional<End> there = place_end(nav, slimmer, end.place.point, kNoMove * step);
+  std::vector<std::pair<Vec2, const Endpoint*>> originals;
+  const auto moved = [&](const Endpoint& end) {
+    const std::optional<Endpoint> there =
+        snap_endpoint(nav, slimmer, end.place.point, kNoMove * step);
     if (there) originals.emplace_back(there->place.point, &end);
     return there;
   };
-  const std::optional<End> start = moved(request.start);
+  const std::optional<Endpoint> start = moved(request.start);
   if (!start) return {};
-  std::vector<End> goals;
+  std::vector<Endpoint> goals;
   std::vector<std::size_t> goal_indices;
   for (std::size_t i = 0; i < request.goals.size(); ++i) {
-    const std::optional<End> goal = moved(request.goals[i]);
+    const std::optional<Endpoint> goal = moved(request.goals[i]);
     if (!goal) continue;
     goals.push_back(*goal);
     goal_indices.push_back(i);
   }
   std::vector<OffMeshArc> link_arcs;
   for (const OffMeshArc& link_arc : request.link_arcs) {
-    const std::optional<End> from = moved(link_arc.from);
-    const std::optional<End> to = moved(link_arc.to);
+    const std::optional<Endpoint> from = moved(link_arc.from);
+    const std::optional<Endpoint> to = moved(link_arc.to);
     if (from && to) link_arcs.push_back({link_arc.link, *from, *to, link_arc.cost});
   }
   if (goals.empty()) return {};
@@ -79,9 +80,10 @@ Route search_among_barriers(const QueryContext& context, const Body& body,
   if (!route.goal) return {};
   route.goal = goal_indices[*route.goal];
   for (Walk& walk : route.walks) {
-    for (End* end : {&walk.from, &walk.to}) {
-      *end = *std::ranges::find(originals, end->place.point, &std::pair<Vec2, const End*>::first)
-                  ->second;
+    for (Endpoint* end : {&walk.from, &walk.to}) {
+      *end =
+          *std::ranges::find(originals, end->place.point, &std::pair<Vec2, const Endpoint*>::first)
+               ->second;
     }
     walk.points.front() = walk.from.place.point;
     walk.points.back() = walk.to.place.point;

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "server/engine/geometry/polyline.hpp"
-#include "server/engine/nav/features/skirt.hpp"
+#include "server/engine/nav/features/barrier_detour.hpp"
 
 namespace skulk {
 namespace {
@@ -45,7 +45,7 @@ const OffMeshArc* link_arc_of(std::span<const OffMeshArc> link_arcs, const Previ
 
 Route resume(const NavQuery& nav, const Body& body, const SearchRequest& request,
              const PreviousPath& previous) {
-  const auto goal = std::ranges::min_element(request.goals, {}, [&](const End& end) {
+  const auto goal = std::ranges::min_element(request.goals, {}, [&](const Endpoint& end) {
     return distance(end.shown, previous.points.back());
   });
   const auto on = join(nav, previous, 0, request.start.place.point);
@@ -72,7 +72,7 @@ Route resume(const NavQuery& nav, const Body& body, const SearchRequest& request
   route.walks.back().to = *goal;
   for (Walk& walk : route.walks) {
     extend(walk.points, walk.to.place.point);
-    if (!skirt(nav, body, walk.points)) return {};
+    if (!bend_around_barriers(nav, body, walk.points)) return {};
   }
   return route;
 }

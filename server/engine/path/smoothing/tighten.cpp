@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "server/engine/geometry/polyline.hpp"
-#include "server/engine/nav/features/skirt.hpp"
+#include "server/engine/nav/features/barrier_detour.hpp"
 #include "server/engine/nav/medial_axis/funnel.hpp"
 
 namespace skulk {
@@ -32,7 +32,7 @@ std::optional<Polyline> tighten(const NavQuery& nav, const AgentParams& params,
   const double wanted = std::max(params.body.radius, params.preferred_clearance);
   const auto lifted = [&](const Location& place) {
     const bool cramped = wanted > params.body.radius && place.clearance < wanted;
-    return cramped ? axis.on_spoke(place.edge, place.share, wanted) : place;
+    return cramped ? axis.on_spoke(place.edge, place.fraction, wanted) : place;
   };
   Polyline line = pull_taut(axis, *corridor, lifted(start), lifted(end), params.body.least, wanted);
   for (const Location* place : {&end, &start}) {
@@ -41,7 +41,7 @@ std::optional<Polyline> tighten(const NavQuery& nav, const AgentParams& params,
   }
   if (!nav.has_barriers()) return line;
   const double longest = std::max(length(line), length(route));
-  if (!skirt(nav, params.body, line) || length(line) > longest) return std::nullopt;
+  if (!bend_around_barriers(nav, params.body, line) || length(line) > longest) return std::nullopt;
   return line;
 }
 

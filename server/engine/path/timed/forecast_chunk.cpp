@@ -115,7 +115,7 @@ ForecastChunk::Trace ForecastChunk::trace(Vec2 point) const {
       most[i - off] = std::max(most[i - off], sums[i]);
   }
   for (std::size_t i = 0; i < sums.size(); ++i) {
-    sums[i] += kOffTimeShare * (most[i] - sums[i]);
+    sums[i] += kOffTimeFraction * (most[i] - sums[i]);
   }
   Trace made;
   for (int frame = 0; frame <= kFrames; ++frame)

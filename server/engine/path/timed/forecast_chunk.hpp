@@ -17,7 +17,7 @@ namespace skulk {
 
 /// The weight of visibility that an agent meets only if it is early or late. Being below 1, it
 /// makes a path that is hidden on time best where there is no room for the time margin.
-inline constexpr double kOffTimeShare = 0.75;
+inline constexpr double kOffTimeFraction = 0.75;
 
 /// A forecast's views for kFrames consecutive frames, and the resulting visibility at the graph
 /// nodes. Each part is computed on first use. Thread-safe.

@@ -114,7 +114,7 @@ class ForecastReader {
       most = std::max(most,
                       visibility * std::min(1 + margin / static_cast<double>(stride) - off, 1.0));
     }
-    return on_time + kOffTimeShare * std::max(most - on_time, 0.0);
+    return on_time + kOffTimeFraction * std::max(most - on_time, 0.0);
   }
   [[nodiscard]] double visibility(Vec2 point, double time) {
     Place place(point);

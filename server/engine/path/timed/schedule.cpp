@@ -127,8 +127,8 @@ class Scheduler {
       for (; next < station.leg + (on_point ? 0 : 1); ++next) {
         const Station& last = stations_[i - 1];
         const double between = station.effort - last.effort;
-        const double share = between > 0 ? (efforts_[next] - last.effort) / between : 0;
-        put(path_.points[next], efforts_[next], std::lerp(last.depart, station.arrive, share));
+        const double fraction = between > 0 ? (efforts_[next] - last.effort) / between : 0;
+        put(path_.points[next], efforts_[next], std::lerp(last.depart, station.arrive, fraction));
       }
       const bool stops = station.depart > station.arrive ||
                          (on_point && !is_link_[next] && (next == 0 || !is_link_[next - 1]) &&
@@ -202,9 +202,9 @@ class Scheduler {
       const std::vector<Station> before(&stations_[first], &stations_[last] + 1);
       const double seen = exposure(first, last);
       for (std::size_t i = first + 1; i <= last; ++i) {
-        const double share = (stations_[i].effort - before.front().effort) /
-                             (before.back().effort - before.front().effort);
-        stations_[i].arrive = std::lerp(before.front().depart, before.back().depart, share);
+        const double fraction = (stations_[i].effort - before.front().effort) /
+                                (before.back().effort - before.front().effort);
+        stations_[i].arrive = std::lerp(before.front().depart, before.back().depart, fraction);
         stations_[i].depart = stations_[i].arrive;
         stations_[i].glides = true;
       }

@@ -20,9 +20,9 @@ class TimedPathOptimizer {
       const Visit last = visits_.back();
       const int parts = static_cast<int>(distance(last.point, next.point) / longest) + 1;
       for (int part = 1; part < parts; ++part) {
-        const double share = static_cast<double>(part) / parts;
-        const double time = std::lerp(last.depart, next.arrive, share);
-        visits_.push_back({lerp(last.point, next.point, share), time, time});
+        const double fraction = static_cast<double>(part) / parts;
+        const double time = std::lerp(last.depart, next.arrive, fraction);
+        visits_.push_back({lerp(last.point, next.point, fraction), time, time});
       }
       visits_.push_back(next);
     }

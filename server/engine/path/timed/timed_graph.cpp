@@ -12,7 +12,7 @@ TimedGraph::TimedGraph(const TimedContext& timed, const SearchRequest& request, 
       graph_(agent_graph_, request),
       estimate_(timed.context, request, timed.params.stealth_weight),
       stops_{&request.start} {
-  for (const End& goal : request.goals) stops_.push_back(&goal);
+  for (const Endpoint& goal : request.goals) stops_.push_back(&goal);
   for (const OffMeshArc& link_arc : request.link_arcs) stops_.push_back(&link_arc.from);
   for (const OffMeshArc& link_arc : request.link_arcs) stops_.push_back(&link_arc.to);
   for (NodeId stop = kStart + 1; stop < first_landing(); ++stop) add_exits(stop);

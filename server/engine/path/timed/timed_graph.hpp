@@ -114,7 +114,7 @@ class TimedGraph {
   Heuristic estimate_;
   NodeId first_node_ = first_landing() + request_.link_arcs.size();
   NodeId shared_count_ = timed_.context.graph.node_count();
-  std::vector<const End*> stops_;
+  std::vector<const Endpoint*> stops_;
   std::vector<bool> has_exits_;
   std::unordered_map<NodeId, std::vector<Way>> ways_;
   std::vector<ChunkTraces> traces_;

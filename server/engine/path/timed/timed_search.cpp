@@ -115,8 +115,8 @@ class TimedSearch {
     const std::size_t frame = whole % kFrames;
     if ((graph_.masks(node, whole / kFrames).lit >> frame & 1U) == 0) return 0;
     const ForecastChunk::Trace& trace = graph_.trace(node, whole / kFrames);
-    const double share = time - static_cast<double>(whole);
-    return trace.visibility[frame] * (1 - share) + trace.visibility[frame + 1] * share;
+    const double fraction = time - static_cast<double>(whole);
+    return trace.visibility[frame] * (1 - fraction) + trace.visibility[frame + 1] * fraction;
   }
 
   /// The first frame from `frame` on with a bit in `mask`, or the end of the last chunk.
@@ -232,12 +232,12 @@ class TimedSearch {
         (parts > 2 || !is_even(node, label, visibility_left, visibility_met))) {
       double inside = 0;
       for (int part = 1; part < parts; ++part) {
-        const double share = static_cast<double>(part) / parts;
+        const double fraction = static_cast<double>(part) / parts;
         const Vec2 point = move.way != nullptr
-                               ? first_part(move.way->line, share * move.length).back()
-                               : lerp(graph_.point(node), graph_.point(move.to), share);
+                               ? first_part(move.way->line, fraction * move.length).back()
+                               : lerp(graph_.point(node), graph_.point(move.to), fraction);
         inside += timed_.reader.visibility_on_time(
-            point, std::lround(std::lerp(label.departed, label.time, share)),
+            point, std::lround(std::lerp(label.departed, label.time, fraction)),
             {timed_.reader.forecast().target().sight_radius});
       }
       more += (at_ends + price * inside) / parts - at_ends;
@@ -319,7 +319,7 @@ class TimedSearch {
     TimedRoute timed;
     timed.route.goal = goal;
     timed.cost = labels_[last].cost;
-    const auto begin_walk = [&](const End& end, double time) {
+    const auto begin_walk = [&](const Endpoint& end, double time) {
       timed.route.walks.push_back({.from = end});
       timed.visits.push_back({{end.place.point, time, time}});
     };

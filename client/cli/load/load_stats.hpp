@@ -18,7 +18,7 @@ enum class Operation { kCreate, kClone, kTick, kDoorTick, kObstacleTick, kDelete
 [[nodiscard]] std::string name_of(grpc::StatusCode code);
 
 /// The latencies and errors of a run. Its memory does not grow with the run's length. Thread-safe.
-class Tally {
+class LoadStats {
  public:
   /// Records an answer that has just come, to a request that was scheduled for `due`.
   void answered(Operation operation, Clock::time_point due);
@@ -41,7 +41,7 @@ class Tally {
     [[nodiscard]] std::uint64_t count() const { return count_; }
 
     /// A quantile from 0 to 1, in milliseconds. At most 1% too high, and exact for the maximum.
-    [[nodiscard]] double quantile(double share) const;
+    [[nodiscard]] double quantile(double fraction) const;
 
    private:
     std::map<int, std::uint64_t> buckets_;

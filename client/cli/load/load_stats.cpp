@@ -1,4 +1,4 @@
-#include "client/cli/load/tally.hpp"
+#include "client/cli/load/load_stats.hpp"
 
 #include <fmt/format.h>
 
@@ -15,7 +15,7 @@ namespace skulk::cli::load {
 namespace {
 
 constexpr double kBucketRatio = 1.01;
-constexpr std::array kShares{0.5, 0.9, 0.99, 1.0};
+constexpr std::array kQuantiles{0.5, 0.9, 0.99, 1.0};
 
 double in_milliseconds(Clock::duration time) {
   return std::chrono::duration<double, std::milli>(time).count();
@@ -61,65 +61,65 @@ std::string name_of(grpc::StatusCode code) {
   return kNames[index < kNames.size() ? index : std::size_t{grpc::UNKNOWN}];
 }
 
-void Tally::Latencies::add(double milliseconds) {
+void LoadStats::Latencies::add(double milliseconds) {
   const double steps = std::log(std::max(milliseconds, 1e-3)) / std::log(kBucketRatio);
   ++buckets_[static_cast<int>(std::ceil(steps))];
   ++count_;
   most_ = std::max(most_, milliseconds);
 }
 
-double Tally::Latencies::quantile(double share) const {
+double LoadStats::Latencies::quantile(double fraction) const {
   std::uint64_t so_far = 0;
   for (const auto& [bucket, count] : buckets_) {
     so_far += count;
-    if (so_far >= share * count_) return std::min(std::pow(kBucketRatio, bucket), most_);
+    if (so_far >= fraction * count_) return std::min(std::pow(kBucketRatio, bucket), most_);
   }
   return most_;
 }
 
-void Tally::answered(Operation operation, Clock::time_point due) {
+void LoadStats::answered(Operation operation, Clock::time_point due) {
   const double latency = in_milliseconds(Clock::now() - due);
   const std::scoped_lock lock(mutex_);
   rows_[operation].latencies.add(latency);
   if (operation >= Operation::kTick && operation <= Operation::kObstacleTick) frames_.add(latency);
 }
 
-void Tally::failed(Operation operation, const std::string& cause, std::uint64_t count) {
+void LoadStats::failed(Operation operation, const std::string& cause, std::uint64_t count) {
   const std::scoped_lock lock(mutex_);
   rows_[operation].errors[cause] += count;
   errors_ += count;
 }
 
-void Tally::add_gap(Clock::duration without_answer) {
+void LoadStats::add_gap(Clock::duration without_answer) {
   const std::scoped_lock lock(mutex_);
   longest_gap_ = std::max(longest_gap_, in_milliseconds(without_answer));
 }
 
-void Tally::add_restores(std::uint64_t count) {
+void LoadStats::add_restores(std::uint64_t count) {
   const std::scoped_lock lock(mutex_);
   restores_ += count;
 }
 
-std::uint64_t Tally::errors() const {
+std::uint64_t LoadStats::errors() const {
   const std::scoped_lock lock(mutex_);
   return errors_;
 }
 
-double Tally::elapsed_seconds() const { return in_milliseconds(Clock::now() - start_) / 1000; }
+double LoadStats::elapsed_seconds() const { return in_milliseconds(Clock::now() - start_) / 1000; }
 
-std::string Tally::progress() const {
+std::string LoadStats::progress() const {
   const std::scoped_lock lock(mutex_);
   return fmt::format("{:.0f} s: {}, p99 {:.2f} ms, {}, {}", elapsed_seconds(),
                      counted(frames_.count(), "frame"), frames_.quantile(0.99),
                      counted(errors_, "error"), counted(restores_, "restore"));
 }
 
-void Tally::print(bool json) const {
+void LoadStats::print(bool json) const {
   const std::scoped_lock lock(mutex_);
   return json ? print_as_json() : print_as_table();
 }
 
-void Tally::print_as_json() const {
+void LoadStats::print_as_json() const {
   std::vector<std::string> operations;
   operations.reserve(rows_.size());
   for (const auto& [operation, row] : rows_) {
@@ -137,13 +137,14 @@ void Tally::print_as_json() const {
       fmt::join(operations, ",")));
 }
 
-void Tally::print_as_table() const {
+void LoadStats::print_as_table() const {
   Table table({"OPERATION", ">COUNT", ">P50 MS", ">P90 MS", ">P99 MS", ">MAX MS", "ERRORS"});
   for (const auto& [operation, row] : rows_) {
     std::vector<std::string> cells{label_of(operation), std::to_string(row.latencies.count())};
-    for (const double share : kShares) {
-      cells.push_back(
-          row.latencies.count() == 0 ? "" : fmt::format("{:.2f}", row.latencies.quantile(share)));
+    for (const double fraction : kQuantiles) {
+      cells.push_back(row.latencies.count() == 0
+                          ? ""
+                          : fmt::format("{:.2f}", row.latencies.quantile(fraction)));
     }
     cells.push_back(row.errors.empty() ? "none" : list_of(row.errors, "{1} {0}", ", "));
     table.add(std::move(cells));

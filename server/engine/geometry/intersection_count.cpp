@@ -1,4 +1,4 @@
-#include "server/engine/geometry/tangle.hpp"
+#include "server/engine/geometry/intersection_count.hpp"
 
 #include <fmt/core.h>
 
@@ -9,7 +9,7 @@
 namespace skulk {
 namespace {
 
-using Side = TangleCounter::Side;
+using Side = IntersectionCounter::Side;
 
 constexpr std::size_t kLeafSides = 8;
 constexpr std::size_t kVisitsPerPoll = 4096;
@@ -19,15 +19,15 @@ Box box_of_side(const Side& side) { return box_of({side.from, side.to}); }
 /// A bounding volume hierarchy over the sides, built by median splits and tested against itself.
 class PairFinder {
  public:
-  PairFinder(std::span<Side> sides, const Tangle& so_far, const Tangle& most,
-             const CancelCheck& cancelled)
+  PairFinder(std::span<Side> sides, const IntersectionCounts& so_far,
+             const IntersectionCounts& most, const CancelCheck& cancelled)
       : found_(so_far), most_(most), cancelled_(cancelled) {
     nodes_.push_back({sides});
     split(0);
     visit(nodes_[0], nodes_[0]);
   }
 
-  [[nodiscard]] const Tangle& found() const { return found_; }
+  [[nodiscard]] const IntersectionCounts& found() const { return found_; }
 
  private:
   struct Node {
@@ -93,15 +93,15 @@ class PairFinder {
   }
 
   std::vector<Node> nodes_;
-  Tangle found_;
-  Tangle most_;
+  IntersectionCounts found_;
+  IntersectionCounts most_;
   const CancelCheck& cancelled_;
   std::size_t visits_ = 0;
 };
 
 }  // namespace
 
-void TangleCounter::add(const Ring& ring) {
+void IntersectionCounter::add(const Ring& ring) {
   if (!is_wanted(Box::around(ring))) return;
   const std::size_t first_id = ids_;
   for (std::size_t i = 0; i < ring.size(); ++i) {
@@ -115,32 +115,34 @@ void TangleCounter::add(const Ring& ring) {
   }
 }
 
-void TangleCounter::add(const Polygon& polygon) {
+void IntersectionCounter::add(const Polygon& polygon) {
   add(polygon.outline);
   for (const Ring& hole : polygon.holes) add(hole);
 }
 
-Tangle TangleCounter::count(const Tangle& most, const CancelCheck& cancelled,
-                            const Tangle& so_far) {
+IntersectionCounts IntersectionCounter::count(const IntersectionCounts& most,
+                                              const CancelCheck& cancelled,
+                                              const IntersectionCounts& so_far) {
   return PairFinder(sides_, so_far, most, cancelled).found();
 }
 
-Tangle TangleCounter::check(const Tangle& most, std::string_view field,
-                            const CancelCheck& cancelled) {
-  const Tangle found = count(most, cancelled);
-  const auto require = [&](std::size_t Tangle::*pairs, std::string_view verb) {
+IntersectionCounts IntersectionCounter::check(const IntersectionCounts& most,
+                                              std::string_view field,
+                                              const CancelCheck& cancelled) {
+  const IntersectionCounts found = count(most, cancelled);
+  const auto require = [&](std::size_t IntersectionCounts::*pairs, std::string_view verb) {
     if (found.*pairs <= most.*pairs) return;
-    throw TooTangled(field,
-                     fmt::format("more pairs of sides {} than the limit of {}", verb, most.*pairs));
+    throw TooManyIntersections(
+        field, fmt::format("more pairs of sides {} than the limit of {}", verb, most.*pairs));
   };
-  require(&Tangle::crossings, "cross");
-  require(&Tangle::self_crossings, "cross within one ring");
-  require(&Tangle::touches, "touch");
-  require(&Tangle::close_pairs, "have boxes that meet");
+  require(&IntersectionCounts::crossings, "cross");
+  require(&IntersectionCounts::self_crossings, "cross within one ring");
+  require(&IntersectionCounts::touches, "touch");
+  require(&IntersectionCounts::close_pairs, "have boxes that meet");
   return found;
 }
 
-bool TangleCounter::is_wanted(const Box& box) const {
+bool IntersectionCounter::is_wanted(const Box& box) const {
   return windows_.empty() ||
          std::ranges::any_of(windows_, [&](const Box& window) { return window.meets(box); });
 }

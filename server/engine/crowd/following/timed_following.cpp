@@ -1,4 +1,4 @@
-#include "server/engine/crowd/following/punctuality.hpp"
+#include "server/engine/crowd/following/timed_following.hpp"
 
 #include "server/engine/path/timed/forecast_reader.hpp"
 

@@ -13,43 +13,45 @@ namespace skulk {
 
 /// Counts of side pairs, excluding neighbours in a ring. The counts can grow quadratically with the
 /// points, and they set the time and memory needed to merge outlines.
-struct Tangle {
+struct IntersectionCounts {
   std::size_t crossings = 0;
   std::size_t touches = 0;      ///< Pairs that meet without crossing.
   std::size_t close_pairs = 0;  ///< Pairs whose bounding boxes meet.
   /// The crossings that are within one ring. Each pinches the area, which costs far more.
   std::size_t self_crossings = 0;
 
-  [[nodiscard]] bool within(const Tangle& most) const {
+  [[nodiscard]] bool within(const IntersectionCounts& most) const {
     return crossings <= most.crossings && touches <= most.touches &&
            close_pairs <= most.close_pairs && self_crossings <= most.self_crossings;
   }
 
-  friend bool operator==(const Tangle&, const Tangle&) = default;
+  friend bool operator==(const IntersectionCounts&, const IntersectionCounts&) = default;
 };
 
-/// The outlines together exceed a Tangle limit; no single outline is at fault.
-class TooTangled : public LimitExceeded {
+/// The outlines together exceed a limit on intersections; no single outline is at fault.
+class TooManyIntersections : public LimitExceeded {
  public:
   using LimitExceeded::LimitExceeded;
 };
 
-/// Gathers the sides of rings, and counts their tangle.
-class TangleCounter {
+/// Gathers the sides of rings, and counts their intersections.
+class IntersectionCounter {
  public:
   /// With `windows`, which must outlive the counter, only sides whose boxes meet a window count.
-  explicit TangleCounter(std::span<const Box> windows = {}) : windows_(windows) {}
+  explicit IntersectionCounter(std::span<const Box> windows = {}) : windows_(windows) {}
 
   void add(const Ring& ring);
   void add(const Polygon& polygon);
 
   /// Adds to `so_far`, and stops as soon as the total exceeds `most`. Cost: O(n log n + close
   /// pairs) for all but contrived input.
-  [[nodiscard]] Tangle count(const Tangle& most, const CancelCheck& cancelled = {},
-                             const Tangle& so_far = {});
+  [[nodiscard]] IntersectionCounts count(const IntersectionCounts& most,
+                                         const CancelCheck& cancelled = {},
+                                         const IntersectionCounts& so_far = {});
 
-  /// Like count(), but throws TooTangled for `field` past `most`.
-  Tangle check(const Tangle& most, std::string_view field, const CancelCheck& cancelled = {});
+  /// Like count(), but throws TooManyIntersections for `field` past `most`.
+  IntersectionCounts check(const IntersectionCounts& most, std::string_view field,
+                           const CancelCheck& cancelled = {});
 
   struct Side {
     Vec2 from, to;

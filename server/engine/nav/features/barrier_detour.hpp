@@ -8,6 +8,7 @@ namespace skulk {
 /// all along it. The line must start at a free point. Points at most `depth` inside an excluded
 /// zone are moved out. Each leg is bent independently. Returns false if a small detour is not
 /// enough.
-[[nodiscard]] bool skirt(const NavQuery& nav, const Body& body, Polyline& line, double depth = 0);
+[[nodiscard]] bool bend_around_barriers(const NavQuery& nav, const Body& body, Polyline& line,
+                                        double depth = 0);
 
 }  // namespace skulk

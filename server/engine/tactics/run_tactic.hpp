@@ -29,7 +29,7 @@ struct TacticalInputs {
 ///
 /// Cost is proportional to the area nearer than the last option, or within `max_length` if there
 /// are too few options. A flee query covers twice its `max_length`.
-[[nodiscard]] TacticalAnswer advise(const TacticalInputs& inputs, const TacticalQuery& query,
-                                    const CancelCheck& cancelled);
+[[nodiscard]] TacticalAnswer run_tactic(const TacticalInputs& inputs, const TacticalQuery& query,
+                                        const CancelCheck& cancelled);
 
 }  // namespace skulk

@@ -17,7 +17,7 @@ inline bool is_point_sized(const Body& body) {
 }
 
 /// Where a walk begins or ends.
-struct End {
+struct Endpoint {
   Location place;
   Vec2 shown;  ///< The position to report: the requested point, unless the end was snapped.
   bool snapped = false;
@@ -29,7 +29,7 @@ struct OffMeshArc {
   [[nodiscard]] bool outruns() const { return cost < distance(link->from, link->to); }
 
   const Link* link = nullptr;
-  End from, to;
+  Endpoint from, to;
   double cost = 0;
 };
 
@@ -40,8 +40,8 @@ struct OffMeshArc {
 
 /// The nearest place within `reach` where the body fits. A point in the open is never moved through
 /// a wall or a shut door.
-[[nodiscard]] std::optional<End> place_end(const NavQuery& nav, const Body& body, Vec2 point,
-                                           double reach);
+[[nodiscard]] std::optional<Endpoint> snap_endpoint(const NavQuery& nav, const Body& body,
+                                                    Vec2 point, double reach);
 
 /// Appends the arcs by which an agent of this radius can take a link: none, one or two.
 void append_link_arcs(const NavQuery& nav, const Link& link, double radius,

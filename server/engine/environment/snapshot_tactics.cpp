@@ -9,7 +9,7 @@
 #include "server/engine/level/limits.hpp"
 #include "server/engine/level/predicted_visibility.hpp"
 #include "server/engine/level/validate.hpp"
-#include "server/engine/tactics/advice.hpp"
+#include "server/engine/tactics/run_tactic.hpp"
 
 namespace skulk {
 namespace {
@@ -95,7 +95,8 @@ void check_agent(const TacticalQuery& query, double now) {
 
 }  // namespace
 
-TacticalAnswer Snapshot::advise(const TacticalQuery& query, const CancelCheck& cancelled) const {
+TacticalAnswer Snapshot::run_tactic(const TacticalQuery& query,
+                                    const CancelCheck& cancelled) const {
   check_agent(query, revision_.time);
   const Vec2 origin = level().origin();
   Frame frame(origin);
@@ -124,9 +125,9 @@ TacticalAnswer Snapshot::advise(const TacticalQuery& query, const CancelCheck& c
   TacticalAnswer answer =
       in_context(*visibility, query.profile, query.radius, [&](QueryContext context) {
         context.bodies = bodies;
-        return skulk::advise({context, ahead.moving.get(), revision_.time, look, measure,
-                              level_state().disc_anywhere(observer_filter.stance, 0).occluders},
-                             local, cancelled);
+        return skulk::run_tactic({context, ahead.moving.get(), revision_.time, look, measure,
+                                  level_state().disc_anywhere(observer_filter.stance, 0).occluders},
+                                 local, cancelled);
       });
   for (TacticalOption& option : answer.options) frame.leave(option.path);
   return answer;

@@ -14,10 +14,11 @@ namespace skulk {
 [[nodiscard]] bool avoids_exposure(const Agent& agent);
 
 /// Whether the end or the middle of a move is more visible than the agent's position.
-[[nodiscard]] bool lighter(const Agent& agent, Vec2 to);
+[[nodiscard]] bool is_more_visible(const Agent& agent, Vec2 to);
 
-/// Adds half-planes that keep an agent from straying further towards nearby views than `wish` does.
-void add_shade_limits(const Agent& agent, Vec2 wish, std::vector<HalfPlane>& planes);
+/// Adds half-planes that keep an agent from straying further towards nearby views than
+/// `desired_velocity` does.
+void add_exposure_limits(const Agent& agent, Vec2 desired_velocity, std::vector<HalfPlane>& planes);
 
 /// Adds half-planes that keep an agent, for `seconds`, out of the views that its path avoids. Uses
 /// the exact views, as perception does, and on a timed path the forecast for `time`. Returns the

@@ -1,4 +1,4 @@
-#include "server/engine/nav/features/ends.hpp"
+#include "server/engine/nav/features/endpoints.hpp"
 
 #include "server/engine/geometry/margin.hpp"
 
@@ -34,9 +34,10 @@ std::optional<Location> nearest_fit(const NavQuery& nav, const Body& body, Vec2 
   return best;
 }
 
-std::optional<End> place_end(const NavQuery& nav, const Body& body, Vec2 point, double reach) {
+std::optional<Endpoint> snap_endpoint(const NavQuery& nav, const Body& body, Vec2 point,
+                                      double reach) {
   std::optional<Location> free = nav.map().locate(point);
-  if (free && nav.fits(*free, body)) return End{*free, point};
+  if (free && nav.fits(*free, body)) return Endpoint{*free, point};
 
   // A point where two walls touch belongs to the side towards +x and +y.
   const double step = nav.map().axis().step();
@@ -44,13 +45,13 @@ std::optional<End> place_end(const NavQuery& nav, const Body& body, Vec2 point, 
   if (!free || nav.clearance(point, point, speck.least) < speck.least) {
     free = nearest_fit(nav, speck, point + Vec2{step, step} / 8, kNoMove * step);
   }
-  if (free && nav.fits(*free, body)) return End{*free, point};
+  if (free && nav.fits(*free, body)) return Endpoint{*free, point};
 
   const auto place = nearest_fit(nav, body, point, reach + 2 * step, [&](const Location& fit) {
     return !free || !nav.parted(free->point, fit.point);
   });
   if (!place) return std::nullopt;
-  return End{*place, place->point, true};
+  return Endpoint{*place, place->point, true};
 }
 
 void append_link_arcs(const NavQuery& nav, const Link& link, double radius,
@@ -58,8 +59,8 @@ void append_link_arcs(const NavQuery& nav, const Link& link, double radius,
   const double cost = nav.link_price(link);
   if (radius > link.max_radius || cost == kInfinity) return;
   const Body body = nav.map().body(radius);
-  const auto from = place_end(nav, body, link.from, 2 * radius);
-  const auto to = place_end(nav, body, link.to, 2 * radius);
+  const auto from = snap_endpoint(nav, body, link.from, 2 * radius);
+  const auto to = snap_endpoint(nav, body, link.to, 2 * radius);
   if (!from || !to) return;
   link_arcs.push_back({&link, *from, *to, cost});
   if (!link.one_way) link_arcs.push_back({&link, *to, *from, cost});

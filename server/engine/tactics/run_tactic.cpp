@@ -1,16 +1,16 @@
-#include "server/engine/tactics/advice.hpp"
+#include "server/engine/tactics/run_tactic.hpp"
 
 #include "server/engine/tactics/questions.hpp"
 
 namespace skulk {
 
-TacticalAnswer advise(const TacticalInputs& inputs, const TacticalQuery& query,
-                      const CancelCheck& cancelled) {
+TacticalAnswer run_tactic(const TacticalInputs& inputs, const TacticalQuery& query,
+                          const CancelCheck& cancelled) {
   throw_if_cancelled(cancelled);
   const QueryContext& context = inputs.context;
-  const std::optional<End> start =
-      place_end(context.nav, context.corridors.body(query.radius), query.start,
-                query.snap_distance.value_or(2 * query.radius));
+  const std::optional<Endpoint> start =
+      snap_endpoint(context.nav, context.corridors.body(query.radius), query.start,
+                    query.snap_distance.value_or(2 * query.radius));
   if (!start) return {TacticalStatus::kStartBlocked};
   const tactics::TacticalContext tactical(inputs, query, *start, cancelled);
   TacticalAnswer answer = std::visit(

@@ -1,4 +1,4 @@
-#include "server/engine/nav/features/skirt.hpp"
+#include "server/engine/nav/features/barrier_detour.hpp"
 
 #include <algorithm>
 #include <array>
@@ -49,8 +49,8 @@ std::optional<Vec2> rough_joint(const Segment& leg, const Segment& wall, double 
   const bool first = leg.squared_distance(wall.from) < leg.squared_distance(wall.to);
   const Vec2 tip = first ? wall.from : wall.to;
   if (!leg.crosses(wall)) {
-    const double share = leg.share_nearest(tip);
-    return lerp(leg.from, leg.to, share > 0 && share < 1 ? share : 0.5);
+    const double fraction = leg.nearest_fraction(tip);
+    return lerp(leg.from, leg.to, fraction > 0 && fraction < 1 ? fraction : 0.5);
   }
   if (leg.squared_distance(tip) > squared(leg.to - leg.from)) return std::nullopt;
   return tip + unit(tip - (first ? wall.to : wall.from)) * (radius / 2);
@@ -76,7 +76,7 @@ bool append_bent(const NavQuery& nav, const Body& body, Vec2 end, int bends, Pol
 
 }  // namespace
 
-bool skirt(const NavQuery& nav, const Body& body, Polyline& line, double depth) {
+bool bend_around_barriers(const NavQuery& nav, const Body& body, Polyline& line, double depth) {
   thread_local Polyline bent;
   bent.clear();
   for (const Vec2 point : line) {

@@ -13,7 +13,7 @@ using testing::EndsWith;
 using testing::StrEq;
 using testing::ThrowsMessage;
 
-constexpr Tangle kAnyTangle{SIZE_MAX, SIZE_MAX, SIZE_MAX, SIZE_MAX};
+constexpr IntersectionCounts kNoLimits{SIZE_MAX, SIZE_MAX, SIZE_MAX, SIZE_MAX};
 const std::string kCrossLimit = "more pairs of sides cross than the limit of 500000";
 const std::string kRingLimit = "more pairs of sides cross within one ring than the limit of 10000";
 
@@ -38,7 +38,7 @@ std::vector<Obstacle> grid_of_bars(int count) {
   return bars;
 }
 
-Tangle tangle_by_brute_force(const std::vector<Ring>& rings) {
+IntersectionCounts count_by_brute_force(const std::vector<Ring>& rings) {
   struct Edge {
     Segment line;
     std::size_t ring, at, ring_size;
@@ -52,45 +52,45 @@ Tangle tangle_by_brute_force(const std::vector<Ring>& rings) {
       edges.push_back({{ring[i], ring[(i + 1) % n]}, r, i, n});
     }
   }
-  Tangle tangle;
+  IntersectionCounts intersections;
   for (const Edge& a : edges) {
     for (const Edge& b : std::span(edges).subspan(&a - edges.data() + 1)) {
       if (a.ring == b.ring && (b.at - a.at == 1 || b.at - a.at == a.ring_size - 1)) continue;
       if (!box_of(a.line).meets(box_of(b.line))) continue;
-      ++tangle.close_pairs;
+      ++intersections.close_pairs;
       if (a.line.squared_distance(b.line) > 1e-20) continue;
-      ++(a.line.crosses(b.line) ? tangle.crossings : tangle.touches);
-      if (a.ring == b.ring && a.line.crosses(b.line)) ++tangle.self_crossings;
+      ++(a.line.crosses(b.line) ? intersections.crossings : intersections.touches);
+      if (a.ring == b.ring && a.line.crosses(b.line)) ++intersections.self_crossings;
     }
   }
-  return tangle;
+  return intersections;
 }
 
-TEST(Tangle, IsWhatTryingEveryPairFinds) {
+TEST(IntersectionCounts, IsWhatTryingEveryPairFinds) {
   for (std::uint32_t seed = 0; seed < seeds(40); ++seed) {
     Random random(seed);
     std::vector<Ring> rings(1 + random.below(30));
-    TangleCounter counter;
+    IntersectionCounter counter;
     for (Ring& ring : rings) {
       const Vec2 corner{1.0 * random.below(20), 1.0 * random.below(20)};
       ring.resize(3 + random.below(6));
       for (Vec2& point : ring) point = corner + Vec2{1.0 * random.below(6), 1.0 * random.below(6)};
       counter.add(ring);
     }
-    EXPECT_EQ(counter.count(kAnyTangle), tangle_by_brute_force(rings)) << "seed " << seed;
+    EXPECT_EQ(counter.count(kNoLimits), count_by_brute_force(rings)) << "seed " << seed;
   }
 }
 
-TEST(Tangle, IsCountedNoFurtherThanItsLimitAndCanBeCancelled) {
-  TangleCounter counter;
+TEST(IntersectionCounts, IsCountedNoFurtherThanItsLimitAndCanBeCancelled) {
+  IntersectionCounter counter;
   counter.add(star_polygon(20'001, 10'000));
   EXPECT_THAT(counter.count({1000, SIZE_MAX, SIZE_MAX, SIZE_MAX}).crossings,
               testing::AllOf(testing::Gt(1000), testing::Lt(1100)));
-  EXPECT_THROW(std::ignore = counter.count(kAnyTangle, [] { return true; }), Cancelled);
+  EXPECT_THROW(std::ignore = counter.count(kNoLimits, [] { return true; }), Cancelled);
 }
 
-TEST(Tangle, NamesTheLimitThatIsPassed) {
-  TangleCounter counter;
+TEST(IntersectionCounts, NamesTheLimitThatIsPassed) {
+  IntersectionCounter counter;
   for (int i = 0; i < 9; ++i) counter.add(block(0, 0, 1, 1).shape);
   EXPECT_THAT(
       [&] {
@@ -104,7 +104,7 @@ TEST(Tangle, NamesTheLimitThatIsPassed) {
       ThrowsMessage<LimitExceeded>(EndsWith("have boxes that meet than the limit of 99")));
 }
 
-TEST(TangledInput, IsRefusedAsALevel) {
+TEST(TooManyCrossings, IsRefusedAsALevel) {
   const Obstacle holed{{block(0, 0, 9, 9).shape.outline, {star_polygon(5001, 2500).outline}}};
   const auto expect_refused = [](const std::vector<Obstacle>& obstacles, const std::string& limit) {
     EXPECT_THAT([&] { Level{room(obstacles)}; },
@@ -115,7 +115,7 @@ TEST(TangledInput, IsRefusedAsALevel) {
   expect_refused({holed}, kRingLimit);
 }
 
-TEST(TangledInput, IsRefusedAsAnEditAndNothingChanges) {
+TEST(TooManyCrossings, IsRefusedAsAnEditAndNothingChanges) {
   const auto environment = environment_of(room());
   const auto expect_refused = [&](const LevelChanges& changes, const std::string& message) {
     EXPECT_THAT([&] { environment->update(changes, {}); },
@@ -128,7 +128,7 @@ TEST(TangledInput, IsRefusedAsAnEditAndNothingChanges) {
   EXPECT_EQ(environment->snapshot()->revision().change, 1);
 }
 
-TEST(TangledInput, IsLeftOutOfAFrameWhoseRemovalsStillApply) {
+TEST(TooManyCrossings, IsLeftOutOfAFrameWhoseRemovalsStillApply) {
   LevelSpec level = room({block(1, 1, 2, 2)});
   level.obstacles[0].id = "crate";
   std::vector<RefusedChange> refused;
@@ -139,7 +139,7 @@ TEST(TangledInput, IsLeftOutOfAFrameWhoseRemovalsStillApply) {
   EXPECT_EQ(refused[7].fault.message(), "set_obstacles[7]: obstacles: " + kCrossLimit);
 }
 
-TEST(TangledInput, IsRefusedAsZones) {
+TEST(TooManyCrossings, IsRefusedAsZones) {
   Features features;
   for (const Obstacle& bar : grid_of_bars(3000)) features.zones.push_back({bar.id, bar.shape});
   const auto level = std::make_shared<const Level>(room());
@@ -149,7 +149,7 @@ TEST(TangledInput, IsRefusedAsZones) {
 
 // Or a level that was stored could not be built again. These stars lie far out of bounds, where
 // they cost nothing to merge.
-TEST(TangledInput, CannotGatherOverSeveralEdits) {
+TEST(TooManyCrossings, CannotGatherOverSeveralEdits) {
   const auto environment = environment_of(room());
   const auto put_star = [&](const std::string& id, double x) {
     environment->update({.set_obstacles = {{.shape = star_polygon(101, 40, {x, 0}), .id = id}}},

@@ -8,13 +8,13 @@
 namespace skulk {
 
 /// A part of a segment, as fractions of its length.
-struct Stretch {
+struct Interval {
   double from = 0;
   double to = 0;
 
   [[nodiscard]] bool empty() const { return from >= to; }
 
-  /// Clips the stretch to where a linear function, `first` at 0 and `last` at 1, is not negative.
+  /// Clips the interval to where a linear function, `first` at 0 and `last` at 1, is not negative.
   void keep_positive(double first, double last) {
     if (first < 0 && last < 0) {
       to = from;
@@ -27,7 +27,7 @@ struct Stretch {
 };
 
 /// The part of the segment from `a` to `b` within `reach` of the origin.
-inline Stretch within_reach(Vec2 a, Vec2 b, double reach) {
+inline Interval within_reach(Vec2 a, Vec2 b, double reach) {
   if (std::max(squared(a), squared(b)) <= squared(reach)) return {0, 1};
   const Vec2 along = b - a;
   const double size = squared(along);

@@ -10,7 +10,7 @@ namespace skulk::sdk {
 
 /// Tracks whether a handle made every change that it has seen, and so can confirm the observers.
 /// Another client's changes show as revisions that the handle did not make. Not thread-safe.
-class Authorship {
+class SoleWriterTracker {
  public:
   /// Starts a new epoch at `first`. Unresolved doubt carries over.
   void begin(const v1::Revision& first) {

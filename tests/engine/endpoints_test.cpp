@@ -10,7 +10,7 @@ void expect_at(Vec2 point, Vec2 expected) {
   EXPECT_LT(distance(point, expected), 1e-4) << point.x << ", " << point.y;
 }
 
-TEST(Ends, AnEndInAWallsMarginOrJustInsideItSnapsOutAndSaysSo) {
+TEST(Endpoints, AnEndInAWallsMarginOrJustInsideItSnapsOutAndSaysSo) {
   const SnapshotPtr snapshot = snapshot_of(room({block(4, 4, 6, 6)}));
   for (const double x : {3.8, 4.0, 4.1}) {
     const Path out = snapshot->plan({.start = {x, 5}, .goal = {1, 5}, .radius = 0.5});
@@ -24,7 +24,7 @@ TEST(Ends, AnEndInAWallsMarginOrJustInsideItSnapsOutAndSaysSo) {
   }
 }
 
-TEST(Ends, AnEndWhereTheBodyJustFitsStaysBitForBit) {
+TEST(Endpoints, AnEndWhereTheBodyJustFitsStaysBitForBit) {
   const SnapshotPtr snapshot = snapshot_of(room({block(4.1, 4, 6, 6)}));
   const Path body = snapshot->plan({.start = {3.6, 5}, .goal = {0.5, 0.5}, .radius = 0.5});
   EXPECT_EQ(body.points, (Polyline{{3.6, 5}, {0.5, 0.5}}));
@@ -34,7 +34,7 @@ TEST(Ends, AnEndWhereTheBodyJustFitsStaysBitForBit) {
                point.goal_snapped);
 }
 
-TEST(Ends, SnappingNeverCrossesAWall) {
+TEST(Endpoints, SnappingNeverCrossesAWall) {
   const SnapshotPtr thin = snapshot_of(room({block(5, 0, 5.1, 10)}));
   EXPECT_EQ(thin->plan({.start = {4.9, 5}, .goal = {9, 5}, .radius = 0.5}).status,
             PathStatus::kUnreachable);
@@ -44,7 +44,7 @@ TEST(Ends, SnappingNeverCrossesAWall) {
             PathStatus::kStartBlocked);
 }
 
-TEST(Ends, AnEndBeyondTheSnapDistanceIsBlocked) {
+TEST(Endpoints, AnEndBeyondTheSnapDistanceIsBlocked) {
   const SnapshotPtr snapshot = snapshot_of(room({block(2, 2, 8, 8)}));
   EXPECT_EQ(snapshot->plan({.start = {5, 5}, .goal = {1, 1}, .radius = 0.5}).status,
             PathStatus::kStartBlocked);
@@ -60,13 +60,13 @@ TEST(Ends, AnEndBeyondTheSnapDistanceIsBlocked) {
   EXPECT_EQ(snapshot->plan(query).status, PathStatus::kFound);
 }
 
-TEST(Ends, APointWhereTwoWallsTouchBelongsToTheSideOfGreaterCoordinates) {
+TEST(Endpoints, APointWhereTwoWallsTouchBelongsToTheSideOfGreaterCoordinates) {
   const SnapshotPtr snapshot = snapshot_of(room({block(0, 5, 5, 10), block(5, 0, 10, 5)}));
   EXPECT_EQ(snapshot->plan({.start = {5, 5}, .goal = {9, 9}}).status, PathStatus::kFound);
   EXPECT_EQ(snapshot->plan({.start = {5, 5}, .goal = {1, 1}}).status, PathStatus::kUnreachable);
 }
 
-TEST(Ends, APartialPathEndsAtTheReachablePointNearestTheGoal) {
+TEST(Endpoints, APartialPathEndsAtTheReachablePointNearestTheGoal) {
   const SnapshotPtr snapshot = snapshot_of(room({block(5, 0, 8, 10)}));
   for (const Vec2 start : {Vec2{1, 2}, Vec2{4.5, 5}}) {
     for (const Vec2 goal : {Vec2{9, 5}, Vec2{6.5, 5}, Vec2{500, 5}}) {
@@ -78,7 +78,7 @@ TEST(Ends, APartialPathEndsAtTheReachablePointNearestTheGoal) {
   }
 }
 
-TEST(Ends, NoPointThatCanBeReachedIsNearerTheGoalThanAPartialPathsEnd) {
+TEST(Endpoints, NoPointThatCanBeReachedIsNearerTheGoalThanAPartialPathsEnd) {
   int partial = 0;
   for (std::uint32_t seed = 0; seed < seeds(15); ++seed) {
     SCOPED_TRACE(seed);
@@ -102,7 +102,7 @@ TEST(Ends, NoPointThatCanBeReachedIsNearerTheGoalThanAPartialPathsEnd) {
   EXPECT_GE(partial, 4);
 }
 
-TEST(Ends, APathFromAPlaceToItselfIsThatPoint) {
+TEST(Endpoints, APathFromAPlaceToItselfIsThatPoint) {
   const Path path = snapshot_of(room())->plan({.start = {2, 3}, .goal = {2, 3}, .radius = 0.5});
   EXPECT_EQ(path.status, PathStatus::kFound);
   EXPECT_EQ(path.points, (Polyline{{2, 3}}));

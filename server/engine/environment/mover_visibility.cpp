@@ -1,4 +1,4 @@
-#include "server/engine/environment/encounter.hpp"
+#include "server/engine/environment/mover_visibility.hpp"
 
 #include <algorithm>
 
@@ -12,19 +12,19 @@ namespace {
 /// cone's edge is close to a parabola in time.
 constexpr double kMostDegreesPerPart = 10;
 
-using Shares = std::vector<double>;
+using Fractions = std::vector<double>;
 
 /// `ray` leads from the eye to the agent.
-double mean_visibility(const Observer& observer, const Segment& ray, Stretch stretch,
+double mean_visibility(const Observer& observer, const Segment& ray, Interval interval,
                        double radius) {
-  const double size = distance(ray.from, ray.to) * (stretch.to - stretch.from);
-  const double away = length(lerp(ray.from, ray.to, (stretch.from + stretch.to) / 2));
-  return size > 1e-4 * away ? exposure_along(observer, ray, stretch, radius) / size
+  const double size = distance(ray.from, ray.to) * (interval.to - interval.from);
+  const double away = length(lerp(ray.from, ray.to, (interval.from + interval.to) / 2));
+  return size > 1e-4 * away ? exposure_along(observer, ray, interval, radius) / size
                             : visibility_at(observer, away, radius);
 }
 
 /// Appends the roots of a x^2 + b x + c that lie between 0 and 1.
-void add_roots(double a, double b, double c, Shares& cuts) {
+void add_roots(double a, double b, double c, Fractions& cuts) {
   const double spread = squared(b) - 4 * a * c;
   if (spread < 0) return;
   const double q = -(b + std::copysign(std::sqrt(spread), b)) / 2;
@@ -34,7 +34,7 @@ void add_roots(double a, double b, double c, Shares& cuts) {
 }
 
 /// Appends the roots between 0 and 1 of a function that is nearly a parabola.
-void add_roots(const auto& function, Shares& cuts) {
+void add_roots(const auto& function, Fractions& cuts) {
   const double first = function(0.0);
   const double last = function(1.0);
   const double bend = 2 * (first + last) - 4 * function(0.5);
@@ -53,14 +53,14 @@ void add_roots(const auto& function, Shares& cuts) {
 }
 
 /// Splits the intervals at `cuts`, and keeps the pieces at whose midpoint `holds` is true.
-void sift(std::vector<Stretch>& stretches, Shares& cuts, const auto& holds) {
+void sift(std::vector<Interval>& intervals, Fractions& cuts, const auto& holds) {
   cuts.push_back(1);
   std::ranges::sort(cuts);
-  std::vector<Stretch> kept;
-  for (const Stretch stretch : stretches) {
-    double from = stretch.from;
+  std::vector<Interval> kept;
+  for (const Interval interval : intervals) {
+    double from = interval.from;
     for (const double cut : cuts) {
-      const double to = std::min(cut, stretch.to);
+      const double to = std::min(cut, interval.to);
       if (to <= from) continue;
       if (holds((from + to) / 2)) {
         if (kept.empty() || kept.back().to != from) kept.push_back({from});
@@ -69,23 +69,23 @@ void sift(std::vector<Stretch>& stretches, Shares& cuts, const auto& holds) {
       from = to;
     }
   }
-  stretches = std::move(kept);
+  intervals = std::move(kept);
 }
 
 }  // namespace
 
 void add_glimpses(const View& view, const SightDisc& disc, const Stride& stride,
                   std::vector<Glimpse>& glimpses) {
-  thread_local std::vector<Stretch> seen;
+  thread_local std::vector<Interval> seen;
   BodyView(view, disc).find_seen(stride.line, seen);
   const Segment ray{stride.line.from - view.eye(), stride.line.to - view.eye()};
-  for (const Stretch stretch : seen) {
-    glimpses.push_back({stretch, mean_visibility(view.observer(), ray, stretch, disc.radius)});
+  for (const Interval interval : seen) {
+    glimpses.push_back({interval, mean_visibility(view.observer(), ray, interval, disc.radius)});
   }
 }
 
-Encounter::Encounter(const Mover& mover, const LevelState& level_state, Stance stance,
-                     const SightDisc& disc)
+MoverVisibility::MoverVisibility(const Mover& mover, const LevelState& level_state, Stance stance,
+                                 const SightDisc& disc)
     : mover_(mover), level_state_(level_state), stance_(stance), disc_(disc) {
   const Level& level = *level_state.level();
   Vec2 last = mover.patrol.keyframes.front().position;
@@ -100,13 +100,13 @@ Encounter::Encounter(const Mover& mover, const LevelState& level_state, Stance s
   reach_ = reach_.grown(mover.observer.range + disc.radius);
 }
 
-Vec2 Encounter::eye_at(Vec2 position) const {
+Vec2 MoverVisibility::eye_at(Vec2 position) const {
   const Level& level = *level_state_.level();
   if (all_round_ && all_round_->observer().position == position) return all_round_->eye();
   return level.sight(stance_).eye_at(position - level.origin(), kInfinity)->point;
 }
 
-double Encounter::part_end(const Stride& stride, double time) const {
+double MoverVisibility::part_end(const Stride& stride, double time) const {
   const double end = std::min(mover_.next_change(time), stride.to_time);
   const Keyframe first = mover_.patrol.pose_at(time);
   // Sample halfway, since a looping patrol may teleport at its end.
@@ -125,7 +125,7 @@ double Encounter::part_end(const Stride& stride, double time) const {
                    : end;
 }
 
-void Encounter::add_glimpses(const Stride& part, std::vector<Glimpse>& glimpses) {
+void MoverVisibility::add_glimpses(const Stride& part, std::vector<Glimpse>& glimpses) {
   // The pose changes linearly within the part, but may jump at either end.
   const Keyframe early = mover_.patrol.pose_at(part.time(0.25));
   const Keyframe late = mover_.patrol.pose_at(part.time(0.75));
@@ -137,35 +137,35 @@ void Encounter::add_glimpses(const Stride& part, std::vector<Glimpse>& glimpses)
   const Segment eyes{eye_at(lerp(early.position, late.position, -0.5)),
                      eye_at(lerp(early.position, late.position, 1.5))};
   const Segment ray{part.line.from - eyes.from, part.line.to - eyes.to};
-  std::vector<Stretch> seen;
+  std::vector<Interval> seen;
   if (within_reach(ray.from, ray.to, mover_.observer.range + disc_.radius).empty()) return;
   if (stands) {
     BodyView(*all_round_, disc_).find_seen(part.line, seen);
     if (seen.empty()) return;
     all_round_->find_seen(part.line, seen);
-  } else if (const Stretch near = within_reach(ray.from, ray.to, mover_.observer.range);
+  } else if (const Interval near = within_reach(ray.from, ray.to, mover_.observer.range);
              !near.empty()) {
     seen.push_back(near);
   }
   const double turn = std::remainder(late.heading_degrees - early.heading_degrees, 360);
   if (!seen.empty() && mover_.fov_at(part.from_time) < 360) {
-    const auto heading = [&](double share) {
-      return radians(early.heading_degrees + turn * (2 * share - 0.5));
+    const auto heading = [&](double fraction) {
+      return radians(early.heading_degrees + turn * (2 * fraction - 0.5));
     };
-    const auto half_fov = [&](double share) {
-      return radians(mover_.fov_at(part.time(share)) / 2);
+    const auto half_fov = [&](double fraction) {
+      return radians(mover_.fov_at(part.time(fraction)) / 2);
     };
-    Shares cuts;
+    Fractions cuts;
     for (const double hand : {-1, 1}) {
-      const auto side_of_edge = [&](double share) {
-        return cross(direction(heading(share) + hand * half_fov(share)),
-                     lerp(ray.from, ray.to, share));
+      const auto side_of_edge = [&](double fraction) {
+        return cross(direction(heading(fraction) + hand * half_fov(fraction)),
+                     lerp(ray.from, ray.to, fraction));
       };
       add_roots(side_of_edge, cuts);
     }
-    sift(seen, cuts, [&](double share) {
-      return std::abs(angle_between(direction(heading(share)), lerp(ray.from, ray.to, share))) <=
-             half_fov(share);
+    sift(seen, cuts, [&](double fraction) {
+      return std::abs(angle_between(direction(heading(fraction)),
+                                    lerp(ray.from, ray.to, fraction))) <= half_fov(fraction);
     });
   }
   if (!seen.empty() && !stands) keep_unblocked(part, eyes, seen);
@@ -178,15 +178,15 @@ void Encounter::add_glimpses(const Stride& part, std::vector<Glimpse>& glimpses)
                         radians(swing) * away;
     add_rim_glimpses(part, pace, stands, seen);
   }
-  for (const Stretch stretch : seen) {
-    glimpses.push_back({stretch, mean_visibility(mover_.observer, ray, stretch, disc_.radius)});
+  for (const Interval interval : seen) {
+    glimpses.push_back({interval, mean_visibility(mover_.observer, ray, interval, disc_.radius)});
   }
 }
 
-double Encounter::gap_at(const Stride& part, double share, bool stands) const {
-  share = std::clamp(share, 1e-6, 1 - 1e-6);  // A pose may jump at either end.
-  const Vec2 center = part.point(share);
-  const double time = part.time(share);
+double MoverVisibility::gap_at(const Stride& part, double fraction, bool stands) const {
+  fraction = std::clamp(fraction, 1e-6, 1 - 1e-6);  // A pose may jump at either end.
+  const Vec2 center = part.point(fraction);
+  const double time = part.time(fraction);
   const Keyframe pose = mover_.patrol.pose_at(time);
   const Vec2 ray = center - eye_at(pose.position);
   const double fov = mover_.fov_at(time);
@@ -210,47 +210,49 @@ double Encounter::gap_at(const Stride& part, double share, bool stands) const {
 }
 
 // Bisects each interval until the gaps at its ends rule out a change, or locate the change.
-void Encounter::add_rim_glimpses(const Stride& part, double pace, bool stands,
-                                 std::vector<Stretch>& seen) const {
+void MoverVisibility::add_rim_glimpses(const Stride& part, double pace, bool stands,
+                                       std::vector<Interval>& seen) const {
   constexpr double kLongestSeen = 1.0 / 4;
   constexpr double kShortestGlimpse = 1.0 / 128;
   constexpr double kTolerance = 1.0 / 4096;
   struct Sample {
-    double share, gap;
+    double fraction, gap;
   };
-  std::vector<Stretch> all;
+  std::vector<Interval> all;
   const auto add = [&](double from, double to) {
     if (all.empty() || all.back().to != from) all.push_back({from});
     all.back().to = to;
   };
-  const auto sample = [&](double share) { return Sample{share, gap_at(part, share, stands)}; };
+  const auto sample = [&](double fraction) {
+    return Sample{fraction, gap_at(part, fraction, stands)};
+  };
   const auto scan = [&](const auto& self, Sample a, Sample b) -> void {
-    const double width = b.share - a.share;
+    const double width = b.fraction - a.fraction;
     const int ends_seen = static_cast<int>(a.gap < 0) + static_cast<int>(b.gap < 0);
     if (ends_seen == 0 && (a.gap + b.gap >= pace * width || width <= kShortestGlimpse)) return;
-    if (ends_seen == 2 && width <= kLongestSeen) return add(a.share, b.share);
+    if (ends_seen == 2 && width <= kLongestSeen) return add(a.fraction, b.fraction);
     if (width <= kTolerance) {
-      if (a.gap < 0) add(a.share, b.share);
+      if (a.gap < 0) add(a.fraction, b.fraction);
       return;
     }
-    const Sample middle = sample(a.share + width / 2);
+    const Sample middle = sample(a.fraction + width / 2);
     self(self, a, middle);
     self(self, middle, b);
   };
   double from = 0;
-  for (const Stretch stretch : seen) {
-    if (stretch.from > from)
-      scan(scan, from > 0 ? Sample{from, -1} : sample(0), {stretch.from, -1});
-    add(stretch.from, stretch.to);
-    from = stretch.to;
+  for (const Interval interval : seen) {
+    if (interval.from > from)
+      scan(scan, from > 0 ? Sample{from, -1} : sample(0), {interval.from, -1});
+    add(interval.from, interval.to);
+    from = interval.to;
   }
   if (from < 1) scan(scan, from > 0 ? Sample{from, -1} : sample(0), sample(1));
   seen = std::move(all);
 }
 
 // Line of sight changes only when it sweeps over a corner, or the eye or the agent crosses a wall.
-void Encounter::keep_unblocked(const Stride& part, const Segment& eyes,
-                               std::vector<Stretch>& stretches) {
+void MoverVisibility::keep_unblocked(const Stride& part, const Segment& eyes,
+                                     std::vector<Interval>& intervals) {
   const Vec2 eye_way = eyes.to - eyes.from;
   const Vec2 agent_way = part.line.to - part.line.from;
   const Segment middle{lerp(eyes.from, eyes.to, 0.5), part.point(0.5)};
@@ -262,7 +264,7 @@ void Encounter::keep_unblocked(const Stride& part, const Segment& eyes,
     if (line->is_door) near.push_back(line->segment);
   }
 
-  Shares cuts;
+  Fractions cuts;
   for (const Segment& wall : near) {
     for (const Vec2 corner : {wall.from, wall.to}) {
       const Vec2 eye = eyes.from - corner;
@@ -276,9 +278,9 @@ void Encounter::keep_unblocked(const Stride& part, const Segment& eyes,
     }
   }
   const Vec2 origin = level_state_.level()->origin();
-  sift(stretches, cuts, [&](double share) {
-    const Vec2 eye = eye_at(mover_.patrol.pose_at(part.time(share)).position);
-    return !level_state_.sight_ray(eye + origin, part.point(share) + origin, stance_).hit;
+  sift(intervals, cuts, [&](double fraction) {
+    const Vec2 eye = eye_at(mover_.patrol.pose_at(part.time(fraction)).position);
+    return !level_state_.sight_ray(eye + origin, part.point(fraction) + origin, stance_).hit;
   });
 }
 

@@ -13,16 +13,18 @@ struct Stride {
   Segment line;
   double from_time = 0, to_time = 0;
 
-  [[nodiscard]] Vec2 point(double share) const { return lerp(line.from, line.to, share); }
-  [[nodiscard]] double time(double share) const { return std::lerp(from_time, to_time, share); }
-  [[nodiscard]] Stride part(Stretch stretch) const {
-    return {{point(stretch.from), point(stretch.to)}, time(stretch.from), time(stretch.to)};
+  [[nodiscard]] Vec2 point(double fraction) const { return lerp(line.from, line.to, fraction); }
+  [[nodiscard]] double time(double fraction) const {
+    return std::lerp(from_time, to_time, fraction);
+  }
+  [[nodiscard]] Stride part(Interval interval) const {
+    return {{point(interval.from), point(interval.to)}, time(interval.from), time(interval.to)};
   }
 };
 
 /// A part of a stride that is seen, with its mean visibility.
 struct Glimpse {
-  Stretch stretch;
+  Interval interval;
   double visibility = 0;
 };
 
@@ -31,10 +33,10 @@ void add_glimpses(const View& view, const SightDisc& disc, const Stride& stride,
                   std::vector<Glimpse>& glimpses);
 
 /// Works out when one moving observer sees a moving agent.
-class Encounter {
+class MoverVisibility {
  public:
-  Encounter(const Mover& mover, const LevelState& level_state, Stance stance,
-            const SightDisc& disc);
+  MoverVisibility(const Mover& mover, const LevelState& level_state, Stance stance,
+                  const SightDisc& disc);
 
   /// A box round everything that the observer ever sees.
   [[nodiscard]] const Box& reach() const { return reach_; }
@@ -47,15 +49,15 @@ class Encounter {
  private:
   [[nodiscard]] Vec2 eye_at(Vec2 position) const;
   /// Keeps only the intervals in which no wall or shut door is between the eye and the agent.
-  void keep_unblocked(const Stride& part, const Segment& eyes, std::vector<Stretch>& stretches);
+  void keep_unblocked(const Stride& part, const Segment& eyes, std::vector<Interval>& intervals);
 
   /// The distance from the agent's disc to the view at one moment. Below 0 if the disc is seen.
   /// Exact up to the disc's radius, and a lower bound beyond that.
-  [[nodiscard]] double gap_at(const Stride& part, double share, bool stands) const;
+  [[nodiscard]] double gap_at(const Stride& part, double fraction, bool stands) const;
   /// Extends `seen` from the intervals in which the disc's centre is seen to those in which any of
   /// the disc is. `pace` bounds how far the disc and the view can close over the whole part.
   void add_rim_glimpses(const Stride& part, double pace, bool stands,
-                        std::vector<Stretch>& seen) const;
+                        std::vector<Interval>& seen) const;
 
   const Mover& mover_;
   const LevelState& level_state_;

@@ -10,20 +10,20 @@
 namespace skulk::cli::analysis {
 
 /// The infiltrators' `risk_loving`. Unset: they take the shortest path, with no tree.
-using Attitude = std::optional<double>;
+using RiskSetting = std::optional<double>;
 
 /// A scenario's crowd, split into the infiltrators and everyone else.
-class Cast {
+class InfiltrationSetup {
  public:
   /// Without `ids`, the infiltrators are the agents whose tree is "infiltrator". Throws BadInput if
   /// there are none, or if one is unknown, has no goal or is no watcher's enemy.
-  Cast(const v1::Scenario& scenario, const std::vector<std::string>& ids);
+  InfiltrationSetup(const v1::Scenario& scenario, const std::vector<std::string>& ids);
 
   /// The changes that replace any crowd with everyone but the infiltrators.
   [[nodiscard]] const v1::CrowdChanges& residents() const { return residents_; }
-  /// The changes that add the infiltrators. If `attitude` is set, an infiltrator without a tree
+  /// The changes that add the infiltrators. If `risk` is set, an infiltrator without a tree
   /// gets "infiltrator".
-  [[nodiscard]] v1::CrowdChanges infiltrators(Attitude attitude) const;
+  [[nodiscard]] v1::CrowdChanges infiltrators(RiskSetting risk) const;
 
   [[nodiscard]] const std::vector<v1::Agent>& agents() const { return infiltrators_; }
   [[nodiscard]] bool is_infiltrator(const std::string& id) const;

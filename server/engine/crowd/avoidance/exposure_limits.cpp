@@ -1,11 +1,11 @@
-#include "server/engine/crowd/avoidance/shade.hpp"
+#include "server/engine/crowd/avoidance/exposure_limits.hpp"
 
 #include "server/engine/path/timed/forecast_reader.hpp"
 
 namespace skulk {
 namespace {
 
-constexpr double kShadePatienceSeconds = 20;
+constexpr double kExposurePatienceSeconds = 20;
 
 /// The V above which a place counts as more visible than the agent's position and the point ahead.
 double tolerable_visibility(const Agent& agent) {
@@ -52,32 +52,35 @@ double impatience(const Agent& agent) {
 bool avoids_exposure(const Agent& agent) {
   const JamTimers& jam_timers = agent.jam_timers;
   const bool cannot_yield = agent.self.motion == MotionState::kGivingWay && jam_timers.halted > 1;
-  const bool despairs = jam_timers.hindered > 0 && agent.move_task.stalled > kShadePatienceSeconds;
+  const bool despairs =
+      jam_timers.hindered > 0 && agent.move_task.stalled > kExposurePatienceSeconds;
   // The agent's stealth weight in params() accounts only for stationary observers.
   const bool watched = agent.params().stealth_weight > 0 ||
                        (agent.stealth_weight > 0 && !agent.move_task.follower.timetable().empty());
   return watched && jam_timers.cornered <= 0 && !cannot_yield && !despairs;
 }
 
-bool lighter(const Agent& agent, Vec2 to) {
+bool is_more_visible(const Agent& agent, Vec2 to) {
   const VisibilityMap& map = agent.nav_context().visibility();
   return std::max(visibility_at(map, to), visibility_at(map, lerp(agent.self.position, to, 0.5))) >
          tolerable_visibility(agent);
 }
 
-void add_shade_limits(const Agent& agent, Vec2 wish, std::vector<HalfPlane>& planes) {
+void add_exposure_limits(const Agent& agent, Vec2 desired_velocity,
+                         std::vector<HalfPlane>& planes) {
   const VisibilityMap& map = agent.nav_context().visibility();
   const Vec2 position = agent.self.position;
   const double reach = map.grid().cell_size + agent.max_speed / 16;
   if (!map.may_be_visible(Box{position, position}.grown(reach))) return;
   constexpr Vec2 kEighthTurn{std::numbers::sqrt2 / 2, std::numbers::sqrt2 / 2};
   const double tolerable = tolerable_visibility(agent);
-  // The agent never goes straight ahead faster than `wish`, so that direction needs no limit.
-  Vec2 way = unit(wish);
+  // The agent never goes straight ahead faster than `desired_velocity`, so that direction needs no
+  // limit.
+  Vec2 way = unit(desired_velocity);
   for (int i = 1; i < 8; ++i) {
     way = rotated(way, kEighthTurn);
     if (visibility_at(map, position + way * reach) > tolerable) {
-      planes.push_back({-way, -std::max(dot(wish, way), 0.0)});
+      planes.push_back({-way, -std::max(dot(desired_velocity, way), 0.0)});
     }
   }
 }

@@ -1,9 +1,9 @@
-#include "server/engine/crowd/agent/footing.hpp"
+#include "server/engine/crowd/agent/depenetration.hpp"
 
 #include <utility>
 
 #include "server/engine/geometry/ring.hpp"
-#include "server/engine/nav/features/ends.hpp"
+#include "server/engine/nav/features/endpoints.hpp"
 
 namespace skulk {
 namespace {
@@ -51,20 +51,20 @@ std::optional<Location> exit_from_obstacles(const Agent& agent, const Body& body
 
 }  // namespace
 
-bool has_footing(const Agent& agent) {
+bool is_clear_of_walls(const Agent& agent) {
   const NavQuery& nav = agent.nav_context().nav();
   const auto place = nav.map().locate(agent.self.position);
   return place && nav.fits(*place, {agent.self.radius, 0.98 * agent.self.radius});
 }
 
-void lose_footing(Agent& agent, const LevelStatePtr& level) {
-  agent.footing = 0;
+void request_overlap_check(Agent& agent, const LevelStatePtr& level) {
+  agent.overlap_checked_at = 0;
   agent.placed_in = level;
   if (const auto fit = std::exchange(agent.last_fit, nullptr)) agent.last_level = fit->level;
   if (!agent.last_level) agent.last_level = level;
 }
 
-void find_footing(Agent& agent) {
+void depenetrate(Agent& agent) {
   const Vec2 position = agent.self.position;
   const NavQuery& nav = agent.nav_context().nav();
   const LevelStatePtr& present = agent.nav_context().level_state();
@@ -72,7 +72,7 @@ void find_footing(Agent& agent) {
                            std::exchange(agent.last_level, present)};
   agent.walls.forget();
   agent.traversal.reset();
-  if (has_footing(agent)) return agent.last_fit.reset();
+  if (is_clear_of_walls(agent)) return agent.last_fit.reset();
 
   const auto was_free = [&](const LevelStatePtr& level) {
     const NavData* nav_data = level ? level->level()->nav_data(agent.self.layer) : nullptr;
@@ -89,7 +89,7 @@ void find_footing(Agent& agent) {
   if (!agent.last_fit) {
     if (const auto way_out = in_open ? std::nullopt : exit_from_obstacles(agent, body)) {
       agent.traversal = {way_out->point};
-    } else if (const auto end = place_end(nav, body, position, kInfinity)) {
+    } else if (const auto end = snap_endpoint(nav, body, position, kInfinity)) {
       agent.traversal = {end->place.point};
     }
     return;

@@ -1,4 +1,4 @@
-#include "client/cli/analyze/cast.hpp"
+#include "client/cli/analyze/infiltration_setup.hpp"
 
 #include <fmt/format.h>
 
@@ -14,7 +14,8 @@ constexpr const char* kInfiltratorTree = "infiltrator";
 
 }  // namespace
 
-Cast::Cast(const v1::Scenario& scenario, const std::vector<std::string>& ids)
+InfiltrationSetup::InfiltrationSetup(const v1::Scenario& scenario,
+                                     const std::vector<std::string>& ids)
     : residents_(crowd_of(scenario)) {
   for (const std::string& id : ids) {
     if (std::ranges::count(scenario.agents(), id, &v1::Agent::id) > 0) continue;
@@ -43,14 +44,14 @@ Cast::Cast(const v1::Scenario& scenario, const std::vector<std::string>& ids)
   }
 }
 
-v1::CrowdChanges Cast::infiltrators(Attitude attitude) const {
+v1::CrowdChanges InfiltrationSetup::infiltrators(RiskSetting risk) const {
   v1::CrowdChanges changes;
   for (const v1::Agent& given : infiltrators_) {
     v1::Agent& agent = *changes.add_set_agents() = given;
     agent.clear_handle();  // Another member may have been given this handle.
     agent.clear_arrived();
-    if (attitude) {
-      agent.set_risk_loving(*attitude);
+    if (risk) {
+      agent.set_risk_loving(*risk);
       if (agent.tree().empty()) agent.set_tree(kInfiltratorTree);
     } else {
       agent.clear_tree();
@@ -61,22 +62,22 @@ v1::CrowdChanges Cast::infiltrators(Attitude attitude) const {
   return changes;
 }
 
-bool Cast::is_infiltrator(const std::string& id) const {
+bool InfiltrationSetup::is_infiltrator(const std::string& id) const {
   return std::ranges::count(infiltrators_, id, &v1::Agent::id) > 0;
 }
 
-bool Cast::is_hostile(const std::string& team) const {
+bool InfiltrationSetup::is_hostile(const std::string& team) const {
   return std::ranges::any_of(infiltrators_,
                              [&](const v1::Agent& agent) { return watches_for(team, agent); });
 }
 
-bool Cast::watches_for(const std::string& team, const v1::Agent& agent) const {
+bool InfiltrationSetup::watches_for(const std::string& team, const v1::Agent& agent) const {
   const auto set = std::ranges::find(residents_.set_teams(), team, &v1::Team::id);
   if (set == residents_.set_teams().end() || set->enemies().empty()) return team != agent.team();
   return std::ranges::count(set->enemies(), agent.team()) > 0;
 }
 
-bool Cast::is_watched(const v1::Agent& agent, const v1::Scenario& scenario) const {
+bool InfiltrationSetup::is_watched(const v1::Agent& agent, const v1::Scenario& scenario) const {
   const auto is_guard = [&](const v1::Agent& other) {
     return other.has_eyes() && other.id() != agent.id() && watches_for(other.team(), agent);
   };

@@ -40,9 +40,9 @@ struct FleeScore {
   }
 };
 
-class Flight {
+class FleeSearch {
  public:
-  Flight(const TacticalContext& tactical, const ask::Flee& question)
+  FleeSearch(const TacticalContext& tactical, const ask::Flee& question)
       : tactical_(tactical),
         run_(question.max_length.value_or(tactical.scale() / 5)),
         horizon_(std::max(2 * run_, kShortRun * tactical.context.graph.spacing())),
@@ -178,7 +178,7 @@ class Flight {
   /// The point moves up to `reach`, to where the body fits.
   void add_place(Vec2 near, double reach, std::vector<Candidate>& all) {
     const QueryContext& context = tactical_.context;
-    const std::optional<End> end = place_end(context.nav, tactical_.body(), near, reach);
+    const std::optional<Endpoint> end = snap_endpoint(context.nav, tactical_.body(), near, reach);
     if (!end) return;
     const Vec2 point = end->place.point;
     const double threat_distance = pursuit_.approach(point).distance;
@@ -278,7 +278,7 @@ class Flight {
 }  // namespace
 
 TacticalAnswer answer(const TacticalContext& tactical, const ask::Flee& question) {
-  return {.options = Flight(tactical, question).run()};
+  return {.options = FleeSearch(tactical, question).run()};
 }
 
 }  // namespace skulk::tactics
