@@ -5,6 +5,7 @@
 #include "server/engine/environment/timed_measure.hpp"
 #include "server/engine/level/predicted_visibility.hpp"
 #include "server/engine/path/timed/forecast.hpp"
+#include "server/engine/tactics/tactical_query.hpp"
 #include "tests/support/levels.hpp"
 #include "tests/support/patrols.hpp"
 #include "tests/support/timed_oracle.hpp"
