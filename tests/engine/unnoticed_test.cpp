@@ -48,17 +48,17 @@ bool is_unseen_by_stealth(const Snapshot& snapshot, PathQuery query) {
          !snapshot.plan(query).sightings.empty();
 }
 
-std::vector<std::uint32_t> seeds_and(std::uint32_t count, std::uint32_t hard) {
+std::vector<std::uint32_t> seeds_and(std::uint32_t count, std::vector<std::uint32_t> hard) {
   std::vector<std::uint32_t> all(seeds(count));
   std::iota(all.begin(), all.end(), 0);
-  all.push_back(hard);
+  all.insert(all.end(), hard.begin(), hard.end());
   return all;
 }
 
 TEST(Unnoticed, IsAnAgentOnAnUnseenPathAmongStillObservers) {
   int detours = 0;
   // With 635, a small, fast agent must round the eye of a narrow view.
-  for (const std::uint32_t seed : seeds_and(60, 635)) {
+  for (const std::uint32_t seed : seeds_and(60, {635})) {
     Random random(seed);
     const LevelSpec level = any_level(random);
     std::vector<Observer> observers = random_observers(random, level, 6);
@@ -94,8 +94,9 @@ TEST(Unnoticed, IsAnAgentThatIsASpeckInItsLevel) {
 
 TEST(Unnoticed, IsATimedAgentAmongPatrols) {
   int waits = 0;
-  // With 340, the first search overlooks a glimpse.
-  for (const std::uint32_t seed : seeds_and(40, 340)) {
+  // With 97, the agent has no step to lose at its start. With 340, the first search overlooks a
+  // glimpse.
+  for (const std::uint32_t seed : seeds_and(40, {97, 340})) {
     SCOPED_TRACE(seed);
     Random random(seed);
     const LevelSpec level = untidy_level(random);
@@ -117,6 +118,13 @@ TEST(Unnoticed, IsATimedAgentAmongPatrols) {
                           .timing = Timing{0.9 * agent.max_speed}};
     const SnapshotPtr snapshot = snapshot_of(level, observers);
     if (!is_unseen_by_stealth(*snapshot, query)) continue;
+    // A query's path leaves at full speed, while an agent needs 0.1 s to get going.
+    const ObserverFilter body{.sight_radius = agent.radius};
+    if (!environment_of(level, observers)
+             ->update({.time = 0.1})
+             ->watchers(query.start, body)
+             .empty())
+      continue;
     ++waits;
     EXPECT_TRUE(arrives_unnoticed(level, observers, agent));
   }
@@ -125,7 +133,8 @@ TEST(Unnoticed, IsATimedAgentAmongPatrols) {
 
 TEST(Unnoticed, IsATimedAgentThatRoundsTheEyeOfItsOnlyObserverATurningCamera) {
   int passes = 0;
-  for (std::uint32_t seed = 0; seed < seeds(30); ++seed) {
+  // With 74, the view passes the agent's place one step after the agent has left it.
+  for (const std::uint32_t seed : seeds_and(30, {74})) {
     SCOPED_TRACE(seed);
     Random random(seed);
     // The camera stands just off the corner that the shortest path turns at.

@@ -82,7 +82,8 @@ class Crowd {
   /// Makes `proxies_` and `needs_` from the members, and indexes them.
   void survey();
   void advance(const Substep& substep);
-  void plan(std::size_t& budget);
+  /// `time` is when the agents were where they stand: the start of the substep.
+  void plan(std::size_t& budget, double time);
   void report(Agent& agent, EventKind kind);
 
   Box bounds_;

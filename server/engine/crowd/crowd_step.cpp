@@ -92,7 +92,7 @@ void Crowd::step(const StepInputs& world, double seconds,
     survey();
     const Substep substep{time_, seconds / substeps, settings_.seed, world_, neighbours_, pool_};
     think(substep);
-    plan(budget);
+    plan(budget, substep.time - substep.seconds);
     bottlenecks_.direct(pool_.agents(), substep.seconds);
     advance(substep);
   }
@@ -104,13 +104,13 @@ std::size_t Crowd::plans_per_step() const {
   return std::max<std::size_t>(16, pool_.agents().size() / 64);
 }
 
-void Crowd::plan(std::size_t& budget) {
+void Crowd::plan(std::size_t& budget, double time) {
   const std::vector<std::uint32_t> chosen = queue_.next(needs_, budget);
   budget -= chosen.size();
   std::vector<std::uint8_t> cut_off(chosen.size());
   parallel_for(chosen.size(), [&](std::size_t i) {
     Agent& agent = pool_.agents()[chosen[i]];
-    cut_off[i] = agent.nav_group->now && replan(agent, world_, time_) ? 1 : 0;
+    cut_off[i] = agent.nav_group->now && replan(agent, world_, time) ? 1 : 0;
   });
   for (std::size_t i = 0; i < chosen.size(); ++i) {
     if (cut_off[i] != 0) report(pool_.agents()[chosen[i]], EventKind::kUnreachable);

@@ -193,7 +193,8 @@ std::vector<PerceptionSystem::Look> PerceptionSystem::gather_sensors(const Subst
   for (const auto& view : world.views) {
     const Observer& given = view->observer();
     if (!teams_.contains(given.team) || sensors_.contains(given.id)) continue;
-    const Keyframe pose = given.patrol ? given.patrol->pose_at(substep.time)
+    // The agents have not moved yet, so the pose is that of the substep's start.
+    const Keyframe pose = given.patrol ? given.patrol->pose_at(substep.time - substep.seconds)
                                        : Keyframe{0, given.position, given.heading_degrees};
     post(0,
          {given.id, pose.position, pose.heading_degrees, given.fov_degrees, given.range,
