@@ -26,9 +26,9 @@ ForecastChunk::ForecastChunk(const Forecast& forecast, double frame_seconds, std
       const Vec2 place = mover.patrol.pose_at(time_of(frame)).position;
       if (std::exchange(last, place) != place) eyes.add(forecast.setting().eye_at(place));
     }
-    reaches_.push_back(eyes.grown(kRangeMargin * mover.observer.range));
+    reaches_.push_back({eyes, kRangeMargin * mover.observer.range});
   }
-  bytes_ += reaches_.size() * (sizeof(Box) + sizeof(tracks_[0]));
+  bytes_ += reaches_.size() * (sizeof(Reach) + sizeof(tracks_[0]));
 }
 
 ForecastChunk::~ForecastChunk() {
@@ -65,7 +65,8 @@ const ForecastChunk::Track& ForecastChunk::track(std::size_t mover) const {
 
 void ForecastChunk::find_views(const Box& box, int frame, std::vector<const View*>& views) const {
   for (std::size_t mover = 0; mover < reaches_.size(); ++mover) {
-    if (reaches_[mover].meets(box)) views.push_back(track(mover).views[frame + 1].get());
+    const auto& [eyes, range] = reaches_[mover];
+    if (eyes.grown(range).meets(box)) views.push_back(track(mover).views[frame + 1].get());
   }
 }
 
@@ -74,9 +75,9 @@ void ForecastChunk::find_visibilities(Vec2 point, const SightDisc& disc, int fir
   // Overlapping an observer counts as very high visibility, which keeps paths clear of its body.
   constexpr double kOverlap = 8;
   std::ranges::fill(visibilities, 0);
-  const Box place = Box{point, point}.grown(disc.radius);
   for (std::size_t mover = 0; mover < reaches_.size(); ++mover) {
-    if (!reaches_[mover].meets(place)) continue;
+    const auto& [eyes, range] = reaches_[mover];
+    if (squared(eyes.nearest(point) - point) > squared(range + disc.radius)) continue;
     const Track& seen = track(mover);
     const double touching = seen.radius > 0 ? squared(seen.radius + disc.radius) : 0;
     // A view that only rotates gives the same visibility while the body stays within its sides.

@@ -75,13 +75,19 @@ class ForecastChunk {
     double radius = 0;                        ///< The radius of the mover's body.
   };
 
+  /// A mover sees only within `range` of `eyes`.
+  struct Reach {
+    Box eyes;
+    double range = 0;
+  };
+
   [[nodiscard]] double time_of(int frame) const;
   [[nodiscard]] const Track& track(std::size_t mover) const;
 
   const Forecast& forecast_;
   double frame_seconds_;
   std::int64_t index_;
-  std::vector<Box> reaches_;  ///< For each mover, bounds of the area that it may see.
+  std::vector<Reach> reaches_;  ///< For each mover.
   std::vector<Once<std::unique_ptr<Track>>> tracks_;
   std::array<std::array<Once<std::unique_ptr<Traces>>, FittedGraph::kSizeClasses>, 3> traces_;
   mutable std::atomic<std::size_t> bytes_ = sizeof(ForecastChunk);

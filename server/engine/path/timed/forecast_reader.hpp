@@ -65,29 +65,34 @@ class ForecastReader {
   }
 
   /// Caches V at one position for the forecast's target. Computes a few frames at a time, and keeps
-  /// the latest batch.
+  /// the latest frames in a ring, so that a window that slides on computes each frame once.
   class Place {
    public:
     explicit Place(Vec2 point) : point_(point) {}
 
     /// `last` is the last frame that will be asked for soon.
     [[nodiscard]] double visibility(ForecastReader& reader, std::size_t frame, std::size_t last) {
-      if (frame - first_ >= count_) {
-        const std::size_t in_chunk = frame % ForecastChunk::kFrames;
-        first_ = frame;
-        count_ = std::min({std::max(last, frame) + 1 - frame, visibilities_.size(),
-                           ForecastChunk::kFrames - in_chunk});
+      if (frame < begin_ || frame > end_) begin_ = end_ = frame;
+      if (frame == end_) {
+        const std::size_t count =
+            std::min({std::max(last, frame) + 1 - frame, kRing / 2, kRing - frame % kRing});
         reader.chunk(frame / ForecastChunk::kFrames)
             .find_visibilities(point_, {reader.forecast().target().sight_radius},
-                               static_cast<int>(in_chunk), std::span(visibilities_).first(count_));
+                               static_cast<int>(frame % ForecastChunk::kFrames),
+                               std::span(ring_).subspan(frame % kRing, count));
+        end_ += count;
+        if (end_ > begin_ + kRing) begin_ = end_ - kRing;
       }
-      return visibilities_[frame - first_];
+      return ring_[frame % kRing];
     }
 
    private:
+    static constexpr std::size_t kRing = 32;
+    static_assert(ForecastChunk::kFrames % kRing == 0, "a batch must stay within one chunk");
+
     Vec2 point_;
-    std::size_t first_ = 0, count_ = 0;
-    std::array<double, 16> visibilities_;
+    std::size_t begin_ = 0, end_ = 0;  ///< The frames in the ring.
+    std::array<double, kRing> ring_;
   };
 
   /// V for the forecast's target. The result is 0 only if V is 0 in the frames from the time margin
