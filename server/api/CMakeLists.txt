@@ -1,5 +1,5 @@
 skulk_library(api
-  SOURCES batch.cpp difference.cpp frame.cpp parts.cpp status_code.cpp
+  SOURCES batch.cpp difference.cpp frame.cpp parts.cpp reply_size.cpp status_code.cpp
 
           convert/agent.cpp convert/changes.cpp convert/crowd.cpp convert/environment.cpp
           convert/field.cpp convert/level.cpp convert/mind.cpp convert/observer.cpp convert/path.cpp

@@ -1,7 +1,6 @@
 #include "server/api/batch.hpp"
 
 #include <algorithm>
-#include <chrono>
 #include <string>
 #include <vector>
 
@@ -13,26 +12,7 @@
 namespace skulk::service {
 namespace {
 
-/// A batch's budget while it is being spent.
-class SharedBudget {
- public:
-  SharedBudget(Budget budget, std::size_t queries) : budget_(budget) {
-    if (queries > 0 && budget.max_expansions != Budget().max_expansions) {
-      budget_.max_expansions /= queries;
-    }
-  }
-
-  /// For a query that begins now. It always gets an instant, so that it is still checked.
-  [[nodiscard]] Budget share() const {
-    constexpr double kInstant = 1e-9;
-    const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - start_;
-    return {std::max(budget_.max_seconds - spent.count(), kInstant), budget_.max_expansions};
-  }
-
- private:
-  Budget budget_;
-  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-};
+constexpr double kInstant = 1e-9;  ///< Seconds.
 
 }  // namespace
 
@@ -49,56 +29,71 @@ void plan_item(const Snapshot& snapshot, const v1::PathQuery& message, Place pla
   if (fault) write_refusal(message.id(), *fault, out);
 }
 
-void plan_batch(const Snapshot& snapshot, const Repeated<v1::PathQuery>& queries,
-                const Budget& budget, const CancelCheck& cancelled,
-                google::protobuf::Message* reply, int paths_field) {
-  const SharedBudget shared(budget, queries.size());
+double Batch::seconds_left() const {
+  if (budget_.max_seconds == kInfinity) return kInfinity;
+  const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - start_;
+  return std::max(budget_.max_seconds - spent.count(), kInstant);
+}
+
+void Batch::plan(const Repeated<v1::PathQuery>& queries, google::protobuf::Message* reply,
+                 int paths_field) {
+  if (queries.empty()) return;
+  std::uint32_t expansions = budget_.max_expansions;
+  if (expansions != Budget().max_expansions) expansions /= queries.size();
   google::protobuf::UnknownFieldSet* fields = reply->GetReflection()->MutableUnknownFields(reply);
   std::vector<std::string*> encoded(queries.size());
   for (std::string*& bytes : encoded) bytes = fields->AddLengthDelimited(paths_field);
 
   parallel_for(encoded.size(), [&](std::size_t item) {
-    thread_local v1::Path path;  // Cleared, it keeps the memory of its points.
+    thread_local v1::Path path;  // Clearing keeps the memory of its points.
     path.Clear();
     const int i = static_cast<int>(item);
-    plan_item(snapshot, queries[i], {"queries", i}, shared.share(), cancelled, &path);
+    plan_item(snapshot_, queries[i], {"queries", i}, {seconds_left(), expansions}, cancelled_,
+              &path);
     path.SerializeToString(encoded[item]);
+    size_.add_encoded(encoded[item]->size());
   });
 }
 
-void probe_batch(const Snapshot& snapshot, const Repeated<v1::Probe>& probes,
-                 const CancelCheck& cancelled, Repeated<v1::ProbeResult>* out) {
+void Batch::probe(const Repeated<v1::Probe>& probes, Repeated<v1::ProbeResult>* out) {
   if (probes.empty()) return;
   for (const v1::Probe& probe : probes) out->Add()->set_id(probe.id());
   parallel_for(probes.size(), [&](std::size_t item) {
-    throw_if_cancelled(cancelled);
+    throw_if_cancelled(cancelled_);
     const int i = static_cast<int>(item);
     v1::ProbeResult* result = out->Mutable(i);
+    if (seconds_left() == kInstant) {
+      return write(Fault{"budget.max_seconds", "passed before this probe began"}, result);
+    }
     auto fault = fault_of({"probes", i}, [&] {
       const Probe probe = from_proto(probes[i]);
-      write(snapshot.probe(probe, cancelled), result);
-      write(snapshot.warnings(probe.profile), result->mutable_warnings());
+      write(snapshot_.probe(probe, cancelled_), result);
+      write(snapshot_.warnings(probe.profile), result->mutable_warnings());
     });
     if (fault) write(*fault, result);
+    size_.add(*result);
   });
 }
 
-void tactics_batch(const Snapshot& snapshot, const Repeated<v1::TacticalQuery>& queries,
-                   const CancelCheck& cancelled, Repeated<v1::TacticalResult>* out) {
+void Batch::run_tactics(const Repeated<v1::TacticalQuery>& queries,
+                        Repeated<v1::TacticalResult>* out) {
   if (queries.empty()) return;
   for (const v1::TacticalQuery& query : queries) out->Add()->set_id(query.id());
   parallel_for(queries.size(), [&](std::size_t item) {
-    throw_if_cancelled(cancelled);
+    throw_if_cancelled(cancelled_);
     const int i = static_cast<int>(item);
     v1::TacticalResult* result = out->Mutable(i);
     auto fault = fault_of({"tactics", i}, [&] {
-      const TacticalQuery query = from_proto(queries[i]);
-      write(snapshot.run_tactic(query, cancelled), result);
-      write(snapshot.warnings(query.profile), result->mutable_warnings());
+      TacticalQuery query = from_proto(queries[i]);
+      query.max_seconds = std::min(query.max_seconds, seconds_left());
+      write(snapshot_.run_tactic(query, cancelled_), result);
+      write(snapshot_.warnings(query.profile), result->mutable_warnings());
     });
-    if (!fault) return;
-    result->set_status(v1::TACTICAL_STATUS_INVALID_QUERY);
-    write(*fault, result);
+    if (fault) {
+      result->set_status(v1::TACTICAL_STATUS_INVALID_QUERY);
+      write(*fault, result);
+    }
+    size_.add(*result);
   });
 }
 

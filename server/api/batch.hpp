@@ -1,7 +1,10 @@
 #pragma once
 
+#include <chrono>
+
 #include "server/api/convert/geometry.hpp"
 #include "server/api/fields.hpp"
+#include "server/api/reply_size.hpp"
 #include "server/engine/environment/snapshot.hpp"
 #include "skulk/v1/path.pb.h"
 #include "skulk/v1/probe.pb.h"
@@ -14,21 +17,39 @@ namespace skulk::service {
 void plan_item(const Snapshot& snapshot, const v1::PathQuery& message, Place place,
                const Budget& share, const CancelCheck& cancelled, v1::Path* out);
 
-/// Answers `queries` in parallel, and adds the paths in their order to the field of `reply` that
-/// is numbered `paths_field`. The queries share the budget's time and split its expansions.
-///
-/// The workers also encode the paths, which would otherwise be a batch's largest serial cost. So
-/// `reply` holds them as bytes: they are sent like any field, but its accessors do not show them.
-void plan_batch(const Snapshot& snapshot, const Repeated<v1::PathQuery>& queries,
-                const Budget& budget, const CancelCheck& cancelled,
-                google::protobuf::Message* reply, int paths_field);
+/// Answers the lists of one request, each in parallel. All of them share the budget's seconds,
+/// which run from construction. A bad item gets its own error. The methods throw Cancelled, and
+/// LimitExceeded if the reply grows too large.
+class Batch {
+ public:
+  Batch(const Snapshot& snapshot, Budget budget, ReserveMemory reserve,
+        const CancelCheck& cancelled)
+      : snapshot_(snapshot), budget_(budget), cancelled_(cancelled), size_(std::move(reserve)) {}
 
-/// Answers `probes` in parallel, into the empty `out`. A bad probe gets an error. Throws Cancelled.
-void probe_batch(const Snapshot& snapshot, const Repeated<v1::Probe>& probes,
-                 const CancelCheck& cancelled, Repeated<v1::ProbeResult>* out);
+  /// Adds the paths, in the order of `queries`, to the field of `reply` that is numbered
+  /// `paths_field`. The queries split the budget's expansions.
+  ///
+  /// The workers also encode the paths, which would otherwise be a batch's largest serial cost. So
+  /// `reply` holds the paths as bytes: they are sent like any field, but accessors do not show
+  /// them.
+  void plan(const Repeated<v1::PathQuery>& queries, google::protobuf::Message* reply,
+            int paths_field);
+  /// Fills the empty `out`. A probe that would begin after the budget's seconds gets an error.
+  void probe(const Repeated<v1::Probe>& probes, Repeated<v1::ProbeResult>* out);
+  /// Fills the empty `out`.
+  void run_tactics(const Repeated<v1::TacticalQuery>& queries, Repeated<v1::TacticalResult>* out);
 
-/// The same for tactical queries.
-void tactics_batch(const Snapshot& snapshot, const Repeated<v1::TacticalQuery>& queries,
-                   const CancelCheck& cancelled, Repeated<v1::TacticalResult>* out);
+  [[nodiscard]] ReplySize& size() { return size_; }
+
+ private:
+  /// Never below an instant, so that an item that begins late is still checked.
+  [[nodiscard]] double seconds_left() const;
+
+  const Snapshot& snapshot_;
+  Budget budget_;
+  const CancelCheck& cancelled_;
+  ReplySize size_;
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
 
 }  // namespace skulk::service

@@ -23,7 +23,7 @@ Budget budget_of(const v1::TickRequest& frame, v1::TickResponse* reply) {
   return budget;
 }
 
-void look_at_points(const v1::TickRequest& frame, const Snapshot& snapshot,
+void look_at_points(const v1::TickRequest& frame, const Snapshot& snapshot, ReplySize& size,
                     const CancelCheck& cancelled, v1::TickResponse* reply) {
   for (int i = 0; i < frame.visibility_points_size(); ++i) {
     throw_if_cancelled(cancelled);
@@ -31,6 +31,7 @@ void look_at_points(const v1::TickRequest& frame, const Snapshot& snapshot,
     const Vec2 point = from_proto(frame.visibility_points(i));
     report(fault_of({"visibility_points", i}, [&] { write(snapshot.watchers(point), visibility); }),
            reply);
+    size.add(*visibility);
   }
 }
 
@@ -50,13 +51,14 @@ void check_counts(const v1::TickRequest& frame, const Limits& most) {
   within({"crowd_changes"}, [&] { check_counts(frame.crowd_changes(), most.agents); });
 }
 
-void answer_queries(const v1::TickRequest& frame, const Snapshot& snapshot,
+void answer_queries(const v1::TickRequest& frame, const Snapshot& snapshot, ReserveMemory reserve,
                     const CancelCheck& cancelled, v1::TickResponse* reply) {
-  plan_batch(snapshot, frame.queries(), budget_of(frame, reply), cancelled, reply,
-             v1::TickResponse::kPathsFieldNumber);
-  probe_batch(snapshot, frame.probes(), cancelled, reply->mutable_probe_results());
-  tactics_batch(snapshot, frame.tactics(), cancelled, reply->mutable_tactical_results());
-  look_at_points(frame, snapshot, cancelled, reply);
+  // The cheapest go first, since all share the budget.
+  Batch batch(snapshot, budget_of(frame, reply), std::move(reserve), cancelled);
+  batch.probe(frame.probes(), reply->mutable_probe_results());
+  batch.plan(frame.queries(), reply, v1::TickResponse::kPathsFieldNumber);
+  batch.run_tactics(frame.tactics(), reply->mutable_tactical_results());
+  look_at_points(frame, snapshot, batch.size(), cancelled, reply);
 }
 
 }  // namespace skulk::service

@@ -20,6 +20,8 @@ struct Limits {
   std::size_t streams = 4'096;                     ///< Of frames, watches and parts.
   std::size_t agents = 100'000;                    ///< With the bodies, in one environment.
   std::size_t checkpointed = 10'000;               ///< Environments, in memory or in the store.
+  /// Running calls of one kind for one environment. 0: by the count of cores.
+  std::size_t environment_calls = 0;
 };
 
 }  // namespace skulk

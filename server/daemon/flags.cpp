@@ -111,6 +111,9 @@ void add_limits(CLI::App& app, Limits& most) {
       ->type_name("SIZE");
   add("--max-running-calls", most.running_calls, 0, kMostThreads,
       "Calls and frames that run at once; 0: 16 for each core, and at least 64");
+  add("--max-environment-calls", most.environment_calls, 0, kMostThreads,
+      "Calls of one kind that run at once for one environment; 0: one for each core, and at least "
+      "2");
   add("--max-queued-calls", most.queued_calls, 0, kMostThreads,
       "Calls and frames that wait to run; 0: none waits");
   add("--max-streams", most.streams, 1, kMostThreads,

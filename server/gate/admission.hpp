@@ -4,15 +4,21 @@
 #include <condition_variable>
 #include <functional>
 #include <list>
+#include <map>
 #include <mutex>
+#include <string>
 
 #include "server/engine/core/cancel.hpp"
 #include "server/gate/status.hpp"
 
 namespace skulk::gate {
 
-/// Admission control. Running work holds one of a limited number of turns. Other work waits first
-/// come first served, and is refused at once if the queue is full. Thread-safe.
+/// Admission control. Running work holds one of a limited number of turns. Other work waits in a
+/// named queue, such as that of one environment's queries.
+///
+/// Each queue is first come first served, and may hold only some of the turns. A free turn goes to
+/// the queue that holds the fewest, and round robin among equals. When too much work waits, the
+/// longest queue loses its newest. Thread-safe.
 class Admission {
  public:
   using Deadline = std::chrono::system_clock::time_point;
@@ -26,13 +32,14 @@ class Admission {
 
   /// New work may not queue while the process uses more than `memory_bytes`, since queued work
   /// keeps its request in memory. 0: no limit.
-  Admission(Load most, std::size_t memory_bytes) : most_(most), memory_bytes_(memory_bytes) {}
+  Admission(Load most, std::size_t memory_bytes, std::size_t turns_per_queue)
+      : most_(most), memory_bytes_(memory_bytes), turns_per_queue_(turns_per_queue) {}
 
-  /// Returns the seconds spent waiting. Throws LimitExceeded, Unavailable once closed, and
-  /// Cancelled if the caller gives up or `deadline` passes in the queue. Cost: one lock, if a turn
-  /// is free.
-  double take_turn(Claim claim, Deadline deadline, const CancelCheck& cancelled);
-  void give_turn_back();
+  /// Returns the seconds spent waiting. Throws Overloaded, Unavailable once closed, and Cancelled
+  /// if the caller gives up or `deadline` passes in the queue. Cost: one lock, if a turn is free.
+  double take_turn(const std::string& queue_name, Claim claim, Deadline deadline,
+                   const CancelCheck& cancelled);
+  void give_turn_back(const std::string& queue_name);
 
   /// Refuses all new work from now on, and interrupts the streams that are idle.
   void close();
@@ -45,21 +52,36 @@ class Admission {
 
  private:
   struct Waiter {
+    enum class State { kWaiting, kHasTurn, kShed };
+
+    Claim claim;
+    State state = State::kWaiting;
     std::condition_variable woken;
-    bool has_turn = false;
   };
+  struct Queue {
+    std::size_t running = 0;
+    std::list<Waiter*> waiters;
+    std::uint64_t ticket = 0;  ///< Drawn when the first waiter came to the front.
+  };
+  using Queues = std::map<std::string, Queue>;
 
   void refuse_if_closed() const;
-  void refuse_if_no_room() const;
-  void pass_turn_on();
+  [[nodiscard]] Overloaded too_many_waiters() const;
+  /// Makes room for one more waiter in a queue of this length. Throws Overloaded.
+  void make_room(std::size_t length);
+  void end_turn(Queues::iterator queue);
+  void drop_if_unused(Queues::iterator queue);
   void tell_if_closed();
 
   const Load most_;
   const std::size_t memory_bytes_;
+  const std::size_t turns_per_queue_;
   mutable std::mutex mutex_;
   std::condition_variable emptier_;
   std::size_t running_ = 0;
-  std::list<Waiter*> queue_;  ///< Empty unless every turn is taken.
+  std::size_t waiting_ = 0;
+  std::uint64_t tickets_ = 0;
+  Queues queues_;  ///< Those with running or waiting work.
   std::list<Stream*> streams_;
   bool closed_ = false;
 };

@@ -76,14 +76,18 @@ Call::Call(gate::Gate& gate, grpc::ServerContext& context, CallKind kind, Cancel
       kind_(kind),
       cancelled_(std::move(cancelled)),
       rights_(gate.tokens.rights_of(header("authorization"))) {
-  if (kind == CallKind::kExempt) return;
   if (kind != CallKind::kUnary) {
     // TryCancel would say CANCELLED, which tells a client not to try elsewhere.
     stream_.emplace(gate.admission, [call = context.c_call()] {
       grpc_call_cancel_with_status(call, GRPC_STATUS_UNAVAILABLE, gate::kStopping, nullptr);
     });
   }
-  if (kind != CallKind::kFrames) take_turn(gate::Admission::Claim::kNew);
+}
+
+void Call::enter(std::string_view environment_id, Work work) {
+  give_turn_back();
+  queue_.assign(1, static_cast<char>(work)).append(environment_id);
+  take_turn(gate::Admission::Claim::kNew);
 }
 
 void Call::authorize(std::string_view environment_id, Access access) const {
@@ -109,7 +113,6 @@ bool Call::read_with(const std::function<bool()>& read) {
   }
   frame_read_ = std::chrono::steady_clock::now();
   rights_ = gate_.tokens.rights_of(header("authorization"));
-  take_turn(gate::Admission::Claim::kNew);
   return true;
 }
 
@@ -129,13 +132,13 @@ void Call::linger() {
 }
 
 void Call::take_turn(gate::Admission::Claim claim) {
-  const double waited = gate_.admission.take_turn(claim, context_.deadline(), cancelled_);
+  const double waited = gate_.admission.take_turn(queue_, claim, context_.deadline(), cancelled_);
   has_turn_ = true;
   if (claim == gate::Admission::Claim::kNew) gate_.metrics.count_wait(waited);
 }
 
 void Call::give_turn_back() {
-  if (std::exchange(has_turn_, false)) gate_.admission.give_turn_back();
+  if (std::exchange(has_turn_, false)) gate_.admission.give_turn_back(queue_);
 }
 
 grpc::Status serve(gate::Gate& gate, grpc::ServerContext& context, std::string_view method,

@@ -5,6 +5,7 @@
 #include <chrono>
 #include <functional>
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "server/engine/core/cancel.hpp"
@@ -16,17 +17,19 @@ class ServerContext;
 
 namespace skulk::service {
 
-/// When a call holds a turn.
+/// When a call holds a turn, once it has called `enter`.
 enum class CallKind {
-  kUnary,   ///< All along.
-  kParts,   ///< A reply in parts: all along, but for the time in `write`.
-  kFrames,  ///< From each `read` to the next `write`.
-  kWatch,   ///< Until its first `linger`. It only reads, so a drain may end it at any moment.
-  kExempt,  ///< Never, so it is answered under overload and while the server drains.
+  kUnary,   ///< Until the call ends.
+  kParts,   ///< A reply in parts: until the call ends, except during `write`.
+  kFrames,  ///< Until the next `read` or `write`. Each frame enters anew.
+  kWatch,   ///< Until the first `linger`. A watch only reads, so a drain may end it at any moment.
 };
 
-/// A call that has been let in: its token is known, and it has its turn or its place as a stream.
-/// It belongs to the handler's thread.
+/// An environment has a queue for each kind of work, because each kind waits for other locks. So
+/// queries never wait behind changes.
+enum class Work : char { kQuery, kChange, kCrowd, kFrame };
+
+/// A call whose token is known. It belongs to the handler's thread.
 class Call {
  public:
   /// Throws Unauthenticated, and what admission throws.
@@ -44,10 +47,13 @@ class Call {
   void authorize(std::string_view environment_id, Access access) const;
   [[nodiscard]] bool may_read(std::string_view environment_id) const;
 
+  /// Waits for a turn in one of an environment's queues. Throws as Admission::take_turn does.
+  void enter(std::string_view environment_id, Work work);
+
   /// The value of a request header whose name is given in lower case. Empty if there is none.
   [[nodiscard]] std::string_view header(std::string_view name) const;
 
-  /// Waits for the next frame, checks the token anew, and takes a turn. False after the last frame.
+  /// Waits for the next frame, and checks the token anew. False after the last frame.
   /// Throws as the constructor does, and Cancelled.
   template <typename Stream, typename Frame>
   [[nodiscard]] bool read(Stream* stream, Frame* frame) {
@@ -76,6 +82,7 @@ class Call {
   CancelCheck cancelled_;
   gate::Rights rights_;
   std::optional<gate::Admission::Stream> stream_;
+  std::string queue_;
   bool has_turn_ = false;
   std::chrono::steady_clock::time_point frame_read_;
 };

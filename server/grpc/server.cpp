@@ -34,6 +34,10 @@ Limits limits_in_force(const ServerOptions& options) {
   if (limits.running_calls == 0) {
     limits.running_calls = std::max(64U, 16 * std::thread::hardware_concurrency());
   }
+  // Enough for one environment to use every core, and no more, which would only slow the others.
+  if (limits.environment_calls == 0) {
+    limits.environment_calls = std::max(2U, std::thread::hardware_concurrency());
+  }
   // Without a port, a request is in the process's memory already.
   if (options.listen.empty()) limits.message_bytes = limits::kMessageBytes;
   return limits;
@@ -51,7 +55,7 @@ struct Server::Parts {
       : limits(limits_in_force(options)),
         gate{gate::Tokens(options.security.token_file),
              gate::Admission({limits.running_calls, limits.queued_calls, limits.streams},
-                             limits.memory_bytes),
+                             limits.memory_bytes, limits.environment_calls),
              gate::Metrics(service::method_names())},
         renderer(make_renderer(options.backend, counted_in(gate.metrics))),
         registry(renderer, limits, options.store) {}

@@ -45,10 +45,6 @@ auto sender(Call& call, Stream* stream) {
   return [&call, stream](const auto& message) { call.write(stream, message); };
 }
 
-Access access_for(const v1::TickRequest& frame) {
-  return is_write(frame) ? Access::kWrite : Access::kRead;
-}
-
 /// Each handler has a thread to itself, so a long call holds up no other.
 class Service final : public v1::Skulk::Service {
  public:
@@ -64,7 +60,7 @@ class Service final : public v1::Skulk::Service {
   Status CreateEnvironment(Context* context, const v1::CreateEnvironmentRequest* request,
                            v1::CreateEnvironmentResponse* reply) override {
     return serve(gate_, *context, __func__, kUnary, [&](Call& call) {
-      address(call, request->environment().id(), Access::kWrite);
+      address(call, request->environment().id(), Access::kWrite, Work::kChange);
       introduce(*registry_.create(*request, call.cancelled()), reply);
     });
   }
@@ -72,7 +68,7 @@ class Service final : public v1::Skulk::Service {
   Status CloneEnvironment(Context* context, const v1::CloneEnvironmentRequest* request,
                           v1::CloneEnvironmentResponse* reply) override {
     return serve(gate_, *context, __func__, kUnary, [&](Call& call) {
-      address(call, request->environment_id(), Access::kWrite);
+      address(call, request->environment_id(), Access::kWrite, Work::kChange);
       call.authorize(request->source_id(), Access::kRead);
       const LoadedPtr clone = registry_.clone(*request, call.cancelled());
       const SnapshotPtr snapshot = introduce(*clone, reply);
@@ -85,7 +81,7 @@ class Service final : public v1::Skulk::Service {
   Status SaveEnvironment(Context* context, const v1::SaveEnvironmentRequest* request,
                          grpc::ServerWriter<v1::SaveEnvironmentResponse>* stream) override {
     return serve(gate_, *context, __func__, kParts, [&](Call& call) {
-      send_save(*request, *find(call, *request, Access::kRead), call.cancelled(),
+      send_save(*request, *find(call, *request, Access::kRead, Work::kCrowd), call.cancelled(),
                 sender(call, stream));
     });
   }
@@ -95,7 +91,7 @@ class Service final : public v1::Skulk::Service {
     return serve(gate_, *context, __func__, kFrames, [&](Call& call) {
       v1::LoadEnvironmentRequest whole;
       require(call.read(stream, &whole) && !whole.environment_id().empty(), "environment_id");
-      address(call, whole.environment_id(), Access::kWrite);
+      address(call, whole.environment_id(), Access::kWrite, Work::kChange);
       check_count(whole.size(), limits::kSavedWorldBytes, "size", "bytes");
       Quota::Reservation reservation;
       for (v1::LoadEnvironmentRequest part;
@@ -108,6 +104,7 @@ class Service final : public v1::Skulk::Service {
         throw InvalidInput("size", fmt::format("is {}, but the parts have {} bytes", whole.size(),
                                                whole.data().size()));
       }
+      call.enter(whole.environment_id(), Work::kChange);
       introduce(*registry_.load_saved(whole, call.cancelled()), reply);
     });
   }
@@ -115,7 +112,7 @@ class Service final : public v1::Skulk::Service {
   Status GetEnvironment(Context* context, const v1::GetEnvironmentRequest* request,
                         v1::GetEnvironmentResponse* reply) override {
     return serve(gate_, *context, __func__, kUnary, [&](Call& call) {
-      const LoadedPtr loaded = find(call, *request, Access::kRead);
+      const LoadedPtr loaded = find(call, *request, Access::kRead, Work::kQuery);
       const SnapshotPtr snapshot = loaded->snapshot();
       loaded->summarise(*snapshot, reply->mutable_summary());
       if (request->include_environment()) {
@@ -127,6 +124,7 @@ class Service final : public v1::Skulk::Service {
   Status ListEnvironments(Context* context, const v1::ListEnvironmentsRequest* /*request*/,
                           v1::ListEnvironmentsResponse* reply) override {
     return serve(gate_, *context, __func__, kUnary, [&](Call& call) {
+      call.enter({}, Work::kQuery);
       for (v1::EnvironmentSummary& summary : registry_.list()) {
         if (call.may_read(summary.id())) reply->add_summaries()->Swap(&summary);
       }
@@ -137,7 +135,7 @@ class Service final : public v1::Skulk::Service {
                            v1::DeleteEnvironmentResponse* reply) override {
     return serve(gate_, *context, __func__, kUnary, [&](Call& call) {
       require(!request->environment_id().empty(), "environment_id");
-      address(call, request->environment_id(), Access::kWrite);
+      address(call, request->environment_id(), Access::kWrite, Work::kChange);
       *reply->mutable_revision() =
           registry_.remove(request->environment_id(), request->epoch(), call.cancelled());
       spdlog::info("deleted environment {:?}", request->environment_id());
@@ -147,7 +145,7 @@ class Service final : public v1::Skulk::Service {
   Status UpdateLevel(Context* context, const v1::UpdateLevelRequest* request,
                      v1::UpdateLevelResponse* reply) override {
     return serve(gate_, *context, __func__, kUnary, [&](Call& call) {
-      const LoadedPtr loaded = find(call, *request, Access::kWrite);
+      const LoadedPtr loaded = find(call, *request, Access::kWrite, Work::kChange);
       apply(*request, *loaded, registry_.quota(), call.cancelled(), reply);
       registry_.finish_write(*loaded, call.cancelled(), reply->mutable_write_status());
     });
@@ -156,7 +154,7 @@ class Service final : public v1::Skulk::Service {
   Status UpdateObservers(Context* context, const v1::UpdateObserversRequest* request,
                          v1::UpdateObserversResponse* reply) override {
     return serve(gate_, *context, __func__, kUnary, [&](Call& call) {
-      const LoadedPtr loaded = find(call, *request, Access::kWrite);
+      const LoadedPtr loaded = find(call, *request, Access::kWrite, Work::kChange);
       apply(*request, *loaded, registry_.quota(), call.cancelled(), reply);
       registry_.finish_write(*loaded, call.cancelled(), reply->mutable_write_status());
     });
@@ -191,8 +189,8 @@ class Service final : public v1::Skulk::Service {
       const SnapshotPtr snapshot = read(call, *request, reply);
       check_count(request->queries_size(), limits_.batch, "queries");
       const Budget budget = within({"budget"}, [&] { return from_proto(request->budget()); });
-      plan_batch(*snapshot, request->queries(), budget, call.cancelled(), reply,
-                 v1::PlanPathsResponse::kPathsFieldNumber);
+      Batch batch = batch_for(call, *snapshot, budget);
+      batch.plan(request->queries(), reply, v1::PlanPathsResponse::kPathsFieldNumber);
     });
   }
 
@@ -201,7 +199,7 @@ class Service final : public v1::Skulk::Service {
     return serve(gate_, *context, __func__, kUnary, [&](Call& call) {
       const SnapshotPtr snapshot = read(call, *request, reply);
       check_count(request->probes_size(), limits_.batch, "probes");
-      probe_batch(*snapshot, request->probes(), call.cancelled(), reply->mutable_results());
+      batch_for(call, *snapshot).probe(request->probes(), reply->mutable_results());
     });
   }
 
@@ -210,7 +208,7 @@ class Service final : public v1::Skulk::Service {
     return serve(gate_, *context, __func__, kUnary, [&](Call& call) {
       const SnapshotPtr snapshot = read(call, *request, reply);
       check_count(request->tactics_size(), limits_.batch, "tactics");
-      tactics_batch(*snapshot, request->tactics(), call.cancelled(), reply->mutable_results());
+      batch_for(call, *snapshot).run_tactics(request->tactics(), reply->mutable_results());
     });
   }
 
@@ -225,7 +223,9 @@ class Service final : public v1::Skulk::Service {
       for (std::string id; call.read(stream, &frame); reply.Clear()) {
         if (id.empty()) id = frame.environment_id();
         require(!id.empty(), "environment_id");
-        address(call, id, access_for(frame));
+        const bool writes = is_write(frame);
+        address(call, id, writes ? Access::kWrite : Access::kRead,
+                writes || frame.has_step_seconds() ? Work::kFrame : Work::kQuery);
         session.answer(frame, &reply);
         call.write(stream, reply);
       }
@@ -236,7 +236,7 @@ class Service final : public v1::Skulk::Service {
   Status UpdateCrowd(Context* context, const v1::UpdateCrowdRequest* request,
                      v1::UpdateCrowdResponse* reply) override {
     return serve(gate_, *context, __func__, kUnary, [&](Call& call) {
-      const LoadedPtr loaded = find(call, *request, Access::kWrite);
+      const LoadedPtr loaded = find(call, *request, Access::kWrite, Work::kCrowd);
       crowds_.update(*request, loaded, call.cancelled(), reply);
       registry_.finish_write(*loaded, call.cancelled(), reply->mutable_write_status());
     });
@@ -246,7 +246,7 @@ class Service final : public v1::Skulk::Service {
                    v1::StepCrowdResponse* reply) override {
     return serve(gate_, *context, __func__, kUnary, [&](Call& call) {
       const Access access = request->seconds() == 0 ? Access::kRead : Access::kWrite;
-      const LoadedPtr loaded = find(call, *request, access);
+      const LoadedPtr loaded = find(call, *request, access, Work::kCrowd);
       crowds_.step(*request, *loaded, call.cancelled(), reply);
       if (access == Access::kRead) return;
       registry_.finish_write(*loaded, call.cancelled(), reply->mutable_write_status());
@@ -256,7 +256,7 @@ class Service final : public v1::Skulk::Service {
   Status GetCrowd(Context* context, const v1::GetCrowdRequest* request,
                   v1::GetCrowdResponse* reply) override {
     return serve(gate_, *context, __func__, kUnary, [&](Call& call) {
-      crowds_.get(*find(call, *request, Access::kRead), call.cancelled(), reply);
+      crowds_.get(*find(call, *request, Access::kRead, Work::kCrowd), call.cancelled(), reply);
     });
   }
 
@@ -265,7 +265,7 @@ class Service final : public v1::Skulk::Service {
                     grpc::ServerWriter<v1::WatchCrowdResponse>* stream) override {
     return serve(gate_, *context, __func__, kWatch, [&](Call& call) {
       const std::string& id = request->environment_id();
-      CrowdWatch watch(*request, find(call, *request, Access::kRead));
+      CrowdWatch watch(*request, find(call, *request, Access::kRead, Work::kCrowd));
       call.linger();
       for (v1::WatchCrowdResponse message;; message.Clear()) {
         const bool has_news = watch.next(call.cancelled(), &message);
@@ -281,23 +281,24 @@ class Service final : public v1::Skulk::Service {
   Status GetField(Context* context, const v1::GetFieldRequest* request,
                   grpc::ServerWriter<v1::GetFieldResponse>* stream) override {
     return serve(gate_, *context, __func__, kParts, [&](Call& call) {
-      crowds_.get_field(*request, *find(call, *request, Access::kRead), call.cancelled(),
-                        sender(call, stream));
+      crowds_.get_field(*request, *find(call, *request, Access::kRead, Work::kCrowd),
+                        call.cancelled(), sender(call, stream));
     });
   }
 
   Status GetMinds(Context* context, const v1::GetMindsRequest* request,
                   v1::GetMindsResponse* reply) override {
     return serve(gate_, *context, __func__, kUnary, [&](Call& call) {
-      crowds_.get_minds(*request, *find(call, *request, Access::kRead), call.cancelled(), reply);
+      crowds_.get_minds(*request, *find(call, *request, Access::kRead, Work::kCrowd),
+                        call.cancelled(), reply);
     });
   }
 
   Status GetProbabilityMap(Context* context, const v1::GetProbabilityMapRequest* request,
                            v1::GetProbabilityMapResponse* reply) override {
     return serve(gate_, *context, __func__, kUnary, [&](Call& call) {
-      crowds_.get_probability_map(*request, *find(call, *request, Access::kRead), call.cancelled(),
-                                  reply);
+      crowds_.get_probability_map(*request, *find(call, *request, Access::kRead, Work::kCrowd),
+                                  call.cancelled(), reply);
     });
   }
 
@@ -308,11 +309,13 @@ class Service final : public v1::Skulk::Service {
       check_count(request->points_size(), limits::kPoints, "points");
       const ObserverFilter observer_filter = observer_filter_of(*request);
       write(snapshot->warnings({.observer_filter = observer_filter}), reply->mutable_warnings());
+      ReplySize size(reserve_);
       for (int i = 0; i < request->points_size(); ++i) {
         throw_if_cancelled(call.cancelled());
         const Vec2 point = from_proto(request->points(i));
         write(within({"points", i}, [&] { return snapshot->watchers(point, observer_filter); }),
               reply->add_points());
+        size.add(reply->points(i));
       }
     });
   }
@@ -321,22 +324,23 @@ class Service final : public v1::Skulk::Service {
                                v1::GetVisibilityPolygonsResponse* reply) override {
     return serve(gate_, *context, __func__, kUnary, [&](Call& call) {
       const SnapshotPtr snapshot = read(call, *request, reply);
-      write_polygons(*snapshot, *request, call.cancelled(), reply->mutable_polygons());
+      ReplySize size(reserve_);
+      write_polygons(*snapshot, *request, call.cancelled(), size, reply->mutable_polygons());
     });
   }
 
   Status GetVisibilityMap(Context* context, const v1::GetVisibilityMapRequest* request,
                           grpc::ServerWriter<v1::GetVisibilityMapResponse>* stream) override {
     return serve(gate_, *context, __func__, kParts, [&](Call& call) {
-      send_map(*find(call, *request, Access::kRead)->snapshot(), *request, call.cancelled(),
-               sender(call, stream));
+      send_map(*find(call, *request, Access::kRead, Work::kQuery)->snapshot(), *request,
+               call.cancelled(), sender(call, stream));
     });
   }
 
   Status GetCorridorMap(Context* context, const v1::GetCorridorMapRequest* request,
                         grpc::ServerWriter<v1::GetCorridorMapResponse>* stream) override {
     return serve(gate_, *context, __func__, kParts, [&](Call& call) {
-      send_corridor_map(*find(call, *request, Access::kRead)->snapshot(),
+      send_corridor_map(*find(call, *request, Access::kRead, Work::kQuery)->snapshot(),
                         from_proto(request->layer()), sender(call, stream));
     });
   }
@@ -344,38 +348,46 @@ class Service final : public v1::Skulk::Service {
   Status GetGraph(Context* context, const v1::GetGraphRequest* request,
                   grpc::ServerWriter<v1::GetGraphResponse>* stream) override {
     return serve(gate_, *context, __func__, kParts, [&](Call& call) {
-      send_graph(*find(call, *request, Access::kRead)->snapshot(), from_proto(request->layer()),
-                 sender(call, stream));
+      send_graph(*find(call, *request, Access::kRead, Work::kQuery)->snapshot(),
+                 from_proto(request->layer()), sender(call, stream));
     });
   }
 
+  /// Takes no turn, so that it is answered under overload and while the server drains.
   Status GetStatus(Context* context, const v1::GetStatusRequest* /*request*/,
                    v1::GetStatusResponse* reply) override {
-    return serve(gate_, *context, __func__, kExempt,
+    return serve(gate_, *context, __func__, kUnary,
                  [&](Call&) { write(status_(), limits_, reply); });
   }
 
  private:
-  /// Checks that the call may be about this environment, and that it was routed for it. Without the
-  /// header, calls would go to any replica, and take the environment from one to the other.
-  void address(const Call& call, const std::string& id, Access access) const {
+  /// Checks that the call may use this environment and was routed for it, and waits for a turn.
+  /// Without the routing header, calls would go to any replica and take the environment along.
+  void address(Call& call, const std::string& id, Access access, Work work) const {
     call.authorize(id, access);
-    if (!registry_.shared() || call.header(kRoutingHeader) == id || !is_environment_id(id)) return;
-    throw InvalidInput(kRoutingHeader,
-                       fmt::format("a cluster routes by this header, which must be '{}'", id));
+    if (registry_.shared() && call.header(kRoutingHeader) != id && is_environment_id(id)) {
+      throw InvalidInput(kRoutingHeader,
+                         fmt::format("a cluster routes by this header, which must be '{}'", id));
+    }
+    call.enter(id, work);
   }
 
   template <typename Request>
-  LoadedPtr find(const Call& call, const Request& request, Access access) const {
+  LoadedPtr find(Call& call, const Request& request, Access access, Work work) const {
     require(!request.environment_id().empty(), "environment_id");
-    address(call, request.environment_id(), access);
+    address(call, request.environment_id(), access, work);
     return registry_.find(request.environment_id(), request.epoch(), call.cancelled());
+  }
+
+  [[nodiscard]] Batch batch_for(const Call& call, const Snapshot& snapshot,
+                                Budget budget = {}) const {
+    return {snapshot, budget, reserve_, call.cancelled()};
   }
 
   /// Takes the snapshot that answers `request`, and names its revision in `reply`.
   template <typename Request, typename Reply>
-  SnapshotPtr read(const Call& call, const Request& request, Reply* reply) const {
-    SnapshotPtr snapshot = find(call, request, Access::kRead)->snapshot();
+  SnapshotPtr read(Call& call, const Request& request, Reply* reply) const {
+    SnapshotPtr snapshot = find(call, request, Access::kRead, Work::kQuery)->snapshot();
     write(snapshot->revision(), reply->mutable_revision());
     return snapshot;
   }
@@ -383,6 +395,7 @@ class Service final : public v1::Skulk::Service {
   Registry& registry_;
   gate::Gate& gate_;
   Limits limits_;
+  ReserveMemory reserve_ = registry_.quota().for_replies();
   StatusSource status_;
   Crowds crowds_;
 };

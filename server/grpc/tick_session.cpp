@@ -15,7 +15,7 @@ void TickSession::answer(const v1::TickRequest& frame, v1::TickResponse* reply) 
   frame_ = frame.frame();
   reply->set_frame(frame_);
 
-  answer_queries(frame, *snapshot, cancelled_, reply);
+  answer_queries(frame, *snapshot, registry_.quota().for_replies(), cancelled_, reply);
   deferred_.collect(reply->mutable_deferred_paths());
   deferred_.add(snapshot, frame.deferrable_queries());
 }

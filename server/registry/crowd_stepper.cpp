@@ -9,11 +9,11 @@
 
 namespace skulk::service {
 
-// More threads than cores, so that crowds with long steps leave some for the others.
-CrowdStepper::CrowdStepper(const Quota& quota, gate::Metrics& metrics)
+CrowdStepper::CrowdStepper(Quota& quota, gate::Metrics& metrics)
     : quota_(quota),
       metrics_(metrics),
-      pacer_(std::max(8U, 2 * std::thread::hardware_concurrency())) {}
+      pacer_(std::max(8U, 2 * std::thread::hardware_concurrency()),
+             std::max(2U, std::thread::hardware_concurrency())) {}
 
 SnapshotPtr CrowdStepper::step(LoadedEnvironment& loaded, double seconds,
                                const CancelCheck& cancelled, const std::function<void()>& stepped) {
@@ -54,6 +54,7 @@ void CrowdStepper::keep_stepping(const LoadedPtr& loaded) {
 SnapshotPtr CrowdStepper::step_and_count(LoadedEnvironment& loaded, double seconds,
                                          const CancelCheck& cancelled,
                                          const std::function<void()>& stepped) {
+  const Quota::Reservation reservation = quota_.admit_step(loaded.crowd().crowd_system(), seconds);
   const Pacer::Clock::time_point start = Pacer::Clock::now();
   SnapshotPtr after =
       loaded.crowd().step(seconds, observer_writer(loaded, quota_, cancelled), stepped);

@@ -12,7 +12,7 @@ namespace skulk::service {
 class CrowdStepper {
  public:
   /// Both must outlive it.
-  CrowdStepper(const Quota& quota, gate::Metrics& metrics);
+  CrowdStepper(Quota& quota, gate::Metrics& metrics);
 
   /// A client's step. Returns the snapshot after it. Throws as World::step does, and InvalidInput
   /// while the server steps the crowd.
@@ -27,7 +27,7 @@ class CrowdStepper {
   SnapshotPtr step_and_count(LoadedEnvironment& loaded, double seconds,
                              const CancelCheck& cancelled, const std::function<void()>& stepped);
 
-  const Quota& quota_;
+  Quota& quota_;
   gate::Metrics& metrics_;
   Pacer pacer_;
 };

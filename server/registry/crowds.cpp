@@ -67,6 +67,9 @@ class Crowds::Visit {
       refuse(error);
     } catch (const Unavailable& error) {
       refuse(error);
+    } catch (const LimitExceeded& error) {
+      if (error.fault().field != "seconds") throw;
+      refuse(error);
     }
     return receipt;
   }

@@ -5,7 +5,8 @@
 namespace skulk::service {
 
 LiveCrowd::Lock LiveCrowd::lock(const CancelCheck& cancelled) {
-  line_.take_turn(gate::Admission::Claim::kResumed, gate::Admission::Deadline::max(), cancelled);
+  line_.take_turn({}, gate::Admission::Claim::kResumed, gate::Admission::Deadline::max(),
+                  cancelled);
   return Lock(&line_);
 }
 

@@ -21,7 +21,7 @@ namespace skulk::service {
 class LiveCrowd {
  public:
   struct Unlock {
-    void operator()(gate::Admission* line) const { line->give_turn_back(); }
+    void operator()(gate::Admission* line) const { line->give_turn_back({}); }
   };
   using Lock = std::unique_ptr<gate::Admission, Unlock>;
 
@@ -80,7 +80,7 @@ class LiveCrowd {
                        const std::vector<RefusedChange>* refused);
   void announce();
 
-  gate::Admission line_{{.running = 1}, 0};
+  gate::Admission line_{{.running = 1}, 0, 1};
   World& world_;
   std::shared_ptr<const CrowdState> state_;
   std::map<std::string, MemoryBudget::Reservation> unsolved_fields_;

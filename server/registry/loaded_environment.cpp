@@ -18,6 +18,9 @@ constexpr std::chrono::seconds kQuietTime{5};
 constexpr std::size_t kJournalBytes = 1 << 20;
 constexpr std::size_t kBytesPerChange = 4096;  // On top of its own: replaying passes over a list.
 
+/// On the system clock, because g++ 12's TSan does not see a lock that waits on the steady clock.
+auto from_now(std::chrono::milliseconds wait) { return std::chrono::system_clock::now() + wait; }
+
 std::int64_t new_stamp() {
   std::random_device random;
   return std::uniform_int_distribution<std::int64_t>()(random);
@@ -53,14 +56,14 @@ double LoadedEnvironment::idle_seconds() const {
 
 LoadedEnvironment::Lock LoadedEnvironment::lock(const CancelCheck& cancelled) {
   Lock held(writer_, std::try_to_lock);
-  while (!held && !held.try_lock_for(kCancelPoll)) throw_if_cancelled(cancelled);
+  while (!held && !held.try_lock_until(from_now(kCancelPoll))) throw_if_cancelled(cancelled);
   check_open();
   return held;
 }
 
 LoadedEnvironment::Lock LoadedEnvironment::try_lock() {
   constexpr std::chrono::milliseconds kPatience{50};
-  Lock held(writer_, kPatience);
+  Lock held(writer_, from_now(kPatience));
   return held && open_ ? std::move(held) : Lock();
 }
 

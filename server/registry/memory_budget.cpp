@@ -18,9 +18,10 @@ MemoryBudget::Reservation MemoryBudget::reserve(std::size_t bytes) {
   const std::size_t taken = gate::resident_bytes() + reserved - bytes;
   if (taken + bytes <= limit_) return reservation;
   constexpr double kMegabyte = 1e6;
-  throw LimitExceeded(fmt::format(
-      "memory: this needs about {:.0f} MB and {:.0f} MB are taken, the limit is {:.0f} MB",
-      bytes / kMegabyte, taken / kMegabyte, limit_ / kMegabyte));
+  throw LimitExceeded(
+      fmt::format("memory: this needs about {:.0f} MB and {:.0f} MB are taken, the limit is {:.0f} "
+                  "MB (max-memory)",
+                  bytes / kMegabyte, taken / kMegabyte, limit_ / kMegabyte));
 }
 
 }  // namespace skulk::service

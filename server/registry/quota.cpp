@@ -161,6 +161,32 @@ Quota::Reservation Quota::admit(const CrowdChanges& changes, const CrowdSystem& 
   return memory_.reserve(before.bytes_for(changes));
 }
 
+Quota::Reservation Quota::admit_step(const CrowdSystem& crowd, double seconds) {
+  constexpr std::size_t kEventBytes = 700;  // In the crowd, in a copy, and in the reply.
+  constexpr std::size_t kFewEvents = 8192;
+  const std::size_t events = crowd.most_signals(seconds);
+  if (events <= kFewEvents) return {};
+  return restated(
+      [&](const Fault& fault) {
+        return Fault{"seconds", fmt::format("the trees may raise {} signals in this step; {}",
+                                            events, fault.reason)};
+      },
+      [&] { return memory_.reserve(events * kEventBytes); });
+}
+
+ReserveMemory Quota::for_replies() {
+  return [this](std::size_t bytes) {
+    return restated(
+        [&](const Fault& /*fault*/) {
+          return Fault{{},
+                       fmt::format("the reply would take the server past its limit of {} bytes of "
+                                   "memory (max-memory); ask for less in one call",
+                                   limits_.memory_bytes)};
+        },
+        [&] { return memory_.reserve(bytes); });
+  };
+}
+
 void Quota::check_eyes(const CrowdChanges& changes, const CrowdSystem& before,
                        const Snapshot& snapshot) const {
   const std::size_t eyes = std::ranges::count_if(changes.set_agents, is_observer);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "server/api/limits.hpp"
+#include "server/api/reply_size.hpp"
 #include "server/registry/memory_budget.hpp"
 #include "server/runtime/crowd_system.hpp"
 #include "server/runtime/world.hpp"
@@ -30,6 +31,10 @@ class Quota {
   [[nodiscard]] Reservation admit(const v1::LevelChanges& level,
                                   const v1::ObserverChanges& observers, const Snapshot& before);
   [[nodiscard]] Reservation admit(const CrowdChanges& changes, const CrowdSystem& before);
+  /// For the events that a step may raise.
+  [[nodiscard]] Reservation admit_step(const CrowdSystem& crowd, double seconds);
+  /// The result must not outlive the quota.
+  [[nodiscard]] ReserveMemory for_replies();
   /// What they came to, which is more than `admit` reckoned if a frame's removals were refused.
   void check(const Snapshot& before, const Snapshot& after) const;
   /// That the observers stay within the limit once the eyes of a changed crowd are carried.

@@ -101,6 +101,10 @@ void CrowdSystem::step(const SnapshotPtr& snapshot, double seconds,
                [&](const Substep& substep) { minds_->think(*crowd_, substep, world); });
 }
 
+std::size_t CrowdSystem::most_signals(double seconds) const {
+  return seconds > 0 && seconds <= limits::kStepSeconds ? minds_->most_signals(seconds) : 0;
+}
+
 std::optional<ObserverChanges> CrowdSystem::eyes_to_carry(const Snapshot& snapshot) {
   const AgentPool& pool = crowd_->pool();
   const Views& views = snapshot.visibility_field().views();

@@ -61,6 +61,9 @@ class CrowdSystem {
   /// do. The caller applies it after each change and step. What fails to be applied comes again.
   [[nodiscard]] std::optional<ObserverChanges> eyes_to_carry(const Snapshot& snapshot);
 
+  /// About the most signals that trees can raise in a step. 0 for a step that is not valid.
+  [[nodiscard]] std::size_t most_signals(double seconds) const;
+
   [[nodiscard]] CrowdState state() const;
   [[nodiscard]] std::uint64_t last_event() const;
   /// Those that are still kept: at least the last 65,536, and all of the latest step.

@@ -119,10 +119,38 @@ TEST_F(Overload, LetsQueriesPassLongWorkByDefault) {
   for (int i = 0; i < 31; ++i) {
     waiting_calls.push_back(in_background(&Stub::UpdateObservers, kMoveGuard));
   }
-  ASSERT_TRUE(eventually([&] { return metric("skulk_running_calls") == 32; }));
+  ASSERT_TRUE(eventually(
+      [&] { return metric("skulk_running_calls") + metric("skulk_queued_calls") == 32; }));
 
   EXPECT_EQ(call(&Stub::PlanPath, "query {" + kCrossing + "}").path().status(),
             v1::PATH_STATUS_FOUND);
+}
+
+TEST_F(Overload, OfOneEnvironmentHoldsFewTurnsAndIsShedForTheOthers) {
+  options.limits = {.running_calls = 2, .queued_calls = 3, .environment_calls = 1};
+  start_with_yard();
+  const std::string match = "environment_id: 'match' ";
+  call(&Stub::CloneEnvironment, match + "source_id: 'yard'");
+  stall_a_call();
+  for (int queued = 1; queued <= 3; ++queued) {
+    waiting_calls.push_back(in_background(&Stub::UpdateObservers, kMoveGuard));
+    ASSERT_TRUE(queue_reaches(queued));
+  }
+  EXPECT_THAT(status_of(&Stub::UpdateObservers, kMoveGuard), is_past("max-environment-calls"));
+  EXPECT_EQ(call(&Stub::ListObservers, match).observers_size(), 1);
+  EXPECT_EQ(call(&Stub::StepCrowd, match + "seconds: 1").state().step(), 1);
+
+  // The match's change takes the last turn, and hangs in the same driver. Its query must wait.
+  auto change = in_background(&Stub::UpdateObservers, match + kMoveGuard);
+  EXPECT_TRUE(eventually([&] { return metric("skulk_running_calls") == 2; }));
+  auto query = in_background(&Stub::ListObservers, match);
+  EXPECT_THAT(waiting_calls[2].get(), is_past("max-queued-calls"));
+
+  release();
+  expect_ok(change.get());
+  expect_ok(query.get());
+  expect_ok(waiting_calls[0].get());
+  expect_ok(waiting_calls[1].get());
 }
 
 TEST_F(Overload, LimitsOpenStreamsWhichHoldNoTurnWhileIdle) {
@@ -204,13 +232,37 @@ TEST_F(Overload, RefusesACompressedRequest) {
 }
 
 TEST(Admission, LetsNothingWaitPastTheLimitOnMemory) {
-  gate::Admission admission({.running = 1, .queued = 10}, 1);
+  gate::Admission admission({.running = 1, .queued = 10}, 1, 1);
   const auto take = [&] {
-    admission.take_turn(gate::Admission::Claim::kNew, std::chrono::system_clock::now(), {});
+    admission.take_turn({}, gate::Admission::Claim::kNew, std::chrono::system_clock::now(), {});
   };
   take();
 
   EXPECT_THAT(take, ThrowsMessage<LimitExceeded>(HasSubstr("max-memory")));
+}
+
+TEST(Admission, ServesItsQueuesRoundRobin) {
+  using gate::Admission;
+  Admission admission({.running = 1, .queued = 10}, 0, 1);
+  const auto take = [&](const std::string& queue) {
+    admission.take_turn(queue, Admission::Claim::kNew, Admission::Deadline::max(), {});
+  };
+  take("a");
+  std::string order;
+  {
+    std::vector<std::jthread> waiters;
+    waiters.reserve(6);
+    for (const char* queue : {"a", "a", "a", "b", "b", "c"}) {
+      waiters.emplace_back([&, queue] {
+        take(queue);
+        order += queue;
+        admission.give_turn_back(queue);
+      });
+      EXPECT_TRUE(eventually([&] { return admission.load().queued == waiters.size(); }));
+    }
+    admission.give_turn_back("a");
+  }
+  EXPECT_EQ(order, "abcaba");
 }
 
 TEST(UsableMemory, IsTheLeastLimitOfTheControlGroupsOfEitherVersion) {

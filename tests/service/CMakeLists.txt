@@ -23,4 +23,4 @@ skulk_test(world_save LABEL service
   LIBRARIES skulk::api skulk::crowd_harness skulk::import)
 target_compile_definitions(world_save_test PRIVATE SCENARIOS="${PROJECT_SOURCE_DIR}/scenarios/")
 
-skulk_test(registry LABEL service SOURCES registry_threads_test.cpp LIBRARIES skulk::registry)
+skulk_test(registry LABEL service SOURCES pacer_test.cpp registry_threads_test.cpp LIBRARIES skulk::registry)

@@ -90,5 +90,39 @@ TEST_F(Quotas, RefuseABuildBeforeItsMemoryIsTaken) {
   EXPECT_THAT(across(), passes("south"));
 }
 
+TEST_F(Quotas, RefuseAReplyOrAStepBeforeItFillsTheMemory) {
+  constexpr std::size_t kSpare = 200 << 20;
+  options.limits.memory_bytes = gate::resident_bytes() + kSpare;
+  start();
+  std::string observers;
+  for (int i = 0; i < 300; ++i) {
+    observers += "observers {id: 'camera-" + std::to_string(i) + "' position {x: 5 y: 5}}";
+  }
+  call(&Stub::CreateEnvironment, room("hall") + observers);
+  environment_id = "hall";
+  const auto is_past_memory =
+      AllOf(is_past(""),
+            testing::Property(&grpc::Status::error_message, testing::HasSubstr("max-memory")));
+
+  std::string crowd = "changes {set_trees {id: 'loud' root {sequence {";
+  for (int i = 0; i < 64; ++i) crowd += "children {signal: 'shout'}";
+  crowd += "}}}";
+  for (int i = 0; i < 100; ++i) {
+    crowd += "set_agents {id: '" + std::to_string(i) +
+             "' tree: 'loud' position {x: 2 y: 2} radius: 0.1 max_speed: 1}";
+  }
+  call(&Stub::UpdateCrowd, crowd + "}");
+  EXPECT_THAT(status_of(&Stub::StepCrowd, "seconds: 10"), is_past_memory);
+  EXPECT_EQ(call(&Stub::StepCrowd).state().step(), 0);
+
+  auto points = request_from<v1::GetVisibilityRequest>("");
+  auto probes = request_from<v1::RunProbesRequest>("");
+  for (int i = 0; i < 10'000; ++i) {
+    *points.add_points() = *probes.add_probes()->mutable_watchers() = parse<v1::Point>("x: 4 y: 4");
+  }
+  EXPECT_THAT(status_of(&Stub::GetVisibility, points), is_past_memory);
+  EXPECT_THAT(status_of(&Stub::RunProbes, probes), is_past_memory);
+}
+
 }  // namespace
 }  // namespace skulk::test

@@ -37,7 +37,7 @@ class Host {
     v1::TickResponse reply;
     const SnapshotPtr snapshot = crowds_.play(frame, loaded, {}, {}, &reply);
     if (service::is_write(frame)) registry.finish_write(*loaded, {}, reply.mutable_write_status());
-    service::answer_queries(frame, *snapshot, {}, &reply);
+    service::answer_queries(frame, *snapshot, registry.quota().for_replies(), {}, &reply);
     EXPECT_THAT(reply.errors(), testing::IsEmpty()) << text;
     return reply;
   }

@@ -37,6 +37,22 @@ TEST_F(Tactics, HidingSpotsCarryTheirScoresAndATimedPath) {
       << "the north doorway";
 }
 
+TEST_F(Tactics, StopAtTheirOwnTimeLimitOrAtThatOfTheirFrame) {
+  EXPECT_EQ(ask("hide {} max_seconds: 1e-9").status(), v1::TACTICAL_STATUS_OUT_OF_BUDGET);
+  EXPECT_EQ(ask("hide {} max_seconds: 600").status(), v1::TACTICAL_STATUS_FOUND);
+  EXPECT_EQ(ask("hide {} max_seconds: 0").error_field(), "tactics[0].max_seconds");
+
+  Frames frames(*stub);
+  const std::string questions =
+      "environment_id: 'house' probes {clearance {x: 6 y: 2}} tactics {start {x: 6 y: 2} hide {}} ";
+  const v1::TickResponse late = frames.exchange(questions + "budget {max_seconds: 1e-9}");
+  EXPECT_EQ(late.probe_results(0).error_field(), "budget.max_seconds");
+  EXPECT_EQ(late.tactical_results(0).status(), v1::TACTICAL_STATUS_OUT_OF_BUDGET);
+  const v1::TickResponse in_time = frames.exchange(questions + "budget {max_seconds: 600}");
+  EXPECT_TRUE(in_time.probe_results(0).has_clearance());
+  EXPECT_EQ(in_time.tactical_results(0).status(), v1::TACTICAL_STATUS_FOUND);
+}
+
 TEST_F(Tactics, AnswersTheOtherQuestions) {
   const v1::TacticalOption flight =
       ask("flee {threats {position {x: 2 y: 2}} max_length: 8}").options().at(0);

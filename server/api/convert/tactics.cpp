@@ -89,6 +89,8 @@ v1::TacticalStatus tactical_status_of(TacticalStatus status) {
       return v1::TACTICAL_STATUS_START_BLOCKED;
     case TacticalStatus::kGoalBlocked:
       return v1::TACTICAL_STATUS_GOAL_BLOCKED;
+    case TacticalStatus::kOutOfBudget:
+      return v1::TACTICAL_STATUS_OUT_OF_BUDGET;
   }
   return v1::TACTICAL_STATUS_UNSPECIFIED;
 }
@@ -113,6 +115,7 @@ TacticalQuery from_proto(const v1::TacticalQuery& message) {
   }
   if (message.has_max_options()) query.max_options = message.max_options();
   if (message.has_min_separation()) query.min_separation = message.min_separation();
+  if (message.has_max_seconds()) query.max_seconds = finite(message.max_seconds(), "max_seconds");
   return query;
 }
 

@@ -41,7 +41,8 @@ void write_grid(const Grid& grid, v1::MapGrid* out) {
 }
 
 void write_polygons(const Snapshot& snapshot, const v1::GetVisibilityPolygonsRequest& request,
-                    const CancelCheck& cancelled, Repeated<v1::VisibilityPolygon>* out) {
+                    const CancelCheck& cancelled, ReplySize& size,
+                    Repeated<v1::VisibilityPolygon>* out) {
   const Stance stance = from_proto(request.stance());
   const std::optional<double> time =
       request.has_time() ? std::optional(request.time()) : std::nullopt;
@@ -56,6 +57,7 @@ void write_polygons(const Snapshot& snapshot, const v1::GetVisibilityPolygonsReq
     write(posed.eye, polygon->mutable_eye());
     polygon->set_heading_degrees(posed.observer.heading_degrees);
     write(snapshot.visibility_polygon(id, stance, time), polygon->mutable_outline());
+    size.add(*polygon);
   }
 }
 

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "server/api/convert/geometry.hpp"
+#include "server/api/reply_size.hpp"
 #include "server/engine/environment/snapshot.hpp"
 #include "skulk/v1/visibility.pb.h"
 
@@ -14,6 +15,7 @@ void write_grid(const Grid& grid, v1::MapGrid* out);
 
 /// The polygons of the observers named, or of all if none is. Throws NotFound and Cancelled.
 void write_polygons(const Snapshot& snapshot, const v1::GetVisibilityPolygonsRequest& request,
-                    const CancelCheck& cancelled, Repeated<v1::VisibilityPolygon>* out);
+                    const CancelCheck& cancelled, ReplySize& size,
+                    Repeated<v1::VisibilityPolygon>* out);
 
 }  // namespace skulk::service

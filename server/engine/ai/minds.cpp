@@ -140,6 +140,13 @@ std::size_t Minds::bytes_for(const CrowdChanges& changes, const AgentPool& pool,
   return bytes;
 }
 
+std::size_t Minds::most_signals(double seconds) const {
+  std::size_t nodes = 0;
+  for (const auto& [handle, mind] : minds_) nodes += mind.tree->signal_nodes;
+  // A tree that finishes starts again in the same tick.
+  return 2 * nodes * (static_cast<std::size_t>(seconds / kTickSeconds) + 1);
+}
+
 void Minds::record(CrowdChanges& changes) const {
   changes.set_trees = library_.record();
   for (const auto& [id, team_state] : perception_.teams())

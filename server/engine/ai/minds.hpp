@@ -23,6 +23,8 @@ class Minds {
   [[nodiscard]] std::size_t bytes_for(const CrowdChanges& changes, const AgentPool& pool,
                                       std::size_t most_nodes) const;
 
+  /// About the most signals that the trees can raise in this time.
+  [[nodiscard]] std::size_t most_signals(double seconds) const;
   /// Adds the specs of the trees and the teams to `changes`.
   void record(CrowdChanges& changes) const;
   /// The AI state of the agent or body with this id, or else of the observer.

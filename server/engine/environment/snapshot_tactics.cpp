@@ -91,6 +91,7 @@ void check_agent(const TacticalQuery& query, double now) {
   validate(stay, now);
   must::be_within(query.max_options, 1, kMostOptions, "max_options");
   must::be_positive(query.min_separation.value_or(1), limits::kCoordinate, "min_separation");
+  check_limit(query.max_seconds, "max_seconds");
 }
 
 }  // namespace
@@ -118,8 +119,8 @@ TacticalAnswer Snapshot::run_tactic(const TacticalQuery& query,
     return level_state().view_of({.position = eye + origin, .range = range},
                                  level_state().effective(stance));
   };
-  const auto measure = [&](const PathQuery& asked, Path& path) {
-    measure_in_time(ahead, asked, cancelled, path);
+  const auto measure = [&](const PathQuery& asked, const CancelCheck& stop, Path& path) {
+    measure_in_time(ahead, asked, stop, path);
   };
   const std::vector<ObserverBody> bodies = observer_bodies(query.timing.has_value());
   TacticalAnswer answer =

@@ -20,7 +20,7 @@ struct TacticalInputs {
   /// Casts a 360-degree view from an eye, for a target in the given stance.
   std::function<std::shared_ptr<const View>(Vec2 eye, double range, Stance stance)> look;
   /// Gives a timed path its true exposure and its sightings. Empty: the estimate will do.
-  std::function<void(const PathQuery&, Path&)> measure;
+  std::function<void(const PathQuery&, const CancelCheck&, Path&)> measure;
   const Occluders* occluders = nullptr;  ///< Valid for a disc of any radius, in the agent's stance.
 };
 

@@ -119,7 +119,7 @@ Path TacticalContext::timed(Path path, bool may_wait) const {
                                    .depart_time = departure_,
                                    .latest_arrival = departure_ + seconds};
   schedule(timed_context, most_wait, budget_left, path);
-  if (inputs.measure) inputs.measure(query_to(path.points.back()), path);
+  if (inputs.measure) inputs.measure(query_to(path.points.back()), cancelled, path);
   return path;
 }
 
@@ -128,7 +128,7 @@ Path TacticalContext::plan(Vec2 goal, double weight, double latest_arrival) cons
   asked.stealth_weight = weight;
   if (asked.timing) asked.timing->latest_arrival = latest_arrival;
   MeasureInTime measure;
-  if (inputs.measure) measure = [&](Path& tried) { inputs.measure(asked, tried); };
+  if (inputs.measure) measure = [&](Path& tried) { inputs.measure(asked, cancelled, tried); };
   Path path = asked.timing ? plan_timed(context, inputs.forecast, asked, cancelled, measure)
                            : plan_path(context, asked, cancelled);
   path.cost += (query.stealth_weight - weight) * path.exposure;

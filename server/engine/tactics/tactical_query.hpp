@@ -63,6 +63,7 @@ struct TacticalQuery {
   std::uint32_t max_options = 3;
   /// Unset: four times the radius, or 1/25 of TacticalContext::scale() if that is more.
   std::optional<double> min_separation;
+  double max_seconds = kInfinity;  ///< Past this wall-clock time, the answer is kOutOfBudget.
 };
 
 /// A place, which is the path's last point, or a route.
@@ -81,7 +82,7 @@ struct TacticalOption {
   std::optional<double> overlap;
 };
 
-enum class TacticalStatus { kFound, kNone, kStartBlocked, kGoalBlocked };
+enum class TacticalStatus { kFound, kNone, kStartBlocked, kGoalBlocked, kOutOfBudget };
 
 struct TacticalAnswer {
   TacticalStatus status = TacticalStatus::kNone;

@@ -126,6 +126,7 @@ void TreeLibrary::write_out(const NodeSpec& spec, Tree& tree) const {
   const std::size_t index = tree.nodes.size();
   tree.nodes.push_back({spec.kind, spec.odds.value_or(node::Odds())});
   tree.nodes.back().label = spec.name.empty() ? name_of(spec.kind) : spec.name;
+  if (std::holds_alternative<node::Signal>(spec.kind)) ++tree.signal_nodes;
   for (const NodeSpec& child : spec.children) write_out(child, tree);
   if (const auto* subtree = std::get_if<node::Subtree>(&spec.kind)) {
     tree.made_of.push_back(subtree->id);

@@ -26,6 +26,7 @@ struct Tree {
 
   std::vector<Node> nodes;
   std::vector<std::string> made_of;  ///< The ids of the tree and its subtrees.
+  std::size_t signal_nodes = 0;
 };
 
 /// The trees of one crowd. A tree that a client has set hides a built-in tree with the same id.
