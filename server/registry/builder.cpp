@@ -67,7 +67,7 @@ std::unique_ptr<World> Builder::restore(const std::string& id, const store::Cont
     const std::unique_ptr<World> newest = build(id, level->environment(), {}, {}, cancelled);
     write_level_difference(*world->snapshot(), *newest->snapshot(), &missing);
   }
-  // Removals go first, since what has been removed may have been added again.
+  // Removals go first, since a removed item may have been added again.
   v1::LevelChanges removals;
   removals.mutable_remove_obstacles()->Swap(missing.mutable_remove_obstacles());
   removals.mutable_remove_doors()->Swap(missing.mutable_remove_doors());

@@ -12,7 +12,7 @@
 
 namespace skulk::service {
 
-/// Makes environments within the limits, each in a new epoch. Any thread may call it.
+/// Makes environments within the limits, each in a new epoch. Thread-safe.
 class Builder {
  public:
   Builder(std::shared_ptr<Renderer> renderer, const Limits& limits);
@@ -22,22 +22,22 @@ class Builder {
   /// Whether an epoch is from before this server started.
   [[nodiscard]] bool predates(std::uint64_t epoch) const { return epoch < first_epoch_; }
 
-  /// It starts at `first`, but in a later epoch. It shares the level of any environment that was
-  /// built from an equal one. Throws Cancelled, GpuError, and InvalidInput or LimitExceeded naming
-  /// a field of the level ("doors[1].cost: ...") or "observers[i]".
+  /// Builds a world that starts at `first`, but in a later epoch. Environments with equal levels
+  /// share one Level. Throws Cancelled, GpuError, and InvalidInput or LimitExceeded naming a field
+  /// of the level ("doors[1].cost: ...") or "observers[i]".
   [[nodiscard]] std::unique_ptr<World> build(const std::string& id, const v1::Environment& level,
                                              const Repeated<v1::Observer>& observers,
                                              Revision first, const CancelCheck& cancelled);
 
-  /// These two start at `first` as WorldOptions says, but in a later epoch. They throw as World's
-  /// methods do. The caller holds the lock of the source's crowd.
+  /// `clone` and `load` start at `first` as WorldOptions says, but in a later epoch, and throw as
+  /// World's methods do. The caller of `clone` holds the lock of the source's crowd.
   [[nodiscard]] std::unique_ptr<World> clone(const std::string& id, const World& source,
                                              const Revision& first);
   [[nodiscard]] std::unique_ptr<World> load(const std::string& id, std::string_view saved,
                                             const Revision& first, const CancelCheck& cancelled);
 
-  /// Goes on from what the store has of an environment, with this id, and with this `level_change`
-  /// unless that is 0. Throws as `build` and `load` do.
+  /// Rebuilds a stored environment under `id`. A `level_change` of 0 keeps the stored number.
+  /// Throws as `build` and `load` do.
   [[nodiscard]] std::unique_ptr<World> restore(const std::string& id,
                                                const store::Contents& contents,
                                                std::uint64_t level_change,
@@ -45,7 +45,7 @@ class Builder {
 
  private:
   std::shared_ptr<const Level> level_for(const LevelSpec& spec, const CancelCheck& cancelled);
-  /// The options keep the memory of the crowd in `reservation`.
+  /// The returned options reserve the crowd's memory in `reservation`.
   WorldOptions options_for(const std::string& id, Revision first, Quota::Reservation& reservation);
   std::uint64_t epoch_after(std::uint64_t earlier);
 

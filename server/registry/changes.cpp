@@ -16,8 +16,7 @@ void write_update(const Update& update, Reply* reply) {
   write(update.moved_eyes, reply->mutable_moved_eyes());
 }
 
-/// The part of a frame that has the list of a fault. No list of the level's changes has the name of
-/// one of the observers'.
+/// The frame field that holds the fault's list. Level and observer changes share no list name.
 std::string part_with(const Fault& fault) {
   const bool of_observers =
       v1::ObserverChanges::descriptor()->FindFieldByName(fault.list()) != nullptr;
@@ -37,7 +36,7 @@ store::Receipt level_part_of(const store::Receipt& receipt) {
   return part;
 }
 
-/// One request's turn at changing an environment.
+/// One request's change to an environment. Holds the writer's lock.
 class Change {
  public:
   Change(const v1::LevelChanges& level, const v1::ObserverChanges& observers,
@@ -70,7 +69,7 @@ class Change {
   Update once(const Apply& apply) {
     if (const store::Receipt* known = loaded_.receipts().find(receipt_.request_id())) {
       receipt_ = *known;
-      // Every eye that has had to move, which covers those that the first reply named.
+      // A retry reports every moved eye, which includes those in the first reply.
       const SnapshotPtr snapshot = loaded_.snapshot();
       return {snapshot, snapshot->observers()};
     }
@@ -85,7 +84,7 @@ class Change {
     return update;
   }
 
-  /// If it is `lenient`, bad items go into the receipt. Otherwise they throw.
+  /// Bad items go into the receipt if `lenient`, and throw otherwise.
   Update attempt(bool lenient) {
     const SnapshotPtr before = loaded_.snapshot();
     const std::uint64_t expected = level_->expected_level_change();
@@ -96,7 +95,7 @@ class Change {
     }
     const Quota::Reservation reservation = quota_.admit(*level_, *observers_, *before);
 
-    // The engine refuses a blank item for its id. The true fault is reported in its place.
+    // The engine refuses an unconverted item for its blank id. Report the real fault instead.
     std::map<std::string, std::pair<std::string, Fault>> unconverted;
     const OnFault keep = [&](const std::string& id, const Fault& fault) {
       unconverted[fault.item()] = {id, fault};
@@ -124,7 +123,7 @@ class Change {
     return update;
   }
 
-  /// The level's changes are given up first, since those of observers seldom need the store.
+  /// If the store fails, drops the level changes first, since observer changes seldom need it.
   Update what_can_be_stored() {
     while (true) {
       try {

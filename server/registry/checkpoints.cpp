@@ -90,7 +90,7 @@ void LoadedEnvironment::store_checkpoint(const CancelCheck& cancelled) {
 }
 
 void LoadedEnvironment::add_or_write(const store::Write& write) {
-  // A lone server gives its store a checkpointed environment only with the first checkpoint.
+  // An unshared store first gets a checkpointed environment with its first checkpoint.
   const bool may_be_new = !store_->shared() && !durable() && !has_checkpoint_;
   has_row_ = true;
   if (!may_be_new || !store_->add(*lease_, write)) store_->write(*lease_, write);
@@ -132,7 +132,7 @@ void LoadedEnvironment::loaded_from(store::Contents contents) {
   }
   if (!store_->shared() && !contents.complete) return;
 
-  // The checkpoint is complete no longer, and a shared store learns of the new epoch.
+  // Mark the checkpoint as incomplete, and record the new epoch in a shared store.
   store::Write write = head_of(*snapshot());
   write.complete = false;
   write.drop_level = ephemeral;
@@ -156,7 +156,7 @@ void LoadedEnvironment::hand_over(const Freeze& frozen, store::Transaction kind)
   }
   write.kind = kind;
   write.release = true;
-  // A shared store may have let go of it even if the write fails.
+  // A shared store may have released the environment even if the write fails.
   if (store_->shared()) open_ = false;
   if (!observers_stored) marked_ = false;
   if (write.observers || write.complete || store_->shared()) {
@@ -173,7 +173,7 @@ void LoadedEnvironment::destroy() {
     store_->remove(*lease_, id(),
                    durable() ? store::Transaction::kWrite : store::Transaction::kAsyncWrite);
   } catch (const StaleEpoch&) {
-    if (!store_->shared()) return;  // Its first checkpoint never reached the store.
+    if (!store_->shared()) return;  // The first checkpoint never reached the store.
     open_ = true;
     throw;
   } catch (const Error&) {

@@ -9,7 +9,7 @@
 
 namespace skulk::service {
 
-// More threads than cores, so that crowds with long steps leave some for the others.
+// More threads than cores, so that crowds with long steps do not starve other crowds.
 CrowdStepper::CrowdStepper(const Quota& quota, gate::Metrics& metrics)
     : quota_(quota),
       metrics_(metrics),
@@ -35,7 +35,7 @@ void CrowdStepper::keep_stepping(const LoadedPtr& loaded) {
 
   auto beat = [this, &crowd, length, attempts, owner = std::weak_ptr(loaded),
                pace = crowd.pace_version()](std::size_t dropped) mutable {
-    const LoadedPtr alive = owner.lock();  // It keeps `crowd`.
+    const LoadedPtr alive = owner.lock();  // Keeps `crowd` alive.
     const auto wanted = [&] { return alive && alive->open() && crowd.pace_version() == pace; };
     if (wanted()) {
       attempts.make([&] {

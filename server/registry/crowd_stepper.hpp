@@ -7,15 +7,15 @@
 
 namespace skulk::service {
 
-/// Takes the steps of all crowds, the server's own among them, and counts them. Its callers hold
-/// the crowd's lock.
+/// Runs every crowd step, for a client or on the server's timer, and records its metrics. Callers
+/// hold the crowd's lock.
 class CrowdStepper {
  public:
-  /// Both must outlive it.
+  /// `quota` and `metrics` must outlive the stepper.
   CrowdStepper(const Quota& quota, gate::Metrics& metrics);
 
-  /// A client's step. Returns the snapshot after it. Throws as World::step does, and InvalidInput
-  /// while the server steps the crowd.
+  /// Runs a client's step and returns the new snapshot. Throws as World::step does, and
+  /// InvalidInput while the server steps the crowd.
   SnapshotPtr step(LoadedEnvironment& loaded, double seconds, const CancelCheck& cancelled,
                    const std::function<void()>& stepped);
 

@@ -58,7 +58,7 @@ void CrowdUpdate::apply_leniently(LiveCrowd& crowd, const Snapshot& snapshot, Qu
   std::vector<RefusedChange> refused;
   crowd.update(snapshot, changes_, reservation, &refused);
 
-  // The engine refuses a blank item for its id. The true fault is reported in its place.
+  // The engine refuses an unconverted item for its blank id. Report the real fault instead.
   for (const RefusedChange& change : refused) {
     const std::string item = change.fault.item();
     auto blank = unconverted_.extract(item);
@@ -72,7 +72,7 @@ void CrowdUpdate::apply_leniently(LiveCrowd& crowd, const Snapshot& snapshot, Qu
 }
 
 void CrowdUpdate::note_handles(const CrowdSystem& crowd_system, store::Receipt& receipt) const {
-  // A refused item may have the id of a member that is there.
+  // A refused item gets no handle, even if an existing member has its id.
   std::unordered_set<std::string_view> refused;
   for (const v1::ItemError& error : receipt.errors()) refused.insert(error.item());
   const auto note = [&](const auto& members, std::string_view list) {
@@ -88,7 +88,7 @@ void CrowdUpdate::note_handles(const CrowdSystem& crowd_system, store::Receipt& 
 
 void CrowdUpdate::write_members(const store::Receipt& receipt, Repeated<v1::Member>* out) const {
   const int agents = message_.set_agents_size();
-  // They differ if a request id is used again for other changes.
+  // The two counts differ if a request id is reused for other changes.
   const int count = std::min(receipt.handles_size(), agents + message_.set_bodies_size());
   for (int i = 0; i < count; ++i) {
     if (receipt.handles(i) == 0) continue;

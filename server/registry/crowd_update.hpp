@@ -9,20 +9,20 @@
 
 namespace skulk::service {
 
-/// One request's changes to a crowd. They are converted before the crowd is locked.
+/// One request's changes to a crowd, converted before the crowd is locked.
 class CrowdUpdate {
  public:
-  /// What a bad item does.
+  /// How a bad item is handled.
   enum class ErrorPolicy {
-    kWhole,    ///< It throws, naming "changes.set_agents[2]...", and nothing changes.
-    kLenient,  ///< It is left out, and listed in the receipt as "crowd_changes.set_agents[2]".
+    kWhole,    ///< Throws, naming "changes.set_agents[2]...", and changes nothing.
+    kLenient,  ///< Skips the item, and lists it in the receipt as "crowd_changes.set_agents[2]".
   };
 
-  /// `message` has passed `check_counts`, and outlives this.
+  /// `message` must have passed `check_counts`, and must outlive the update.
   CrowdUpdate(const v1::CrowdChanges& message, ErrorPolicy policy);
 
-  /// Applies them to a locked crowd, unless their request id has acted before. Returns the receipt
-  /// of the time that they acted.
+  /// Applies the changes to a locked crowd and returns the receipt. A repeated request id changes
+  /// nothing, and returns the first receipt.
   [[nodiscard]] store::Receipt apply(const std::string& request_id, LiveCrowd& crowd,
                                      const Snapshot& snapshot, Quota& quota);
 

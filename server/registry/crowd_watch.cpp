@@ -43,7 +43,7 @@ void CrowdWatch::name_newcomers(const CrowdState& state, Repeated<v1::Member>* o
     newcomer->set_id(id);
     newcomer->set_handle(member.handle);
   }
-  // Those who have left are forgotten in bulk, so that the names never far outnumber the crowd.
+  // Forget removed members in bulk, so that `named_` stays within twice the crowd's size.
   if (named_.size() <= 2 * state.members.size()) return;
   std::erase_if(named_, [&](const auto& name) {
     return !std::ranges::binary_search(state.members, name.first, {}, &MemberState::handle);

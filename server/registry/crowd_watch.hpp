@@ -9,16 +9,15 @@
 
 namespace skulk::service {
 
-/// One WatchCrowd stream: what it has been told, and what it has yet to be. While it lives, its
-/// environment is in use.
+/// Tracks what one WatchCrowd stream has been sent. Keeps the environment from going idle.
 class CrowdWatch {
  public:
   CrowdWatch(const v1::WatchCrowdRequest& request, LoadedPtr loaded);
 
   [[nodiscard]] std::uint64_t epoch() const { return loaded_->epoch(); }
 
-  /// Waits a tenth of a second at most for a state that the stream has not had, and returns whether
-  /// it has put one in the empty `message`. Throws Cancelled.
+  /// Waits up to 0.1 s for a new crowd state, and writes it to the empty `message`. Returns false
+  /// on a timeout. Throws Cancelled.
   [[nodiscard]] bool next(const CancelCheck& cancelled, v1::WatchCrowdResponse* message);
 
  private:
@@ -29,7 +28,7 @@ class CrowdWatch {
   LiveCrowd& crowd_;
   std::uint64_t seen_version_ = 0;
   std::optional<std::uint64_t> seen_event_;
-  /// With the ids, since a client may give the handle of a removed member to another.
+  /// The id last sent for each handle. A client may reuse the handle of a removed member.
   std::unordered_map<Handle, std::string> named_;
 };
 

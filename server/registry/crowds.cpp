@@ -10,7 +10,7 @@
 
 namespace skulk::service {
 
-/// One request's turn at a crowd.
+/// One request's access to a crowd. Holds the crowd's lock.
 class Crowds::Visit {
   LoadedEnvironment::Use use_;
   LoadedEnvironment& loaded_;
@@ -37,8 +37,8 @@ class Crowds::Visit {
     }
   }
 
-  /// Takes a step, unless its request id has acted before. Returns the receipt of the time that it
-  /// acted. 0 seconds only read, and so leave no receipt. If `lenient`, a step that is refused or
+  /// Takes a step and returns its receipt. A repeated request id returns the first receipt instead.
+  /// A step of 0 seconds only reads, and keeps no receipt. If `lenient`, a step that is refused or
   /// cannot be stored is an error in the receipt.
   store::Receipt step_once(CrowdStepper& stepper, double seconds, const std::string& request_id,
                            bool lenient) {
@@ -71,10 +71,10 @@ class Crowds::Visit {
     return receipt;
   }
 
-  /// Lets others at the crowd, which is then not to be touched.
+  /// Unlocks the crowd. Do not use `crowd` afterwards.
   void end() { lock_.reset(); }
 
-  /// Ends it, and writes the state and the events after the one numbered `after`.
+  /// Unlocks the crowd, and writes its state and the events numbered above `after`.
   void end_with_report(std::uint64_t after, v1::CrowdState* state_out,
                        Repeated<v1::Event>* events_out) {
     const std::shared_ptr<const CrowdState> state = crowd.state();

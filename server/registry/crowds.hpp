@@ -13,12 +13,12 @@ namespace skulk::service {
 
 class CrowdUpdate;
 
-/// Answers requests about the crowds of one server. Each holds its crowd's lock only while the
-/// engine works, and acts once for each request id. Eyes are carried once the receipt is kept, so a
-/// request that fails in that can be retried. Any thread may call it.
+/// Answers requests about the crowds of one server. A request holds its crowd's lock only while the
+/// engine works, and each request id is applied once. Agents' eyes move after the receipt is kept,
+/// so a request that fails to move them can be retried. Thread-safe.
 class Crowds {
  public:
-  /// Both must outlive it.
+  /// `quota` and `metrics` must outlive this object.
   Crowds(Quota& quota, gate::Metrics& metrics) : quota_(quota), stepper_(quota, metrics) {}
 
   /// Starts to step the crowd of a new environment, if its settings say so.
@@ -39,8 +39,8 @@ class Crowds {
                            v1::GetProbabilityMapResponse* reply) const;
 
   /// Plays the changes and the step of a frame that has passed `check_counts`, as World::play does.
-  /// The reply lists the refused items. `seen_event` is the last event of the crowd state that the
-  /// stream had last. Returns the snapshot that answers the frame's queries.
+  /// The reply lists the refused items. `seen_event` is the `last_event` of the stream's previous
+  /// crowd state. Returns the snapshot that answers the frame's queries.
   [[nodiscard]] SnapshotPtr play(const v1::TickRequest& frame, const LoadedPtr& loaded,
                                  std::optional<std::uint64_t> seen_event,
                                  const CancelCheck& cancelled, v1::TickResponse* reply);

@@ -7,16 +7,16 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// For how long a client can learn that its ephemeral environment was lost, and not deleted.
+/// How long a shared store remembers that an ephemeral environment was lost, not deleted.
 constexpr double kLostSeconds = 3600;
 
-/// Stops a wait for a busy environment after so long.
+/// A timeout for waiting on a busy environment.
 CancelCheck after(std::chrono::milliseconds patience) {
   using Clock = LoadedEnvironment::Clock;
   return [end = Clock::now() + patience] { return Clock::now() > end; };
 }
 
-/// Visits all but the busy ones, and then throws the first failure.
+/// Visits each environment that is not busy, and then rethrows the first failure.
 template <typename Visit>
 void for_each_loaded(const std::vector<LoadedPtr>& environments, const Visit& visit) {
   std::exception_ptr failure;
@@ -55,7 +55,7 @@ Housekeeper::~Housekeeper() {
   tasks_.clear();
   if (store_ != nullptr) {
     store::Attempts attempts("store the last changes");
-    attempts.make([&] { write_behind(); });  // All at once, in case time runs out on the rest.
+    attempts.make([&] { write_behind(); });  // One batch first, in case time runs out below.
     attempts.make([&] {
       for_each_loaded(environments_.all(), [&](const LoadedPtr& loaded) {
         if (loaded->durability() == v1::DURABILITY_EPHEMERAL || !loaded->lease()->holds()) return;
@@ -109,10 +109,10 @@ void Housekeeper::settle() {
 void Housekeeper::retire_idle() {
   for_each_loaded(environments_.all(), [&](const LoadedPtr& loaded) {
     const double expiry = loaded->identity().retention.idle_seconds();
-    // No call can use it while the lease has lapsed.
+    // Time with a lapsed lease is not idle time, since no call can use the environment.
     if (!loaded->lease()->holds()) loaded->touch();
     const auto expired = [&] { return expiry > 0 && loaded->idle_seconds() >= expiry; };
-    // To unload a crowd that the server steps would stop it.
+    // Unloading would stop a crowd that the server steps.
     const auto unused = [&] {
       return unload_seconds_ > 0 && loaded->idle_seconds() >= unload_seconds_ &&
              loaded->durability() != v1::DURABILITY_EPHEMERAL && !loaded->crowd().paced();
@@ -154,8 +154,7 @@ void Housekeeper::expire_stored() {
 }
 
 void Housekeeper::yield_to_replicas() {
-  // In this order, so that each of these environments has its row among the owned, unless it
-  // lost it.
+  // List the environments before the rows, so that a missing row means a lost environment.
   const std::vector<LoadedPtr> environments = environments_.all();
   const store::LeasePtr lease = store_->lease();
   std::map<std::string, bool> wanted = store_->owned_by(*lease);
@@ -164,7 +163,7 @@ void Housekeeper::yield_to_replicas() {
     if (loaded->lease() != lease || row.empty()) {
       const LoadedEnvironments::Hold hold(environments_, loaded->id(), std::try_to_lock);
       if (!hold || !loaded->open()) return;
-      // The row of an ephemeral one did not wait for the disk, so a crash of the store can undo it.
+      // An ephemeral environment's row is written asynchronously, so a store crash can lose it.
       if (loaded->lease() == lease && !loaded->durable() && loaded->enrol()) return;
       loaded->abandon();
       spdlog::warn("lost environment {:?}", loaded->id());
@@ -175,7 +174,7 @@ void Housekeeper::yield_to_replicas() {
       });
     }
   });
-  // What is left was claimed by a load or a hand-over that failed, or is being built.
+  // The remaining rows belong to a failed load or hand-over, or to a build in progress.
   for (const auto& row : wanted) {
     const LoadedEnvironments::Hold hold(environments_, row.first, std::try_to_lock);
     if (hold && !hold.loaded()) store_->release(*lease, row.first);

@@ -10,11 +10,11 @@
 
 namespace skulk::service {
 
-/// Does for environments what no call asks for: it writes their observers and checkpoints behind,
-/// lets idle ones go, and gives up those that another replica wants or has taken.
+/// Background upkeep: stores observers and checkpoints, expires or unloads idle environments, and
+/// gives up environments that another replica wants or has taken.
 class Housekeeper {
  public:
-  /// `store` may be null. It and `environments` must outlive the housekeeper.
+  /// `store` may be null. `store` and `environments` must outlive the housekeeper.
   Housekeeper(LoadedEnvironments& environments, store::Store* store, double unload_seconds);
   /// Stores and closes every environment.
   ~Housekeeper();
@@ -29,16 +29,16 @@ class Housekeeper {
   void retire_idle();
   void expire_stored();
   void yield_to_replicas();
-  /// Runs `work` with an environment held and frozen. One that is busy is left for the next round.
+  /// Runs `work` with the environment held and frozen. A busy environment waits for the next round.
   void attend(const LoadedPtr& loaded,
               const std::function<void(const LoadedEnvironment::Freeze&)>& work);
 
   LoadedEnvironments& environments_;
   store::Store* store_;
   double unload_seconds_;
-  /// Since when each head of an environment that expires has been seen unused, by its bytes.
+  /// When each stored environment that can expire was first seen unused, by sealed summary.
   std::map<std::string, Clock::time_point> unused_since_;
-  /// Of the environments that were unloaded in this round: since when each has been idle, by id.
+  /// When each environment that was unloaded in this round went idle, by id.
   std::map<std::string, Clock::time_point> unloaded_;
   std::atomic<bool> stopping_ = false;
   std::list<store::PeriodicTask> tasks_;

@@ -15,9 +15,9 @@
 
 namespace skulk::service {
 
-/// The crowd of one epoch of an environment, as threads share it. Its lock is not the
-/// environment's, so it never waits for a query. It waits for a change to the level or the store
-/// only when there are patrols to move or eyes to carry.
+/// The crowd of one epoch of an environment, shared between threads. The crowd has its own lock, so
+/// it never waits for a query. It waits for a level change or the store only to move patrols or
+/// agents' eyes.
 class LiveCrowd {
  public:
   struct Unlock {
@@ -25,34 +25,33 @@ class LiveCrowd {
   };
   using Lock = std::unique_ptr<gate::Admission, Unlock>;
 
-  /// The world must outlive it.
+  /// `world` must outlive the crowd.
   explicit LiveCrowd(World& world)
       : world_(world),
         size_(world.crowd().size()),
         used_(!world.crowd().empty()),
         paced_(world.crowd().settings().steps_per_second > 0) {}
 
-  /// Callers get it in their order of arrival, so steps that follow each other without a pause keep
-  /// no one out. Throws Cancelled.
+  /// Callers are served in order, so back-to-back steps starve no one. Throws Cancelled.
   [[nodiscard]] Lock lock(const CancelCheck& cancelled);
 
-  /// Agents and bodies.
+  /// The number of agents and bodies.
   [[nodiscard]] std::size_t size() const { return size_; }
-  /// Whether it has ever been changed or stepped, or came with something in it.
+  /// Whether the crowd has ever been changed or stepped, or was not empty at the start.
   [[nodiscard]] bool used() const { return used_; }
-  /// Whether the server steps it.
+  /// Whether the server steps the crowd.
   [[nodiscard]] bool paced() const { return paced_; }
-  /// Counts its steps and changes, from 1.
+  /// Counts the crowd's steps and changes, from 1.
   [[nodiscard]] std::uint64_t version() const { return version_; }
   /// Counts the changes of `steps_per_second`.
   [[nodiscard]] std::uint64_t pace_version() const { return pace_version_; }
-  /// Whether `version` has passed `seen`, or does within `patience`.
+  /// Waits up to `patience` for `version` to pass `seen`. Returns false on a timeout.
   [[nodiscard]] bool wait_past(std::uint64_t seen, std::chrono::milliseconds patience);
 
   // The rest need the lock.
 
-  /// These are World's. A field takes its memory only in its first step, so the
-  /// `reservation` of changes that set one is kept until then.
+  /// These methods forward to World. A flow field allocates in its first step, so the `reservation`
+  /// of changes that set a field is kept until then.
   void update(const Snapshot& snapshot, const CrowdChanges& changes,
               const MemoryBudget::Reservation& reservation, std::vector<RefusedChange>* refused);
   void keep_time(const Snapshot& snapshot);
@@ -63,17 +62,17 @@ class LiveCrowd {
     return world_.crowd().field_map(snapshot, field_id);
   }
   [[nodiscard]] const CrowdSystem& crowd_system() const { return world_.crowd(); }
-  /// Gathered once for all who read this version.
+  /// Cached for all readers of this version.
   [[nodiscard]] std::shared_ptr<const CrowdState> state();
   /// The last version that may have given a handle to an id.
   [[nodiscard]] std::uint64_t naming_version() const { return naming_version_; }
 
-  /// Apart, since a frame can fail between its changes and its step.
+  /// Updates and steps have separate receipts, since a frame can fail between the two.
   [[nodiscard]] Receipts& update_receipts() { return update_receipts_; }
   [[nodiscard]] Receipts& step_receipts() { return step_receipts_; }
 
  private:
-  /// Room for the handles of the largest update, and for those that follow it.
+  /// Room for the receipt of the largest update, with its handles, and for later receipts.
   static constexpr std::size_t kUpdateReceiptBytes = 8 << 20;
 
   void keep_for_fields(const CrowdChanges& changes, const MemoryBudget::Reservation& reservation,

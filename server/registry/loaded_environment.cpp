@@ -14,9 +14,9 @@ namespace skulk::service {
 namespace {
 
 constexpr std::chrono::seconds kQuietTime{5};
-/// A level is written whole once its changes come to this much, so that loading it stays quick.
+/// A level is written whole once its journal reaches this size, so that loading stays quick.
 constexpr std::size_t kJournalBytes = 1 << 20;
-constexpr std::size_t kBytesPerChange = 4096;  // On top of its own: replaying passes over a list.
+constexpr std::size_t kBytesPerChange = 4096;  // Overhead: replaying a change scans a list.
 
 std::int64_t new_stamp() {
   std::random_device random;
@@ -86,7 +86,7 @@ store::MarkedObservers LoadedEnvironment::at_rest(const Snapshot& snapshot) cons
 
 std::optional<store::MarkedObservers> LoadedEnvironment::unstored_observers(Stored* then) const {
   if (!durable()) return std::nullopt;
-  // In this order, so that observers which need a mark never go under the stamp from before it.
+  // Read the stamp first, so that observers that need a mark never get the stamp from before it.
   const Stored last = stored();
   const std::uint64_t sequence = sequence_;
   const SnapshotPtr latest = snapshot();
@@ -116,7 +116,7 @@ void LoadedEnvironment::note(const store::Write& write, const Snapshot& snapshot
 
 bool LoadedEnvironment::ready_to_settle() const {
   if (settled_) return false;
-  // To try it on a failing store would cost the mark, without which observers cannot change.
+  // A failed attempt to settle would lose the mark, and observers cannot change without it.
   return !marked_ ||
          (Clock::now() - observers_changed_at_.load() > kQuietTime && store_->last_error().empty());
 }

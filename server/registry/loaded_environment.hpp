@@ -17,13 +17,13 @@ namespace skulk::service {
 
 /// One epoch of an environment, in this server's memory, kept in step with the store.
 ///
-/// A durable level is stored before a change to it is published. Observers are written behind,
-/// under a mark which tells the next epoch that they may be late. The first change after a quiet
-/// time sets the mark, and so waits for the store. Settling takes it away. The clock is written
-/// behind with them, and needs the mark only if they have patrols.
+/// A durable level is stored before a change to it is published. Observers are stored in the
+/// background, under a mark that tells the next epoch that they may be stale. The first observer
+/// change after a quiet period sets the mark, and so waits for the store. `settle` clears the mark.
+/// The clock is stored with the observers, and needs the mark only if they have patrols.
 ///
-/// A checkpoint holds the whole world. It is written behind, about once a second: always for a
-/// checkpointed environment, and for a durable one once its crowd is used.
+/// A checkpoint holds the whole world, and is stored in the background about once a second: always
+/// for a checkpointed environment, and for a durable environment once its crowd is used.
 class LoadedEnvironment {
  public:
   using Clock = std::chrono::steady_clock;
@@ -35,7 +35,7 @@ class LoadedEnvironment {
     std::string creation_id;
   };
 
-  /// The locks of the crowd and of the writer, under which nothing changes.
+  /// The crowd's lock and the writer's lock. Nothing changes while both are held.
   struct Freeze {
     LiveCrowd::Lock crowd;
     Lock writer;
@@ -52,7 +52,7 @@ class LoadedEnvironment {
   /// store with it.
   using Approve = std::function<store::Receipt(const Snapshot&)>;
 
-  /// While one lives, the loaded environment is not idle.
+  /// Keeps the environment from counting as idle.
   class Use {
    public:
     explicit Use(LoadedEnvironment& loaded) : loaded_(loaded) { ++loaded_.uses_; }
@@ -67,7 +67,7 @@ class LoadedEnvironment {
     LoadedEnvironment& loaded_;
   };
 
-  /// `store` is null if it knows nothing of the environment.
+  /// `store` is null if the server has no store.
   LoadedEnvironment(std::unique_ptr<World> world, Identity identity, store::Store* store,
                     store::LeasePtr lease);
 
@@ -79,63 +79,62 @@ class LoadedEnvironment {
   [[nodiscard]] const store::LeasePtr& lease() const { return lease_; }
   [[nodiscard]] bool durable() const { return durability() == v1::DURABILITY_DURABLE; }
   [[nodiscard]] v1::Durability durability() const { return identity_.retention.durability(); }
-  /// False once it may no longer answer.
+  /// False once the environment may no longer answer calls.
   [[nodiscard]] bool open() const { return open_; }
-  /// Throws Unavailable if it has been closed or its lease has lapsed.
+  /// Throws Unavailable if the environment is closed or its lease has lapsed.
   void check_open() const;
 
   [[nodiscard]] LiveCrowd& crowd() { return crowd_; }
 
-  /// `snapshot` is one of its own.
+  /// `snapshot` must belong to this environment.
   void summarise(const Snapshot& snapshot, v1::EnvironmentSummary* out) const;
 
   void touch() { used_at_ = Clock::now(); }
   [[nodiscard]] double idle_seconds() const;
 
-  /// Waits for the right to change it. Throws Cancelled, and as `check_open` does.
+  /// Waits for the writer's lock. Throws Cancelled, and as `check_open` does.
   [[nodiscard]] Lock lock(const CancelCheck& cancelled);
-  /// The same for upkeep: it holds nothing if a writer is busy for long, or it has been closed.
+  /// For upkeep. Returns an empty lock if a writer stays busy or the environment is closed.
   [[nodiscard]] Lock try_lock();
   /// Waits for both locks. Throws as `lock` does.
   [[nodiscard]] Freeze freeze(const CancelCheck& cancelled);
-  /// Under the crowd's lock, it may be cloned.
+  /// The world may be cloned under the crowd's lock.
   [[nodiscard]] const World& world() const { return *world_; }
 
-  /// Numbers a write that has been made in full.
+  /// Gives a completed write its sequence number.
   void count_write(v1::WriteStatus* status);
   /// The number of the last write.
   [[nodiscard]] std::uint64_t sequence() const { return sequence_; }
-  /// Says that the stored observers hold the writes up to this number.
+  /// Records that the stored observers include all writes up to `sequence`.
   void note_observers_stored(std::uint64_t sequence);
 
   [[nodiscard]] store::Checkpoint checkpoint(const Freeze& frozen);
-  /// Takes the receipts and the position of the checkpoint that its world came from.
+  /// Restores the receipts and the position of the checkpoint that the world was loaded from.
   void resume_from(store::Checkpoint checkpoint);
-  /// Whether it has changed since its last checkpoint, and that is old enough.
+  /// Whether the world has changed since the last checkpoint, and the interval has passed.
   [[nodiscard]] bool checkpoint_due() const;
-  /// True once, when a durable environment first has something that only a checkpoint holds.
+  /// True once, when a durable environment first needs a checkpoint for its crowd.
   [[nodiscard]] bool claim_first_checkpoint();
-  /// The caller holds its id. Throws as `freeze` and the store do.
+  /// The caller has a Hold on the environment's id. Throws as `freeze` and the store do.
   void store_checkpoint(const CancelCheck& cancelled);
 
-  /// The observers to write behind, if the store lacks some or the time, and what it will then
-  /// have. One thread calls these two, without the lock.
+  /// The observers to store, if the stored observers or time are stale. After storing them, pass
+  /// `*then` to `stored_observers`. One thread calls both methods, without the lock.
   [[nodiscard]] std::optional<store::MarkedObservers> unstored_observers(Stored* then) const;
   void stored_observers(const Stored& written);
-  /// Takes up what the store has of an environment that has just been loaded from it. Throws what a
-  /// shared store does.
+  /// Restores receipts and store state after a load from the store. Throws if a shared store fails.
   void loaded_from(store::Contents contents);
-  /// Whether `settle` has something to do, and the observers have been still for a while.
+  /// Whether `settle` has work to do, and the observers have been still for a while.
   [[nodiscard]] bool ready_to_settle() const;
 
-  /// Gives the store a new environment, or an ephemeral one again. False if its id is taken.
+  /// Adds a new environment to the store, or an ephemeral one again. False if the id is taken.
   [[nodiscard]] bool enrol();
 
   // The rest need the lock, and throw what the store throws.
 
-  /// Of every request with changes.
+  /// The receipts of all requests that changed the level or the observers.
   [[nodiscard]] Receipts& receipts() { return receipts_; }
-  /// Of those with changes to the level, which outlives an epoch. They are stored with it.
+  /// The receipts of level changes, which are stored with the level and so outlive an epoch.
   [[nodiscard]] Receipts& level_receipts() { return level_receipts_; }
 
   /// As Environment::update. If the store fails, nothing changes.
@@ -143,15 +142,15 @@ class LoadedEnvironment {
                 const CancelCheck& cancelled, std::vector<RefusedChange>* refused,
                 const Approve& approve);
 
-  /// Stores the observers and the time, and that none is missing.
+  /// Stores the observers and the time, and clears the mark.
   void settle();
   [[nodiscard]] bool settled() const { return settled_; }
-  /// Closes it, and leaves it in the store for its next owner, even if it is ephemeral.
-  /// If that fails on a store of its own, it stays open.
+  /// Closes the environment and leaves it in the store for its next owner, even if it is ephemeral.
+  /// If the write to an unshared store fails, the environment stays open.
   void hand_over(const Freeze& frozen, store::Transaction kind);
-  /// Closes it, and takes it out of the store. If that fails it stays open.
+  /// Closes the environment and removes it from the store. On failure it stays open.
   void destroy();
-  /// Closes it without a word to the store. It needs no lock.
+  /// Closes the environment without writing to the store. Needs no lock.
   void abandon() { open_ = false; }
 
  private:
@@ -164,7 +163,7 @@ class LoadedEnvironment {
                                               std::uint64_t sequence) const;
   [[nodiscard]] store::MarkedObservers at_rest(const Snapshot& snapshot) const;
   [[nodiscard]] Stored stored() const;
-  /// Notes a write of this snapshot that has succeeded.
+  /// Records a successful write of `snapshot`.
   void note(const store::Write& write, const Snapshot& snapshot);
   [[nodiscard]] store::Write head_of(const Snapshot& snapshot) const;
   [[nodiscard]] store::StoredLevel level_of(const Snapshot& snapshot) const;
@@ -181,21 +180,20 @@ class LoadedEnvironment {
   std::timed_mutex writer_;
   Receipts receipts_;
   Receipts level_receipts_;
-  /// What reading the stored changes would cost. Unset: not known, so the level is written whole.
+  /// The cost of replaying the journal. Unset if unknown: the next change writes the whole level.
   std::optional<std::size_t> journal_bytes_;
-  // After a write that failed, neither of these two holds.
+  // A failed write can leave both flags false.
   std::atomic<bool> marked_ = false;  ///< The store has this epoch's mark.
-  std::atomic<bool> settled_ = true;  ///< It has the present observers, and no such mark.
+  std::atomic<bool> settled_ = true;  ///< The store has the current observers, and no mark.
   std::atomic<Clock::time_point> observers_changed_at_;
-  std::atomic<std::uint64_t> observers_change_ = 0;  ///< The last revision that changed them.
+  std::atomic<std::uint64_t> observers_change_ = 0;  ///< The last revision to change observers.
   mutable std::mutex stored_mutex_;
   Stored stored_;
 
   std::optional<v1::CheckpointPosition> restored_from_;
   std::atomic<std::uint64_t> sequence_ = 0;
   std::atomic<std::uint64_t> stored_sequence_ = 0;
-  std::atomic<bool> has_row_ =
-      false;  ///< The store has its head, or may have after a failed write.
+  std::atomic<bool> has_row_ = false;  ///< The store has a row, or may have after a failed write.
   std::atomic<bool> has_checkpoint_ = false;
   std::atomic<bool> first_checkpoint_claimed_ = false;
   std::atomic<std::uint64_t> checkpoint_version_ =

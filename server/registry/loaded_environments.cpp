@@ -24,7 +24,7 @@ LoadedEnvironments::Hold::Hold(LoadedEnvironments& environments, std::string id,
 
 LoadedEnvironments::Hold::~Hold() {
   if (!held_) return;
-  LoadedPtr closed;  // Freed after the lock is.
+  LoadedPtr closed;  // Destroyed after the unlock.
   const std::scoped_lock lock(environments_.mutex_);
   const auto place = environments_.places_.find(id_);
   if (place != environments_.places_.end() && !(place->second && place->second->open())) {

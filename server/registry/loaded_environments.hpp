@@ -11,16 +11,16 @@
 
 namespace skulk::service {
 
-/// The environments in this server's memory, by id. Any thread may call it.
+/// The environments in this server's memory, by id. Thread-safe.
 class LoadedEnvironments {
  public:
-  /// The sole right to create, load, close or delete the environment of one id. It holds up no
-  /// other id, and no use of a loaded environment that is there.
+  /// The exclusive right to create, load, close or delete the environment with one id. Blocks
+  /// neither other ids nor calls to an environment that is already loaded.
   class Hold {
    public:
-    /// Waits for it. Throws Cancelled.
+    /// Waits until the id is free. Throws Cancelled.
     Hold(LoadedEnvironments& environments, std::string id, const CancelCheck& cancelled);
-    /// Does not wait, and may hold nothing.
+    /// Does not wait. The hold converts to false if the id was busy.
     Hold(LoadedEnvironments& environments, std::string id, std::try_to_lock_t);
     Hold(const Hold&) = delete;
     Hold& operator=(const Hold&) = delete;
@@ -28,10 +28,10 @@ class LoadedEnvironments {
 
     explicit operator bool() const { return held_; }
     [[nodiscard]] const std::string& id() const { return id_; }
-    /// Null if there is none that is open.
+    /// Null unless the environment is loaded and open.
     [[nodiscard]] LoadedPtr loaded() const { return environments_.find(id_); }
 
-    /// Keeps a place for a loaded environment that is about to be built. Throws LimitExceeded.
+    /// Reserves a slot for an environment that is about to be built. Throws LimitExceeded.
     void reserve();
     void put(LoadedPtr loaded);
 
@@ -43,9 +43,9 @@ class LoadedEnvironments {
 
   explicit LoadedEnvironments(std::size_t limit) : limit_(limit) {}
 
-  /// Null if there is none that is open. One that is closed leaves when its hold ends.
+  /// Null unless the environment is loaded and open. A closed one is removed when its Hold ends.
   [[nodiscard]] LoadedPtr find(const std::string& id) const;
-  /// Those that are open, in order of id.
+  /// The open environments, in order of id.
   [[nodiscard]] std::vector<LoadedPtr> all() const;
   [[nodiscard]] std::size_t size() const;
 

@@ -6,10 +6,10 @@
 
 namespace skulk::service {
 
-/// Refuses work whose memory would take the process past a limit. Any thread may call it.
+/// Refuses work whose memory would take the process past a limit. Thread-safe.
 class MemoryBudget {
  public:
-  /// Keeps memory for some work until it is dropped, by when the process holds what it needs.
+  /// Counts against the budget until it is dropped. Drop it once the work has allocated its memory.
   using Reservation = std::shared_ptr<void>;
 
   /// 0: no limit.

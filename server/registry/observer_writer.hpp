@@ -5,9 +5,9 @@
 
 namespace skulk::service {
 
-/// Applies a crowd's changes to the clock and the observers as a client's are applied. The writer
-/// refers to the arguments. It throws as LoadedEnvironment::lock and LoadedEnvironment::update do,
-/// and LimitExceeded for too many observers.
+/// Returns a writer that applies a crowd's clock and observer changes like a client's. The
+/// arguments must outlive the writer. The writer throws as LoadedEnvironment::lock and
+/// LoadedEnvironment::update do, and LimitExceeded for too many observers.
 [[nodiscard]] ObserverWriter observer_writer(LoadedEnvironment& loaded, const Quota& quota,
                                              const CancelCheck& cancelled);
 

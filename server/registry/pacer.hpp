@@ -10,14 +10,13 @@
 
 namespace skulk::service {
 
-/// Repeats any number of jobs, each at its own rate, on a few threads. A job never runs beside
-/// itself. One that falls behind runs once as soon as it can, and drops the other beats that it
-/// has missed. Any thread may call it.
+/// Repeats any number of jobs, each at its own rate, on a few threads. Runs of one job never
+/// overlap. A late job runs once as soon as possible, and drops its other missed ticks.
+/// Thread-safe.
 class Pacer {
  public:
   using Clock = std::chrono::steady_clock;
-  /// Is told how many beats were dropped since its last run, and returns whether to go on. It
-  /// throws nothing.
+  /// Takes the ticks dropped since the last run, and returns whether to continue. Must not throw.
   using Work = std::function<bool(std::size_t dropped)>;
 
   /// A thread starts only when there are more jobs than threads.
@@ -25,7 +24,7 @@ class Pacer {
   /// Waits for the jobs that are running.
   ~Pacer();
 
-  /// Its first beat is one `period` from now.
+  /// The first run is one `period` from now.
   void repeat(Clock::duration period, Work work);
 
  private:
@@ -44,7 +43,7 @@ class Pacer {
   std::mutex mutex_;
   std::condition_variable changed_;
   Schedule schedule_;     ///< The jobs that are not running.
-  std::size_t jobs_ = 0;  ///< With those that are.
+  std::size_t jobs_ = 0;  ///< All jobs, running or not.
   bool stopping_ = false;
   std::vector<std::jthread> threads_;
 };

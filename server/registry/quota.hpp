@@ -8,8 +8,8 @@
 
 namespace skulk::service {
 
-/// Holds environments to the operator's limits. It judges messages, so that what is too large is
-/// refused before it is converted or built. Each call throws LimitExceeded, naming the field.
+/// Enforces the operator's limits. Checks messages, so that oversized input is refused before it is
+/// converted or built. Each method throws LimitExceeded, naming the field.
 class Quota {
  public:
   using Reservation = MemoryBudget::Reservation;
@@ -18,24 +18,24 @@ class Quota {
 
   [[nodiscard]] const Limits& limits() const { return limits_; }
 
-  /// For an environment, but not its level, which may be shared.
+  /// Reserves memory for an environment, without its level, which may be shared.
   [[nodiscard]] Reservation admit(const v1::Environment& level, std::size_t observers);
-  /// For building a valid level.
+  /// Reserves memory for building a valid level.
   [[nodiscard]] Reservation admit(const LevelSpec& spec);
   [[nodiscard]] Reservation admit_clone_of(const Snapshot& source);
-  /// For the bytes of a saved world that have arrived.
+  /// Reserves memory for the bytes of a save that have arrived so far.
   [[nodiscard]] Reservation admit_save(std::size_t bytes);
-  /// For a world that is being loaded or cloned, and the crowd that it is about to get.
+  /// Reserves memory for the crowd of a world that is being loaded or cloned.
   [[nodiscard]] Reservation admit(const World& world, const CrowdChanges& crowd);
   [[nodiscard]] Reservation admit(const v1::LevelChanges& level,
                                   const v1::ObserverChanges& observers, const Snapshot& before);
   [[nodiscard]] Reservation admit(const CrowdChanges& changes, const CrowdSystem& before);
-  /// What they came to, which is more than `admit` reckoned if a frame's removals were refused.
+  /// Checks the actual counts, which exceed `admit`'s estimate if a frame's removals were refused.
   void check(const Snapshot& before, const Snapshot& after) const;
-  /// That the observers stay within the limit once the eyes of a changed crowd are carried.
+  /// Checks that the eyes of the changed crowd keep the observers within the limit.
   void check_eyes(const CrowdChanges& changes, const CrowdSystem& before,
                   const Snapshot& snapshot) const;
-  /// `field` is what brings the count of observers about.
+  /// Checks a total of observers. The error names `field`.
   void check_carried(std::size_t observers, std::string_view field) const;
 
  private:

@@ -10,20 +10,20 @@
 
 namespace skulk::service {
 
-/// The last requests that were answered, by their ids, so that none acts twice.
+/// The receipts of recent requests, by request id, so that no request is applied twice.
 class Receipts {
  public:
   static constexpr std::size_t kCount = 1024;
 
-  /// Past `most_bytes`, the oldest go early.
+  /// The oldest receipts are dropped early once the total exceeds `most_bytes`.
   explicit Receipts(std::size_t most_bytes = 1 << 20) : most_bytes_(most_bytes) {}
 
   /// Null if there was no such request.
   [[nodiscard]] const store::Receipt* find(std::string_view request_id) const;
-  /// One with an empty or a known id is passed over.
+  /// Ignores a receipt whose request id is empty or already known.
   void add(store::Receipt receipt);
 
-  /// Adds them to `out`, oldest first: all, or those that came since `mark_stored`.
+  /// Append receipts to `out`, oldest first: all of them, or those added since `mark_stored`.
   void write_all(Repeated<store::Receipt>* out) const { write_last(order_.size(), out); }
   void write_unstored(Repeated<store::Receipt>* out) const { write_last(unstored_, out); }
   void mark_stored() { unstored_ = 0; }

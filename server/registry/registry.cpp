@@ -20,7 +20,7 @@ NotFound unknown(const std::string& id, std::string_view field = "environment_id
   return NotFound(field, fmt::format("no environment '{:.80}'", id));
 }
 
-/// Checks that it may answer a request of this epoch.
+/// Checks the lease and the request's epoch, and marks the environment as used.
 LoadedPtr in_use(LoadedPtr loaded, std::uint64_t epoch = 0) {
   loaded->lease()->check();
   if (epoch != 0 && epoch != loaded->epoch()) {
@@ -68,8 +68,8 @@ LoadedPtr Registry::clone(const v1::CloneEnvironmentRequest& request,
   validate_environment_id(source_id, "source_id");
   LoadedEnvironment::Identity identity =
       identity_of(request.retention(), v1::DURABILITY_CHECKPOINTED, request.request_id());
-  // Found before the clone's id is held, or two clones of each other would wait for ever. To load
-  // it from a shared store would take it from the replica that its own calls go to.
+  // Find the source before holding the clone's id, or two clones of each other would deadlock. Do
+  // not load the source from a shared store, which would take it from the replica that serves it.
   LoadedPtr source = environments_.find(source_id);
   if (!source && !shared()) {
     LoadedEnvironments::Hold hold(environments_, source_id, cancelled);
@@ -122,10 +122,10 @@ void Registry::finish_write(LoadedEnvironment& loaded, const CancelCheck& cancel
 
 LoadedPtr Registry::find(const std::string& id, std::uint64_t epoch, const CancelCheck& cancelled) {
   if (LoadedPtr loaded = environments_.find(id)) return in_use(std::move(loaded), epoch);
-  // This waits out a deletion, so that one that is half done is not taken for the end of an epoch.
+  // Waits for a deletion to finish, so that it is not mistaken for the end of an epoch.
   LoadedEnvironments::Hold hold(environments_, id, cancelled);
-  // Loading would begin another epoch. So a stream that stays behind when routing moves never takes
-  // its environment back.
+  // Load only for epoch 0, since loading begins a new epoch. So a stream left on this replica after
+  // routing moves never takes its environment back.
   if (LoadedPtr loaded = epoch == 0 ? load(hold, cancelled) : hold.loaded()) {
     return in_use(std::move(loaded), epoch);
   }
@@ -160,13 +160,13 @@ v1::Revision Registry::remove(const std::string& id, std::uint64_t epoch,
     return last;
   }
   if (epoch != 0) refuse_absent(id, epoch);
-  // It is claimed, so that no replica goes on answering for it, and not read, as it may be damaged.
+  // Claim the environment, so that no replica keeps serving it. Do not read it: it may be damaged.
   if (!head_of(id)) throw unknown(id);
   const store::LeasePtr claimant = lease();
   const bool exists = store_->claim(*claimant, id, cancelled);
   const std::optional<store::Head> head = store_->head(id);
   if (!exists || !head) {
-    if (head) store_->expire(*head);  // It is lost, and now its client should not restore it.
+    if (head) store_->expire(*head);  // Lost, and its client should no longer restore it.
     throw unknown(id);
   }
   store_->remove(*claimant, id, store::Transaction::kWrite);
@@ -226,8 +226,7 @@ LoadedPtr Registry::add(const std::string& id, LoadedEnvironment::Identity ident
   return loaded;
 }
 
-// Counting takes long beside a clone, so the count is kept for a second while it is under the
-// limit.
+// Counting is slow compared with a clone, so a count under the limit is cached for a second.
 void Registry::admit_checkpointed() {
   const std::size_t most = quota().limits().checkpointed;
   const std::scoped_lock lock(checkpointed_mutex_);
@@ -331,7 +330,7 @@ LoadedEnvironment::Identity Registry::identity_of(v1::Retention retention, v1::D
           fmt::format("{:08x}{:08x}{:08x}{:08x}", random(), random(), random(), random())};
 }
 
-// An id that cannot be right is kept from the database, which may not take its bytes as text.
+// An invalid id never reaches the database, which may reject its bytes as text.
 std::optional<store::Head> Registry::head_of(const std::string& id) {
   return store_ && is_environment_id(id) ? store_->head(id) : std::nullopt;
 }
@@ -343,7 +342,8 @@ store::LeasePtr Registry::lease() const {
 }
 
 void Registry::refuse_absent(const std::string& id, std::uint64_t epoch) {
-  // A shared store remembers a lost ephemeral environment. A lone server cannot know of one.
+  // A shared store remembers a lost ephemeral environment. A lone server only knows that the epoch
+  // predates its start.
   if (!head_of(id) && (shared() || !builder_.predates(epoch))) throw unknown(id);
   throw StaleEpoch(
       "epoch",

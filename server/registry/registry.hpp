@@ -14,33 +14,33 @@
 
 namespace skulk::service {
 
-/// Every environment of a server, in memory or in its store. Any thread may call it; building or
-/// loading one holds up no other. An `epoch` of 0 matches any; another that is not the
-/// environment's throws StaleEpoch. Calls also throw what the store does.
+/// Every environment of a server, in memory or in its store. Thread-safe: building or loading one
+/// environment blocks no other. An `epoch` of 0 matches any epoch, and a mismatch throws
+/// StaleEpoch. Calls also throw what the store does.
 class Registry {
  public:
   /// Throws as opening the store does.
   Registry(std::shared_ptr<Renderer> renderer, const Limits& limits, const StoreOptions& options);
 
-  /// `opened` is shown each environment that is made or loaded, before any call can use it.
+  /// `opened` is called with each new or loaded environment, before any call can use it.
   void on_open(std::function<void(const LoadedPtr&)> opened) { opened_ = std::move(opened); }
 
   /// These throw AlreadyExists, and as Builder::build does.
   LoadedPtr create(const v1::CreateEnvironmentRequest& request, const CancelCheck& cancelled);
   LoadedPtr clone(const v1::CloneEnvironmentRequest& request, const CancelCheck& cancelled);
-  /// The request has all the data.
+  /// `request` holds the data of all parts of the stream.
   LoadedPtr load_saved(const v1::LoadEnvironmentRequest& request, const CancelCheck& cancelled);
 
-  /// Call it once a write has been made in full.
+  /// Call after each completed write.
   void finish_write(LoadedEnvironment& loaded, const CancelCheck& cancelled,
                     v1::WriteStatus* status);
 
-  /// For one call or frame: it has every change that was acknowledged before now, by any replica.
-  /// With an epoch of 0 it is loaded if need be. Throws NotFound.
+  /// Finds an environment for one call or frame, with every change that any replica has
+  /// acknowledged so far. With an epoch of 0, loads the environment if needed. Throws NotFound.
   [[nodiscard]] LoadedPtr find(const std::string& id, std::uint64_t epoch,
                                const CancelCheck& cancelled);
 
-  /// In order of id. It loads none.
+  /// In order of id. Loads no environment.
   [[nodiscard]] std::vector<v1::EnvironmentSummary> list();
 
   /// Returns the environment's last revision. Throws NotFound.
@@ -51,11 +51,11 @@ class Registry {
   void close();
 
   [[nodiscard]] Quota& quota() { return builder_.quota(); }
-  /// Whether it is one of several replicas.
+  /// Whether this server is a replica with a shared store.
   [[nodiscard]] bool shared() const { return store_ && store_->shared(); }
-  /// It does not wait for the store.
+  /// Does not wait for the store.
   [[nodiscard]] gate::RegistryStatus registry_status() const;
-  /// The agents and bodies of all crowds. It waits for none of them.
+  /// The number of agents and bodies in all crowds. Waits for no crowd's lock.
   [[nodiscard]] std::size_t agent_count() const;
 
  private:
@@ -65,7 +65,7 @@ class Registry {
                 const CancelCheck& cancelled, std::optional<store::Checkpoint> origin = {});
   /// Counts one more checkpointed environment. Throws LimitExceeded.
   void admit_checkpointed();
-  /// Null if it is not in the store, or is lost.
+  /// Null if the environment is not in the store, or is lost.
   LoadedPtr load(LoadedEnvironments::Hold& hold, const CancelCheck& cancelled);
   std::unique_ptr<World> restore(const std::string& id, const store::Contents& contents,
                                  std::uint64_t level_change, const CancelCheck& cancelled);
@@ -76,17 +76,17 @@ class Registry {
                                                         const std::string& request_id) const;
   [[nodiscard]] std::optional<store::Head> head_of(const std::string& id);
   [[nodiscard]] store::LeasePtr lease() const;
-  /// For a request about an environment that is not in memory.
+  /// Throws NotFound or StaleEpoch for an environment that is not in memory.
   [[noreturn]] void refuse_absent(const std::string& id, std::uint64_t epoch);
 
   std::unique_ptr<store::Store> store_;
   Builder builder_;
   LoadedEnvironments environments_;
   std::mutex borrowed_mutex_;
-  /// Of the last sources that were cloned from the store, newest first, so that they stay cached.
+  /// Keeps the levels of the latest clones from the store in the cache, newest first.
   std::list<std::shared_ptr<const Level>> borrowed_levels_;
   std::mutex checkpointed_mutex_;
-  std::size_t checkpointed_ = 0;  ///< At the last count, with those that were made since.
+  std::size_t checkpointed_ = 0;  ///< The last count, plus those made since.
   LoadedEnvironment::Clock::time_point counted_at_;
   std::function<void(const LoadedPtr&)> opened_;
   std::optional<Housekeeper> housekeeper_;
