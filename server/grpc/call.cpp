@@ -18,8 +18,8 @@
 namespace skulk::service {
 namespace {
 
-/// Asks gRPC whether a call has ended. Asking costs a system call and gRPC lets only a few threads
-/// ask at once, so one thread asks each millisecond and the others read its answer.
+/// Polls gRPC for the end of a call. A poll costs a system call and gRPC lets only a few threads
+/// poll at once, so one thread polls each millisecond and the others read the result.
 class CallWatch {
  public:
   explicit CallWatch(const grpc::ServerContext& context) : context_(context) {}

@@ -16,17 +16,17 @@ class ServerContext;
 
 namespace skulk::service {
 
-/// When a call holds a turn.
+/// When a call holds a turn, which is one of admission's slots for running calls.
 enum class CallKind {
-  kUnary,   ///< All along.
-  kParts,   ///< A reply in parts: all along, but for the time in `write`.
+  kUnary,   ///< For the whole call.
+  kParts,   ///< For the whole of a reply in parts, except during `write`.
   kFrames,  ///< From each `read` to the next `write`.
-  kWatch,   ///< Until its first `linger`. It only reads, so a drain may end it at any moment.
-  kExempt,  ///< Never, so it is answered under overload and while the server drains.
+  kWatch,   ///< Until the first `linger`. A watch only reads, so a drain may end it at any time.
+  kExempt,  ///< Never, so the call is answered under overload and while the server drains.
 };
 
-/// A call that has been let in: its token is known, and it has its turn or its place as a stream.
-/// It belongs to the handler's thread.
+/// An admitted call: its token is valid, and it has a turn or a stream slot. Only the handler's
+/// thread may use it.
 class Call {
  public:
   /// Throws Unauthenticated, and what admission throws.
@@ -80,9 +80,9 @@ class Call {
   std::chrono::steady_clock::time_point frame_read_;
 };
 
-/// Lets a call in, runs its handler, gives what that throws a status code, and counts it under
-/// `method`, its name in the service. Left alone, gRPC would report any exception as UNKNOWN and
-/// drop its message.
+/// Admits a call, runs its handler, maps any exception to a status code, and counts the call under
+/// the RPC name `method`. Left alone, gRPC would report any exception as UNKNOWN and drop its
+/// message.
 [[nodiscard]] grpc::Status serve(gate::Gate& gate, grpc::ServerContext& context,
                                  std::string_view method, CallKind kind,
                                  const std::function<void(Call&)>& handler);

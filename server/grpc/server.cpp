@@ -24,13 +24,13 @@
 namespace skulk {
 namespace {
 
-/// After a drain: for cancelled handlers to notice, and then for the last replies to leave.
+/// Extra time after a drain: once for cancelled handlers to end, and once for the last replies.
 constexpr std::chrono::seconds kDrainGrace{1};
 
 Limits limits_in_force(const ServerOptions& options) {
   Limits limits = options.limits;
-  // Far more than the cores: a turn is also held through a long build, or a wait for the store,
-  // and those must leave turns for short queries.
+  // Far more than the cores: long builds and waits for the store also hold turns, and must leave
+  // some for short queries.
   if (limits.running_calls == 0) {
     limits.running_calls = std::max(64U, 16 * std::thread::hardware_concurrency());
   }
@@ -75,7 +75,7 @@ struct Server::Parts {
     constexpr std::chrono::milliseconds kInterval{200};
     health_reporter.emplace("report health", kInterval, [this, reported = true]() mutable {
       const bool ready = registry.registry_status().ready;
-      // For the whole server, and for each service that has been named.
+      // Sets the status of the whole server and of each named service.
       if (std::exchange(reported, ready) != ready) {
         server->GetHealthCheckService()->SetServingStatus(ready);
       }
@@ -94,7 +94,7 @@ struct Server::Parts {
     gate.admission.interrupt_streams();
   }
 
-  /// What is still open after `grace` is cut off.
+  /// Cancels the calls that are still open after `grace`.
   void close_port(std::chrono::seconds grace) {
     std::call_once(port_closed, [&] {
       server->Shutdown(std::chrono::system_clock::now() + grace);

@@ -19,7 +19,7 @@ namespace skulk {
 struct ServerOptions {
   std::string listen;  ///< HOST:PORT; port 0 picks a free one. Empty: no port.
   Backend backend = Backend::kAuto;
-  std::size_t threads = 0;  ///< The most that one batch or update uses. 0: all cores.
+  std::size_t threads = 0;  ///< Most threads for one batch or update. 0: all cores.
   StoreOptions store;
   Limits limits;
   SecurityOptions security;
@@ -29,9 +29,9 @@ struct ServerOptions {
 /// A running Skulk service, with health and reflection. It logs through spdlog's default logger.
 class Server {
  public:
-  /// Serves from the moment it returns. Throws InvalidInput for a malformed or unguarded address
-  /// and for a bad file of tokens or certificates, GpuError if the back end cannot be had, and
-  /// Error if an address cannot be bound.
+  /// The server is serving when this returns. Throws InvalidInput for a malformed or unguarded
+  /// address or a bad token or certificate file, GpuError if the back end is unavailable, and Error
+  /// if an address cannot be bound.
   explicit Server(const ServerOptions& options);
   ~Server();
 
@@ -42,17 +42,17 @@ class Server {
   /// The port that was bound; 0 if there is none.
   [[nodiscard]] int port() const;
 
-  /// The same, for `http`.
+  /// The port that was bound for `http`; 0 if there is none.
   [[nodiscard]] int http_port() const;
 
-  /// Reads the token file again. Throws InvalidInput, and then keeps the tokens that it had.
+  /// Reads the token file again. A bad file throws InvalidInput, and the old tokens stay.
   void reload_tokens();
 
-  /// Turns not ready, refuses new calls, ends each Tick stream after its present frame, and gives
-  /// the calls in flight `patience` to finish. Then it cancels the rest, and shuts down.
+  /// Reports not ready, refuses new calls, ends each Tick stream after its current frame, and gives
+  /// the calls in flight `patience` to finish. Then cancels the rest, and shuts down.
   ///
-  /// Returns false if a handler is still at work a second after that. What can be stored has been,
-  /// but `shutdown` and the destructor would wait for the handler: end the process without them.
+  /// Returns false if a handler is still running a second later. The environments have been stored
+  /// by then, but `shutdown` and the destructor would block: exit the process without them.
   [[nodiscard]] bool drain(std::chrono::duration<double> patience);
 
   /// Ends every call and open stream, and waits for their handlers. A second call does nothing.

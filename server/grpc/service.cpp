@@ -31,7 +31,7 @@ using enum CallKind;
 
 constexpr std::string_view kRoutingHeader = "skulk-environment";
 
-/// Describes a new environment, and returns the snapshot that it describes.
+/// Summarises a new environment in `reply`, and returns the snapshot that was used.
 template <typename Reply>
 SnapshotPtr introduce(const LoadedEnvironment& loaded, Reply* reply) {
   SnapshotPtr snapshot = loaded.snapshot();
@@ -49,7 +49,7 @@ Access access_for(const v1::TickRequest& frame) {
   return is_write(frame) ? Access::kWrite : Access::kRead;
 }
 
-/// Each handler has a thread to itself, so a long call holds up no other.
+/// Each handler runs on its own thread, so a long call blocks no other.
 class Service final : public v1::Skulk::Service {
  public:
   Service(Registry& registry, gate::Gate& gate, const Limits& limits, StatusSource status)
@@ -214,14 +214,14 @@ class Service final : public v1::Skulk::Service {
     });
   }
 
-  /// The next frame is read only once the last reply is on its way: that is the back-pressure.
+  /// Back-pressure: the next frame is read only after the previous reply is written.
   Status Tick(Context* context,
               grpc::ServerReaderWriter<v1::TickResponse, v1::TickRequest>* stream) override {
     return serve(gate_, *context, __func__, kFrames, [&](Call& call) {
       TickSession session(registry_, crowds_, call.cancelled());
       v1::TickRequest frame;
       v1::TickResponse reply;
-      // The session holds every frame to the first one's environment.
+      // Every frame uses the environment that the first frame names.
       for (std::string id; call.read(stream, &frame); reply.Clear()) {
         if (id.empty()) id = frame.environment_id();
         require(!id.empty(), "environment_id");
@@ -260,7 +260,7 @@ class Service final : public v1::Skulk::Service {
     });
   }
 
-  /// It holds no turn while it waits for a step, or many watches would leave none for queries.
+  /// A watch holds no turn while it waits for a step, or many watches would starve queries.
   Status WatchCrowd(Context* context, const v1::WatchCrowdRequest* request,
                     grpc::ServerWriter<v1::WatchCrowdResponse>* stream) override {
     return serve(gate_, *context, __func__, kWatch, [&](Call& call) {
@@ -269,7 +269,7 @@ class Service final : public v1::Skulk::Service {
       call.linger();
       for (v1::WatchCrowdResponse message;; message.Clear()) {
         const bool has_news = watch.next(call.cancelled(), &message);
-        // It ends when one of these three throws.
+        // The stream ends when one of these three calls throws.
         call.linger();
         call.authorize(id, Access::kRead);
         std::ignore = registry_.find(id, watch.epoch(), call.cancelled());
@@ -356,8 +356,8 @@ class Service final : public v1::Skulk::Service {
   }
 
  private:
-  /// Checks that the call may be about this environment, and that it was routed for it. Without the
-  /// header, calls would go to any replica, and take the environment from one to the other.
+  /// Checks the token's access to the environment, and the routing header. Without the header,
+  /// calls would reach any replica, and the environment would bounce between replicas.
   void address(const Call& call, const std::string& id, Access access) const {
     call.authorize(id, access);
     if (!registry_.shared() || call.header(kRoutingHeader) == id || !is_environment_id(id)) return;

@@ -18,12 +18,12 @@ class Registry;
 
 using StatusSource = std::function<gate::Status()>;
 
-/// The handlers of skulk.v1.Skulk. `registry` and `gate` must outlive them.
+/// The handlers of skulk.v1.Skulk. `registry` and `gate` must outlive the service.
 [[nodiscard]] std::unique_ptr<grpc::Service> make_service(Registry& registry, gate::Gate& gate,
                                                           const Limits& limits,
                                                           StatusSource status);
 
-/// The names of its methods, as in "PlanPath".
+/// The names of the service's methods, such as "PlanPath".
 [[nodiscard]] std::vector<std::string> method_names();
 
 }  // namespace skulk::service

@@ -37,8 +37,8 @@ LoadedPtr TickSession::loaded_of(const v1::TickRequest& frame) {
         "environment_id",
         fmt::format("must be unset or '{}', as in the stream's first message", environment_id_));
   }
-  // Found anew for each frame, so that a stream never goes on in a world that is gone. The
-  // stream's epoch and the frame's must both be the environment's.
+  // Look the environment up for each frame, so that a stream never outlives its world. The stream's
+  // epoch and the frame's epoch must both match the environment's.
   const std::uint64_t epoch = revision_.epoch != 0 ? revision_.epoch : frame.epoch();
   LoadedPtr loaded = registry_.find(environment_id_, epoch, cancelled_);
   if (frame.epoch() == 0 || frame.epoch() == loaded->epoch()) return loaded;

@@ -12,18 +12,18 @@
 
 namespace skulk::service {
 
-/// One Tick stream, bound by its first frame to one life of one environment.
+/// One Tick stream, bound by its first frame to one epoch of one environment.
 class TickSession {
  public:
   TickSession(Registry& registry, Crowds& crowds, const CancelCheck& cancelled)
       : registry_(registry), crowds_(crowds), cancelled_(cancelled) {}
 
-  /// Fills the empty `reply`, bad items included. What it throws ends the stream: a wrong
+  /// Fills the empty `reply`, which also lists bad items. An exception ends the stream: a wrong
   /// environment or epoch, a frame past a limit, or cancellation.
   void answer(const v1::TickRequest& frame, v1::TickResponse* reply);
 
-  /// Waits for the deferrable queries that no reply has carried. If there are any, puts them in
-  /// the empty `reply`, under the last frame's number and revision, and returns true.
+  /// Waits for the remaining deferrable queries. If any answers are unsent, puts them in the empty
+  /// `reply`, with the last frame's number and revision, and returns true.
   [[nodiscard]] bool flush(v1::TickResponse* reply);
 
  private:
@@ -33,9 +33,9 @@ class TickSession {
   Crowds& crowds_;
   const CancelCheck& cancelled_;
   std::string environment_id_;
-  Revision revision_;  ///< The last frame's. Its epoch is 0 before the first.
+  Revision revision_;  ///< The last frame's revision. Epoch 0 before the first frame.
   std::uint64_t frame_ = 0;
-  std::optional<std::uint64_t> seen_event_;  ///< The latest in the last state of the crowd it had.
+  std::optional<std::uint64_t> seen_event_;  ///< `last_event` of the last crowd state sent.
   DeferredPlanner deferred_;
 };
 

@@ -19,18 +19,18 @@ namespace {
 /// search memory, for most calls of a busy server.
 constexpr int kIdleHandlers = 64;
 
-/// Threads beyond those that admission lets work or wait: to refuse calls, to send replies, and for
+/// Threads beyond those for running and queued calls, to refuse calls, send replies, and serve
 /// GetStatus and reflection. When these run out too, gRPC refuses calls itself.
 constexpr std::size_t kSpareHandlers = 512;
 
-/// gRPC's buffers hold so many of the largest requests, and at least `kLeastBufferBytes`.
+/// gRPC's buffers hold this many of the largest requests, and at least `kLeastBufferBytes`.
 constexpr std::size_t kBufferedMessages = 8;
 constexpr std::size_t kLeastBufferBytes = 128 << 20;
 
 constexpr int kPingAfterMilliseconds = 60'000;
 constexpr int kLeastClientPingMilliseconds = 500;
 
-/// Gives no other call an interceptor, which would slow each of its reads and writes.
+/// Checks the token of reflection calls only, since an interceptor slows every read and write.
 class ReflectionGuard final : public grpc::experimental::ServerInterceptorFactoryInterface {
  public:
   explicit ReflectionGuard(const gate::Tokens& tokens) : tokens_(tokens) {}

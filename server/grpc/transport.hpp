@@ -18,7 +18,7 @@ void enable_health_and_reflection();
 /// Bounds gRPC's messages, threads and buffers, and has it drop clients that have vanished.
 void set_bounds(grpc::ServerBuilder& builder, const Limits& limits);
 
-/// Reflection's streams hold threads, so they take a token too. `tokens` must outlive the server.
+/// Requires a token for reflection, whose streams hold threads. `tokens` must outlive the server.
 void guard_reflection(grpc::ServerBuilder& builder, const gate::Tokens& tokens);
 
 /// The value of a request header whose name is given in lower case. Empty if there is none.
