@@ -13,7 +13,7 @@
 namespace skulk::service {
 namespace {
 
-/// A batch's budget while it is being spent.
+/// Divides a batch's budget among its queries.
 class SharedBudget {
  public:
   SharedBudget(Budget budget, std::size_t queries) : budget_(budget) {
@@ -22,7 +22,7 @@ class SharedBudget {
     }
   }
 
-  /// For a query that begins now. It always gets an instant, so that it is still checked.
+  /// The budget of a query that starts now. Never 0 seconds, so the query is still validated.
   [[nodiscard]] Budget share() const {
     constexpr double kInstant = 1e-9;
     const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - start_;
@@ -58,7 +58,7 @@ void plan_batch(const Snapshot& snapshot, const Repeated<v1::PathQuery>& queries
   for (std::string*& bytes : encoded) bytes = fields->AddLengthDelimited(paths_field);
 
   parallel_for(encoded.size(), [&](std::size_t item) {
-    thread_local v1::Path path;  // Cleared, it keeps the memory of its points.
+    thread_local v1::Path path;  // Reused, to keep the capacity of its points.
     path.Clear();
     const int i = static_cast<int>(item);
     plan_item(snapshot, queries[i], {"queries", i}, shared.share(), cancelled, &path);

@@ -18,7 +18,7 @@ void plan_item(const Snapshot& snapshot, const v1::PathQuery& message, Place pla
 /// is numbered `paths_field`. The queries share the budget's time and split its expansions.
 ///
 /// The workers also encode the paths, which would otherwise be a batch's largest serial cost. So
-/// `reply` holds them as bytes: they are sent like any field, but its accessors do not show them.
+/// `reply` holds the paths as unknown fields: they are sent, but its accessors do not show them.
 void plan_batch(const Snapshot& snapshot, const Repeated<v1::PathQuery>& queries,
                 const Budget& budget, const CancelCheck& cancelled,
                 google::protobuf::Message* reply, int paths_field);
@@ -27,7 +27,7 @@ void plan_batch(const Snapshot& snapshot, const Repeated<v1::PathQuery>& queries
 void probe_batch(const Snapshot& snapshot, const Repeated<v1::Probe>& probes,
                  const CancelCheck& cancelled, Repeated<v1::ProbeResult>* out);
 
-/// The same for tactical queries.
+/// Like `probe_batch`, for tactical queries.
 void tactics_batch(const Snapshot& snapshot, const Repeated<v1::TacticalQuery>& queries,
                    const CancelCheck& cancelled, Repeated<v1::TacticalResult>* out);
 

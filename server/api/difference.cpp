@@ -9,7 +9,8 @@
 namespace skulk::service {
 namespace {
 
-/// A change keeps the order of what stays, and puts new things last. Those without an id all stay.
+/// Relies on changes keeping the order of items and appending new ones. Items without an id are
+/// never removed.
 template <typename Item, typename Message>
 void write_difference(const std::vector<Item>& before, const std::vector<Item>& after,
                       Repeated<Message>* set, Repeated<std::string>* remove) {

@@ -6,11 +6,11 @@
 /// What differs between two revisions of an environment, the second made from the first.
 namespace skulk::service {
 
-/// Replayed on the first level, these give the second. They hold no refused item.
+/// Writes the changes that turn `before`'s level into `after`'s. They include no refused item.
 void write_level_difference(const Snapshot& before, const Snapshot& after, v1::LevelChanges* out);
 
-/// What observers see does not count; whether they are in doubt does, and so does the time if they
-/// have patrols.
+/// Compares the observers and `observers_in_doubt`, and the time if there are patrols. Ignores what
+/// the observers see.
 [[nodiscard]] bool observers_differ(const Snapshot& before, const Snapshot& after);
 
 }  // namespace skulk::service

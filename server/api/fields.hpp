@@ -59,14 +59,14 @@ void require_ends(const Message& message) {
   require(message.has_to(), "to");
 }
 
-/// For an id that the engine never sees.
+/// Checks an id that the engine never sees.
 inline void check_id_size(std::string_view id, std::string_view field = "id") {
   if (id.size() <= limits::kIdBytes) return;
   throw InvalidInput(field,
                      fmt::format("has {} bytes, the limit is {}", id.size(), limits::kIdBytes));
 }
 
-/// Returns `value`. For where the engine would not check, or would read infinity as "unset".
+/// Returns `value` if finite. Use where the engine does not check, or takes infinity for "unset".
 inline double finite(double value, std::string_view field) {
   if (std::isfinite(value)) return value;
   throw InvalidInput(field, fmt::format("must be finite, is {}", value));

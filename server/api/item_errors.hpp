@@ -6,7 +6,7 @@
 #include "server/engine/level/refusals.hpp"
 #include "skulk/v1/tick.pb.h"
 
-/// What a frame is told of the items that were left out of it.
+/// Reports the items that were left out of a frame.
 namespace skulk::service {
 
 inline StatusCode code_behind(const RefusedChange& change) {

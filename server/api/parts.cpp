@@ -14,13 +14,13 @@ namespace {
 constexpr int kPartSide = 256;       ///< Cells; 256 KiB a part.
 constexpr int kPartPoints = 16'384;  ///< About 1 MiB of axis points.
 
-/// The columns or rows from `begin` up to, and without, `end`.
+/// The columns or rows in [begin, end).
 struct Cells {
   int begin = 0;
   int end = 0;
 };
 
-/// Those of `count` cells that meet the interval from `low` to `high`, given in cells.
+/// The cells in [0, count) that overlap the interval from `low` to `high`, given in cells.
 Cells cells_meeting(double low, double high, int count) {
   if (high < 0 || low > count) return {};
   return {static_cast<int>(std::clamp(low, 0.0, count - 1.0)),
@@ -36,7 +36,7 @@ Box region_from_proto(const v1::Box& message) {
   return box;
 }
 
-/// `values` are those of the cells, row by row.
+/// `values` has one value for each cell, row by row.
 void write_tile(std::span<const float> values, Cells columns, Cells rows, v1::MapTile* out) {
   out->set_column(columns.begin);
   out->set_row(rows.begin);

@@ -40,7 +40,7 @@ void read_behaviour(const v1::Agent& message, AgentSpec& agent) {
   agent.territory = from_proto(message.territory());
 }
 
-/// An agent that has none of it takes no more bytes for it.
+/// Skips default values, so that an agent without behaviour takes no extra bytes.
 void write_behaviour_of(const AgentSpec& agent, v1::Agent* out) {
   static const AgentSpec usual;
   out->set_tree(agent.tree);

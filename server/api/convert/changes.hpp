@@ -6,7 +6,7 @@
 
 namespace skulk::service {
 
-/// A bad item is dealt with as by `list_from_proto`.
+/// Handles a bad item as `list_from_proto` does.
 [[nodiscard]] LevelChanges changes_of(const v1::LevelChanges& message,
                                       const OnFault& on_fault = {});
 [[nodiscard]] ObserverChanges changes_of(const v1::ObserverChanges& message,

@@ -6,7 +6,7 @@
 namespace skulk::service {
 namespace {
 
-/// The commonest come first, since it is searched for each agent in each frame.
+/// The commonest statuses come first, since the table is searched for each agent in each frame.
 constexpr EnumTable<v1::AgentStatus, AgentStatus, 9> kAgentStatusTable{
     {{{v1::AGENT_STATUS_MOVING, AgentStatus::kMoving},
       {v1::AGENT_STATUS_ARRIVED, AgentStatus::kArrived},

@@ -12,8 +12,8 @@ namespace skulk::service {
 /// Throws LimitExceeded for a list that is too long to be valid in a crowd of `most_members`.
 void check_counts(const v1::CrowdChanges& message, std::size_t most_members);
 
-/// A bad item is dealt with as by `list_from_proto`. Arrays of placements that do not match are one
-/// bad item, "place", which is left out.
+/// Handles a bad item as `list_from_proto` does. Placement arrays of mismatched lengths count as
+/// one bad item, "place", which is left out.
 [[nodiscard]] CrowdChanges changes_of(const v1::CrowdChanges& message, const OnFault& on_fault);
 
 void write(const CrowdChanges& changes, v1::CrowdChanges* out);

@@ -31,7 +31,7 @@ inline std::vector<std::string> from_proto(const Repeated<std::string>& names) {
   return {names.begin(), names.end()};
 }
 
-/// Of an observer or an obstacle.
+/// Converts the move of an observer or an obstacle.
 template <typename Move, typename Message>
 Move move_of(const Message& message) {
   Move move{.id = message.id()};

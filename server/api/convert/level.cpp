@@ -55,7 +55,7 @@ void write_polygon(const Polygon& polygon, Shape* out) {
   for (const Ring& hole : polygon.holes) write(hole, out->add_holes()->mutable_points());
 }
 
-/// What a door and a link both have.
+/// Converts the fields that doors and links share.
 template <typename Passage, typename Message>
 Passage passage_of(const Message& message) {
   require_ends(message);

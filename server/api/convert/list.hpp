@@ -15,10 +15,10 @@
 
 namespace skulk::service {
 
-/// Takes the id of an item that does not convert, and its fault, as at "set[2].position".
+/// Receives the id of an item that failed to convert, and its fault, such as at "set[2].position".
 using OnFault = std::function<void(const std::string& id, Fault fault)>;
 
-/// Runs `convert`, whose fault goes to `on_fault` if there is one, and is thrown otherwise.
+/// Runs `convert`. A fault goes to `on_fault` if that is set, and is thrown otherwise.
 template <typename Convert>
 void convert_item(Place place, const std::string& id, const OnFault& on_fault,
                   const Convert& convert) {
@@ -29,11 +29,11 @@ void convert_item(Place place, const std::string& id, const OnFault& on_fault,
   }
 }
 
-/// Converts the items of the list `field`. A bad one throws, naming its index. With `on_fault`, it
-/// is reported there and becomes a blank item, so that those after it keep their indices.
+/// Converts the items of the list `field`. A bad item throws, naming its index. With `on_fault`, a
+/// bad item is reported there and left blank, so that later items keep their indices.
 ///
-/// Its length is checked first, before discs become outlines. By default it is held to the longest
-/// list of a level that can be valid, one of triangles.
+/// Checks the list's length against `most` first, before discs become outlines. The default is the
+/// longest valid list in a level: obstacles that are all triangles.
 template <typename Message>
 [[nodiscard]] auto list_from_proto(const Repeated<Message>& messages, std::string_view field,
                                    const OnFault& on_fault = {},

@@ -18,7 +18,7 @@ namespace skulk::service {
 [[nodiscard]] Falloff from_proto(v1::Falloff falloff);
 [[nodiscard]] std::vector<Waypoint> waypoints_of(const Repeated<v1::Waypoint>& messages,
                                                  std::string_view field);
-/// Its errors name their field from "patrol" on.
+/// Field names in errors start with "patrol".
 [[nodiscard]] Patrol patrol_of(const v1::Patrol& message);
 
 [[nodiscard]] v1::Falloff to_proto(Falloff falloff);
@@ -26,7 +26,7 @@ void write(const Waypoint& waypoint, v1::Waypoint* out);
 void write_patrol(const Patrol& patrol, v1::Patrol* out);
 void write(const Observer& observer, v1::Observer* out);
 
-/// Lists those whose eye had to move.
+/// Lists the observers whose eye had to move.
 void write(std::span<const PlacedObserver> observers, Repeated<v1::MovedEye>* out);
 
 }  // namespace skulk::service

@@ -12,7 +12,7 @@ namespace skulk::service {
 /// Throws InvalidInput for an array of the wrong length.
 [[nodiscard]] std::vector<Placement> from_proto(const v1::Placements& message);
 
-/// All of them have a velocity or none has, and likewise a heading.
+/// Either all placements have a velocity or none has. The same holds for headings.
 void write(const std::vector<Placement>& placements, v1::Placements* out);
 
 /// Turns the engine's "place[2].position.y: ..." into "place.positions[5]: ...", and "place[2]"

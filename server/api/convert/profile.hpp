@@ -6,7 +6,7 @@
 #include "server/engine/nav/features/profile.hpp"
 #include "skulk/v1/profile.pb.h"
 
-/// What reads a message throws InvalidInput.
+/// Each function that reads a message throws InvalidInput.
 namespace skulk::service {
 
 [[nodiscard]] Layer from_proto(v1::Layer layer);
@@ -19,7 +19,7 @@ namespace skulk::service {
 void write(const ObserverSet& set, v1::ObserverSet* out);
 void write(const Filter& filter, v1::Filter* out);
 
-/// Of a PathQuery, a Probe, an Agent or a Field.
+/// Reads the profile of a PathQuery, a Probe, an Agent or a Field.
 template <typename Agent>
 [[nodiscard]] Profile profile_of(const Agent& agent) {
   Profile profile{.layer = from_proto(agent.layer())};
@@ -43,7 +43,7 @@ void write_profile(const Profile& profile, Agent* out) {
   if (profile.filter != Filter()) write(profile.filter, out->mutable_filter());
 }
 
-/// Of a request for visibility.
+/// Reads the observer filter of a visibility request.
 template <typename Request>
 [[nodiscard]] ObserverFilter observer_filter_of(const Request& request) {
   ObserverFilter observer_filter{.stance = from_proto(request.stance())};

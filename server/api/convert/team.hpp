@@ -5,7 +5,7 @@
 
 namespace skulk::service {
 
-/// It refuses nothing. A blank team, which would stand for a bad one in a frame, is a valid one.
+/// Never throws: in a frame a bad team would become a blank team, which the engine accepts.
 [[nodiscard]] TeamSpec from_proto(const v1::Team& message);
 /// Throws InvalidInput, also for ALERTNESS_UNSPECIFIED.
 [[nodiscard]] Alertness from_proto(v1::Alertness alertness);

@@ -140,7 +140,7 @@ node::Kind node_kind_of(const v1::Node& message) {
   throw InvalidInput("kind", "is required");
 }
 
-/// `count` is that of the tree's nodes so far. Past the limit it converts no more of them.
+/// `count` is the number of nodes so far. Conversion stops at limits::kTreeNodes.
 NodeSpec node_of(const v1::Node& message, std::size_t& count) {
   NodeSpec spec{.name = message.name()};
   if (++count > limits::kTreeNodes) return spec;

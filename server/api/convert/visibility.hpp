@@ -12,7 +12,7 @@ namespace skulk::service {
 void write(std::span<const Watcher> watchers, v1::PointVisibility* out);
 void write_grid(const Grid& grid, v1::MapGrid* out);
 
-/// The polygons of the observers named, or of all if none is. Throws NotFound and Cancelled.
+/// Writes the polygons of the named observers, or of all by default. Throws NotFound and Cancelled.
 void write_polygons(const Snapshot& snapshot, const v1::GetVisibilityPolygonsRequest& request,
                     const CancelCheck& cancelled, Repeated<v1::VisibilityPolygon>* out);
 
