@@ -17,7 +17,7 @@ bool follows(const AgentSpec& agent, const std::string& field_id) {
   });
 }
 
-/// A field that is too narrow for an agent, or of another layer, would lead it into walls.
+/// A field with a smaller radius than the agent, or on another layer, would lead it into walls.
 void check_suits(const FieldSpec& field, const AgentSpec& agent, std::string_view place) {
   if (field.radius < agent.radius) {
     throw InvalidInput(place, fmt::format("field '{}' has radius {}, and its follower '{}' has {}",
@@ -96,7 +96,7 @@ class CrowdEdit {
     });
   }
 
-  /// What an id names by now.
+  /// What an id names after the changes accepted so far.
   [[nodiscard]] Sort sort_of(const std::string& id) const {
     if (const auto found = named_.find(id); found != named_.end()) return found->second;
     const auto slot = pool_.slot_of(pool_.handle_of(id));
@@ -159,7 +159,7 @@ class CrowdEdit {
     --members_;
   }
 
-  /// The last check of an agent or a body.
+  /// Checks the id, the handle and the member count, and accepts the member. Call it last.
   void admit(const std::string& id, Handle handle, Sort sort) {
     check_once(id, "id");
     const Handle own = pool_.handle_of(id);
@@ -167,7 +167,7 @@ class CrowdEdit {
       if (in_use(handle)) throw InvalidInput("handle", fmt::format("{} is taken", handle));
     }
     if (own == 0) must::be_few(members_ + 1, most_members_, "", "agents and bodies");
-    // New ones are counted on from the highest that there has been.
+    // New handles count up from the highest handle ever used.
     const std::uint64_t new_handles = new_handles_ + (own == 0 && handle == 0 ? 1 : 0);
     if (std::max(highest_handle_, handle) + new_handles > std::numeric_limits<Handle>::max()) {
       throw LimitExceeded("handle", "none is left above the highest of this epoch, so choose one");
@@ -240,7 +240,7 @@ class CrowdEdit {
     library_ = std::move(after);
   }
 
-  /// As they are by now.
+  /// Visits the agents as they are after the changes accepted so far.
   template <typename Visit>
   void visit_agents(const Visit& visit) const {
     for (const AgentSpec& agent : taken_.set_agents) visit(agent);
@@ -258,7 +258,7 @@ class CrowdEdit {
   Handle highest_handle_;
   std::uint64_t new_handles_ = 0;
   std::unordered_map<std::string_view, const FieldSpec*> fields_;
-  std::unordered_map<std::string_view, Sort> named_;  ///< Those that have been set or removed.
+  std::unordered_map<std::string_view, Sort> named_;  ///< The ids set or removed so far.
   TreeLibrary library_;
   std::unordered_set<std::string_view> teams_;
   std::unordered_set<Handle> chosen_, freed_;

@@ -5,8 +5,8 @@
 
 namespace skulk {
 
-/// The items of some changes that a crowd can take, each checked against the crowd as the items
-/// before it leave it. The others go to `refusals`.
+/// Returns the valid items of `changes`. Each item is checked against the crowd as the earlier
+/// items leave it. Invalid items go to `refusals`.
 [[nodiscard]] CrowdChanges acceptable(const CrowdChanges& changes, const Crowd& crowd,
                                       const Minds& minds, const Box& bounds,
                                       std::size_t most_members, Refusals refusals);

@@ -156,7 +156,7 @@ std::vector<std::string> CrowdSystem::warnings(const CrowdChanges& changes,
       names.check(profile, owner("agent", agent.id));
   }
 
-  std::map<std::string, bool> heeding;  // For each tree.
+  std::map<std::string, bool> heeding;  // By tree id: whether the tree moves to the goal.
   const auto heeds_goal = [&](const std::string& tree) {
     if (!heeding.contains(tree)) heeding[tree] = minds_->library().moves_to_goal(tree);
     return heeding[tree];
@@ -303,7 +303,7 @@ const std::string& CrowdSystem::id_of(Handle handle) const {
 std::size_t CrowdSystem::bytes_for(const CrowdChanges& changes) const {
   constexpr std::size_t kMemberBytes = 4000;
   constexpr double kMapBytes = 40 * (TeamKnowledge::kMostMaps + 2);  // For each cell.
-  constexpr double kCellBytes = 140;  // Two meshes and two solutions, while the next is worked out.
+  constexpr double kCellBytes = 140;  // Two meshes and two solutions during a refresh.
   std::size_t bytes = minds_->bytes_for(changes, crowd_->pool(), limits::kTreeNodes);
   for (const AgentSpec& agent : changes.set_agents) {
     if (handle_of(agent.id) == 0) bytes += kMemberBytes;

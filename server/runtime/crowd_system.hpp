@@ -21,78 +21,79 @@ class Crowd;
 class NavContextFactory;
 class Minds;
 
-/// The crowd of one environment. Places go in and come out in the world's frame. One thread at a
-/// time may use it, and each snapshot that it is given is of that environment.
+/// The crowd of one environment. Positions go in and come out in the world frame. Not thread-safe.
+/// Every snapshot passed in must belong to that environment.
 ///
 /// The same seed, changes, snapshots and steps give the same states at any thread count.
 class CrowdSystem {
  public:
-  /// It takes no more than `most_members` agents and bodies.
+  /// The crowd holds at most `most_members` agents and bodies.
   explicit CrowdSystem(const Snapshot& first, std::size_t most_members = limits::kAgents);
   ~CrowdSystem();
 
-  /// Applies all the changes or none. It plans no path and solves no field: a step does.
+  /// Applies all the changes or none. Paths are planned and fields solved later, in `step`.
   ///
   /// Throws InvalidInput, NotFound or LimitExceeded naming the item ("set_agents[2].radius: ...",
-  /// "place[0].handle: ...", "settings.steps_per_second: ..."), unless `refused` is given: then
-  /// such items are listed there and the others applied. One member or field too many is such an
-  /// item.
+  /// "place[0].handle: ...", "settings.steps_per_second: ..."). If `refused` is given, lists the
+  /// bad items there instead, and applies the rest. A member or field over the limit is a bad item.
   void update(const Snapshot& snapshot, const CrowdChanges& changes,
               std::vector<RefusedChange>* refused = nullptr);
 
-  /// A warning for each name in some changes that matches nothing, once they have been applied and
-  /// the snapshot has the agents' eyes.
+  /// A warning for each name in `changes` that matches nothing. Call it after applying the changes,
+  /// with a snapshot that has the agents' eyes.
   [[nodiscard]] std::vector<std::string> warnings(const CrowdChanges& changes,
                                                   const Snapshot& snapshot) const;
 
-  /// Takes the time from a snapshot, in case the clock has been set. False if it had that time.
+  /// Takes the time from a snapshot, in case the clock was set. Returns whether the time changed.
   bool keep_time(const Snapshot& snapshot);
 
-  /// Moves everyone on, in equal parts of at most 1/20 second. Agents meet the world of `snapshot`.
-  /// 0 seconds do nothing. Throws InvalidInput ("seconds: ...") and GpuError, and then nothing has
-  /// changed.
+  /// Advances the crowd through the world of `snapshot`, in equal substeps of at most 1/20 s. A
+  /// step of 0 seconds does nothing. Throws InvalidInput ("seconds: ...") and GpuError before
+  /// anything changes.
   ///
   /// The caller moves the clock and the eyes. `advance_clock` is called once nothing else can fail,
   /// may throw, and returns the new time.
   void step(const SnapshotPtr& snapshot, double seconds,
             const std::function<double()>& advance_clock);
 
-  /// What makes the observers of a snapshot agree with the eyes of the agents, or nothing if they
-  /// do. The caller applies it after each change and step. What fails to be applied comes again.
+  /// The changes that make the snapshot's observers match the agents' eyes, or nullopt if they
+  /// match. The caller applies them after each change and step. Unapplied changes are returned
+  /// again.
   [[nodiscard]] std::optional<ObserverChanges> eyes_to_carry(const Snapshot& snapshot);
 
   [[nodiscard]] CrowdState state() const;
   [[nodiscard]] std::uint64_t last_event() const;
-  /// Those that are still kept: at least the last 65,536, and all of the latest step.
+  /// The kept events numbered above `number`. At least the last 65,536 events are kept, and all
+  /// events of the latest step.
   [[nodiscard]] std::vector<CrowdEvent> events_after(std::uint64_t number) const;
   /// The changes that make any crowd into this one.
   [[nodiscard]] CrowdChanges record() const;
-  /// Solves a field that has never been. Throws NotFound ("field_id: ...") and GpuError.
+  /// Solves a copy of an unsolved field. Throws NotFound ("field_id: ...") and GpuError.
   [[nodiscard]] FieldMap field_map(const SnapshotPtr& snapshot, std::string_view field_id);
-  /// Of these ids, or without any of all who have something to tell. Throws NotFound ("ids[2]:
-  /// ...").
+  /// The AI state of each id. With no ids, reports all watchers, agents with trees, and detected
+  /// members. Throws NotFound ("ids[2]: ...").
   [[nodiscard]] std::vector<MindReport> minds(const Snapshot& snapshot,
                                               const std::vector<std::string>& ids) const;
-  /// Of one enemy, or without an id of all. Throws NotFound ("team: ...", "enemy_id: ...").
+  /// A team's probability map for one enemy, or for all enemies if `enemy_id` is empty. Throws
+  /// NotFound ("team: ...", "enemy_id: ...").
   [[nodiscard]] ProbabilityMap probability_map(const SnapshotPtr& snapshot, const std::string& team,
                                                const std::string& enemy_id) const;
 
   [[nodiscard]] const CrowdSettings& settings() const;
-  /// Agents and bodies.
+  /// The number of agents and bodies.
   [[nodiscard]] std::size_t size() const;
-  /// Whether it has no member, field, tree or team.
+  /// Whether the crowd has no member, field, tree or team.
   [[nodiscard]] bool empty() const;
   [[nodiscard]] std::size_t field_count() const;
   /// 0 for an unknown id.
   [[nodiscard]] Handle handle_of(std::string_view id) const;
-  /// The handle is that of a member.
+  /// `handle` must belong to an agent or a body.
   [[nodiscard]] const std::string& id_of(Handle handle) const;
 
-  /// About the memory that these changes would add, once paths are planned and fields solved.
+  /// An estimate of the memory that `changes` add, once paths are planned and fields solved.
   [[nodiscard]] std::size_t bytes_for(const CrowdChanges& changes) const;
 
-  /// A reader fills a crowd that has just been made, and calls `admit` with the specs before it
-  /// builds anything for them.
+  /// Load only into a new crowd. Loading calls `admit` with the specs before it builds anything.
   void serialize(Archive& archive, const std::function<void(const CrowdChanges&)>& admit);
 
  private:

@@ -8,14 +8,14 @@
 
 namespace skulk {
 
-/// Makes of a snapshot what each kind of agent in one crowd meets.
+/// Builds the nav context of each of a crowd's nav groups from a snapshot.
 class NavContextFactory {
  public:
-  /// Both must outlive it.
+  /// `crowd` and `perception` must outlive the factory.
   NavContextFactory(const Crowd& crowd, const PerceptionSystem& perception)
       : crowd_(crowd), perception_(perception) {}
 
-  /// Good for as long as the snapshot is.
+  /// The result is valid as long as `snapshot` is.
   [[nodiscard]] StepInputs in(const Snapshot& snapshot);
 
  private:
@@ -23,7 +23,7 @@ class NavContextFactory {
 
   const Crowd& crowd_;
   const PerceptionSystem& perception_;
-  std::map<NavGroupKey, std::weak_ptr<const ExposureData>> believed_;  ///< The last of each.
+  std::map<NavGroupKey, std::weak_ptr<const ExposureData>> believed_;  ///< The latest for each key.
 };
 
 }  // namespace skulk

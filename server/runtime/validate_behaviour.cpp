@@ -20,7 +20,7 @@ void check_pace(double pace) {
   must::be_within(pace, kLeastPace, 1, "pace");
 }
 
-// These name their field from within the node's kind.
+// Errors name their field relative to the node's kind.
 void check_kind(const auto& /*kind*/) {}
 void check_kind(const node::Timeout& kind) { check_seconds(kind.seconds, "seconds"); }
 void check_kind(const node::Cooldown& kind) { check_seconds(kind.seconds, "seconds"); }
@@ -52,7 +52,7 @@ bool is_composite(const NodeSpec& spec) {
   return is_one_of<node::Composite, node::Parallel, node::Stochastic>(spec);
 }
 
-/// Where a child is within its parent.
+/// A child's field path within its parent.
 std::string place_of_child(const NodeSpec& parent, std::size_t index) {
   const std::string_view kind = name_of(parent.kind);
   if (is_composite(parent)) return fmt::format("{}.children[{}]", kind, index);
@@ -104,12 +104,12 @@ void check_node(const NodeSpec& spec, const std::string& place, bool drawn, std:
   }
 }
 
-/// Measures trees with their subtrees written out, each once.
+/// Checks the size and depth of trees with their subtrees expanded. Measures each tree once.
 class TreeChecker {
  public:
   explicit TreeChecker(const TreeLibrary& library) : library_(library) {}
 
-  /// Its errors name a place from "root" on.
+  /// Field names in errors start with "root".
   void check(const std::string& id) {
     const Size size = size_of(id);
     must::be_few(size.nodes, limits::kTreeNodes, "root", "nodes");
@@ -118,7 +118,7 @@ class TreeChecker {
 
  private:
   struct Size {
-    std::size_t nodes = 0, depth = 0;  ///< None while it is being measured.
+    std::size_t nodes = 0, depth = 0;  ///< 0 while the tree is being measured.
   };
 
   Size size_of(const std::string& id) {
@@ -148,7 +148,7 @@ class TreeChecker {
     Size size;
     try {
       size = size_of(id);
-    } catch (const InvalidInput&) {  // The place that it names is in another tree.
+    } catch (const InvalidInput&) {  // The error names a field of another tree.
       throw loop();
     }
     if (size.nodes == 0) throw loop();

@@ -8,7 +8,7 @@
 namespace skulk {
 namespace {
 
-/// Speeds and such lengths are at least this, so that what is divided by them stays finite.
+/// The smallest speed or length, so that dividing by it gives a finite result.
 constexpr double kLeastAmount = 1e-9;
 
 void check_amount(double value, std::string_view field) {

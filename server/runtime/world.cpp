@@ -35,7 +35,7 @@ void World::update_crowd(const CrowdChanges& changes, std::vector<RefusedChange>
 }
 
 SnapshotPtr World::move_eyes(const ObserverWriter& writer) {
-  // The first look takes no lock, so a crowd without eyes never waits for a writer.
+  // The first check takes no lock, so a crowd without eyes never waits for a writer.
   const SnapshotPtr seen = snapshot();
   std::optional<ObserverChanges> changes = crowd_.eyes_to_carry(*seen);
   if (!changes) return nullptr;

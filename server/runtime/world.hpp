@@ -7,18 +7,18 @@ namespace skulk {
 
 class World;
 
-/// Gives the changes to make at a revision, or nothing if there are none.
+/// Returns the changes to apply to a snapshot, or nullopt if there are none.
 using ChangesAt = std::function<std::optional<ObserverChanges>(const Snapshot&)>;
 /// Applies the changes that a crowd makes to the clock and the observers, and returns the snapshot
 /// after them. A server's writer also takes a lock, checks limits and stores. Empty: the world
 /// applies the changes itself.
 using ObserverWriter = std::function<SnapshotPtr(const ChangesAt&)>;
 
-/// Who a loaded or cloned world is, and what it may take.
+/// The identity and limits of a loaded or cloned world.
 struct WorldOptions {
-  std::string id;  ///< Empty: that of the saved or cloned world.
-  /// Its first revision. The time is that of the original, and so is any doubt of its observers. A
-  /// `level_change` of 0 stands for that of the original.
+  std::string id;  ///< Empty: the original's id.
+  /// The first revision. Its time and `observers_in_doubt` come from the original. A `level_change`
+  /// of 0 keeps the original's number.
   Revision first{.epoch = 1, .level_change = 0};
   std::size_t most_members = limits::kAgents;
   /// May refuse a crowd by throwing, before anything is built for it. `world` has no crowd yet.
@@ -34,9 +34,8 @@ struct GameFrame {
   double step_seconds = 0;
 };
 
-/// The parts of one frame, for a caller that wraps each in its own work, as a server does with
-/// locks, limits and retries. A frame may lack its last two parts, and their functions are then
-/// empty.
+/// The parts of one frame, for a caller that wraps each part, as a server does with locks, limits
+/// and retries. `change_crowd` and `step` may be empty.
 struct FrameParts {
   /// Applies the changes to the level and the observers, and returns the snapshot after them.
   std::function<SnapshotPtr()> change_environment;
@@ -46,13 +45,12 @@ struct FrameParts {
   std::function<SnapshotPtr()> step;
 };
 
-/// Validates a spec, and builds its level or finds one that is built.
+/// Validates a spec, and builds its level or returns a cached level.
 using LevelSource = std::function<std::shared_ptr<const Level>(const LevelSpec&)>;
 
 /// A whole game world: a level with its observers and its clock, and the crowd in it.
 ///
-/// Any thread may query or change the environment at any time. One thread at a time may use the
-/// rest.
+/// Any thread may query or change the environment at any time. The rest is not thread-safe.
 class World {
  public:
   /// The crowd starts empty, and takes at most `most_members` agents and bodies.
@@ -62,9 +60,8 @@ class World {
   /// Continues a saved world. The same changes and steps then give the same
   /// results as they would have in the original, bit for bit.
   ///
-  /// Throws Unreadable ("is cut off: ..."), LimitExceeded, Cancelled and GpuError. Cost: that of
-  /// building the level and solving the fields, and of up to 63 repairs for each tier of the
-  /// level's history.
+  /// Throws Unreadable ("is cut off: ..."), LimitExceeded, Cancelled and GpuError. Cost: building
+  /// the level, solving the fields, and up to 63 repairs for each tier of the level's history.
   [[nodiscard]] static std::unique_ptr<World> load(std::string_view saved,
                                                    std::shared_ptr<Renderer> renderer,
                                                    const WorldOptions& options = {},
@@ -75,7 +72,7 @@ class World {
   /// The whole world, under a format version and a checksum. Equal worlds give equal bytes.
   [[nodiscard]] std::string save() const;
 
-  /// A copy that goes on as this world would. It shares all that is immutable, and builds no level.
+  /// A copy that simulates identically. Shares all immutable data, and builds no level.
   [[nodiscard]] std::unique_ptr<World> clone(const WorldOptions& options) const;
 
   [[nodiscard]] Environment& environment() const { return *environment_; }
@@ -84,25 +81,25 @@ class World {
   [[nodiscard]] CrowdSystem& crowd() { return crowd_; }
   [[nodiscard]] const CrowdSystem& crowd() const { return crowd_; }
 
-  /// Plays one frame: changes the level and the observers at one revision, changes the crowd, and
-  /// steps. Returns the snapshot that answers the frame's queries. Throws as its parts do, and the
-  /// earlier parts then stand. If `refused` is given, bad items are listed there and left out.
+  /// Plays one frame: changes the level and the observers in one revision, changes the crowd, and
+  /// steps. Returns the snapshot that answers the frame's queries. If a part throws, the earlier
+  /// parts stay applied. If `refused` is given, bad items are listed there and skipped.
   SnapshotPtr play(const GameFrame& frame, std::vector<RefusedChange>* refused = nullptr);
-  /// Runs the parts of a frame in that same order.
+  /// Runs the parts of a frame in order: the environment, the crowd, the step.
   static SnapshotPtr play(const FrameParts& parts);
 
   /// Applies changes as CrowdSystem::update does, and then moves the agents' eyes.
   void update_crowd(const CrowdChanges& changes, std::vector<RefusedChange>* refused = nullptr);
 
-  /// Makes the environment's observers agree with the eyes of the agents. Returns the snapshot that
-  /// shows them, or null if they agreed already.
+  /// Makes the environment's observers match the agents' eyes. Returns the new snapshot, or null if
+  /// they already matched.
   SnapshotPtr move_eyes(const ObserverWriter& writer = {});
 
   /// Advances the clock and the crowd, moves the eyes, and returns the snapshot after that.
   ///
-  /// Throws as CrowdSystem::step and `writer` do. `stepped` is called once the agents have moved.
-  /// After a failure before that call, they are where they were. After a later one, the eyes catch
-  /// up at the next change or step.
+  /// Throws as CrowdSystem::step and `writer` do. `stepped` is called once the agents have moved. A
+  /// failure before that call leaves the agents unmoved. After a later failure, the eyes catch up
+  /// at the next change or step.
   SnapshotPtr step(double seconds, const ObserverWriter& writer = {},
                    const std::function<void()>& stepped = {});
 

@@ -31,8 +31,8 @@ struct SavedEnvironment {
   std::optional<GeoOrigin> geo_origin;
   Revision revision;
   LevelStatePtr level_state;
-  Views views;                      ///< For a writer.
-  std::vector<Observer> observers;  ///< For a reader.
+  Views views;                      ///< Used when saving.
+  std::vector<Observer> observers;  ///< Used when loading.
 };
 
 /// The revision with which a copy of a world starts.
@@ -42,7 +42,7 @@ Revision first_revision(const WorldOptions& options, const Revision& last) {
   return first.continuing(last);
 }
 
-/// The crowd of a world, as an archive takes it.
+/// Adapts a world's crowd to an archive.
 struct SavedCrowd {
   void serialize(Archive& archive) const {
     const_cast<World&>(world).crowd().serialize(archive, [&](const CrowdChanges& specs) {
