@@ -32,7 +32,7 @@ class Archive {
 
   /// A writer, which appends to `start`.
   explicit Archive(std::string start = {}) : out_(std::move(start)), size_(out_.size()) {}
-  /// A reader. The bytes must outlive it. `services` are for `serialize` functions that rebuild.
+  /// A reader. `bytes` must outlive the archive. `serialize` functions rebuild with `services`.
   Archive(std::string_view bytes, std::any services)
       : loading_(true), in_(bytes), services_(std::move(services)) {}
 
@@ -86,7 +86,7 @@ class Archive {
     if (loading_) value = static_cast<Enum>(number);
   }
 
-  /// The bytes of values that have no padding. The caller checks them.
+  /// Reads or writes the bytes of values that have no padding. The caller validates the values.
   template <typename T>
   void raw(std::span<T> values) {
     static_assert(std::endian::native == std::endian::little);
@@ -177,7 +177,7 @@ class Archive {
 
   bool loading_ = false;
   std::string out_;
-  std::size_t size_ = 0;  ///< Of what has been written to `out_`.
+  std::size_t size_ = 0;  ///< Bytes written to `out_`.
   std::unordered_map<const void*, std::uint32_t> ids_;
   std::string_view in_;
   std::vector<Object> objects_;
@@ -197,7 +197,7 @@ struct Unbounded {
   Number& value;
 };
 
-/// A hash of the bytes that some values are saved as.
+/// A hash of the serialized values.
 template <typename... Ts>
 [[nodiscard]] std::uint64_t fingerprint(const Ts&... values) {
   Archive archive;

@@ -4,8 +4,8 @@
 
 namespace skulk {
 
-/// Where a condition changes, to within `tolerance`, between a value at which it holds and one at
-/// which it fails. The condition holds at the result.
+/// Finds where a condition changes between `holds_at` and `fails_at`, to within `tolerance`. The
+/// condition holds at the result.
 template <typename Holds>
 [[nodiscard]] double bisect(double holds_at, double fails_at, double tolerance,
                             const Holds& holds) {

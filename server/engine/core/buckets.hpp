@@ -16,8 +16,8 @@ class Buckets {
 
   Buckets() = default;
 
-  /// `list(add)` calls `add(key, item)` for each item. It runs twice, and does the same each time.
-  /// Items of one key keep their order.
+  /// `list(add)` calls `add(key, item)` for each item. `list` runs twice, and must add the same
+  /// items each time. Items of one key keep their order.
   template <typename List>
   Buckets(std::size_t keys, const List& list) : starts_(keys + 2) {
     list([&](std::size_t key, const Item&) { ++starts_[key + 2]; });
@@ -32,14 +32,14 @@ class Buckets {
           for (const auto& [key, item] : entries) add(key, item);
         }) {}
 
-  /// To fill the lists in order: add the next key's items, and then end it, which gives them.
+  /// To fill the lists in order, `add` the next key's items and call `end_key`, which returns them.
   void add(const Item& item) { items_.push_back(item); }
   std::span<Item> end_key() {
     const std::uint32_t first = starts_.back();
     starts_.push_back(items_.size());
     return std::span(items_).subspan(first);
   }
-  /// Adds and ends a key for each of `other`'s from `first` up to `end`, and gives all their items.
+  /// Appends the keys [first, end) of `other`, and returns the copied items.
   std::span<Item> add_keys(const Buckets& other, std::size_t first, std::size_t end) {
     const std::uint32_t first_item = items_.size();
     const std::uint32_t shift = first_item - other.start(first);

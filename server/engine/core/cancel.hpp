@@ -6,7 +6,7 @@
 
 namespace skulk {
 
-/// Polled by long work, from any thread; true stops it. An empty one never does.
+/// Polled by long work, from any thread. Returns true to cancel. An empty check never cancels.
 using CancelCheck = std::function<bool()>;
 
 inline void throw_if_cancelled(const CancelCheck& cancelled) {

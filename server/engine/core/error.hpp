@@ -7,7 +7,7 @@
 
 namespace skulk {
 
-/// Spells out each NUL, at which what() would end.
+/// Escapes each NUL, which would truncate what().
 inline std::string without_nul(std::string text) {
   for (std::size_t at = 0; (at = text.find('\0', at)) != std::string::npos;)
     text.replace(at, 1, "\\x00");
@@ -16,24 +16,24 @@ inline std::string without_nul(std::string text) {
 
 /// What is wrong, and where.
 struct Fault {
-  /// A path in the API's names, from the argument at hand: "set[2].range". Empty: the whole of that
-  /// argument, or no argument at all.
+  /// The field's path in the API's names, relative to the current argument: "set[2].range". Empty:
+  /// the whole argument, or no argument at all.
   std::string field;
   std::string reason;
 
   [[nodiscard]] std::string message() const {
     return field.empty() ? reason : field + ": " + reason;
   }
-  /// The same fault, seen from the message whose field `outer` is that argument.
+  /// The same fault, with `outer` prepended to the path.
   [[nodiscard]] Fault within(std::string_view outer) const {
     return {std::string(outer) + (field.empty() ? "" : "." + field), reason};
   }
-  /// The first step of the path with its index, "set[2]", and without, "set".
+  /// The path's first component: `item` keeps the index ("set[2]"), and `list` drops it ("set").
   [[nodiscard]] std::string item() const { return field.substr(0, field.find('.')); }
   [[nodiscard]] std::string list() const { return field.substr(0, field.find_first_of(".[")); }
 };
 
-/// The root of all that Skulk throws.
+/// The base class of all Skulk's exceptions.
 class Error : public std::exception {
  public:
   explicit Error(std::string reason) : Error({}, std::move(reason)) {}
@@ -54,14 +54,14 @@ class Error : public std::exception {
   std::string message_;
 };
 
-/// An error of the caller's input. Each caller on its way out adds its own part of the field's
+/// An error in the caller's input. As it propagates, each caller prepends its part of the field's
 /// path.
 class InputError : public Error {
  public:
   using Error::Error;
 };
 
-/// A value that can never be right.
+/// A value that is never valid.
 class InvalidInput : public InputError {
  public:
   using InputError::InputError;
@@ -79,7 +79,7 @@ class AlreadyExists : public Error {
   using Error::Error;
 };
 
-/// The caller believes in another life of the environment.
+/// The caller expected another epoch of the environment.
 class StaleEpoch : public Error {
  public:
   using Error::Error;
@@ -91,13 +91,13 @@ class StaleLevel : public InputError {
   using InputError::InputError;
 };
 
-/// It cannot be done now, and may work when it is tried again.
+/// A temporary failure. A retry may succeed.
 class Unavailable : public Error {
  public:
   using Error::Error;
 };
 
-/// What was stored is damaged, or is of a newer format.
+/// Stored data is damaged, or has a newer format.
 class Unreadable : public Error {
  public:
   using Error::Error;
@@ -109,7 +109,7 @@ class LimitExceeded : public InputError {
   using InputError::InputError;
 };
 
-/// There is too much other work. The same request may pass later.
+/// The server is too busy. A retry may succeed.
 class Overloaded : public LimitExceeded {
  public:
   using LimitExceeded::LimitExceeded;
@@ -121,7 +121,7 @@ class Unauthenticated : public Error {
   using Error::Error;
 };
 
-/// The call's token does not reach so far.
+/// The call's token does not grant this access.
 class PermissionDenied : public Error {
  public:
   using Error::Error;
@@ -139,7 +139,7 @@ class GpuError : public Error {
   using Error::Error;
 };
 
-/// Returns `work()`. If that throws an error of input, the error gets the fault `restate(fault)`.
+/// Returns `work()`. Rethrows an InputError, except Overloaded, with the fault `restate(fault)`.
 template <typename Restate, typename Work>
 auto restated(const Restate& restate, const Work& work) {
   try {

@@ -6,8 +6,8 @@
 
 namespace skulk {
 
-/// A value that is made when first needed, without a lock, in the room of one pointer. Threads that
-/// need it at once may each make it, and all get the one that was finished first.
+/// A lock-free lazy value, the size of one pointer. Racing threads may each make the value, and all
+/// get the copy that was finished first.
 template <typename Value>
 class Lazy {
  public:
@@ -30,7 +30,7 @@ class Lazy {
     return value_.compare_exchange_strong(theirs, mine.get()) ? *mine.release() : *theirs;
   }
 
-  /// Null until it is made.
+  /// Null until the value is made.
   [[nodiscard]] const Value* peek() const { return value_.load(std::memory_order_acquire); }
 
  private:

@@ -5,7 +5,7 @@
 
 namespace skulk {
 
-/// At least 0 and below 1, and the same for the same three numbers.
+/// A deterministic hash of three numbers, in [0, 1).
 [[nodiscard]] inline double noise(std::uint64_t seed, std::uint64_t who, std::uint64_t when) {
   std::uint64_t bits = seed;
   for (const std::uint64_t part : {who, when}) {

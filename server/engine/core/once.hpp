@@ -6,8 +6,8 @@
 
 namespace skulk {
 
-/// A value that the first thread to need it makes, while others wait. After that, reading it takes
-/// no lock. If making it throws, the next thread tries again.
+/// A lazy value that one thread makes while the others wait. Later reads take no lock. If `make`
+/// throws, the next caller tries again.
 template <typename Value>
 class Once {
  public:
@@ -19,7 +19,7 @@ class Once {
     return *value_;
   }
 
-  /// Null until it is made. Never waits.
+  /// Null until the value is made. Never waits.
   [[nodiscard]] const Value* peek() const { return made_.load(std::memory_order_acquire); }
 
  private:

@@ -10,7 +10,7 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& bod
   if (count == 1) {
     body(0);
   } else {
-    // Isolated, or a caller that waits here might take up other work that needs a lock it holds.
+    // Isolated, or a waiting caller might steal a task that needs a lock that the caller holds.
     tbb::this_task_arena::isolate([&] { tbb::parallel_for(std::size_t{0}, count, body); });
   }
 }

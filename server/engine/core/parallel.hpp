@@ -18,7 +18,7 @@ void parallel_for(std::size_t count, std::size_t grain, const Body& body) {
                [&](std::size_t task) { body(task * grain, std::min((task + 1) * grain, count)); });
 }
 
-/// While it lives, one `parallel_for` uses at most `threads` threads, the caller's included.
+/// Limits each `parallel_for` to `threads` threads, including the caller's, until destroyed.
 class ThreadLimit {
  public:
   explicit ThreadLimit(std::size_t threads);

@@ -1,5 +1,5 @@
-// parallel.cpp for ThreadSanitizer, which cannot see how oneTBB hands work from thread to thread.
-// The loops' bodies still run side by side here, on threads that it can follow.
+// Replaces parallel.cpp under ThreadSanitizer, which cannot see oneTBB's synchronisation. Loop
+// bodies still run in parallel, on plain threads.
 
 #include <atomic>
 #include <future>

@@ -4,8 +4,8 @@
 
 namespace skulk {
 
-/// Has the processor start to load an object that will be read soon. It changes no result, so g++
-/// may drop the call unless it is inlined.
+/// Prefetches an object that will be read soon. Always inlined, or g++ may drop the call as having
+/// no effect.
 template <typename T>
 [[gnu::always_inline]] inline void prefetch(const T& object) {
   constexpr std::size_t kCacheLine = 64;

@@ -6,7 +6,7 @@
 
 namespace skulk {
 
-/// How often a thread that waits asks whether it should go on.
+/// How often a waiting thread checks for cancellation.
 inline constexpr std::chrono::milliseconds kCancelPoll{10};
 
 /// A condition variable's `wait` that can throw Cancelled.
