@@ -27,19 +27,19 @@ class Crowd {
 
   explicit Crowd(const Box& bounds) : bounds_(bounds) {}
 
-  /// Every item is valid and names what exists. `level` is the present one.
+  /// Every item must be valid and refer to things that exist. `level` is the current level.
   void apply(CrowdChanges changes, const LevelStatePtr& level);
   /// Takes the time from the environment's clock. Only patrols jump with it.
   void set_time(double time);
-  /// `seconds` are above 0. `advance_clock` returns the time at which they end. If it or
-  /// `world.nav_context` throws, nothing has changed.
+  /// `seconds` must be above 0. `advance_clock` returns the time at the end of the step. If
+  /// `advance_clock` or `world.nav_context` throws, nothing has changed.
   void step(const StepInputs& world, double seconds, const std::function<double()>& advance_clock,
             const Think& think);
-  /// Has an agent with a tree do as it is told. An order that it already follows changes nothing.
+  /// Gives an order to an agent with a tree. Repeating the current order changes nothing.
   void apply_order(Agent& agent, const Order& order);
-  /// Gives it its number and the time.
+  /// Records an event, and sets its number and time.
   void report(CrowdEvent event);
-  /// The field exists. Throws as `step` does.
+  /// The field must exist. Throws as `step` does.
   [[nodiscard]] FieldMap field_map(const StepInputs& world, std::string_view id);
 
   [[nodiscard]] double time() const { return time_; }
@@ -49,23 +49,23 @@ class Crowd {
   [[nodiscard]] std::uint64_t last_event() const { return last_event_; }
   [[nodiscard]] const CrowdSettings& settings() const { return settings_; }
   [[nodiscard]] const AgentPool& pool() const { return pool_; }
-  /// Null for another handle. It is found quicker if it is still in the slot that it `had`.
+  /// Null if no agent has the handle. `had` is the agent's last known slot, which is tried first.
   [[nodiscard]] Agent* agent(Handle handle, std::uint32_t had = 0) {
     std::vector<Agent>& agents = pool_.agents();
     return had < agents.size() && agents[had].handle == handle ? &agents[had] : pool_.agent(handle);
   }
   [[nodiscard]] std::size_t plans_per_step() const;
   [[nodiscard]] const Fields& fields() const { return fields_; }
-  /// The highest that there has been.
+  /// The highest handle ever used.
   [[nodiscard]] Handle last_handle() const { return last_handle_; }
 
   /// The settings, fields and members as they were given, in order of slot.
   [[nodiscard]] CrowdChanges specs() const;
-  /// All that `specs` leaves out. A reader has just applied those specs to an empty crowd.
+  /// Serializes all that `specs` leaves out. Before loading, apply the specs to an empty crowd.
   void serialize(Archive& archive);
 
  private:
-  /// What has no size of its own gets this much.
+  /// The smallest radius of an agent, a body or a field.
   [[nodiscard]] double least_radius() const { return 1e-5 * bounds_.longer_side(); }
   [[nodiscard]] std::shared_ptr<NavGroup> nav_group_of(const NavGroupKey& key);
   [[nodiscard]] Handle handle_for(const std::string& id, Handle wanted);
@@ -76,13 +76,13 @@ class Crowd {
   void change_goal(Agent& agent, std::optional<Vec2> goal);
   void place(const Placement& placement, const LevelStatePtr& level);
 
-  /// One for each nav group, in their order.
+  /// One nav context for each nav group, in the order of `nav_groups_`.
   [[nodiscard]] std::vector<NavContextPtr> nav_contexts_in(const StepInputs& world);
   void meet(WorldStamp stamp, std::vector<NavContextPtr> nav_contexts);
-  /// Makes `proxies_` and `needs_` from the members, and indexes them.
+  /// Brings `proxies_` and `needs_` up to date, and rebuilds the neighbour index.
   void survey();
   void advance(const Substep& substep);
-  /// `time` is when the agents were where they stand: the start of the substep.
+  /// `time` is the start of the substep, which matches the agents' positions.
   void plan(std::size_t& budget, double time);
   void report(Agent& agent, EventKind kind);
 
@@ -91,7 +91,7 @@ class Crowd {
   AgentPool pool_;
   Fields fields_;
   std::map<NavGroupKey, std::shared_ptr<NavGroup>> nav_groups_;
-  WorldStamp world_;  ///< That of the nav groups.
+  WorldStamp world_;  ///< The world state that the nav groups were built for.
   double time_ = 0;
   std::uint64_t steps_ = 0;
   Handle last_handle_ = 0;
@@ -105,7 +105,7 @@ class Crowd {
   StandingBodies standing_;
   Bottlenecks bottlenecks_;
   Neighbours neighbours_;
-  // By slot. They spare the parts of a step that run on one thread from reading whole agents.
+  // By slot. Compact copies, so that the serial parts of a step need not read whole agents.
   std::vector<AgentProxy> proxies_, next_proxies_;
   std::vector<ReplanReason> needs_;
   std::vector<std::optional<EventKind>> news_;

@@ -1,4 +1,4 @@
-// How a crowd takes changes, and tells what it holds.
+// How a crowd applies changes, and reports its contents.
 
 #include <numeric>
 
@@ -9,14 +9,14 @@
 namespace skulk {
 namespace {
 
-/// A point would crawl round corners, so its radius is what it covers in this time.
+/// A point agent would crawl round corners, so its radius is the distance it covers in this time.
 constexpr double kPointRadiusSeconds = 0.01;
 
-/// Puts an agent somewhere without a change of velocity.
+/// Teleports an agent, and keeps its velocity.
 void put(Agent& agent, Vec2 position, const LevelStatePtr& level) {
   const double moved = distance(std::exchange(agent.self.position, position), position);
   const bool in_link = agent.self.motion == MotionState::kAbsent;
-  // A game that sends back where it shows its agents must not pull them out of links.
+  // A game that echoes its agents' positions must not pull them out of links.
   if (moved == 0 || (in_link && moved < agent.self.radius)) return;
   request_overlap_check(agent, level);
   MoveTask& move_task = agent.move_task;
@@ -45,7 +45,7 @@ const Polyline* track_of(const std::vector<Steering>& steering, std::size_t inde
   return track != nullptr ? &track->points : nullptr;
 }
 
-/// Its place on a track is kept if that is the one that it had `before`.
+/// Rebuilds an agent's steering state. Keeps its progress on a track that is the same as `before`.
 void arrange_steering(Agent& agent, const std::vector<Steering>& before,
                       const Crowd::Fields& fields) {
   const std::vector<Steering>& steering = agent.spec->steering;
@@ -102,7 +102,7 @@ void Crowd::apply(CrowdChanges changes, const LevelStatePtr& level) {
   for (FieldSpec& field : changes.set_fields) set(std::move(field));
   for (const std::string& id : changes.remove) pool_.remove(id);
   goals_changed_ = goals_changed_ || !changes.remove.empty();
-  // Handles that are asked for come first, so that none of them is given out.
+  // Reserve the requested handles first, so that no new handle collides with them.
   for (const AgentSpec& agent : changes.set_agents) {
     last_handle_ = std::max(last_handle_, agent.handle);
   }
@@ -226,7 +226,7 @@ void Crowd::send(Agent& agent, std::optional<Vec2> goal) {
 
 void Crowd::change_goal(Agent& agent, std::optional<Vec2> goal) {
   if (!agent.has_tree()) return send(agent, goal);
-  // Its arrival at the old goal is no news now, and one at the new goal would be.
+  // Do not report arrival at the old goal any more, but do report arrival at the new goal.
   if (agent.move_task.has_destination && agent.move_task.goal == goal) send(agent, std::nullopt);
   agent.move_task.side_trip = true;
   agent.spec->goal = goal;

@@ -1,4 +1,4 @@
-// How a crowd is moved on.
+// How a crowd is stepped.
 
 #include "server/engine/core/parallel.hpp"
 #include "server/engine/core/prefetch.hpp"
@@ -11,13 +11,13 @@ namespace {
 
 constexpr double kLongestSubstep = 1.0 / 20;
 constexpr std::size_t kAgentsPerTask = 64;
-/// Neighbours read the same people, walls and visibility, so it pays to keep them together in
-/// memory once they no longer all fit in the processor's cache.
+/// Above this count, agents no longer fit in the CPU cache, and are sorted by position, since
+/// neighbours read the same agents, walls and visibility.
 constexpr std::size_t kFewAgents = 1500;
 constexpr std::uint64_t kStepsPerSort = 64;
 constexpr std::size_t kEventsKept = 65'536;
 
-/// What moving an agent reads through its pointers. Inlined for the reason that `prefetch` is.
+/// Prefetches the data that `move_agent` reads through pointers. Always inlined, like `prefetch`.
 [[gnu::always_inline]] inline void prefetch_way(const Agent& agent) {
   agent.move_task.follower.prefetch();
   agent.walls.prefetch();
@@ -164,7 +164,7 @@ FieldMap Crowd::field_map(const StepInputs& world, std::string_view id) {
   FlowField& field = fields_.find(id)->second;
   survey();
   if (field.solved()) return field.map(neighbours_);
-  // Looking must not change what the next step does, so a copy is solved.
+  // Solve a copy, so that reading the map does not change the next step.
   const NavGroup nav_group{
       world.nav_context({with_map_radius(field.spec().profile, field.spec().radius)})};
   FlowField copy(field.spec(), bounds_, least_radius(), std::make_shared<NavGroup>(nav_group));

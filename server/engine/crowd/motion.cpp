@@ -12,11 +12,11 @@
 namespace skulk {
 namespace {
 
-/// How many others an agent tries to heed.
+/// The number of neighbours that an agent aims to consider.
 constexpr std::size_t kNeighbours = 6;
-/// For how long it waits in a link for its far end to be free.
+/// How long an agent waits in a link for the far end to be free.
 constexpr double kLandingSeconds = 1;
-/// For how long it tries one way out of an obstacle in vain.
+/// How long a hindered agent tries one way out of an obstacle.
 constexpr double kWayOutSeconds = 2;
 
 void pass_link(Agent& agent, const Substep& substep) {
@@ -42,7 +42,7 @@ NearbyMembers find_nearby(Agent& agent, const Substep& substep) {
   thread_local std::vector<Neighbour> agents;
   thread_local std::vector<Neighbour> bodies;
   const AgentProxy& self = agent.self;
-  // It must know of all whom it could touch in this substep, and of those who claim its place.
+  // The search must find every agent in reach this substep, and any that claims this agent's place.
   const double least = std::max(2 * agent.max_speed * substep.seconds, 0.9 * self.radius);
   const double most = agent.max_speed * kHorizonSeconds;
   double gap =
@@ -73,7 +73,7 @@ NearbyMembers find_nearby(Agent& agent, const Substep& substep) {
   return {agents, bodies, unnoticed};
 }
 
-/// Along the way out of an obstacle. An agent that is held up looks for another.
+/// Walks an agent out of an obstacle. An agent that is held up looks for another way out.
 Intent walk_out(Agent& agent, Vec2 way, const Substep& substep) {
   MoveTask& move_task = agent.move_task;
   Intent intent{.desired_velocity = unit(way) * stopping_speed(agent, length(way), substep.seconds),
@@ -118,7 +118,7 @@ Intent intent_of(Agent& agent, const Substep& substep, const NearbyMembers& near
   return intent;
 }
 
-/// For an agent that has no room anywhere.
+/// Stops an agent that fits nowhere.
 std::optional<EventKind> stand_still(Agent& agent) {
   MoveTask& move_task = agent.move_task;
   agent.self.velocity = agent.self.desired_velocity = {};

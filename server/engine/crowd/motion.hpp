@@ -4,8 +4,8 @@
 
 namespace skulk {
 
-/// Moves one agent through one substep, and returns what has happened to it. It changes nothing
-/// else, so all agents can be moved at once.
+/// Moves one agent through one substep, and returns its event, if any. Writes only to that agent,
+/// so all agents can move in parallel.
 [[nodiscard]] std::optional<EventKind> move_agent(Agent& agent, const Substep& substep);
 
 }  // namespace skulk

@@ -6,7 +6,7 @@
 namespace skulk {
 namespace {
 
-/// One who chases changes its goal all the time, and mostly needs no plan for it.
+/// Skips planning for a short, clear line, since a chasing agent changes its goal all the time.
 bool can_go_straight(const Agent& agent, Vec2 goal) {
   const Vec2 position = agent.self.position;
   const NavQuery& nav = agent.nav_context().nav();
@@ -51,7 +51,7 @@ void Crowd::apply_order(Agent& agent, const Order& order) {
     } else if (new_pace && !move_task.follower.timetable().empty()) {
       move_task.need = std::max(move_task.need, ReplanReason::kBetter);
     }
-    // Its tree keeps it from dithering.
+    // The behaviour tree keeps the agent from dithering.
     move_task.changes_of_mind = 0;
   }
   needs_[agent.self.slot] = agent.need();

@@ -8,10 +8,10 @@ namespace skulk {
 
 /// What an agent with a tree is to do from now on.
 struct Order {
-  std::optional<Vec2> goal;  ///< Unset: it stops, or stays where it has arrived.
+  std::optional<Vec2> goal;  ///< Unset: the agent stops, or stays where it has arrived.
   double pace = 1;
   double stealth_weight = 0;
-  const Path* path = nullptr;  ///< To a new goal, from where the agent is. Null: one is planned.
+  const Path* path = nullptr;  ///< From the agent to a new goal. Null: the crowd plans the path.
 };
 
 }  // namespace skulk

@@ -1,4 +1,4 @@
-// How the state of a crowd is saved and loaded. What follows from the specs is not saved.
+// How the state of a crowd is saved and loaded. State derived from the specs is not saved.
 
 #include "server/engine/crowd/spec/serialize.hpp"
 
@@ -52,7 +52,7 @@ void serialize(Archive& archive, GoalGroup& group) {
   archive.check(group.area > 0 && group.arrived_area >= 0 && group.openness > 0, "a shared goal");
 }
 
-/// `field` is the first that the agent's steering follows, or null.
+/// `field` is the first flow field in the agent's steering, or null.
 void serialize(Archive& archive, MoveTask& task, const FlowField* field) {
   const bool follows_field = serialize_presence(archive, task.field);
   if (archive.loading()) task.field = follows_field ? field : nullptr;
@@ -129,7 +129,7 @@ void serialize(Archive& archive, StandingBodies::Shape& shape) {
 
 void StandingBodies::serialize(Archive& archive) { archive(shapes_, change_, until_look_); }
 
-// The queues are formed afresh at each look.
+// The queues are not saved, since each update rebuilds them.
 void Bottlenecks::serialize(Archive& archive) {
   archive(since_look_);
   for (Lights* lights : {&chain_lights_, &lights_}) {
@@ -145,7 +145,7 @@ void Bottlenecks::serialize(Archive& archive) {
 
 void PlanQueue::serialize(Archive& archive) { archive(next_); }
 
-/// May be null.
+/// `context` may be null.
 void serialize(Archive& archive, NavContextPtr& context, const Profile& profile) {
   archive.shared(context, [&] {
     PredictedVisibility prediction = context ? context->prediction() : PredictedVisibility();
@@ -230,7 +230,7 @@ void Crowd::serialize(Archive& archive) {
           queue_, standing_, bottlenecks_);
   archive.check(last_handle_ >= highest_in_use && std::abs(time_) <= limits::kTime, "a crowd");
   for (const auto& [key, group] : nav_groups_) {
-    if (group.use_count() == 1) continue;  // Its last member has left.
+    if (group.use_count() == 1) continue;  // The group's last member has left.
     skulk::serialize(archive, group->now, key.profile);
     if (archive.loading() && group->now) {
       group->with_bodies =

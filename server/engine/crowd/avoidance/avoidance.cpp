@@ -8,31 +8,31 @@ namespace skulk {
 namespace {
 
 constexpr double kWallSeconds = 0.12;
-/// The fraction of its radius that an agent keeps from walls, so that it passes an exact fit.
+/// The fraction of its radius that an agent keeps from walls, so that it fits an exact gap.
 constexpr double kWallRadius = 0.99;
 constexpr double kSqueezedRadius = 1.0 / 16;
 constexpr double kSqueezeSeconds = 1;
-/// The room that it likes to have from others, as a fraction of their radii.
+/// An agent's preferred distance from others, in sums of the two radii.
 constexpr double kElbowRoom = 1.06;
-/// The same behind one who goes its way, and the time in which it gets such room back.
+/// The preferred distance behind an agent going the same way, and the seconds to restore it.
 constexpr double kHeadway = 1.3;
 constexpr double kFollowSeconds = 0.5;
-/// The horizon for those who are not on their way. It is short, as they will make room if asked.
+/// The time horizon for agents that are not travelling. It is short, as they make room if asked.
 constexpr double kStandingSeconds = 0.25;
 constexpr double kPartingSeconds = 0.15;
-/// A moving agent turns no faster, in radians a second. It slows down instead, and never wiggles.
+/// The highest turn rate, in radians a second. An agent slows down rather than turn faster.
 constexpr double kTurnRate = radians(540);
-/// Two who would pass on the left by less than this fraction of their radii keep right instead.
+/// Two agents that would pass on the left by less than this fraction of their radii keep right.
 constexpr double kKeepRight = 0.25;
 
-/// The velocity that an agent is taken to keep. Its desired velocity has a part, so that two who
-/// have slowed down face to face still see that they must step aside.
+/// An agent's predicted velocity. It includes the desired velocity, so that two agents that have
+/// slowed down face to face still step aside.
 Vec2 course_of(const AgentProxy& agent) {
   return lerp(agent.velocity, agent.desired_velocity, 0.5);
 }
 
-/// The side of the velocity obstacle of `near` that is nearest to the velocity `closing` between
-/// them, as a limit on that velocity. They are to stay `room` apart for `seconds`.
+/// The side of the velocity obstacle of `near` that is nearest to the relative velocity `closing`,
+/// as a limit on that velocity. Keeps the two agents `room` apart for `seconds`.
 HalfPlane obstacle_side(const Neighbour& near, Vec2 closing, double room, double seconds) {
   const Vec2 towards = near.offset / near.distance;
   if (near.distance <= room) return {-towards, (room - near.distance) / kFollowSeconds};
@@ -49,7 +49,7 @@ HalfPlane obstacle_side(const Neighbour& near, Vec2 closing, double room, double
   return {left_of(towards) * (hand * std::sqrt(1 - squared(sine))) - towards * sine, 0};
 }
 
-/// Agents on one spot leave it as if they stood on a circle round it.
+/// The direction away from a neighbour. Agents on the same spot part as if they stood on a circle.
 Vec2 parting_direction(const AgentProxy& self, const Neighbour& near) {
   if (near.distance > 0) return -near.offset / near.distance;
   constexpr double kGoldenAngle = 2.399963229728653;
@@ -66,7 +66,7 @@ class Limits {
   void add_walls() {
     const AgentProxy& self = agent_.self;
     const double seconds = std::max(kWallSeconds, substep_.seconds);
-    // On its way out of an obstacle it keeps clear of the old walls, and squeezes past if it must.
+    // An agent leaving an obstacle avoids the old walls, and squeezes past them if hindered.
     const double buried = agent_.jam_timers.hindered > kSqueezeSeconds ? kSqueezedRadius : 1;
     const double radius = (agent_.last_fit ? buried : kWallRadius) * self.radius;
     const NavQuery& nav = agent_.last_fit ? agent_.last_fit->nav : agent_.nav_context().nav();
@@ -79,7 +79,7 @@ class Limits {
     }
   }
 
-  /// Also notes those that it overlaps already.
+  /// Also adds to `parting_` for each agent that already overlaps.
   void add_contacts(const NearbyMembers& nearby) {
     for (const Neighbour& near : nearby.agents) add_contact(near);
     for (const Neighbour& near : nearby.unnoticed) {
@@ -103,7 +103,7 @@ class Limits {
         add_view_limits(agent_, substep_.time, std::max(kWallSeconds, substep_.seconds), planes_);
   }
 
-  /// Whether the limits so far keep it from stepping to the right.
+  /// Whether the limits so far keep the agent from stepping to the right.
   [[nodiscard]] bool hemmed() const {
     const Vec2 right = left_of(agent_.self.heading) * (-agent_.max_speed / 2);
     return std::ranges::any_of(planes_, [&](const HalfPlane& plane) {
@@ -111,7 +111,7 @@ class Limits {
     });
   }
 
-  /// Those so far are met by standing still. The rest give way to them.
+  /// Ends the hard limits, which standing still always meets. Later limits are relaxed on conflict.
   void end_firm() {
     firm_ = planes_.size();
     if (escape_ != Vec2{})
@@ -121,7 +121,7 @@ class Limits {
     planes_.push_back({unit(parting_), speed});
   }
 
-  /// A body does not yield, so the agent does all. Returns whether one is about to hit it.
+  /// Bodies do not yield, so the agent does all the avoiding. Returns whether a hit is imminent.
   bool add_bodies(const NearbyMembers& nearby, double stop_seconds, bool avoids_standing) {
     const AgentProxy& self = agent_.self;
     bool pressed = false;
@@ -151,7 +151,7 @@ class Limits {
     return pressed;
   }
 
-  /// Two who meet each do half. Of two who go the same way, the one behind does all.
+  /// Oncoming agents share the avoidance equally. Of two going the same way, the rear agent avoids.
   void add_agents(const NearbyMembers& nearby, Vec2 desired_velocity, double stop_seconds) {
     const AgentProxy& self = agent_.self;
     const double seconds = std::clamp(stop_seconds, substep_.seconds, kHorizonSeconds);
@@ -160,7 +160,7 @@ class Limits {
       const double touch = self.radius + other.radius;
       if (near.distance < 1.02 * touch && other.motion != MotionState::kMoving) continue;
       if (other.motion != MotionState::kMoving) {
-        // With a claim it goes straight on, and they make way.
+        // An agent with a claim goes straight on, and the others make way.
         if (self.claim == 0)
           add(obstacle_side(near, desired_velocity - other.velocity, 1.02 * touch,
                             std::min(seconds, kStandingSeconds)),
@@ -188,7 +188,7 @@ class Limits {
     return nearest_within(planes_, desired_velocity, agent_.max_speed);
   }
 
-  /// The nearest velocity within the firm limits to which the agent can turn.
+  /// The nearest velocity within the hard limits and the turn rate.
   [[nodiscard]] Vec2 make_safe(Vec2 velocity) {
     planes_.resize(firm_);
     if (squared(agent_.self.velocity) > squared(agent_.max_speed / 20)) {
@@ -208,7 +208,7 @@ class Limits {
     thread_local std::vector<HalfPlane> loosened;
     loosened.assign(planes_.begin(), planes_.end());
     velocity = nearest_within(loosened, velocity, agent_.max_speed);
-    return allowed() ? velocity : Vec2{};  // Only rounding can make them impossible.
+    return allowed() ? velocity : Vec2{};  // Only rounding can make the limits infeasible.
   }
 
  private:
@@ -263,8 +263,8 @@ class Limits {
   const Substep& substep_;
   std::vector<HalfPlane>& planes_ = scratch();
   std::size_t firm_ = 0;
-  Vec2 escape_;   ///< Out of the views that it has cut into.
-  Vec2 parting_;  ///< Away from those that it overlaps, by how deep that is.
+  Vec2 escape_;   ///< The velocity out of the views that the agent has entered.
+  Vec2 parting_;  ///< Away from overlapping agents, scaled by the depth of overlap.
 };
 
 }  // namespace
@@ -285,7 +285,7 @@ Vec2 avoid_collisions(Agent& agent, const AvoidanceRequest& course, const Subste
   limits.add_contacts(nearby);
   limits.end_firm();
   const bool pressed = limits.add_bodies(nearby, stop_seconds, avoids_bodies);
-  // One that wants to stay where it is leaves it to others to go round, or to ask for room.
+  // An agent that wants to stay put does not avoid. Others go round it, or ask for room.
   if (desired_velocity != Vec2{} && stop_seconds > 0)
     limits.add_agents(nearby, desired_velocity, stop_seconds);
 

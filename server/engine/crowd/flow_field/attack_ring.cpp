@@ -36,7 +36,7 @@ std::optional<Guidance> RingPotential::guidance(const AgentNavContext& nav_conte
                                                 const Neighbours& neighbours) const {
   double nearest = kInfinity;
   Vec2 towards;
-  Vec2 push;  // Out of all the rings that it is within.
+  Vec2 push;  // Out of all rings that contain the position.
   const double near = middle_ + 2 * slack_ + 2 * cell_size_;
   neighbours.visit_within(position, near, [&](const AgentProxy& other) {
     const double away = distance(position, other.position);

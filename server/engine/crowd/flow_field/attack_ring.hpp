@@ -10,18 +10,18 @@
 
 namespace skulk {
 
-/// The potential round enemies: it falls towards a ring just within attack range of each, from
-/// inside and from outside, wherever that enemy is in sight.
+/// A potential field round enemies. It falls from both sides towards a ring just within attack
+/// range of each enemy in sight.
 class RingPotential {
  public:
   /// For agents of this radius, on cells of this size.
   RingPotential(const AttackRing& ring, double radius, double cell_size);
 
-  /// Where they stand, team by team.
+  /// The enemies' positions, team by team.
   [[nodiscard]] std::vector<Vec2> enemies(const Neighbours& neighbours) const;
-  /// The places from which a field leads to an enemy: its own, and those of its ring that see it.
+  /// The flow field's sources for one enemy: its position, and the ring points that see it.
   [[nodiscard]] std::vector<Vec2> posts(const AgentNavContext& nav_context, Vec2 enemy) const;
-  /// Nothing, unless the place is near or within the ring of an enemy that it sees.
+  /// Nullopt unless the position is near or inside the ring of an enemy in sight.
   [[nodiscard]] std::optional<Guidance> guidance(const AgentNavContext& nav_context, Vec2 position,
                                                  const Neighbours& neighbours) const;
 
@@ -30,7 +30,7 @@ class RingPotential {
  private:
   std::vector<Team> teams_;
   double cell_size_;
-  double slack_;   ///< An agent stops this near to the ring, and stays until it is twice as far.
+  double slack_;   ///< An agent stops this near to the ring, and moves again at twice this.
   double middle_;  ///< The ring's radius.
 };
 

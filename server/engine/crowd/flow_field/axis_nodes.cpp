@@ -4,7 +4,7 @@ namespace skulk {
 
 AxisNodes::AxisNodes(const MedialAxis& axis, const Grid& grid, double radius) {
   constexpr double kGrading = 1.5;
-  // With this much room, the cells that the axis crosses are joined.
+  // With this much clearance, the cells that the axis crosses are joined.
   const double roomy = radius + 1.25 * grid.cell_size;
   std::vector<Buckets<int>::Entry> joins;
   std::vector<int> vertex_nodes(axis.vertices().size(), -1);
@@ -30,7 +30,7 @@ AxisNodes::AxisNodes(const MedialAxis& axis, const Grid& grid, double radius) {
     int last = all_narrow ? node_of(axis.from(edge)) : add(axis.point_at(edge, fraction).center);
     line.assign(1, points_[last]);
     if (!axis.curved(edge) && least < 3 * radius) {
-      // Nodes crowd towards a tight gap, so that followers need not turn back to line up with it.
+      // Nodes get denser towards a tight gap, so that followers need not turn back to line up.
       for (double room = axis.point_at(edge, fraction).clearance / kGrading; room > 1.1 * least;
            room /= kGrading) {
         line.push_back(axis.point_at(edge, axis.fraction_with_clearance(edge, room)).center);

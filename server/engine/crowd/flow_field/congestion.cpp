@@ -3,11 +3,11 @@
 namespace skulk {
 namespace {
 
-/// So wide that one agent alone covers a twelfth of the ground, and does not slow itself.
+/// Wide enough that a lone agent's peak density is 1/12, so that it does not slow itself.
 constexpr double kSpreadRadii = 6;
 constexpr double kSlowestFraction = 0.15;
 
-/// Of a dense place, against the cost of walking. It makes a queue dear even while it moves.
+/// The extra cost of a dense cell, relative to walking. Makes even a moving queue expensive.
 constexpr double kDiscomfort = 6;
 constexpr double kKept = 0.75;
 

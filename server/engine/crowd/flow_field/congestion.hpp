@@ -11,15 +11,15 @@ namespace skulk {
 class Archive;
 
 /// The density and the flow of a crowd, as in Treuille, Cooper and Popović, "Continuum Crowds"
-/// (2006): where it is dense, one is only as fast as its flow is in one's own direction.
+/// (2006). In a dense crowd, an agent's speed is the flow's speed in the agent's direction.
 class Congestion {
  public:
-  /// Of the agents that those of `layer` can collide with. It is mostly that of `before`, if there
-  /// is one, so that a crowd does not swing from one route to another as a whole.
+  /// Counts the agents that can collide with `layer`. Blends with `before`, which may be null, so
+  /// that the whole crowd does not swing between routes.
   Congestion(const Grid& grid, const Continuum& limits, Layer layer, std::span<const Agent> agents,
              const Congestion* before);
 
-  /// What it multiplies the cost of a move by, into a cell, in a direction of length 1.
+  /// The cost multiplier for a move into `cell` along the unit vector `direction`.
   [[nodiscard]] double delay(int cell, Vec2 direction) const;
 
   void serialize(Archive& archive);

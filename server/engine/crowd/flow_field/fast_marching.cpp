@@ -16,7 +16,7 @@ FastMarching::FastMarching(NavContextPtr nav_context, bool has_bodies, const Age
 void FastMarching::add_source(Vec2 place, std::uint16_t goal) {
   const CostField costs(nav_context_->context(), params_);
   const Grid& grid = mesh_->grid();
-  // The method is least exact where the front is tightly curved, so that part is done directly.
+  // Fast marching is least exact where the front is tightly curved, so seed those nodes directly.
   const double reach = (goal == FlowNode::kNoGoal ? 1 : 3) * grid.cell_size;
   mesh_->visit_nodes(Box{place, place}.grown(reach), [&](int id) {
     const Vec2 node = mesh_->node(id);
@@ -54,7 +54,7 @@ void FastMarching::relax_straight(int settled, int node) {
   double step =
       costs.may_cost_extra(box_of({here, there})) ? costs.cost(here, there, costs.cell()) : size;
   if (congestion_) step *= congestion_->delay(mesh_->grid().index_at(there), unit(there - here));
-  // Costs must fall along each way, also between nodes that all but coincide.
+  // Costs must fall strictly along the flow, even between nodes that nearly coincide.
   const float cost =
       std::max(static_cast<float>(from.cost + step), std::nextafter(from.cost, FlowNode().cost));
   if (cost >= flow_nodes_[node].cost || !costs.clear(here, there)) return;
@@ -84,7 +84,7 @@ void FastMarching::relax(int cell, int side) {
 
   const Upwind& across = upwinds_[next][1 - side % 2];
   double cost = along.cost + step;
-  double fraction = 1;  // Of the flow that goes to `along`.
+  double fraction = 1;  // The share of the flow that goes to `along`.
   if (across.cost < cost && along.cost < across.cost + across.step) {
     const double p = squared(step);
     const double q = squared(across.step);

@@ -10,49 +10,48 @@
 
 namespace skulk {
 
-/// The cheapest way from one node of a field.
+/// The cheapest route from one node of a flow field to a goal.
 struct FlowNode {
   static constexpr std::uint16_t kNoGoal = 0xffff;
 
   float cost = std::numeric_limits<float>::infinity();
   float length = 0;
-  SmallVec2 flow;  ///< Its first direction.
+  SmallVec2 flow;  ///< The route's first direction.
   std::uint16_t goal = kNoGoal;
   bool known = false;
 };
 
-/// Solves the Eikonal equation by fast marching, outwards from its sources, a part at a time. The
-/// cost of a move may depend on its direction. Every node's way leads to a source, by nodes of ever
-/// lower cost.
+/// Solves the Eikonal equation incrementally by fast marching, outwards from the sources. The cost
+/// of a move may depend on its direction. Every node's flow leads to a source, through nodes of
+/// strictly falling cost.
 class FastMarching {
  public:
-  /// `congestion` may be null. `has_bodies`: the nav context has barriers that the mesh does not
-  /// know.
+  /// `congestion` may be null. `has_bodies`: the nav context has barriers that the mesh lacks.
   FastMarching(NavContextPtr nav_context, bool has_bodies, const AgentParams& params,
                std::shared_ptr<const FieldMesh> mesh, std::shared_ptr<const Congestion> congestion);
 
-  /// The nodes round a free place drain into it. All sources come before the first `advance`.
+  /// Seeds the nodes round a free position. Add all sources before the first `advance`.
   void add_source(Vec2 place, std::uint16_t goal);
 
-  /// Settles at most `nodes` more, and returns whether that was all. Cost: O(nodes * log n).
+  /// Settles at most `nodes` more nodes. Returns true when done. Cost: O(nodes * log n).
   bool advance(std::size_t nodes);
 
   [[nodiscard]] const NavContextPtr& nav_context() const { return nav_context_; }
   [[nodiscard]] const std::shared_ptr<const FieldMesh>& mesh() const { return mesh_; }
-  /// For each node.
+  /// The solution, by node.
   [[nodiscard]] std::vector<FlowNode> take() && { return std::move(flow_nodes_); }
 
  private:
   /// The cheaper of a node's two settled neighbours along one axis.
   struct Upwind {
-    float cost = std::numeric_limits<float>::infinity();  ///< The neighbour's own.
-    float step = 0;                                       ///< Of the move to it.
+    float cost = std::numeric_limits<float>::infinity();  ///< The neighbour's cost.
+    float step = 0;                                       ///< The cost of the move there.
     int cell = 0;
   };
   using Front = std::pair<float, int>;
 
   void relax(int cell, int side);
-  /// Offers a node the straight way to a settled one.
+  /// Relaxes `node` along the straight line to the node `settled`.
   void relax_straight(int settled, int node);
 
   NavContextPtr nav_context_;

@@ -9,7 +9,7 @@ FieldMesh::FieldMesh(const NavQuery& nav, const Grid& grid, double radius,
     : grid_(grid), axis_nodes_(nav.map().axis(), grid, radius), cells_(grid.size()) {
   const double size = grid.cell_size;
   const double least = 0.99 * radius;
-  const double roomy = radius + size / 3;  // The chord between two such nodes clears a corner.
+  const double roomy = radius + size / 3;  // A chord between two such nodes clears a corner.
   const double far = radius + 2 * size + (repulsion ? 6 * repulsion->decay : 0);
   std::vector<float> clearances(grid.size());
   const auto each_cell = [&](const auto& visit) {

@@ -9,7 +9,7 @@
 
 namespace skulk {
 
-/// Half the size of a Vec2, for what there is one of in each cell.
+/// Half the size of a Vec2, for per-cell data.
 struct SmallVec2 {
   float x = 0, y = 0;
 
@@ -18,10 +18,10 @@ struct SmallVec2 {
   [[nodiscard]] Vec2 operator*() const { return {x, y}; }
 };
 
-/// The grid that a field is solved on. A cell's node is its centre, or beside a wall a place near
-/// that where the body has room, so that a passage need not be lined up with the cells. Two nodes
-/// are joined only if the body can walk from one to the other. After the cells' nodes come those
-/// on the medial axis, which lead through the gaps that the cells miss. Immutable.
+/// The grid that a flow field is solved on. A cell's node is its centre, shifted away from a nearby
+/// wall until the agent fits, so passages need not line up with the cells. Two nodes are joined
+/// only if the agent can walk between them. Nodes on the medial axis are numbered after the cells'
+/// nodes, and lead through the gaps that the cells miss. Immutable.
 class FieldMesh {
  public:
   /// +x, +y, -x and -y.
@@ -38,7 +38,7 @@ class FieldMesh {
     return is_cell(id) ? grid_.center(id) + *cells_[id].shift
                        : axis_nodes_.point(id - grid_.size());
   }
-  /// Calls `visit(node)` for each node of the cells that meet a box, of either sort.
+  /// Calls `visit(node)` for each cell node and axis node in the cells that overlap a box.
   template <typename Visit>
   void visit_nodes(const Box& box, const Visit& visit) const {
     grid_.visit_box(box, [&](int cell) {
@@ -53,8 +53,8 @@ class FieldMesh {
                                   [&](int node) { return axis_nodes_.is_narrow(node); });
     });
   }
-  /// Calls `visit(other)` for the nodes that a node may have a straight way to, beside the cells
-  /// that it is joined to.
+  /// Calls `visit(other)` for the nodes that may connect straight to node `id` through a gap:
+  /// nearby nodes of the other kind, and neighbours along the axis.
   template <typename Visit>
   void visit_gap_ways(int id, const Visit& visit) const {
     if (is_cell(id) && !cells_[id].near_axis) return;
@@ -66,9 +66,9 @@ class FieldMesh {
     if (is_cell(id)) return;
     for (const int other : axis_nodes_.neighbours(id - grid_.size())) visit(grid_.size() + other);
   }
-  /// Whether all within two cells of its centre can walk straight to it.
+  /// Whether an agent can walk straight to the cell's centre from anywhere within two cells.
   [[nodiscard]] bool open(int cell) const { return cells_[cell].open; }
-  /// The slope of the walls' potential, downwards.
+  /// The wall repulsion at a cell: the downhill gradient of the walls' potential.
   [[nodiscard]] Vec2 push(int cell) const { return pushes_.empty() ? Vec2{} : *pushes_[cell]; }
 
   [[nodiscard]] int beside(int cell, int side) const {

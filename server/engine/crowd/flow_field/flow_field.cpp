@@ -5,11 +5,11 @@
 namespace skulk {
 namespace {
 
-/// The fraction of its radius that a follower's straight way needs. It slides past what it just
-/// grazes.
+/// The fraction of its radius that a follower needs to walk straight. It slides past grazed walls.
 constexpr double kWalkRadius = 0.97;
 
-/// The flow with the walls' push, less any part of that against it, which could make a trap.
+/// Adds the sideways part of the wall repulsion to the flow. A push against the flow could create a
+/// local minimum.
 Vec2 with_push(Vec2 flow, Vec2 push) {
   return unit(flow + capped(push - flow * dot(push, flow), 2));
 }
@@ -137,7 +137,7 @@ std::optional<FlowField::Flow> FlowField::blended_flow(Vec2 position, double rad
     const Vec2 off = (position - grid_.center(cell)) / grid_.cell_size;
     const double weight = std::max((1 - std::abs(off.x)) * (1 - std::abs(off.y)), 1e-6);
     const Vec2 to_node = mesh.node(cell) - position;
-    // Beside a wall it aims at where the node's flow leads, and not just the same way.
+    // Beside a wall, aim at the point that the node's flow leads to, not parallel to the flow.
     const Vec2 way = open ? *flow_node.flow : unit(to_node + *flow_node.flow * grid_.cell_size);
     flow = flow + way * weight;
     push = push + mesh.push(cell) * weight;
@@ -148,7 +148,7 @@ std::optional<FlowField::Flow> FlowField::blended_flow(Vec2 position, double rad
   });
   if (lowest < 0) return std::nullopt;
 
-  // On a ridge between two ways, the nodes' flows cancel.
+  // On a ridge between two routes, the nodes' flows cancel.
   const bool agree = squared(flow) > squared(0.7 * weights);
   if (!all_open &&
       !(agree && !stalled &&
@@ -190,7 +190,7 @@ std::optional<Guidance> FlowField::flow_at(Vec2 position, double radius, bool st
   guidance.avoids_bodies = solution_->has_bodies();
   if (best.goal == FlowNode::kNoGoal) {
     guidance.remaining +=
-        grid_.cell_size + radius_;  // Only the ring itself can say that it is there.
+        grid_.cell_size + radius_;  // Only the ring's guidance may report arrival.
     return guidance;
   }
   guidance.goal = solution_->goals[best.goal];

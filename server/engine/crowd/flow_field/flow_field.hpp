@@ -13,8 +13,8 @@ namespace skulk {
 
 class Archive;
 
-/// The way from everywhere to the cheapest of some goals, with the layers on top of it. Its
-/// followers keep to one solution while the next is worked out.
+/// A flow field to the cheapest of several goals, with optional wall repulsion, attack rings and
+/// congestion. Followers use the current solution while the next is computed.
 class FlowField {
  public:
   FlowField(FieldSpec spec, const Box& bounds, double least_radius,
@@ -22,23 +22,23 @@ class FlowField {
 
   [[nodiscard]] const FieldSpec& spec() const { return spec_; }
   [[nodiscard]] bool solved() const { return solution_ != nullptr; }
-  /// Whether there were any when its solution was begun.
+  /// Whether there were enemies when the current solution was started.
   [[nodiscard]] bool knows_enemies() const {
     return solution_ && !solution_->inputs.enemies.empty();
   }
 
-  /// Whether followers round a place may have to queue for a bottleneck, as agents on paths do.
+  /// Whether followers near a position may have to queue for a bottleneck, as agents on paths do.
   [[nodiscard]] bool queues_near(Vec2 place) const {
     return solution_ && !spec_.goals.empty() &&
            solution_->mesh->has_bottleneck(Box{place, place}.grown(16 * radius_));
   }
 
-  /// Does this substep's part of a new solution, if one is called for. The first is done at once.
+  /// Computes this substep's share of a new solution, if one is due. The first is solved at once.
   void advance(double seconds, const WorldStamp& world, const Neighbours& neighbours,
                std::span<const Agent> agents, const StandingBodies& bodies);
 
-  /// For a follower of a radius. Nothing where the field knows no way. One that is `stalled` goes
-  /// from node to node, which is less smooth and leads into no trap.
+  /// The flow for a follower of `radius`, or nullopt where there is no route. Near walls, a
+  /// `stalled` follower goes from node to node, which is less smooth but has no local minima.
   [[nodiscard]] std::optional<Guidance> guidance(Vec2 position, double radius,
                                                  const Neighbours& neighbours,
                                                  bool stalled = false) const;
@@ -47,11 +47,11 @@ class FlowField {
   void serialize(Archive& archive);
 
  private:
-  /// What a solution follows from, beside the spec.
+  /// The inputs of a solution, apart from the spec.
   struct Inputs {
     NavContextPtr nav_context;
     std::vector<Vec2> enemies;
-    std::vector<Ring> outlines;                    ///< Of the bodies that followers go round.
+    std::vector<Ring> outlines;                    ///< The bodies that followers go round.
     std::shared_ptr<const Congestion> congestion;  ///< Null without a continuum.
   };
 
@@ -60,12 +60,12 @@ class FlowField {
     NavContextPtr nav_context;  ///< With the outlines as barriers.
     std::shared_ptr<const FieldMesh> mesh;
     std::vector<FlowNode> flow_nodes;
-    std::vector<Vec2> goals;  ///< Moved to where the body fits.
+    std::vector<Vec2> goals;  ///< Snapped to where the agent fits.
 
     [[nodiscard]] bool has_bodies() const { return !inputs.outlines.empty(); }
   };
 
-  /// Where a follower is to go, and the node that says which goal that leads to.
+  /// A follower's guidance, and the node that identifies its goal.
   struct Flow {
     Guidance guidance;
     int node = 0;
@@ -76,14 +76,14 @@ class FlowField {
   /// Solves for this many more nodes, and takes the solution if it is complete.
   void solve(std::size_t nodes);
   void serialize(Archive& archive, Inputs& inputs) const;
-  /// Those that followers go round: all but its enemies, and those on a goal.
+  /// The bodies that followers go round: all on their layer, except enemies and bodies on a goal.
   [[nodiscard]] std::vector<Ring> outlines_of(const StandingBodies& bodies) const;
   [[nodiscard]] bool can_walk(Vec2 from, Vec2 to, double radius) const;
-  /// The mean of the flows of the four cells round a place. Nothing if that leads into a wall, or
-  /// for a `stalled` follower that is near one.
+  /// The weighted mean flow of the four cells round a position. Nullopt if that flow leads into a
+  /// wall, or if a `stalled` follower is near a wall.
   [[nodiscard]] std::optional<Flow> blended_flow(Vec2 position, double radius, bool stalled) const;
-  /// Straight to the cheapest node nearby that a follower can walk to. Such a node is always
-  /// cheaper than the last one, so this leads into no trap.
+  /// Heads straight for the cheapest nearby node that a follower can walk to. Each such node is
+  /// cheaper than the last, so there are no local minima.
   [[nodiscard]] std::optional<Flow> flow_to_node(Vec2 position, double radius) const;
   [[nodiscard]] std::optional<Guidance> flow_at(Vec2 position, double radius, bool stalled) const;
 
@@ -94,14 +94,14 @@ class FlowField {
   std::optional<RingPotential> ring_;
   std::shared_ptr<const Solution> solution_;
 
-  // The next solution, and what it or the last one began from.
+  // The solution in progress, and the inputs of the latest solution to be started.
   std::optional<FastMarching> solver_;
   std::size_t solved_nodes_ = 0;
   std::vector<Vec2> next_goals_;
   double age_ = 0;  ///< Seconds.
   WorldStamp world_;
   Inputs inputs_;
-  std::uint64_t body_change_ = 0;  ///< Of the outlines.
+  std::uint64_t body_change_ = 0;  ///< The change of standing bodies that the outlines match.
 };
 
 }  // namespace skulk

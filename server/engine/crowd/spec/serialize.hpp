@@ -6,7 +6,7 @@
 
 namespace skulk {
 
-/// Only the settings and the lists that set things. A reader must validate them.
+/// Serializes only the settings and the `set_` lists. Validate them after loading.
 void serialize(Archive& archive, CrowdChanges& specs);
 void serialize(Archive& archive, CrowdEvent& event);
 
