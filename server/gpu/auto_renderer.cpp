@@ -8,11 +8,11 @@
 namespace skulk {
 namespace {
 
-/// The CPU draws fewer cells than this before the GPU could answer.
+/// Below this many cells, the CPU finishes before the GPU could answer.
 constexpr double kLeastGpuCells = 1 << 19;
-/// The slower back end gets one draw in so many, since the machine's load changes.
+/// The slower back end is retried once in this many draws, since the machine's load changes.
 constexpr unsigned kDrawsPerTrial = 64;
-/// At first it gets every other one, since its buffers and caches were cold.
+/// The first draws alternate between the back ends, since buffers and caches start cold.
 constexpr unsigned kFirstDraws = 6;
 
 /// Stars on a spiral. Every fourth has its eye on a cell's centre, and edges through other centres.

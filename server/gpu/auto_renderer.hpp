@@ -15,7 +15,7 @@ namespace skulk {
 /// takes small draws, and those that would have to wait for the GPU.
 class AutoRenderer final : public Renderer {
  public:
-  /// `gpu` draws like the CPU.
+  /// `gpu` must pass `draws_like_the_cpu`.
   explicit AutoRenderer(std::shared_ptr<Renderer> gpu) : gpu_(std::move(gpu)) {}
 
   void draw(std::span<const Fan> fans, MapCanvas& canvas) override;
@@ -23,7 +23,7 @@ class AutoRenderer final : public Renderer {
   [[nodiscard]] std::string description() const override { return gpu_->description(); }
 
  private:
-  /// Seconds a cell, for draws whose cells are within a factor of two. 0 until measured.
+  /// Seconds per cell, for draws whose cell counts are within a factor of two. 0 until measured.
   struct Costs {
     double cpu = 0, gpu = 0;
     unsigned draws = 0;

@@ -12,7 +12,7 @@
 namespace skulk {
 namespace {
 
-/// Mesa's software renderer silently ends a shader's loops after 65,535 turns in all.
+/// Mesa's software renderer silently ends a shader's loops after 65,535 iterations in total.
 constexpr std::size_t kMostEdges = 30'000;
 
 bool has_too_many_edges(const Fan& fan) {

@@ -36,9 +36,9 @@ struct PageBatch {
   Grid map;
   std::uint32_t groups = 0;
   std::vector<ShaderFan> fans;
-  std::vector<std::uint32_t> first_edges;  ///< Of each ring, and then the end of the last ring.
+  std::vector<std::uint32_t> first_edges;  ///< Each ring's first edge, then the last ring's end.
   std::vector<ScanEdge> edges;
-  std::vector<Tile> tiles;          ///< Those that a fan's box meets, row by row.
+  std::vector<Tile> tiles;          ///< The tiles that any fan's box overlaps, row by row.
   std::vector<std::int32_t> slots;  ///< For each tile of the page, its index in `tiles`.
 };
 
