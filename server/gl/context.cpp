@@ -36,7 +36,7 @@ std::vector<EGLDeviceEXT> list_devices() {
   return devices;
 }
 
-/// Known without loading the device's driver, which takes long and stays in memory.
+/// Checks without loading the device's driver, which is slow to load and stays in memory.
 bool admits_to_software(EGLDeviceEXT device) {
   const auto query = egl_extension<PFNEGLQUERYDEVICESTRINGEXTPROC>("eglQueryDeviceStringEXT");
   const char* extensions = query(device, EGL_EXTENSIONS);
@@ -95,8 +95,7 @@ void Context::open(void* device) {
   check_egl(eglInitialize(display, nullptr, nullptr), "be initialised");
   check_egl(eglBindAPI(EGL_OPENGL_API), "run desktop OpenGL");
 
-  // Unless it is asked to tell of a reset, a driver may go on with wrong pictures or end the
-  // process.
+  // Without reset notification, a driver may render garbage or end the process after a reset.
   constexpr std::array<EGLint, 9> kAttributes{EGL_CONTEXT_MAJOR_VERSION,
                                               4,
                                               EGL_CONTEXT_MINOR_VERSION,

@@ -6,11 +6,11 @@
 
 namespace skulk::gl {
 
-/// Call it with some context current. GLEW's pointers are global, and serve every context.
-/// Throws GpuError.
+/// Loads OpenGL's functions. Needs a current context. GLEW's pointers are global, and serve every
+/// context. Throws GpuError.
 void load_functions();
 
-/// Which devices will do.
+/// Which devices are acceptable.
 enum class Devices {
   kHardware,
   kAny,  ///< Hardware if there is some, and a software renderer otherwise.
@@ -20,7 +20,7 @@ enum class Devices {
 /// also be used and destroyed: GL calls from another thread silently do nothing.
 class Context {
  public:
-  /// Throws GpuError saying why each device would not do.
+  /// Throws GpuError with the reason that each device was rejected.
   explicit Context(Devices devices);
 
   /// The driver's name for the device.
