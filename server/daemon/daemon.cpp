@@ -15,17 +15,17 @@ namespace {
 
 using Seconds = std::chrono::duration<double>;
 
-/// The process is gone at most so long after the drain's time, whatever hangs.
+/// The process exits at most this long after the drain's timeout, even if something hangs.
 constexpr Seconds kExitMargin{5};
 
-/// Call it before any thread starts, so that all inherit the mask and only sigwait gets them.
+/// Call before any thread starts, so that all inherit the mask and only sigwait gets the signals.
 sigset_t block_signals() {
   sigset_t signals;
   sigemptyset(&signals);
   for (const int signal : {SIGHUP, SIGINT, SIGTERM}) sigaddset(&signals, signal);
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
-  std::signal(SIGPIPE, SIG_IGN);  // Whoever reads the log may go away.
-  std::signal(SIGXFSZ, SIG_IGN);  // A limit on the size of files fails a write, like a full disk.
+  std::signal(SIGPIPE, SIG_IGN);  // The reader of the log may exit.
+  std::signal(SIGXFSZ, SIG_IGN);  // A file size limit then fails a write, like a full disk.
   return signals;
 }
 
@@ -37,7 +37,7 @@ void reload_tokens(Server& server) {
   }
 }
 
-/// It logs nothing, since a log that no one reads may be what hangs.
+/// Exits with a failure after `time`. Logs nothing, since the log may be what hangs.
 void fail_after(Seconds time) {
   std::thread([time] {
     std::this_thread::sleep_for(time);

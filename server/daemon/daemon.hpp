@@ -4,11 +4,11 @@
 
 namespace skulk {
 
-/// Serves until SIGINT or SIGTERM, and then drains. SIGHUP has it read the tokens again. Call it
-/// before any other thread starts. Throws what Server's constructor throws.
+/// Serves until SIGINT or SIGTERM, and then drains. SIGHUP reloads the tokens. Call before any
+/// other thread starts. Throws what Server's constructor throws.
 ///
-/// It ends the process itself rather than wait: with 0 for a handler that cannot be cancelled, and
-/// with 1 if the process is still there five seconds after the drain's time.
+/// Exits the process rather than hang: with status 0 if a handler cannot be cancelled, and with
+/// status 1 if the process is still running five seconds after the drain's timeout.
 void serve_until_stopped(const Flags& flags);
 
 }  // namespace skulk

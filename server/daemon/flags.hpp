@@ -10,7 +10,7 @@
 
 namespace skulk {
 
-/// All that skulkd is told by its flags and by the environment.
+/// The settings of skulkd, from its flags and environment variables.
 struct Flags {
   ServerOptions server{.listen = "127.0.0.1:50515"};
   double drain_seconds = 10;
@@ -18,10 +18,10 @@ struct Flags {
   spdlog::level::level_enum log_level = spdlog::level::info;
 };
 
-/// Returns nothing once it has answered --help or --version. Throws InvalidInput.
+/// Returns nullopt after answering --help or --version. Throws InvalidInput.
 [[nodiscard]] std::optional<Flags> read_flags(int argc, char** argv);
 
-/// Cuts `message` short at a store's URL, which may hold a password and may have been given to any
+/// Truncates `message` at a store URL, which may hold a password and may have been passed to any
 /// flag by mistake.
 [[nodiscard]] std::string without_store_url(std::string message);
 
