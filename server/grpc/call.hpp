@@ -87,9 +87,9 @@ class Call {
   std::chrono::steady_clock::time_point frame_read_;
 };
 
-/// Lets a call in, runs its handler, gives what that throws a status code, and counts it under
-/// `method`, its name in the service. Left alone, gRPC would report any exception as UNKNOWN and
-/// drop its message.
+/// Admits a call, runs its handler, maps any exception to a status code, and counts the call under
+/// the RPC name `method`. Left alone, gRPC would report any exception as UNKNOWN and drop its
+/// message.
 [[nodiscard]] grpc::Status serve(gate::Gate& gate, grpc::ServerContext& context,
                                  std::string_view method, CallKind kind,
                                  const std::function<void(Call&)>& handler);

@@ -35,7 +35,7 @@ void CrowdStepper::keep_stepping(const LoadedPtr& loaded) {
 
   auto beat = [this, &crowd, length, attempts, owner = std::weak_ptr(loaded),
                pace = crowd.pace_version()](std::size_t dropped) mutable {
-    const LoadedPtr alive = owner.lock();  // It keeps `crowd`.
+    const LoadedPtr alive = owner.lock();  // Keeps `crowd` alive.
     const auto wanted = [&] { return alive && alive->open() && crowd.pace_version() == pace; };
     if (wanted()) {
       attempts.make([&] {
