@@ -1,5 +1,6 @@
 add_subdirectory(sdk)
 add_subdirectory(levels)
+add_subdirectory(draw)
 add_subdirectory(picture)
 add_subdirectory(session)
 add_subdirectory(cli)

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "client/draw/display_list.hpp"
 #include "skulk/v1/visibility.pb.h"
 
 namespace skulk::picture {
@@ -21,5 +22,9 @@ struct Findings {
   v1::MapGrid grid;
   std::vector<bool> ever_seen;  ///< For each cell, row by row. Empty: it is not known.
 };
+
+/// Shades the inside of obstacles too, so those go over it.
+void draw_blind_spots(draw::DisplayList& list, const Findings& findings);
+void draw_incidents(draw::DisplayList& list, const Findings& findings);
 
 }  // namespace skulk::picture

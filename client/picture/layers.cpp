@@ -1,164 +1,106 @@
 #include "client/picture/layers.hpp"
 
-#include <algorithm>
-#include <vector>
+#include <fmt/core.h>
 
-#include "client/picture/feature_marks.hpp"
-#include "client/picture/marks.hpp"
+#include "client/draw/crowd.hpp"
+#include "client/draw/field.hpp"
+#include "client/draw/geometry.hpp"
+#include "client/draw/level.hpp"
+#include "client/draw/paths.hpp"
+#include "client/draw/sight.hpp"
+#include "client/picture/crowd_overlays.hpp"
+#include "client/sdk/requests.hpp"
 
 namespace skulk::picture {
 namespace {
 
-struct Stretch {
-  double from = 0;
-  double to = 0;
-};
+using namespace draw;
 
-/// The parts of a path that anyone sees, in world units along it.
-std::vector<Stretch> seen_stretches(const v1::Path& path) {
-  std::vector<Stretch> stretches;
-  for (const v1::Sighting& sighting : path.sightings()) {
-    if (!stretches.empty() && sighting.from_distance() <= stretches.back().to) {
-      stretches.back().to = std::max(stretches.back().to, sighting.to_distance());
+constexpr std::size_t kMostLabels = 12;
+constexpr std::size_t kMostWaitLabels = 24;
+constexpr std::size_t kMostAgentLabels = 6;  ///< Agents tend to stand together.
+constexpr double kLeastMemberRadius = 2;     ///< Points.
+
+/// Says in the legend whom the visibility map is for.
+std::string sight_remark(const v1::PathQuery& agent) {
+  const double radius = sdk::sight_radius_of(agent);
+  return (radius > 0 ? fmt::format(" at radius {:.3g}", radius) : "") +
+         (agent.stance() == v1::STANCE_CROUCHED ? ", crouched" : "");
+}
+
+void draw_trip_ends(DisplayList& list, const Trip& trip) {
+  const auto& [query, path] = trip;
+  const bool reached =
+      path.status() == v1::PATH_STATUS_FOUND || path.status() == v1::PATH_STATUS_TOO_LATE;
+  Polyline goals = to_ring(query.other_goals());
+  goals.insert(goals.begin(), to_vec(query.goal()));
+  for (std::size_t i = 0; i < goals.size(); ++i) {
+    if (reached && i == path.goal_index()) {
+      draw_goal(list, to_vec(*path.points().rbegin()), GoalKind::kChosen);
     } else {
-      stretches.push_back({sighting.from_distance(), sighting.to_distance()});
+      draw_goal(list, goals[i], reached ? GoalKind::kOther : GoalKind::kNotReached);
     }
   }
-  return stretches;
+  const Vec2 start = to_vec(path.points().empty() ? query.start() : path.points(0));
+  draw_start(list, start);
+  list.add_label({query.id(), kPathBlue, start, to_ring(path.points())});
 }
 
 }  // namespace
 
-void Layers::visibility() {
-  if (subject_.peak <= 0) return;
-  std::vector<std::uint32_t> pixels;
-  pixels.reserve(subject_.map.cells().values_size());
-  for (const float value : subject_.map.cells().values()) {
-    pixels.push_back(sight_pixel(value / subject_.peak));
-  }
-  const v1::MapGrid& grid = subject_.map.grid();
-  canvas_.image(pixels, grid.columns(), frame_.spot(grid.origin()), frame_.far_corner(grid));
-}
+std::deque<Layer> build_layers(const PictureData& data, const CrowdSnapshot& crowd,
+                               const Trails& trails, const Findings& findings,
+                               const Options& options) {
+  std::deque<Layer> layers;
+  const auto layer = [&](Depth depth, std::size_t max_labels = kMostLabels) -> DisplayList& {
+    return layers.emplace_back(Layer{depth, max_labels}).list;
+  };
 
-void Layers::zones() {
-  for (const v1::Zone& zone : subject_.level.zones()) {
-    for (const ZoneLook look : looks_of(zone)) mark_zone(canvas_, frame_.rings(zone), look);
-  }
-}
+  const v1::Environment& level = data.level;
+  draw_floor(layer(Depth::kFloor), to_box(level.bounds()));
+  draw_border(layer(Depth::kPaths), to_box(level.bounds()));
+  for (const auto kind : kObstacleKinds) draw_obstacles(layer(Depth::kObstacles), level, kind);
+  draw_link_lines(layer(Depth::kRoutes), level);
+  draw_link_ends(layer(Depth::kDoors), level);
+  draw_doors(layer(Depth::kDoors), level);
+  draw_zones(layer(Depth::kZones), level);
 
-void Layers::cones() {
-  for (const v1::VisibilityPolygon& polygon : subject_.sight.polygons()) {
-    const Line ring = frame_.line(polygon.outline());
-    canvas_.outline({&ring, 1}, kConePen);
+  DisplayList& observers = layer(Depth::kObservers);
+  for (const v1::VisibilityPolygon& cone : data.cones.polygons()) {
+    draw_observer(observers, cone.observer_id(), to_vec(cone.eye()));
   }
-}
+  DisplayList& patrols = layer(Depth::kRoutes);
+  for (const v1::Observer& one : data.observers.observers()) draw_patrol(patrols, one.patrol());
+  draw_routes(patrols, crowd.specs());
+  draw_cone_edges(layer(Depth::kCones), data.cones);
+  draw_visibility(layer(Depth::kShading), data.map, peak_of(data.map), sight_remark(data.agent));
 
-void Layers::graph() {
-  std::vector<Line> lines;
-  lines.reserve(subject_.graph.edges_size());
-  for (const v1::GraphEdge& edge : subject_.graph.edges()) {
-    lines.push_back(frame_.line(edge.points()));
+  DisplayList& ends = layer(Depth::kPathEnds);
+  DisplayList& paths = layer(Depth::kPaths);
+  DisplayList& sightings = layer(Depth::kPaths, kMostWaitLabels);
+  for (const Trip& trip : data.trips) {
+    draw_trip_ends(ends, trip);
+    draw_path(paths, trip.path);
+    draw_sightings_and_waits(sightings, trip.path);
   }
-  canvas_.stroke(lines, kGraphPen);
-}
+  DisplayList& tactics = layer(Depth::kPathEnds);
+  for (const v1::Point& threat : options.threats) draw_threat(tactics, to_vec(threat));
+  for (const v1::Point& target : options.targets) draw_target(tactics, to_vec(target));
+  draw_axis(layer(Depth::kAxis), data.corridors);
+  draw_graph(layer(Depth::kGraph), data.graph);
 
-void Layers::axis() {
-  std::vector<Line> lines;
-  for (const v1::AxisEdge& edge : subject_.corridors.edges()) {
-    Line& line = lines.emplace_back();
-    for (const v1::AxisPoint& point : edge.points()) line.push_back(frame_.spot(point.center()));
-  }
-  canvas_.stroke(lines, kAxisPen);
-}
+  draw_bodies(layer(Depth::kCrowd), crowd, kLeastMemberRadius);
+  draw_agents(layer(Depth::kCrowd, kMostAgentLabels), crowd, kLeastMemberRadius);
+  add_teams_to_legend(layer(Depth::kCrowd), crowd);
+  draw_trails(layer(Depth::kTrails), crowd, trails);
+  draw_crowd_goals(layer(Depth::kGoals), crowd);
+  draw_attack_rings(layer(Depth::kTrails), crowd);
+  draw_field(layer(Depth::kField), data.field, options.field);
+  draw_probability(layer(Depth::kShading), data.probability, options.enemy);
 
-void Layers::obstacles() {
-  std::for_each(kObstacleKinds.rbegin(), kObstacleKinds.rend(), [&](const auto& kind) {
-    for (const v1::Obstacle& obstacle : subject_.level.obstacles()) {
-      if (kind_of(obstacle) != kind.first) continue;
-      mark_obstacle(canvas_, frame_.rings(obstacle), kind.first);
-    }
-  });
-}
-
-void Layers::patrols() {
-  for (const v1::Observer& observer : subject_.roster.observers()) {
-    Line route;
-    for (const v1::Keyframe& keyframe : observer.patrol().keyframes()) {
-      route.push_back(frame_.spot(keyframe.position()));
-    }
-    mark_patrol(canvas_, route);
-  }
-  for (const v1::Agent& agent : subject_.crowd.crowd().set_agents()) {
-    Line route;
-    for (const v1::Waypoint& waypoint : agent.route())
-      route.push_back(frame_.spot(waypoint.position()));
-    if (route.size() > 2) route.push_back(route.front());
-    mark_patrol(canvas_, route);
-  }
-}
-
-void Layers::links() {
-  for (const v1::Link& link : subject_.level.links()) {
-    mark_link(canvas_, frame_.spot(link.from()), frame_.spot(link.to()), link.one_way());
-  }
-}
-
-void Layers::link_ends() {
-  for (const v1::Link& link : subject_.level.links()) {
-    mark_link_ends(canvas_, frame_.spot(link.from()), frame_.spot(link.to()), link.one_way());
-  }
-}
-
-void Layers::doors() {
-  for (const v1::Door& door : subject_.level.doors()) {
-    mark_door(canvas_, frame_.spot(door.from()), frame_.spot(door.to()), door.state());
-  }
-}
-
-void Layers::paths() {
-  for (const Trip& trip : subject_.trips) {
-    const Line line = frame_.line(trip.path.points());
-    auto walk = line.begin();
-    for (const v1::LinkUse& link : trip.path.links()) {
-      const auto exit = line.begin() + link.point_index() + 1;
-      mark_path(canvas_, {walk, exit});
-      mark_link_leg(canvas_, {exit[-1], *exit});
-      walk = exit;
-    }
-    mark_path(canvas_, {walk, line.end()});
-  }
-  for (const Trip& trip : subject_.trips) {
-    const Line line = frame_.line(trip.path.points());
-    for (const auto [from, to] : seen_stretches(trip.path)) {
-      mark_seen_stretch(canvas_, part_of(line, from * frame_.scale(), to * frame_.scale()));
-    }
-    for (const sdk::Wait& wait : drawn_waits(trip.path)) {
-      mark_wait(canvas_, line[wait.point_index], wait.seen);
-    }
-  }
-}
-
-void Layers::path_ends() {
-  for (const auto& [query, path] : subject_.trips) {
-    Line goals = frame_.line(query.other_goals());
-    goals.insert(goals.begin(), frame_.spot(query.goal()));
-    for (std::size_t i = 0; i < goals.size(); ++i) {
-      if (!reaches_goal(path)) {
-        mark_unreached(canvas_, goals[i]);
-      } else if (i == path.goal_index()) {
-        mark_goal(canvas_, frame_.spot(*path.points().rbegin()));
-      } else {
-        mark_other_goal(canvas_, goals[i]);
-      }
-    }
-    mark_start(canvas_, frame_.spot(path.points().empty() ? query.start() : path.points(0)));
-  }
-}
-
-void Layers::observers() {
-  for (const v1::VisibilityPolygon& polygon : subject_.sight.polygons()) {
-    mark_observer(canvas_, frame_.spot(polygon.eye()));
-  }
+  draw_blind_spots(layer(Depth::kFloor), findings);
+  draw_incidents(layer(Depth::kIncidents), findings);
+  return layers;
 }
 
 }  // namespace skulk::picture

@@ -1,35 +1,45 @@
 #pragma once
 
-#include "client/picture/canvas.hpp"
-#include "client/picture/frame.hpp"
-#include "client/picture/subject.hpp"
+#include <deque>
+
+#include "client/draw/crowd_snapshot.hpp"
+#include "client/picture/picture_data.hpp"
 
 namespace skulk::picture {
 
-/// Draws the service's answers where they lie in the level.
-class Layers {
- public:
-  Layers(Canvas& canvas, const Frame& frame, const Subject& subject)
-      : canvas_(canvas), frame_(frame), subject_(subject) {}
-
-  void visibility();
-  void zones();
-  void cones();
-  void graph();
-  void axis();
-  void obstacles();
-  void patrols();
-  void links();
-  void paths();
-  void link_ends();  ///< Again, over the paths.
-  void doors();
-  void path_ends();
-  void observers();
-
- private:
-  Canvas& canvas_;
-  const Frame& frame_;
-  const Subject& subject_;
+/// From the bottom up.
+enum class Depth {
+  kFloor,
+  kShading,
+  kZones,
+  kCones,
+  kField,
+  kGraph,
+  kAxis,
+  kObstacles,
+  kRoutes,
+  kTrails,
+  kPaths,
+  kDoors,
+  kIncidents,
+  kGoals,
+  kCrowd,
+  kPathEnds,
+  kObservers
 };
+
+struct Layer {
+  Depth depth = Depth::kFloor;
+  std::size_t max_labels = 0;  ///< With more, the layer shows none.
+  draw::DisplayList list;
+
+  /// Whether the layer ends at the level's bounds.
+  [[nodiscard]] bool clipped() const { return depth != Depth::kPaths && depth < Depth::kPathEnds; }
+};
+
+/// All that a picture shows of the world, in the order of the legend.
+[[nodiscard]] std::deque<Layer> build_layers(const PictureData& data,
+                                             const draw::CrowdSnapshot& crowd, const Trails& trails,
+                                             const Findings& findings, const Options& options);
 
 }  // namespace skulk::picture

@@ -10,6 +10,7 @@
 #include <tuple>
 #include <utility>
 
+#include "client/draw/level.hpp"
 #include "client/levels/bad_input.hpp"
 #include "client/levels/file.hpp"
 #include "client/viewer/desk/handles.hpp"
@@ -18,7 +19,7 @@
 #include "client/viewer/panels/overlay.hpp"
 #include "client/viewer/panels/widgets.hpp"
 #include "client/viewer/panels/words.hpp"
-#include "client/viewer/window/screenshot.hpp"
+#include "client/viewer/render/screenshot.hpp"
 
 namespace skulk::viewer {
 namespace {
@@ -27,7 +28,6 @@ namespace {
 constexpr double kControlsWidth = 276;
 constexpr double kLayerListWidth = 184;
 
-constexpr Colour kBeyondBounds{0xD3D8DE};
 constexpr double kIdleSeconds = 0.5;  ///< Between frames, while nothing happens.
 constexpr int kSettlingFrames = 2;    ///< Dear ImGui shows some effects of a click only so late.
 constexpr std::chrono::seconds kNoticeLasts{5};
@@ -130,9 +130,9 @@ void Viewer::take_scene() {
   if (desk_.scene->notices != before->notices) notice_until_ = Clock::now() + kNoticeLasts;
   measure_window();
   if (desk_.scene->open() && !before->open()) aim_camera();
-  const Figure* const figure = desk_.chosen_figure();
-  if (desk_.following && figure != nullptr && !mouse_.dragging()) {
-    desk_.camera.pin(figure->position, lerp(desk_.map_room.min, desk_.map_room.max, 0.5));
+  const CrowdMember* const member = desk_.chosen_member();
+  if (desk_.following && member != nullptr && !mouse_.dragging()) {
+    desk_.camera.pin(member->position, lerp(desk_.map_room.min, desk_.map_room.max, 0.5));
   }
 }
 
@@ -143,7 +143,7 @@ void Viewer::aim_camera() {
   }
   desk_.camera.centre = options_.look_at.value_or(desk_.camera.centre);
   if (options_.follow.empty()) return;
-  if (desk_.scene->cast->find(options_.follow) == nullptr) {
+  if (desk_.scene->crowd->find(options_.follow) == nullptr) {
     throw BadInput("--follow", fmt::format("no agent or body is {:?}", options_.follow));
   }
   desk_.selection = {.actors = {options_.follow}};
@@ -176,7 +176,7 @@ void Viewer::draw_frame() {
   const Vec2 size = desk_.camera.window;
   const Box& room = desk_.map_room;
   toolkit_.begin_frame(desk_.scale, window_.pixels().x / size.x);
-  painter_.begin_frame(window_.pixels(), desk_.scale, kBeyondBounds);
+  renderer_.begin_frame(window_.pixels(), desk_.scale, draw::kOutOfBounds);
   if (desk_.scene->open()) {
     show_controls(desk_, {{0, 0}, {room.min.x, size.y}});
     show_layer_list(desk_, {{room.max.x, 0}, size}, cost_);
@@ -186,33 +186,35 @@ void Viewer::draw_frame() {
   show_messages(desk_, began < notice_until_);
   discarding_ = ask_about_edits(desk_);
   const int panel_calls = toolkit_.end_frame();
-  cost_ = {sdk::Seconds(Clock::now() - began).count(), painter_.draw_calls(), panel_calls};
+  cost_ = {sdk::Seconds(Clock::now() - began).count(), renderer_.draw_calls(), panel_calls};
 }
 
 void Viewer::draw_map() {
-  const Camera& camera = desk_.camera;
-  Sketch floor(camera.centre);
-  floor.fill(ring_of(desk_.bounds()),
-             {palette::kFloor, Pattern::kPlain, {palette::kWallGrey, 1.5}});
-  painter_.paint(floor_.load(std::move(floor)), camera);
-
-  std::vector<Key> keys;
-  std::vector<Label> labels;
-  const auto paint = [&](Sheet& sheet, const std::shared_ptr<const Sketch>& sketch) {
-    painter_.paint(sheet.load(sketch), camera);
-    keys.insert(keys.begin(), sketch->keys().begin(), sketch->keys().end());
-    labels.insert(labels.begin(), sketch->labels().begin(), sketch->labels().end());
+  const draw::Camera& camera = desk_.camera;
+  std::vector<draw::LegendEntry> entries;
+  std::vector<draw::Label> labels;
+  const auto render = [&](GpuMesh& buffers, const std::shared_ptr<const Mesh>& mesh) {
+    renderer_.render(buffers.load(mesh), camera);
+    entries.insert(entries.begin(), mesh->legend.begin(), mesh->legend.end());
+    labels.insert(labels.begin(), mesh->labels.begin(), mesh->labels.end());
   };
+
+  draw::DisplayList floor;
+  draw_floor(floor, desk_.bounds());
+  draw_border(floor, desk_.bounds());
+  render(floor_, std::make_shared<Mesh>(floor, camera.centre));
   const LayerSet shown = desk_.wishes().shown;
   for (int layer = 0; layer < kLayerCount; ++layer) {
-    const std::shared_ptr<const Sketch>& sketch = desk_.scene->sketches[layer];
-    if (shown[layer] && sketch) paint(layers_[layer], sketch);
+    const std::shared_ptr<const Mesh>& mesh = desk_.scene->meshes[layer];
+    if (shown[layer] && mesh) render(layers_[layer], mesh);
   }
-  paint(handles_, std::make_shared<const Sketch>(sketch_handles(desk_, mouse_)));
+  render(handles_, std::make_shared<Mesh>(draw_handles(desk_, mouse_), camera.centre));
 
   show_labels(desk_, labels);
   const Box column{desk_.map_room.min, {desk_.map_room.max.x, camera.window.y}};
-  painter_.paint(legend_.load(show_legend(keys, column, desk_.scale)), Camera::flat(camera.window));
+  const LegendPanel legend = show_legend(entries, column, desk_.scale);
+  renderer_.render(legend_.load(std::make_shared<Mesh>(legend.list, Vec2{})),
+                   draw::Camera::flat(camera.window, legend.corner));
 }
 
 std::string Viewer::title() const {

@@ -5,7 +5,7 @@
 #include "client/viewer/desk/keyboard.hpp"
 #include "client/viewer/options.hpp"
 #include "client/viewer/panels/layer_list.hpp"
-#include "client/viewer/window/painter.hpp"
+#include "client/viewer/render/gl_renderer.hpp"
 #include "client/viewer/window/toolkit.hpp"
 
 namespace skulk::viewer {
@@ -39,9 +39,9 @@ class Viewer {
 
   Window window_;
   Toolkit toolkit_{window_};
-  Painter painter_;
-  std::array<Sheet, kLayerCount> layers_;
-  Sheet floor_, handles_, legend_;
+  GlRenderer renderer_;
+  std::array<GpuMesh, kLayerCount> layers_;
+  GpuMesh floor_, handles_, legend_;
 
   FrameCost cost_;
   Clock::time_point notice_until_;

@@ -1,5 +1,5 @@
 #version 450 core
-// From a sketch's coordinates to the window. Points are the window's units, from its middle, +y up.
+// From a mesh's coordinates to the window. Points are the window's units, from its middle, +y up.
 
 layout(location = 0) uniform vec2 centre;  // The place in the middle of the window.
 layout(location = 1) uniform vec2 zoom;    // Points for each unit; y is negative if +y is down.

@@ -1,20 +1,23 @@
 #version 450 core
-// Areas, plain or with a darker pattern. Colours are premultiplied.
+// Areas, plain or hatched. Colours are premultiplied.
 
-const int kHatched = 1, kDotted = 2;
-
-layout(location = 3) uniform float scale;  // Of everything that does not follow the zoom.
+layout(location = 4) uniform float sharpness;  // Pixels for each point.
 
 in vec2 points;
-flat in vec4 colour;
-flat in int pattern;
+flat in vec4 colour, hatch_colour, hatch;
 
 out vec4 pixel;
 
 void main() {
-  vec2 cell = points / (8 * scale);
-  float ink = 0;
-  if (pattern == kHatched) ink = 1 - smoothstep(0.05, 0.16, abs(fract(cell.x - cell.y) - 0.5));
-  if (pattern == kDotted) ink = 1 - smoothstep(0.1, 0.22, length(fract(cell) - 0.5));
-  pixel = mix(colour, vec4(0.5 * colour.rgb / max(colour.a, 0.01), 1), 0.8 * ink);
+  pixel = colour;
+  if (hatch.x == 0) return;
+  // From the nearest line, and along it from the nearest dash.
+  float across = 0.7071 * (mod(points.x - points.y + 0.5 * hatch.x, hatch.x) - 0.5 * hatch.x);
+  float along = -1.4142 * points.y - across;
+  float period = hatch.z + hatch.w;
+  float beyond =
+      period > 0 ? abs(mod(along + 0.5 * hatch.w, period) - 0.5 * period) - 0.5 * hatch.z : 0;
+  float distance = length(vec2(max(beyond, 0), across)) - 0.5 * hatch.y;
+  vec4 ink = hatch_colour * clamp(0.5 - distance * sharpness, 0, 1);
+  pixel = ink + colour * (1 - ink.a);
 }

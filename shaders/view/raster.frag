@@ -2,8 +2,8 @@
 // Cells from 0 to 1, of which 0 is clear. Colours are premultiplied.
 
 layout(binding = 0) uniform sampler2D cells;
-layout(location = 6) uniform vec4 faint;
-layout(location = 7) uniform vec4 full;
+layout(location = 7) uniform vec4 faint;
+layout(location = 8) uniform vec4 full;
 
 in vec2 share;
 

@@ -5,7 +5,7 @@
 namespace skulk::test {
 namespace {
 
-constexpr picture::Colour kAgentColour = picture::kTeamColours[0];
+constexpr draw::Colour kAgentColour = draw::kTeamColours[0];
 
 class Herding : public Viewing {
  protected:
@@ -39,7 +39,7 @@ TEST_F(Herding, AGroupIsSpawnedSelectedAndSent) {
   ASSERT_NO_FATAL_FAILURE(open({with_agents({{5, 5}, {20, 25}})}));
   screen.key("7");
   screen.click(at(9, 5));
-  ASSERT_TRUE(eventually([&] { return screen.colour(at(9, 5)) != picture::kFloor.rgb; }));
+  ASSERT_TRUE(eventually([&] { return screen.colour(at(9, 5)) != draw::kFloor.rgb; }));
   screen.key("2");
   screen.drag(at(2, 2), at(12, 8));
   screen.click(at(22, 6), kRightButton);
@@ -82,10 +82,10 @@ TEST_F(Herding, TheArrowKeysDriveAnAgentAndTheCameraFollows) {
   screen.click(at(15, 7));
   screen.move(kAside);
   screen.xdotool({"keydown", "Right"});
-  ASSERT_TRUE(shows(at(15, 7), picture::kFloor));
+  ASSERT_TRUE(shows(at(15, 7), draw::kFloor));
   // It ends up against the wall, which then lies just right of the middle of the map.
   screen.key("f");
-  EXPECT_TRUE(shows({726 + 30, 395}, picture::kWallGrey));
+  EXPECT_TRUE(shows({726 + 30, 395}, draw::kWallGrey));
   screen.xdotool({"keyup", "Right"});
   EXPECT_EQ(save().agents(0).steering_size(), 0);
 }

@@ -15,7 +15,7 @@ using Editing = Viewing;
 TEST_F(Editing, AGuardDraggedOntoThePathChangesItAndIsSavedSo) {
   ASSERT_NO_FATAL_FAILURE(open({yard}));
   ASSERT_TRUE(says(HasSubstr("yard - " + kStraightPath)));
-  ASSERT_TRUE(shows(at(17, 15), picture::kPathBlue));
+  ASSERT_TRUE(shows(at(17, 15), draw::kPathBlue));
 
   // It follows while the button is still held.
   screen.move(at(5, 25));
@@ -23,8 +23,8 @@ TEST_F(Editing, AGuardDraggedOntoThePathChangesItAndIsSavedSo) {
   screen.move(at(14, 15));
   ASSERT_TRUE(says(testing::AllOf(HasSubstr("yard* - length"), Not(HasSubstr(kStraightPath)))));
   screen.xdotool({"mouseup", "1"});
-  EXPECT_TRUE(shows(at(17, 15.5), picture::kFullSight));
-  EXPECT_TRUE(shows(at(8, 25), picture::kFloor));
+  EXPECT_TRUE(shows(at(17, 15.5), draw::kFullSight));
+  EXPECT_TRUE(shows(at(8, 25), draw::kFloor));
 
   const v1::Scenario saved = save();
   ASSERT_EQ(saved.observers_size(), 1);
@@ -38,7 +38,7 @@ TEST_F(Editing, AGuardDraggedOntoThePathChangesItAndIsSavedSo) {
 
   screen.move(kAside);
   screen.key("Escape");
-  ASSERT_TRUE(shows(at(14.45, 15.2), picture::kFullSight));  // It is no longer selected.
+  ASSERT_TRUE(shows(at(14.45, 15.2), draw::kFullSight));  // It is no longer selected.
   std::size_t picture = 0;
   ASSERT_TRUE(eventually([&] {
     const std::size_t before = std::exchange(picture, map_digest());
@@ -68,7 +68,7 @@ TEST_F(Editing, TheEndsAreDraggedAndAConeIsTurnedByItsKnob) {
   screen.drag(at(37, 15), at(16, 8));
   EXPECT_TRUE(says(HasSubstr("length 13.00")));
   screen.drag(at(6.6, 25), at(5, 18));
-  EXPECT_TRUE(shows(at(5, 21), picture::kFullSight));
+  EXPECT_TRUE(shows(at(5, 21), draw::kFullSight));
 
   const v1::Scenario saved = save();
   EXPECT_THAT(saved.queries(0).start(), LiesAt(4, 3));
@@ -92,26 +92,26 @@ TEST_F(Editing, ObstaclesAreDrawnMovedRemovedAndBroughtBack) {
   ASSERT_NO_FATAL_FAILURE(open({yard}));
   screen.key("5");
   screen.drag(at(10, 12), at(12, 18));
-  ASSERT_TRUE(shows(at(11, 17), picture::kWallGrey));
+  ASSERT_TRUE(shows(at(11, 17), draw::kWallGrey));
   EXPECT_TRUE(says(Not(HasSubstr(kStraightPath))));
   screen.key("6");
   for (const Pixel corner : {at(20, 22), at(26, 22), at(23, 27)}) screen.click(corner);
   screen.key("Return");
-  ASSERT_TRUE(shows(at(23, 24), picture::kWallGrey));
+  ASSERT_TRUE(shows(at(23, 24), draw::kWallGrey));
   EXPECT_THAT(save().environment().obstacles(3).outline(),
               ElementsAre(LiesAt(20, 22), LiesAt(26, 22), LiesAt(23, 27)));
 
   screen.key("1");
   screen.click(at(11, 17));
   screen.drag(at(11, 17), at(11, 8));
-  ASSERT_TRUE(shows(at(11, 4), picture::kWallGrey));
+  ASSERT_TRUE(shows(at(11, 4), draw::kWallGrey));
   EXPECT_TRUE(says(HasSubstr(kStraightPath)));
   screen.key("Delete");
-  ASSERT_TRUE(shows(at(11, 4), picture::kFloor));
+  ASSERT_TRUE(shows(at(11, 4), draw::kFloor));
   screen.key("ctrl+z");
-  ASSERT_TRUE(shows(at(11, 4), picture::kWallGrey));
+  ASSERT_TRUE(shows(at(11, 4), draw::kWallGrey));
   screen.key("ctrl+z");
-  EXPECT_TRUE(shows(at(11, 17), picture::kWallGrey));
+  EXPECT_TRUE(shows(at(11, 17), draw::kWallGrey));
 }
 
 TEST_F(Editing, SlidersChangeTheQueryAndTheGuards) {
@@ -119,7 +119,7 @@ TEST_F(Editing, SlidersChangeTheQueryAndTheGuards) {
   ASSERT_TRUE(says(HasSubstr(kStraightPath)));
   screen.click({175, 420});            // The field of view.
   screen.drag({40, 442}, {200, 442});  // The range.
-  ASSERT_TRUE(shows(at(2, 2), picture::kFullSight));
+  ASSERT_TRUE(shows(at(2, 2), draw::kFullSight));
   screen.click({9, 256});    // The stealth weight.
   screen.click({175, 234});  // The radius.
   ASSERT_TRUE(eventually([&] { return save().queries(0).radius() > 1; }));
@@ -136,9 +136,9 @@ TEST_F(Editing, ItDoesNotLeaveEditsBehindWithoutAsking) {
   screen.drag(at(3, 15), at(4, 3));
   ASSERT_TRUE(says(HasSubstr("yard*")));
   screen.key("ctrl+q");
-  ASSERT_TRUE(eventually([&] { return screen.colour(at(19, 2)) != picture::kFloor.rgb; }));
+  ASSERT_TRUE(eventually([&] { return screen.colour(at(19, 2)) != draw::kFloor.rgb; }));
   screen.xdotool({"keydown", "Escape"});
-  ASSERT_TRUE(shows(at(19, 2), picture::kFloor));
+  ASSERT_TRUE(shows(at(19, 2), draw::kFloor));
   screen.xdotool({"keyup", "Escape", "key", "ctrl+s"});
   quit();
   EXPECT_THAT(read_scenario(out).queries(0).start(), LiesAt(4, 3));
@@ -152,7 +152,7 @@ TEST_F(Editing, ALevelsOwnFileIsNeverReplacedByAScenario) {
   ASSERT_TRUE(says(HasSubstr("level - ")));
   ASSERT_TRUE(says(Not(HasSubstr("opening"))));
   screen.key("ctrl+s");
-  EXPECT_TRUE(shows({726, 8}, picture::kInk));  // The notice.
+  EXPECT_TRUE(shows({726, 8}, draw::kInk));  // The notice.
   EXPECT_EQ(read_file(file), map);
 }
 

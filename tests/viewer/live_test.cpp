@@ -13,7 +13,7 @@ class Attached : public Viewing {
   void SetUp() override {
     ASSERT_THAT(daemon.skulk({"env", "create", yard}), prints("yard"));
     ASSERT_NO_FATAL_FAILURE(open({"--server", daemon.address(), "--env", "yard"}));
-    ASSERT_TRUE(shows(at(8, 26), picture::kFullSight));
+    ASSERT_TRUE(shows(at(8, 26), draw::kFullSight));
   }
 
   [[nodiscard]] v1::ListObserversResponse observers() const {
@@ -52,24 +52,24 @@ TEST_F(Attached, ItChangesNothingUntilEditingIsSwitchedOn) {
 
 TEST_F(Attached, ItFollowsWhatOthersChange) {
   move_guard_south();
-  EXPECT_TRUE(shows(at(8, 7), picture::kFullSight));
-  EXPECT_TRUE(shows(at(8, 26), picture::kFloor));
+  EXPECT_TRUE(shows(at(8, 7), draw::kFullSight));
+  EXPECT_TRUE(shows(at(8, 26), draw::kFloor));
 }
 
 TEST_F(Attached, ALostServerIsShownAndReconnected) {
   daemon.crash();
   EXPECT_TRUE(says(HasSubstr("The server is lost")));
-  EXPECT_TRUE(shows({726, 8}, picture::kSeenRed));
+  EXPECT_TRUE(shows({726, 8}, draw::kSeenRed));
   daemon.start();
   move_guard_south();
-  EXPECT_TRUE(shows(at(8, 7), picture::kFullSight));
+  EXPECT_TRUE(shows(at(8, 7), draw::kFullSight));
   EXPECT_TRUE(says(testing::Not(HasSubstr("lost"))));
 }
 
 TEST_F(Attached, DrawingGoesOnWhileTheServerIsSilent) {
   daemon.signal(SIGSTOP);
   screen.drag(at(20, 10), at(10, 10));
-  EXPECT_TRUE(shows(at(20, 5), picture::kWallGrey));
+  EXPECT_TRUE(shows(at(20, 5), draw::kWallGrey));
   quit();
 }
 

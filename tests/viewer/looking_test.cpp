@@ -37,18 +37,18 @@ TEST_P(LookingOn, TheMouseIsExactAtAnyZoom) {
   const int up = y_down ? 1 : -1;
   const Pixel start{700, 430 + 40 * up};
   ASSERT_TRUE(says(HasSubstr(kStraightPath)));
-  ASSERT_TRUE(shows({start.x - 4 * dots / 96, start.y}, picture::kPathBlue));
+  ASSERT_TRUE(shows({start.x - 4 * dots / 96, start.y}, draw::kPathBlue));
 
   constexpr int kNotches = 25;
   screen.move(start);
   screen.xdotool({"click", "--repeat", std::to_string(kNotches), "--delay", "1", "4"});
   screen.drag({620, 200}, {650, 220});  // Pans.
-  ASSERT_TRUE(shows({start.x + 30 + 60, start.y + 20}, picture::kPathBlue));
+  ASSERT_TRUE(shows({start.x + 30 + 60, start.y + 20}, draw::kPathBlue));
   screen.drag({start.x + 30, start.y + 20}, {start.x + 30 + 70, start.y + 20 + 90 * up});
 
   const double zoom = 20 * std::pow(1.25, kNotches);
   EXPECT_THAT(save().queries(0).start(), LiesAt(3 + 70 / zoom, 15 + 90 / zoom));
-  EXPECT_TRUE(shows({start.x + 100 - 3, start.y + 20 + 90 * up}, picture::kPathBlue));
+  EXPECT_TRUE(shows({start.x + 100 - 3, start.y + 20 + 90 * up}, draw::kPathBlue));
 }
 
 INSTANTIATE_TEST_SUITE_P(Desktops, LookingOn,
@@ -71,7 +71,7 @@ TEST_F(Looking, EachLayerIsSwitchedByItsBox) {
   screen.click({832, 44 + 22 * (viewer::kLayerCount - 1 - viewer::kGraph)});
   EXPECT_TRUE(eventually([&] {
     for (int x = 300; x < 790; ++x) {
-      if (screen.colour({x, 250}) != picture::kFloor.rgb) return false;
+      if (screen.colour({x, 250}) != draw::kFloor.rgb) return false;
     }
     return true;
   }));
@@ -84,10 +84,10 @@ TEST_F(Looking, HoveringListsWhoSeesThePlace) {
     return Pixel{cursor.x + 28, cursor.y + 6 + 14 * number};
   };
   screen.move(at(8, 24));
-  EXPECT_TRUE(shows(margin_of_line(at(8, 24), 3), picture::kWhite));
+  EXPECT_TRUE(shows(margin_of_line(at(8, 24), 3), draw::kWhite));
   screen.move(at(12, 8));
-  EXPECT_TRUE(shows(margin_of_line(at(12, 8), 2), picture::kWhite));
-  EXPECT_TRUE(shows(margin_of_line(at(12, 8), 3), picture::kFloor));
+  EXPECT_TRUE(shows(margin_of_line(at(12, 8), 2), draw::kWhite));
+  EXPECT_TRUE(shows(margin_of_line(at(12, 8), 3), draw::kFloor));
 }
 
 TEST_F(Looking, TheTimeSliderShowsTheAgentAndThePatrolsAtThatTime) {
@@ -96,11 +96,11 @@ TEST_F(Looking, TheTimeSliderShowsTheAgentAndThePatrolsAtThatTime) {
       {"position": {"x": 5, "y": 25}}, {"time": 4, "position": {"x": 15, "y": 25}}]})");
   ASSERT_NO_FATAL_FAILURE(open({scratch.write("timed.json", timed)}));
   ASSERT_TRUE(says(HasSubstr("17.0 s")));
-  ASSERT_TRUE(shows(at(18, 24), picture::kFloor));
+  ASSERT_TRUE(shows(at(18, 24), draw::kFloor));
   screen.click({92, 62});  // That is 8.4 of the slider's 17 seconds.
-  EXPECT_TRUE(shows(at(3 + 2 * 8.4, 15.15), picture::kPathBlue));
-  EXPECT_TRUE(eventually([&] { return screen.colour(at(18, 24)) != picture::kFloor.rgb; }));
-  EXPECT_TRUE(shows(at(8, 24), picture::kFloor));
+  EXPECT_TRUE(shows(at(3 + 2 * 8.4, 15.15), draw::kPathBlue));
+  EXPECT_TRUE(eventually([&] { return screen.colour(at(18, 24)) != draw::kFloor.rgb; }));
+  EXPECT_TRUE(shows(at(8, 24), draw::kFloor));
 }
 
 TEST_F(Looking, AScreenshotShowsTheWorld) {
@@ -117,10 +117,10 @@ TEST_F(Looking, AScreenshotShowsTheWorld) {
     std::memcpy(&value, cairo_image_surface_get_data(png.get()) + 4 * index, sizeof value);
     return value & 0xFFFFFF;
   };
-  EXPECT_EQ(colour(at(30, 5)), picture::kWallGrey.rgb);
-  EXPECT_EQ(colour(at(17, 15)), picture::kPathBlue.rgb);
-  EXPECT_EQ(colour(at(8, 26)), picture::kFullSight.rgb);
-  EXPECT_EQ(colour(at(8, 4)), picture::kFloor.rgb);
+  EXPECT_EQ(colour(at(30, 5)), draw::kWallGrey.rgb);
+  EXPECT_EQ(colour(at(17, 15)), draw::kPathBlue.rgb);
+  EXPECT_EQ(colour(at(8, 26)), draw::kFullSight.rgb);
+  EXPECT_EQ(colour(at(8, 4)), draw::kFloor.rgb);
 }
 
 TEST_F(Looking, WithNoDisplayTheErrorPointsToPictures) {

@@ -7,8 +7,8 @@
 #include <optional>
 #include <string>
 
+#include "client/draw/palette.hpp"
 #include "client/levels/scenario_file.hpp"
-#include "client/picture/palette.hpp"
 #include "tests/e2e/outcomes.hpp"
 #include "tests/support/eventually.hpp"
 #include "tests/viewer/screen.hpp"
@@ -45,7 +45,7 @@ class Viewing : public testing::Test {
     screen.move(kAside);
     arguments.insert(arguments.end(), {"--look-at", "20,15", "--zoom", "20", "--out", out});
     viewer.emplace(command(arguments));
-    ASSERT_TRUE(shows(at(19, 2), picture::kFloor));
+    ASSERT_TRUE(shows(at(19, 2), draw::kFloor));
   }
 
   /// Also checks, under the sanitisers, that it leaks nothing.
@@ -61,7 +61,7 @@ class Viewing : public testing::Test {
             static_cast<int>(std::lround(430 - 20 * (y - 15)))};
   }
 
-  [[nodiscard]] testing::AssertionResult shows(Pixel pixel, picture::Colour colour) const {
+  [[nodiscard]] testing::AssertionResult shows(Pixel pixel, draw::Colour colour) const {
     if (eventually([&] { return screen.colour(pixel) == colour.rgb; })) {
       return testing::AssertionSuccess();
     }

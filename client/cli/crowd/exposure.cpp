@@ -29,10 +29,10 @@ ExposureMeter::ExposureMeter(sdk::Environment environment, const v1::Scenario& s
   }
 }
 
-void ExposureMeter::add(std::span<const picture::Place> places) {
+void ExposureMeter::add(std::span<const Vec2> places) {
   for (std::size_t i = 0; i < walkers_.size(); ++i) {
     Walker& walker = walkers_[i];
-    const picture::Place last = std::exchange(walker.place, places[i]);
+    const Vec2 last = std::exchange(walker.place, places[i]);
     const double step = begun_ ? distance(last, places[i]) : 0;
     walker.walk.distance += step;
     walker.unsampled += step;

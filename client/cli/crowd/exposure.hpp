@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "client/picture/trails.hpp"
 #include "client/sdk/environment.hpp"
+#include "server/engine/geometry/vec2.hpp"
 #include "skulk/v1/scenario.pb.h"
 
 namespace skulk::cli {
@@ -29,7 +29,7 @@ class ExposureMeter {
   [[nodiscard]] bool follows_clock() const { return follows_clock_; }
 
   /// Takes each step's places, which begin with the agents'.
-  void add(std::span<const picture::Place> places);
+  void add(std::span<const Vec2> places);
 
   /// One for each agent.
   [[nodiscard]] std::vector<Walk> finish();
@@ -39,7 +39,7 @@ class ExposureMeter {
     Walk walk;
     std::string own_eyes;  ///< The id of the observer that it carries. Empty: none.
     std::size_t batch = 0;
-    picture::Place place;
+    Vec2 place;
     double spacing = 0;     ///< Between its samples.
     double unsampled = 0;   ///< Walked since its last sample was taken.
     double visibility = 0;  ///< At the last one that has been answered.

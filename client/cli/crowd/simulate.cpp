@@ -19,8 +19,6 @@
 namespace skulk::cli {
 namespace {
 
-using picture::Place;
-
 /// That there is something to move, and all that is to be drawn.
 void check_scenario(const v1::Scenario& scenario, const std::string& file, const Options& options) {
   if (scenario.agents().empty()) throw BadInput(file, "agents: there are none to move");
@@ -92,7 +90,7 @@ void run_steps(const sdk::Environment& environment, const v1::UpdateCrowdRespons
     slots.push_back(std::ranges::lower_bound(handles, member.handle()) - handles.begin());
   }
 
-  std::vector<Place> places(slots.size());
+  std::vector<Vec2> places(slots.size());
   take_steps(environment, steps, steps_ahead,
              [&](std::int64_t step, const v1::TickResponse& reply) {
                if (!std::ranges::equal(reply.crowd_state().handles(), handles)) {
@@ -109,9 +107,9 @@ void run_steps(const sdk::Environment& environment, const v1::UpdateCrowdRespons
 
 /// Adds the places that are at least `spacing` from the last of their trail.
 void lengthen(picture::Trails& trails, const v1::UpdateCrowdResponse& crowd,
-              std::span<const Place> places, double spacing) {
+              std::span<const Vec2> places, double spacing) {
   for (std::size_t i = 0; i < places.size(); ++i) {
-    std::vector<Place>& trail = trails.by_handle[crowd.members(i).handle()];
+    std::vector<Vec2>& trail = trails.by_handle[crowd.members(i).handle()];
     if (trail.empty() || distance(trail.back(), places[i]) >= spacing) trail.push_back(places[i]);
   }
 }
@@ -169,7 +167,7 @@ void simulate(const Options& options) {
   {
     ProgressLine progress;
     run_steps(session.environment(), crowd, steps, meter.follows_clock() ? 0 : kStepsAhead,
-              [&](std::int64_t step, std::span<const Place> places, const v1::TickResponse& reply) {
+              [&](std::int64_t step, std::span<const Vec2> places, const v1::TickResponse& reply) {
                 const double time = step / kStepsPerSecond;
                 if (trace)
                   trace->draft.write(lines.line((first_step + step) / kStepsPerSecond, places));

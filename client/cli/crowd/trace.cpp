@@ -32,7 +32,7 @@ TraceLines::TraceLines(const v1::Scenario& scenario) : agents_(scenario.agents_s
   line_.resize(bytes);
 }
 
-std::string_view TraceLines::line(double time, std::span<const picture::Place> places) {
+std::string_view TraceLines::line(double time, std::span<const Vec2> places) {
   char* at = put(put(line_.data(), R"({"time":)"), time);
   const auto put_list = [&](std::string_view opening, std::size_t first, std::size_t end) {
     at = put(at, opening);

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "client/picture/trails.hpp"
+#include "server/engine/geometry/vec2.hpp"
 #include "skulk/v1/scenario.pb.h"
 
 namespace skulk::cli {
@@ -17,7 +17,7 @@ class TraceLines {
 
   /// `places` are those of the agents and then of the bodies. The line, with its end, is valid
   /// until the next call.
-  [[nodiscard]] std::string_view line(double time, std::span<const picture::Place> places);
+  [[nodiscard]] std::string_view line(double time, std::span<const Vec2> places);
 
  private:
   std::vector<std::string> openings_;  ///< Each member's text up to its x.

@@ -6,8 +6,6 @@
 #include <string_view>
 #include <utility>
 
-#include "client/viewer/sketch/shapes.hpp"
-
 namespace skulk::viewer {
 
 Wishes Desk::wishes() const {
@@ -23,8 +21,8 @@ Box Desk::bounds() const { return to_box(scene->level->bounds()); }
 
 v1::PathQuery* Desk::query() { return queries.empty() ? nullptr : &queries[query_index]; }
 
-const Figure* Desk::chosen_figure() const {
-  return selection.actors.size() == 1 ? scene->cast->find(*selection.actors.begin()) : nullptr;
+const CrowdMember* Desk::chosen_member() const {
+  return selection.actors.size() == 1 ? scene->crowd->find(*selection.actors.begin()) : nullptr;
 }
 
 void Desk::edit(Edit edit) const {
@@ -47,7 +45,7 @@ std::vector<std::string> Desk::new_ids(const std::string& stem, int count) {
   std::set<std::string_view> taken;
   for (const v1::Obstacle& obstacle : scene->level->obstacles()) taken.insert(obstacle.id());
   for (const v1::Observer& guard : *scene->guards) taken.insert(guard.id());
-  for (const Figure& figure : scene->cast->figures()) taken.insert(figure.id());
+  for (const CrowdMember& member : scene->crowd->members()) taken.insert(member.id());
   std::vector<std::string> ids;
   while (std::ssize(ids) < count) {
     std::string id = fmt::format("{}-{}", stem, ++last_numbers_[stem]);

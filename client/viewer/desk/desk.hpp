@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "client/viewer/desk/camera.hpp"
+#include "client/draw/camera.hpp"
 #include "client/viewer/world/feed.hpp"
 
 namespace skulk::viewer {
@@ -19,7 +19,7 @@ struct Desk {
   std::function<void(Command)> send;
   std::shared_ptr<const Scene> scene = std::make_shared<Scene>();
 
-  Camera camera;
+  draw::Camera camera;
   double scale = 1;  ///< Of text, marks, and the reach of the cursor.
   Box map_room;      ///< The points of the window that no panel covers.
 
@@ -49,7 +49,7 @@ struct Desk {
   /// Null if there is none.
   [[nodiscard]] v1::PathQuery* query();
   /// The one agent or body that is selected.
-  [[nodiscard]] const Figure* chosen_figure() const;
+  [[nodiscard]] const CrowdMember* chosen_member() const;
 
   [[nodiscard]] bool can_use(Tool wanted) const { return editing || wanted <= Tool::kPath; }
 

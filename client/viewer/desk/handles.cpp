@@ -1,53 +1,66 @@
 #include "client/viewer/desk/handles.hpp"
 
-#include "client/viewer/sketch/paths.hpp"
-#include "client/viewer/sketch/shapes.hpp"
+#include "client/draw/crowd.hpp"
+#include "client/draw/paths.hpp"
 
 namespace skulk::viewer {
 namespace {
 
-using namespace palette;
+using namespace draw;
 
-constexpr Pen kChosenPen{kInk, 1.6, 4, 4, kWhite};
+constexpr LineStyle kSelectedOutline{{kInk, 1.6, 4, 4}, {kWhite, 4.2}};
 
-void draw_selection(Sketch& sketch, const Desk& desk) {
+void draw_selection(DisplayList& list, const Desk& desk) {
   const Selection& chosen = desk.selection;
   if (chosen.empty()) return;
-  constexpr Glyph kRing{Shape::kDisc, 7, faded(kGlassEdge, 0.25), kInk, 1.2, "selected"};
+  const auto add_ring = [&](Vec2 place, double world_radius, double more_points) {
+    constexpr Icon kRing{Symbol::kDisc, 6, faded(kGlassEdge, 0.25), kInk, 1.2};
+    list.add(Marker{place, kRing, {}, world_radius + more_points * desk.scale / desk.camera.zoom});
+    list.add_legend("selected", std::array{kRing});
+  };
   for (const v1::Observer& guard : *desk.scene->guards) {
-    if (!chosen.actors.contains(guard.id())) continue;
-    sketch.mark(to_vec(guard.position()), kRing, 11 * desk.scale / desk.camera.zoom);
+    if (chosen.actors.contains(guard.id())) add_ring(to_vec(guard.position()), 0, 10);
   }
-  for (const Figure& figure : desk.scene->cast->figures()) {
-    if (!chosen.actors.contains(figure.id())) continue;
-    sketch.mark(figure.position, kRing, figure.radius() + 3 * desk.scale / desk.camera.zoom);
-    if (figure.agent == nullptr || !figure.agent->has_goal()) continue;
-    sketch.mark(to_vec(figure.agent->goal()), {Shape::kDiamond, 7, kHalo, kInk, 1.4, "its goal"});
+  for (const CrowdMember& member : desk.scene->crowd->members()) {
+    if (!chosen.actors.contains(member.id())) continue;
+    add_ring(member.position, member.radius(), 2);
+    if (member.agent == nullptr || !member.agent->has_goal()) continue;
+    draw_agent_goal(list, to_vec(member.agent->goal()), kInk);
   }
   for (const v1::Obstacle& obstacle : desk.scene->level->obstacles()) {
     if (!chosen.obstacles.contains(obstacle.id())) continue;
-    for (const Ring& ring : placed_rings_of(obstacle)) sketch.outline(ring, kChosenPen);
+    for (const Ring& ring : rings_of(obstacle)) list.stroke(closed(ring), kSelectedOutline);
   }
+}
+
+void draw_query_ends(DisplayList& list, const v1::PathQuery& query) {
+  constexpr Icon kFootprint{Symbol::kDisc, 0, faded(kPathBlue, 0.2), kPathBlue, 1};
+  for (const v1::Point* end : {&query.start(), &query.goal()}) {
+    list.add(Marker{to_vec(*end), kFootprint, {}, query.radius()});
+  }
+  for (const v1::Point& goal : query.other_goals()) draw_goal(list, to_vec(goal), GoalKind::kOther);
+  draw_start(list, to_vec(query.start()));
+  draw_goal(list, to_vec(query.goal()), GoalKind::kChosen);
 }
 
 }  // namespace
 
-Sketch sketch_handles(const Desk& desk, const Mouse& mouse) {
-  Sketch sketch(desk.camera.centre);
+DisplayList draw_handles(const Desk& desk, const Mouse& mouse) {
+  DisplayList list;
   const Wishes wishes = desk.wishes();
   for (const Knob& knob : knobs_of(desk)) {
-    sketch.stroke({lerp(knob.eye, knob.place, 0.25), knob.place}, {kSightBrown, 1.2});
-    sketch.mark(knob.place, {Shape::kDisc, 4.5, kWhite, kSightBrown, 1.4});
+    list.stroke({lerp(knob.eye, knob.place, 0.25), knob.place}, {{kSightBrown, 1.2}});
+    list.mark(knob.place, {Symbol::kDisc, 3.1, kWhite, kSightBrown, 1.4});
   }
-  draw_selection(sketch, desk);
+  draw_selection(list, desk);
   if (wishes.query && wishes.shown[kPath]) {
-    draw_ends(sketch, *wishes.query);
+    draw_query_ends(list, *wishes.query);
     if (wishes.foreseen) {
-      draw_walker(sketch, *desk.scene->path, wishes.query->radius(), *wishes.foreseen);
+      draw_agent_on_path(list, *desk.scene->path, wishes.query->radius(), *wishes.foreseen);
     }
   }
-  sketch.outline(mouse.preview(), kChosenPen);
-  return sketch;
+  list.stroke(closed(mouse.preview()), kSelectedOutline);
+  return list;
 }
 
 }  // namespace skulk::viewer

@@ -6,6 +6,6 @@ namespace skulk::viewer {
 
 /// What follows the hand at once, without the service: the ends of the path, knobs, the selection,
 /// and what is being drawn.
-[[nodiscard]] Sketch sketch_handles(const Desk& desk, const Mouse& mouse);
+[[nodiscard]] draw::DisplayList draw_handles(const Desk& desk, const Mouse& mouse);
 
 }  // namespace skulk::viewer

@@ -4,7 +4,7 @@
 
 #include <utility>
 
-#include "client/viewer/desk/deeds.hpp"
+#include "client/viewer/desk/edit_actions.hpp"
 
 namespace skulk::viewer {
 
@@ -68,9 +68,9 @@ void Keyboard::press_with_control(int key) {
 
 void Keyboard::drive() {
   settle();
-  const Figure* const figure = desk_.chosen_figure();
-  if (!desk_.editing || figure == nullptr || figure->agent == nullptr) return;
-  if (!driven_) driven_ = *figure->agent;
+  const CrowdMember* const member = desk_.chosen_member();
+  if (!desk_.editing || member == nullptr || member->agent == nullptr) return;
+  if (!driven_) driven_ = *member->agent;
   if (!desk_.attached) desk_.playing = true;
 
   const auto held = [&](int key) { return static_cast<double>(arrows_.count(key)); };
@@ -78,8 +78,8 @@ void Keyboard::drive() {
                        held(GLFW_KEY_DOWN) - held(GLFW_KEY_UP)};
   const Vec2 way = unit(desk_.camera.to_world(on_screen) - desk_.camera.to_world({}));
   // So far off that the way there hardly turns while the agent slides along a wall.
-  const Vec2 far = figure->position + way * (20 * desk_.bounds().longer_side());
-  desk_.edit(drive_agent(figure->id(), way != Vec2{} ? std::optional(far) : std::nullopt));
+  const Vec2 far = member->position + way * (20 * desk_.bounds().longer_side());
+  desk_.edit(drive_agent(member->id(), way != Vec2{} ? std::optional(far) : std::nullopt));
 }
 
 void Keyboard::settle(bool leaving) {

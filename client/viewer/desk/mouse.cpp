@@ -6,8 +6,7 @@
 #include <cmath>
 #include <utility>
 
-#include "client/viewer/desk/deeds.hpp"
-#include "client/viewer/sketch/shapes.hpp"
+#include "client/viewer/desk/edit_actions.hpp"
 
 namespace skulk::viewer {
 namespace {
@@ -130,7 +129,7 @@ Mouse::Drag Mouse::select(Vec2 place, bool adding) {
   const auto click = [=, this](Vec2) {
     const std::optional<Grip> grip = pick(desk_, place);
     Selection one;
-    if (grip && (grip->kind == Grip::Kind::kFigure || grip->kind == Grip::Kind::kGuard)) {
+    if (grip && (grip->kind == Grip::Kind::kMember || grip->kind == Grip::Kind::kGuard)) {
       one.actors = {grip->id};
     }
     choose(one);
@@ -142,8 +141,8 @@ Mouse::Drag Mouse::take_hold(const Grip& grip, Vec2 place, bool shift) {
   const Vec2 offset = grip.place - place;
   std::optional<v1::Observer> guard;
   if (const auto* found = with_id(*desk_.scene->guards, grip.id)) guard = *found;
-  const auto drag_or_pan = [&](const std::function<Edit(Vec2)>& deed) {
-    return desk_.editing ? editing(deed) : pan(place);
+  const auto drag_or_pan = [&](const std::function<Edit(Vec2)>& make_edit) {
+    return desk_.editing ? editing(make_edit) : pan(place);
   };
 
   switch (grip.kind) {
@@ -163,10 +162,10 @@ Mouse::Drag Mouse::take_hold(const Grip& grip, Vec2 place, bool shift) {
     case Grip::Kind::kGuard:
       desk_.selection = {.actors = {grip.id}};
       return drag_or_pan([=](Vec2 to) { return shift_guard(*guard, to - place); });
-    case Grip::Kind::kFigure:
+    case Grip::Kind::kMember:
       if (!shift) desk_.selection = {};
       desk_.selection.actors.insert(grip.id);
-      return drag_or_pan([=](Vec2 to) { return place_figure(grip.id, to + offset); });
+      return drag_or_pan([=](Vec2 to) { return place_member(grip.id, to + offset); });
     case Grip::Kind::kDoor: {
       const v1::DoorState now = with_id(desk_.scene->level->doors(), grip.id)->state();
       const v1::DoorState toggled =
@@ -199,18 +198,18 @@ Mouse::Drag Mouse::lay_path(Vec2 place) {
   }};
 }
 
-Mouse::Drag Mouse::editing(const std::function<Edit(Vec2)>& deed) {
-  return {.move = [deed, gesture = desk_.new_gesture(), this](Vec2 to) {
-    Edit edit = deed(to);
+Mouse::Drag Mouse::editing(const std::function<Edit(Vec2)>& make_edit) {
+  return {.move = [make_edit, gesture = desk_.new_gesture(), this](Vec2 to) {
+    Edit edit = make_edit(to);
     edit.gesture = gesture;
     desk_.edit(std::move(edit));
   }};
 }
 
 Mouse::Drag Mouse::adding(const std::string& id, Vec2 place,
-                          const std::function<Edit(Vec2)>& deed) {
+                          const std::function<Edit(Vec2)>& make_edit) {
   desk_.selection = {.actors = {id}};
-  Drag drag = editing(deed);
+  Drag drag = editing(make_edit);
   drag.move(place);
   return drag;
 }

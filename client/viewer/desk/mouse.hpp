@@ -45,9 +45,9 @@ class Mouse {
   [[nodiscard]] Drag select(Vec2 place, bool adding);
   [[nodiscard]] Drag take_hold(const Grip& grip, Vec2 place, bool shift);
   [[nodiscard]] Drag lay_path(Vec2 place);
-  [[nodiscard]] Drag editing(const std::function<Edit(Vec2)>& deed);
+  [[nodiscard]] Drag editing(const std::function<Edit(Vec2)>& make_edit);
   [[nodiscard]] Drag adding(const std::string& id, Vec2 place,
-                            const std::function<Edit(Vec2)>& deed);
+                            const std::function<Edit(Vec2)>& make_edit);
   void add_corner(Vec2 place);
 
   Desk& desk_;

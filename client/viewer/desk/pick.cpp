@@ -2,8 +2,7 @@
 
 #include <algorithm>
 
-#include "client/viewer/sketch/shapes.hpp"
-#include "server/engine/geometry/ring.hpp"
+#include "server/engine/geometry/segment.hpp"
 
 namespace skulk::viewer {
 namespace {
@@ -21,14 +20,6 @@ bool stays_in_place(const v1::Observer& guard) {
 template <class Eyes>
 bool has_cone(const Eyes& eyes) {
   return eyes.has_fov_degrees() && eyes.fov_degrees() < 360;
-}
-
-bool holds(const std::vector<Ring>& rings, Vec2 place) {
-  return std::ranges::count_if(
-             rings,
-             [&](const Ring& ring) { return !ring.empty() && locate_in(ring, place).second; }) %
-             2 ==
-         1;
 }
 
 /// The nearest of the small things.
@@ -50,9 +41,9 @@ std::optional<Grip> pick_mark(const Desk& desk, Vec2 place, double reach) {
   for (const v1::Observer& guard : *desk.scene->guards) {
     if (shown[kGuards]) consider(Grip::Kind::kGuard, guard.id(), to_vec(guard.position()));
   }
-  for (const Figure& figure : desk.scene->cast->figures()) {
+  for (const CrowdMember& member : desk.scene->crowd->members()) {
     if (shown[kAgents])
-      consider(Grip::Kind::kFigure, figure.id(), figure.position, figure.radius());
+      consider(Grip::Kind::kMember, member.id(), member.position, member.radius());
   }
   for (const Knob& knob : knobs_of(desk)) {
     if (distance(knob.place, place) >= std::min(reach, least)) continue;
@@ -73,10 +64,10 @@ std::vector<Knob> knobs_of(const Desk& desk) {
     const Vec2 eye = to_vec(guard.position());
     knobs.push_back({guard.id(), eye, eye + heading_of(guard.heading_degrees()) * arm});
   }
-  for (const Figure& figure : desk.scene->cast->figures()) {
-    if (desk.playing || figure.agent == nullptr || !has_cone(figure.agent->eyes())) continue;
+  for (const CrowdMember& member : desk.scene->crowd->members()) {
+    if (desk.playing || member.agent == nullptr || !has_cone(member.agent->eyes())) continue;
     knobs.push_back(
-        {figure.id(), figure.position, figure.position + figure.facing * (figure.radius() + arm)});
+        {member.id(), member.position, member.position + member.facing * (member.radius() + arm)});
   }
   if (knobs.size() > kMostKnobs) {
     std::erase_if(knobs,
@@ -99,7 +90,7 @@ std::optional<Grip> pick(const Desk& desk, Vec2 place) {
   const auto& obstacles = level.obstacles();
   const auto top = std::find_if(obstacles.rbegin(), obstacles.rend(), [&](const v1::Obstacle& one) {
     return !one.id().empty() && desk.view.shown[layer_of(one.kind())] &&
-           holds(placed_rings_of(one), place);
+           draw::contains(draw::rings_of(one), place);
   });
   if (top == obstacles.rend()) return std::nullopt;
   return Grip{Grip::Kind::kObstacle, top->id(), to_vec(top->position())};
@@ -107,8 +98,8 @@ std::optional<Grip> pick(const Desk& desk, Vec2 place) {
 
 Selection pick_group(const Desk& desk, const Box& box) {
   Selection group;
-  for (const Figure& figure : desk.scene->cast->figures()) {
-    if (desk.view.shown[kAgents] && box.contains(figure.position)) group.actors.insert(figure.id());
+  for (const CrowdMember& member : desk.scene->crowd->members()) {
+    if (desk.view.shown[kAgents] && box.contains(member.position)) group.actors.insert(member.id());
   }
   return group;
 }

@@ -10,7 +10,7 @@ namespace skulk::viewer {
 
 /// Something that the cursor can take hold of.
 struct Grip {
-  enum class Kind { kStart, kGoal, kCone, kGuard, kFigure, kDoor, kObstacle };
+  enum class Kind { kStart, kGoal, kCone, kGuard, kMember, kDoor, kObstacle };
 
   Kind kind = Kind::kStart;
   std::string id;

@@ -94,9 +94,9 @@ void show_tools(Desk& desk) {
     const bool in_hand = tool == desk.tool;
     if (i % 3 != 0) ImGui::SameLine();
     if (in_hand) {
-      ImGui::PushStyleColor(ImGuiCol_Text, to_imgui(palette::kWhite));
-      ImGui::PushStyleColor(ImGuiCol_Button, to_imgui(palette::kPathBlue));
-      ImGui::PushStyleColor(ImGuiCol_ButtonHovered, to_imgui(palette::kPathBlue));
+      ImGui::PushStyleColor(ImGuiCol_Text, to_imgui(draw::kWhite));
+      ImGui::PushStyleColor(ImGuiCol_Button, to_imgui(draw::kPathBlue));
+      ImGui::PushStyleColor(ImGuiCol_ButtonHovered, to_imgui(draw::kPathBlue));
     }
     ImGui::BeginDisabled(!desk.can_use(tool));
     const std::string title = fmt::format("{} {}", i + 1, kToolButtons[i].title);

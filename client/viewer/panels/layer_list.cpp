@@ -18,7 +18,7 @@ void choose_among(const std::vector<std::string>& ids, std::string& wished) {
 }
 
 void show_layers(Desk& desk) {
-  const v1::CrowdChanges& crowd = desk.scene->cast->crowd();
+  const v1::CrowdChanges& crowd = desk.scene->crowd->specs();
   for (int layer = kLayerCount - 1; layer >= 0; --layer) {
     ImGui::PushID(layer);
     bool shown = desk.view.shown[layer];

@@ -1,10 +1,9 @@
 #include "client/viewer/panels/legend.hpp"
 
 #include <algorithm>
-#include <set>
-#include <utility>
-#include <vector>
 
+#include "client/draw/geometry.hpp"
+#include "client/draw/legend.hpp"
 #include "client/viewer/panels/widgets.hpp"
 
 namespace skulk::viewer {
@@ -12,64 +11,31 @@ namespace {
 
 /// Points at a scale of 1.
 constexpr double kRowHeight = 21;
-constexpr double kSwatchWidth = 24;
-constexpr double kKeyGap = 6;
+constexpr Vec2 kLegendPadding{12, 3};
 
 constexpr int kUsualRows = 3;
 
-void draw_swatch(Sketch& sketch, const Box& box, const Pen& pen) {
-  const double y = (box.min.y + box.max.y) / 2;
-  sketch.stroke({{box.min.x, y}, {box.max.x, y}}, pen);
-}
-
-void draw_swatch(Sketch& sketch, const Box& box, const Area& area) {
-  sketch.fill(ring_of(box), area);
-}
-
-void draw_swatch(Sketch& sketch, const Box& box, Glyph glyph) {
-  glyph.radius = std::clamp(glyph.radius, 4.0, 9.0);
-  sketch.mark(lerp(box.min, box.max, 0.5), glyph);
-}
-
-void draw_swatch(Sketch& sketch, const Box& box, const Ramp& ramp) {
-  const Vec2 middle = lerp(box.min, box.max, 0.5);
-  sketch.fill(ring_of({box.min, {middle.x, box.max.y}}), {ramp.faint});
-  sketch.fill(ring_of({{middle.x, box.min.y}, box.max}), {ramp.full});
-}
-
 }  // namespace
 
-double legend_height(double scale) { return (kUsualRows * kRowHeight + kKeyGap) * scale; }
+double legend_height(double scale) {
+  return (kUsualRows * kRowHeight + 2 * kLegendPadding.y) * scale;
+}
 
-Sketch show_legend(std::span<const Key> keys, const Box& room, double scale) {
-  const double gap = kKeyGap * scale;
-  const double row_height = kRowHeight * scale;
-  const Vec2 swatch = Vec2{kSwatchWidth, kSwatchWidth / 2} * scale;
-
-  std::vector<std::pair<const Key*, Vec2>> placed;
-  std::set<std::string_view> names;
-  Vec2 next{2 * gap, 0};
-  for (const Key& key : keys) {
-    if (!names.insert(key.name).second) continue;
-    const double width = swatch.x + size_of_text(key.name).x + 3 * gap;
-    if (next.x + width > room.size().x) next = {2 * gap, next.y + row_height};
-    placed.emplace_back(&key, next);
-    next.x += width;
-  }
-
-  const double height = std::max(next.y + row_height + gap, legend_height(scale));
-  const Box strip{{room.min.x, room.max.y - height}, room.max};
-  Sketch sketch;
-  sketch.fill(ring_of(strip), {palette::kWhite});
-  for (const auto& [key, offset] : placed) {
-    const Vec2 left = strip.min + offset + Vec2{0, (row_height + gap) / 2};
-    const Box box{left - Vec2{0, swatch.y / 2}, left + Vec2{swatch.x, swatch.y / 2}};
-    std::visit([&](const auto& look) { draw_swatch(sketch, box, look); }, key->look);
+LegendPanel show_legend(std::span<const draw::LegendEntry> entries, const Box& room, double scale) {
+  const Vec2 padding = kLegendPadding * scale;
+  const draw::Legend legend =
+      lay_out_legend(entries, {room.size().x - 2 * padding.x, kRowHeight * scale, scale,
+                               [](const std::string& name) { return size_of_text(name).x; }});
+  const double height = std::max(legend.height + 2 * padding.y, legend_height(scale));
+  LegendPanel panel{.corner = Vec2{room.min.x, room.max.y - height} + padding};
+  panel.list.fill({draw::ring_of({-padding, room.max - panel.corner})}, {draw::kWhite});
+  for (const draw::Shape& shape : legend.samples.shapes()) panel.list.add(shape);
+  for (const draw::Label& name : legend.names) {
     ImGui::GetBackgroundDrawList()->AddText(
-        to_imgui(left + Vec2{swatch.x + gap, -ImGui::GetFontSize() / 2}), to_imgui(palette::kInk),
-        key->name.c_str());
+        to_imgui(panel.corner + name.place - Vec2{0, ImGui::GetFontSize() / 2}),
+        to_imgui(name.colour), name.text.c_str());
   }
-  return sketch;
+  return panel;
 }
 
 }  // namespace skulk::viewer

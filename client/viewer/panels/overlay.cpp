@@ -25,17 +25,16 @@ double show_banner(const Desk& desk, double top, const std::string& words, Colou
   ImDrawList& front = *ImGui::GetForegroundDrawList();
   front.AddRectFilled(to_imgui(corner - margin), to_imgui(far_corner), to_imgui(colour),
                       ImGui::GetStyle().FrameRounding);
-  front.AddText(nullptr, 0, to_imgui(corner), to_imgui(palette::kWhite), words.c_str(), nullptr,
-                wrap);
+  front.AddText(nullptr, 0, to_imgui(corner), to_imgui(draw::kWhite), words.c_str(), nullptr, wrap);
   return far_corner.y;
 }
 
 }  // namespace
 
-void show_labels(const Desk& desk, std::span<const Label> labels) {
+void show_labels(const Desk& desk, std::span<const draw::Label> labels) {
   ImDrawList& back = *ImGui::GetBackgroundDrawList();
   std::vector<Box> taken;  // A label covers neither another, nor what another names.
-  for (const Label& label : labels) {
+  for (const draw::Label& label : labels) {
     const Vec2 point = desk.camera.to_window(label.place);
     taken.push_back({point, point});
   }
@@ -43,7 +42,7 @@ void show_labels(const Desk& desk, std::span<const Label> labels) {
     return desk.map_room.contains(box.min) && desk.map_room.contains(box.max) &&
            std::ranges::none_of(taken, [&](const Box& other) { return other.meets(box); });
   };
-  for (const Label& label : labels) {
+  for (const draw::Label& label : labels) {
     const Vec2 offset = kLabelOffset * desk.scale;
     const Vec2 size = size_of_text(label.text);
     Box box = Box{{}, size}.moved_by(desk.camera.to_window(label.place) + offset);
@@ -51,8 +50,8 @@ void show_labels(const Desk& desk, std::span<const Label> labels) {
     if (!is_free(box)) continue;
     taken.push_back(box);
     const Box halo = box.grown(desk.scale);
-    back.AddRectFilled(to_imgui(halo.min), to_imgui(halo.max),
-                       to_imgui(faded(palette::kWhite, 0.7)), ImGui::GetStyle().FrameRounding);
+    back.AddRectFilled(to_imgui(halo.min), to_imgui(halo.max), to_imgui(faded(draw::kWhite, 0.7)),
+                       ImGui::GetStyle().FrameRounding);
     back.AddText(to_imgui(box.min), to_imgui(label.colour), label.text.c_str());
   }
 }
@@ -70,13 +69,12 @@ void show_hover(const Desk& desk) {
 void show_messages(const Desk& desk, bool recent) {
   const Scene& scene = *desk.scene;
   double top = desk.map_room.min.y;
-  if (!scene.open()) top = show_banner(desk, top, "Opening...", palette::kInk);
-  if (!scene.trouble.empty()) top = show_banner(desk, top, scene.trouble, palette::kSeenRed);
+  if (!scene.open()) top = show_banner(desk, top, "Opening...", draw::kInk);
+  if (!scene.trouble.empty()) top = show_banner(desk, top, scene.trouble, draw::kSeenRed);
   if (scene.revision.observers_in_doubt()) {
-    top =
-        show_banner(desk, top, "The server may have lost changes to the guards", palette::kSeenRed);
+    top = show_banner(desk, top, "The server may have lost changes to the guards", draw::kSeenRed);
   }
-  if (recent) show_banner(desk, top, scene.notice, palette::kInk);
+  if (recent) show_banner(desk, top, scene.notice, draw::kInk);
 }
 
 bool ask_about_edits(Desk& desk) {

@@ -54,7 +54,7 @@ void show_query(Desk& desk) {
   }
   if (query.SerializeAsString() != before) desk.send(QueriesChanged{});
 
-  text(words_for(*desk.scene->path), palette::kPathBlue);
+  text(words_for(*desk.scene->path), draw::kPathBlue);
   if (desk.view.shown[kShortest] && !desk.scene->shortest->points().empty()) {
     hint("shortest:\n" + words_for(*desk.scene->shortest));
   }
@@ -73,8 +73,8 @@ Group group_of(const Desk& desk) {
   for (const v1::Observer& guard : *desk.scene->guards) {
     if (counts(guard.id())) group.guards.push_back(&guard);
   }
-  for (const Figure& figure : desk.scene->cast->figures()) {
-    if (figure.agent != nullptr && counts(figure.id())) group.agents.push_back(figure.agent);
+  for (const CrowdMember& member : desk.scene->crowd->members()) {
+    if (member.agent != nullptr && counts(member.id())) group.agents.push_back(member.agent);
   }
   return group;
 }
@@ -137,13 +137,13 @@ void show_agents(Desk& desk, const Group& group) {
   ImGui::PopID();
 }
 
-void show_chosen(Desk& desk, const Figure& figure) {
+void show_chosen(Desk& desk, const CrowdMember& member) {
   ImGui::Checkbox("Follow it (F)", &desk.following);
-  text(fmt::format("{}: {}", figure.id(), words_for(figure.status)));
+  text(fmt::format("{}: {}", member.id(), words_for(member.status)));
   for (const v1::Mind& mind : desk.scene->minds->minds()) {
-    if (mind.handle() == figure.handle) text(words_for(mind), palette::kPathBlue);
+    if (mind.handle() == member.handle) text(words_for(mind), draw::kPathBlue);
   }
-  if (desk.editing && figure.agent != nullptr) hint("The arrow keys drive it.");
+  if (desk.editing && member.agent != nullptr) hint("The arrow keys drive it.");
 }
 
 }  // namespace
@@ -163,7 +163,7 @@ void show_sliders(Desk& desk) {
     if (titled("guards")) show_sight(desk, group, (*seeing)->eyes());
   }
   if (!group.agents.empty() && titled("agents")) show_agents(desk, group);
-  if (const Figure* const figure = desk.chosen_figure()) show_chosen(desk, *figure);
+  if (const CrowdMember* const member = desk.chosen_member()) show_chosen(desk, *member);
 }
 
 std::optional<v1::Layer> layer_choice(v1::Layer current) {

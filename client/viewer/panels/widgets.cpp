@@ -36,7 +36,7 @@ void text(std::string_view words, Colour colour) {
   ImGui::PopStyleColor();
 }
 
-void hint(std::string_view words) { text(words, palette::kSlate); }
+void hint(std::string_view words) { text(words, draw::kSlate); }
 
 std::optional<std::size_t> choice(const char* label, std::span<const std::string> options,
                                   std::size_t current) {

@@ -7,11 +7,13 @@
 #include <string>
 #include <string_view>
 
-#include "client/viewer/sketch/looks.hpp"
+#include "client/draw/palette.hpp"
 #include "server/engine/geometry/box.hpp"
 
 /// Dear ImGui's widgets for our types. Text is shown as it is, never read as a format or an id.
 namespace skulk::viewer {
+
+using draw::Colour;
 
 [[nodiscard]] inline ImVec2 to_imgui(Vec2 point) {
   return {static_cast<float>(point.x), static_cast<float>(point.y)};
@@ -24,7 +26,7 @@ namespace skulk::viewer {
 void begin_panel(const char* name, const Box& room);
 
 [[nodiscard]] bool heading(const char* title);
-void text(std::string_view words, Colour colour = palette::kInk);
+void text(std::string_view words, Colour colour = draw::kInk);
 void hint(std::string_view words);
 
 /// The index of the option that has just been picked.

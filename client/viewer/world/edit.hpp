@@ -20,8 +20,8 @@ struct Selection {
 template <class Thing>
 using Tweak = std::function<void(Thing&)>;
 
-/// One deed of the user. It is made to the live environment and to the scenario alike, so that the
-/// scenario keeps the form in which it was written, and takes on nothing of the simulation.
+/// One action of the user. It is made to the live environment and to the scenario alike, so that
+/// the scenario keeps the form in which it was written, and takes on nothing of the simulation.
 struct Edit {
   /// If not 0: it makes a directly preceding edit of the same number needless.
   int gesture = 0;

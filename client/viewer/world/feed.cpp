@@ -147,7 +147,7 @@ void Feed::forget() {
 
 void Feed::obey(Edit edit) {
   const bool lasting = edit.lasting;
-  survey().recast();
+  survey().invalidate_members();
   source_.edit(std::move(edit), calls_);
   if (lasting) draft_.unsaved = source_.is_own();
 }

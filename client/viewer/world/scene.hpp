@@ -8,14 +8,21 @@
 #include <string>
 #include <vector>
 
-#include "client/viewer/sketch/cast.hpp"
-#include "client/viewer/sketch/sketch.hpp"
+#include "client/draw/crowd_snapshot.hpp"
+#include "client/draw/geometry.hpp"
+#include "client/viewer/render/mesh.hpp"
 #include "client/viewer/world/layers.hpp"
 #include "skulk/v1/mind.pb.h"
 #include "skulk/v1/scenario.pb.h"
 #include "skulk/v1/visibility.pb.h"
 
 namespace skulk::viewer {
+
+using draw::CrowdMember;
+using draw::heading_of;
+using draw::to_box;
+using draw::to_message;
+using draw::to_vec;
 
 /// What the user wants to see. None of it changes the environment, but for `pace`.
 struct Wishes {
@@ -47,18 +54,18 @@ struct Scene {
   v1::Revision revision;
   Shared<v1::Environment> level;             ///< Without bounds until it is open.
   Shared<std::vector<v1::Observer>> guards;  ///< The observers that no agent carries.
-  Shared<Cast> cast;
+  Shared<draw::CrowdSnapshot> crowd;
   Shared<v1::GetMindsResponse> minds;
   Shared<v1::Path> path, shortest;
   Shared<v1::PointVisibility> hovered;
-  std::array<std::shared_ptr<const Sketch>, kLayerCount> sketches;  ///< Null until first wanted.
-  std::vector<v1::Event> events;                                    ///< The latest few.
+  std::array<std::shared_ptr<const Mesh>, kLayerCount> meshes;  ///< Null until first wanted.
+  std::vector<v1::Event> events;                                ///< The latest few.
   std::map<std::string, double> timings;  ///< The seconds that each kind of call last took.
 
   bool complete = false;  ///< Every part is up to date.
   bool unsaved = false;
   std::string trouble;         ///< Why the world cannot be read just now.
-  std::string notice;          ///< What came of the user's last deed, if it is worth telling.
+  std::string notice;          ///< What came of the user's last action, if it is worth telling.
   int notices = 0;             ///< Counts them.
   std::exception_ptr failure;  ///< The world could not be opened at all.
 

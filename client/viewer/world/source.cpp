@@ -4,7 +4,6 @@
 
 #include "client/session/connect.hpp"
 #include "client/session/scenario_crowd.hpp"
-#include "client/viewer/sketch/shapes.hpp"
 
 namespace skulk::viewer {
 
@@ -37,20 +36,20 @@ bool Source::undo() { return document_ && document_->undo(); }
 
 v1::Scenario Source::scenario(const Scene& scene) const {
   if (document_) return document_->for_saving();
-  const v1::CrowdChanges& crowd = scene.cast->crowd();
+  const v1::CrowdChanges& crowd = scene.crowd->specs();
   v1::Scenario scenario;
   *scenario.mutable_environment() = *scene.level;
   scenario.mutable_observers()->Add(scene.guards->begin(), scene.guards->end());
   *scenario.mutable_fields() = crowd.set_fields();
   *scenario.mutable_trees() = crowd.set_trees();
   *scenario.mutable_teams() = crowd.set_teams();
-  const auto place = [](auto& member, const Figure& figure) {
-    member.clear_handle();
-    *member.mutable_position() = to_message(figure.position);
+  const auto place = [](auto& spec, const CrowdMember& member) {
+    spec.clear_handle();
+    *spec.mutable_position() = to_message(member.position);
   };
-  for (const Figure& figure : scene.cast->figures()) {
-    if (figure.agent != nullptr) place(*scenario.add_agents() = *figure.agent, figure);
-    if (figure.body != nullptr) place(*scenario.add_bodies() = *figure.body, figure);
+  for (const CrowdMember& member : scene.crowd->members()) {
+    if (member.agent != nullptr) place(*scenario.add_agents() = *member.agent, member);
+    if (member.body != nullptr) place(*scenario.add_bodies() = *member.body, member);
   }
   return scenario;
 }

@@ -3,24 +3,28 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
+#include "client/draw/crowd.hpp"
+#include "client/draw/field.hpp"
+#include "client/draw/level.hpp"
+#include "client/draw/paths.hpp"
+#include "client/draw/sight.hpp"
 #include "client/sdk/requests.hpp"
-#include "client/viewer/sketch/crowd.hpp"
-#include "client/viewer/sketch/level.hpp"
-#include "client/viewer/sketch/paths.hpp"
-#include "client/viewer/sketch/shapes.hpp"
-#include "client/viewer/sketch/sight.hpp"
 #include "client/viewer/world/choices.hpp"
 #include "client/viewer/world/edit.hpp"
 
 namespace skulk::viewer {
 namespace {
 
+using draw::DisplayList;
+
 /// No revision tells when another client changes an agent, so they are read again this often.
 constexpr std::chrono::seconds kMembersLast{1};
 constexpr std::size_t kEventsKept = 5;
 constexpr int kHidingSpots = 6;
+constexpr double kLeastMemberRadius = 4;  ///< Points.
 
 bool is_same(const google::protobuf::Message& a, const google::protobuf::Message& b) {
   return a.SerializeAsString() == b.SerializeAsString();
@@ -43,7 +47,7 @@ void Survey::step(double seconds) {
 
   if (reply.revision().epoch() != scene_.revision.epoch() ||
       !std::ranges::equal(reply.state().handles(), state_.handles())) {
-    recast();
+    invalidate_members();
   }
   if (!is_same(reply.state(), state_)) ++motions_;
   changed_ = changed_ || !is_same(reply.revision(), scene_.revision);
@@ -59,7 +63,7 @@ bool Survey::read_essentials(const Wishes& wishes) {
   refresh("level", level_stamp(), [&] { read_level(); });
   read_members();
   refresh("guards", fmt::format("{} {}", sight_stamp(), crowd_edits_), [&] { read_guards(); });
-  refresh("agents", crowd_stamp(), [&] { read_figures(); });
+  refresh("agents", crowd_stamp(), [&] { read_agents(); });
   read_paths(wishes);
   return std::exchange(changed_, false);
 }
@@ -103,10 +107,11 @@ void Survey::refresh_detail(const char* name, const std::string& stamp,
   if (part.stamp != stamp) scene_.complete = false;
 }
 
-void Survey::draw(ViewLayer layer, const std::function<void(Sketch&)>& draw) {
-  auto sketch = std::make_shared<Sketch>(middle_of(to_box(scene_.level->bounds())));
-  draw(*sketch);
-  scene_.sketches[layer] = std::move(sketch);
+void Survey::set_layer(ViewLayer layer, const std::function<void(DisplayList&)>& fill) {
+  DisplayList list;
+  fill(list);
+  scene_.meshes[layer] =
+      std::make_shared<Mesh>(list, draw::middle_of(to_box(scene_.level->bounds())));
 }
 
 std::string Survey::level_stamp() const {
@@ -129,16 +134,20 @@ void Survey::read_level() {
   request.set_include_environment(true);
   scene_.level = std::move(*environment_.get(request, options_).mutable_environment());
   const v1::Environment& level = *scene_.level;
-  for (int number = v1::OBSTACLE_KIND_WALL; number <= v1::ObstacleKind_MAX; ++number) {
-    const auto kind = static_cast<v1::ObstacleKind>(number);
-    draw(layer_of(kind), [&](Sketch& sketch) { draw_obstacles(sketch, level, kind); });
+  for (const v1::ObstacleKind kind : draw::kObstacleKinds) {
+    set_layer(layer_of(kind), [&](DisplayList& list) { draw_obstacles(list, level, kind); });
   }
-  draw(kZones, [&](Sketch& sketch) { draw_zones(sketch, level); });
-  draw(kDoors, [&](Sketch& sketch) { draw_doors_and_links(sketch, level); });
+  set_layer(kZones, [&](DisplayList& list) { draw_zones(list, level); });
+  set_layer(kDoors, [&](DisplayList& list) {
+    draw_doors(list, level);
+    draw_link_lines(list, level);
+    draw_link_ends(list, level);
+  });
 }
 
 void Survey::read_members() {
-  if (!state_.handles().empty() && Clock::now() > members_read_ + kMembersLast) recast();
+  if (!state_.handles().empty() && Clock::now() > members_read_ + kMembersLast)
+    invalidate_members();
   refresh("members", std::to_string(crowd_edits_), [&] {
     crowd_ = std::move(*environment_.get_crowd({}, options_).mutable_crowd());
     members_read_ = Clock::now();
@@ -147,14 +156,28 @@ void Survey::read_members() {
 
 void Survey::read_guards() {
   scene_.guards = guards_among(environment_.list_observers({}, options_), *crowd_);
-  draw(kGuards, [&](Sketch& sketch) { draw_guards(sketch, *scene_.guards); });
-  draw(kPatrols, [&](Sketch& sketch) { draw_patrols(sketch, *scene_.guards, *crowd_); });
+  set_layer(kGuards, [&](DisplayList& list) {
+    for (const v1::Observer& guard : *scene_.guards) {
+      draw_observer(list, guard.id(), to_vec(guard.position()));
+    }
+  });
+  set_layer(kPatrols, [&](DisplayList& list) {
+    for (const v1::Observer& guard : *scene_.guards) draw_patrol(list, guard.patrol());
+    for (const v1::Body& body : crowd_->set_bodies()) draw_patrol(list, body.patrol());
+    draw_routes(list, *crowd_);
+    draw_territories(list, *crowd_);
+  });
 }
 
-void Survey::read_figures() {
-  scene_.cast = Cast(crowd_.pointer(), state_, *scene_.cast);
+void Survey::read_agents() {
+  scene_.crowd = draw::CrowdSnapshot(crowd_.pointer(), state_, *scene_.crowd);
   scene_.minds = environment_.get_minds({}, options_);
-  draw(kAgents, [&](Sketch& sketch) { draw_crowd(sketch, *scene_.cast, *scene_.minds); });
+  set_layer(kAgents, [&](DisplayList& list) {
+    draw_bodies(list, *scene_.crowd, kLeastMemberRadius);
+    draw_agent_states(list, *scene_.crowd, *scene_.minds, kLeastMemberRadius);
+    draw_agents(list, *scene_.crowd, kLeastMemberRadius);
+    add_teams_to_legend(list, *scene_.crowd);
+  });
 }
 
 void Survey::read_paths(const Wishes& wishes) {
@@ -171,15 +194,18 @@ void Survey::read_paths(const Wishes& wishes) {
 
   refresh("path", query_stamp(query), [&] {
     scene_.path = plan();
-    draw(kPath, [&](Sketch& sketch) { draw_path(sketch, *scene_.path); });
-    draw(kCorridor, [&](Sketch& sketch) { draw_corridor(sketch, *scene_.path); });
+    set_layer(kPath, [&](DisplayList& list) {
+      draw_path(list, *scene_.path);
+      draw_sightings_and_waits(list, *scene_.path);
+    });
+    set_layer(kCorridor, [&](DisplayList& list) { draw_corridor(list, *scene_.path); });
   });
   if (!wishes.shown[kShortest]) return;
   query.set_stealth_weight(0);
   query.set_include_corridor(false);
   refresh("shortest path", query_stamp(query), [&] {
     scene_.shortest = plan();
-    draw(kShortest, [&](Sketch& sketch) { draw_shortest_path(sketch, *scene_.shortest); });
+    set_layer(kShortest, [&](DisplayList& list) { draw_shortest_path(list, *scene_.shortest); });
   });
 }
 
@@ -200,13 +226,18 @@ void Survey::read_sight(const Wishes& wishes, const v1::PathQuery& query) {
       request.set_stance(query.stance());
       if (wishes.foreseen) request.set_time(*wishes.foreseen);
       const auto cones = environment_.get_visibility_polygons(request, options_);
-      draw(kCones, [&](Sketch& sketch) { draw_cones(sketch, cones, request.has_time()); });
+      set_layer(kCones, [&](DisplayList& list) {
+        draw_cone_edges(list, cones);
+        if (request.has_time()) draw_future_cones(list, cones);
+      });
     });
   }
   if (wishes.shown[kVisibility]) {
     refresh_detail("visibility map", stamp, [&] {
       const sdk::VisibilityMap map = environment_.get_visibility_map(whole_map, options_);
-      draw(kVisibility, [&](Sketch& sketch) { draw_visibility(sketch, map); });
+      // A fixed scale, where that will do, keeps the colours still while guards move.
+      const float peak = std::max(1.0F, std::ceil(draw::peak_of(map)));
+      set_layer(kVisibility, [&](DisplayList& list) { draw_visibility(list, map, peak); });
     });
   }
 }
@@ -218,8 +249,8 @@ void Survey::read_graphs(const Wishes& wishes, v1::Layer layer) {
       v1::GetCorridorMapRequest request;
       request.set_layer(layer);
       const v1::GetCorridorMapResponse map = environment_.get_corridor_map(request, options_);
-      draw(kAxis, [&](Sketch& sketch) { draw_axis(sketch, map); });
-      draw(kNearest, [&](Sketch& sketch) { draw_nearest_points(sketch, map); });
+      set_layer(kAxis, [&](DisplayList& list) { draw_axis(list, map); });
+      set_layer(kNearest, [&](DisplayList& list) { draw_nearest_points(list, map); });
     });
   }
   if (wishes.shown[kGraph]) {
@@ -227,13 +258,13 @@ void Survey::read_graphs(const Wishes& wishes, v1::Layer layer) {
       v1::GetGraphRequest request;
       request.set_layer(layer);
       const v1::GetGraphResponse graph = environment_.get_graph(request, options_);
-      draw(kGraph, [&](Sketch& sketch) { draw_graph(sketch, graph); });
+      set_layer(kGraph, [&](DisplayList& list) { draw_graph(list, graph); });
     });
   }
 }
 
 void Survey::read_hiding_spots(const v1::PathQuery& query) {
-  scene_.sketches[kHiding] = nullptr;
+  scene_.meshes[kHiding] = nullptr;
   if (!query.has_start()) return;
   auto tactic = sdk::sight_of<v1::TacticalQuery>(query);
   *tactic.mutable_start() = query.start();
@@ -246,23 +277,23 @@ void Survey::read_hiding_spots(const v1::PathQuery& query) {
   tactic.set_max_options(kHidingSpots);
   tactic.mutable_hide();
   const v1::TacticalResult spots = environment_.run_tactic(std::move(tactic), options_);
-  draw(kHiding, [&](Sketch& sketch) { draw_hiding_spots(sketch, spots); });
+  set_layer(kHiding, [&](DisplayList& list) { draw_hiding_spots(list, spots); });
 }
 
 void Survey::read_maps(const Wishes& wishes) {
   if (wishes.shown[kField]) {
     refresh_detail("field", crowd_stamp() + wishes.field, [&] {
       const std::optional<std::string> id = one_among(field_ids(*crowd_), wishes.field);
-      draw(kField, [&](Sketch& sketch) {
-        if (id) draw_field(sketch, environment_.get_field(*id, options_));
+      set_layer(kField, [&](DisplayList& list) {
+        if (id) draw_field(list, environment_.get_field(*id, options_), *id);
       });
     });
   }
   if (wishes.shown[kProbability]) {
     refresh_detail("probability map", crowd_stamp() + wishes.team, [&] {
       const std::optional<std::string> id = one_among(mapping_teams(*crowd_), wishes.team);
-      draw(kProbability, [&](Sketch& sketch) {
-        if (id) draw_probability(sketch, environment_.get_probability_map(*id, options_));
+      set_layer(kProbability, [&](DisplayList& list) {
+        if (id) draw_probability(list, environment_.get_probability_map(*id, options_));
       });
     });
   }

@@ -23,7 +23,7 @@ class Survey {
   void step(double seconds);
 
   /// Says that the crowd's members have been changed.
-  void recast() { ++crowd_edits_; }
+  void invalidate_members() { ++crowd_edits_; }
 
   /// What the hand can touch, and the path. Each of these two is true if the scene has changed.
   bool read_essentials(const Wishes& wishes);
@@ -41,7 +41,7 @@ class Survey {
   void refresh(const char* name, const std::string& stamp, const std::function<void()>& read);
   void refresh_detail(const char* name, const std::string& stamp,
                       const std::function<void()>& read);
-  void draw(ViewLayer layer, const std::function<void(Sketch&)>& draw);
+  void set_layer(ViewLayer layer, const std::function<void(draw::DisplayList&)>& fill);
 
   [[nodiscard]] std::string level_stamp() const;
   [[nodiscard]] std::string sight_stamp() const;
@@ -51,7 +51,7 @@ class Survey {
   void read_level();
   void read_members();
   void read_guards();
-  void read_figures();
+  void read_agents();
   void read_paths(const Wishes& wishes);
   void read_sight(const Wishes& wishes, const v1::PathQuery& query);
   void read_graphs(const Wishes& wishes, v1::Layer layer);
