@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "client/picture/trails.hpp"
 #include "client/sdk/environment.hpp"
+#include "server/engine/geometry/vec2.hpp"
 #include "skulk/v1/scenario.pb.h"
 
 namespace skulk::cli {
@@ -29,7 +29,7 @@ class ExposureMeter {
   [[nodiscard]] bool follows_clock() const { return follows_clock_; }
 
   /// Call for each step. `places` starts with the agents' positions.
-  void add(std::span<const picture::Place> places);
+  void add(std::span<const Vec2> places);
 
   /// One for each agent.
   [[nodiscard]] std::vector<Walk> finish();
@@ -39,7 +39,7 @@ class ExposureMeter {
     Walk walk;
     std::string own_eyes;  ///< The id of the observer that the agent carries. Empty: none.
     std::size_t batch = 0;
-    picture::Place place;
+    Vec2 place;
     double spacing = 0;     ///< The distance between samples.
     double unsampled = 0;   ///< The distance walked since the last sample.
     double visibility = 0;  ///< At the last sample that has been answered.
