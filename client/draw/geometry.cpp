@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "server/engine/geometry/polyline.hpp"
+#include "server/engine/geometry/ring.hpp"
 
 namespace skulk::draw {
 namespace {
@@ -78,8 +79,9 @@ Polyline points_along(const Polyline& line) {
 }
 
 bool contains(std::span<const Ring> rings, Vec2 point) {
-  const std::vector<double> crossings = crossings_at(rings, point.y);
-  return (std::ranges::lower_bound(crossings, point.x) - crossings.begin()) % 2 == 1;
+  return std::ranges::count_if(rings, [&](const Ring& ring) { return encloses(ring, point); }) %
+             2 ==
+         1;
 }
 
 Polyline points_inside(std::span<const Ring> rings) {

@@ -46,8 +46,9 @@ void add_layer_flags(CLI::App& app, Options& options) {
         ->allow_extra_args(false)
         ->type_name("LAYERS");
   };
-  add("--show", fmt::format("With commas, any of: {}", fmt::join(names, " ")), true);
-  add("--hide", "The same, to leave out", false);
+  add("--show", fmt::format("Layers to show, with commas between: {}", fmt::join(names, " ")),
+      true);
+  add("--hide", "Layers to hide, named as for --show", false);
 }
 
 void add_window_flags(CLI::App& app, Options& options) {
@@ -59,14 +60,16 @@ void add_window_flags(CLI::App& app, Options& options) {
            app.add_option("--screenshot", options.screenshot, "Save one frame, and exit")
                ->type_name("FILE.png")
                ->check(not_empty()),
-           app.add_option_function<std::string>("--window", window, "Its size (default 1360x860)")
+           app.add_option_function<std::string>("--window", window,
+                                                "Window size (default 1360x860)")
                ->type_name("WxH"),
-           app.add_option_function<std::string>("--look-at", look_at, "The place in its middle")
+           app.add_option_function<std::string>("--look-at", look_at,
+                                                "The place at the centre of the window")
                ->type_name("X,Y"),
            app.add_option("--zoom", options.zoom, "Points for each world unit (default: to fit)")
                ->check(between(1e-9, 1e9)),
            app.add_option("--ui-scale", options.ui_scale,
-                          "Of text and marks (default: the desktop's)")
+                          "Scale of text and markers (default: the desktop's)")
                ->check(between(0.5, 4)),
            app.add_flag("--y-down", options.y_down, "Draw +y downwards, as tile maps do"),
        }) {

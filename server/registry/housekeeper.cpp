@@ -134,10 +134,11 @@ void Housekeeper::retire_idle() {
 }
 
 void Housekeeper::expire_stored() {
+  const std::vector<store::Head> heads = store_->expiring_heads();  // First, since it may throw.
   std::map<std::string, Clock::time_point> known = std::exchange(unused_since_, {});
   std::map<std::string, Clock::time_point> unloaded = std::exchange(unloaded_, {});
   const Clock::time_point now = Clock::now();
-  for (const store::Head& head : store_->expiring_heads()) {
+  for (const store::Head& head : heads) {
     const std::string& id = head.summary.id();
     if (environments_.find(id)) continue;
     const Clock::time_point first_seen = unloaded.try_emplace(id, now).first->second;
