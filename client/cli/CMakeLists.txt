@@ -6,6 +6,6 @@ add_executable(skulk
   analyze/attempt.cpp analyze/infiltration_setup.cpp analyze/command.cpp analyze/jobs.cpp
   analyze/rows.cpp
   analyze/survey.cpp
-  load/command.cpp load/match.cpp load/script.cpp load/load_stats.cpp)
+  load/command.cpp load/match.cpp load/neighbour.cpp load/script.cpp load/load_stats.cpp)
 target_compile_definitions(skulk PRIVATE SKULK_VERSION="${PROJECT_VERSION}")
 target_link_libraries(skulk PRIVATE skulk_options skulk::picture skulk::session)

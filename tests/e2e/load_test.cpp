@@ -49,6 +49,14 @@ class Load : public testing::Test {
   RestartableDaemon daemon{{"--max-batch", "40"}};
 };
 
+TEST_F(Load, PlaysBesideANoisyNeighbourAndDeletesItsClonesToo) {
+  const Outcome outcome = Process(command({"--seconds", "0.5", "--neighbour", "Queries"})).finish();
+
+  EXPECT_EQ(number_at(outcome.out, {"frames"}), 10) << outcome.err;
+  EXPECT_EQ(number_at(outcome.out, {"errors"}), 0);
+  EXPECT_THAT(environments().out, Not(testing::HasSubstr("room")));
+}
+
 TEST_F(Load, PlaysEveryFrameOfEveryMatchAndLeavesNothing) {
   const Outcome run = Process(command({"--seconds", "1", "--change-seconds", "0.25"})).finish();
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <CLI/CLI.hpp>
+#include <map>
 
 #include "client/cli/flags/common_flags.hpp"
 
@@ -23,6 +24,15 @@ inline void add_load_flags(CLI::App& app, Options& options) {
   add("--queries-per-frame", load.queries, 0, 1e4, "Path queries in each frame");
   add("--change-seconds", load.change_seconds, 0, 1e6,
       "Seconds between changes to a match's level; 0 for none");
+  using enum load::Neighbour;
+  const std::map<std::string, load::Neighbour> neighbours{
+      {"steps", kSteps}, {"queries", kQueries}, {"crowds", kCrowds}, {"replies", kReplies}};
+  app.add_option_function<std::string>(
+         "--neighbour",
+         [&load, neighbours](const std::string& name) { load.neighbour = neighbours.at(name); },
+         "Add a misbehaving client: steps, queries, crowds or replies")
+      ->transform(CLI::IsMember(neighbours, CLI::ignore_case).description(""))
+      ->type_name("KIND");
   add_seed_flag(app, load.seed, "Random seed (default 0)");
 }
 

@@ -9,6 +9,7 @@
 
 #include "client/cli/commands.hpp"
 #include "client/cli/load/match.hpp"
+#include "client/cli/load/neighbour.hpp"
 #include "client/cli/output.hpp"
 #include "client/cli/progress_line.hpp"
 #include "client/levels/import.hpp"
@@ -83,8 +84,10 @@ void run_load(const Options& options) {
   const load::LevelInfo level_info = in_file(
       options.input, [&] { return load::survey(source.environment(), scenario, options.load); });
 
+  const load::Run run{options.load, options.server, client, id, level_info, stats};
+  const load::NoisyNeighbour neighbour(run);
   GentleStop stop;
-  play_matches({options.load, options.server, client, id, level_info, stats}, stop.source());
+  play_matches(run, stop.source());
   stats.print(options.json);
   if (stats.errors() > 0)
     throw std::runtime_error("the run met " + counted(stats.errors(), "error"));

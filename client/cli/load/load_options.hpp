@@ -4,6 +4,15 @@
 
 namespace skulk::cli::load {
 
+/// A client that misbehaves beside the matches.
+enum class Neighbour {
+  kNone,
+  kSteps,    ///< Steps a large crowd from many threads, without waiting.
+  kQueries,  ///< Keeps many slow timed queries in flight.
+  kCrowds,   ///< Has the server step several slow crowds.
+  kReplies,  ///< Asks for huge replies.
+};
+
 struct Options {
   std::uint32_t matches = 8;
   double fps = 30;
@@ -12,6 +21,7 @@ struct Options {
   std::uint32_t queries = 2;  ///< In each frame.
   double change_seconds = 2;  ///< Between changes to a match's level. 0: none.
   std::uint64_t seed = 0;
+  Neighbour neighbour = Neighbour::kNone;
 };
 
 }  // namespace skulk::cli::load

@@ -10,14 +10,14 @@ namespace {
 using ActionKind = node::Action::Kind;
 
 /// The children of a node, and the field that holds them.
-struct Offspring {
+struct ChildNodes {
   std::string field;
   std::vector<const v1::Node*> nodes;
   bool listed = false;  ///< The field is a list.
 };
 
 template <typename Message>
-Offspring list_in(const Message& message, const std::string& kind) {
+ChildNodes list_in(const Message& message, const std::string& kind) {
   const Repeated<v1::Node>& children = message.children();
   const std::string field = kind + ".children";
   check_count(children.size(), limits::kChildren, field);
@@ -25,13 +25,13 @@ Offspring list_in(const Message& message, const std::string& kind) {
 }
 
 template <typename Message>
-Offspring child_in(const Message& message, const std::string& kind) {
+ChildNodes child_in(const Message& message, const std::string& kind) {
   const std::string field = kind + ".child";
   require(message.has_child(), field);
   return {field, {&message.child()}};
 }
 
-Offspring offspring_of(const v1::Node& message) {
+ChildNodes child_nodes_of(const v1::Node& message) {
   switch (message.kind_case()) {
     case v1::Node::kSequence:
       return list_in(message.sequence(), "sequence");
@@ -58,7 +58,7 @@ Offspring offspring_of(const v1::Node& message) {
   }
 }
 
-node::Action errand_of(ActionKind kind, const v1::Node::Pace& message) {
+node::Action action_of(ActionKind kind, const v1::Node::Pace& message) {
   node::Action errand{.kind = kind};
   if (message.has_pace()) errand.pace = message.pace();
   return errand;
@@ -119,19 +119,19 @@ node::Kind node_kind_of(const v1::Node& message) {
     case v1::Node::kWait:
       return node::Wait{message.wait()};
     case v1::Node::kHide:
-      return errand_of(ActionKind::kHide, message.hide());
+      return action_of(ActionKind::kHide, message.hide());
     case v1::Node::kFlee:
-      return errand_of(ActionKind::kFlee, message.flee());
+      return action_of(ActionKind::kFlee, message.flee());
     case v1::Node::kPatrol:
-      return errand_of(ActionKind::kPatrol, message.patrol());
+      return action_of(ActionKind::kPatrol, message.patrol());
     case v1::Node::kWander:
-      return errand_of(ActionKind::kWander, message.wander());
+      return action_of(ActionKind::kWander, message.wander());
     case v1::Node::kInvestigate:
-      return errand_of(ActionKind::kInvestigate, message.investigate());
+      return action_of(ActionKind::kInvestigate, message.investigate());
     case v1::Node::kChase:
-      return errand_of(ActionKind::kChase, message.chase());
+      return action_of(ActionKind::kChase, message.chase());
     case v1::Node::kSearch:
-      return errand_of(ActionKind::kSearch, message.search());
+      return action_of(ActionKind::kSearch, message.search());
     case v1::Node::kSignal:
       return node::Signal{message.signal()};
     case v1::Node::KIND_NOT_SET:
@@ -149,13 +149,13 @@ NodeSpec node_of(const v1::Node& message, std::size_t& count) {
     if (!spec.name.empty()) fault.reason += fmt::format(" (node '{:.128}')", spec.name);
     return fault;
   };
-  const Offspring offspring = restated(with_name, [&] {
+  const ChildNodes child_nodes = restated(with_name, [&] {
     spec.kind = node_kind_of(message);
-    return offspring_of(message);
+    return child_nodes_of(message);
   });
-  for (int i = 0; i < std::ssize(offspring.nodes); ++i) {
-    within({offspring.field, offspring.listed ? i : -1},
-           [&] { spec.children.push_back(node_of(*offspring.nodes[i], count)); });
+  for (int i = 0; i < std::ssize(child_nodes.nodes); ++i) {
+    within({child_nodes.field, child_nodes.listed ? i : -1},
+           [&] { spec.children.push_back(node_of(*child_nodes.nodes[i], count)); });
   }
   return spec;
 }
