@@ -1,5 +1,10 @@
 #include "server/registry/pacer.hpp"
 
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <algorithm>
+
 namespace skulk::service {
 
 Pacer::~Pacer() {
@@ -16,27 +21,34 @@ void Pacer::repeat(Clock::duration period, Work work) {
 }
 
 void Pacer::add_thread_if_none_is_idle() {
-  if (stopping_ || threads_.size() > quick_starts_.size() + running_slow_) return;
-  threads_.emplace_back([this] { keep_working(); });
+  if (stopping_ || idle_threads_ > 0) return;
+  threads_.remove_if([](const std::future<void>& thread) {
+    return thread.wait_for(Clock::duration()) == std::future_status::ready;
+  });
+  threads_.push_back(std::async(std::launch::async, [this] { keep_working(); }));
+  ++idle_threads_;
+}
+
+void Pacer::mark_slow(Run& run) {
+  constexpr int kNiceness = 10;  // About a tenth of a normal thread's share.
+  run.slow = true;
+  setpriority(PRIO_PROCESS, run.thread, kNiceness);
 }
 
 void Pacer::keep_working() {
   while (true) {
-    std::unique_lock lookout(lookout_);
+    std::unique_lock watcher(clock_watcher_);
     std::unique_lock lock(mutex_);
     Schedule* const schedule = next_due(lock);
     if (schedule == nullptr) return;
     Schedule::node_type beat = schedule->extract(schedule->begin());
     const Clock::time_point start = Clock::now();
-    const bool was_slow = schedule == &slow_;
-    if (was_slow) {
-      ++running_slow_;
-    } else {
-      quick_starts_.insert(start);
-    }
-    add_thread_if_none_is_idle();
+    const auto run = runs_.insert(runs_.end(), {start, gettid()});
+    --idle_threads_;
+    add_thread_if_none_is_idle();  // First, since a thread inherits its maker's priority.
+    if (schedule == &slow_) mark_slow(*run);
     lock.unlock();
-    lookout.unlock();
+    watcher.unlock();
 
     const Job& job = beat.mapped();
     const auto dropped = (start - beat.key()) / job.period;
@@ -44,29 +56,34 @@ void Pacer::keep_working() {
     if (!job.work(dropped)) beat = {};
 
     lock.lock();
-    if (was_slow) {
-      --running_slow_;
-    } else {
-      quick_starts_.erase(quick_starts_.find(start));
-    }
+    const bool lowered = run->slow;
+    runs_.erase(run);
     (Clock::now() - start > kSlowRun ? slow_ : quick_).insert(std::move(beat));
     changed_.notify_one();
+    if (lowered) return;
+    ++idle_threads_;
   }
 }
 
 Pacer::Schedule* Pacer::next_due(std::unique_lock<std::mutex>& lock) {
   while (!stopping_) {
     const Clock::time_point now = Clock::now();
-    Clock::time_point quick_at = quick_.empty() ? Clock::time_point::max() : quick_.begin()->first;
-    if (quick_starts_.size() >= most_quick_) {
-      quick_at = std::max(quick_at, *std::prev(quick_starts_.end(), most_quick_) + kSlowRun);
+    Clock::time_point wake = now + std::chrono::hours(1);
+    std::size_t quick_runs = 0;
+    for (Run& run : runs_) {
+      if (!run.slow && run.start + kSlowRun <= now) mark_slow(run);
+      if (run.slow) continue;
+      ++quick_runs;
+      wake = std::min(wake, run.start + kSlowRun);
     }
-    const bool slow_may_run = !slow_.empty() && running_slow_ < most_slow_;
-    const Clock::time_point slow_at =
-        slow_may_run ? slow_.begin()->first : Clock::time_point::max();
-    if (slow_at <= now) return &slow_;
-    if (quick_at <= now) return &quick_;
-    changed_.wait_until(lock, std::min({quick_at, slow_at, now + std::chrono::hours(1)}));
+    for (Schedule* schedule : {&slow_, &quick_}) {
+      const bool has_room =
+          schedule == &slow_ ? runs_.size() - quick_runs < most_slow_ : quick_runs < most_quick_;
+      if (!has_room || schedule->empty()) continue;
+      if (schedule->begin()->first <= now) return schedule;
+      wake = std::min(wake, schedule->begin()->first);
+    }
+    changed_.wait_until(lock, wake);
   }
   return nullptr;
 }

@@ -1,21 +1,22 @@
 #pragma once
 
+#include <sys/types.h>
+
 #include <chrono>
 #include <condition_variable>
 #include <functional>
+#include <future>
+#include <list>
 #include <map>
 #include <mutex>
-#include <set>
-#include <thread>
-#include <vector>
 
 namespace skulk::service {
 
 /// Repeats any number of jobs, each at its own rate, on a few threads. A job never runs beside
 /// itself. A job that falls behind runs once as soon as it can, and drops its other missed beats.
 ///
-/// Slow jobs hold up no quick one: they have their own limit, and a run that turns out to be slow
-/// stops counting against the limit of the quick jobs. Thread-safe.
+/// Slow jobs hold up neither quick jobs nor the rest of the process. They have their own limit, and
+/// run at a low priority. A quick job's run counts as slow once it has taken long. Thread-safe.
 class Pacer {
  public:
   using Clock = std::chrono::steady_clock;
@@ -41,22 +42,30 @@ class Pacer {
     Work work;
   };
   using Schedule = std::multimap<Clock::time_point, Job>;
+  struct Run {
+    Clock::time_point start;
+    pid_t thread = 0;
+    bool slow = false;
+  };
 
+  /// Returns when it is time to stop, or after a slow run, since a thread cannot raise its
+  /// priority.
   void keep_working();
   /// Waits until a job may run, and returns its schedule. Null when it is time to stop.
   [[nodiscard]] Schedule* next_due(std::unique_lock<std::mutex>& lock);
   /// Keeps one thread free to watch the clock.
   void add_thread_if_none_is_idle();
+  static void mark_slow(Run& run);
 
   const std::size_t most_quick_, most_slow_;
-  std::mutex lookout_;  ///< Held by the one idle thread that watches the clock.
+  std::mutex clock_watcher_;  ///< Held by the one idle thread that watches the clock.
   std::mutex mutex_;
   std::condition_variable changed_;
-  Schedule quick_, slow_;                          ///< The jobs that are not running.
-  std::multiset<Clock::time_point> quick_starts_;  ///< When each running quick job began.
-  std::size_t running_slow_ = 0;
+  Schedule quick_, slow_;  ///< The jobs that are not running.
+  std::list<Run> runs_;    ///< In order of start.
+  std::size_t idle_threads_ = 0;
   bool stopping_ = false;
-  std::vector<std::jthread> threads_;
+  std::list<std::future<void>> threads_;
 };
 
 }  // namespace skulk::service

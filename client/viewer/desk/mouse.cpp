@@ -82,12 +82,13 @@ Mouse::Drag Mouse::use_tool(const Input& input, Vec2 place) {
       });
     }
     case Tool::kBlock:
-      return {.drop =
-                  [=, this](Vec2 corner) {
-                    desk_.edit(add_obstacle(desk_.new_ids("obstacle", 1).front(),
-                                            ring_of(box_between(place, corner)), desk_.new_kind));
-                  },
-              .boxed = true};
+      return {
+          .drop =
+              [=, this](Vec2 corner) {
+                desk_.edit(add_obstacle(desk_.new_ids("obstacle", 1).front(),
+                                        draw::ring_of(box_between(place, corner)), desk_.new_kind));
+              },
+          .boxed = true};
     case Tool::kOutline:
       add_corner(place);
       return {};
@@ -236,7 +237,7 @@ bool Mouse::drop_outline() { return !std::exchange(outline_, {}).empty(); }
 
 Ring Mouse::preview() const {
   const Vec2 place = desk_.camera.to_world(cursor_);
-  if (drag_ && drag_->boxed && moved_) return ring_of(box_between(pressed_place_, place));
+  if (drag_ && drag_->boxed && moved_) return draw::ring_of(box_between(pressed_place_, place));
   Ring ring = outline_;
   if (!ring.empty() && desk_.tool == Tool::kOutline) ring.push_back(place);
   return ring;
