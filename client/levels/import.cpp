@@ -101,7 +101,7 @@ v1::Scenario import_level(const std::filesystem::path& file, const ImportOptions
 
   if (format.name != "scenario") scenario.mutable_environment()->set_id(id_from(file.stem()));
   if (!options.scen.empty()) replace_queries(scenario, format, options, file);
-  if (options.scale != 1) levels::scale_scenario(scenario, options.scale);
+  if (options.scale != 1) in_file(file, [&] { levels::scale_scenario(scenario, options.scale); });
   if (options.simplify > 0) {
     on_shapes_of(file, [&] { levels::simplify_obstacles(scenario, options.simplify); });
   }

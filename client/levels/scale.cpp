@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "client/levels/bad_input.hpp"
 #include "skulk/v1/unit.pb.h"
 
 namespace skulk::levels {
@@ -33,12 +34,21 @@ class Scaler {
     for (const v1::Zone& zone : level.zones()) {
       zone_tags_.insert(zone.tags().begin(), zone.tags().end());
     }
+    for (const v1::Door& door : level.doors())
+      other_tags_.insert(door.tags().begin(), door.tags().end());
+    for (const v1::Link& link : level.links())
+      other_tags_.insert(link.tags().begin(), link.tags().end());
   }
 
   void scale(Message& message) const {
     // A zone's price has no unit.
     const auto* price = dynamic_cast<const v1::TagPrice*>(&message);
-    if (price != nullptr && zone_tags_.contains(price->tag())) return;
+    if (price != nullptr && zone_tags_.contains(price->tag())) {
+      if (price->extra() == 0 || !other_tags_.contains(price->tag())) return;
+      throw BadInput("cannot scale the `extra` price of the tag '" + price->tag() +
+                     "', which is a length for its doors and links but not for its zones; "
+                     "give the zones another tag");
+    }
 
     std::vector<const FieldDescriptor*> given;
     message.GetReflection()->ListFields(message, &given);
@@ -63,7 +73,7 @@ class Scaler {
   }
 
   double factor_;
-  std::set<std::string> zone_tags_;
+  std::set<std::string> zone_tags_, other_tags_;
 };
 
 }  // namespace

@@ -29,6 +29,9 @@ sdk::LoadedEnvironment load_saved_world(const sdk::Client& client, SavedWorld sa
   try {
     return client.load_environment(std::move(request));
   } catch (const sdk::Error& error) {
+    if (error.code() == grpc::ALREADY_EXISTS && error.field() == "environment_id") {
+      throw BadInput(saved.file, error.reason() + "; choose another with --id");
+    }
     if (error.field() != "data") throw;
     throw BadInput(saved.file, error.reason());
   }

@@ -30,7 +30,7 @@ void plan_item(const Snapshot& snapshot, const v1::PathQuery& message, Place pla
 }
 
 double Batch::seconds_left() const {
-  if (budget_.max_seconds == kInfinity) return kInfinity;
+  if (budget_.max_seconds > limits::kTime) return kInfinity;
   const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - start_;
   return std::max(budget_.max_seconds - spent.count(), kInstant);
 }

@@ -55,7 +55,7 @@ LoadedPtr Registry::create(const v1::CreateEnvironmentRequest& request,
     return builder_.build(request.environment().id(), request.environment(), request.observers(),
                           first, cancelled);
   };
-  return add(request.environment().id(),
+  return add(request.environment().id(), "id",
              identity_of(request.retention(), v1::DURABILITY_DURABLE, request.request_id()), make,
              cancelled);
 }
@@ -80,7 +80,7 @@ LoadedPtr Registry::clone(const v1::CloneEnvironmentRequest& request,
     const LiveCrowd::Lock lock = in_use(source)->crowd().lock(cancelled);
     return builder_.clone(id, source->world(), {});
   };
-  return add(id, std::move(identity), make, cancelled);
+  return add(id, "environment_id", std::move(identity), make, cancelled);
 }
 
 LoadedPtr Registry::load_saved(const v1::LoadEnvironmentRequest& request,
@@ -105,8 +105,9 @@ LoadedPtr Registry::load_saved(const v1::LoadEnvironmentRequest& request,
       throw InvalidInput("data", error.what());
     }
   };
-  return add(id, identity_of(request.retention(), v1::DURABILITY_DURABLE, request.request_id()),
-             make, cancelled, std::move(checkpoint));
+  return add(id, "environment_id",
+             identity_of(request.retention(), v1::DURABILITY_DURABLE, request.request_id()), make,
+             cancelled, std::move(checkpoint));
 }
 
 void Registry::finish_write(LoadedEnvironment& loaded, const CancelCheck& cancelled,
@@ -195,10 +196,12 @@ std::size_t Registry::agent_count() const {
   return count;
 }
 
-LoadedPtr Registry::add(const std::string& id, LoadedEnvironment::Identity identity,
-                        const Make& make, const CancelCheck& cancelled,
-                        std::optional<store::Checkpoint> origin) {
-  const auto taken = [&] { return AlreadyExists("id", fmt::format("'{}' already exists", id)); };
+LoadedPtr Registry::add(const std::string& id, std::string_view id_field,
+                        LoadedEnvironment::Identity identity, const Make& make,
+                        const CancelCheck& cancelled, std::optional<store::Checkpoint> origin) {
+  const auto taken = [&] {
+    return AlreadyExists(id_field, fmt::format("'{}' already exists", id));
+  };
   LoadedEnvironments::Hold hold(environments_, id, cancelled);
   LoadedPtr loaded = hold.loaded();
   if (const auto head = loaded ? std::nullopt : head_of(id); head && !head->lost()) {

@@ -61,7 +61,8 @@ class Registry {
  private:
   using Make = std::function<std::unique_ptr<World>()>;
 
-  LoadedPtr add(const std::string& id, LoadedEnvironment::Identity identity, const Make& make,
+  LoadedPtr add(const std::string& id, std::string_view id_field,
+                LoadedEnvironment::Identity identity, const Make& make,
                 const CancelCheck& cancelled, std::optional<store::Checkpoint> origin = {});
   /// Counts one more checkpointed environment. Throws LimitExceeded.
   void admit_checkpointed();

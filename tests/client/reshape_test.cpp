@@ -77,6 +77,13 @@ TEST_F(Scale, LeavesOnlyWhatHasNoLength) {
   EXPECT_EQ(unscaled(scenario), expected) << "a zone's price has no unit";
 }
 
+TEST_F(Scale, RefusesAPriceThatIsALengthForADoorButNotForAZone) {
+  EXPECT_THAT(
+      refusal(R"({"environment": {"doors": [{"tags": ["main"]}], "zones": [{"tags": ["main"]}]},
+                          "queries": [{"filter": {"prices": [{"tag": "main", "extra": 10}]}}]})"),
+      testing::HasSubstr("cannot scale the `extra` price of the tag 'main'"));
+}
+
 TEST_F(Scale, TellsAMarginOfLengthFromOneOfCost) {
   const v1::Scenario scenario = read(R"({"environment": {}, "tactics": [{"hide": {"margin": 1}}],
                                          "queries": [{"previous": {"margin": 1}}]})");

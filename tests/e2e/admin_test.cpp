@@ -56,7 +56,8 @@ TEST_F(Admin, SavesAnEnvironmentAndLoadsItUnderAnotherId) {
   ASSERT_THAT(daemon.skulk({"env", "clock", "room", "--set", "7"}), prints("7.00"));
   EXPECT_THAT(daemon.skulk({"env", "save", "room", file}), prints("saved room at 7.00 s"));
 
-  EXPECT_THAT(daemon.skulk({"env", "load", file}), fails(2, "'room' already exists"));
+  EXPECT_THAT(daemon.skulk({"env", "load", file}),
+              fails(2, "'room' already exists; choose another with --id"));
   EXPECT_THAT(daemon.skulk({"env", "load", room}), fails(2, "is not a saved Skulk world"));
   EXPECT_THAT(daemon.skulk({"env", "load", file, "--id", "copy"}), prints("durable"));
   daemon.crash_and_start();

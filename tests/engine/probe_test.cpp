@@ -145,6 +145,18 @@ TEST(Probes, ARandomPointIsFoundInASmallRoomOfAHugeLevel) {
   EXPECT_LT(distance(point, from), 0.6);
 }
 
+TEST(Probes, ACheckedPathWithTooManySightingsIsRefused) {
+  std::vector<Observer> cameras(100, {.position = {1, 5}, .fov_degrees = 10});
+  for (std::size_t i = 0; i < cameras.size(); ++i) cameras[i].id = std::to_string(i);
+  ask::CheckPath zigzag;
+  for (int i = 0; i < 2100; ++i) zigzag.points.push_back({5, i % 2 == 0 ? 2.0 : 8.0});
+  const SnapshotPtr snapshot = snapshot_of(room(), cameras);
+
+  EXPECT_THROW(static_cast<void>(snapshot->probe({zigzag})), LimitExceeded);
+  zigzag.points.resize(11);
+  EXPECT_EQ(answer_of<PathCheckAnswer>(snapshot, {zigzag}).path.sightings.size(), 1000U);
+}
+
 TEST(Probes, ACheckedPathHasItsPresentCostAndItsFirstBlock) {
   const ask::CheckPath path{{{1, 5}, {3, 5}, {7, 5}, {9, 5}}, {{"vent", 1}}};
   const LevelSpec level = room({block(4, 0, 6, 10)});

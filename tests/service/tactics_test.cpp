@@ -48,7 +48,7 @@ TEST_F(Tactics, StopAtTheirOwnTimeLimitOrAtThatOfTheirFrame) {
   const v1::TickResponse late = frames.exchange(questions + "budget {max_seconds: 1e-9}");
   EXPECT_EQ(late.probe_results(0).error_field(), "budget.max_seconds");
   EXPECT_EQ(late.tactical_results(0).status(), v1::TACTICAL_STATUS_OUT_OF_BUDGET);
-  const v1::TickResponse in_time = frames.exchange(questions + "budget {max_seconds: 600}");
+  const v1::TickResponse in_time = frames.exchange(questions + "budget {max_seconds: 1e13}");
   EXPECT_TRUE(in_time.probe_results(0).has_clearance());
   EXPECT_EQ(in_time.tactical_results(0).status(), v1::TACTICAL_STATUS_FOUND);
 }

@@ -45,7 +45,8 @@ Flags add_outlook_flags(MessageFlags<Agent>& agent) {
                          {{"standing", v1::STANCE_STANDING}, {"crouched", v1::STANCE_CROUCHED}}),
       agent.each("--hide-from", "Team to hide from (default all)", team)->type_name("TEAM"),
       agent.each("--hide-from-id", "Observer to hide from", id)->type_name("ID"),
-      agent.number("--sight-radius", "Radius of the disc that can be seen (default: the agent's)",
+      agent.number("--sight-radius",
+                   "Radius of the disc that can be seen (default: the body's, or 0 without one)",
                    &Agent::set_sight_radius)};
 }
 

@@ -10,7 +10,8 @@ constexpr std::size_t kLegsPerBox = 8;
 /// Calls `visit(view, leg, interval)` for each interval that is seen, until it returns false.
 /// A leg is named by its first point. One view's intervals come together and in order.
 template <typename Visit>
-bool visit_seen(const QueryContext& context, std::span<const Vec2> line, const Visit& visit) {
+bool visit_seen(const QueryContext& context, std::span<const Vec2> line, const Visit& visit,
+                const CancelCheck& cancelled = {}) {
   thread_local std::vector<Box> boxes;
   thread_local std::vector<Interval> seen;
   boxes.clear();
@@ -21,6 +22,7 @@ bool visit_seen(const QueryContext& context, std::span<const Vec2> line, const V
   const Box whole = Box::around(line).grown(context.disc.radius);
   for (const auto& view : context.visibility_field.views()) {
     if (!view->box().meets(whole) || view->observer().intensity == 0) continue;
+    throw_if_cancelled(cancelled);
     const BodyView body(*view, context.disc);
     for (std::size_t group = 0; group < boxes.size(); ++group) {
       if (!view->box().meets(boxes[group])) continue;
@@ -52,7 +54,7 @@ void cut_at_zones(const Overlay& overlay, std::span<const Vec2> line, Polyline& 
 
 /// `offset` is the distance along the path at which the line begins.
 void add_sightings(const QueryContext& context, std::span<const Vec2> line, double offset,
-                   std::vector<Sighting>& sightings) {
+                   const CancelCheck& cancelled, std::vector<Sighting>& sightings) {
   Polyline cut;
   std::vector<double> factors;
   if (!context.nav.overlay().zones().empty()) {
@@ -65,7 +67,7 @@ void add_sightings(const QueryContext& context, std::span<const Vec2> line, doub
     marks.push_back(marks.back() + distance(line[i - 1], line[i]));
   }
   const View* last_view = nullptr;
-  visit_seen(context, line, [&](const View& view, std::size_t leg, Interval interval) {
+  const auto add = [&](const View& view, std::size_t leg, Interval interval) {
     const double factor = factors.empty() ? 1 : factors[leg];
     if (factor == 0 || marks[leg] == marks[leg + 1]) return true;
     const double from = std::lerp(marks[leg], marks[leg + 1], interval.from);
@@ -77,13 +79,15 @@ void add_sightings(const QueryContext& context, std::span<const Vec2> line, doub
     sightings.back().exposure +=
         factor * BodyView(view, context.disc).exposure({line[leg], line[leg + 1]}, interval);
     return true;
-  });
+  };
+  visit_seen(context, line, add, cancelled);
 }
 
 /// Adds a walked line to a path's figures.
-void add_walk(const QueryContext& context, std::span<const Vec2> line, Path& path) {
+void add_walk(const QueryContext& context, std::span<const Vec2> line, const CancelCheck& cancelled,
+              Path& path) {
   const Overlay& overlay = context.nav.overlay();
-  add_sightings(context, line, path.length, path.sightings);
+  add_sightings(context, line, path.length, cancelled, path.sightings);
   Overlay::Lines near;
   for (std::size_t i = 1; i < line.size(); ++i) {
     const Segment leg{line[i - 1], line[i]};
@@ -101,16 +105,17 @@ void add_walk(const QueryContext& context, std::span<const Vec2> line, Path& pat
 
 }  // namespace
 
-void measure(const QueryContext& context, double stealth_weight, Path& path) {
+void measure(const QueryContext& context, double stealth_weight, Path& path,
+             const CancelCheck& cancelled) {
   const std::span<const Vec2> points = path.points;
   std::size_t first = 0;
   for (const LinkUse& use : path.links) {
-    add_walk(context, points.subspan(first, use.point_index + 1 - first), path);
+    add_walk(context, points.subspan(first, use.point_index + 1 - first), cancelled, path);
     first = use.point_index + 1;
     path.length += distance(points[use.point_index], points[first]);
     path.cost += context.nav.link_price(*context.nav.overlay().link(use.link_id));
   }
-  add_walk(context, points.subspan(first), path);
+  add_walk(context, points.subspan(first), cancelled, path);
   std::ranges::stable_sort(path.sightings, {}, &Sighting::from_distance);
   std::ranges::stable_sort(path.doors, {}, &DoorUse::distance);
   for (const Sighting& sighting : path.sightings) path.exposure += sighting.exposure;
