@@ -343,8 +343,11 @@ store::LeasePtr Registry::lease() const {
 }
 
 void Registry::refuse_absent(const std::string& id, std::uint64_t epoch) {
+  const std::optional<store::Head> head = head_of(id);
+  // After an outage the epoch may go on at another replica, even if the store has lost the row.
+  if (shared() && (!head || head->owned)) store_->lease()->check_takeover();
   // A shared store remembers a lost ephemeral environment. A lone server cannot know of one.
-  if (!head_of(id) && (shared() || !builder_.predates(epoch))) throw unknown(id);
+  if (!head && (shared() || !builder_.predates(epoch))) throw unknown(id);
   throw StaleEpoch(
       "epoch",
       fmt::format("{} of '{:.80}' has ended; open it anew and send its state again", epoch, id));

@@ -46,8 +46,8 @@ class Database {
   bool changes(const char* sql, std::initializer_list<Argument> arguments) {
     return !run(sql, arguments).empty();
   }
-  /// False once the connection is lost.
-  [[nodiscard]] virtual bool connected() const = 0;
+  /// False once the connection is lost, or has turned out to be read-only.
+  [[nodiscard]] virtual bool usable() const = 0;
 
   /// Commits what `work` does, or rolls it back if anything throws. A commit that throws may still
   /// have happened.

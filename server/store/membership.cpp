@@ -1,6 +1,7 @@
 #include "server/store/membership.hpp"
 
 #include <random>
+#include <utility>
 
 #include "server/engine/core/error.hpp"
 
@@ -10,6 +11,10 @@ namespace {
 constexpr int kBeatsPerTerm = 10;
 /// In terms. Allows for clocks that run at different rates.
 constexpr double kGrace = 1.05;
+/// In terms. Less than one, so that if any replica's lease lapses, all replicas see the outage.
+constexpr double kShortestOutage = 0.75;
+/// Covers another replica's attempt to connect, of up to 2 s, and then the proxy's checks of it.
+constexpr std::chrono::seconds kRecoveryTime{4};
 
 }  // namespace
 
@@ -50,6 +55,7 @@ void Membership::join() {
   lease->replica = std::uniform_int_distribution<std::int64_t>(1)(random);
   lease->until = Clock::now() + term_;
   database_.run("INSERT INTO skulk_replicas VALUES ($1, 0)", {lease->replica});
+  last_answer_ = Clock::now();
   spdlog::info("joined the store as replica {}", lease->replica);
   const std::scoped_lock lock(mutex_);
   lease_ = std::move(lease);
@@ -62,6 +68,7 @@ void Membership::renew() {
     alive = database.changes("UPDATE skulk_replicas SET beat = beat + 1 WHERE id = $1 RETURNING id",
                              {lease_->replica});
   });
+  note_answer();  // First, so that no call sees the lease hold again before it is recovering.
   lease_->until = alive ? sent + term_ : Clock::time_point::min();
   if (alive) return;
   spdlog::warn("replica {} was taken for dead, and has lost its environments", lease_->replica);
@@ -71,6 +78,7 @@ void Membership::renew() {
 void Membership::remove_dead_replicas() {
   const Rows rows =
       database_.run("SELECT id, beat FROM skulk_replicas WHERE id <> $1", {lease_->replica});
+  note_answer();
   const Clock::time_point now = Clock::now();
   std::map<std::int64_t, Sighting> seen;
   for (const Row& row : rows) {
@@ -78,7 +86,7 @@ void Membership::remove_dead_replicas() {
     const auto known = others_.find(replica);
     const bool stands = known != others_.end() && known->second.beat == row[1].number;
     const Sighting& sighting = seen[replica] = {row[1].number, stands ? known->second.since : now};
-    if (now - sighting.since <= term_ * kGrace) continue;
+    if (now - sighting.since <= term_ * kGrace || lease_->recovering()) continue;
     // Never wait for a row that a frozen replica has locked, or this replica's lease would lapse.
     const Rows buried = database_.run(R"(
       DELETE FROM skulk_replicas WHERE id IN (
@@ -88,6 +96,13 @@ void Membership::remove_dead_replicas() {
     if (!buried.empty()) spdlog::warn("replica {} is silent; its environments are free", replica);
   }
   others_ = std::move(seen);
+}
+
+void Membership::note_answer() {
+  const Clock::time_point now = Clock::now();
+  if (now - std::exchange(last_answer_, now) < term_ * kShortestOutage) return;
+  lease_->recovering_until = now + kRecoveryTime;
+  others_.clear();  // A store that hangs gives no error, and takes no heartbeats either.
 }
 
 }  // namespace skulk::store

@@ -16,6 +16,9 @@ namespace skulk::store {
 /// sending the last heartbeat. A replica that sees another's counter unchanged for more than a term
 /// deletes that row, which frees the silent replica's environments. Each replica measures with its
 /// own monotonic clock, so system clocks need not agree, and may be set.
+///
+/// Silence during an outage of the store does not count, and the lease is `recovering` for a few
+/// seconds after one.
 class Membership {
  public:
   /// Throws Unavailable.
@@ -40,12 +43,15 @@ class Membership {
   void join();
   void renew();
   void remove_dead_replicas();
+  /// Call after each answer of the store. A long gap between two answers is an outage.
+  void note_answer();
 
   Pool database_;
   Clock::duration term_;
   mutable std::mutex mutex_;  ///< Guards the pointer, which only the heartbeat thread changes.
   std::shared_ptr<Lease> lease_;
   std::map<std::int64_t, Sighting> others_;
+  Clock::time_point last_answer_;
   std::optional<PeriodicTask> heartbeat_;
 };
 

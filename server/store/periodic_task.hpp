@@ -10,9 +10,11 @@
 #include <thread>
 #include <utility>
 
+#include "server/store/failure_log.hpp"
+
 namespace skulk::store {
 
-/// Runs background work. Logs when the work starts to fail and when it recovers, not each time.
+/// Runs background work. Logs each new kind of failure, and the recovery.
 class Attempts {
  public:
   /// `what` completes the sentence "cannot ...".
@@ -22,15 +24,15 @@ class Attempts {
   void make(const Work& work) {
     try {
       work();
-      if (std::exchange(failing_, false)) spdlog::info("can {} again", what_);
+      if (failures_.clear()) spdlog::info("can {} again", what_);
     } catch (const std::exception& error) {
-      if (!std::exchange(failing_, true)) spdlog::error("cannot {}: {:?}", what_, error.what());
+      if (failures_.add(error.what())) spdlog::error("cannot {}: {:?}", what_, error.what());
     }
   }
 
  private:
   std::string what_;
-  bool failing_ = false;
+  FailureLog failures_;
 };
 
 /// Runs `work` after each `pause` on its own thread, until the task is destroyed.

@@ -24,7 +24,7 @@ void Pool::lend(const std::function<void(Database&)>& work) {
 
   const absl::Cleanup give_back = [&] {
     const std::scoped_lock returning(mutex_);
-    if (database && database->connected()) {
+    if (database && database->usable()) {
       idle_.push_back(std::move(database));
     } else {
       idle_.clear();  // If one connection was lost, the idle ones most likely were too.

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstring>
+#include <sstream>
 
 #include "server/engine/core/error.hpp"
 #include "server/store/schema.hpp"
@@ -15,8 +16,21 @@ constexpr Oid kByteaType = 17;
 constexpr Oid kBigintType = 20;
 constexpr Oid kTextType = 25;
 constexpr int kBinary = 1;
+constexpr std::string_view kReadOnlyState = "25006";  // The SQLSTATE read_only_sql_transaction.
 
-std::string_view first_line(std::string_view text) { return text.substr(0, text.find('\n')); }
+std::string first_line(const std::string& text) { return text.substr(0, text.find('\n')); }
+
+/// libpq gives a line for each host that it has tried, and indents its hints.
+std::string cause_for_each_host(const std::string& text) {
+  std::istringstream lines(text);
+  std::string causes;
+  for (std::string line; std::getline(lines, line);) {
+    if (line.empty() || line.starts_with('\t')) continue;
+    if (!causes.empty()) causes += "; ";
+    causes += line;
+  }
+  return causes;
+}
 
 class Postgresql final : public Database {
  public:
@@ -27,11 +41,13 @@ class Postgresql final : public Database {
                           "tcp_user_timeout",
                           "keepalives_idle",
                           "keepalives_interval",
+                          "target_session_attrs",
                           "dbname",
                           static_cast<const char*>(nullptr)};
-    const std::array values{"skulkd", "2", "5000", "2", "1", url.c_str(), keys.back()};
+    const std::array values{"skulkd", "2",          "5000",      "2",
+                            "1",      "read-write", url.c_str(), keys.back()};
     handle_.reset(PQconnectdbParams(keys.data(), values.data(), 1));
-    if (!Postgresql::connected()) fail();
+    if (!connected()) fail(cause_for_each_host(PQerrorMessage(handle_.get())));
     // A replica that freezes in a transaction must not keep its rows locked against the next owner.
     Postgresql::run("SET idle_in_transaction_session_timeout = '2s'");
     Postgresql::run("SET lock_timeout = '5s'");
@@ -66,13 +82,22 @@ class Postgresql final : public Database {
                      sizes.data(), formats.data(), kBinary),
         PQclear);
     const ExecStatusType status = PQresultStatus(result.get());
-    if (status != PGRES_COMMAND_OK && status != PGRES_TUPLES_OK) fail();
-    return rows_of(result.get());
+    if (status == PGRES_COMMAND_OK || status == PGRES_TUPLES_OK) return rows_of(result.get());
+    const char* state = PQresultErrorField(result.get(), PG_DIAG_SQLSTATE);
+    if (state != nullptr && state == kReadOnlyState) read_only_ = true;
+    fail(first_line(PQerrorMessage(handle_.get())));
   }
 
-  [[nodiscard]] bool connected() const override { return PQstatus(handle_.get()) == CONNECTION_OK; }
+  [[nodiscard]] bool usable() const override {
+    // The server reports this setting when it changes, also to a connection that only reads.
+    const char* setting = PQparameterStatus(handle_.get(), "default_transaction_read_only");
+    if (read_only_ || (setting != nullptr && std::string_view(setting) == "on")) return false;
+    return connected();
+  }
 
  private:
+  [[nodiscard]] bool connected() const { return PQstatus(handle_.get()) == CONNECTION_OK; }
+
   void begin(Transaction kind) override {
     run(kind == Transaction::kRead ? "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY" : "BEGIN");
     if (kind == Transaction::kAsyncWrite) run("SET LOCAL synchronous_commit = off");
@@ -96,12 +121,12 @@ class Postgresql final : public Database {
     return rows;
   }
 
-  [[noreturn]] void fail() const {
-    throw Unavailable(
-        fmt::format("the store has failed: {}", first_line(PQerrorMessage(handle_.get()))));
+  [[noreturn]] static void fail(const std::string& cause) {
+    throw Unavailable(fmt::format("the store has failed: {}", cause));
   }
 
   std::unique_ptr<PGconn, decltype(&PQfinish)> handle_{nullptr, PQfinish};
+  bool read_only_ = false;
 };
 
 /// libpq's own error message would quote the URL, including its password.

@@ -23,6 +23,12 @@ class Sqlite final : public Database {
     handle_.reset(handle);
     check(opened);
     sqlite3_busy_timeout(handle, kBusyMilliseconds);
+    // The log's index keeps its space on the disk after a stop, so that a full disk allows a start.
+    int persist = 1;
+    sqlite3_file_control(handle, "main", SQLITE_FCNTL_PERSIST_WAL, &persist);
+    // With any limit, SQLite empties the log at a stop. It also shrinks a log that a backup let
+    // grow.
+    Sqlite::run("PRAGMA journal_size_limit = 67108864");
     Sqlite::run("PRAGMA foreign_keys = ON");
     Sqlite::run("PRAGMA synchronous = FULL");
   }
@@ -42,7 +48,7 @@ class Sqlite final : public Database {
     return rows;
   }
 
-  [[nodiscard]] bool connected() const override { return true; }
+  [[nodiscard]] bool usable() const override { return true; }
 
  private:
   void begin(Transaction kind) override {
@@ -115,7 +121,7 @@ class DirectoryLock {
 
 /// The file is renamed only once it is complete, so a file of that name without tables is damaged.
 void create_file(const fs::path& file, const DirectoryLock& directory) {
-  if (fs::exists(file.string() + "-wal")) {
+  if (const fs::path log = file.string() + "-wal"; fs::exists(log) && !fs::is_empty(log)) {
     throw Unreadable("the store is damaged: the file is missing, and its log is there");
   }
   const fs::path draft = file.string() + ".new";
@@ -141,6 +147,14 @@ void check_file(const fs::path& file) {
   if (verdict != "ok") throw Unreadable(fmt::format("the store is damaged: {:?}", verdict));
 }
 
+/// SQLite reports a full disk as an I/O error, unless it was writing a page.
+std::string_view full_disk_note(const fs::path& directory) {
+  constexpr std::uintmax_t kLeastBytes = 128 << 10;  // Enough for a new store.
+  std::error_code unknown;
+  const fs::space_info space = fs::space(directory, unknown);
+  return !unknown && space.available < kLeastBytes ? ". The disk is full" : "";
+}
+
 }  // namespace
 
 Connect open_sqlite(const fs::path& directory) {
@@ -159,7 +173,8 @@ Connect open_sqlite(const fs::path& directory) {
   } catch (const fs::filesystem_error& error) {
     throw Unavailable(fmt::format("{}: {}", directory.string(), error.code().message()));
   } catch (const Unavailable& error) {
-    throw Unavailable(fmt::format("{}: {}", directory.string(), error.what()));
+    throw Unavailable(
+        fmt::format("{}: {}{}", directory.string(), error.what(), full_disk_note(directory)));
   }
 }
 

@@ -250,6 +250,7 @@ bool Store::claim(const Lease& lease, const std::string& id, const CancelCheck& 
       WHERE id = $1 AND whole = 1 AND COALESCE(owner, $2) = $2 RETURNING id)",
                                       {id, lease.replica});
     if (!claimed.empty()) return true;
+    lease.check_takeover();
     writers_.run(
         "UPDATE skulk_environments SET wanted = 1 WHERE id = $1 AND wanted = 0 AND owner <> $2",
         {id, lease.replica});
@@ -275,8 +276,8 @@ std::map<std::string, bool> Store::owned_by(const Lease& lease) {
 void Store::change(Transaction kind, const std::function<void(Database&)>& work) {
   const auto record = [&](const std::string& error) {
     const std::scoped_lock lock(error_mutex_);
-    if (error.empty() && !last_error_.empty()) spdlog::info("the store takes writes again");
-    if (!error.empty() && last_error_.empty()) spdlog::error("a write has failed: {:?}", error);
+    if (error.empty() && failures_.clear()) spdlog::info("the store takes writes again");
+    if (!error.empty() && failures_.add(error)) spdlog::error("a write has failed: {:?}", error);
     last_error_ = error;
   };
   try {

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "server/engine/core/cancel.hpp"
+#include "server/store/failure_log.hpp"
 #include "server/store/lease.hpp"
 #include "server/store/options.hpp"
 #include "server/store/pool.hpp"
@@ -112,7 +113,8 @@ class Store {
   bool expire(const Head& head);
 
   /// Makes `lease` the owner, after waiting until the current owner has released it or is dead.
-  /// Returns false if the environment does not exist, or is lost.
+  /// Returns false if the environment does not exist, or is lost. While the lease is recovering, an
+  /// environment that has another owner throws Unavailable.
   [[nodiscard]] bool claim(const Lease& lease, const std::string& id, const CancelCheck& cancelled);
   void release(const Lease& lease, const std::string& id);
   /// The environments of a lease, and whether another replica waits for each.
@@ -127,6 +129,7 @@ class Store {
   std::unique_ptr<Membership> membership_;
   mutable std::mutex error_mutex_;
   std::string last_error_;
+  FailureLog failures_;
 };
 
 }  // namespace skulk::store

@@ -34,6 +34,11 @@ class Cluster : public testing::Test {
     return {replicas_.at(replica - 1), id};
   }
 
+  /// All that a replica has logged.
+  [[nodiscard]] std::string log_of(int replica) const {
+    return Process({"cat", logs_ + "/" + std::to_string(replica) + ".log"}).finish().out;
+  }
+
   std::string proxy;
 
  private:
