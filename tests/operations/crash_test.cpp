@@ -1,5 +1,6 @@
 #include <sys/resource.h>
 
+#include <atomic>
 #include <csignal>
 #include <map>
 #include <random>
@@ -266,12 +267,31 @@ TEST_F(Crashes, ADamagedEnvironmentIsNeverServedAndCanBeDeleted) {
   hall().call(&Stub::CreateEnvironment, kHall);
 }
 
-TEST_F(Crashes, ABackupOfARunningServerOpensWhole) {
-  hall().call(&Stub::UpdateLevel, as_changes(adding_door(1)));
+TEST_F(Crashes, TheDocumentedBackupOfABusyServerEndsAndOpensWhole) {
+  std::ifstream manual(DOCS "operating/running.md");
+  std::string command;
+  while (std::getline(manual, command) && command.find("sqlite3 ") == std::string::npos) {
+  }
   const Scratch copy;
-  sql(".backup " + copy.path("skulk.sqlite"));
+  command = replaced(replaced(command, "/var/lib/skulk/", folder.path()), "/backups/", copy.path());
+  // Large enough for many writes to fall within the backup.
+  sql("CREATE TABLE ballast AS SELECT zeroblob(1000000) FROM generate_series(1, 50)");
+  std::atomic<int> doors = 0;
+  std::jthread edits([&](const std::stop_token& stop) {
+    for (const Caller editor = hall(); !stop.stop_requested(); ++doors)
+      editor.call(&Stub::UpdateLevel, as_changes(adding_door(doors)));
+  });
+  ASSERT_TRUE(eventually([&] { return doors > 0; }));
+  const int before = doors;
+
+  const Outcome backup = Process({"timeout", "30", "sh", "-c", command}).finish();
+
+  edits = {};
+  ASSERT_EQ(backup.status, 0) << backup.err;
   const Daemon restored("cpu", {"--data-dir", copy.path()});
-  EXPECT_EQ(Caller(restored.address(), "hall").summary().door_count(), 1);
+  const v1::EnvironmentSummary summary = Caller(restored.address(), "hall").summary();
+  EXPECT_GE(summary.door_count(), before);
+  EXPECT_EQ(summary.revision().level_change(), summary.door_count() + 1);
 }
 
 }  // namespace
