@@ -58,8 +58,8 @@ std::vector<prometheus::MetricFamily> gauges_of(const Status& status) {
 struct Metrics::Series {
   /// Looked up once, because finding a series by its labels costs more than counting.
   struct Method {
-    Counter& successes;
-    Histogram& seconds;
+    std::array<Counter*, kCodeNames.size()> calls{};  ///< Indexed by status code.
+    Histogram* seconds = nullptr;
   };
 
   prometheus::Family<Counter>& counters(const char* name, const char* help) {
@@ -91,9 +91,12 @@ struct Metrics::Series {
 
 Metrics::Metrics(const std::vector<std::string>& methods) : series_(std::make_unique<Series>()) {
   for (const std::string& name : methods) {
-    series_->methods.emplace(
-        name, Series::Method{series_->calls.Add({{"method", name}, {"code", "OK"}}),
-                             series_->call_seconds.Add({{"method", name}}, second_buckets())});
+    Series::Method& method = series_->methods[name];
+    method.seconds = &series_->call_seconds.Add({{"method", name}}, second_buckets());
+    // Each counter starts at 0, since Prometheus sees no increase in a series that appears at 1.
+    for (std::size_t code = 0; code < kCodeNames.size(); ++code) {
+      method.calls[code] = &series_->calls.Add({{"method", name}, {"code", kCodeNames[code]}});
+    }
   }
 }
 
@@ -102,9 +105,8 @@ Metrics::~Metrics() = default;
 void Metrics::count_call(std::string_view method, grpc::StatusCode code, double seconds) {
   const auto found = series_->methods.find(method);
   assert(found != series_->methods.end());
-  found->second.seconds.Observe(seconds);
-  if (code == grpc::OK) return found->second.successes.Increment();
-  series_->calls.Add({{"method", found->first}, {"code", kCodeNames.at(code)}}).Increment();
+  found->second.seconds->Observe(seconds);
+  found->second.calls.at(code)->Increment();
 }
 
 void Metrics::count_wait(double seconds) { series_->waits.Observe(seconds); }

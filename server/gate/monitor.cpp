@@ -12,6 +12,9 @@ namespace {
 
 constexpr const char* kPlainText = "text/plain; charset=utf-8";
 
+/// Connections that are served at once. httplib's default is 8, which a few idle clients use up.
+constexpr std::size_t kHttpThreads = 128;
+
 /// Each client occupies a thread, so slow clients and kept-alive connections are dropped.
 void keep_visits_short(httplib::Server& http) {
   constexpr std::chrono::seconds kPatience{1};
@@ -25,12 +28,20 @@ void keep_visits_short(httplib::Server& http) {
 /// Returns the port, or -1.
 int bind_alone(httplib::Server& http, const Address& address) {
   // Replaces httplib's SO_REUSEPORT, with which a second server would silently share the port.
-  http.set_socket_options([](int socket) {
+  const auto listener = std::make_shared<int>(-1);
+  http.set_socket_options([listener](int socket) {
+    *listener = socket;
     const int yes = 1;
     setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes);
   });
-  if (address.port == 0) return http.bind_to_any_port(address.bare_host());
-  return http.bind_to_port(address.bare_host(), address.port) ? address.port : -1;
+  int port = address.port;
+  if (port == 0) {
+    port = http.bind_to_any_port(address.bare_host());
+  } else if (!http.bind_to_port(address.bare_host(), port)) {
+    port = -1;
+  }
+  // httplib's backlog is 5, and a client that finds it full tries again only after a second.
+  return port >= 0 && listen(*listener, SOMAXCONN) == 0 ? port : -1;
 }
 
 }  // namespace
@@ -51,6 +62,7 @@ Monitor::Monitor(const Address& address, const Metrics& metrics,
     response.set_content(ready ? "ready\n" : "not ready\n", kPlainText);
   });
   keep_visits_short(*http_);
+  http_->new_task_queue = [] { return new httplib::ThreadPool(kHttpThreads); };
 
   port_ = bind_alone(*http_, address);
   if (port_ < 0) {

@@ -1,5 +1,9 @@
+#include <netinet/in.h>
+#include <poll.h>
 #include <spdlog/sinks/ostream_sink.h>
 #include <spdlog/spdlog.h>
+#include <sys/socket.h>
+#include <unistd.h>
 
 #include <nlohmann/json.hpp>
 
@@ -44,6 +48,31 @@ TEST_F(Monitoring, CountsCallsByMethodAndCodeAndNamesNoEnvironment) {
   EXPECT_GT(metric("skulk_memory_bytes"), 1 << 20);
   EXPECT_THAT(get("/metrics").body, AllOf(HasSubstr(R"(skulk_info{backend="cpu)"),
                                           Not(HasSubstr("yard")), Not(HasSubstr("attic"))));
+}
+
+TEST_F(Monitoring, HasItsErrorCountersBeforeTheFirstError) {
+  start();
+  EXPECT_EQ(metric(R"(skulk_calls_total{code="RESOURCE_EXHAUSTED",method="Tick"})"), 0);
+  EXPECT_EQ(metric(R"(skulk_calls_total{code="INTERNAL",method="PlanPath"})"), 0);
+}
+
+TEST_F(Monitoring, AnswersWithoutWaitingForIdleConnectionsToBeDropped) {
+  start();
+  const sockaddr_in port{.sin_family = AF_INET,
+                         .sin_port = htons(server->http_port()),
+                         .sin_addr = {htonl(INADDR_LOOPBACK)}};
+  // A busy machine may need several tries to do all this before an idle connection times out.
+  EXPECT_TRUE(eventually([&] {
+    std::vector<pollfd> idle(100, {.events = POLLIN});
+    for (pollfd& client : idle) {
+      client.fd = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
+      EXPECT_EQ(::connect(client.fd, reinterpret_cast<const sockaddr*>(&port), sizeof port), 0);
+    }
+    const bool ready = get("/readyz").status == 200;
+    const int dropped = poll(idle.data(), idle.size(), 0);
+    for (const pollfd& client : idle) close(client.fd);
+    return ready && dropped == 0;
+  }));
 }
 
 TEST_F(Monitoring, DescribesItselfAndItsLimits) {
