@@ -76,7 +76,8 @@ def describe(path: path_pb2.Path) -> str:
 def main(address: str) -> None:
     guard = observer_pb2.Observer(id="guard", position=Point(x=10, y=10), range=5)
     query = path_pb2.PathQuery(start=Point(x=1, y=10), goal=Point(x=19, y=10), radius=0.4)
-    with grpc.insecure_channel(address) as channel:
+    # gRPC would send even a connection to loopback through the environment's http_proxy.
+    with grpc.insecure_channel(address, [("grpc.enable_http_proxy", 0)]) as channel:
         match = Match(SkulkStub(channel), [guard])
         print(describe(match.plan(query)))
 

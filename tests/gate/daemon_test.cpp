@@ -10,6 +10,9 @@
 #include <nlohmann/json.hpp>
 #include <thread>
 
+#include "client/sdk/client.hpp"
+#include "client/sdk/internal/channel.hpp"
+#include "tests/client/dead_port.hpp"
 #include "tests/gate/gated.hpp"
 #include "tests/support/certificates.hpp"
 #include "tests/support/process.hpp"
@@ -153,6 +156,42 @@ TEST_F(Skulkd, NeverQuotesTheStoresPassword) {
                 testing::FieldsAre(2, "", AllOf(StartsWith("skulkd: "), Not(HasSubstr("secret")))))
         << words[2];
   }
+}
+
+TEST_F(Skulkd, IsReachedOnLoopbackWhateverProxyTheEnvironmentNames) {
+  const Daemon daemon;
+  const DeadPort proxy(DeadPort::Kind::kRefuses);
+  const std::string port = daemon.address().substr(daemon.address().find(':'));
+  for (const std::string variable : {"http_proxy", "https_proxy", "grpc_proxy"}) {
+    for (const std::string host : {"127.0.0.1", "localhost"}) {
+      const Outcome outcome =
+          Process({variable + "=http://" + proxy.address(), "no_proxy=", "no_grpc_proxy=", SKULK,
+                   "status", "--server", host + port})
+              .finish();
+      EXPECT_EQ(outcome.status, 0) << variable << ", " << host << ": " << outcome.err;
+    }
+  }
+}
+
+TEST(HttpProxy, IsBypassedOnlyForLoopback) {
+  for (const char* target : {"LocalHost", "127.1.2.3:1", "[::1]:1", "dns:///localhost:1",
+                             "ipv4:127.0.0.1:1", "ipv6:[::1]:1"}) {
+    EXPECT_TRUE(sdk::is_loopback(target)) << target;
+  }
+  for (const char* target : {"", "localhost.example:1", "127.example:1", "192.0.2.1:1", "[::12]:1",
+                             "dns://127.0.0.1/skulk.example:1"}) {
+    EXPECT_FALSE(sdk::is_loopback(target)) << target;
+  }
+}
+
+TEST_F(Skulkd, NamesTheFlagThatAnOversizedRequestIsPast) {
+  const Daemon daemon("cpu", {"--max-message-bytes", "4096"});
+  v1::CreateEnvironmentRequest request;
+  request.mutable_environment()->add_obstacles()->set_id(std::string(5000, 'x'));
+
+  EXPECT_THAT(
+      [&] { std::ignore = sdk::Client(daemon.address()).create_environment(request); },
+      ThrowsMessage<sdk::Error>(AllOf(HasSubstr("4096"), HasSubstr("--max-message-bytes"))));
 }
 
 TEST_F(Skulkd, PrintsTheVersionThatItReports) {

@@ -3,6 +3,9 @@
 #include <grpcpp/create_channel.h>
 #include <grpcpp/security/credentials.h>
 
+#include <algorithm>
+#include <cctype>
+
 #include "client/sdk/error.hpp"
 #include "client/sdk/internal/prepare_to_connect.hpp"
 
@@ -39,6 +42,17 @@ void set_keepalive(Seconds keepalive, grpc::ChannelArguments& arguments) {
 
 }  // namespace
 
+bool is_loopback(std::string_view target) {
+  for (const std::string_view scheme : {"dns:///", "dns:", "ipv4:", "ipv6:"}) {
+    if (target.starts_with(scheme)) target.remove_prefix(scheme.size());
+  }
+  if (target.starts_with("[::1]")) return true;
+  const std::string_view host = target.substr(0, target.find(':'));
+  if (host.starts_with("127.")) return host.find_first_not_of("0123456789.") == host.npos;
+  const auto lower = [](unsigned char c) { return std::tolower(c); };
+  return std::ranges::equal(host, std::string_view("localhost"), {}, lower);
+}
+
 std::shared_ptr<grpc::Channel> channel_to(const std::string& address,
                                           const ClientOptions& options) {
   prepare_to_connect();
@@ -51,6 +65,7 @@ std::shared_ptr<grpc::Channel> channel_to(const std::string& address,
   // Despite its name, this is the timeout of one attempt to connect.
   arguments.SetInt(GRPC_ARG_MIN_RECONNECT_BACKOFF_MS, 5000);
   arguments.SetInt(GRPC_ARG_DNS_MIN_TIME_BETWEEN_RESOLUTIONS_MS, 1000);
+  if (is_loopback(address)) arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
   set_keepalive(options.keepalive, arguments);
   return grpc::CreateCustomChannel(address, credentials_of(options.tls), arguments);
 }

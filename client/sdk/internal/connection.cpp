@@ -77,6 +77,12 @@ Error Connection::error_of(const grpc::Status& status, const Context& context,
   if (code == grpc::INTERNAL && status.error_message().empty()) {
     return {grpc::INVALID_ARGUMENT, "the request could not be read; all its text must be UTF-8"};
   }
+  // gRPC refuses an oversized request before the server sees it, so the server cannot name its
+  // flag.
+  if (code == grpc::RESOURCE_EXHAUSTED &&
+      status.error_message().find("Received message larger than max") != std::string::npos) {
+    return {code, status.error_message() + "; skulkd's --max-message-bytes limits each request"};
+  }
   const auto& trailers = context.GetServerTrailingMetadata();
   const auto text_of = [&](const char* name) {
     const auto found = trailers.find(name);
