@@ -85,7 +85,8 @@ TEST_F(Outages, AHundredMatchesKeepTheirEpochsWhenTheStoreCrashesOrHangs) {
        {std::pair("stop store", "start store"), {"freeze store", "thaw store"}}) {
     order(outage.first);
     await_lapsed_leases();
-    std::this_thread::sleep_for(std::chrono::seconds(1));  // For the proxy to notice.
+    // For the proxy to notice, and to cut off the calls that wait for the store.
+    std::this_thread::sleep_for(std::chrono::seconds(2));
     order(outage.second);
     let_them_play();
     EXPECT_EQ(std::ranges::count_if(games, &PatientGame::kept_its_epoch), 100) << outage.first;

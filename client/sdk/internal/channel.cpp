@@ -65,6 +65,9 @@ std::shared_ptr<grpc::Channel> channel_to(const std::string& address,
   // Despite its name, this is the timeout of one attempt to connect.
   arguments.SetInt(GRPC_ARG_MIN_RECONNECT_BACKOFF_MS, 5000);
   arguments.SetInt(GRPC_ARG_DNS_MIN_TIME_BETWEEN_RESOLUTIONS_MS, 1000);
+  // The SDK retries calls itself. gRPC's retry filter aborts the process if a call ends without a
+  // status, as it can when HAProxy cuts off a replica.
+  arguments.SetInt(GRPC_ARG_ENABLE_RETRIES, 0);
   if (is_loopback(address)) arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
   set_keepalive(options.keepalive, arguments);
   return grpc::CreateCustomChannel(address, credentials_of(options.tls), arguments);
