@@ -1,5 +1,7 @@
 #include "client/cli/crowd/trace.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <charconv>
 
@@ -23,7 +25,8 @@ TraceLines::TraceLines(const v1::Scenario& scenario) : agents_(scenario.agents_s
   const auto add = [&](const auto& members) {
     const char* comma = "";
     for (const auto& member : members) {
-      openings_.push_back(comma + (R"({"id":)" + in_quotes(member.id())) + R"(,"position":{"x":)");
+      openings_.push_back(
+          fmt::format(R"({}{{"id":{},"position":{{"x":)", comma, in_quotes(member.id())));
       bytes += openings_.back().size() + 2 * kNumberBytes + kPunctuationBytes;
       comma = ",";
     }
