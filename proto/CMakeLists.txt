@@ -21,7 +21,15 @@ add_custom_command(
   VERBATIM)
 
 add_library(skulk_messages STATIC ${messages})
-set_target_properties(skulk_messages PROPERTIES UNITY_BUILD OFF)  # Their static names clash.
+# A unity build reads protobuf's headers once. Each generated file has two static names that clash.
+set_target_properties(skulk_messages PROPERTIES
+  UNITY_BUILD_UNIQUE_ID SKULK_FILE
+  UNITY_BUILD_CODE_BEFORE_INCLUDE [[
+#include <google/protobuf/generated_message_reflection.h>
+#define SKULK_JOIN(a, b) a##b
+#define SKULK_UNIQUE(a, b) SKULK_JOIN(a, b)
+#define schemas SKULK_UNIQUE(schemas_, SKULK_FILE)
+#define file_default_instances SKULK_UNIQUE(instances_, SKULK_FILE)]])
 add_library(skulk::messages ALIAS skulk_messages)
 target_include_directories(skulk_messages SYSTEM PUBLIC $<BUILD_INTERFACE:${out}>)
 target_link_libraries(skulk_messages PUBLIC protobuf::libprotobuf)

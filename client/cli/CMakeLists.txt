@@ -9,5 +9,6 @@ add_executable(skulk
   load/command.cpp load/match.cpp load/neighbour.cpp load/script.cpp load/load_stats.cpp)
 target_compile_definitions(skulk PRIVATE SKULK_VERSION="${PROJECT_VERSION}")
 target_link_libraries(skulk PRIVATE skulk_options skulk::picture skulk::session)
-# In two units, so that a change to one file rebuilds in under 30 s.
-set_target_properties(skulk PROPERTIES UNITY_BUILD_BATCH_SIZE 16)
+if(NOT SKULK_SANITIZE)  # In two units, so that a change to one file rebuilds in under 30 s.
+  set_target_properties(skulk PROPERTIES UNITY_BUILD_BATCH_SIZE 16)
+endif()
