@@ -4,6 +4,7 @@
 
 #include "server/daemon/daemon.hpp"
 #include "server/engine/core/error.hpp"
+#include "server/gate/memory.hpp"
 
 namespace {
 
@@ -13,6 +14,7 @@ constexpr int kBadUsage = 2;
 }  // namespace
 
 int main(int argc, char** argv) {
+  skulk::gate::separate_heaps();
   bool logs_json = false;
   try {
     const std::optional<skulk::Flags> flags = skulk::read_flags(argc, argv);

@@ -8,6 +8,7 @@
 #include "server/api/convert/probe.hpp"
 #include "server/api/convert/tactics.hpp"
 #include "server/engine/core/parallel.hpp"
+#include "server/engine/level/validate.hpp"
 
 namespace skulk::service {
 namespace {
@@ -21,6 +22,10 @@ void plan_item(const Snapshot& snapshot, const v1::PathQuery& message, Place pla
   throw_if_cancelled(cancelled);
   auto fault = fault_of(place, [&] {
     PathQuery query = from_proto(message);
+    if (share.max_seconds == 0) {
+      validate(query, snapshot.revision().time);
+      return write(message.id(), Path{.status = PathStatus::kOutOfBudget, .cut_short = true}, out);
+    }
     query.budget = {std::min(query.budget.max_seconds, share.max_seconds),
                     std::min(query.budget.max_expansions, share.max_expansions)};
     write(message.id(), snapshot.plan(query, cancelled), out);
@@ -29,10 +34,18 @@ void plan_item(const Snapshot& snapshot, const v1::PathQuery& message, Place pla
   if (fault) write_refusal(message.id(), *fault, out);
 }
 
+double Batch::seconds_spent() const {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+}
+
 double Batch::seconds_left() const {
   if (budget_.max_seconds > limits::kTime) return kInfinity;
-  const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - start_;
-  return std::max(budget_.max_seconds - spent.count(), kInstant);
+  return std::max(budget_.max_seconds - seconds_spent(), kInstant);
+}
+
+double Batch::seconds_to_give_up() const {
+  if (budget_.max_seconds > limits::kTime) return kInfinity;
+  return budget_.max_seconds + Budget::kGraceSeconds - seconds_spent();
 }
 
 void Batch::plan(const Repeated<v1::PathQuery>& queries, google::protobuf::Message* reply,
@@ -48,8 +61,8 @@ void Batch::plan(const Repeated<v1::PathQuery>& queries, google::protobuf::Messa
     thread_local v1::Path path;  // Clearing keeps the memory of its points.
     path.Clear();
     const int i = static_cast<int>(item);
-    plan_item(snapshot_, queries[i], {"queries", i}, {seconds_left(), expansions}, cancelled_,
-              &path);
+    const double seconds = seconds_to_give_up() > 0 ? seconds_left() : 0;
+    plan_item(snapshot_, queries[i], {"queries", i}, {seconds, expansions}, cancelled_, &path);
     path.SerializeToString(encoded[item]);
     size_.add_encoded(encoded[item]->size());
   });
@@ -62,12 +75,15 @@ void Batch::probe(const Repeated<v1::Probe>& probes, Repeated<v1::ProbeResult>* 
     throw_if_cancelled(cancelled_);
     const int i = static_cast<int>(item);
     v1::ProbeResult* result = out->Mutable(i);
-    if (seconds_left() == kInstant) {
-      return write(Fault{"budget.max_seconds", "passed before this probe began"}, result);
-    }
+    const double seconds = seconds_left() == kInstant ? 0 : seconds_to_give_up();
     auto fault = fault_of({"probes", i}, [&] {
       const Probe probe = from_proto(probes[i]);
-      write(snapshot_.probe(probe, cancelled_), result);
+      const auto answer = within_seconds(seconds, cancelled_, [&](const CancelCheck& stop) {
+        return snapshot_.probe(probe, stop);
+      });
+      if (!answer)
+        return write(Fault{"budget.max_seconds", "passed before this probe ended"}, result);
+      write(*answer, result);
       write(snapshot_.warnings(probe.profile), result->mutable_warnings());
     });
     if (fault) write(*fault, result);

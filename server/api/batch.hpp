@@ -13,7 +13,8 @@
 namespace skulk::service {
 
 /// Answers one query of a list, within `share` as well as its own budget. A bad query gets
-/// PATH_STATUS_INVALID_QUERY and an error that names `place`. Throws Cancelled.
+/// PATH_STATUS_INVALID_QUERY and an error that names `place`. Throws Cancelled. A share
+/// of 0 seconds only checks the query.
 void plan_item(const Snapshot& snapshot, const v1::PathQuery& message, Place place,
                const Budget& share, const CancelCheck& cancelled, v1::Path* out);
 
@@ -34,7 +35,7 @@ class Batch {
   /// them.
   void plan(const Repeated<v1::PathQuery>& queries, google::protobuf::Message* reply,
             int paths_field);
-  /// Fills the empty `out`. A probe that would begin after the budget's seconds gets an error.
+  /// Fills the empty `out`. A probe that has not ended within the budget's seconds gets an error.
   void probe(const Repeated<v1::Probe>& probes, Repeated<v1::ProbeResult>* out);
   /// Fills the empty `out`.
   void run_tactics(const Repeated<v1::TacticalQuery>& queries, Repeated<v1::TacticalResult>* out);
@@ -44,6 +45,9 @@ class Batch {
  private:
   /// Never below an instant, so that an item that begins late is still checked.
   [[nodiscard]] double seconds_left() const;
+  /// Until the budget and its grace have passed. Negative after that.
+  [[nodiscard]] double seconds_to_give_up() const;
+  [[nodiscard]] double seconds_spent() const;
 
   const Snapshot& snapshot_;
   Budget budget_;

@@ -22,6 +22,7 @@ struct Limits {
   std::size_t checkpointed = 10'000;               ///< Environments, in memory or in the store.
   /// Running calls of one kind for one environment. 0: by the count of cores.
   std::size_t environment_calls = 0;
+  std::size_t environment_queued = 512;  ///< Waiting calls of one kind for one environment.
 };
 
 }  // namespace skulk

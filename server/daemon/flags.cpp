@@ -16,7 +16,7 @@
 namespace skulk {
 namespace {
 
-constexpr std::size_t kMostThreads = 100'000;  ///< One for each running or queued call.
+constexpr std::size_t kMostThreads = 100'000;  ///< One for each running call or stream.
 constexpr std::size_t kMostItems = 1'000'000;
 constexpr std::size_t kMostMemory = std::size_t{1} << 50;
 constexpr double kYearSeconds = 365 * 86'400;
@@ -78,7 +78,7 @@ void add_security(CLI::App& app, SecurityOptions& security) {
   add_path(app, "--tls-client-ca", security.tls_client_ca, "FILE",
            "Require a client certificate signed by an authority in this file");
   add_path(app, "--token-file", security.token_file, "FILE",
-           "Require tokens. Each line is TOKEN read|write PREFIX; reloaded on SIGHUP");
+           "Require tokens. Each line is TOKEN read|write PREFIX [LIMIT=N]...; reloaded on SIGHUP");
   app.add_flag("--insecure", security.insecure,
                "Listen beyond loopback without TLS plus tokens or client certificates");
 }
@@ -116,6 +116,8 @@ void add_limits(CLI::App& app, Limits& most) {
       "2");
   add("--max-queued-calls", most.queued_calls, 0, kMostThreads,
       "Calls and frames that wait to run; 0: none waits");
+  add("--max-environment-queued", most.environment_queued, 0, kMostThreads,
+      "Calls of one kind that wait to run for one environment");
   add("--max-streams", most.streams, 1, kMostThreads,
       "Open Tick and WatchCrowd streams, and replies being sent in parts");
 }

@@ -4,15 +4,18 @@ find_package(PkgConfig REQUIRED)
 find_package(TBB CONFIG REQUIRED)
 pkg_check_modules(GEOS REQUIRED IMPORTED_TARGET geos)
 
-# Under a sanitiser the rest is not optimised, but this would be too slow to test.
+# Under a sanitiser the rest is not optimised, but this would be too slow to test. The checks keep
+# Clang from vectorising, which it would report.
 if(SKULK_SANITIZE)
-  add_compile_options(-O1)
+  add_compile_options(-O1 -Wno-pass-failed)
 endif()
 
+skulk_library(core SOURCES core/archive.cpp core/sliced_job.cpp PUBLIC fmt::fmt Threads::Threads)
 if(SKULK_SANITIZE STREQUAL thread)
-  skulk_library(core SOURCES core/archive.cpp core/parallel_tsan.cpp PUBLIC fmt::fmt)
+  target_sources(skulk_core PRIVATE core/parallel_tsan.cpp)
 else()
-  skulk_library(core SOURCES core/archive.cpp core/parallel.cpp PUBLIC fmt::fmt PRIVATE TBB::tbb)
+  target_sources(skulk_core PRIVATE core/parallel.cpp)
+  target_link_libraries(skulk_core PRIVATE TBB::tbb)
 endif()
 
 skulk_library(geometry
@@ -107,7 +110,8 @@ skulk_library(crowd
 
           crowd/following/agent_plan.cpp crowd/following/arrival.cpp crowd/following/move_task.cpp
           crowd/following/path_review.cpp crowd/following/timed_following.cpp
-          crowd/following/pursuit.cpp crowd/following/replanning.cpp
+          crowd/following/long_plans.cpp crowd/following/pursuit.cpp
+          crowd/following/replanning.cpp
 
           crowd/steering/steer_aimed.cpp crowd/steering/steer_roaming.cpp
           crowd/steering/steer_social.cpp crowd/steering/steering.cpp

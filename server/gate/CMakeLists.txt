@@ -1,3 +1,4 @@
+find_package(CLI11 CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
 find_package(OpenSSL REQUIRED)
 find_package(prometheus-cpp CONFIG REQUIRED)
@@ -8,5 +9,5 @@ skulk_library(gate
   SOURCES address.cpp admission.cpp file.cpp logging.cpp memory.cpp metrics.cpp monitor.cpp tls.cpp
           tokens.cpp
   PUBLIC skulk::core
-  PRIVATE gRPC::grpc++ protobuf::libprotobuf nlohmann_json::nlohmann_json OpenSSL::SSL PkgConfig::httplib
-          prometheus-cpp::core spdlog::spdlog)
+  PRIVATE CLI11::CLI11 gRPC::grpc++ protobuf::libprotobuf nlohmann_json::nlohmann_json OpenSSL::SSL
+          PkgConfig::httplib prometheus-cpp::core spdlog::spdlog)

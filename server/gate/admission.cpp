@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <optional>
 #include <tuple>
 #include <utility>
 
@@ -16,45 +17,56 @@ constexpr std::chrono::milliseconds kWaiterPoll{200};
 
 }  // namespace
 
-double Admission::take_turn(const std::string& queue_name, Claim claim, Deadline deadline,
-                            const CancelCheck& cancelled) {
-  using enum Waiter::State;
-  std::unique_lock lock(mutex_);
-  if (claim == Claim::kNew) refuse_if_closed();
-  const auto known = queues_.find(queue_name);
+bool Admission::take_turn_or_queue(Waiter& waiter) {
+  const std::scoped_lock lock(mutex_);
+  if (waiter.claim == Claim::kNew) refuse_if_closed();
+  const auto known = queues_.find(waiter.queue);
   const bool is_new = known == queues_.end();
-  if (running_ < most_.running && (is_new || known->second.running < turns_per_queue_)) {
+  if (running_ < options_.most.running && (is_new || has_room(known->second, waiter))) {
     ++running_;
-    ++(is_new ? queues_[queue_name] : known->second).running;
-    return 0;
+    ++(is_new ? queues_[waiter.queue] : known->second).running;
+    return true;
   }
-  if (claim == Claim::kNew) make_room(is_new ? 0 : known->second.waiters.size());
-
-  const auto arrival = std::chrono::steady_clock::now();
-  const auto queue = queues_.try_emplace(queue_name).first;
-  Waiter waiter{claim};
-  if (queue->second.waiters.empty()) queue->second.ticket = ++tickets_;
-  queue->second.waiters.push_back(&waiter);
+  if (waiter.claim == Claim::kNew) make_room(is_new ? 0 : known->second.waiters.size());
+  Queue& queue = queues_[waiter.queue];
+  if (queue.waiters.empty()) queue.ticket = ++tickets_;
+  queue.waiters.push_back(&waiter);
   ++waiting_;
-  for (bool wanted = true; wanted;) {
-    waiter.woken.wait_until(lock, std::min(deadline, Deadline::clock::now() + kWaiterPoll),
-                            [&] { return waiter.state != kWaiting; });
-    if (waiter.state == kShed) throw too_many_waiters();
-    const bool has_turn = waiter.state == kHasTurn;
+  return false;
+}
+
+bool Admission::withdraw(Waiter& waiter) {
+  const std::scoped_lock lock(mutex_);
+  const auto queue = queues_.find(waiter.queue);
+  if (queue == queues_.end() || queue->second.waiters.remove(&waiter) == 0) return false;
+  --waiting_;
+  drop_if_unused(queue);
+  return true;
+}
+
+double Admission::take_turn(Waiter waiter, Deadline deadline, const CancelCheck& cancelled) {
+  struct {
+    std::condition_variable woken;
+    std::optional<bool> has_turn;
+  } state;
+  waiter.wake = [&state](bool has_turn) {
+    state.has_turn = has_turn;
+    state.woken.notify_one();
+  };
+  if (take_turn_or_queue(waiter)) return 0;
+  const auto arrival = std::chrono::steady_clock::now();
+  while (true) {
+    std::unique_lock lock(mutex_);
+    const bool woken =
+        state.woken.wait_until(lock, std::min(deadline, Deadline::clock::now() + kWaiterPoll),
+                               [&] { return state.has_turn.has_value(); });
     lock.unlock();
-    wanted = Deadline::clock::now() < deadline && !(cancelled && cancelled());
-    if (has_turn && wanted) {
+    if (Deadline::clock::now() >= deadline || (cancelled && cancelled())) break;
+    if (woken && !*state.has_turn) throw too_many_waiters();
+    if (woken)
       return std::chrono::duration<double>(std::chrono::steady_clock::now() - arrival).count();
-    }
-    lock.lock();
   }
-  if (waiter.state == kHasTurn) {
-    end_turn(queue);
-  } else if (waiter.state == kWaiting) {
-    queue->second.waiters.remove(&waiter);
-    --waiting_;
-    drop_if_unused(queue);
-  }
+  if (!withdraw(waiter) && *state.has_turn) give_turn_back(waiter.queue);
   throw Cancelled();
 }
 
@@ -71,9 +83,14 @@ void Admission::close() {
   }
 }
 
-void Admission::interrupt_streams() {
+void Admission::interrupt_all() {
   const std::scoped_lock lock(mutex_);
   for (const Stream* stream : streams_) stream->interrupt_();
+  for (auto& [name, queue] : queues_) {
+    for (Waiter* waiter : std::exchange(queue.waiters, {})) waiter->wake(false);
+  }
+  std::erase_if(queues_, [](const auto& entry) { return entry.second.running == 0; });
+  waiting_ = 0;
 }
 
 bool Admission::wait_until_empty(std::chrono::duration<double> patience) {
@@ -94,24 +111,29 @@ Overloaded Admission::too_many_waiters() const {
   return Overloaded(fmt::format(
       "the server is busy: it is at its limit of {} queued calls (max-queued-calls), and runs at "
       "most {} (max-running-calls), or {} of a kind for one environment (max-environment-calls)",
-      most_.queued, most_.running, turns_per_queue_));
+      options_.most.queued, options_.most.running, options_.turns_per_queue));
 }
 
 void Admission::make_room(std::size_t length) {
-  if (memory_bytes_ > 0 && resident_bytes() > memory_bytes_) {
+  if (options_.memory_bytes > 0 && resident_bytes() > options_.memory_bytes) {
     throw Overloaded(
         fmt::format("the server is busy, and past its limit of {} bytes of memory (max-memory)",
-                    memory_bytes_));
+                    options_.memory_bytes));
   }
-  if (waiting_ < most_.queued) return;
+  if (length >= options_.waiters_per_queue) {
+    throw Overloaded(
+        fmt::format("the environment is busy: it is at its limit of {} queued calls of this kind "
+                    "(max-environment-queued)",
+                    options_.waiters_per_queue));
+  }
+  if (waiting_ < options_.most.queued) return;
   if (waiting_ == 0) throw too_many_waiters();
   const auto size = [](const auto& entry) { return entry.second.waiters.size(); };
   std::list<Waiter*>& longest = std::ranges::max_element(queues_, {}, size)->second.waiters;
   const auto newest = std::find_if(longest.rbegin(), longest.rend(),
                                    [](const Waiter* one) { return one->claim == Claim::kNew; });
   if (longest.size() <= length + 1 || newest == longest.rend()) throw too_many_waiters();
-  (*newest)->state = Waiter::State::kShed;
-  (*newest)->woken.notify_one();
+  (*newest)->wake(false);
   longest.erase(std::next(newest).base());
   --waiting_;
 }
@@ -124,15 +146,14 @@ void Admission::end_turn(Queues::iterator queue) {
 
   Queue* next = nullptr;
   for (auto& [name, other] : queues_) {
-    if (other.waiters.empty() || other.running >= turns_per_queue_) continue;
+    if (other.waiters.empty() || !has_room(other, *other.waiters.front())) continue;
     if (next == nullptr ||
         std::tie(other.running, other.ticket) < std::tie(next->running, next->ticket)) {
       next = &other;
     }
   }
   if (next == nullptr) return;
-  next->waiters.front()->state = Waiter::State::kHasTurn;
-  next->waiters.front()->woken.notify_one();
+  next->waiters.front()->wake(true);
   next->waiters.pop_front();
   next->ticket = ++tickets_;
   ++next->running;
@@ -152,9 +173,9 @@ Admission::Stream::Stream(Admission& admission, std::function<void()> interrupt)
     : admission_(admission), interrupt_(std::move(interrupt)) {
   const std::scoped_lock lock(admission_.mutex_);
   admission_.refuse_if_closed();
-  if (admission_.streams_.size() >= admission_.most_.streams) {
+  if (admission_.streams_.size() >= admission_.options_.most.streams) {
     throw Overloaded(fmt::format("the server is at its limit of {} open streams (max-streams)",
-                                 admission_.most_.streams));
+                                 admission_.options_.most.streams));
   }
   place_ = admission_.streams_.insert(admission_.streams_.end(), this);
 }

@@ -30,34 +30,50 @@ class Admission {
     kResumed,  ///< The work gave its turn back for a while, and is never refused another.
   };
 
-  /// New work may not queue while the process uses more than `memory_bytes`, since queued work
-  /// keeps its request in memory. 0: no limit.
-  Admission(Load most, std::size_t memory_bytes, std::size_t turns_per_queue)
-      : most_(most), memory_bytes_(memory_bytes), turns_per_queue_(turns_per_queue) {}
+  struct Options {
+    Load most;
+    /// New work may not queue while the process uses more, since queued work keeps its request in
+    /// memory. 0: no limit.
+    std::size_t memory_bytes = 0;
+    std::size_t turns_per_queue = 1;
+    std::size_t waiters_per_queue = SIZE_MAX;
+  };
 
-  /// Returns the seconds spent waiting. Throws Overloaded, Unavailable once closed, and Cancelled
-  /// if the caller gives up or `deadline` passes in the queue. Cost: one lock, if a turn is free.
-  double take_turn(const std::string& queue_name, Claim claim, Deadline deadline,
-                   const CancelCheck& cancelled);
+  /// One request for a turn.
+  struct Waiter {
+    std::string queue;
+    bool alone = false;  ///< The queue gets one turn, since its work all needs one lock.
+    Claim claim = Claim::kNew;
+    /// Called under the admission's lock, when the waiter gets a turn or else is shed.
+    std::function<void(bool has_turn)> wake;
+  };
+
+  explicit Admission(const Options& options) : options_(options) {}
+
+  /// Returns true with a turn. Otherwise the waiter is queued, and must stay alive until it is
+  /// woken or withdrawn. Throws Overloaded, and Unavailable once closed. Cost: one lock, if a turn
+  /// is free.
+  [[nodiscard]] bool take_turn_or_queue(Waiter& waiter);
+  /// Returns false if the waiter has been woken already.
+  [[nodiscard]] bool withdraw(Waiter& waiter);
+  /// The error for a waiter that is shed.
+  [[nodiscard]] Overloaded too_many_waiters() const;
+
+  /// Blocks until the waiter has a turn, and returns the seconds that took. Also throws Cancelled,
+  /// if the caller gives up or `deadline` passes in the queue.
+  double take_turn(Waiter waiter, Deadline deadline, const CancelCheck& cancelled);
   void give_turn_back(const std::string& queue_name);
 
   /// Refuses all new work from now on, and interrupts the streams that are idle.
   void close();
-  /// Interrupts every stream, whatever it is doing.
-  void interrupt_streams();
+  /// Interrupts every stream, whatever it is doing, and sheds every waiter.
+  void interrupt_all();
   /// Returns whether all work and streams ended within `patience`.
   [[nodiscard]] bool wait_until_empty(std::chrono::duration<double> patience);
 
   [[nodiscard]] Load load() const;
 
  private:
-  struct Waiter {
-    enum class State { kWaiting, kHasTurn, kShed };
-
-    Claim claim;
-    State state = State::kWaiting;
-    std::condition_variable woken;
-  };
   struct Queue {
     std::size_t running = 0;
     std::list<Waiter*> waiters;
@@ -66,16 +82,16 @@ class Admission {
   using Queues = std::map<std::string, Queue>;
 
   void refuse_if_closed() const;
-  [[nodiscard]] Overloaded too_many_waiters() const;
+  [[nodiscard]] bool has_room(const Queue& queue, const Waiter& waiter) const {
+    return queue.running < (waiter.alone ? 1 : options_.turns_per_queue);
+  }
   /// Makes room for one more waiter in a queue of this length. Throws Overloaded.
   void make_room(std::size_t length);
   void end_turn(Queues::iterator queue);
   void drop_if_unused(Queues::iterator queue);
   void tell_if_closed();
 
-  const Load most_;
-  const std::size_t memory_bytes_;
-  const std::size_t turns_per_queue_;
+  const Options options_;
   mutable std::mutex mutex_;
   std::condition_variable emptier_;
   std::size_t running_ = 0;

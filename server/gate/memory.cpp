@@ -1,5 +1,6 @@
 #include "server/gate/memory.hpp"
 
+#include <malloc.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -13,6 +14,11 @@ std::size_t resident_bytes() {
   std::size_t resident = 0;
   std::ifstream("/proc/self/statm") >> mapped >> resident;
   return resident * sysconf(_SC_PAGESIZE);
+}
+
+void separate_heaps() {
+  constexpr int kMostHeaps = 1024;
+  mallopt(M_ARENA_MAX, kMostHeaps);
 }
 
 std::size_t usable_bytes(const std::filesystem::path& root) {

@@ -4,8 +4,11 @@
 #include <openssl/sha.h>
 #include <spdlog/spdlog.h>
 
+#include <CLI/Error.hpp>
+#include <CLI/Validators.hpp>
 #include <algorithm>
 #include <cctype>
+#include <charconv>
 #include <sstream>
 #include <utility>
 
@@ -51,6 +54,32 @@ std::vector<std::vector<std::string>> words_by_line(std::string_view text) {
   return lines;
 }
 
+/// Reads a word such as max-memory=512MB.
+void read_limit(const std::string& word, Share& share) {
+  const std::size_t sign = word.find('=');
+  const std::string name = lower_case(word.substr(0, sign));
+  const bool is_memory = name == "max-memory";
+  if (sign == word.npos || (!is_memory && name != "max-environments")) {
+    throw InvalidInput(
+        "only max-environments=N and max-memory=SIZE may follow the three words TOKEN read|write "
+        "PREFIX");
+  }
+  std::optional<std::size_t>& limit = is_memory ? share.memory_bytes : share.environments;
+  if (limit) throw InvalidInput(fmt::format("has {} twice", name));
+  std::string text = word.substr(sign + 1);
+  try {
+    if (is_memory && !text.starts_with('-')) std::ignore = CLI::AsSizeValue(false)(text);
+  } catch (const CLI::ValidationError&) {
+    text.clear();  // CLI11's message would quote the file.
+  }
+  const char* const end = text.data() + text.size();
+  const auto read = std::from_chars(text.data(), end, limit.emplace());
+  if (read.ec != std::errc() || read.ptr != end || *limit == 0) {
+    throw InvalidInput(fmt::format("{} must be a whole number above 0{}", name,
+                                   is_memory ? ", with or without a unit, as in 512MB" : ""));
+  }
+}
+
 std::string_view bearer_token(std::string_view authorization) {
   constexpr std::string_view kScheme = "bearer ";
   const std::size_t first = authorization.find_first_not_of(' ', kScheme.size());
@@ -77,7 +106,7 @@ Tokens::Tokens(std::filesystem::path file) : file_(std::move(file)) {
 }
 
 Tokens::Entry Tokens::entry_of(const std::vector<std::string>& words) {
-  if (words.size() != 3) {
+  if (words.size() < 3) {
     throw InvalidInput(
         fmt::format("must be the three words TOKEN read|write PREFIX, has {}", words.size()));
   }
@@ -94,16 +123,20 @@ Tokens::Entry Tokens::entry_of(const std::vector<std::string>& words) {
   if (!is_made_of(prefix, "-")) {
     throw InvalidInput("the prefix must be letters, digits and '-', or * for every environment");
   }
-  return {digest_of(words[0]), {prefix, access == "write" ? Access::kWrite : Access::kRead}};
+  Share share{prefix};
+  for (std::size_t i = 3; i < words.size(); ++i) read_limit(words[i], share);
+  if (words.size() > 3 && access == "read")
+    throw InvalidInput("limits belong on a line that grants write");
+  return {digest_of(words[0]), {prefix, access == "write" ? Access::kWrite : Access::kRead}, share};
 }
 
 void Tokens::reload() {
   if (file_.empty()) return;
   const auto lines = words_by_line(read_secrets("token-file", file_));
-  const auto entries = std::make_shared<std::vector<Entry>>();
+  const auto found = std::make_shared<std::vector<Entry>>();
   for (std::size_t i = 0; i < lines.size(); ++i) {
     try {
-      if (!lines[i].empty()) entries->push_back(entry_of(lines[i]));
+      if (!lines[i].empty()) found->push_back(entry_of(lines[i]));
     } catch (const InvalidInput& error) {
       throw InvalidInput(
           fmt::format("token-file: {:?}, line {}: {}", file_.string(), i + 1, error.what()));
@@ -111,21 +144,35 @@ void Tokens::reload() {
   }
   {
     const std::scoped_lock lock(mutex_);
-    entries_ = entries;
+    entries_ = found;
   }
-  spdlog::log(entries->empty() ? spdlog::level::warn : spdlog::level::info,
-              "read the tokens of {:?} (grants: {})", file_.string(), entries->size());
+  spdlog::log(found->empty() ? spdlog::level::warn : spdlog::level::info,
+              "read the tokens of {:?} (grants: {})", file_.string(), found->size());
+}
+
+std::shared_ptr<const std::vector<Tokens::Entry>> Tokens::entries() const {
+  const std::scoped_lock lock(mutex_);
+  return entries_;
+}
+
+std::vector<Share> Tokens::shares_of(std::string_view environment_id) const {
+  std::vector<Share> shares;
+  if (file_.empty()) return shares;
+  const auto known = entries();
+  for (const Entry& entry : *known) {
+    const Share& share = entry.share;
+    if ((share.environments || share.memory_bytes) && environment_id.starts_with(share.prefix))
+      shares.push_back(share);
+  }
+  return shares;
 }
 
 Rights Tokens::rights_of(std::string_view authorization) const {
   if (file_.empty()) return {{{"", Access::kWrite}}};
   const auto digest = digest_of(bearer_token(authorization));
-  std::unique_lock lock(mutex_);
-  const std::shared_ptr<const std::vector<Entry>> entries = entries_;
-  lock.unlock();
-
+  const auto known = entries();
   Rights rights;
-  for (const Entry& entry : *entries) {
+  for (const Entry& entry : *known) {
     if (CRYPTO_memcmp(entry.digest.data(), digest.data(), digest.size()) == 0) {
       rights.grants.push_back(entry.grant);
     }

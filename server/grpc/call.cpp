@@ -52,8 +52,8 @@ std::string shortened(std::string_view message) {
   return std::string(message.substr(0, size)) + "...";
 }
 
-grpc::Status failure(const std::exception& error, const gate::Gate& gate,
-                     const grpc::ServerContext& context) {
+grpc::Status status_for(const std::exception& error, const gate::Gate& gate,
+                        const grpc::ServerContext& context) {
   const auto code = static_cast<grpc::StatusCode>(code_of(error));
   if (code == grpc::CANCELLED) {
     if (std::chrono::system_clock::now() >= context.deadline()) {
@@ -84,10 +84,34 @@ Call::Call(gate::Gate& gate, grpc::ServerContext& context, CallKind kind, Cancel
   }
 }
 
-void Call::enter(std::string_view environment_id, Work work) {
+void Call::address(std::string_view environment_id, Work work) {
   give_turn_back();
-  queue_.assign(1, static_cast<char>(work)).append(environment_id);
+  waiter_ = {std::string(1, static_cast<char>(work)).append(environment_id),
+             work == Work::kChange || work == Work::kCrowd};
+}
+
+void Call::enter(std::string_view environment_id, Work work) {
+  address(environment_id, work);
   take_turn(gate::Admission::Claim::kNew);
+}
+
+bool Call::enter_or_queue(std::string_view environment_id, Work work, std::function<void()> wake) {
+  address(environment_id, work);
+  queued_at_ = std::chrono::steady_clock::now();
+  waiter_.wake = [this, wake = std::move(wake)](bool has_turn) {
+    has_turn_ = has_turn;
+    wake();
+  };
+  if (!gate_.admission.take_turn_or_queue(waiter_)) return false;
+  gate_.metrics.count_wait(0);
+  return has_turn_ = true;
+}
+
+void Call::resume() {
+  std::ignore = withdraw();  // Waits until `wake` has returned.
+  throw_if_cancelled(cancelled_);
+  if (!has_turn_) throw gate_.admission.too_many_waiters();
+  gate_.metrics.count_wait(seconds_since(queued_at_));
 }
 
 void Call::authorize(std::string_view environment_id, Access access) const {
@@ -132,25 +156,24 @@ void Call::linger() {
 }
 
 void Call::take_turn(gate::Admission::Claim claim) {
-  const double waited = gate_.admission.take_turn(queue_, claim, context_.deadline(), cancelled_);
+  waiter_.claim = claim;
+  const double waited = gate_.admission.take_turn(waiter_, context_.deadline(), cancelled_);
   has_turn_ = true;
   if (claim == gate::Admission::Claim::kNew) gate_.metrics.count_wait(waited);
 }
 
 void Call::give_turn_back() {
-  if (std::exchange(has_turn_, false)) gate_.admission.give_turn_back(queue_);
+  if (std::exchange(has_turn_, false)) gate_.admission.give_turn_back(waiter_.queue);
 }
 
-grpc::Status serve(gate::Gate& gate, grpc::ServerContext& context, std::string_view method,
-                   CallKind kind, const std::function<void(Call&)>& handler) {
-  const auto start = std::chrono::steady_clock::now();
+grpc::Status conclude(gate::Gate& gate, grpc::ServerContext& context, std::string_view method,
+                      std::chrono::steady_clock::time_point start,
+                      const std::exception_ptr& failure) {
   grpc::Status status;
   try {
-    CallWatch watch(context);
-    Call call(gate, context, kind, [&] { return gate.out_of_time || watch.ended(); });
-    handler(call);
+    if (failure) std::rethrow_exception(failure);
   } catch (const std::exception& error) {
-    status = failure(error, gate, context);
+    status = status_for(error, gate, context);
     if (dynamic_cast<const Overloaded*>(&error) != nullptr) {
       context.AddTrailingMetadata("skulk-overloaded", "true");
     }
@@ -165,6 +188,20 @@ grpc::Status serve(gate::Gate& gate, grpc::ServerContext& context, std::string_v
   }
   gate.metrics.count_call(method, status.error_code(), seconds_since(start));
   return status;
+}
+
+grpc::Status serve(gate::Gate& gate, grpc::ServerContext& context, std::string_view method,
+                   CallKind kind, const std::function<void(Call&)>& handler) {
+  const auto start = std::chrono::steady_clock::now();
+  std::exception_ptr failure;
+  try {
+    CallWatch watch(context);
+    Call call(gate, context, kind, [&] { return gate.out_of_time || watch.ended(); });
+    handler(call);
+  } catch (...) {
+    failure = std::current_exception();
+  }
+  return conclude(gate, context, method, start, failure);
 }
 
 }  // namespace skulk::service

@@ -29,7 +29,7 @@ enum class CallKind {
 /// queries never wait behind changes.
 enum class Work : char { kQuery, kChange, kCrowd, kFrame };
 
-/// A call whose token is known. It belongs to the handler's thread.
+/// A call whose token is known. One thread at a time uses it.
 class Call {
  public:
   /// Throws Unauthenticated, and what admission throws.
@@ -49,6 +49,14 @@ class Call {
 
   /// Waits for a turn in one of an environment's queues. Throws as Admission::take_turn does.
   void enter(std::string_view environment_id, Work work);
+
+  /// Like `enter`, without blocking. Returns true with a turn. Otherwise `wake` is called as in
+  /// Admission::Waiter, unless `withdraw` returns true, and the caller then calls `resume`.
+  [[nodiscard]] bool enter_or_queue(std::string_view environment_id, Work work,
+                                    std::function<void()> wake);
+  [[nodiscard]] bool withdraw() { return gate_.admission.withdraw(waiter_); }
+  /// Throws Cancelled, and Overloaded if the call was shed.
+  void resume();
 
   /// The value of a request header whose name is given in lower case. Empty if there is none.
   [[nodiscard]] std::string_view header(std::string_view name) const;
@@ -73,6 +81,7 @@ class Call {
  private:
   bool read_with(const std::function<bool()>& read);
   void write_with(const std::function<bool()>& write);
+  void address(std::string_view environment_id, Work work);
   void take_turn(gate::Admission::Claim claim);
   void give_turn_back();
 
@@ -82,14 +91,19 @@ class Call {
   CancelCheck cancelled_;
   gate::Rights rights_;
   std::optional<gate::Admission::Stream> stream_;
-  std::string queue_;
+  gate::Admission::Waiter waiter_;
   bool has_turn_ = false;
-  std::chrono::steady_clock::time_point frame_read_;
+  std::chrono::steady_clock::time_point queued_at_, frame_read_;
 };
 
-/// Admits a call, runs its handler, maps any exception to a status code, and counts the call under
-/// the RPC name `method`. Left alone, gRPC would report any exception as UNKNOWN and drop its
-/// message.
+/// Maps a call's exception, which may be null, to its status, and counts the call under the RPC
+/// name `method`. Left alone, gRPC would report any exception as UNKNOWN and drop its message.
+[[nodiscard]] grpc::Status conclude(gate::Gate& gate, grpc::ServerContext& context,
+                                    std::string_view method,
+                                    std::chrono::steady_clock::time_point start,
+                                    const std::exception_ptr& failure);
+
+/// Runs the handler of a stream on the calling thread, and concludes the call.
 [[nodiscard]] grpc::Status serve(gate::Gate& gate, grpc::ServerContext& context,
                                  std::string_view method, CallKind kind,
                                  const std::function<void(Call&)>& handler);

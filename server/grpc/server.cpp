@@ -54,11 +54,14 @@ struct Server::Parts {
   explicit Parts(const ServerOptions& options)
       : limits(limits_in_force(options)),
         gate{gate::Tokens(options.security.token_file),
-             gate::Admission({limits.running_calls, limits.queued_calls, limits.streams},
-                             limits.memory_bytes, limits.environment_calls),
+             gate::Admission({{limits.running_calls, limits.queued_calls, limits.streams},
+                              limits.memory_bytes,
+                              limits.environment_calls,
+                              limits.environment_queued}),
              gate::Metrics(service::method_names())},
         renderer(make_renderer(options.backend, counted_in(gate.metrics))),
-        registry(renderer, limits, options.store) {}
+        registry(renderer, limits, options.store,
+                 [this](std::string_view id) { return gate.tokens.shares_of(id); }) {}
 
   [[nodiscard]] gate::Status status() const {
     gate::Status status;
@@ -95,7 +98,7 @@ struct Server::Parts {
 
   void cancel_calls() {
     gate.out_of_time = true;
-    gate.admission.interrupt_streams();
+    gate.admission.interrupt_all();
   }
 
   /// Cancels the calls that are still open after `grace`.
@@ -103,6 +106,7 @@ struct Server::Parts {
     std::call_once(port_closed, [&] {
       server->Shutdown(std::chrono::system_clock::now() + grace);
       server->Wait();
+      dispatcher->stop();
     });
   }
 
@@ -117,8 +121,8 @@ struct Server::Parts {
   std::shared_ptr<Renderer> renderer;
   service::Registry registry;
   std::atomic<bool> serving = false;
-  std::unique_ptr<grpc::Service> service =
-      service::make_service(registry, gate, limits, [this] { return status(); });
+  service::Service service = service::make_service(registry, gate, [this] { return status(); });
+  std::optional<service::Dispatcher> dispatcher;
   std::optional<gate::Monitor> monitor;
   std::unique_ptr<grpc::Server> server;
   int port = 0;
@@ -138,11 +142,14 @@ Server::Server(const ServerOptions& options) {
 
   parts_ = std::make_unique<Parts>(options);
   if (options.threads > 0) parts_->thread_limit.emplace(options.threads);
+  if (address) start_workers();
   if (http)
     parts_->monitor.emplace(*http, parts_->gate.metrics,
                             [&parts = *parts_] { return parts.status(); });
 
-  builder.RegisterService(parts_->service.get());
+  builder.RegisterService(parts_->service.streams.get());
+  // Without a port there is one client, which no one needs protecting from.
+  parts_->dispatcher.emplace(parts_->gate, builder.AddCompletionQueue(), address.has_value());
   builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
   service::set_bounds(builder, parts_->limits);
   if (!options.security.token_file.empty()) service::guard_reflection(builder, parts_->gate.tokens);
@@ -152,6 +159,7 @@ Server::Server(const ServerOptions& options) {
     throw Error(fmt::format("cannot listen on {:?}: the port is taken or the host is not local",
                             options.listen));
   }
+  parts_->dispatcher->start(std::move(parts_->service.unary_methods));
   parts_->server->GetHealthCheckService()->SetServingStatus("skulk.v1.Skulk", true);
   parts_->start_reporting_health();
   parts_->serving = true;

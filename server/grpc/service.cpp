@@ -1,21 +1,13 @@
 #include "server/grpc/service.hpp"
 
-#include <spdlog/spdlog.h>
-
-#include "server/api/batch.hpp"
-#include "server/api/convert/environment.hpp"
-#include "server/api/convert/observer.hpp"
-#include "server/api/convert/path.hpp"
 #include "server/api/convert/profile.hpp"
-#include "server/api/convert/visibility.hpp"
 #include "server/api/frame.hpp"
 #include "server/api/limits.hpp"
 #include "server/api/parts.hpp"
 #include "server/engine/level/validate.hpp"
 #include "server/grpc/call.hpp"
-#include "server/grpc/status.hpp"
+#include "server/grpc/handlers.hpp"
 #include "server/grpc/tick_session.hpp"
-#include "server/registry/changes.hpp"
 #include "server/registry/crowd_watch.hpp"
 #include "server/registry/crowds.hpp"
 #include "server/registry/registry.hpp"
@@ -31,13 +23,9 @@ using enum CallKind;
 
 constexpr std::string_view kRoutingHeader = "skulk-environment";
 
-/// Summarises a new environment in `reply`, and returns the snapshot that was used.
-template <typename Reply>
-SnapshotPtr introduce(const LoadedEnvironment& loaded, Reply* reply) {
-  SnapshotPtr snapshot = loaded.snapshot();
-  loaded.summarise(*snapshot, reply->mutable_summary());
-  write(snapshot->observers(), reply->mutable_moved_eyes());
-  return snapshot;
+const google::protobuf::ServiceDescriptor& descriptor() {
+  return *google::protobuf::DescriptorPool::generated_pool()->FindServiceByName(
+      v1::Skulk::service_full_name());
 }
 
 template <typename Stream>
@@ -45,37 +33,63 @@ auto sender(Call& call, Stream* stream) {
   return [&call, stream](const auto& message) { call.write(stream, message); };
 }
 
-/// Each handler has a thread to itself, so a long call holds up no other.
-class Service final : public v1::Skulk::Service {
+/// Routes the unary calls to their queues, and handles the streams, each on a thread of its own.
+class SkulkService final : public v1::Skulk::Service {
  public:
-  Service(Registry& registry, gate::Gate& gate, const Limits& limits, StatusSource status)
+  SkulkService(Registry& registry, gate::Gate& gate, StatusSource status)
       : registry_(registry),
         gate_(gate),
-        limits_(limits),
-        status_(std::move(status)),
-        crowds_(registry.quota(), gate.metrics) {
+        crowds_(registry.quota(), gate.metrics),
+        handlers_(registry, crowds_, std::move(status)) {
     registry.on_open([this](const LoadedPtr& loaded) { crowds_.adopt(loaded); });
   }
 
-  Status CreateEnvironment(Context* context, const v1::CreateEnvironmentRequest* request,
-                           v1::CreateEnvironmentResponse* reply) override {
-    return serve(gate_, *context, __func__, kUnary, [&](Call& call) {
-      address(call, request->environment().id(), Access::kWrite, Work::kChange);
-      introduce(*registry_.create(*request, call.cancelled()), reply);
-    });
-  }
-
-  Status CloneEnvironment(Context* context, const v1::CloneEnvironmentRequest* request,
-                          v1::CloneEnvironmentResponse* reply) override {
-    return serve(gate_, *context, __func__, kUnary, [&](Call& call) {
-      address(call, request->environment_id(), Access::kWrite, Work::kChange);
-      call.authorize(request->source_id(), Access::kRead);
-      const LoadedPtr clone = registry_.clone(*request, call.cancelled());
-      const SnapshotPtr snapshot = introduce(*clone, reply);
-      if (!request->include_environment()) return;
-      write(clone->environment(), *snapshot, reply->mutable_environment());
-      write_observers(*snapshot, reply->mutable_observers());
-    });
+  /// Takes the unary methods from gRPC's own threads. Call it before the service is registered.
+  std::vector<UnaryMethod> unary_methods() {
+    using enum Access;
+    using enum Work;
+    const auto creating = [this](const Call& call, const v1::CreateEnvironmentRequest& request) {
+      return route(call, request.environment().id(), kWrite, kChange);
+    };
+    const auto cloning = [this](const Call& call, const v1::CloneEnvironmentRequest& request) {
+      const QueueName queue = route(call, request.environment_id(), kWrite, kChange);
+      call.authorize(request.source_id(), kRead);
+      return queue;
+    };
+    const auto stepping = [this](const Call& call, const v1::StepCrowdRequest& request) {
+      return route_request(call, request, request.seconds() == 0 ? kRead : kWrite, kCrowd);
+    };
+    const auto listing = [](const auto&... /*any*/) { return QueueName(); };
+    // Takes no turn, so that it is answered under overload and while the server drains.
+    const auto at_once = [](const auto&... /*any*/) { return std::nullopt; };
+    const auto as = [this](Access access, Work work) {
+      return [=, this](const Call& call, const auto& request) {
+        return route_request(call, request, access, work);
+      };
+    };
+    return {
+        unary<v1::CreateEnvironmentRequest, v1::CreateEnvironmentResponse>(creating),
+        unary<v1::CloneEnvironmentRequest, v1::CloneEnvironmentResponse>(cloning),
+        unary<v1::GetEnvironmentRequest, v1::GetEnvironmentResponse>(as(kRead, kQuery)),
+        unary<v1::ListEnvironmentsRequest, v1::ListEnvironmentsResponse>(listing),
+        unary<v1::DeleteEnvironmentRequest, v1::DeleteEnvironmentResponse>(as(kWrite, kChange)),
+        unary<v1::UpdateLevelRequest, v1::UpdateLevelResponse>(as(kWrite, kChange)),
+        unary<v1::UpdateObserversRequest, v1::UpdateObserversResponse>(as(kWrite, kChange)),
+        unary<v1::ListObserversRequest, v1::ListObserversResponse>(as(kRead, kQuery)),
+        unary<v1::PlanPathRequest, v1::PlanPathResponse>(as(kRead, kQuery)),
+        unary<v1::PlanPathsRequest, v1::PlanPathsResponse>(as(kRead, kQuery)),
+        unary<v1::RunProbesRequest, v1::RunProbesResponse>(as(kRead, kQuery)),
+        unary<v1::RunTacticsRequest, v1::RunTacticsResponse>(as(kRead, kQuery)),
+        unary<v1::UpdateCrowdRequest, v1::UpdateCrowdResponse>(as(kWrite, kCrowd)),
+        unary<v1::StepCrowdRequest, v1::StepCrowdResponse>(stepping),
+        unary<v1::GetCrowdRequest, v1::GetCrowdResponse>(as(kRead, kCrowd)),
+        unary<v1::GetMindsRequest, v1::GetMindsResponse>(as(kRead, kCrowd)),
+        unary<v1::GetProbabilityMapRequest, v1::GetProbabilityMapResponse>(as(kRead, kCrowd)),
+        unary<v1::GetVisibilityRequest, v1::GetVisibilityResponse>(as(kRead, kQuery)),
+        unary<v1::GetVisibilityPolygonsRequest, v1::GetVisibilityPolygonsResponse>(
+            as(kRead, kQuery)),
+        unary<v1::GetStatusRequest, v1::GetStatusResponse>(at_once),
+    };
   }
 
   Status SaveEnvironment(Context* context, const v1::SaveEnvironmentRequest* request,
@@ -105,110 +119,8 @@ class Service final : public v1::Skulk::Service {
                                                whole.data().size()));
       }
       call.enter(whole.environment_id(), Work::kChange);
-      introduce(*registry_.load_saved(whole, call.cancelled()), reply);
-    });
-  }
-
-  Status GetEnvironment(Context* context, const v1::GetEnvironmentRequest* request,
-                        v1::GetEnvironmentResponse* reply) override {
-    return serve(gate_, *context, __func__, kUnary, [&](Call& call) {
-      const LoadedPtr loaded = find(call, *request, Access::kRead, Work::kQuery);
-      const SnapshotPtr snapshot = loaded->snapshot();
-      loaded->summarise(*snapshot, reply->mutable_summary());
-      if (request->include_environment()) {
-        write(loaded->environment(), *snapshot, reply->mutable_environment());
-      }
-    });
-  }
-
-  Status ListEnvironments(Context* context, const v1::ListEnvironmentsRequest* /*request*/,
-                          v1::ListEnvironmentsResponse* reply) override {
-    return serve(gate_, *context, __func__, kUnary, [&](Call& call) {
-      call.enter({}, Work::kQuery);
-      for (v1::EnvironmentSummary& summary : registry_.list()) {
-        if (call.may_read(summary.id())) reply->add_summaries()->Swap(&summary);
-      }
-    });
-  }
-
-  Status DeleteEnvironment(Context* context, const v1::DeleteEnvironmentRequest* request,
-                           v1::DeleteEnvironmentResponse* reply) override {
-    return serve(gate_, *context, __func__, kUnary, [&](Call& call) {
-      require(!request->environment_id().empty(), "environment_id");
-      address(call, request->environment_id(), Access::kWrite, Work::kChange);
-      *reply->mutable_revision() =
-          registry_.remove(request->environment_id(), request->epoch(), call.cancelled());
-      spdlog::info("deleted environment {:?}", request->environment_id());
-    });
-  }
-
-  Status UpdateLevel(Context* context, const v1::UpdateLevelRequest* request,
-                     v1::UpdateLevelResponse* reply) override {
-    return serve(gate_, *context, __func__, kUnary, [&](Call& call) {
-      const LoadedPtr loaded = find(call, *request, Access::kWrite, Work::kChange);
-      apply(*request, *loaded, registry_.quota(), call.cancelled(), reply);
-      registry_.finish_write(*loaded, call.cancelled(), reply->mutable_write_status());
-    });
-  }
-
-  Status UpdateObservers(Context* context, const v1::UpdateObserversRequest* request,
-                         v1::UpdateObserversResponse* reply) override {
-    return serve(gate_, *context, __func__, kUnary, [&](Call& call) {
-      const LoadedPtr loaded = find(call, *request, Access::kWrite, Work::kChange);
-      apply(*request, *loaded, registry_.quota(), call.cancelled(), reply);
-      registry_.finish_write(*loaded, call.cancelled(), reply->mutable_write_status());
-    });
-  }
-
-  Status ListObservers(Context* context, const v1::ListObserversRequest* request,
-                       v1::ListObserversResponse* reply) override {
-    return serve(gate_, *context, __func__, kUnary, [&](Call& call) {
-      const std::vector<PlacedObserver> observers = read(call, *request, reply)->observers();
-      for (const PlacedObserver& placed : observers) write(placed.observer, reply->add_observers());
-      write(observers, reply->mutable_moved_eyes());
-    });
-  }
-
-  Status PlanPath(Context* context, const v1::PlanPathRequest* request,
-                  v1::PlanPathResponse* reply) override {
-    return serve(gate_, *context, __func__, kUnary, [&](Call& call) {
-      const SnapshotPtr snapshot = read(call, *request, reply);
-      require(request->has_query(), "query");
-      within({"query"}, [&] {
-        const PathQuery query = from_proto(request->query());
-        write(request->query().id(), snapshot->plan(query, call.cancelled()),
-              reply->mutable_path());
-        write(snapshot->warnings(query.profile), reply->mutable_path()->mutable_warnings());
-      });
-    });
-  }
-
-  Status PlanPaths(Context* context, const v1::PlanPathsRequest* request,
-                   v1::PlanPathsResponse* reply) override {
-    return serve(gate_, *context, __func__, kUnary, [&](Call& call) {
-      const SnapshotPtr snapshot = read(call, *request, reply);
-      check_count(request->queries_size(), limits_.batch, "queries");
-      const Budget budget = within({"budget"}, [&] { return from_proto(request->budget()); });
-      Batch batch = batch_for(call, *snapshot, budget);
-      batch.plan(request->queries(), reply, v1::PlanPathsResponse::kPathsFieldNumber);
-    });
-  }
-
-  Status RunProbes(Context* context, const v1::RunProbesRequest* request,
-                   v1::RunProbesResponse* reply) override {
-    return serve(gate_, *context, __func__, kUnary, [&](Call& call) {
-      const SnapshotPtr snapshot = read(call, *request, reply);
-      check_count(request->probes_size(), limits_.batch, "probes");
-      batch_for(call, *snapshot).probe(request->probes(), reply->mutable_results());
-    });
-  }
-
-  Status RunTactics(Context* context, const v1::RunTacticsRequest* request,
-                    v1::RunTacticsResponse* reply) override {
-    return serve(gate_, *context, __func__, kUnary, [&](Call& call) {
-      const SnapshotPtr snapshot = read(call, *request, reply);
-      check_count(request->tactics_size(), limits_.batch, "tactics");
-      batch_for(call, *snapshot).run_tactics(request->tactics(), reply->mutable_results());
+      introduce(*registry_.load_saved(whole, call.cancelled()), reply->mutable_summary(),
+                reply->mutable_moved_eyes());
     });
   }
 
@@ -230,33 +142,6 @@ class Service final : public v1::Skulk::Service {
         call.write(stream, reply);
       }
       if (session.flush(&reply)) call.write(stream, reply);
-    });
-  }
-
-  Status UpdateCrowd(Context* context, const v1::UpdateCrowdRequest* request,
-                     v1::UpdateCrowdResponse* reply) override {
-    return serve(gate_, *context, __func__, kUnary, [&](Call& call) {
-      const LoadedPtr loaded = find(call, *request, Access::kWrite, Work::kCrowd);
-      crowds_.update(*request, loaded, call.cancelled(), reply);
-      registry_.finish_write(*loaded, call.cancelled(), reply->mutable_write_status());
-    });
-  }
-
-  Status StepCrowd(Context* context, const v1::StepCrowdRequest* request,
-                   v1::StepCrowdResponse* reply) override {
-    return serve(gate_, *context, __func__, kUnary, [&](Call& call) {
-      const Access access = request->seconds() == 0 ? Access::kRead : Access::kWrite;
-      const LoadedPtr loaded = find(call, *request, access, Work::kCrowd);
-      crowds_.step(*request, *loaded, call.cancelled(), reply);
-      if (access == Access::kRead) return;
-      registry_.finish_write(*loaded, call.cancelled(), reply->mutable_write_status());
-    });
-  }
-
-  Status GetCrowd(Context* context, const v1::GetCrowdRequest* request,
-                  v1::GetCrowdResponse* reply) override {
-    return serve(gate_, *context, __func__, kUnary, [&](Call& call) {
-      crowds_.get(*find(call, *request, Access::kRead, Work::kCrowd), call.cancelled(), reply);
     });
   }
 
@@ -286,49 +171,6 @@ class Service final : public v1::Skulk::Service {
     });
   }
 
-  Status GetMinds(Context* context, const v1::GetMindsRequest* request,
-                  v1::GetMindsResponse* reply) override {
-    return serve(gate_, *context, __func__, kUnary, [&](Call& call) {
-      crowds_.get_minds(*request, *find(call, *request, Access::kRead, Work::kCrowd),
-                        call.cancelled(), reply);
-    });
-  }
-
-  Status GetProbabilityMap(Context* context, const v1::GetProbabilityMapRequest* request,
-                           v1::GetProbabilityMapResponse* reply) override {
-    return serve(gate_, *context, __func__, kUnary, [&](Call& call) {
-      crowds_.get_probability_map(*request, *find(call, *request, Access::kRead, Work::kCrowd),
-                                  call.cancelled(), reply);
-    });
-  }
-
-  Status GetVisibility(Context* context, const v1::GetVisibilityRequest* request,
-                       v1::GetVisibilityResponse* reply) override {
-    return serve(gate_, *context, __func__, kUnary, [&](Call& call) {
-      const SnapshotPtr snapshot = read(call, *request, reply);
-      check_count(request->points_size(), limits::kPoints, "points");
-      const ObserverFilter observer_filter = observer_filter_of(*request);
-      write(snapshot->warnings({.observer_filter = observer_filter}), reply->mutable_warnings());
-      ReplySize size(reserve_);
-      for (int i = 0; i < request->points_size(); ++i) {
-        throw_if_cancelled(call.cancelled());
-        const Vec2 point = from_proto(request->points(i));
-        write(within({"points", i}, [&] { return snapshot->watchers(point, observer_filter); }),
-              reply->add_points());
-        size.add(reply->points(i));
-      }
-    });
-  }
-
-  Status GetVisibilityPolygons(Context* context, const v1::GetVisibilityPolygonsRequest* request,
-                               v1::GetVisibilityPolygonsResponse* reply) override {
-    return serve(gate_, *context, __func__, kUnary, [&](Call& call) {
-      const SnapshotPtr snapshot = read(call, *request, reply);
-      ReplySize size(reserve_);
-      write_polygons(*snapshot, *request, call.cancelled(), size, reply->mutable_polygons());
-    });
-  }
-
   Status GetVisibilityMap(Context* context, const v1::GetVisibilityMapRequest* request,
                           grpc::ServerWriter<v1::GetVisibilityMapResponse>* stream) override {
     return serve(gate_, *context, __func__, kParts, [&](Call& call) {
@@ -353,66 +195,81 @@ class Service final : public v1::Skulk::Service {
     });
   }
 
-  /// Takes no turn, so that it is answered under overload and while the server drains.
-  Status GetStatus(Context* context, const v1::GetStatusRequest* /*request*/,
-                   v1::GetStatusResponse* reply) override {
-    return serve(gate_, *context, __func__, kUnary,
-                 [&](Call&) { write(status_(), limits_, reply); });
+ private:
+  template <typename Request, typename Reply, typename Route>
+  UnaryMethod unary(const Route& route_of) {
+    using Message = UnaryMethod::Message;
+    int index = 0;
+    while (descriptor().method(index)->input_type() != Request::descriptor()) ++index;
+    MarkMethodAsync(index);
+    return {descriptor().method(index)->name(),
+            &Request::default_instance(),
+            &Reply::default_instance(),
+            accept(index),
+            [route_of](const Call& call, const Message& request) -> std::optional<QueueName> {
+              return route_of(call, static_cast<const Request&>(request));
+            },
+            [this](Call& call, const Message& request, Message* reply) {
+              handlers_.answer(call, static_cast<const Request&>(request),
+                               static_cast<Reply*>(reply));
+            }};
   }
 
- private:
-  /// Checks that the call may use this environment and was routed for it, and waits for a turn.
-  /// Without the routing header, calls would go to any replica and take the environment along.
-  void address(Call& call, const std::string& id, Access access, Work work) const {
+  decltype(UnaryMethod::accept) accept(int index) {
+    return
+        [this, index](Context* context, auto* request, auto* responder, auto* events, void* tag) {
+          RequestAsyncUnary(index, context, request, responder, events, events, tag);
+        };
+  }
+
+  /// Checks that the call may use this environment and was routed for it. Without the routing
+  /// header, calls would go to any replica and take the environment along.
+  QueueName route(const Call& call, const std::string& id, Access access, Work work) const {
     call.authorize(id, access);
     if (registry_.shared() && call.header(kRoutingHeader) != id && is_environment_id(id)) {
       throw InvalidInput(kRoutingHeader,
                          fmt::format("a cluster routes by this header, which must be '{}'", id));
     }
+    return {id, work};
+  }
+
+  template <typename Request>
+  QueueName route_request(const Call& call, const Request& request, Access access,
+                          Work work) const {
+    require(!request.environment_id().empty(), "environment_id");
+    return route(call, request.environment_id(), access, work);
+  }
+
+  /// Routes a stream, and waits for its turn.
+  void address(Call& call, const std::string& id, Access access, Work work) const {
+    route(call, id, access, work);
     call.enter(id, work);
   }
 
   template <typename Request>
   LoadedPtr find(Call& call, const Request& request, Access access, Work work) const {
-    require(!request.environment_id().empty(), "environment_id");
-    address(call, request.environment_id(), access, work);
+    route_request(call, request, access, work);
+    call.enter(request.environment_id(), work);
     return registry_.find(request.environment_id(), request.epoch(), call.cancelled());
-  }
-
-  [[nodiscard]] Batch batch_for(const Call& call, const Snapshot& snapshot,
-                                Budget budget = {}) const {
-    return {snapshot, budget, reserve_, call.cancelled()};
-  }
-
-  /// Takes the snapshot that answers `request`, and names its revision in `reply`.
-  template <typename Request, typename Reply>
-  SnapshotPtr read(Call& call, const Request& request, Reply* reply) const {
-    SnapshotPtr snapshot = find(call, request, Access::kRead, Work::kQuery)->snapshot();
-    write(snapshot->revision(), reply->mutable_revision());
-    return snapshot;
   }
 
   Registry& registry_;
   gate::Gate& gate_;
-  Limits limits_;
-  ReserveMemory reserve_ = registry_.quota().for_replies();
-  StatusSource status_;
   Crowds crowds_;
+  Handlers handlers_;
 };
 
 }  // namespace
 
-std::unique_ptr<grpc::Service> make_service(Registry& registry, gate::Gate& gate,
-                                            const Limits& limits, StatusSource status) {
-  return std::make_unique<Service>(registry, gate, limits, std::move(status));
+Service make_service(Registry& registry, gate::Gate& gate, StatusSource status) {
+  auto service = std::make_unique<SkulkService>(registry, gate, std::move(status));
+  std::vector<UnaryMethod> methods = service->unary_methods();
+  return {std::move(service), std::move(methods)};
 }
 
 std::vector<std::string> method_names() {
-  const google::protobuf::ServiceDescriptor* service =
-      google::protobuf::DescriptorPool::generated_pool()->FindServiceByName(
-          v1::Skulk::service_full_name());
-  std::vector<std::string> names(service->method_count());
-  for (int i = 0; i < service->method_count(); ++i) names[i] = service->method(i)->name();
+  std::vector<std::string> names(descriptor().method_count());
+  for (int i = 0; i < descriptor().method_count(); ++i) names[i] = descriptor().method(i)->name();
   return names;
 }
 

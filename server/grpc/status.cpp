@@ -25,6 +25,7 @@ void write(const gate::Status& status, const Limits& limits, v1::GetStatusRespon
   most->set_memory_bytes(limits.memory_bytes);
   most->set_running_calls(limits.running_calls);
   most->set_environment_calls(limits.environment_calls);
+  most->set_environment_queued(limits.environment_queued);
   most->set_queued_calls(limits.queued_calls);
   most->set_streams(limits.streams);
   most->set_agents(limits.agents);

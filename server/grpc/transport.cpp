@@ -15,12 +15,12 @@
 namespace skulk::service {
 namespace {
 
-/// How many idle handler threads are kept. gRPC keeps two, and would start a thread, with cold
-/// search memory, for most calls of a busy server.
-constexpr int kIdleHandlers = 64;
+/// How many idle threads for streams are kept. gRPC keeps two, and would start a thread for most
+/// streams of a busy server.
+constexpr int kIdleHandlers = 16;
 
-/// Threads beyond those for running and queued calls, to refuse calls, send replies, and serve
-/// GetStatus and reflection. When these run out too, gRPC refuses calls itself.
+/// Threads beyond those for open streams, to refuse streams and serve reflection. When these run
+/// out too, gRPC refuses streams itself.
 constexpr std::size_t kSpareHandlers = 512;
 
 /// gRPC's buffers hold this many of the largest requests, and at least `kLeastBufferBytes`.
@@ -88,8 +88,7 @@ void set_bounds(grpc::ServerBuilder& builder, const Limits& limits) {
 
   builder.SetSyncServerOption(grpc::ServerBuilder::MAX_POLLERS, kIdleHandlers);
   grpc::ResourceQuota quota;
-  quota.SetMaxThreads(static_cast<int>(limits.running_calls + limits.queued_calls + limits.streams +
-                                       kIdleHandlers + kSpareHandlers));
+  quota.SetMaxThreads(static_cast<int>(limits.streams + kIdleHandlers + kSpareHandlers));
   quota.Resize(std::max(kBufferedMessages * limits.message_bytes, kLeastBufferBytes));
   builder.SetResourceQuota(quota);
 

@@ -11,26 +11,30 @@
 
 namespace skulk::service {
 
-Builder::Builder(std::shared_ptr<Renderer> renderer, const Limits& limits)
-    : renderer_(std::move(renderer)), quota_(limits), first_epoch_(epoch_after(0)) {}
+Builder::Builder(std::shared_ptr<Renderer> renderer, Quota& quota)
+    : renderer_(std::move(renderer)), quota_(quota), first_epoch_(epoch_after(0)) {}
 
 std::unique_ptr<World> Builder::build(const std::string& id, const v1::Environment& level,
                                       const Repeated<v1::Observer>& observers, Revision first,
                                       const CancelCheck& cancelled) {
-  const Quota::Reservation for_environment = quota_.admit(level, observers.size());
+  const Quota::Reservation for_environment = quota_.admit(id, level, observers.size());
   const LevelSpec spec = spec_of(level);
   Features features = features_of(level);
   const std::vector<Observer> converted = list_from_proto(observers, "observers");
+  const std::shared_ptr<const Level> built = level_for(id, spec, cancelled);
+  quota_.check_share(id, *built);
   first.epoch = epoch_after(first.epoch);
   return std::make_unique<World>(
-      std::make_shared<Environment>(id, first, level_for(spec, cancelled), converted, renderer_,
-                                    std::move(features), geo_origin_of(level), cancelled),
+      std::make_shared<Environment>(id, first, built, converted, renderer_, std::move(features),
+                                    geo_origin_of(level), cancelled),
       quota_.limits().agents);
 }
 
 std::unique_ptr<World> Builder::clone(const std::string& id, const World& source,
                                       const Revision& first) {
-  const Quota::Reservation for_environment = quota_.admit_clone_of(*source.snapshot());
+  const SnapshotPtr snapshot = source.snapshot();
+  const Quota::Reservation for_environment =
+      quota_.admit_copy(id, snapshot->level(), snapshot->observer_count());
   Quota::Reservation for_crowd;
   return source.clone(options_for(id, first, for_crowd));
 }
@@ -40,8 +44,12 @@ std::unique_ptr<World> Builder::load(const std::string& id, std::string_view sav
   Quota::Reservation for_crowd;
   WorldOptions options = options_for(id, first, for_crowd);
   options.cancelled = cancelled;
-  return World::load(saved, renderer_, options,
-                     [&](const LevelSpec& spec) { return level_for(spec, cancelled); });
+  Quota::Reservation for_environment;
+  return World::load(saved, renderer_, options, [&](const LevelSpec& spec) {
+    std::shared_ptr<const Level> level = level_for(id, spec, cancelled);
+    if (!for_environment) for_environment = quota_.admit_copy(id, *level, 0);
+    return level;
+  });
 }
 
 std::unique_ptr<World> Builder::restore(const std::string& id, const store::Contents& contents,
@@ -80,11 +88,11 @@ std::unique_ptr<World> Builder::restore(const std::string& id, const store::Cont
   return clone(id, *world, first);
 }
 
-std::shared_ptr<const Level> Builder::level_for(const LevelSpec& spec,
+std::shared_ptr<const Level> Builder::level_for(const std::string& id, const LevelSpec& spec,
                                                 const CancelCheck& cancelled) {
   const auto build_level = [&](const LevelSpec& missing) {
     validate(missing);
-    const Quota::Reservation reservation = quota_.admit(missing);
+    const Quota::Reservation reservation = quota_.admit(id, missing);
     return std::make_shared<const Level>(missing, cancelled);
   };
   return levels_.get(spec, build_level, cancelled);

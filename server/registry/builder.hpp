@@ -15,9 +15,7 @@ namespace skulk::service {
 /// Makes environments within the limits, each in a new epoch. Thread-safe.
 class Builder {
  public:
-  Builder(std::shared_ptr<Renderer> renderer, const Limits& limits);
-
-  [[nodiscard]] Quota& quota() { return quota_; }
+  Builder(std::shared_ptr<Renderer> renderer, Quota& quota);
 
   /// Whether an epoch is from before this server started.
   [[nodiscard]] bool predates(std::uint64_t epoch) const { return epoch < first_epoch_; }
@@ -44,13 +42,14 @@ class Builder {
                                                const CancelCheck& cancelled);
 
  private:
-  std::shared_ptr<const Level> level_for(const LevelSpec& spec, const CancelCheck& cancelled);
+  std::shared_ptr<const Level> level_for(const std::string& id, const LevelSpec& spec,
+                                         const CancelCheck& cancelled);
   /// The returned options reserve the crowd's memory in `reservation`.
   WorldOptions options_for(const std::string& id, Revision first, Quota::Reservation& reservation);
   std::uint64_t epoch_after(std::uint64_t earlier);
 
   std::shared_ptr<Renderer> renderer_;
-  Quota quota_;
+  Quota& quota_;
   LevelCache levels_;
   std::mutex epoch_mutex_;
   std::uint64_t last_epoch_ = 0;

@@ -93,7 +93,8 @@ class Change {
           "expected_level_change",
           fmt::format("is {}, but the level is at {}", expected, before->revision().level_change));
     }
-    const Quota::Reservation reservation = quota_.admit(*level_, *observers_, *before);
+    const Quota::Reservation reservation =
+        quota_.admit(loaded_.id(), *level_, *observers_, *before);
 
     // The engine refuses an unconverted item for its blank id. Report the real fault instead.
     std::map<std::string, std::pair<std::string, Fault>> unconverted;

@@ -58,7 +58,7 @@ void LoadedEnvironment::resume_from(store::Checkpoint checkpoint) {
 }
 
 bool LoadedEnvironment::checkpoint_due() const {
-  return keeps_checkpoints() && version() != checkpoint_version_ &&
+  return keeps_checkpoints() && !crowd_.in_mid_step() && version() != checkpoint_version_ &&
          Clock::now() >= next_checkpoint_at_.load();
 }
 

@@ -16,14 +16,14 @@ CrowdStepper::CrowdStepper(Quota& quota, gate::Metrics& metrics)
              std::max(2U, std::thread::hardware_concurrency())) {}
 
 SnapshotPtr CrowdStepper::step(LoadedEnvironment& loaded, double seconds,
-                               const CancelCheck& cancelled, const std::function<void()>& stepped) {
+                               const CancelCheck& cancelled, const std::function<void()>& begun) {
   if (const double rate = loaded.crowd().crowd_system().settings().steps_per_second; rate > 0) {
     throw InvalidInput(
         "seconds",
         fmt::format("must be 0 while the server steps this crowd (steps_per_second is {}), is {}",
                     rate, seconds));
   }
-  return step_and_count(loaded, seconds, cancelled, stepped);
+  return step_and_count(loaded, seconds, cancelled, begun);
 }
 
 void CrowdStepper::keep_stepping(const LoadedPtr& loaded) {
@@ -53,11 +53,11 @@ void CrowdStepper::keep_stepping(const LoadedPtr& loaded) {
 
 SnapshotPtr CrowdStepper::step_and_count(LoadedEnvironment& loaded, double seconds,
                                          const CancelCheck& cancelled,
-                                         const std::function<void()>& stepped) {
+                                         const std::function<void()>& begun) {
   const Quota::Reservation reservation = quota_.admit_step(loaded.crowd().crowd_system(), seconds);
   const Pacer::Clock::time_point start = Pacer::Clock::now();
   SnapshotPtr after =
-      loaded.crowd().step(seconds, observer_writer(loaded, quota_, cancelled), stepped);
+      loaded.crowd().step(seconds, observer_writer(loaded, quota_, cancelled), begun, cancelled);
   metrics_.count_step(std::chrono::duration<double>(Pacer::Clock::now() - start).count());
   return after;
 }

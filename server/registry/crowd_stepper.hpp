@@ -17,7 +17,7 @@ class CrowdStepper {
   /// Runs a client's step and returns the new snapshot. Throws as World::step does, and
   /// InvalidInput while the server steps the crowd.
   SnapshotPtr step(LoadedEnvironment& loaded, double seconds, const CancelCheck& cancelled,
-                   const std::function<void()>& stepped);
+                   const std::function<void()>& begun);
 
   /// Steps a crowd at its `steps_per_second`, until that rate changes or the environment is closed.
   /// The steps pause while the lease has lapsed, and do not count as use of the environment.
@@ -25,7 +25,7 @@ class CrowdStepper {
 
  private:
   SnapshotPtr step_and_count(LoadedEnvironment& loaded, double seconds,
-                             const CancelCheck& cancelled, const std::function<void()>& stepped);
+                             const CancelCheck& cancelled, const std::function<void()>& begun);
 
   Quota& quota_;
   gate::Metrics& metrics_;

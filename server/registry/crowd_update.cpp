@@ -36,7 +36,7 @@ store::Receipt CrowdUpdate::apply(const std::string& request_id, LiveCrowd& crow
     apply_leniently(crowd, snapshot, quota, receipt);
   } else {
     within({"changes"}, [&] { quota.check_eyes(changes_, crowd.crowd_system(), snapshot); });
-    const Quota::Reservation reservation = quota.admit(changes_, crowd.crowd_system());
+    const Quota::Reservation reservation = quota.admit(crowd.id(), changes_, crowd.crowd_system());
     restated([](const Fault& fault) { return as_packed(fault).within("changes"); },
              [&] { crowd.update(snapshot, changes_, reservation, nullptr); });
     note_handles(crowd.crowd_system(), receipt);
@@ -50,7 +50,7 @@ void CrowdUpdate::apply_leniently(LiveCrowd& crowd, const Snapshot& snapshot, Qu
   Quota::Reservation reservation;
   try {
     quota.check_eyes(changes_, crowd.crowd_system(), snapshot);
-    reservation = quota.admit(changes_, crowd.crowd_system());
+    reservation = quota.admit(crowd.id(), changes_, crowd.crowd_system());
   } catch (const LimitExceeded& error) {
     return write_error("", "crowd_changes", error.fault().within("crowd_changes"), code_of(error),
                        receipt.add_errors());

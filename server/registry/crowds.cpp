@@ -139,7 +139,7 @@ void Crowds::get_field(const v1::GetFieldRequest& request, LoadedEnvironment& lo
                        const CancelCheck& cancelled, const Send<v1::GetFieldResponse>& send) const {
   require(!request.field_id().empty(), "field_id");
   Visit visit(loaded, quota_, cancelled);
-  const FieldMap map = visit.crowd.field_map(visit.snapshot, request.field_id());
+  const FieldMap map = visit.crowd.field_map(visit.snapshot, request.field_id(), cancelled);
   visit.end();
   send_field(visit.snapshot->revision(), map, send);
 }
@@ -172,8 +172,9 @@ SnapshotPtr Crowds::play(const v1::TickRequest& frame, const LoadedPtr& loaded,
   // Both parts that touch the crowd share one visit, so that no other step comes between them.
   std::optional<Visit> begun;
   const auto visit = [&]() -> Visit& {
+    if (begun) return *begun;
     check_id_size(frame.request_id(), "request_id");
-    return begun ? *begun : begun.emplace(*loaded, quota_, cancelled);
+    return begun.emplace(*loaded, quota_, cancelled);
   };
 
   FrameParts parts;

@@ -34,13 +34,14 @@ void for_each_loaded(const std::vector<LoadedPtr>& environments, const Visit& vi
 
 }  // namespace
 
-Housekeeper::Housekeeper(LoadedEnvironments& environments, store::Store* store,
-                         double unload_seconds)
+Housekeeper::Housekeeper(LoadedEnvironments& environments, MemoryBudget& memory,
+                         store::Store* store, double unload_seconds)
     : environments_(environments), store_(store), unload_seconds_(unload_seconds) {
   tasks_.emplace_back("let idle environments go", 250ms, [this] {
     retire_idle();
     if (store_ != nullptr) expire_stored();
   });
+  tasks_.emplace_back("free caches", 50ms, [&memory] { memory.relieve(); });
   tasks_.emplace_back("compact edited levels", 100ms, [this] { compact_levels(); });
   if (store_ == nullptr) return;
   tasks_.emplace_back("store observers", 250ms, [this] { write_behind(); });

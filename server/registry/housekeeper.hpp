@@ -10,12 +10,13 @@
 
 namespace skulk::service {
 
-/// Background upkeep: stores observers and checkpoints, expires or unloads idle environments, and
-/// gives up environments that another replica wants or has taken.
+/// Background upkeep: stores observers and checkpoints, frees caches, expires or unloads idle
+/// environments, and gives up environments that another replica wants or has taken.
 class Housekeeper {
  public:
-  /// `store` may be null. `store` and `environments` must outlive the housekeeper.
-  Housekeeper(LoadedEnvironments& environments, store::Store* store, double unload_seconds);
+  /// `store` may be null. All three must outlive the housekeeper.
+  Housekeeper(LoadedEnvironments& environments, MemoryBudget& memory, store::Store* store,
+              double unload_seconds);
   /// Stores and closes every environment.
   ~Housekeeper();
 

@@ -1,13 +1,18 @@
 #include "server/registry/live_crowd.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 namespace skulk::service {
 
 LiveCrowd::Lock LiveCrowd::lock(const CancelCheck& cancelled) {
-  line_.take_turn({}, gate::Admission::Claim::kResumed, gate::Admission::Deadline::max(),
+  line_.take_turn({.claim = gate::Admission::Claim::kResumed}, gate::Admission::Deadline::max(),
                   cancelled);
-  return Lock(&line_);
+  Lock held(&line_);
+  if (in_mid_step_)
+    take_step(cancelled, [&](const CancelCheck& stop) { world_.crowd().finish_step(stop); });
+  return held;
 }
 
 bool LiveCrowd::wait_past(std::uint64_t seen, std::chrono::milliseconds patience) {
@@ -23,6 +28,7 @@ void LiveCrowd::update(const Snapshot& snapshot, const CrowdChanges& changes,
   keep_for_fields(changes, reservation, refused);
   if (world_.crowd().settings().steps_per_second != rate_before) ++pace_version_;
   size_ = world_.crowd().size();
+  bytes_ = world_.crowd().bytes();
   used_ = true;
   paced_ = world_.crowd().settings().steps_per_second > 0;
   announce();
@@ -34,14 +40,33 @@ void LiveCrowd::keep_time(const Snapshot& snapshot) {
 }
 
 SnapshotPtr LiveCrowd::step(double seconds, const ObserverWriter& writer,
-                            const std::function<void()>& stepped) {
+                            const std::function<void()>& begun, const CancelCheck& cancelled) {
   keep_time(*world_.snapshot());
-  return world_.step(seconds, writer, [&] {
-    unsolved_fields_.clear();
+  const auto note_start = [&] {
     used_ = true;
     announce();
-    if (stepped) stepped();
+    if (begun) begun();
+  };
+  SnapshotPtr after;
+  take_step(cancelled, [&](const CancelCheck& stop) {
+    after = world_.step(seconds, writer, note_start, stop);
   });
+  return after;
+}
+
+void LiveCrowd::take_step(const CancelCheck& cancelled,
+                          const std::function<void(const CancelCheck&)>& advance) {
+  try {
+    advance([&] { return !open_ || (cancelled && cancelled()); });
+  } catch (...) {
+    in_mid_step_ = world_.crowd().in_mid_step();
+    if (in_mid_step_ && !open_)
+      throw Unavailable(fmt::format("environment '{}' has just left this server", id()));
+    throw;
+  }
+  in_mid_step_ = false;
+  std::erase_if(unsolved_fields_,
+                [&](const auto& field) { return !world_.crowd().is_unsolved(field.first); });
 }
 
 std::shared_ptr<const CrowdState> LiveCrowd::state() {

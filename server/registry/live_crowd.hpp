@@ -25,18 +25,26 @@ class LiveCrowd {
   };
   using Lock = std::unique_ptr<gate::Admission, Unlock>;
 
-  /// `world` must outlive the crowd.
-  explicit LiveCrowd(World& world)
+  /// Both must outlive the crowd. A step stops once `open` is false.
+  LiveCrowd(World& world, const std::atomic<bool>& open)
       : world_(world),
+        open_(open),
         size_(world.crowd().size()),
+        bytes_(world.crowd().bytes()),
         used_(!world.crowd().empty()),
         paced_(world.crowd().settings().steps_per_second > 0) {}
 
-  /// Callers are served in order, so back-to-back steps starve no one. Throws Cancelled.
+  /// Callers are served in order, so back-to-back steps starve no one. First finishes a step
+  /// that was cancelled. Throws as `step` does.
   [[nodiscard]] Lock lock(const CancelCheck& cancelled);
 
   /// The number of agents and bodies.
   [[nodiscard]] std::size_t size() const { return size_; }
+  [[nodiscard]] const std::string& id() const { return world_.environment().id(); }
+  /// An estimate of the crowd's memory.
+  [[nodiscard]] std::size_t bytes() const { return bytes_; }
+  /// Whether a cancelled step waits for the next holder of the lock.
+  [[nodiscard]] bool in_mid_step() const { return in_mid_step_; }
   /// Whether the crowd has ever been changed or stepped, or was not empty at the start.
   [[nodiscard]] bool used() const { return used_; }
   /// Whether the server steps the crowd.
@@ -50,16 +58,19 @@ class LiveCrowd {
 
   // The rest need the lock.
 
-  /// These methods forward to World. A flow field allocates in its first step, so the `reservation`
+  /// These methods forward to World. A flow field allocates as it is solved, so the `reservation`
   /// of changes that set a field is kept until then.
   void update(const Snapshot& snapshot, const CrowdChanges& changes,
               const MemoryBudget::Reservation& reservation, std::vector<RefusedChange>* refused);
   void keep_time(const Snapshot& snapshot);
-  SnapshotPtr step(double seconds, const ObserverWriter& writer,
-                   const std::function<void()>& stepped);
+  /// Throws Cancelled, or Unavailable once the environment is closed. The lock must then be
+  /// released.
+  SnapshotPtr step(double seconds, const ObserverWriter& writer, const std::function<void()>& begun,
+                   const CancelCheck& cancelled);
   SnapshotPtr move_eyes(const ObserverWriter& writer) { return world_.move_eyes(writer); }
-  [[nodiscard]] FieldMap field_map(const SnapshotPtr& snapshot, std::string_view field_id) {
-    return world_.crowd().field_map(snapshot, field_id);
+  [[nodiscard]] FieldMap field_map(const SnapshotPtr& snapshot, std::string_view field_id,
+                                   const CancelCheck& cancelled) {
+    return world_.crowd().field_map(snapshot, field_id, cancelled);
   }
   [[nodiscard]] const CrowdSystem& crowd_system() const { return world_.crowd(); }
   /// Cached for all readers of this version.
@@ -77,18 +88,22 @@ class LiveCrowd {
 
   void keep_for_fields(const CrowdChanges& changes, const MemoryBudget::Reservation& reservation,
                        const std::vector<RefusedChange>* refused);
+  /// Calls `advance(check)` to take or finish a step, and publishes the result.
+  void take_step(const CancelCheck& cancelled,
+                 const std::function<void(const CancelCheck&)>& advance);
   void announce();
 
-  gate::Admission line_{{.running = 1}, 0, 1};
+  gate::Admission line_{{.most = {.running = 1}}};
   World& world_;
+  const std::atomic<bool>& open_;
   std::shared_ptr<const CrowdState> state_;
   std::map<std::string, MemoryBudget::Reservation> unsolved_fields_;
   Receipts update_receipts_{kUpdateReceiptBytes};
   Receipts step_receipts_;
   std::uint64_t naming_version_ = 1;
 
-  std::atomic<std::size_t> size_;
-  std::atomic<bool> used_, paced_;
+  std::atomic<std::size_t> size_, bytes_;
+  std::atomic<bool> used_, paced_, in_mid_step_ = false;
   std::atomic<std::uint64_t> pace_version_ = 0;
 
   std::mutex news_mutex_;

@@ -175,7 +175,7 @@ class LoadedEnvironment {
   std::atomic<bool> open_ = true;
   std::atomic<Clock::time_point> used_at_ = Clock::now();
   std::atomic<int> uses_ = 0;
-  LiveCrowd crowd_{*world_};
+  LiveCrowd crowd_{*world_, open_};
 
   std::timed_mutex writer_;
   Receipts receipts_;

@@ -65,6 +65,15 @@ std::vector<LoadedPtr> LoadedEnvironments::all() const {
   return open;
 }
 
+std::set<std::string> LoadedEnvironments::ids() const {
+  std::set<std::string> ids;
+  const std::scoped_lock lock(mutex_);
+  for (const auto& [id, loaded] : places_) {
+    if (!loaded || loaded->open()) ids.insert(id);
+  }
+  return ids;
+}
+
 std::size_t LoadedEnvironments::size() const {
   const std::scoped_lock lock(mutex_);
   return places_.size();

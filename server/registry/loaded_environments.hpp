@@ -47,6 +47,8 @@ class LoadedEnvironments {
   [[nodiscard]] LoadedPtr find(const std::string& id) const;
   /// The open environments, in order of id.
   [[nodiscard]] std::vector<LoadedPtr> all() const;
+  /// The ids of the open environments, and of those that are being built.
+  [[nodiscard]] std::set<std::string> ids() const;
   [[nodiscard]] std::size_t size() const;
 
  private:

@@ -2,9 +2,17 @@
 
 #include <atomic>
 #include <cstddef>
+#include <functional>
 #include <memory>
+#include <string_view>
+
+#include "server/engine/core/error.hpp"
 
 namespace skulk::service {
+
+/// The error for work that needs `bytes` more than `taken`. `name` is the limit's, in a sentence.
+[[nodiscard]] LimitExceeded out_of_memory(std::size_t bytes, std::size_t taken,
+                                          std::string_view name, std::size_t limit);
 
 /// Refuses work whose memory would take the process past a limit. Thread-safe.
 class MemoryBudget {
@@ -12,15 +20,21 @@ class MemoryBudget {
   /// Counts against the budget until it is dropped. Drop it once the work has allocated its memory.
   using Reservation = std::shared_ptr<void>;
 
-  /// 0: no limit.
-  explicit MemoryBudget(std::size_t limit) : limit_(limit) {}
+  /// A limit of 0 is none. `drop_caches` frees what can be worked out again.
+  MemoryBudget(std::size_t limit, std::function<void()> drop_caches)
+      : limit_(limit), drop_caches_(std::move(drop_caches)) {}
 
-  /// Throws LimitExceeded.
+  /// Drops the caches before it refuses. Throws LimitExceeded.
   [[nodiscard]] Reservation reserve(std::size_t bytes);
+  /// Drops the caches if memory is short. Caches grow without reserving, so call this often.
+  void relieve();
 
  private:
   std::size_t limit_;
+  std::function<void()> drop_caches_;
   std::atomic<std::size_t> reserved_ = 0;
+  /// The resident bytes when the caches were last empty.
+  std::atomic<std::size_t> after_relief_ = 0;
 };
 
 }  // namespace skulk::service

@@ -1,11 +1,17 @@
 #include "server/registry/pacer.hpp"
 
-#include <sys/resource.h>
-#include <unistd.h>
-
 #include <algorithm>
 
+#include "server/engine/core/priority.hpp"
+
 namespace skulk::service {
+
+// The first thread starts here, since the caller of `repeat` may have a low priority.
+Pacer::Pacer(std::size_t most_quick, std::size_t most_slow)
+    : most_quick_(most_quick), most_slow_(most_slow) {
+  const std::scoped_lock lock(mutex_);
+  add_thread_if_none_is_idle();
+}
 
 Pacer::~Pacer() {
   const std::scoped_lock lock(mutex_);
@@ -17,7 +23,6 @@ void Pacer::repeat(Clock::duration period, Work work) {
   const std::scoped_lock lock(mutex_);
   quick_.emplace(Clock::now() + period, Job{period, std::move(work)});
   changed_.notify_one();
-  add_thread_if_none_is_idle();
 }
 
 void Pacer::add_thread_if_none_is_idle() {
@@ -30,9 +35,8 @@ void Pacer::add_thread_if_none_is_idle() {
 }
 
 void Pacer::mark_slow(Run& run) {
-  constexpr int kNiceness = 10;  // About a tenth of a normal thread's share.
   run.slow = true;
-  setpriority(PRIO_PROCESS, run.thread, kNiceness);
+  lower_priority(run.thread);
 }
 
 void Pacer::keep_working() {
@@ -58,7 +62,7 @@ void Pacer::keep_working() {
     lock.lock();
     const bool lowered = run->slow;
     runs_.erase(run);
-    (Clock::now() - start > kSlowRun ? slow_ : quick_).insert(std::move(beat));
+    (Clock::now() - start > kSlowWork ? slow_ : quick_).insert(std::move(beat));
     changed_.notify_one();
     if (lowered) return;
     ++idle_threads_;
@@ -71,10 +75,10 @@ Pacer::Schedule* Pacer::next_due(std::unique_lock<std::mutex>& lock) {
     Clock::time_point wake = now + std::chrono::hours(1);
     std::size_t quick_runs = 0;
     for (Run& run : runs_) {
-      if (!run.slow && run.start + kSlowRun <= now) mark_slow(run);
+      if (!run.slow && run.start + kSlowWork <= now) mark_slow(run);
       if (run.slow) continue;
       ++quick_runs;
-      wake = std::min(wake, run.start + kSlowRun);
+      wake = std::min(wake, run.start + kSlowWork);
     }
     for (Schedule* schedule : {&slow_, &quick_}) {
       const bool has_room =

@@ -16,7 +16,8 @@ namespace skulk::service {
 /// itself. A job that falls behind runs once as soon as it can, and drops its other missed beats.
 ///
 /// Slow jobs hold up neither quick jobs nor the rest of the process. They have their own limit, and
-/// run at a low priority. A quick job's run counts as slow once it has taken long. Thread-safe.
+/// run at a low priority. A quick job's run counts as slow once it has taken kSlowWork.
+/// Thread-safe.
 class Pacer {
  public:
   using Clock = std::chrono::steady_clock;
@@ -24,12 +25,8 @@ class Pacer {
   /// not throw.
   using Work = std::function<bool(std::size_t dropped)>;
 
-  /// A job is slow while its last run took longer than this.
-  static constexpr std::chrono::milliseconds kSlowRun{50};
-
   /// The limits are on the jobs that run at once. Threads start as they are needed.
-  Pacer(std::size_t most_quick, std::size_t most_slow)
-      : most_quick_(most_quick), most_slow_(most_slow) {}
+  Pacer(std::size_t most_quick, std::size_t most_slow);
   /// Waits for the jobs that are running.
   ~Pacer();
 

@@ -7,19 +7,12 @@
 #include "server/api/fields.hpp"
 #include "server/engine/geometry/disc.hpp"
 #include "server/engine/level/validate.hpp"
+#include "server/registry/footprint.hpp"
 
 namespace skulk::service {
 namespace {
 
-// Peak memory, rounded up from what docs/operating/running.md measures.
-constexpr std::size_t kEnvironmentBytes = 1 << 20;
-constexpr std::size_t kCellBytes = sizeof(float);
-constexpr std::size_t kObserverBytes = 4096;
 constexpr std::size_t kGivenVertexBytes = 64;
-constexpr std::size_t kBuiltVertexBytes = 2048;
-constexpr std::size_t kNodeBytes = 512;
-constexpr std::size_t kMixedKindsFactor = 4;  // Layers and stances then have maps of their own.
-constexpr double kDefaultNodes = 25'000;
 
 std::size_t vertices_of(const v1::Obstacle& obstacle) {
   static const std::size_t of_disc = outline_of_disc({}, 1).size();
@@ -88,23 +81,16 @@ double cells_of(const v1::Environment& level) {
   return size.x > 0 && size.y > 0 && cell > 0 && std::isfinite(cells) ? cells : 0;
 }
 
-std::size_t environment_bytes(std::size_t cells, std::size_t observers) {
-  return kEnvironmentBytes + cells * kCellBytes + observers * kObserverBytes;
-}
-
-std::size_t level_bytes(const LevelSpec& spec, std::size_t vertices) {
-  const Vec2 size = spec.bounds.size();
-  const double nodes = spec.graph_spacing
-                           ? size.x * size.y / (*spec.graph_spacing * *spec.graph_spacing)
-                           : std::min(kDefaultNodes, 5'000 + 5.0 * vertices);
-  const auto is_wall = [](const Obstacle& one) { return one.kind == ObstacleKind::kWall; };
-  return (vertices * kBuiltVertexBytes + static_cast<std::size_t>(nodes) * kNodeBytes) *
-         (std::ranges::all_of(spec.obstacles, is_wall) ? 1 : kMixedKindsFactor);
-}
-
 }  // namespace
 
-Quota::Reservation Quota::admit(const v1::Environment& level, std::size_t observers) {
+Quota::Reservation Quota::reserve_new(const std::string& id, std::size_t bytes,
+                                      const Level* level) {
+  return std::make_shared<std::array<Reservation, 2>>(
+      std::array{shares_.reserve(id, bytes, level), memory_.reserve(bytes)});
+}
+
+Quota::Reservation Quota::admit(const std::string& id, const v1::Environment& level,
+                                std::size_t observers) {
   const std::size_t vertices = all_vertices(level.obstacles());
   check_count(vertices, limits_.vertices, "obstacles", "points");
   check_count(observers, limits_.observers, "observers", "observers");
@@ -113,15 +99,15 @@ Quota::Reservation Quota::admit(const v1::Environment& level, std::size_t observ
     throw LimitExceeded("cell_size", fmt::format("gives a map of {:.0f} cells, the limit is {}",
                                                  cells, limits_.map_cells));
   }
-  return memory_.reserve(environment_bytes(static_cast<std::size_t>(cells), observers) +
-                         vertices * kGivenVertexBytes);
+  return reserve_new(id, environment_bytes(static_cast<std::size_t>(cells), observers) +
+                             vertices * kGivenVertexBytes);
 }
 
-Quota::Reservation Quota::admit(const LevelSpec& spec) {
+Quota::Reservation Quota::admit(const std::string& id, const LevelSpec& spec) {
   check_count(point_count(spec.obstacles), limits_.vertices, "obstacles", "points");
   const double cell = spec.cell_size.value_or(spec.bounds.longer_side() / kDefaultMapSide);
   check_cell_count(spec.bounds, cell, limits_.map_cells, "cell_size");
-  return memory_.reserve(level_bytes(spec, point_count(spec.obstacles)));
+  return reserve_new(id, level_bytes(spec, point_count(spec.obstacles)));
 }
 
 Quota::Reservation Quota::admit_save(std::size_t bytes) { return memory_.reserve(2 * bytes); }
@@ -131,34 +117,48 @@ Quota::Reservation Quota::admit(const World& world, const CrowdChanges& crowd) {
   check_count(first->observer_count(), limits_.observers, "observers", "observers");
   check_count(point_count(first->level().spec().obstacles), limits_.vertices, "obstacles",
               "points");
-  return memory_.reserve(world.crowd().bytes_for(crowd));
+  return reserve_new(world.environment().id(), world.crowd().bytes_for(crowd), &first->level());
 }
 
-Quota::Reservation Quota::admit_clone_of(const Snapshot& source) {
-  return memory_.reserve(
-      environment_bytes(source.level().summary().map_grid.size(), source.observer_count()));
+void Quota::check_share(const std::string& id, const Level& level) {
+  std::ignore = shares_.reserve(id, 0, &level);
 }
 
-Quota::Reservation Quota::admit(const v1::LevelChanges& level, const v1::ObserverChanges& observers,
-                                const Snapshot& before) {
+Quota::Reservation Quota::admit_copy(const std::string& id, const Level& level,
+                                     std::size_t observers) {
+  return reserve_new(id, environment_bytes(level.summary().map_grid.size(), observers), &level);
+}
+
+Quota::Reservation Quota::admit(const std::string& id, const v1::LevelChanges& level,
+                                const v1::ObserverChanges& observers, const Snapshot& before) {
   std::size_t bytes = 0;
   if (!observers.set().empty()) {
     const std::size_t count = observers_after(observers, before.visibility_field().views());
     check_count(count, limits_.observers, "set", "observers");
     bytes += (count - std::min(count, before.observer_count())) * kObserverBytes;
   }
+  std::size_t growth = bytes;
   // The level is copied, and may be built afresh.
   if (level.set_obstacles_size() + level.move_obstacles_size() + level.remove_obstacles_size() >
       0) {
     const std::size_t vertices = vertices_after(level, before.level().spec());
     check_count(vertices, limits_.vertices, "set_obstacles", "points");
-    bytes += level_bytes(before.level().spec(), vertices);
+    const LevelSpec& spec = before.level().spec();
+    const std::size_t whole = level_bytes(spec, vertices);
+    bytes += whole;
+    // Until its first edit, an environment may share its level with others.
+    const bool edited = before.level().history().tier < LevelHistory::kTiers;
+    growth += whole - std::min(whole, edited ? level_bytes(spec, point_count(spec.obstacles)) : 0);
   }
+  std::ignore = shares_.reserve(id, growth);
   return memory_.reserve(bytes);
 }
 
-Quota::Reservation Quota::admit(const CrowdChanges& changes, const CrowdSystem& before) {
-  return memory_.reserve(before.bytes_for(changes));
+Quota::Reservation Quota::admit(const std::string& id, const CrowdChanges& changes,
+                                const CrowdSystem& before) {
+  const std::size_t bytes = before.bytes_for(changes);
+  std::ignore = shares_.reserve(id, bytes - std::min(bytes, before.bytes_replaced_by(changes)));
+  return memory_.reserve(bytes);
 }
 
 Quota::Reservation Quota::admit_step(const CrowdSystem& crowd, double seconds) {

@@ -3,34 +3,43 @@
 #include "server/api/limits.hpp"
 #include "server/api/reply_size.hpp"
 #include "server/registry/memory_budget.hpp"
+#include "server/registry/shares.hpp"
 #include "server/runtime/crowd_system.hpp"
 #include "server/runtime/world.hpp"
 #include "skulk/v1/level_change.pb.h"
 
 namespace skulk::service {
 
-/// Enforces the operator's limits. Checks messages, so that oversized input is refused before it is
-/// converted or built. Each method throws LimitExceeded, naming the field.
+/// Enforces the operator's limits, and those of tokens. An `id` names the environment that would
+/// grow. Checks messages, so that oversized input is refused before it is converted or built. Each
+/// method throws LimitExceeded, naming the field.
 class Quota {
  public:
   using Reservation = MemoryBudget::Reservation;
 
-  explicit Quota(const Limits& limits) : limits_(limits), memory_(limits.memory_bytes) {}
+  Quota(const Limits& limits, MemoryBudget& memory, Shares& shares)
+      : limits_(limits), memory_(memory), shares_(shares) {}
 
   [[nodiscard]] const Limits& limits() const { return limits_; }
 
   /// Reserves memory for an environment, without its level, which may be shared.
-  [[nodiscard]] Reservation admit(const v1::Environment& level, std::size_t observers);
+  [[nodiscard]] Reservation admit(const std::string& id, const v1::Environment& level,
+                                  std::size_t observers);
   /// Reserves memory for building a valid level.
-  [[nodiscard]] Reservation admit(const LevelSpec& spec);
-  [[nodiscard]] Reservation admit_clone_of(const Snapshot& source);
+  [[nodiscard]] Reservation admit(const std::string& id, const LevelSpec& spec);
+  /// Checks that a level that is in memory already fits in the tokens' shares.
+  void check_share(const std::string& id, const Level& level);
+  /// Reserves memory for a clone or a loaded save, whose level is in memory already.
+  [[nodiscard]] Reservation admit_copy(const std::string& id, const Level& level,
+                                       std::size_t observers);
   /// Reserves memory for the bytes of a save that have arrived so far.
   [[nodiscard]] Reservation admit_save(std::size_t bytes);
   /// Reserves memory for the crowd of a world that is being loaded or cloned.
   [[nodiscard]] Reservation admit(const World& world, const CrowdChanges& crowd);
-  [[nodiscard]] Reservation admit(const v1::LevelChanges& level,
+  [[nodiscard]] Reservation admit(const std::string& id, const v1::LevelChanges& level,
                                   const v1::ObserverChanges& observers, const Snapshot& before);
-  [[nodiscard]] Reservation admit(const CrowdChanges& changes, const CrowdSystem& before);
+  [[nodiscard]] Reservation admit(const std::string& id, const CrowdChanges& changes,
+                                  const CrowdSystem& before);
   /// For the events that a step may raise.
   [[nodiscard]] Reservation admit_step(const CrowdSystem& crowd, double seconds);
   /// The result must not outlive the quota.
@@ -44,8 +53,13 @@ class Quota {
   void check_carried(std::size_t observers, std::string_view field) const;
 
  private:
+  /// Reserves memory for a part of a new environment, also in its tokens' shares.
+  [[nodiscard]] Reservation reserve_new(const std::string& id, std::size_t bytes,
+                                        const Level* level = nullptr);
+
   Limits limits_;
-  MemoryBudget memory_;
+  MemoryBudget& memory_;
+  Shares& shares_;
 };
 
 }  // namespace skulk::service

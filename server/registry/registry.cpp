@@ -34,11 +34,18 @@ LoadedPtr in_use(LoadedPtr loaded, std::uint64_t epoch = 0) {
 }  // namespace
 
 Registry::Registry(std::shared_ptr<Renderer> renderer, const Limits& limits,
-                   const StoreOptions& options)
+                   const StoreOptions& options, SharesOf shares_of)
     : store_(store::Store::open(options)),
-      builder_(std::move(renderer), limits),
+      memory_(limits.memory_bytes,
+              [this] {
+                for (const LoadedPtr& loaded : environments_.all())
+                  loaded->environment().drop_caches();
+              }),
       environments_(limits.environments),
-      housekeeper_(std::in_place, environments_, store_.get(), options.unload_seconds) {}
+      shares_(std::move(shares_of), environments_, store_.get()),
+      quota_(limits, memory_, shares_),
+      builder_(std::move(renderer), quota_),
+      housekeeper_(std::in_place, environments_, memory_, store_.get(), options.unload_seconds) {}
 
 LoadedPtr Registry::create(const v1::CreateEnvironmentRequest& request,
                            const CancelCheck& cancelled) {
@@ -214,6 +221,7 @@ LoadedPtr Registry::add(const std::string& id, std::string_view id_field,
   }
 
   hold.reserve();
+  shares_.admit_environment(id);
   if (identity.retention.durability() == v1::DURABILITY_CHECKPOINTED) admit_checkpointed();
   std::unique_ptr<World> world = make();
   throw_if_cancelled(cancelled);

@@ -20,7 +20,8 @@ namespace skulk::service {
 class Registry {
  public:
   /// Throws as opening the store does.
-  Registry(std::shared_ptr<Renderer> renderer, const Limits& limits, const StoreOptions& options);
+  Registry(std::shared_ptr<Renderer> renderer, const Limits& limits, const StoreOptions& options,
+           SharesOf shares_of = {});
 
   /// `opened` is called with each new or loaded environment, before any call can use it.
   void on_open(std::function<void(const LoadedPtr&)> opened) { opened_ = std::move(opened); }
@@ -50,7 +51,7 @@ class Registry {
   /// ended, or there is no time left to wait for them.
   void close();
 
-  [[nodiscard]] Quota& quota() { return builder_.quota(); }
+  [[nodiscard]] Quota& quota() { return quota_; }
   /// Whether this server is a replica with a shared store.
   [[nodiscard]] bool shared() const { return store_ && store_->shared(); }
   /// Does not wait for the store.
@@ -81,8 +82,11 @@ class Registry {
   [[noreturn]] void refuse_absent(const std::string& id, std::uint64_t epoch);
 
   std::unique_ptr<store::Store> store_;
-  Builder builder_;
+  MemoryBudget memory_;
   LoadedEnvironments environments_;
+  Shares shares_;
+  Quota quota_;
+  Builder builder_;
   std::mutex borrowed_mutex_;
   /// Keeps the levels of the latest clones from the store in the cache, newest first.
   std::list<std::shared_ptr<const Level>> borrowed_levels_;

@@ -11,6 +11,8 @@
 namespace skulk {
 namespace {
 
+constexpr std::size_t kMemberBytes = 4000;
+
 void shift_places(Steering& steering, Vec2 offset) {
   const auto shift = [&](std::vector<Vec2>& points) {
     for (Vec2& point : points) point = point + offset;
@@ -87,8 +89,8 @@ bool CrowdSystem::keep_time(const Snapshot& snapshot) {
   return differs;
 }
 
-void CrowdSystem::step(const SnapshotPtr& snapshot, double seconds,
-                       const std::function<double()>& advance_clock) {
+void CrowdSystem::begin_step(const SnapshotPtr& snapshot, double seconds,
+                             const std::function<double()>& advance_clock) {
   constexpr double kLeastSeconds = 1e-9;
   must::be_within(seconds, 0, limits::kStepSeconds, "seconds");
   if (snapshot->revision().time + seconds > limits::kTime) {
@@ -96,10 +98,15 @@ void CrowdSystem::step(const SnapshotPtr& snapshot, double seconds,
   }
   keep_time(*snapshot);
   if (seconds < kLeastSeconds) return;
-  const LevelView world = level_view_of(*snapshot);
-  crowd_->step(nav_contexts_->in(*snapshot), seconds, advance_clock,
-               [&](const Substep& substep) { minds_->think(*crowd_, substep, world); });
+  const auto think = [this, snapshot](const Substep& substep, const CancelCheck& cancelled) {
+    minds_->think(*crowd_, substep, level_view_of(*snapshot), cancelled);
+  };
+  crowd_->begin_step(nav_contexts_->in(*snapshot), seconds, advance_clock, think);
 }
+
+void CrowdSystem::finish_step(const CancelCheck& cancelled) { crowd_->finish_step(cancelled); }
+
+bool CrowdSystem::in_mid_step() const { return crowd_->in_mid_step(); }
 
 std::size_t CrowdSystem::most_signals(double seconds) const {
   return seconds > 0 && seconds <= limits::kStepSeconds ? minds_->most_signals(seconds) : 0;
@@ -197,11 +204,17 @@ CrowdChanges CrowdSystem::record() const {
   return shifted(std::move(record), origin_);
 }
 
-FieldMap CrowdSystem::field_map(const SnapshotPtr& snapshot, std::string_view field_id) {
+bool CrowdSystem::is_unsolved(std::string_view field_id) const {
+  const auto found = crowd_->fields().find(field_id);
+  return found != crowd_->fields().end() && !found->second.solved();
+}
+
+FieldMap CrowdSystem::field_map(const SnapshotPtr& snapshot, std::string_view field_id,
+                                const CancelCheck& cancelled) {
   if (!crowd_->fields().contains(field_id)) {
     throw NotFound("field_id", fmt::format("no field '{:.200}'", field_id));
   }
-  FieldMap map = crowd_->field_map(nav_contexts_->in(*snapshot), field_id);
+  FieldMap map = crowd_->field_map(nav_contexts_->in(*snapshot), field_id, cancelled);
   map.grid.origin = bounds_.min;
   return map;
 }
@@ -265,6 +278,7 @@ ProbabilityMap CrowdSystem::probability_map(const SnapshotPtr& snapshot, const s
 
 void CrowdSystem::serialize(Archive& archive,
                             const std::function<void(const CrowdChanges&)>& admit) {
+  if (in_mid_step()) throw Error("a crowd in mid-step cannot be saved or copied");
   CrowdChanges specs;
   if (!archive.loading()) {
     specs = crowd_->specs();
@@ -305,7 +319,6 @@ const std::string& CrowdSystem::id_of(Handle handle) const {
 }
 
 std::size_t CrowdSystem::bytes_for(const CrowdChanges& changes) const {
-  constexpr std::size_t kMemberBytes = 4000;
   constexpr double kMapBytes = 40 * (TeamKnowledge::kMostMaps + 2);  // For each cell.
   constexpr double kCellBytes = 140;  // Two meshes and two solutions during a refresh.
   std::size_t bytes = minds_->bytes_for(changes, crowd_->pool(), limits::kTreeNodes);
@@ -330,6 +343,26 @@ std::size_t CrowdSystem::bytes_for(const CrowdChanges& changes) const {
       bytes += static_cast<std::size_t>(kMapBytes * cells);
   }
   return bytes;
+}
+
+std::size_t CrowdSystem::bytes_replaced_by(const CrowdChanges& changes) const {
+  if (changes.clear) return bytes();
+  CrowdChanges replaced;
+  for (const FieldSpec& field : changes.set_fields) {
+    const auto old = crowd_->fields().find(field.id);
+    if (old != crowd_->fields().end()) replaced.set_fields.push_back(old->second.spec());
+  }
+  for (const TeamSpec& team : changes.set_teams) {
+    replaced.set_teams.push_back(minds_->perception().team_state_of(team.id).spec);
+  }
+  return bytes_for(replaced);
+}
+
+std::size_t CrowdSystem::bytes() const {
+  CrowdChanges held;
+  for (const auto& [id, field] : crowd_->fields()) held.set_fields.push_back(field.spec());
+  for (const auto& [id, team] : minds_->perception().teams()) held.set_teams.push_back(team.spec);
+  return bytes_for(held) + size() * kMemberBytes + minds_->bytes();
 }
 
 }  // namespace skulk

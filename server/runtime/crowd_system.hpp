@@ -47,14 +47,19 @@ class CrowdSystem {
   /// Takes the time from a snapshot, in case the clock was set. Returns whether the time changed.
   bool keep_time(const Snapshot& snapshot);
 
-  /// Advances the crowd through the world of `snapshot`, in equal substeps of at most 1/20 s. A
-  /// step of 0 seconds does nothing. Throws InvalidInput ("seconds: ...") and GpuError before
-  /// anything changes.
+  /// Begins a step through the world of `snapshot`, in equal substeps of at most 1/20 s. A step of
+  /// 0 seconds does nothing. Throws InvalidInput ("seconds: ...") and GpuError before anything
+  /// changes.
   ///
   /// The caller moves the clock and the eyes. `advance_clock` is called once nothing else can fail,
   /// may throw, and returns the new time.
-  void step(const SnapshotPtr& snapshot, double seconds,
-            const std::function<double()>& advance_clock);
+  void begin_step(const SnapshotPtr& snapshot, double seconds,
+                  const std::function<double()>& advance_clock);
+  /// Takes the rest of the step that has begun, if any. Throws Cancelled, which leaves the crowd in
+  /// mid-step. No other member may be called until a later call has finished the step. The result
+  /// is the same however often it was cancelled.
+  void finish_step(const CancelCheck& cancelled = {});
+  [[nodiscard]] bool in_mid_step() const;
 
   /// The changes that make the snapshot's observers match the agents' eyes, or nullopt if they
   /// match. The caller applies them after each change and step. Unapplied changes are returned
@@ -71,8 +76,11 @@ class CrowdSystem {
   [[nodiscard]] std::vector<CrowdEvent> events_after(std::uint64_t number) const;
   /// The changes that make any crowd into this one.
   [[nodiscard]] CrowdChanges record() const;
-  /// Solves a copy of an unsolved field. Throws NotFound ("field_id: ...") and GpuError.
-  [[nodiscard]] FieldMap field_map(const SnapshotPtr& snapshot, std::string_view field_id);
+  /// Solves a copy of an unsolved field. Throws NotFound ("field_id: ..."), Cancelled and GpuError.
+  [[nodiscard]] FieldMap field_map(const SnapshotPtr& snapshot, std::string_view field_id,
+                                   const CancelCheck& cancelled = {});
+  /// Whether a field has no solution yet. False for an unknown id.
+  [[nodiscard]] bool is_unsolved(std::string_view field_id) const;
   /// The AI state of each id. With no ids, reports all watchers, agents with trees, and detected
   /// members. Throws NotFound ("ids[2]: ...").
   [[nodiscard]] std::vector<MindReport> minds(const Snapshot& snapshot,
@@ -95,6 +103,10 @@ class CrowdSystem {
 
   /// An estimate of the memory that `changes` add, once paths are planned and fields solved.
   [[nodiscard]] std::size_t bytes_for(const CrowdChanges& changes) const;
+  /// The same estimate for the fields and teams that `changes` replace.
+  [[nodiscard]] std::size_t bytes_replaced_by(const CrowdChanges& changes) const;
+  /// The same estimate for all that the crowd holds. Cost: linear in the fields and teams.
+  [[nodiscard]] std::size_t bytes() const;
 
   /// Load only into a new crowd. Loading calls `admit` with the specs before it builds anything.
   void serialize(Archive& archive, const std::function<void(const CrowdChanges&)>& admit);

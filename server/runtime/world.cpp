@@ -45,11 +45,11 @@ SnapshotPtr World::move_eyes(const ObserverWriter& writer) {
 }
 
 SnapshotPtr World::step(double seconds, const ObserverWriter& writer,
-                        const std::function<void()>& stepped) {
+                        const std::function<void()>& begun, const CancelCheck& cancelled) {
   move_eyes(writer);
   const SnapshotPtr before = snapshot();
   SnapshotPtr after = before;
-  crowd_.step(before, seconds, [&] {
+  crowd_.begin_step(before, seconds, [&] {
     after = environment_->try_advance(seconds);
     if (!after) {
       after = write(writer, [&](const Snapshot& present) {
@@ -58,7 +58,8 @@ SnapshotPtr World::step(double seconds, const ObserverWriter& writer,
     }
     return after->revision().time;
   });
-  if (stepped) stepped();
+  if (begun) begun();
+  crowd_.finish_step(cancelled);
   const SnapshotPtr with_eyes = move_eyes(writer);
   return with_eyes ? with_eyes : after;
 }

@@ -97,11 +97,12 @@ class World {
 
   /// Advances the clock and the crowd, moves the eyes, and returns the snapshot after that.
   ///
-  /// Throws as CrowdSystem::step and `writer` do. `stepped` is called once the agents have moved. A
-  /// failure before that call leaves the agents unmoved. After a later failure, the eyes catch up
-  /// at the next change or step.
+  /// Throws as CrowdSystem::begin_step and `writer` do. `begun` is called once the clock has moved.
+  /// A failure before that call leaves the agents unmoved. After a later failure, the eyes catch up
+  /// at the next change or step. After Cancelled, call CrowdSystem::finish_step before anything
+  /// else that uses the crowd.
   SnapshotPtr step(double seconds, const ObserverWriter& writer = {},
-                   const std::function<void()>& stepped = {});
+                   const std::function<void()>& begun = {}, const CancelCheck& cancelled = {});
 
  private:
   SnapshotPtr write(const ObserverWriter& writer, const ChangesAt& changes_at);

@@ -21,8 +21,8 @@ if(NOT (SKULK_SERVICE AND RECAST_INCLUDE AND RECAST AND DETOUR AND DETOUR_CROWD 
 endif()
 
 add_executable(skulk-bench
-  cgal_sight.cpp crowds.cpp detour.cpp edits.cpp grid_astar.cpp keeping.cpp main.cpp paths.cpp
-  polygons.cpp scaling.cpp serving.cpp tactics.cpp timed.cpp)
+  cancels.cpp cgal_sight.cpp crowds.cpp detour.cpp edits.cpp grid_astar.cpp keeping.cpp main.cpp
+  paths.cpp polygons.cpp scaling.cpp serving.cpp tactics.cpp timed.cpp)
 target_include_directories(skulk-bench SYSTEM PRIVATE ${RECAST_INCLUDE} ${CGAL_INCLUDE})
 target_link_libraries(skulk-bench PRIVATE
   skulk_options skulk::bench_common skulk::levels skulk::registry skulk::sdk skulk::service

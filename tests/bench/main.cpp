@@ -6,16 +6,19 @@
 #include "client/levels/scenario_file.hpp"
 #include "server/api/convert/path.hpp"
 #include "server/engine/visibility/cpu_renderer.hpp"
-#include "server/registry/builder.hpp"
+#include "server/registry/registry.hpp"
 #include "tests/bench/parts.hpp"
 
 namespace skulk::bench {
 namespace {
 
 Workload workload_of(const v1::Scenario& scenario, int rounds) {
-  service::Builder builder(std::make_shared<CpuRenderer>(), {});
-  const SnapshotPtr snapshot =
-      builder.build("bench", scenario.environment(), scenario.observers(), {}, {})->snapshot();
+  service::Registry registry(std::make_shared<CpuRenderer>(), {}, {});
+  v1::CreateEnvironmentRequest request;
+  *request.mutable_environment() = scenario.environment();
+  request.mutable_environment()->set_id("bench");
+  *request.mutable_observers() = scenario.observers();
+  const SnapshotPtr snapshot = registry.create(request, {})->snapshot();
   Workload workload{.level = snapshot->shared_level(), .rounds = rounds};
   for (const PlacedObserver& placed : snapshot->observers()) {
     workload.observers.push_back(placed.observer);
@@ -30,6 +33,7 @@ int run(int argc, char** argv) {
   v1::Scenario scenario;
   const std::vector<std::pair<std::string, std::function<void(const Workload&, Report&)>>> parts{
       {"stealth", measure_stealth},
+      {"frames", measure_frames},
       {"timed", measure_timed},
       {"tactics", measure_tactics},
       {"shortest", measure_shortest},
@@ -44,6 +48,7 @@ int run(int argc, char** argv) {
       {"crowds", measure_crowds},
       {"trees", measure_trees},
       {"saves", measure_saves},
+      {"cancels", measure_cancels},
       {"memory", measure_memory},
       {"scaling", measure_scaling}};
 

@@ -13,6 +13,8 @@ namespace skulk::bench {
 
 /// Stealth queries beside grid A*.
 void measure_stealth(const Workload& workload, Report& report);
+/// A tick in which every observer moves, and then some queries, beside grid A* on those queries.
+void measure_frames(const Workload& workload, Report& report);
 /// Timed queries among patrols beside plain ones.
 void measure_timed(const Workload& workload, Report& report);
 /// Each tactical question beside a plain query.
@@ -37,6 +39,8 @@ void measure_crowds(const Workload& workload, Report& report);
 void measure_trees(const Workload& workload, Report& report);
 /// Saving and loading a world, beside its steps.
 void measure_saves(const Workload& workload, Report& report);
+/// How long extreme requests go on after they are cancelled, or after their budget.
+void measure_cancels(const Workload& workload, Report& report);
 /// What a level and a further environment take.
 void measure_memory(const Workload& workload, Report& report);
 /// Ten times the walls, observers and queries.

@@ -81,6 +81,45 @@ void measure_stealth(const Workload& workload, Report& report) {
   report.rows.insert(report.rows.end(), {row, cold});
 }
 
+void measure_frames(const Workload& workload, Report& report) {
+  const ThreadLimit one(1);
+  const double weight = workload.queries[0].stealth_weight;
+  const std::vector<PathQuery> queries = alike(workload, weight);
+  std::vector<Observer> game_like = workload.observers;
+  for (Observer& observer : game_like)
+    std::tie(observer.range, observer.fov_degrees) = std::pair(20, 100);
+
+  for (const auto& [views, observers] :
+       {std::pair("the scenario's", workload.observers), {"game-like", game_like}}) {
+    const auto environment = workload.environment(observers);
+    // The peer gets its map and its cells' costs for nothing.
+    const SnapshotPtr first = environment->snapshot();
+    GridAStar grid(*first, cell_clearances(*workload.level), queries[0].radius, weight);
+    Samples theirs;
+    for (const PathQuery& query : queries)
+      theirs.time([&] { std::ignore = grid.plan(query.start, query.goal); });
+    std::ignore = first->plan(queries[0]);
+
+    int frame = 0;
+    for (const std::size_t count : {1, 16, 256}) {
+      Row row{.what = fmt::format("frame of {} queries, {} views", count, views),
+              .peer = "grid A*"};
+      for (std::size_t next = 0; next < queries.size() * workload.rounds; next += count) {
+        const ObserverChanges changes = patrol(observers, observers.size(), ++frame);
+        double& peer_time = row.theirs.values.emplace_back();
+        row.ours.time([&] {
+          const SnapshotPtr snapshot = environment->update(changes);
+          for (std::size_t i = next; i < next + count; ++i) {
+            std::ignore = snapshot->plan(queries[i % queries.size()]);
+            peer_time += theirs.values[i % queries.size()];
+          }
+        });
+      }
+      report.rows.push_back(std::move(row));
+    }
+  }
+}
+
 void measure_shortest(const Workload& workload, Report& report) {
   const ThreadLimit one(1);
   const Grid& grid = workload.level->summary().map_grid;

@@ -151,9 +151,9 @@ TEST_F(EnvironmentClock, StaysWithTheCrowdWhenAStepFails) {
   const CrowdState before = world.crowd().state();
 
   EXPECT_THROW(world.step(11), InvalidInput);
-  EXPECT_THROW(
-      world.crowd().step(environment->snapshot(), 1, []() -> double { throw GpuError("lost"); }),
-      GpuError);
+  EXPECT_THROW(world.crowd().begin_step(environment->snapshot(), 1,
+                                        []() -> double { throw GpuError("lost"); }),
+               GpuError);
 
   EXPECT_EQ(environment->snapshot()->revision().time, 1);
   EXPECT_EQ(world.crowd().state().time, 1);

@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include "server/engine/geometry/outlines.hpp"
+#include "server/engine/nav/graph/nav_data.hpp"
 #include "tests/support/feature_levels.hpp"
 #include "tests/support/oracle.hpp"
 
@@ -65,6 +67,17 @@ TEST(Enclosures, ABodyGetsThroughExactlyIfItIsNarrowerThanTheWidestWay) {
     }
   }
   EXPECT_GT(bottlenecks, 40);
+}
+
+TEST(Enclosures, TakingBarriersFromTheFreeSpaceKeepsWallsThatTouchAtCorners) {
+  for (std::uint32_t seed = 0; seed < seeds(20); ++seed) {
+    Random random(seed);
+    const Level level(tiled_level(random));
+    const MedialAxis& axis = level.nav_data(Layer::kGround)->corridors->axis();
+    EXPECT_DOUBLE_EQ(enclosed_area(outline_without(axis.walls(), {}, axis.step(), {})),
+                     enclosed_area(axis.walls()))
+        << seed;
+  }
 }
 
 TEST(Enclosures, TheReplyNamesJustTheDoorsAndZonesThatAreInTheWay) {

@@ -203,35 +203,10 @@ TEST(Repair, DoesNotLetTheGraphGrowOrThinOut) {
   });
 }
 
-TEST(Repair, ChangesNoWallOutsideItsChangedBoxes) {
-  LevelPtr last;
-  int edit = 0;
-  run_edits(2, 30, 1, true, [&](Random&, const LevelPtr& level, const LevelPtr&) {
-    const LevelPtr before = std::exchange(last, level);
-    if (edit++ % 30 == 0) return;
-    const auto settled_walls = [&](const Level& of) {
-      Walls walls = of.sight(Stance::kCrouched).outlines();
-      for (const Layer layer : kEveryLayer) {
-        std::ranges::copy(of.nav_data(layer)->corridors->axis().walls(), std::back_inserter(walls));
-      }
-      std::erase_if(walls, [&](const Segment& wall) {
-        return std::ranges::any_of(level->changed_boxes(), [&](const Box& box) {
-          return box.contains(wall.from) && box.contains(wall.to);
-        });
-      });
-      return wall_set(walls);
-    };
-    EXPECT_EQ(settled_walls(*level), settled_walls(*before));
-  });
-}
-
 TEST(Repair, StaysNearTheChange) {
   const Obstacle partition = block(0, 7, 10, 7.5);
   const Level before(room({partition, block(1, 1, 2, 2)}));
   const Level after(before, room({block(6, 8, 7, 9), block(1, 1, 2, 2), partition}));
-  ASSERT_EQ(after.changed_boxes().size(), 1);
-  EXPECT_LT(distance(after.changed_boxes()[0].min + after.origin(), {6, 8}), kRounding);
-  EXPECT_LT(distance(after.changed_boxes()[0].max + after.origin(), {7, 9}), kRounding);
   const Graph& graph = after.nav_data(Layer::kGround)->graph;
   EXPECT_FALSE(graph.layout().rewired.empty());
   for (const NodeId node : graph.layout().rewired)

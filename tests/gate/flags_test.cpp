@@ -55,7 +55,7 @@ TEST(DaemonFlags, ComeFromVariablesUnlessGiven) {
                                                           "SKULKD_TLS_KEY=k",
                                                           "SKULKD_TLS_CLIENT_CA=a",
                                                           "SKULKD_TOKEN_FILE=t",
-                                                          "SKULKD_MAX_ENVIRONMENT_CALLS=11",
+                                                          "SKULKD_MAX_ENVIRONMENT_CALLS=11", "SKULKD_MAX_ENVIRONMENT_QUEUED=12",
                                                           "SKULKD_INSECURE=true",
                                                           "SKULKD_BACKEND=gl",
                                                           "SKULKD_LOG_FORMAT=Json",
@@ -64,7 +64,7 @@ TEST(DaemonFlags, ComeFromVariablesUnlessGiven) {
                                                           "SKULKD_VERSION=1"});
 
   EXPECT_THAT(flags.server.limits,
-              testing::FieldsAre(8192, 1, 2, 3, 4, 5, 512 << 20, 6, 7, 8, 9, 10, 11));
+              testing::FieldsAre(8192, 1, 2, 3, 4, 5, 512 << 20, 6, 7, 8, 9, 10, 11, 12));
   EXPECT_EQ(flags.server.store.data_dir, "/my data");
   EXPECT_EQ(flags.server.store.lease_seconds, 1.5);
   EXPECT_EQ(flags.server.store.unload_seconds, 0);

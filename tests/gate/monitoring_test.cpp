@@ -77,7 +77,7 @@ TEST_F(Monitoring, AnswersWithoutWaitingForIdleConnectionsToBeDropped) {
 
 TEST_F(Monitoring, DescribesItselfAndItsLimits) {
   options.limits = {4096, 1001, 1'000'002, 1003, 1004, 1005, std::size_t{1} << 40,
-                    1007, 1008, 1009,      1010, 1011, 1012};
+                    1007, 1008, 1009,      1010, 1011, 1012, 1013};
   start_with_yard();
 
   const v1::GetStatusResponse status = call(&Stub::GetStatus);
@@ -90,7 +90,8 @@ TEST_F(Monitoring, DescribesItselfAndItsLimits) {
   EXPECT_THAT(status.limits(), is_message(R"(
       message_bytes: 4096 vertices: 1001 map_cells: 1000002 observers: 1003 batch: 1004
       environments: 1005 memory_bytes: 1099511627776 running_calls: 1007 queued_calls: 1008
-      streams: 1009 agents: 1010 checkpointed: 1011 environment_calls: 1012)"));
+      streams: 1009 agents: 1010 checkpointed: 1011 environment_calls: 1012
+      environment_queued: 1013)"));
 }
 
 TEST_F(Monitoring, ServesThreePagesAndSharesNoPort) {

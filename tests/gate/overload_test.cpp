@@ -126,6 +126,37 @@ TEST_F(Overload, LetsQueriesPassLongWorkByDefault) {
             v1::PATH_STATUS_FOUND);
 }
 
+TEST_F(Overload, CostsNoThreadForAWaitingCallAndIsLimitedForEachQueue) {
+  constexpr int kWaiting = 100;
+  options.limits = {.environment_queued = kWaiting};
+  start_with_yard();
+  stall_a_call();
+  const auto threads = [] {
+    return std::distance(std::filesystem::directory_iterator("/proc/self/task"), {});
+  };
+  const auto before = threads();
+
+  grpc::CompletionQueue replies;
+  std::array<grpc::ClientContext, kWaiting> contexts;
+  std::array<grpc::Status, kWaiting> statuses;
+  std::array<v1::UpdateObserversResponse, kWaiting> messages;
+  for (int i = 0; i < kWaiting; ++i) {
+    stub->AsyncUpdateObservers(&contexts[i], request_from<v1::UpdateObserversRequest>(kMoveGuard),
+                               &replies)
+        ->Finish(&messages[i], &statuses[i], &statuses[i]);
+  }
+  EXPECT_TRUE(queue_reaches(kWaiting));
+  EXPECT_LT(threads(), before + kWaiting / 5);
+  EXPECT_EQ(metric("skulk_running_calls"), 1);
+  EXPECT_THAT(status_of(&Stub::UpdateObservers, kMoveGuard), is_past("max-environment-queued"));
+  EXPECT_EQ(call(&Stub::ListObservers).observers_size(), 1);
+
+  release();
+  replies.Shutdown();
+  void* tag = nullptr;
+  for (bool ok = false; replies.Next(&tag, &ok);) expect_ok(*static_cast<grpc::Status*>(tag));
+}
+
 TEST_F(Overload, OfOneEnvironmentHoldsFewTurnsAndIsShedForTheOthers) {
   options.limits = {.running_calls = 2, .queued_calls = 3, .environment_calls = 1};
   start_with_yard();
@@ -232,10 +263,8 @@ TEST_F(Overload, RefusesACompressedRequest) {
 }
 
 TEST(Admission, LetsNothingWaitPastTheLimitOnMemory) {
-  gate::Admission admission({.running = 1, .queued = 10}, 1, 1);
-  const auto take = [&] {
-    admission.take_turn({}, gate::Admission::Claim::kNew, std::chrono::system_clock::now(), {});
-  };
+  gate::Admission admission({.most = {.running = 1, .queued = 10}, .memory_bytes = 1});
+  const auto take = [&] { admission.take_turn({}, std::chrono::system_clock::now(), {}); };
   take();
 
   EXPECT_THAT(take, ThrowsMessage<LimitExceeded>(HasSubstr("max-memory")));
@@ -243,9 +272,9 @@ TEST(Admission, LetsNothingWaitPastTheLimitOnMemory) {
 
 TEST(Admission, ServesItsQueuesRoundRobin) {
   using gate::Admission;
-  Admission admission({.running = 1, .queued = 10}, 0, 1);
+  Admission admission({.most = {.running = 1, .queued = 10}});
   const auto take = [&](const std::string& queue) {
-    admission.take_turn(queue, Admission::Claim::kNew, Admission::Deadline::max(), {});
+    admission.take_turn({queue}, Admission::Deadline::max(), {});
   };
   take("a");
   std::string order;

@@ -66,6 +66,79 @@ class Bearer : public Gated {
   }
 };
 
+TEST_F(Bearer, HoldsATokenToItsNumberOfEnvironments) {
+  scratch.write("tokens", kTokenFile + "secret-of-the-guest write guest- Max-Environments=2\n");
+  server->reload_tokens();
+  become("guest");
+  expect_ok(create("guest-1"));
+  expect_ok(create("guest-2"));
+
+  const auto is_full = fails(grpc::RESOURCE_EXHAUSTED, "the token's limit for 'guest-*' is 2");
+  EXPECT_THAT(create("guest-3"), is_full);
+  EXPECT_THAT(status_of(&Stub::CloneEnvironment, "environment_id: 'guest-3' source_id: 'guest-1'"),
+              is_full);
+  call(&Stub::DeleteEnvironment, "environment_id: 'guest-1'");
+  expect_ok(create("guest-3"));
+  become("match");
+  expect_ok(create("match-1"));
+}
+
+TEST_F(Bearer, HoldsATokenToItsMemory) {
+  scratch.write("tokens", kTokenFile + "secret-of-the-guest write guest- max-memory=32MB\n");
+  server->reload_tokens();
+  become("guest");
+  expect_ok(create("guest-0"));
+  const auto is_full = AllOf(fails(grpc::RESOURCE_EXHAUSTED),
+                             testing::Property(&grpc::Status::error_message,
+                                               HasSubstr("the token's limit for 'guest-*'")));
+  // Each field takes about 16 MB.
+  const auto set_field = [&](const std::string& id) {
+    return status_of(&Stub::UpdateCrowd, "environment_id: 'guest-0' changes {set_fields {id: '" +
+                                             id + "' goals {x: 1 y: 1} cell_size: 0.3}}");
+  };
+
+  expect_ok(set_field("a"));
+  expect_ok(set_field("a"));
+  EXPECT_THAT(set_field("b"), is_full);
+  grpc::Status status;
+  for (int i = 1; i < 20 && status.ok(); ++i) status = create("guest-" + std::to_string(i));
+  EXPECT_THAT(status, is_full);
+  become("match");
+  expect_ok(create("match-1"));
+}
+
+TEST_F(Bearer, CountsLoadedSavesOfALevelThatIsInMemory) {
+  scratch.write("tokens", kTokenFile + "secret-of-the-guest write guest- max-memory=20MB\n");
+  server->reload_tokens();
+  become("guest");
+  expect_ok(create("guest-0"));
+  v1::LoadEnvironmentRequest request;
+  grpc::ClientContext saving;
+  const auto parts = stub->SaveEnvironment(
+      &saving, request_from<v1::SaveEnvironmentRequest>("environment_id: 'guest-0'"));
+  for (v1::SaveEnvironmentResponse part; parts->Read(&part);)
+    *request.mutable_data() += part.data();
+  expect_ok(parts->Finish());
+  request.set_size(request.data().size());
+
+  grpc::Status status;
+  for (int i = 1; i < 20 && status.ok(); ++i) {
+    request.set_environment_id("guest-" + std::to_string(i));
+    status = call_method(channel_of("guest"), "/skulk.v1.Skulk/LoadEnvironment", request);
+  }
+
+  EXPECT_THAT(status.error_message(), HasSubstr("limit for 'guest-*' is 20 MiB"));
+}
+
+TEST_F(Bearer, CountsALevelThatAnotherTokenHasBuilt) {
+  scratch.write("tokens", kTokenFile + "secret-of-the-guest write guest- max-memory=3MB\n");
+  server->reload_tokens();
+  become("match");
+  expect_ok(create("match-1"));
+  become("guest");
+  EXPECT_THAT(create("guest-1").error_message(), HasSubstr("limit for 'guest-*' is 3 MiB"));
+}
+
 TEST_F(Bearer, EveryMethodNeedsAKnownToken) {
   const auto all = methods_that_give(grpc::UNAUTHENTICATED, channel_to(address()));
   EXPECT_EQ(all.size(), google::protobuf::DescriptorPool::generated_pool()
@@ -205,6 +278,11 @@ TEST(TokenFile, NamesABadLineAndQuotesNoneOfIt) {
            {"secret-long-enough", "three words"},
            {"secret-long-enough write", "three words"},
            {"secret-long-enough write a b", "three words"},
+           {"secret-long-enough write a max-memory=secret", "above 0"},
+           {"secret-long-enough write a max-memory=-1MB", "above 0"},
+           {"secret-long-enough write a max-environments=2MB", "above 0"},
+           {"secret-long-enough write a max-memory=1 MAX-MEMORY=2", "twice"},
+           {"secret-long-enough read a max-environments=2", "grants write"},
            {"write secret-long-enough *", "read or write"},
            {"secret write *", "16 or more"},
            {"\"secret-long-enough\" write *", "16 or more"},

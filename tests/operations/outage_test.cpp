@@ -132,7 +132,11 @@ TEST_F(Outages, ReplicasFindTheServerThatTakesWritesAndLogEachNewCause) {
   await_writes("restarted-");
 
   order("demote store");
-  EXPECT_TRUE(has_logged("in a read-only transaction"));
+  // Which comes first is a race: a refused write, or the server's notice that it is read-only.
+  EXPECT_TRUE(eventually([&] {
+    return testing::Value(
+        log_of(1), testing::ContainsRegex("in a read-only transaction|read-only; connection"));
+  }));
   order("promote standby");
   await_writes("promoted-");
   // Only the promoted server has the source, so this fails on a connection to the demoted one.

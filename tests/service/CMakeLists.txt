@@ -15,7 +15,7 @@ target_compile_definitions(service_test PRIVATE RELEASED="${PROJECT_SOURCE_DIR}/
 
 skulk_test(served_crowd LABEL service
   SOURCES crowd_test.cpp crowd_error_test.cpp crowd_life_test.cpp crowd_tick_test.cpp
-          crowd_watch_test.cpp clock_test.cpp mind_test.cpp
+          crowd_cancel_test.cpp crowd_watch_test.cpp clock_test.cpp mind_test.cpp
   LIBRARIES skulk::service_fixture)
 
 skulk_test(world_save LABEL service
@@ -23,4 +23,6 @@ skulk_test(world_save LABEL service
   LIBRARIES skulk::api skulk::crowd_harness skulk::import)
 target_compile_definitions(world_save_test PRIVATE SCENARIOS="${PROJECT_SOURCE_DIR}/scenarios/")
 
-skulk_test(registry LABEL service SOURCES pacer_test.cpp registry_threads_test.cpp LIBRARIES skulk::registry)
+skulk_test(registry LABEL service
+  SOURCES memory_budget_test.cpp pacer_test.cpp registry_threads_test.cpp
+  LIBRARIES skulk::registry)

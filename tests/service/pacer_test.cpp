@@ -7,6 +7,8 @@
 #include <semaphore>
 #include <thread>
 
+#include "server/engine/core/priority.hpp"
+
 namespace skulk::test {
 namespace {
 
@@ -47,7 +49,7 @@ TEST(PacerThreads, RunSlowJobsInTurnWithinTheirLimit) {
     pacer.repeat(1ms, [&, runs = 0](std::size_t /*dropped*/) mutable {
       const bool known_as_slow = ++runs > 1;
       EXPECT_TRUE(!known_as_slow || ++running == 1);
-      std::this_thread::sleep_for(service::Pacer::kSlowRun + 10ms);
+      std::this_thread::sleep_for(kSlowWork + 10ms);
       if (known_as_slow) --running;
       if (runs == 3) done.count_down();
       return runs < 3;

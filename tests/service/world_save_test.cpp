@@ -1,4 +1,5 @@
-// A world that is saved and loaded, or cloned, goes on as one that never stopped.
+// A world that is saved and loaded, cloned, or cancelled in mid-step, goes on as one that never
+// stopped.
 
 #include <gmock/gmock.h>
 
@@ -51,7 +52,7 @@ GameFrame random_edit(Random& random, const World& world) {
   const AgentSpec& other = agents.empty() ? agent : agents[random.below(agents.size())];
 
   GameFrame edit{.crowd = CrowdChanges()};
-  switch (random.below(9)) {
+  switch (random.below(10)) {
     case 0: {
       Obstacle crate = block(-size, -size, size, size, static_cast<ObstacleKind>(random.below(5)));
       crate.id = name;
@@ -86,6 +87,9 @@ GameFrame random_edit(Random& random, const World& world) {
     case 7:
       edit.level.set_links = {{name, *other.position, other.goal.value_or(place)}};
       break;
+    case 8:  // A small budget leaves plans and fields half done.
+      edit.crowd->settings = {.work_per_plan = random.below(3) * 150U};
+      break;
     default:
       edit.crowd->remove = {random.below(2) == 0 ? other.id : name};
       edit.level.remove_obstacles = {name};
@@ -104,6 +108,25 @@ void expect_same_paths(const World& world, const World& original, Random& random
   EXPECT_EQ(path.cost, expected.cost);
 }
 
+/// Cancels the step at random polls, and finishes it each time.
+void step_with_cancellations(World& world, double seconds, Random& random) {
+  std::atomic<int> polls_left = random.below(8);
+  const CancelCheck cancelled = [&] { return polls_left-- <= 0; };
+  try {
+    world.step(seconds, {}, {}, cancelled);
+  } catch (const Cancelled&) {
+    for (int patience = 8; world.crowd().in_mid_step(); patience *= 4) {
+      polls_left = random.below(patience);
+      try {
+        world.crowd().finish_step(cancelled);
+      } catch (const Cancelled&) {
+        EXPECT_TRUE(world.crowd().in_mid_step());
+      }
+    }
+    world.move_eyes();
+  }
+}
+
 std::vector<std::string> bundled_scenarios() {
   std::vector<std::string> names;
   for (const std::filesystem::path& file : std::filesystem::directory_iterator(SCENARIOS)) {
@@ -115,7 +138,7 @@ std::vector<std::string> bundled_scenarios() {
 
 class SavedScenario : public testing::TestWithParam<std::string> {};
 
-TEST_P(SavedScenario, GoesOnAsTheUnbrokenRunDoesThroughLoadsClonesAndEdits) {
+TEST_P(SavedScenario, GoesOnAsTheUnbrokenRunDoesThroughLoadsClonesEditsAndCancellations) {
   const v1::Scenario scenario = import_level(SCENARIOS + GetParam(), {});
   for (std::uint32_t seed = 0; seed < seeds(1); ++seed) {
     Random random(seed);
@@ -135,7 +158,7 @@ TEST_P(SavedScenario, GoesOnAsTheUnbrokenRunDoesThroughLoadsClonesAndEdits) {
         ASSERT_TRUE(resumed->save() == unbroken->save());
       }
       unbroken->step(0.05);
-      resumed->step(0.05);
+      step_with_cancellations(*resumed, 0.05, random);
       ASSERT_TRUE(resumed->crowd().state().members == unbroken->crowd().state().members);
       ASSERT_EQ(resumed->crowd().last_event(), unbroken->crowd().last_event());
     }

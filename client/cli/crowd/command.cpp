@@ -75,6 +75,7 @@ void set_crowd(const Options& options) {
     throw BadInput(options.input, "has no agents, bodies, fields, trees or teams");
   v1::CrowdChanges crowd = crowd_of(scenario);
   crowd.mutable_settings()->set_seed(options.crowd.seed);
+  crowd.mutable_settings()->set_work_per_plan(options.crowd.work_per_plan);
   crowd.mutable_settings()->set_steps_per_second(options.crowd.rate);
   const v1::UpdateCrowdResponse reply = send_crowd(open_crowd(options), crowd);
   warn_of_unknown_steering_target(scenario);

@@ -13,6 +13,7 @@ inline constexpr double kStepsPerSecond = 30;
 struct CrowdOptions {
   double seconds = 1 / kStepsPerSecond;
   std::uint64_t seed = 0;
+  std::uint32_t work_per_plan = 0;  ///< 0: the default.
   std::string trace;
   std::optional<double> stealth_weight;
   bool timed = false;

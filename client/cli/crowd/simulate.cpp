@@ -57,6 +57,7 @@ v1::UpdateCrowdResponse start_crowd(const Session& session, const Options& optio
   if (options.saved_world.empty()) {
     v1::CrowdChanges changes = crowd_of(scenario);
     changes.mutable_settings()->set_seed(options.crowd.seed);
+    changes.mutable_settings()->set_work_per_plan(options.crowd.work_per_plan);
     return send_crowd(session.environment(), std::move(changes));
   }
   check_scenario(scenario, options.saved_world, options);

@@ -22,6 +22,13 @@ inline CLI::Option* add_probability_flags(CLI::App& app, const char* name, const
   return team;
 }
 
+inline void add_settings_flags(CLI::App& app, CrowdOptions& crowd) {
+  add_seed_flag(app, crowd.seed);
+  app.add_option("--work-per-plan", crowd.work_per_plan,
+                 "The unit of a step's budget, in expanded nodes (default 20000)")
+      ->type_name("N");
+}
+
 inline void add_simulate_flags(CLI::App& app, Options& options) {
   CLI::Option* scenario = add_level_file(app, options);
   CLI::Option* saved = app.add_option("--load", options.saved_world,
@@ -35,13 +42,13 @@ inline void add_simulate_flags(CLI::App& app, Options& options) {
       ->required()
       ->check(between(0, 1e6));
   app.add_option("--trace", crowd.trace, "Write a line of JSON for each step")->type_name("FILE");
-  add_seed_flag(app, crowd.seed);
+  add_settings_flags(app, crowd);
   app.add_flag("--events", crowd.events, "Also list every event");
   app.add_option("--stealth-weight", crowd.stealth_weight,
                  "Override the stealth weight of every agent and field")
       ->check(between(0, 1e6));
   app.add_flag("--timed", crowd.timed, "Give every agent timed paths, which may wait for a guard");
-  saved->excludes("--seed", "--stealth-weight", "--timed");
+  saved->excludes("--seed", "--work-per-plan", "--stealth-weight", "--timed");
   CLI::Option* image = add_picture_flags(app, options);
   app.add_option("--trail-seconds", crowd.trail_seconds, "Draw only the last seconds of each trail")
       ->check(between(0, 1e6))
@@ -61,7 +68,7 @@ inline void add_simulate_flags(CLI::App& app, Options& options) {
 
 inline void add_crowd_set_flags(CLI::App& app, Options& options) {
   add_level_file(app, options)->required();
-  add_seed_flag(app, options.crowd.seed);
+  add_settings_flags(app, options.crowd);
   app.add_option("--rate", options.crowd.rate, "Have the server step the crowd at this rate")
       ->type_name("HZ")
       ->check(between(1, 240));

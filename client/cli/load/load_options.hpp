@@ -11,6 +11,10 @@ enum class Neighbour {
   kQueries,  ///< Keeps many slow timed queries in flight.
   kCrowds,   ///< Has the server step several slow crowds.
   kReplies,  ///< Asks for huge replies.
+  kProbes,   ///< Sends batches of probes with huge answers.
+  kSignals,  ///< Takes long steps of trees that raise many signals.
+  kFields,   ///< Has the server step many large fields and probability maps.
+  kFlock,    ///< Has the server step a huge flock.
 };
 
 struct Options {

@@ -143,10 +143,7 @@ class FrameLoop {
 
 /// A stop request does not cancel this call, so that the clone is known and can be deleted.
 std::optional<sdk::Environment> clone_for(const Run& run, std::uint32_t number) {
-  v1::CloneEnvironmentRequest request;
-  request.set_source_id(run.source_id);
-  request.set_environment_id(run.source_id + '-' + std::to_string(number));
-  *request.mutable_retention() = temporary_retention(v1::DURABILITY_EPHEMERAL);
+  const v1::CloneEnvironmentRequest request = clone_request(run, std::to_string(number));
   try {
     const sdk::Client client(run.server, run.client);
     std::ignore = client.get_status();  // Connect first, so that connecting is not timed.
@@ -171,6 +168,14 @@ void play_match(const Run& run, std::uint32_t number, const std::stop_token& sto
     return run.stats.failed(Operation::kDelete, name_of(code));
   }
   run.stats.answered(Operation::kDelete, start);
+}
+
+v1::CloneEnvironmentRequest clone_request(const Run& run, const std::string& suffix) {
+  v1::CloneEnvironmentRequest request;
+  request.set_source_id(run.source_id);
+  request.set_environment_id(run.source_id + '-' + suffix);
+  *request.mutable_retention() = temporary_retention(v1::DURABILITY_EPHEMERAL);
+  return request;
 }
 
 }  // namespace skulk::cli::load

@@ -24,4 +24,7 @@ struct Run {
 /// frames are unanswered, and deletes its clone. Failed calls are counted in the run's statistics.
 void play_match(const Run& run, std::uint32_t number, const std::stop_token& stop);
 
+/// Asks for a temporary clone of the run's source, whose id ends in `suffix`.
+[[nodiscard]] v1::CloneEnvironmentRequest clone_request(const Run& run, const std::string& suffix);
+
 }  // namespace skulk::cli::load

@@ -9,6 +9,11 @@ namespace {
 /// A fraction of the level's diagonal each second, at which the cameras turn many times in a trip.
 constexpr double kSlowWalk = 0.005;
 
+v1::CrowdChanges paced(v1::CrowdChanges crowd) {
+  crowd.mutable_settings()->set_steps_per_second(30);
+  return crowd;
+}
+
 }  // namespace
 
 NoisyNeighbour::NoisyNeighbour(const Run& run) : run_(run) {
@@ -33,8 +38,7 @@ NoisyNeighbour::NoisyNeighbour(const Run& run) : run_(run) {
       break;
     }
     case Neighbour::kCrowds: {
-      v1::CrowdChanges crowd = agents(4, true);
-      crowd.mutable_settings()->set_steps_per_second(30);
+      const v1::CrowdChanges crowd = paced(agents(4, true));
       for (int i = 0; i < 8; ++i) add_clone(32, 90).update_crowd(crowd);
       break;
     }
@@ -44,15 +48,33 @@ NoisyNeighbour::NoisyNeighbour(const Run& run) : run_(run) {
       repeat(4, [&world = add_clone(600, 360), request](const sdk::CallOptions& call) {
         std::ignore = world.get_visibility(request, call);
       });
+      break;
     }
+    case Neighbour::kProbes: {
+      v1::RunProbesRequest request;
+      for (int i = 0; i < 10'000; ++i) *request.add_probes()->mutable_watchers() = place(i);
+      repeat(4, [&world = add_clone(2000, 360), request](const sdk::CallOptions& call) {
+        std::ignore = world.run_probes(request, call);
+      });
+      break;
+    }
+    case Neighbour::kSignals: {
+      const sdk::Environment& world = add_clone(0, 0);
+      world.update_crowd(shouters());
+      repeat(4, [&world](const sdk::CallOptions& call) { world.step_crowd(10, call); });
+      break;
+    }
+    case Neighbour::kFields:
+      add_clone(32, 90).update_crowd(fields_and_maps());
+      break;
+    case Neighbour::kFlock:
+      add_clone(0, 0).update_crowd(flock());
   }
 }
 
 const sdk::Environment& NoisyNeighbour::add_clone(int cameras, double fov_degrees) {
-  v1::CloneEnvironmentRequest request;
-  request.set_source_id(run_.source_id);
-  request.set_environment_id(run_.source_id + "-n" + std::to_string(clones_.size()));
-  *request.mutable_retention() = temporary_retention(v1::DURABILITY_EPHEMERAL);
+  const v1::CloneEnvironmentRequest request =
+      clone_request(run_, 'n' + std::to_string(clones_.size()));
   sdk::ClientOptions client = run_.client;
   client.restore = false;
   const sdk::Environment& world =
@@ -84,6 +106,42 @@ v1::CrowdChanges NoisyNeighbour::agents(int count, bool timed) const {
     agent.set_timed(timed);
   }
   return changes;
+}
+
+v1::CrowdChanges NoisyNeighbour::shouters() const {
+  v1::CrowdChanges changes = agents(1000, false);
+  v1::Tree& tree = *changes.add_set_trees();
+  tree.set_id("load-shout");
+  for (int i = 0; i < 64; ++i)
+    tree.mutable_root()->mutable_sequence()->add_children()->set_signal("shout");
+  for (v1::Agent& agent : *changes.mutable_set_agents()) agent.set_tree(tree.id());
+  return changes;
+}
+
+v1::CrowdChanges NoisyNeighbour::fields_and_maps() const {
+  v1::CrowdChanges changes = agents(16, false);
+  for (int i = 0; i < changes.set_agents_size(); ++i) {
+    const std::string id = "load-" + std::to_string(i);
+    changes.mutable_set_agents(i)->set_team(id);
+    v1::Team& team = *changes.add_set_teams();
+    team.set_id(id);
+    team.mutable_probability_map();
+    v1::Field& field = *changes.add_set_fields();
+    field.set_id(id);
+    *field.add_goals() = place(i);
+    field.set_cell_size(run_.level_info.size / 400);
+    field.set_refresh_seconds(0);
+  }
+  return paced(changes);
+}
+
+v1::CrowdChanges NoisyNeighbour::flock() const {
+  v1::CrowdChanges changes = agents(20'000, false);
+  for (v1::Agent& agent : *changes.mutable_set_agents()) {
+    agent.clear_goal();
+    agent.add_steering()->mutable_flock()->set_range(run_.level_info.size);
+  }
+  return paced(changes);
 }
 
 const v1::Point& NoisyNeighbour::place(std::size_t number) const {

@@ -24,6 +24,9 @@ class NoisyNeighbour {
   /// A clone with this many cameras that turn.
   const sdk::Environment& add_clone(int cameras, double fov_degrees);
   [[nodiscard]] v1::CrowdChanges agents(int count, bool timed) const;
+  [[nodiscard]] v1::CrowdChanges shouters() const;
+  [[nodiscard]] v1::CrowdChanges fields_and_maps() const;
+  [[nodiscard]] v1::CrowdChanges flock() const;
   [[nodiscard]] const v1::Point& place(std::size_t number) const;
   /// Makes a call over and over on each of so many threads.
   void repeat(int threads, const Call& call);

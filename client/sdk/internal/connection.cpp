@@ -73,8 +73,9 @@ Error Connection::error_of(const grpc::Status& status, const Context& context,
   if (code != grpc::UNAVAILABLE && code != grpc::CANCELLED && code != grpc::DEADLINE_EXCEEDED) {
     note_answer();
   }
-  // This is how gRPC reports a request that the server could not parse.
-  if (code == grpc::INTERNAL && status.error_message().empty()) {
+  // This is how gRPC reports a request that the server could not parse: of a stream, and unary.
+  if (code == grpc::INTERNAL &&
+      (status.error_message().empty() || status.error_message() == "Unable to parse request")) {
     return {grpc::INVALID_ARGUMENT, "the request could not be read; all its text must be UTF-8"};
   }
   // gRPC refuses an oversized request before the server sees it, so the server cannot name its

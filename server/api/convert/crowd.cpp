@@ -59,7 +59,8 @@ CrowdChanges changes_of(const v1::CrowdChanges& message, const OnFault& on_fault
   CrowdChanges changes{.clear = message.clear()};
   if (message.has_settings()) {
     const v1::CrowdSettings& settings = message.settings();
-    changes.settings = {settings.seed(), settings.steps_per_second(), settings.plans_per_step()};
+    changes.settings = {settings.seed(), settings.steps_per_second(), settings.plans_per_step(),
+                        settings.work_per_plan()};
   }
   const auto list = [&](const auto& messages, std::string_view field) {
     return list_from_proto(messages, field, on_fault, limits::kAgents);
@@ -85,6 +86,7 @@ void write(const CrowdChanges& changes, v1::CrowdChanges* out) {
     settings->set_seed(changes.settings->seed);
     settings->set_steps_per_second(changes.settings->steps_per_second);
     settings->set_plans_per_step(changes.settings->plans_per_step);
+    settings->set_work_per_plan(changes.settings->work_per_plan);
   }
   for (const FieldSpec& field : changes.set_fields) write(field, out->add_set_fields());
   for (const TreeSpec& tree : changes.set_trees) write(tree, out->add_set_trees());

@@ -6,8 +6,7 @@ namespace skulk {
 namespace {
 
 constexpr double kTickSeconds = 0.1;
-/// A query for where to hide, flee or search costs about as much as this many paths.
-constexpr std::size_t kPlansPerQuestion = 4;
+constexpr std::size_t kMindBytes = 4000;  ///< Without the node states.
 
 /// Forgets the unreachable goals once the level changes, or the agent gets past a wall or a door.
 void refresh(Mind& mind, const Agent& agent, const SharedTickContext& shared) {
@@ -58,6 +57,7 @@ void Minds::apply(const CrowdChanges& changes, const AgentPool& pool) {
     library_ = {};
     minds_.clear();
     scheduler_ = {};
+    nodes_ = signal_nodes_ = 0;
   }
   for (const TreeSpec& tree : changes.set_trees) library_.set(tree);
   for (const std::string& id : changes.remove_trees) library_.remove(id);
@@ -75,22 +75,30 @@ void Minds::apply(const CrowdChanges& changes, const AgentPool& pool) {
     const Agent* agent = pool.agent(entry.first);
     return agent == nullptr || !agent->has_tree();
   });
+  nodes_ = signal_nodes_ = 0;
   for (auto& [handle, mind] : minds_) {
     const AgentSpec& spec = *pool.agent(handle)->spec;
     const std::shared_ptr<const Tree> tree = library_.expanded(spec.tree);
+    nodes_ += tree->nodes.size();
+    signal_nodes_ += tree->signal_nodes;
     if (mind.tree == tree && mind.id == spec.id) continue;
     mind = {.id = spec.id, .tree = tree, .draws = mind.draws, .patrol_points = patrol_places(spec)};
     mind.progress.resize(tree->nodes.size());
   }
 }
 
-void Minds::think(Crowd& crowd, const Substep& substep, const LevelView& world) {
-  now_ += substep.seconds;
-  perception_.keep(crowd, substep, world);
-  scheduler_.refill(std::max<std::size_t>(crowd.plans_per_step() / kPlansPerQuestion, 1));
+void Minds::think(Crowd& crowd, const Substep& substep, const LevelView& world,
+                  const CancelCheck& cancelled) {
+  if (!ticking_) {
+    now_ += substep.seconds;
+    perception_.keep(crowd, substep, world);
+    scheduler_.refill(substep.budget.questions());
+    ticking_ = true;
+  }
   const SharedTickContext shared{crowd, substep, world, perception_, minds_, now_, scheduler_};
   for (auto& [handle, mind] : minds_) {
     if (mind.next_tick > now_ + substep.seconds / 2) continue;
+    throw_if_cancelled(cancelled);
     // All trees tick in their first substep. Later ticks are staggered, to spread the load.
     const double stagger = mind.next_tick == 0 ? (handle % 3) / 3.0 : 0;
     mind.next_tick = now_ + kTickSeconds * (1 - stagger);
@@ -99,6 +107,7 @@ void Minds::think(Crowd& crowd, const Substep& substep, const LevelView& world) 
     if (agent.nav_group->now && agent.self.motion != MotionState::kAbsent)
       lead(shared, agent, mind);
   }
+  ticking_ = false;
   turn_eyes(crowd, substep.seconds);
 }
 
@@ -119,7 +128,6 @@ void Minds::turn_eyes(Crowd& crowd, double seconds) const {
 
 std::size_t Minds::bytes_for(const CrowdChanges& changes, const AgentPool& pool,
                              std::size_t most_nodes) const {
-  constexpr std::size_t kMindBytes = 4000;  // Without the node states.
   std::map<std::string_view, std::size_t> sizes;
   const auto growth = [&](const std::string& tree, std::size_t held) {
     const auto [size, is_new] = sizes.try_emplace(tree);
@@ -140,11 +148,11 @@ std::size_t Minds::bytes_for(const CrowdChanges& changes, const AgentPool& pool,
   return bytes;
 }
 
+std::size_t Minds::bytes() const { return minds_.size() * kMindBytes + nodes_ * sizeof(NodeState); }
+
 std::size_t Minds::most_signals(double seconds) const {
-  std::size_t nodes = 0;
-  for (const auto& [handle, mind] : minds_) nodes += mind.tree->signal_nodes;
   // A tree that finishes starts again in the same tick.
-  return 2 * nodes * (static_cast<std::size_t>(seconds / kTickSeconds) + 1);
+  return 2 * signal_nodes_ * (static_cast<std::size_t>(seconds / kTickSeconds) + 1);
 }
 
 void Minds::record(CrowdChanges& changes) const {

@@ -16,12 +16,16 @@ class Minds {
   /// Call after the crowd has applied the same changes.
   void apply(const CrowdChanges& changes, const AgentPool& pool);
   /// Call before each substep. Updates perception, ticks the trees that are due, and turns eyes.
-  void think(Crowd& crowd, const Substep& substep, const LevelView& world);
+  /// Throws Cancelled, and must then be called again for the same substep.
+  void think(Crowd& crowd, const Substep& substep, const LevelView& world,
+             const CancelCheck& cancelled);
 
   /// Estimates the extra memory that `changes` would need. The changes need not be valid, and no
   /// tree counts for more than `most_nodes`.
   [[nodiscard]] std::size_t bytes_for(const CrowdChanges& changes, const AgentPool& pool,
                                       std::size_t most_nodes) const;
+  /// The same estimate for the present trees.
+  [[nodiscard]] std::size_t bytes() const;
 
   /// About the most signals that the trees can raise in this time.
   [[nodiscard]] std::size_t most_signals(double seconds) const;
@@ -43,6 +47,8 @@ class Minds {
   PerceptionSystem perception_;
   std::map<Handle, Mind> minds_;
   double now_ = 0;
+  bool ticking_ = false;                      ///< The substep's ticks have begun.
+  std::size_t nodes_ = 0, signal_nodes_ = 0;  ///< In all agents' trees.
   QueryScheduler scheduler_;
 };
 

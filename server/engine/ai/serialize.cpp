@@ -67,7 +67,8 @@ void PerceptionSystem::serialize(Archive& archive, const AgentPool& pool) {
   for (auto& [id, team] : teams_) {
     if (!team.spec.probability_map) continue;
     TeamKnowledge::serialize(archive, team.knowledge, *team.spec.probability_map);
-    archive(team.phantoms);
+    archive(team.phantoms, team.stale_seconds);
+    archive.check(team.stale_seconds >= 0, "the age of a probability map");
     if (archive.loading()) std::ranges::for_each(team.phantoms, validate_phantom);
   }
   serialize_map(archive, sensors_, [&](SightSensor& sensor) {

@@ -18,6 +18,9 @@ void parallel_for(std::size_t count, std::size_t grain, const Body& body) {
                [&](std::size_t task) { body(task * grain, std::min((task + 1) * grain, count)); });
 }
 
+/// Starts the workers now. They would otherwise inherit the priority of whoever first needs them.
+void start_workers();
+
 /// Limits each `parallel_for` to `threads` threads, including the caller's, until destroyed.
 class ThreadLimit {
  public:

@@ -27,6 +27,8 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& bod
   for (std::future<void>& other : others) other.get();
 }
 
+void start_workers() {}
+
 ThreadLimit::ThreadLimit(std::size_t threads)
     : control_(nullptr,
                [before = thread_limit.exchange(threads)](void*) { thread_limit = before; }) {}

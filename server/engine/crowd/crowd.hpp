@@ -11,7 +11,7 @@
 #include "server/engine/crowd/agent/substep.hpp"
 #include "server/engine/crowd/avoidance/bottlenecks.hpp"
 #include "server/engine/crowd/flow_field/flow_field.hpp"
-#include "server/engine/crowd/following/replanning.hpp"
+#include "server/engine/crowd/following/long_plans.hpp"
 #include "server/engine/crowd/order.hpp"
 
 namespace skulk {
@@ -22,8 +22,9 @@ class Archive;
 class Crowd {
  public:
   using Fields = std::map<std::string, FlowField, std::less<>>;
-  /// Called before each substep, to give orders and make reports.
-  using Think = std::function<void(const Substep&)>;
+  /// Called before each substep, to give orders and make reports. If it throws Cancelled, it is
+  /// called again for the same substep.
+  using Think = std::function<void(const Substep&, const CancelCheck&)>;
 
   explicit Crowd(const Box& bounds) : bounds_(bounds) {}
 
@@ -31,16 +32,22 @@ class Crowd {
   void apply(CrowdChanges changes, const LevelStatePtr& level);
   /// Takes the time from the environment's clock. Only patrols jump with it.
   void set_time(double time);
-  /// `seconds` must be above 0. `advance_clock` returns the time at the end of the step. If
-  /// `advance_clock` or `world.nav_context` throws, nothing has changed.
-  void step(const StepInputs& world, double seconds, const std::function<double()>& advance_clock,
-            const Think& think);
+  /// Begins a step, which `finish_step` takes. `seconds` must be above 0. `advance_clock` returns
+  /// the time at the end of the step. If `advance_clock` or `world.nav_context` throws, nothing has
+  /// changed.
+  void begin_step(const StepInputs& world, double seconds,
+                  const std::function<double()>& advance_clock, Think think);
+  /// Throws Cancelled. The crowd is then in mid-step, and may only be destroyed, or be told to
+  /// finish again. It ends the same however often it was cancelled.
+  void finish_step(const CancelCheck& cancelled);
+  [[nodiscard]] bool in_mid_step() const { return step_.has_value(); }
   /// Gives an order to an agent with a tree. Repeating the current order changes nothing.
   void apply_order(Agent& agent, const Order& order);
   /// Records an event, and sets its number and time.
   void report(CrowdEvent event);
-  /// The field must exist. Throws as `step` does.
-  [[nodiscard]] FieldMap field_map(const StepInputs& world, std::string_view id);
+  /// The field must exist. Throws Cancelled, and what `world.nav_context` throws.
+  [[nodiscard]] FieldMap field_map(const StepInputs& world, std::string_view id,
+                                   const CancelCheck& cancelled);
 
   [[nodiscard]] double time() const { return time_; }
   [[nodiscard]] CrowdState state() const;
@@ -54,7 +61,6 @@ class Crowd {
     std::vector<Agent>& agents = pool_.agents();
     return had < agents.size() && agents[had].handle == handle ? &agents[had] : pool_.agent(handle);
   }
-  [[nodiscard]] std::size_t plans_per_step() const;
   [[nodiscard]] const Fields& fields() const { return fields_; }
   /// The highest handle ever used.
   [[nodiscard]] Handle last_handle() const { return last_handle_; }
@@ -65,6 +71,21 @@ class Crowd {
   void serialize(Archive& archive);
 
  private:
+  /// How far a step has come.
+  struct Step {
+    enum class Stage { kStart, kThink, kPlan, kMove };
+
+    Think think;
+    double end = 0;      ///< On the clock.
+    double seconds = 0;  ///< Of each substep.
+    int substeps_left = 0;
+    std::size_t plans_left = 0;
+    Stage stage = Stage::kStart;
+    std::vector<std::uint32_t> planners;                 ///< The slots that plan in this substep.
+    std::vector<std::optional<ReplanOutcome>> outcomes;  ///< For each planner, once it is done.
+    std::size_t moved = 0;  ///< The agents that have moved in this substep.
+  };
+
   /// The smallest radius of an agent, a body or a field.
   [[nodiscard]] double least_radius() const { return 1e-5 * bounds_.longer_side(); }
   [[nodiscard]] std::shared_ptr<NavGroup> nav_group_of(const NavGroupKey& key);
@@ -81,9 +102,10 @@ class Crowd {
   void meet(WorldStamp stamp, std::vector<NavContextPtr> nav_contexts);
   /// Brings `proxies_` and `needs_` up to date, and rebuilds the neighbour index.
   void survey();
-  void advance(const Substep& substep);
-  /// `time` is the start of the substep, which matches the agents' positions.
-  void plan(std::size_t& budget, double time);
+  void take_substep(Step& step, const CancelCheck& cancelled);
+  void plan(Step& step, const Substep& substep, const CancelCheck& cancelled);
+  void solve_fields(const Substep& substep);
+  void move_agents(Step& step, const Substep& substep, const CancelCheck& cancelled);
   void report(Agent& agent, EventKind kind);
 
   Box bounds_;
@@ -101,7 +123,10 @@ class Crowd {
 
   bool members_changed_ = false;
   bool goals_changed_ = false;
+  std::optional<Step> step_;
   PlanQueue queue_;
+  LongPlans long_plans_;
+  std::uint64_t substeps_ = 0;
   StandingBodies standing_;
   Bottlenecks bottlenecks_;
   Neighbours neighbours_;

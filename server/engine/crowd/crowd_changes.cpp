@@ -175,7 +175,10 @@ void Crowd::set(AgentSpec spec, const LevelStatePtr& level) {
   agent.max_acceleration = spec.max_acceleration.value_or(4 * spec.max_speed);
   agent.stealth_weight = spec.stealth_weight;
   agent.has_eyes = spec.eyes.has_value();
-  agent.handle = handle;
+  if (std::exchange(agent.handle, handle) != handle) {  // Long plans know an agent by its handle.
+    agent.move_task.long_plan = LongPlanState::kNone;
+    agent.pursuit.reset();
+  }
   agent.priority = spec.priority;
   agent.gaze_degrees = spec.heading_degrees.value_or(agent.gaze_degrees);
   if (spec.position) put(agent, *spec.position, level);
@@ -215,13 +218,15 @@ void Crowd::set(BodySpec spec) {
 }
 
 void Crowd::send(Agent& agent, std::optional<Vec2> goal) {
+  goals_changed_ = true;
+  if (goal && !agent.move_task.side_trip && agent.move_task.shift_goal(*goal, agent.self.position))
+    return;
   const FlowField* field = goal ? nullptr : first_field(agent);
   agent.move_task = {.goal = goal,
                      .field = field,
                      .ticket = ++last_ticket_,
                      .need = goal ? ReplanReason::kUrgent : ReplanReason::kNone,
                      .has_destination = goal || field != nullptr};
-  goals_changed_ = true;
 }
 
 void Crowd::change_goal(Agent& agent, std::optional<Vec2> goal) {

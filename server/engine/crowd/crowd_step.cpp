@@ -9,8 +9,8 @@
 namespace skulk {
 namespace {
 
-constexpr double kLongestSubstep = 1.0 / 20;
 constexpr std::size_t kAgentsPerTask = 64;
+constexpr std::size_t kAgentsPerPoll = 2048;
 /// Above this count, agents no longer fit in the CPU cache, and are sorted by position, since
 /// neighbours read the same agents, walls and visibility.
 constexpr std::size_t kFewAgents = 1500;
@@ -69,8 +69,8 @@ void Crowd::survey() {
   neighbours_.fill(proxies_);
 }
 
-void Crowd::step(const StepInputs& world, double seconds,
-                 const std::function<double()>& advance_clock, const Think& think) {
+void Crowd::begin_step(const StepInputs& world, double seconds,
+                       const std::function<double()>& advance_clock, Think think) {
   std::vector<NavContextPtr> nav_contexts = nav_contexts_in(world);
   const double end = advance_clock();
   for (MovedBody& body : pool_.bodies()) body.begin_step(seconds);
@@ -83,57 +83,116 @@ void Crowd::step(const StepInputs& world, double seconds,
     members_changed_ = true;
   }
   while (events_.size() > kEventsKept) events_.pop_front();
-  std::size_t budget = plans_per_step();
-
   const int substeps = std::max(1, static_cast<int>(std::ceil(seconds / kLongestSubstep - 1e-9)));
-  for (int i = 0; i < substeps; ++i) {
-    time_ = end - seconds / substeps * (substeps - 1 - i);
-    for (MovedBody& body : pool_.bodies()) body.advance(time_, seconds / substeps);
-    survey();
-    const Substep substep{time_, seconds / substeps, settings_.seed, world_, neighbours_, pool_};
-    think(substep);
-    plan(budget, substep.time - substep.seconds);
-    bottlenecks_.direct(pool_.agents(), substep.seconds);
-    advance(substep);
+  step_ = {std::move(think), end, seconds / substeps, substeps,
+           StepBudget(settings_, pool_.agents().size()).plans()};
+}
+
+void Crowd::finish_step(const CancelCheck& cancelled) {
+  if (!step_) return;
+  try {
+    for (; step_->substeps_left > 0; --step_->substeps_left) take_substep(*step_, cancelled);
+  } catch (const Cancelled&) {
+    throw;
+  } catch (...) {
+    step_.reset();  // The same failure would come again.
+    throw;
   }
+  step_.reset();
   ++steps_;
 }
 
-std::size_t Crowd::plans_per_step() const {
-  if (settings_.plans_per_step > 0) return settings_.plans_per_step;
-  return std::max<std::size_t>(16, pool_.agents().size() / 64);
-}
-
-void Crowd::plan(std::size_t& budget, double time) {
-  const std::vector<std::uint32_t> chosen = queue_.next(needs_, budget);
-  budget -= chosen.size();
-  std::vector<std::uint8_t> cut_off(chosen.size());
-  parallel_for(chosen.size(), [&](std::size_t i) {
-    Agent& agent = pool_.agents()[chosen[i]];
-    cut_off[i] = agent.nav_group->now && replan(agent, world_, time) ? 1 : 0;
-  });
-  for (std::size_t i = 0; i < chosen.size(); ++i) {
-    if (cut_off[i] != 0) report(pool_.agents()[chosen[i]], EventKind::kUnreachable);
+void Crowd::take_substep(Step& step, const CancelCheck& cancelled) {
+  using enum Step::Stage;
+  throw_if_cancelled(cancelled);
+  if (step.stage == kStart) {
+    time_ = step.end - step.seconds * (step.substeps_left - 1);
+    for (MovedBody& body : pool_.bodies()) body.advance(time_, step.seconds);
+    survey();
+    step.stage = kThink;
   }
+  const Substep substep{time_,
+                        step.seconds,
+                        settings_.seed,
+                        world_,
+                        neighbours_,
+                        pool_,
+                        {settings_, pool_.agents().size()}};
+  if (step.stage == kThink) {
+    step.think(substep, cancelled);
+    step.planners = queue_.next(pool_.agents(), needs_, step.plans_left, substep.budget.plans());
+    step.plans_left -= step.planners.size();
+    step.outcomes.assign(step.planners.size(), std::nullopt);
+    step.stage = kPlan;
+  }
+  if (step.stage == kPlan) {
+    plan(step, substep, cancelled);
+    bottlenecks_.direct(pool_.agents(), substep.seconds);
+    solve_fields(substep);
+    step.moved = 0;
+    step.stage = kMove;
+  }
+  move_agents(step, substep, cancelled);
+  step.stage = kStart;
+  ++substeps_;
 }
 
-void Crowd::advance(const Substep& substep) {
-  std::vector<Agent>& agents = pool_.agents();
+void Crowd::plan(Step& step, const Substep& substep, const CancelCheck& cancelled) {
+  const bool may_queue = long_plans_.empty();
+  parallel_for(step.planners.size(), [&](std::size_t i) {
+    Agent& agent = pool_.agents()[step.planners[i]];
+    if (step.outcomes[i]) return;
+    step.outcomes[i] =
+        agent.nav_group->now ? replan(agent, substep, may_queue, cancelled) : ReplanOutcome::kDone;
+  });
+  const auto note = [&](Agent& agent, ReplanOutcome outcome) {
+    if (outcome == ReplanOutcome::kUnreachable) report(agent, EventKind::kUnreachable);
+    if (outcome == ReplanOutcome::kTooLong) long_plans_.add(agent.handle);
+  };
+  for (std::size_t i = 0; i < step.planners.size(); ++i)
+    note(pool_.agents()[step.planners[i]], *step.outcomes[i]);
+  step.planners.clear();
+  const LongPlans::Finished finished = long_plans_.advance(pool_, substep, standing_, cancelled);
+  if (finished.agent != nullptr) note(*finished.agent, finished.outcome);
+}
+
+// The fields without a solution come first. The others take turns to be served first.
+void Crowd::solve_fields(const Substep& substep) {
+  if (fields_.empty()) return;
   std::vector<FlowField*> fields;
   for (auto& [id, field] : fields_) fields.push_back(&field);
+  const auto solved = std::stable_partition(
+      fields.begin(), fields.end(), [](const FlowField* field) { return !field->solved(); });
+  if (solved != fields.end())
+    std::rotate(solved, solved + substeps_ % (fields.end() - solved), fields.end());
+  std::vector<WorkUnits> shares(fields.size());
+  WorkUnits left = substep.budget.fields();
+  for (std::size_t i = 0; i < fields.size(); ++i) {
+    shares[i] =
+        fields[i]->claim(left, substep.seconds, world_, neighbours_, pool_.agents(), standing_);
+    left -= shares[i];
+  }
   parallel_for(fields.size(), [&](std::size_t i) {
-    fields[i]->advance(substep.seconds, world_, neighbours_, agents, standing_);
+    if (shares[i] > 0) fields[i]->solve(shares[i]);
   });
+}
 
-  parallel_for(agents.size(), kAgentsPerTask, [&](std::size_t first, std::size_t end) {
-    for (std::size_t slot = first; slot < end; ++slot) {
+void Crowd::move_agents(Step& step, const Substep& substep, const CancelCheck& cancelled) {
+  std::vector<Agent>& agents = pool_.agents();
+  const auto move = [&](std::size_t first, std::size_t end) {
+    end += step.moved;
+    for (std::size_t slot = step.moved + first; slot < end; ++slot) {
       if (slot + 2 < end) prefetch(agents[slot + 2]);
       if (slot + 1 < end) prefetch_way(agents[slot + 1]);
       news_[slot] = move_agent(agents[slot], substep);
       next_proxies_[slot] = agents[slot].self;
       needs_[slot] = agents[slot].need();
     }
-  });
+  };
+  for (; step.moved < agents.size(); step.moved += kAgentsPerPoll) {
+    throw_if_cancelled(cancelled);
+    parallel_for(std::min(agents.size() - step.moved, kAgentsPerPoll), kAgentsPerTask, move);
+  }
   proxies_.swap(next_proxies_);
   for (std::size_t slot = 0; slot < agents.size(); ++slot) {
     if (news_[slot]) report(agents[slot], *news_[slot]);
@@ -160,7 +219,8 @@ void Crowd::report(CrowdEvent event) {
   events_.push_back(std::move(event));
 }
 
-FieldMap Crowd::field_map(const StepInputs& world, std::string_view id) {
+FieldMap Crowd::field_map(const StepInputs& world, std::string_view id,
+                          const CancelCheck& cancelled) {
   FlowField& field = fields_.find(id)->second;
   survey();
   if (field.solved()) return field.map(neighbours_);
@@ -168,7 +228,8 @@ FieldMap Crowd::field_map(const StepInputs& world, std::string_view id) {
   const NavGroup nav_group{
       world.nav_context({with_map_radius(field.spec().profile, field.spec().radius)})};
   FlowField copy(field.spec(), bounds_, least_radius(), std::make_shared<NavGroup>(nav_group));
-  copy.advance(0, world.stamp, neighbours_, pool_.agents(), standing_);
+  if (copy.claim(1, 0, world.stamp, neighbours_, pool_.agents(), standing_) > 0)
+    copy.finish(cancelled);
   return copy.map(neighbours_);
 }
 

@@ -124,6 +124,7 @@ std::optional<EventKind> stand_still(Agent& agent) {
   agent.self.velocity = agent.self.desired_velocity = {};
   agent.pursuit.reset();
   move_task.need = ReplanReason::kNone;
+  move_task.long_plan = LongPlanState::kNone;
   move_task.planned = true;
   const bool is_new = move_task.has_destination && !std::exchange(move_task.unreachable, true);
   return is_new ? std::optional(EventKind::kUnreachable) : std::nullopt;

@@ -42,12 +42,12 @@ void Crowd::apply_order(Agent& agent, const Order& order) {
     agent.stealth_weight = order.stealth_weight;
     if (!move_task.has_destination || move_task.goal != order.goal) {
       const bool is_own = order.goal == agent.spec->goal;
-      move_task = {.goal = order.goal,
-                   .ticket = ++last_ticket_,
-                   .has_destination = true,
-                   .side_trip = !is_own || agent.spec->arrived};
+      if (order.path != nullptr || !move_task.shift_goal(*order.goal, agent.self.position)) {
+        move_task = {.goal = order.goal, .ticket = ++last_ticket_, .has_destination = true};
+        set_out(agent, order, world_, time_);
+      }
+      move_task.side_trip = !is_own || agent.spec->arrived;
       goals_changed_ = goals_changed_ || is_own;
-      set_out(agent, order, world_, time_);
     } else if (new_pace && !move_task.follower.timetable().empty()) {
       move_task.need = std::max(move_task.need, ReplanReason::kBetter);
     }

@@ -57,18 +57,20 @@ void serialize(Archive& archive, MoveTask& task, const FlowField* field) {
   const bool follows_field = serialize_presence(archive, task.field);
   if (archive.loading()) task.field = follows_field ? field : nullptr;
   archive.choice(task.need, ReplanReason::kUrgent);
+  archive.choice(task.long_plan, LongPlanState::kRunning);
   archive.choice(task.hold, Hold::kOncomingTraffic);
   archive.shared(task.goal_group);
   archive(task.goal, task.overshoot, task.follower, task.reviewed, task.compared, task.ticket,
-          task.has_destination, task.side_trip, task.planned, task.unreachable, task.stuck,
-          task.arrived, task.evicted, task.aimless, task.settled, task.waiting, task.rerouted,
-          task.changes_of_mind, task.evictions, Unbounded(task.avoids_bodies_beyond),
-          Unbounded(task.rejoins_field_below), task.arrival_radius, Unbounded(task.nearest),
-          Unbounded(task.remaining), task.stalled, task.forecast, task.still_views,
-          Unbounded(task.foreseen));
+          task.has_destination, task.side_trip, task.planned, task.planned_long, task.outdated,
+          task.unreachable, task.stuck, task.arrived, task.evicted, task.awaits_field, task.aimless,
+          task.settled, task.waiting, task.rerouted, task.changes_of_mind, task.evictions,
+          Unbounded(task.avoids_bodies_beyond), Unbounded(task.rejoins_field_below),
+          task.arrival_radius, Unbounded(task.nearest), Unbounded(task.remaining), task.stalled,
+          task.forecast, task.still_views, Unbounded(task.foreseen));
   const bool can_plan = task.goal || (task.field != nullptr && !task.field->spec().goals.empty());
-  const bool needs_no_plan = task.follower.empty() && (task.need == ReplanReason::kNone ||
-                                                       task.need == ReplanReason::kDetour);
+  const bool needs_no_plan =
+      task.follower.empty() && task.long_plan == LongPlanState::kNone &&
+      (task.need == ReplanReason::kNone || task.need == ReplanReason::kDetour);
   archive.check(
       (can_plan || needs_no_plan) && (task.goal || task.has_destination == (task.field != nullptr)),
       "an agent's destination");
@@ -160,6 +162,74 @@ void serialize(Archive& archive, NavContextPtr& context, const Profile& profile)
   });
 }
 
+/// The parts of a query that request_of() sets.
+void serialize(Archive& archive, PathQuery& query) {
+  archive(query.start, query.goal, query.other_goals, query.radius, query.stealth_weight,
+          query.allow_partial, query.name_blockers, query.profile.layer);
+  if (serialize_presence(archive, query.previous)) {
+    PreviousPath& previous = archive.loading() ? query.previous.emplace() : *query.previous;
+    archive(previous.points, previous.links, previous.margin);
+  }
+  if (serialize_presence(archive, query.timing)) {
+    Timing& timing = archive.loading() ? query.timing.emplace() : *query.timing;
+    archive(timing.speed, timing.depart_time);
+  }
+}
+
+/// Checks what planning relies on. An agent's query may pass the limits of a client's query.
+bool is_sound(const PathQuery& query, const Agent& agent) {
+  const auto is_near = [](Vec2 point) { return length(point) <= 8 * limits::kCoordinate; };
+  if (const std::optional<PreviousPath>& previous = query.previous) {
+    const auto is_on_path = [&](const LinkUse& use) {
+      return use.point_index < previous->points.size() - 1;
+    };
+    if (previous->points.empty() || !std::ranges::all_of(previous->points, is_near) ||
+        !std::ranges::all_of(previous->links, is_on_path))
+      return false;
+  }
+  if (const std::optional<Timing>& timing = query.timing) {
+    if (timing->speed <= 0 || timing->speed > limits::kRate || !timing->depart_time ||
+        std::abs(*timing->depart_time) > 2 * limits::kTime ||
+        query.profile.layer != agent.self.layer)
+      return false;
+  }
+  return is_near(query.start) && is_near(query.goal) &&
+         std::ranges::all_of(query.other_goals, is_near) && query.radius == agent.self.radius &&
+         query.stealth_weight >= 0 && query.stealth_weight <= 4 * limits::kStealthWeight;
+}
+
+void LongPlans::serialize(Archive& archive, const AgentPool& pool) {
+  archive(waiting_);
+  // A plan that no one waits for is dropped in the next substep.
+  const Agent* agent = running_ ? pool.agent(running_->agent) : nullptr;
+  Handle handle = agent != nullptr && running_->is_wanted_by(*agent) ? agent->handle : 0;
+  archive(handle);
+  if (handle == 0) return;
+  if (archive.loading()) {
+    agent = pool.agent(handle);
+    archive.check(agent != nullptr, "a long plan's agent");
+    running_ = std::make_unique<Running>();
+  }
+  Running& running = *running_;
+  PlanRequest& request = running.request;
+  WorkUnits granted = archive.loading() ? 0 : running.job->granted();
+  bool round_bodies = request.nav_group.with_bodies != nullptr;
+  const Profile profile = with_map_radius(agent->spec->profile, agent->spec->radius);
+  skulk::serialize(archive, request.nav_group.now, profile);
+  archive(running.for_pursuit, running.world, running.bodies, running.lead, running.departure,
+          request.query, round_bodies, granted);
+  if (!archive.loading()) return;
+  const NavContextPtr& now = request.nav_group.now;
+  archive.check(now && is_sound(request.query, *agent), "a long plan");
+  running.agent = handle;
+  request.radius = agent->self.radius;
+  request.sight_radius = agent->sight_radius;
+  if (round_bodies)
+    request.nav_group.with_bodies =
+        running.bodies.added_to(*now, profile.layer, now->level_change());
+  running.start(granted);
+}
+
 void Congestion::serialize(Archive& archive) {
   archive.raw(std::span(cells_));
   if (!archive.loading()) return;
@@ -195,20 +265,19 @@ void FlowField::serialize(Archive& archive) {
       if (!archive.loading()) return serialize(archive, const_cast<Inputs&>(solution_->inputs));
       serialize(archive, inputs_);
       archive.check(inputs_.nav_context != nullptr, "a field");
-      begin();
-      solve(std::numeric_limits<std::uint32_t>::max());
+      progress_ = 0;
+      finish(archive.services<LoadServices>().cancelled);
     });
     archive.check(nav_group_->now && (is_own || archive.copying()), "a field");
   }
   serialize(archive, inputs_);
   archive(age_, world_, body_change_);
-  if (!serialize_presence(archive, solver_)) return;
-  std::size_t nodes = solved_nodes_;
-  archive(nodes);
-  if (!archive.loading()) return;
+  std::optional<WorkUnits> progress = progress_;
+  archive(progress);
+  if (!archive.loading() || !progress) return;
   archive.check(inputs_.nav_context && nav_group_->now, "a field");
-  begin();
-  solve(nodes);
+  progress_ = 0;
+  solve(*progress);
 }
 
 CrowdChanges Crowd::specs() const {
@@ -226,8 +295,8 @@ CrowdChanges Crowd::specs() const {
 
 void Crowd::serialize(Archive& archive) {
   const Handle highest_in_use = last_handle_;
-  archive(world_, time_, steps_, last_handle_, last_ticket_, events_, last_event_, goals_changed_,
-          queue_, standing_, bottlenecks_);
+  archive(world_, time_, steps_, substeps_, last_handle_, last_ticket_, events_, last_event_,
+          goals_changed_, queue_, standing_, bottlenecks_);
   archive.check(last_handle_ >= highest_in_use && std::abs(time_) <= limits::kTime, "a crowd");
   for (const auto& [key, group] : nav_groups_) {
     if (group.use_count() == 1) continue;  // The group's last member has left.
@@ -240,6 +309,7 @@ void Crowd::serialize(Archive& archive) {
   for (auto& [id, field] : fields_) archive(field);
   for (Agent& agent : pool_.agents()) archive(agent);
   for (MovedBody& body : pool_.bodies()) archive(body);
+  long_plans_.serialize(archive, pool_);
 }
 
 }  // namespace skulk

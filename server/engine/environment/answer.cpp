@@ -34,16 +34,22 @@ Path Snapshot::plan(const PathQuery& query, const CancelCheck& cancelled) const 
   frame.enter(local);
   Path path;
   const ObserverFilter observer_filter = query.profile.observer_filter.for_body(query.radius);
-  const std::vector<ObserverBody> bodies = observer_bodies(query.timing.has_value());
+  const std::span<const ObserverBody> bodies = observer_bodies(query.timing.has_value());
   if (query.timing) {
     local.timing->depart_time = query.timing->depart_time.value_or(revision_.time);
-    const PredictedVisibility visibility =
-        prediction(observer_filter, query.timing->margin, cancelled);
-    path = in_context(*visibility.still, query.profile, query.radius, [&](QueryContext context) {
-      context.bodies = bodies;
-      return plan_timed(context, visibility.moving.get(), local, cancelled,
-                        [&](Path& tried) { measure_in_time(visibility, local, cancelled, tried); });
-    });
+    // Timing and measuring a route can take as long as finding it, and cannot be cut short.
+    local.budget.max_seconds /= 2;
+    const auto plan_with = [&](const CancelCheck& stop) {
+      const PredictedVisibility visibility =
+          prediction(observer_filter, query.timing->margin, stop);
+      return in_context(*visibility.still, query.profile, query.radius, [&](QueryContext context) {
+        context.bodies = bodies;
+        return plan_timed(context, visibility.moving.get(), local, stop,
+                          [&](Path& tried) { measure_in_time(visibility, local, stop, tried); });
+      });
+    };
+    path = within_seconds(query.budget.max_seconds + Budget::kGraceSeconds, cancelled, plan_with)
+               .value_or(Path{.status = PathStatus::kOutOfBudget, .cut_short = true});
   } else {
     const ExposureDataPtr visibility =
         query.stealth_weight > 0 ? exposure_data(observer_filter, cancelled)

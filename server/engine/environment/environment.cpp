@@ -67,7 +67,7 @@ Environment::Environment(std::string id, Revision first, const LevelStatePtr& le
   ObserverEdit observer_edit(none, first.time, changes, "observers", nullptr);
   auto exposure_data = std::make_shared<const ExposureData>(
       level_state, observer_edit.views(*level_state, {}, cancelled), std::nullopt, nullptr,
-      *render_context_.renderer);
+      *render_context_.renderer, cancelled);
   current_ =
       std::make_shared<const Snapshot>(first, std::move(exposure_data), render_context_, nullptr);
   patrolled_ = has_patrols(*current_);
@@ -124,9 +124,9 @@ Update Environment::update(const LevelChanges& level_changes,
     if (!same_level_state) ++revision.level_change;
     const bool edited_by_client = observer_edit.edited() && !observer_changes.carried;
     if (same_level_state && !ends_doubt && !edited_by_client) ++revision.clock_change;
-    auto exposure_data = std::make_shared<const ExposureData>(edited.level_state, views,
-                                                              render_context_.usual_radius->get(),
-                                                              &before, *render_context_.renderer);
+    auto exposure_data = std::make_shared<const ExposureData>(
+        edited.level_state, views, render_context_.usual_radius->get(), &before,
+        *render_context_.renderer, cancelled);
     next = std::make_shared<const Snapshot>(revision, std::move(exposure_data), render_context_,
                                             last->crouched_views_past(edited.dirty_region));
   }
@@ -156,6 +156,11 @@ SnapshotPtr Environment::try_advance(double seconds) {
   validate_time(time);
   current_ = retimed(*current_, time);
   return current_;
+}
+
+void Environment::drop_caches() const {
+  render_context_.cache->clear();
+  render_context_.forecasts->clear();
 }
 
 SnapshotPtr Environment::retimed(const Snapshot& snapshot, double time) const {

@@ -79,6 +79,9 @@ class Environment {
   /// constant. Throws InvalidInput ("time: ...").
   [[nodiscard]] SnapshotPtr try_advance(double seconds);
 
+  /// Frees the cached maps and forecasts that no query is using. No answer changes.
+  void drop_caches() const;
+
  private:
   /// The same world at another time.
   [[nodiscard]] SnapshotPtr retimed(const Snapshot& snapshot, double time) const;

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <limits>
 #include <list>
 #include <memory>
 #include <mutex>
@@ -30,6 +31,7 @@ class ExposureCache {
   [[nodiscard]] ExposureDataPtr get(const ObserverFilter& observer_filter, std::uint64_t change,
                                     const Make& make);
 
+  void clear() { forget_before(std::numeric_limits<std::uint64_t>::max()); }
   /// Drops the entries from before a revision, which frees the levels that they keep alive.
   void forget_before(std::uint64_t change);
 

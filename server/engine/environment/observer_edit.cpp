@@ -36,7 +36,7 @@ void cast_views(std::size_t count, const CancelCheck& cancelled, const Cast& cas
 /// Recasts the views in the dirty region. An unchanged view is kept, so it is not drawn again.
 void refresh(Views& views, const LevelState& level_state, const DirtyRegion& dirty_region,
              const CancelCheck& cancelled) {
-  if (dirty_region.boxes.empty()) return;
+  if (dirty_region.empty()) return;
   cast_views(views.size(), cancelled, [&](std::size_t i) {
     if (!dirty_region.reaches(*views[i])) return;
     auto view = level_state.view_of(views[i]->observer(), Stance::kStanding);

@@ -18,10 +18,7 @@ namespace skulk {
 namespace {
 
 bool walks(const Observer& observer) {
-  const auto differ = [](const Keyframe& a, const Keyframe& b) { return a.position != b.position; };
-  return observer.velocity != Vec2() ||
-         (observer.patrol && std::ranges::adjacent_find(observer.patrol->keyframes, differ) !=
-                                 observer.patrol->keyframes.end());
+  return observer.velocity != Vec2() || (observer.patrol && observer.patrol->walks());
 }
 
 constexpr double kPolygonArcStep = radians(2);
@@ -190,7 +187,7 @@ ExposureDataPtr Snapshot::cached_exposure_data(const ObserverFilter& key,
       return last;
     return std::make_shared<const ExposureData>(
         exposure_data_->level_state(), chosen, key.sight_radius,
-        last ? last.get() : exposure_data_.get(), *render_context_.renderer);
+        last ? last.get() : exposure_data_.get(), *render_context_.renderer, cancelled);
   });
 }
 
@@ -212,16 +209,13 @@ std::shared_ptr<const Forecast> Snapshot::forecast(const ObserverFilter& observe
   return take_movers(views, observer_filter, time_margin);
 }
 
-std::vector<ObserverBody> Snapshot::observer_bodies(bool timed) const {
-  const std::span<const ObserverBody> all = visibility_field().bodies();
-  std::vector<ObserverBody> bodies(all.begin(), all.end());
-  if (!timed || bodies.empty()) return bodies;
-  for (const auto& view : visibility_field().views()) {
-    const Observer& observer = view->observer();
-    if (observer.radius == 0 || !walks(observer)) continue;
-    bodies.erase(std::ranges::find(bodies, ObserverBody{view->eye(), observer.radius}));
-  }
-  return bodies;
+std::span<const ObserverBody> Snapshot::observer_bodies(bool timed) const {
+  if (!timed) return visibility_field().bodies();
+  return standing_bodies_.get([&] {
+    Views standing = visibility_field().views();
+    std::erase_if(standing, [](const auto& view) { return walks(view->observer()); });
+    return bodies_of(standing);
+  });
 }
 
 std::shared_ptr<const Forecast> Snapshot::take_movers(Views& views,
@@ -290,7 +284,7 @@ const Views& Snapshot::views(Stance stance, const CancelCheck& cancelled) const 
 std::shared_ptr<const Views> Snapshot::crouched_views_past(const DirtyRegion& dirty_region) const {
   const std::shared_ptr<const Views>* made = crouched_.peek();
   const std::shared_ptr<const Views>& known = made != nullptr ? *made : known_crouched_;
-  if (!known || dirty_region.boxes.empty()) return known;
+  if (!known || dirty_region.empty()) return known;
   Views still_right = *known;
   std::erase_if(still_right, [&](const auto& view) { return dirty_region.reaches(*view); });
   return std::make_shared<const Views>(std::move(still_right));

@@ -184,7 +184,7 @@ class Snapshot {
                                                             double time_margin) const;
   /// The bodies that a path keeps clear of, sorted by x, whether or not the agent hides from their
   /// observers. A timed path leaves out those that walk, which are in its forecast.
-  [[nodiscard]] std::vector<ObserverBody> observer_bodies(bool timed) const;
+  [[nodiscard]] std::span<const ObserverBody> observer_bodies(bool timed) const;
   /// The crouched views that the dirty region leaves valid, for the next revision to reuse.
   [[nodiscard]] std::shared_ptr<const Views> crouched_views_past(
       const DirtyRegion& dirty_region) const;
@@ -194,6 +194,7 @@ class Snapshot {
   RenderContext render_context_;
   std::shared_ptr<const Views> known_crouched_;
   Once<std::shared_ptr<const Views>> crouched_;
+  Once<std::vector<ObserverBody>> standing_bodies_;
 };
 
 using SnapshotPtr = std::shared_ptr<const Snapshot>;

@@ -122,7 +122,7 @@ TacticalAnswer Snapshot::run_tactic(const TacticalQuery& query,
   const auto measure = [&](const PathQuery& asked, const CancelCheck& stop, Path& path) {
     measure_in_time(ahead, asked, stop, path);
   };
-  const std::vector<ObserverBody> bodies = observer_bodies(query.timing.has_value());
+  const std::span<const ObserverBody> bodies = observer_bodies(query.timing.has_value());
   TacticalAnswer answer =
       in_context(*visibility, query.profile, query.radius, [&](QueryContext context) {
         context.bodies = bodies;

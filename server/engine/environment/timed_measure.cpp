@@ -58,7 +58,7 @@ void visit_parts(const MoverVisibility& mover_visibility, const std::vector<Span
     const Stride& stride = span.stride;
     const double seconds = stride.to_time - stride.from_time;
     for (double time = stride.from_time; time < stride.to_time;) {
-      if (count++ % 256 == 0) throw_if_cancelled(cancelled);
+      if (count++ % 16 == 0) throw_if_cancelled(cancelled);
       const double end = mover_visibility.part_end(stride, time);
       visit(span,
             stride.part({(time - stride.from_time) / seconds, (end - stride.from_time) / seconds}));

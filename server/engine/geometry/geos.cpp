@@ -64,7 +64,12 @@ Geos::Area Geos::enclosed_by(const Ring& ring) const {
 // for a star of 100 points.
 Geos::Area Geos::untangled(const Ring& ring, const GEOSGeometry* polygon) const {
   if (std::ranges::count(ring, ring.front()) == std::ssize(ring)) return united({});
-  const Area lines = run(GEOSUnaryUnion_r, GEOSGetExteriorRing_r(context_, polygon));
+  std::vector<Segment> edges(ring.size());
+  for (std::size_t i = 0; i < ring.size(); ++i) edges[i] = {ring[i], ring[(i + 1) % ring.size()]};
+  return united(odd_faces(run(GEOSUnaryUnion_r, GEOSGetExteriorRing_r(context_, polygon)), edges));
+}
+
+std::vector<Geos::Area> Geos::odd_faces(const Area& lines, std::span<const Segment> edges) const {
   const GEOSGeometry* all_lines = lines.get();
   const Area pieces = run(GEOSPolygonize_r, &all_lines, 1U);
   const std::vector<const GEOSGeometry*> faces = polygons(pieces.get());
@@ -75,26 +80,26 @@ Geos::Area Geos::untangled(const Ring& ring, const GEOSGeometry* polygon) const 
     GEOSGeomGetX_r(context_, point.get(), &insides[i].x);
     GEOSGeomGetY_r(context_, point.get(), &insides[i].y);
   }
-  const std::vector<bool> odd = enclosed(insides, ring);
+  const std::vector<bool> odd = enclosed(insides, edges);
   const bool twice_round = std::ranges::count(odd, true) == 0;
   std::vector<Area> kept;
   for (std::size_t i = 0; i < faces.size(); ++i) {
     if (odd[i] || twice_round) kept.push_back(own(GEOSGeom_clone_r(context_, faces[i])));
   }
-  return united(std::move(kept));
+  return kept;
 }
 
-std::vector<bool> Geos::enclosed(const std::vector<Vec2>& points, const Ring& ring) const {
+std::vector<bool> Geos::enclosed(const std::vector<Vec2>& points,
+                                 std::span<const Segment> edges) const {
   const auto height = [&](std::size_t point) { return points[point].y; };
   std::vector<std::size_t> rising(points.size());
   std::iota(rising.begin(), rising.end(), 0);
   std::ranges::sort(rising, {}, height);
 
   std::vector<bool> odd(points.size());
-  for (std::size_t i = 0; i < ring.size(); ++i) {
+  for (std::size_t i = 0; i < edges.size(); ++i) {
     if (i % 256 == 255) throw_if_cancelled(cancelled_);
-    const auto [low, high] =
-        std::ranges::minmax(ring[i], ring[(i + 1) % ring.size()], {}, &Vec2::y);
+    const auto [low, high] = std::ranges::minmax(edges[i].from, edges[i].to, {}, &Vec2::y);
     for (auto at = std::ranges::lower_bound(rising, low.y, {}, height);
          at != rising.end() && height(*at) < high.y; ++at) {
       if (side(low, high, points[*at]) > 0) odd[*at].flip();
@@ -103,6 +108,7 @@ std::vector<bool> Geos::enclosed(const std::vector<Vec2>& points, const Ring& ri
   return odd;
 }
 
+// GEOSBuildArea fills holes that touch each other, or their shell, at a point.
 Geos::Area Geos::bounded_by(std::span<const Segment> segments) const {
   std::vector<Area> lines;
   for (const auto& [from, to] : segments) {
@@ -110,8 +116,8 @@ Geos::Area Geos::bounded_by(std::span<const Segment> segments) const {
     lines.push_back(own(GEOSGeom_createLineString_r(
         context_, GEOSCoordSeq_copyFromBuffer_r(context_, coordinates.data(), 2, 0, 0))));
   }
-  const Area all = collection(GEOS_MULTILINESTRING, std::move(lines));
-  return polygons_only(run(GEOSBuildArea_r, all.get()));
+  return collection(GEOS_MULTIPOLYGON,
+                    odd_faces(collection(GEOS_MULTILINESTRING, std::move(lines)), segments));
 }
 
 Geos::Area Geos::rectangle(const Box& box) const {

@@ -54,8 +54,13 @@ class Geos {
   template <typename Operation, typename... Arguments>
   [[nodiscard]] Area run(Operation operation, Arguments... arguments) const;
   [[nodiscard]] Area untangled(const Ring& ring, const GEOSGeometry* polygon) const;
-  /// For each point, whether the ring encloses it by the even-odd rule.
-  [[nodiscard]] std::vector<bool> enclosed(const std::vector<Vec2>& points, const Ring& ring) const;
+  /// The faces of noded lines that closed rings of edges enclose, or all faces if they enclose
+  /// none.
+  [[nodiscard]] std::vector<Area> odd_faces(const Area& lines,
+                                            std::span<const Segment> edges) const;
+  /// For each point, whether closed rings of edges enclose it by the even-odd rule.
+  [[nodiscard]] std::vector<bool> enclosed(const std::vector<Vec2>& points,
+                                           std::span<const Segment> edges) const;
   [[nodiscard]] Area own(GEOSGeometry* shape) const;
   /// Drops the lines and points that an operation leaves where an area collapses.
   [[nodiscard]] Area polygons_only(Area shape) const;

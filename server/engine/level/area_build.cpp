@@ -8,8 +8,9 @@ const Walls& walls_of(const CorridorMap* map) {
   return map == nullptr ? none : map->axis().walls();
 }
 
-std::shared_ptr<const CorridorMap> map_of(const Walls& walls, double step) {
-  return walls.empty() ? nullptr : std::make_shared<const CorridorMap>(walls, step);
+std::shared_ptr<const CorridorMap> map_of(const Walls& walls, double step,
+                                          const CancelCheck& cancelled) {
+  return walls.empty() ? nullptr : std::make_shared<const CorridorMap>(walls, step, cancelled);
 }
 
 std::optional<BuiltArea> repair_area(const AreaPlan& plan, int area,
@@ -29,12 +30,12 @@ std::optional<BuiltArea> repair_area(const AreaPlan& plan, int area,
   }
   throw_if_cancelled(cancelled);
   if (added.empty() && removed == 0) return BuiltArea{before};
-  if (removed == old_walls.size()) return BuiltArea{map_of(added, plan.step())};
+  if (removed == old_walls.size()) return BuiltArea{map_of(added, plan.step(), cancelled)};
 
   auto repaired = repair_axis(before->axis(), patches);
   if (!repaired) return std::nullopt;
-  auto map =
-      std::make_shared<const CorridorMap>(*before, std::move(repaired->axis), repaired->edit);
+  auto map = std::make_shared<const CorridorMap>(*before, std::move(repaired->axis), repaired->edit,
+                                                 cancelled);
   return BuiltArea{std::move(map), std::move(repaired->edit)};
 }
 
@@ -52,7 +53,7 @@ BuiltArea build_area(const AreaPlan& plan, int area,
   }
   const Walls walls = plan.outline(area, cancelled);
   throw_if_cancelled(cancelled);
-  return {.map = map_of(walls, plan.step()), .rebuilt = !windows.empty()};
+  return {.map = map_of(walls, plan.step(), cancelled), .rebuilt = !windows.empty()};
 }
 
 }  // namespace skulk

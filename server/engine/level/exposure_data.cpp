@@ -23,11 +23,12 @@ int first_layer_on(const LevelState& level_state, const NavData* nav_data) {
 
 ExposureData::ExposureData(std::shared_ptr<const LevelState> level_state, const Views& views,
                            std::optional<double> radius, const ExposureData* before,
-                           Renderer& renderer)
+                           Renderer& renderer, const CancelCheck& cancelled)
     : level_state_(std::move(level_state)),
       radius_(radius),
       visibility_field_(views, level_state_->render_target(views, radius),
-                        before != nullptr ? &before->visibility_field_ : nullptr, renderer) {
+                        before != nullptr ? &before->visibility_field_ : nullptr, renderer,
+                        cancelled) {
   for (int layer = 0; layer < kLayerCount; ++layer) {
     const NavData* nav_data = nav_data_of(*level_state_, layer);
     if (nav_data == nullptr) continue;

@@ -15,7 +15,8 @@ class ExposureData {
   /// `radius` is as for LevelState::render_target(). Shares what it can with `before`, which may be
   /// null or any exposure data of the same environment. The result does not depend on `before`.
   ExposureData(std::shared_ptr<const LevelState> level_state, const Views& views,
-               std::optional<double> radius, const ExposureData* before, Renderer& renderer);
+               std::optional<double> radius, const ExposureData* before, Renderer& renderer,
+               const CancelCheck& cancelled = {});
 
   [[nodiscard]] const std::shared_ptr<const LevelState>& level_state() const {
     return level_state_;

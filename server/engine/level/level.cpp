@@ -47,14 +47,10 @@ std::shared_ptr<const Level> Level::edited(const std::shared_ptr<const Level>& b
                                            const std::vector<Obstacle>& obstacles,
                                            const CancelCheck& cancelled) {
   const std::shared_ptr<const Level> compact = before->compacted(cancelled);
-  const std::shared_ptr<Level> level =
-      repaired(compact ? compact : before,
-               std::make_shared<const ObstacleDiff>(
-                   ObstacleDiff::between(before->spec_.obstacles, obstacles)),
-               0, cancelled);
-  // The compacted level has another graph, so nothing that was worked out on `before` holds.
-  if (compact) level->changed_boxes_ = {level->spec_.bounds.moved_by(-level->origin_)};
-  return level;
+  return repaired(compact ? compact : before,
+                  std::make_shared<const ObstacleDiff>(
+                      ObstacleDiff::between(before->spec_.obstacles, obstacles)),
+                  0, cancelled);
 }
 
 std::shared_ptr<const Level> Level::compacted(const CancelCheck& cancelled) const {
@@ -102,6 +98,7 @@ void Level::build(const Level* before, const CancelCheck& cancelled) {
   summaries_.fill({Grid::covering(bounds, cell_size), spacing});
   throw_if_cancelled(cancelled);
   parallel_for(2, [&](std::size_t job) {
+    throw_if_cancelled(cancelled);
     job == 0 ? build_nav_data(plan, built, cancelled) : build_sights(before, plan, built);
   });
 }
@@ -114,9 +111,6 @@ Level::BuiltAreas Level::build_maps(const AreaPlan& plan, const CancelCheck& can
            (maps_[first] != maps_[area] || plan.changed_boxes(first) != plan.changed_boxes(area)))
       ++first;
     windows[area] = first < area ? windows[first] : changed_windows(plan, area, maps_[area].get());
-    for (const WallWindow& window : windows[area]) {
-      if (std::ranges::count(changed_boxes_, window.box) == 0) changed_boxes_.push_back(window.box);
-    }
   }
   BuiltAreas built;
   keep_make_or_share(maps_, plan, [&](int area) {

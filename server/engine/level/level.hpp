@@ -95,9 +95,7 @@ class Level {
     return *sights_[static_cast<int>(stance)];
   }
 
-  /// Round all that differs from the level that this one was made from, in the local frame.
-  [[nodiscard]] std::span<const Box> changed_boxes() const { return changed_boxes_; }
-  /// Whether a corridor map of that level was beyond local repair, and was built afresh.
+  /// Whether a corridor map of the previous level was beyond local repair, and was built afresh.
   [[nodiscard]] bool rebuilt() const { return rebuilt_; }
 
   /// What an observer given in the world's frame sees, in the local frame.
@@ -119,7 +117,6 @@ class Level {
   Once<std::shared_ptr<const Level>> compacted_;
   Vec2 origin_;
   IntersectionCounts intersections_;  ///< An upper bound on the obstacles' counts.
-  std::vector<Box> changed_boxes_;
   bool rebuilt_ = false;
   AreaMaps maps_;
   std::array<LevelSummary, kLayerCount> summaries_;

@@ -162,10 +162,6 @@ EditedLevel edit_level(const std::shared_ptr<const LevelState>& before, const Le
     };
     dirty_region.of_walls = differs(Stance::kStanding) || differs(Stance::kCrouched);
   }
-  if (dirty_region.of_walls) {
-    const double margin = Sight::kEyeRadius * level->sight(Stance::kStanding).step();
-    for (const Box& box : level->changed_boxes()) dirty_region.boxes.push_back(box.grown(margin));
-  }
   visit_versions(doors.edits(), [&](const Door& door) {
     if (door.state != DoorState::kOpen)
       dirty_region.boxes.push_back(before->door_occluder_of(door).box());

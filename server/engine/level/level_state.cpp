@@ -132,7 +132,7 @@ RayAnswer LevelState::sight_ray(Vec2 from, Vec2 to, Stance stance) const {
 }
 
 bool DirtyRegion::reaches(const View& view) const {
-  return (of_walls && view.eye_moved()) ||
+  return of_walls ||
          std::ranges::any_of(boxes, [&](const Box& box) { return view.depends_on(box); });
 }
 

@@ -77,10 +77,13 @@ using LevelStatePtr = std::shared_ptr<const LevelState>;
 
 /// Where a change to the level state may have changed what observers see.
 struct DirtyRegion {
-  std::vector<Box> boxes;  ///< In the local frame.
+  std::vector<Box> boxes;  ///< Of doors, in the local frame.
   bool of_walls = false;
 
-  /// Whether the view must be cast again. Any change to walls can move an eye that is displaced.
+  [[nodiscard]] bool empty() const { return !of_walls && boxes.empty(); }
+  /// Whether the view must be cast again. A change to the walls reaches every view, because a
+  /// view's rounding depends on cells beyond its range, and a loaded world must cast the very same
+  /// view.
   [[nodiscard]] bool reaches(const View& view) const;
 };
 

@@ -86,4 +86,11 @@ std::shared_ptr<const Forecast> ForecastCache::get(
   return forecast;
 }
 
+void ForecastCache::clear() {
+  std::unique_lock lock(mutex_);
+  const std::list<Entry> entries = entries_;
+  lock.unlock();
+  for (const Entry& entry : entries) entry.forecast->forget();
+}
+
 }  // namespace skulk

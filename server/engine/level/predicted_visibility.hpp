@@ -32,6 +32,8 @@ class ForecastCache {
   [[nodiscard]] std::shared_ptr<const Forecast> get(
       const std::shared_ptr<const LevelState>& level_state, Stance stance,
       const Forecast::Target& target, std::vector<Mover> movers);
+  /// Drops the cached chunks of all forecasts.
+  void clear();
 
  private:
   struct Entry {

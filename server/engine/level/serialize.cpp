@@ -156,7 +156,7 @@ ExposureDataPtr redraw(const LevelStatePtr& level_state, std::vector<Observer> o
     views.push_back(known ? known : level_state->view_of(std::move(observer), stance));
   }
   return last = std::make_shared<const ExposureData>(level_state, views, radius, last.get(),
-                                                     *services.renderer);
+                                                     *services.renderer, services.cancelled);
 }
 
 }  // namespace

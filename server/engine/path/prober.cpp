@@ -143,13 +143,7 @@ PathCheckAnswer Prober::answer(const ask::CheckPath& question) const {
   path.status = check.block ? PathStatus::kPartial : PathStatus::kFound;
   // A path that zigzags through many views has more sightings than memory holds.
   constexpr std::size_t kMostSightings = 200'000;
-  const CancelCheck stop = [&] {
-    if (path.sightings.size() <= kMostSightings) return cancelled_ && cancelled_();
-    throw LimitExceeded("path_check.points",
-                        fmt::format("have over {} sightings, which is the limit", kMostSightings));
-  };
-  measure(context_, question.stealth_weight, path, stop);
-  throw_if_cancelled(stop);
+  measure(context_, question.stealth_weight, path, cancelled_, kMostSightings);
   if (check.block) check.block->distance = path.length;
   return check;
 }

@@ -98,7 +98,10 @@ bool Flood::advance(double limit) {
     }
     known.settled = true;
     stops_.push_back(stop);
-    if (stops_.size() % kStopsPerPoll == 0) throw_if_cancelled(cancelled_);
+    if (stops_.size() % kStopsPerPoll == 0) {
+      context_.spend(kStopsPerPoll);
+      throw_if_cancelled(cancelled_);
+    }
     if (is_source(stop)) {
       depart(stop - kFirstSource);
     } else {

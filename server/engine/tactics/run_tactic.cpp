@@ -13,19 +13,15 @@ TacticalAnswer run_tactic(const TacticalInputs& inputs, const TacticalQuery& que
                     query.snap_distance.value_or(2 * query.radius));
   if (!start) return {TacticalStatus::kStartBlocked};
 
-  BudgetLeft budget_left({query.max_seconds}, cancelled);
-  const CancelCheck out_of_time = [&] { return !budget_left.has_time(); };
-  try {
-    throw_if_cancelled(out_of_time);
-    const tactics::TacticalContext tactical(inputs, query, *start, out_of_time);
+  const auto answer_with = [&](const CancelCheck& stop) {
+    const tactics::TacticalContext tactical(inputs, query, *start, stop);
     TacticalAnswer answer = std::visit(
         [&](const auto& question) { return tactics::answer(tactical, question); }, query.question);
     if (!answer.options.empty()) answer.status = TacticalStatus::kFound;
     return answer;
-  } catch (const Cancelled&) {
-    if (!budget_left.ran_out()) throw;
-    return {TacticalStatus::kOutOfBudget};
-  }
+  };
+  return within_seconds(query.max_seconds, cancelled, answer_with)
+      .value_or(TacticalAnswer{TacticalStatus::kOutOfBudget});
 }
 
 }  // namespace skulk

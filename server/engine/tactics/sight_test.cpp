@@ -105,7 +105,7 @@ std::optional<double> SightTest::unseen_for(Vec2 point, double arrival, double m
 // They let a margin reach through walls, which errs on the safe side.
 double SightTest::first_frame(Vec2 point, double radius, double from, double until) const {
   if (inputs_.forecast == nullptr) return kInfinity;
-  ForecastReader reader(*inputs_.forecast, from, until - from);
+  ForecastReader reader(*inputs_.forecast, from, until - from, tactical_.cancelled);
   const auto last = static_cast<int>(reader.frames_at(until));
   for (auto frame = static_cast<int>(std::ceil(reader.frames_at(from))); frame <= last; ++frame) {
     if (reader.visibility_on_time(point, frame, {radius}) > 0) return reader.time_at(frame);
@@ -118,6 +118,7 @@ double SightTest::first_between_frames(Vec2 point, double from, double until) {
   double first = kInfinity;
   for (const Mover& mover : inputs_.forecast->movers()) {
     throw_if_cancelled(tactical_.cancelled);
+    tactical_.context.spend(1);
     const std::vector<Keyframe>& keys = mover.patrol.keyframes;
     double end = std::min(until, first);
     if (mover.patrol.loop) {  // One loop covers every pose.

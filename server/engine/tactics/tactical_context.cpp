@@ -54,14 +54,14 @@ Flood TacticalContext::flood(double weight, Flood::Rules rules) const {
       agent_graphs_.emplace_back(rules.lanes ? patrolled_ : context, AgentParams{body_, weight});
   if (weight > 0 && among_movers()) {
     const double furthest = 2 * extent();
-    rules.surcharge =
-        [this, weight, furthest, other = std::move(rules.surcharge),
-         reader = ForecastReader(*inputs.forecast, departure_, furthest / query.timing->speed)](
-            NodeId node, Vec2 point, double effort) mutable {
-          const double visibility =
-              effort < furthest ? reader.visibility(point, time_after(effort)) : 0;
-          return weight * visibility + (other ? other(node, point, effort) : 0);
-        };
+    rules.surcharge = [this, weight, furthest, other = std::move(rules.surcharge),
+                       reader = ForecastReader(*inputs.forecast, departure_,
+                                               furthest / query.timing->speed, cancelled)](
+                          NodeId node, Vec2 point, double effort) mutable {
+      const double visibility =
+          effort < furthest ? reader.visibility(point, time_after(effort)) : 0;
+      return weight * visibility + (other ? other(node, point, effort) : 0);
+    };
   }
   return {agent_graph, start_, link_arcs_, std::move(rules), cancelled};
 }
@@ -109,7 +109,7 @@ Path TacticalContext::timed(Path path, bool may_wait) const {
       may_wait ? std::min(movers.cycle_from(departure_), kMostFramesWaited * movers.frame_seconds())
                : 0;
   const double seconds = effort_of(context.nav, path) / speed + most_wait;
-  ForecastReader reader(movers, departure_, seconds);
+  ForecastReader reader(movers, departure_, seconds, cancelled);
   BudgetLeft budget_left({}, cancelled);
   const TimedContext timed_context{.context = context,
                                    .params = {body_, query.stealth_weight},

@@ -63,6 +63,20 @@ bool shows(const OpenArc& arc, double range, Vec2 center, double reach,
   return false;
 }
 
+/// Adds the fractions of a move at which the centre lines up with two of the points.
+void add_alignments(const Segment& move, std::vector<Vec2> points, std::vector<double>& fractions) {
+  constexpr std::size_t kMostPoints = 24;
+  std::ranges::sort(points, by_x_then_y);
+  points.erase(std::unique(points.begin(), points.end()), points.end());
+  for (std::size_t i = 0; i < points.size() && points.size() <= kMostPoints; ++i) {
+    for (std::size_t j = 0; j < i; ++j) {
+      const double before = side(points[i], points[j], move.from);
+      const double after = side(points[i], points[j], move.to);
+      if ((before > 0) != (after > 0)) fractions.push_back(before / (before - after));
+    }
+  }
+}
+
 }  // namespace
 
 std::span<const Segment> BodyView::occluders_on(const Segment& move) const {
@@ -154,10 +168,36 @@ void BodyView::find_seen_unparted(const Segment& move, std::vector<Interval>& se
   if (seen.size() > overlaps) unite(seen);
 }
 
+// A glimpse between two even samples begins or ends as the disc meets an edge, or as the centre
+// lines up with two ends of edges or occluders.
+std::vector<double> BodyView::turning_points(const Segment& move,
+                                             std::span<const Segment> occluders) const {
+  const Segment path{move.from - view_.eye(), move.to - view_.eye()};
+  std::vector<double> fractions;
+  std::vector<Vec2> ends;
+  const auto add_ends = [&](const Segment& line) {
+    for (const Vec2 end : {line.from, line.to}) {
+      if (path.squared_distance(end) < squared(reach_)) ends.push_back(end);
+    }
+  };
+  std::ranges::for_each(occluders, add_ends);
+  for (const OpenEdge& edge : edges_) {
+    const Interval overlap = edge.may_be_near(path.from, path.to, reach_)
+                                 ? edge.within(path.from, path.to, reach_)
+                                 : Interval{1, 0};
+    if (overlap.empty()) continue;
+    fractions.insert(fractions.end(), {overlap.from, overlap.to});
+    add_ends({edge.from, edge.to()});
+  }
+  add_alignments(path, std::move(ends), fractions);
+  return fractions;
+}
+
 // Where an occluder is within the disc, samples find the changes and bisection places them.
 void BodyView::add_unparted(const Segment& move, Interval interval,
                             std::vector<Interval>& seen) const {
   constexpr double kMostSamples = 1024;
+  constexpr double kFinestPitch = 1.0 / 16;  // In radii.
   const auto at = [&](double fraction) { return lerp(move.from, move.to, fraction); };
   const std::span<const Segment> occluders = occluders_on({at(interval.from), at(interval.to)});
   if (occluders.empty()) return seen.push_back(interval);
@@ -167,15 +207,26 @@ void BodyView::add_unparted(const Segment& move, Interval interval,
   };
   const double radii = distance(move.from, move.to) / disc_.radius;
   const double span = interval.to - interval.from;
-  const double pitch = std::max(2 * disc_.precision, 1.0 / 16);  // In radii.
+  const double pitch = std::max(2 * disc_.precision, kFinestPitch);
   const int samples = static_cast<int>(std::min(span * radii / pitch, kMostSamples)) + 1;
   // The first and last samples lie just inside, since the disc only touches the view at the ends.
   const double inset = std::min(disc_.precision / radii, span / 4);
   double before = interval.from + inset;
   bool was_seen = is_seen(before);
   if (was_seen) seen.push_back(interval);
-  for (int i = 1; i <= samples; ++i) {
-    const double next = interval.from + inset + (span - 2 * inset) * i / samples;
+  thread_local std::vector<double> fractions;
+  fractions.clear();
+  for (int i = 1; i <= samples; ++i) fractions.push_back(before + (span - 2 * inset) * i / samples);
+  if (pitch == kFinestPitch) {
+    const double aside = kFinestPitch / 256 / radii;
+    for (const double turn : turning_points(move, occluders)) {
+      for (const double beside : {turn - aside, turn + aside}) {
+        if (beside > before && beside < interval.to - inset) fractions.push_back(beside);
+      }
+    }
+    std::ranges::sort(fractions);
+  }
+  for (const double next : fractions) {
     if (is_seen(next) != was_seen) {
       const double change = bisect(before, next, disc_.precision / radii,
                                    [&](double fraction) { return is_seen(fraction) == was_seen; });

@@ -84,6 +84,9 @@ class BodyView {
   void add_overlaps(const Segment& move, std::vector<Interval>& overlaps) const;
   /// Adds the parts of `interval` on which no occluder hides the disc's overlap with the view.
   void add_unparted(const Segment& move, Interval interval, std::vector<Interval>& seen) const;
+  /// The fractions of a move at which a short glimpse past the occluders may begin or end.
+  [[nodiscard]] std::vector<double> turning_points(const Segment& move,
+                                                   std::span<const Segment> occluders) const;
   /// The occluders that meet the disc on a move, relative to the eye. Valid until the next call.
   [[nodiscard]] std::span<const Segment> occluders_on(const Segment& move) const;
 

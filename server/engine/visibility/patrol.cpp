@@ -19,4 +19,9 @@ Keyframe Patrol::pose_at(double time) const {
           last.heading_degrees + turn * fraction};
 }
 
+bool Patrol::walks() const {
+  return std::ranges::adjacent_find(keyframes, std::not_equal_to(), &Keyframe::position) !=
+         keyframes.end();
+}
+
 }  // namespace skulk

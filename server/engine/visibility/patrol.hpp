@@ -23,6 +23,8 @@ struct Patrol {
   /// The first pose holds until the patrol begins, and the last one after it ends.
   /// Cost: O(log keyframes).
   [[nodiscard]] Keyframe pose_at(double time) const;
+  /// False for a patrol that only turns on the spot.
+  [[nodiscard]] bool walks() const;
 
   friend bool operator==(const Patrol&, const Patrol&) = default;
 };

@@ -69,7 +69,7 @@ class View {
   /// How far the cone is cast: a little past the range, which leaves room for drawing its arcs.
   [[nodiscard]] double reach() const { return observer_.range * (1 + kOvershoot); }
 
-  /// False only if no change to walls or door occluders within `box` can alter the view.
+  /// False only if no change to the door occluders within `box` can alter the view.
   [[nodiscard]] bool depends_on(const Box& box) const { return extent_.meets(box); }
   /// Whether another view of the same observer is identical to this one, bit for bit.
   [[nodiscard]] bool same_as(const View& other) const {

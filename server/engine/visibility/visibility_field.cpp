@@ -41,14 +41,17 @@ std::vector<SignedView> difference(const Views& before, const Views& after) {
 }
 
 void draw_views(std::span<const SignedView> views, double radius, double quantum,
-                Renderer& renderer, MapCanvas& canvas) {
-  if (views.empty()) return;
-  std::vector<Fan> fans(views.size());
-  parallel_for(fans.size(), [&](std::size_t i) {
-    fans[i] = fan_of(*views[i].view, radius, canvas.grid(), quantum);
-    fans[i].sign = views[i].sign;
-  });
-  renderer.draw(fans, canvas);
+                Renderer& renderer, MapCanvas& canvas, const CancelCheck& cancelled) {
+  constexpr std::size_t kViewsPerDraw = 1024;
+  for (std::size_t first = 0; first < views.size(); first += kViewsPerDraw) {
+    throw_if_cancelled(cancelled);
+    std::vector<Fan> fans(std::min(views.size() - first, kViewsPerDraw));
+    parallel_for(fans.size(), [&](std::size_t i) {
+      fans[i] = fan_of(*views[first + i].view, radius, canvas.grid(), quantum);
+      fans[i].sign = views[first + i].sign;
+    });
+    renderer.draw(fans, canvas);
+  }
 }
 
 }  // namespace
@@ -65,15 +68,22 @@ std::shared_ptr<const View> view_among(const Views& views, const Observer& obser
   return index < views.size() && views[index]->observer() == observer ? views[index] : nullptr;
 }
 
+std::vector<ObserverBody> bodies_of(const Views& views) {
+  std::vector<ObserverBody> bodies;
+  for (const auto& view : views) {
+    if (view->observer().radius > 0) bodies.push_back({view->eye(), view->observer().radius});
+  }
+  std::ranges::stable_sort(bodies, {}, [](const ObserverBody& body) { return body.center.x; });
+  return bodies;
+}
+
 VisibilityField::VisibilityField(Views views, RenderTarget render_target,
-                                 const VisibilityField* before, Renderer& renderer)
+                                 const VisibilityField* before, Renderer& renderer,
+                                 const CancelCheck& cancelled)
     : render_target_(std::move(render_target)),
       views_(std::move(views)),
       sums_(render_target_.grid) {
-  for (const auto& view : views_) {
-    if (view->observer().radius > 0) bodies_.push_back({view->eye(), view->observer().radius});
-  }
-  std::ranges::stable_sort(bodies_, {}, [](const ObserverBody& body) { return body.center.x; });
+  bodies_ = bodies_of(views_);
 
   if (before != nullptr &&
       (before->render_target_.radius != render_target_.radius ||
@@ -82,7 +92,7 @@ VisibilityField::VisibilityField(Views views, RenderTarget render_target,
   }
   do {
     generation_ = renderer.generation();
-    draw(before, renderer);
+    draw(before, renderer, cancelled);
   } while (renderer.generation() != generation_);
 
   if (!render_target_.gains) return;
@@ -91,7 +101,8 @@ VisibilityField::VisibilityField(Views views, RenderTarget render_target,
                                              same_gains ? &before->map() : nullptr);
 }
 
-void VisibilityField::draw(const VisibilityField* before, Renderer& renderer) {
+void VisibilityField::draw(const VisibilityField* before, Renderer& renderer,
+                           const CancelCheck& cancelled) {
   const double quantum = quantum_for(views_);
   std::vector<SignedView> changes;
   bool afresh =
@@ -102,7 +113,7 @@ void VisibilityField::draw(const VisibilityField* before, Renderer& renderer) {
   }
   if (afresh) changes = difference({}, views_);
   MapCanvas canvas(afresh ? VisibilityMap(render_target_.grid) : before->sums_, quantum);
-  draw_views(changes, render_target_.radius, quantum, renderer, canvas);
+  draw_views(changes, render_target_.radius, quantum, renderer, canvas, cancelled);
   sums_ = std::move(canvas).finish();
 }
 

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "server/engine/core/cancel.hpp"
 #include "server/engine/visibility/gain_map.hpp"
 #include "server/engine/visibility/renderer.hpp"
 #include "server/engine/visibility/view.hpp"
@@ -35,6 +36,9 @@ struct ObserverBody {
   friend bool operator==(const ObserverBody&, const ObserverBody&) = default;
 };
 
+/// The bodies of the observers that have one, sorted by x.
+[[nodiscard]] std::vector<ObserverBody> bodies_of(const Views& views);
+
 /// What some observers see: the exact view of each, and the visibility map that sums the views for
 /// bodies of one size. Immutable.
 class VisibilityField {
@@ -42,7 +46,7 @@ class VisibilityField {
   /// Draws only the views that differ from those of `before`, which may be null. The resulting map
   /// is the same as after a full redraw.
   VisibilityField(Views views, RenderTarget render_target, const VisibilityField* before,
-                  Renderer& renderer);
+                  Renderer& renderer, const CancelCheck& cancelled);
 
   [[nodiscard]] const Views& views() const { return views_; }
   [[nodiscard]] const RenderTarget& render_target() const { return render_target_; }
@@ -53,7 +57,7 @@ class VisibilityField {
 
  private:
   /// The result is valid only if the renderer is still in `generation_` on return.
-  void draw(const VisibilityField* before, Renderer& renderer);
+  void draw(const VisibilityField* before, Renderer& renderer, const CancelCheck& cancelled);
 
   RenderTarget render_target_;
   Views views_;

@@ -12,6 +12,13 @@ constexpr std::size_t kMostDeadEnds = 16;
 constexpr double kStaySeconds = 3;
 /// The furthest that an agent goes to hide or flee, in seconds of travel.
 constexpr double kEscapeSeconds = 4;
+/// A query that passes its budget is asked again with half the reach, at most this often.
+constexpr std::uint32_t kMostHalvings = 6;
+
+double escape_length(double pace, const NodeState& progress, const Agent& agent) {
+  return std::ldexp(kEscapeSeconds * pace * agent.max_speed,
+                    -static_cast<int>(std::min(progress.count, kMostHalvings)));
+}
 
 /// The watchers that are alert to the agent.
 std::vector<Threat> pursuers_of(const TickContext& context) {
@@ -63,8 +70,18 @@ NodeStatus follow_best_option(decltype(TacticalQuery::question) question, double
     return context.world.cast({.position = eye + context.world.origin, .range = range}, stance);
   };
   const AgentNavContext& nav_context = agent.nav_context();
-  TacticalAnswer answer = run_tactic(
-      {nav_context.context(), nav_context.forecast().get(), context.substep.time, look}, query, {});
+  WorkLimit limit(context.substep.budget.question(agent.spec->timed));
+  QueryContext counted = nav_context.context();
+  counted.meter = &limit;
+  TacticalAnswer answer;
+  try {
+    answer =
+        run_tactic({counted, nav_context.forecast().get(), context.substep.time, look}, query, {});
+  } catch (const OutOfWork&) {
+    if (++progress.count > kMostHalvings) return NodeStatus::kFailure;
+    context.keep_order();
+    return NodeStatus::kRunning;
+  }
   if (answer.options.empty()) return NodeStatus::kFailure;
   context.path = std::move(answer.options.front().path);
   if (context.path.length < agent.self.radius / 4) return NodeStatus::kSuccess;
@@ -97,7 +114,7 @@ NodeStatus hide(double pace, NodeState& progress, TickContext& context) {
   const Agent& agent = context.agent;
   // An untimed query counts the stay from now, so a second is added for the walk.
   const Shelter shelter{kStaySeconds + (agent.spec->timed ? 0 : 1), agent.self.radius / 2,
-                        kEscapeSeconds * pace * agent.max_speed};
+                        escape_length(pace, progress, agent)};
   const auto hide_from = [&](const std::vector<Threat>& threats) {
     return follow_best_option(ask::Hide{shelter, nearest_of(threats, context.position())}, pace,
                               progress, context);
@@ -114,8 +131,8 @@ NodeStatus flee(double pace, NodeState& progress, TickContext& context) {
   const std::vector<Threat> threats = nearest_of(dangers_of(context), context.position());
   if (threats.empty()) return NodeStatus::kFailure;
   if (!context.may_run_query()) return NodeStatus::kRunning;
-  return follow_best_option(ask::Flee{threats, kEscapeSeconds * pace * context.agent.max_speed},
-                            pace, progress, context);
+  return follow_best_option(ask::Flee{threats, escape_length(pace, progress, context.agent)}, pace,
+                            progress, context);
 }
 
 }  // namespace skulk::act

@@ -41,9 +41,13 @@ double TickContext::caution() {
 
 bool TickContext::may_run_query() {
   if (scheduler.admits(agent.handle)) return true;
+  keep_order();
+  return false;
+}
+
+void TickContext::keep_order() {
   if (agent.move_task.has_destination)
     output.order = {agent.move_task.goal, agent.pace, agent.stealth_weight};
-  return false;
 }
 
 NodeStatus TickContext::go(const Order& order, bool or_near) {

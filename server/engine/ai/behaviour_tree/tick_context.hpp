@@ -73,6 +73,8 @@ class TickContext : public SharedTickContext {
 
   /// Whether the agent may run an expensive query now. If not, the agent keeps its current order.
   [[nodiscard]] bool may_run_query();
+  /// Requests the order that the agent is following.
+  void keep_order();
   /// Requests an order, and succeeds once the agent has arrived. Fails if the agent is stuck or has
   /// no path. With `or_near`, an agent without a path first goes as near as it can.
   [[nodiscard]] NodeStatus go(const Order& order, bool or_near = false);

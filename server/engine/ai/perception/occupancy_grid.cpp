@@ -61,7 +61,8 @@ OccupancyGrid::OccupancyGrid(const LevelView& world, const ProbabilityMapSpec& s
   const Profile profile{.keys = spec.keys};
   const NavQuery nav(world.corridors, world.overlay, profile);
   const double radius = grid_.cell_size / 64;
-  const FieldMesh mesh(nav, grid_, radius, std::nullopt);
+  FieldMesh mesh(nav, grid_, radius, std::nullopt);
+  mesh.build(nav, 1);
   std::vector<std::pair<std::uint64_t, int>> order;
   for (int cell = 0; cell < grid_.size(); ++cell) {
     if (!mesh.has_node(cell)) continue;

@@ -7,8 +7,6 @@ namespace {
 
 constexpr int kWays = OccupancyGrid::kWays;
 constexpr int kRest = kWays;
-/// The furthest that one call spreads, in cells. This bounds the cost at any speed.
-constexpr double kMostStrides = 8;
 /// A smaller probability counts as 0, which avoids slow subnormal numbers.
 constexpr float kTrace = 1e-24F;
 
@@ -39,11 +37,11 @@ OccupancyMap::OccupancyMap(const OccupancyGrid& occupancy_grid, int cell, Vec2 v
   add_up();
 }
 
-void OccupancyMap::spread(const OccupancyGrid& occupancy_grid, double length) {
-  for (owed_ = std::min(owed_ + length / occupancy_grid.grid().cell_size, kMostStrides); owed_ >= 1;
-       owed_ -= 1) {
-    stride(occupancy_grid);
-  }
+int OccupancyMap::spread(const OccupancyGrid& occupancy_grid, double length, int most_strides) {
+  int strides = 0;
+  owed_ = std::min<double>(owed_ + length / occupancy_grid.grid().cell_size, most_strides);
+  for (; owed_ >= 1; owed_ -= 1, ++strides) stride(occupancy_grid);
+  return strides;
 }
 
 void OccupancyMap::stride(const OccupancyGrid& occupancy_grid) {

@@ -24,8 +24,9 @@ class OccupancyMap {
   /// A cell's probability. The probabilities add up to 1, unless no cell is free.
   [[nodiscard]] float at(int cell) const { return totals_[cell]; }
 
-  /// Spreads the probability as if the enemy had walked `length`.
-  void spread(const OccupancyGrid& occupancy_grid, double length);
+  /// Spreads the probability as if the enemy had walked `length`, but by at most `most_strides`
+  /// cells. Returns the number of strides.
+  int spread(const OccupancyGrid& occupancy_grid, double length, int most_strides);
   /// Sets the probability of `cells` to 0. If no probability is left, the enemy may be anywhere.
   void rule_out(const OccupancyGrid& occupancy_grid, std::span<const int> cells);
   /// Interpolates towards `other` by a fraction from 0 to 1.

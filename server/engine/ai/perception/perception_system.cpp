@@ -166,9 +166,7 @@ void PerceptionSystem::keep(Crowd& crowd, const Substep& substep, const LevelVie
     crowd.report(std::move(event));
   }
   report_detected(crowd);
-  for (auto& [id, team_state] : teams_) {
-    if (team_state.spec.probability_map) learn(team_state, looks, substep, world);
-  }
+  learn(looks, substep, world);
   since_look_ = 0;
   ++looks_;
 }
@@ -261,8 +259,24 @@ void PerceptionSystem::report_detected(Crowd& crowd) {
   }
 }
 
-void PerceptionSystem::learn(TeamState& team_state, std::vector<Look>& looks,
-                             const Substep& substep, const LevelView& world) {
+void PerceptionSystem::learn(std::vector<Look>& looks, const Substep& substep,
+                             const LevelView& world) {
+  std::vector<TeamState*> teams;
+  for (auto& [id, team_state] : teams_) {
+    if (!team_state.spec.probability_map) continue;
+    team_state.stale_seconds += since_look_;
+    teams.push_back(&team_state);
+  }
+  std::ranges::stable_sort(teams, std::greater(), &TeamState::stale_seconds);
+  WorkUnits spent = 0;
+  for (TeamState* team_state : teams) {
+    if (spent < substep.budget.probability_maps())
+      spent += learn(*team_state, looks, substep, world);
+  }
+}
+
+WorkUnits PerceptionSystem::learn(TeamState& team_state, std::vector<Look>& looks,
+                                  const Substep& substep, const LevelView& world) {
   TeamKnowledge::Survey survey{enemies_of(team_state.spec.id, substep.pool)};
   // If any enemy crouches, a cell counts as empty only if a crouched enemy would be seen there.
   const bool some_crouch = std::ranges::any_of(survey.enemies, [&](Handle enemy) {
@@ -278,12 +292,15 @@ void PerceptionSystem::learn(TeamState& team_state, std::vector<Look>& looks,
   if (first) team_state.knowledge.emplace(world, *team_state.spec.probability_map);
   const std::vector<std::string> unseen =
       belief_of(team_state.spec.id, substep.pool, world.origin).unseen;
-  team_state.knowledge->take(survey, since_look_, world, substep.pool);
-  if (first || looks_ % kLooksPerPhantoms == 0 ||
+  const double seconds = std::exchange(team_state.stale_seconds, 0);
+  const WorkUnits work = team_state.knowledge->take(survey, seconds, world, substep.pool,
+                                                    substep.budget.probability_maps());
+  if (first || seconds > since_look_ || looks_ % kLooksPerPhantoms == 0 ||
       unseen != belief_of(team_state.spec.id, substep.pool, world.origin).unseen) {
     team_state.phantoms = team_state.knowledge->phantoms(substep.pool, world.origin);
     if (!unseen.empty() || !team_state.phantoms.empty()) ++belief_change_;
   }
+  return work + (first ? team_state.knowledge->grid_work() : 0);
 }
 
 const TeamState& PerceptionSystem::team_state_of(std::string_view team) const {

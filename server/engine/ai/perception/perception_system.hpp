@@ -20,6 +20,7 @@ struct TeamState {
   /// Set from the first look on, if the team has a probability map.
   std::optional<TeamKnowledge> knowledge;
   std::vector<Observer> phantoms;
+  double stale_seconds = 0;  ///< Since the knowledge was last updated.
 
   /// Whether the team knows where an enemy is. A team without a probability map always does.
   [[nodiscard]] bool knows_of(Handle enemy) const {
@@ -84,8 +85,10 @@ class PerceptionSystem {
   void note(const SightSensor& sensor, std::span<const Contact> changed);
   void call_others(const Look& look);
   void report_detected(Crowd& crowd);
-  void learn(TeamState& team_state, std::vector<Look>& looks, const Substep& substep,
-             const LevelView& world);
+  /// Updates the knowledge of as many teams as the budget allows, the stalest first.
+  void learn(std::vector<Look>& looks, const Substep& substep, const LevelView& world);
+  [[nodiscard]] WorkUnits learn(TeamState& team_state, std::vector<Look>& looks,
+                                const Substep& substep, const LevelView& world);
 
   TeamStates teams_;
   SightSensors sensors_;

@@ -8,6 +8,9 @@ namespace {
 /// Phantoms for each unseen enemy, up to `kMostPhantoms` in all.
 constexpr std::size_t kPhantomsEach = 8;
 constexpr std::size_t kMostPhantoms = 48;
+/// The furthest that one survey spreads a map, in cells. This bounds the cost at any speed.
+constexpr WorkUnits kMostStrides = 8;
+constexpr WorkUnits kCellsPerUnit = 6;
 
 std::vector<int> cells_in_sight(const OccupancyGrid& occupancy_grid,
                                 const TeamKnowledge::Survey& survey, const Overlay& overlay) {
@@ -35,9 +38,10 @@ TeamKnowledge::TeamKnowledge(const LevelView& world, ProbabilityMapSpec spec)
       occupancy_grid_(world, spec_),
       untracked_(occupancy_grid_) {}
 
-void TeamKnowledge::take(const Survey& survey, double seconds, const LevelView& world,
-                         const AgentPool& pool) {
-  if (std::exchange(level_state_, world.level_state) != world.level_state) refit(world);
+WorkUnits TeamKnowledge::take(const Survey& survey, double seconds, const LevelView& world,
+                              const AgentPool& pool, WorkUnits budget) {
+  const bool new_level = std::exchange(level_state_, world.level_state) != world.level_state;
+  if (new_level) refit(world);
   enemies_ = survey.enemies;
   const auto is_enemy = [&](Handle handle) { return std::ranges::binary_search(enemies_, handle); };
   const std::map<Handle, Sighting> before = std::exchange(in_sight_, {});
@@ -55,20 +59,26 @@ void TeamKnowledge::take(const Survey& survey, double seconds, const LevelView& 
   }
 
   const std::vector<int> empty = cells_in_sight(occupancy_grid_, survey, world.overlay);
+  const WorkUnits pass_work = occupancy_grid_.grid().size() / kCellsPerUnit + 1;
+  WorkUnits passes = trails_.size() + 1;
+  const auto most_strides =
+      static_cast<int>(std::clamp<WorkUnits>(budget / (passes * pass_work), 2, kMostStrides));
   for (auto& [enemy, trail] : trails_) {
     // The enemy's last cell may still be in sight, so first spread by at least two cells.
     const bool fresh = std::exchange(trail.age, trail.age + seconds) == 0;
     const double way = speed_of(enemy, world, pool) * seconds;
-    trail.occupancy.spread(occupancy_grid_,
-                           fresh ? std::max(way, 2 * occupancy_grid_.grid().cell_size) : way);
+    passes += trail.occupancy.spread(
+        occupancy_grid_, fresh ? std::max(way, 2 * occupancy_grid_.grid().cell_size) : way,
+        most_strides);
     trail.occupancy.rule_out(occupancy_grid_, empty);
   }
   double speed = 0;
   for (const Handle enemy : enemies_) {
     if (!is_tracked(enemy)) speed = std::max(speed, speed_of(enemy, world, pool));
   }
-  untracked_.spread(occupancy_grid_, speed * seconds);
+  passes += untracked_.spread(occupancy_grid_, speed * seconds, most_strides);
   untracked_.rule_out(occupancy_grid_, empty);
+  return passes * pass_work + empty.size() / 2 + (new_level ? grid_work() : 0);
 }
 
 void TeamKnowledge::refit(const LevelView& world) {

@@ -8,6 +8,7 @@
 #include "server/engine/ai/perception/awareness.hpp"
 #include "server/engine/ai/perception/mind_report.hpp"
 #include "server/engine/ai/perception/occupancy_map.hpp"
+#include "server/engine/core/work.hpp"
 
 namespace skulk {
 
@@ -29,8 +30,12 @@ class TeamKnowledge {
 
   TeamKnowledge(const LevelView& world, ProbabilityMapSpec spec);
 
-  /// Updates the maps. `seconds` is the time since the last survey.
-  void take(const Survey& survey, double seconds, const LevelView& world, const AgentPool& pool);
+  /// Updates the maps. `seconds` is the time since the last survey. Large maps spread more slowly,
+  /// to stay near `budget`. Returns the work done.
+  WorkUnits take(const Survey& survey, double seconds, const LevelView& world,
+                 const AgentPool& pool, WorkUnits budget);
+  /// The work of the constructor.
+  [[nodiscard]] WorkUnits grid_work() const { return WorkUnits{2} * occupancy_grid_.grid().size(); }
 
   [[nodiscard]] const OccupancyGrid& occupancy_grid() const { return occupancy_grid_; }
   [[nodiscard]] bool sees(Handle enemy) const { return in_sight_.contains(enemy); }

@@ -27,6 +27,9 @@ enum class ReplanReason : std::uint8_t {
   kUrgent,    ///< The agent has no path that it can walk.
 };
 
+/// The state of a plan that takes more than one substep.
+enum class LongPlanState : std::uint8_t { kNone, kQueued, kRunning };
+
 /// Why an agent may not go on into the bottleneck ahead.
 enum class Hold : std::uint8_t { kNone, kOthersFirst, kOncomingTraffic };
 
@@ -49,15 +52,19 @@ struct MoveTask {
   WorldStamp compared;       ///< When the path was last compared with the best path.
   std::uint32_t ticket = 0;  ///< The task's serial number. The older task has the right of way.
   ReplanReason need = ReplanReason::kNone;
+  LongPlanState long_plan = LongPlanState::kNone;
   bool has_destination = false;  ///< False while the agent only holds its position.
   bool side_trip = false;        ///< The agent's tree ordered this move, which raises no events.
   bool planned = false;
+  bool planned_long = false;  ///< The path came from a long plan.
+  bool outdated = false;      ///< The path leads to an earlier goal, so its end is no arrival.
   bool unreachable = false;
   bool stuck = false;
-  bool arrived = false;  ///< The agent has reached the goal at least once.
-  bool evicted = false;  ///< The agent has given way since it settled.
-  bool aimless = false;  ///< The agent's field has no goal and no enemy.
-  bool settled = false;  ///< The agent has come to rest, at its goal or as near as it can get.
+  bool arrived = false;       ///< The agent has reached the goal at least once.
+  bool evicted = false;       ///< The agent has given way since it settled.
+  bool awaits_field = false;  ///< The agent's field has not been solved yet.
+  bool aimless = false;       ///< The agent's field has no goal and no enemy.
+  bool settled = false;       ///< The agent has come to rest, at its goal or as near as it can get.
   bool waiting = false;  ///< The agent waits for its timetable, or for its turn at a bottleneck.
   Hold hold = Hold::kNone;
   bool rerouted = false;  ///< The path is new, and `remaining` still refers to the old path.
@@ -87,9 +94,41 @@ struct MoveTask {
     nearest = kInfinity;
   }
 
-  void drop_path() {
+  /// The need that no long plan will meet.
+  [[nodiscard]] ReplanReason open_need() const {
+    return long_plan == LongPlanState::kNone ? need : ReplanReason::kNone;
+  }
+
+  /// Makes the agent stand until its next plan.
+  void stop_for_plan() {
     follower = {};
     planned = false;
+    need = ReplanReason::kUrgent;
+  }
+
+  /// Moves the goal a little, and keeps the path and the plan in progress. Otherwise an agent whose
+  /// goal moves in each frame would never finish a long plan. Returns false, and changes nothing,
+  /// if plans are quick or the goal moves far.
+  bool shift_goal(Vec2 moved, Vec2 position) {
+    if (!goal || !has_destination || arrived) return false;
+    if (long_plan == LongPlanState::kNone && !planned_long) return false;
+    if (distance(*goal, moved) > distance(position, moved) / 4) return false;
+    goal = moved;
+    start_over();
+    outdate();
+    return true;
+  }
+
+  void outdate() {
+    outdated = true;
+    unreachable = false;
+    need = std::max(need, follower.empty() ? ReplanReason::kUrgent : ReplanReason::kBetter);
+  }
+
+  void drop_path() {
+    long_plan = LongPlanState::kNone;
+    follower = {};
+    planned = planned_long = outdated = false;
     rejoins_field_below = kInfinity;
     need = goal ? ReplanReason::kUrgent : ReplanReason::kNone;
     start_over();
@@ -201,7 +240,7 @@ struct Agent {
     return avoids_bodies() ? *nav_group->with_bodies : nav_context();
   }
   [[nodiscard]] ReplanReason need() const {
-    return pursuit ? std::max(move_task.need, pursuit->need) : move_task.need;
+    return pursuit ? std::max(move_task.open_need(), pursuit->open_need()) : move_task.open_need();
   }
   /// The shortest advance that counts as progress: the lesser of a radius and a second's walk.
   [[nodiscard]] double least_progress() const { return std::min(self.radius, cruise_speed()); }
@@ -233,7 +272,8 @@ struct Agent {
     if (move_task.stuck) return AgentStatus::kStuck;
     if (move_task.arrived && (move_task.settled || move_task.goal)) return AgentStatus::kArrived;
     if (move_task.waiting) return AgentStatus::kWaiting;
-    return move_task.goal && !move_task.planned ? AgentStatus::kPlanning : AgentStatus::kMoving;
+    const bool planning = move_task.goal ? !move_task.planned : move_task.awaits_field;
+    return planning ? AgentStatus::kPlanning : AgentStatus::kMoving;
   }
 };
 

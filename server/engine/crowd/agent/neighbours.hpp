@@ -42,6 +42,29 @@ class Neighbours {
     }
   }
 
+  /// Like visit_within(), but looks at about `most` members at most, evenly spread. Calls
+  /// `visit(proxy, count)`, where the proxy stands for `count` members. `offset` picks the sample.
+  template <typename Visit>
+  void sample_within(Vec2 point, double range, std::size_t most, std::uint32_t offset,
+                     const Visit& visit) const {
+    for (const Group& group : groups_) {
+      std::size_t candidates = 0;
+      if (group.count > most) {
+        visit_rows(group, point, range,
+                   [&](std::uint32_t first, std::uint32_t end) { candidates += end - first; });
+      }
+      const auto stride = static_cast<std::uint32_t>(candidates / most + 1);
+      std::uint32_t skip = offset % stride;
+      visit_rows(group, point, range, [&](std::uint32_t first, std::uint32_t end) {
+        std::uint32_t i = first + skip;
+        for (; i < end; i += stride) {
+          if (squared(positions_[i] - point) <= squared(range)) visit(sorted_[i], stride);
+        }
+        skip = i - end;
+      });
+    }
+  }
+
   [[nodiscard]] double largest_radius() const {
     return groups_.empty() ? 0
                            : std::ranges::max(groups_, {}, &Group::largest_radius).largest_radius;

@@ -5,8 +5,11 @@
 
 #include "server/engine/crowd/agent/agent_pool.hpp"
 #include "server/engine/crowd/agent/neighbours.hpp"
+#include "server/engine/crowd/agent/step_budget.hpp"
 
 namespace skulk {
+
+inline constexpr double kLongestSubstep = 1.0 / 20;  ///< Seconds.
 
 /// The inputs of one substep, which are the same for every agent.
 struct Substep {
@@ -16,6 +19,7 @@ struct Substep {
   WorldStamp world;
   const Neighbours& neighbours;
   const AgentPool& pool;  ///< Only the ids and handles of other agents may be read here.
+  StepBudget budget;
 
   /// True once in each `period`. Different agents are due at different times.
   [[nodiscard]] bool due(const Agent& agent, double period) const {

@@ -103,7 +103,7 @@ Vec2 add_view_limits(const Agent& agent, double time, double seconds,
   }
   if (agent.nav_context().forecast() && !move_task.follower.timetable().empty()) {
     ForecastReader reader(*agent.nav_context().forecast(), time, seconds);
-    for (const View* view : reader.views_at(time, near.grown(agent.detection_radius()))) {
+    for (const auto& view : reader.views_at(time, near.grown(agent.detection_radius()))) {
       escape = escape + keep_out_of(*view, agent, seconds, planes);
     }
   }

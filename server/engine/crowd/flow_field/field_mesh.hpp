@@ -21,14 +21,17 @@ struct SmallVec2 {
 /// The grid that a flow field is solved on. A cell's node is its centre, shifted away from a nearby
 /// wall until the agent fits, so passages need not line up with the cells. Two nodes are joined
 /// only if the agent can walk between them. Nodes on the medial axis are numbered after the cells'
-/// nodes, and lead through the gaps that the cells miss. Immutable.
+/// nodes, and lead through the gaps that the cells miss.
 class FieldMesh {
  public:
   /// +x, +y, -x and -y.
   static constexpr std::array<Vec2, 4> kSides{{{1, 0}, {0, 1}, {-1, 0}, {0, -1}}};
 
+  /// The mesh can be used once `build` has reached 1.
   FieldMesh(const NavQuery& nav, const Grid& grid, double radius,
             const std::optional<WallRepulsion>& repulsion);
+  /// Builds the mesh up to a fraction from 0 to 1. `nav` is the constructor's.
+  void build(const NavQuery& nav, double fraction);
 
   [[nodiscard]] const Grid& grid() const { return grid_; }
   [[nodiscard]] bool has_node(int cell) const { return cells_[cell].has_node; }
@@ -89,13 +92,18 @@ class FieldMesh {
     std::array<bool, 2> joined{};  ///< Towards +x and +y.
   };
 
-  void find_pushes(const std::vector<float>& clearances, double radius,
-                   const WallRepulsion& repulsion);
+  void place_node(const NavQuery& nav, int column, int row);
+  void join(const NavQuery& nav, int column, int row);
+  void find_push(int cell);
 
   Grid grid_;
+  double radius_;
+  std::optional<WallRepulsion> repulsion_;
   AxisNodes axis_nodes_;
   std::vector<Cell> cells_;
   std::vector<SmallVec2> pushes_;
+  std::vector<float> clearances_;  ///< Kept while the mesh is being built.
+  int rows_built_ = 0;
 };
 
 }  // namespace skulk

@@ -25,12 +25,13 @@ FlowField::FlowField(FieldSpec spec, const Box& bounds, double least_radius,
   if (spec_.attack_ring) ring_.emplace(*spec_.attack_ring, radius_, grid_.cell_size);
 }
 
-void FlowField::begin() {
+bool FlowField::needs_mesh() const {
+  return !solution_ || solution_->nav_context->level_state() != inputs_.nav_context->level_state();
+}
+
+void FlowField::start_solver(std::shared_ptr<const FieldMesh> mesh) {
   const AgentNavContext& nav_context = *inputs_.nav_context;
   const NavQuery& nav = nav_context.nav();
-  auto mesh = solution_ && solution_->nav_context->level_state() == nav_context.level_state()
-                  ? solution_->mesh
-                  : std::make_shared<const FieldMesh>(nav, grid_, radius_, spec_.wall_repulsion);
   const bool has_bodies = !inputs_.outlines.empty();
   NavContextPtr with_bodies =
       has_bodies
@@ -41,7 +42,6 @@ void FlowField::begin() {
   solver_.emplace(std::move(with_bodies), has_bodies,
                   nav_context.params(radius_, spec_.stealth_weight), std::move(mesh),
                   inputs_.congestion);
-  solved_nodes_ = 0;
 
   next_goals_.clear();
   for (const Vec2 goal : spec_.goals) {
@@ -56,12 +56,32 @@ void FlowField::begin() {
   }
 }
 
-void FlowField::solve(std::size_t nodes) {
-  solved_nodes_ += nodes;
-  if (!solver_->advance(nodes)) return;
+void FlowField::solve(WorkUnits work) {
+  const WorkUnits for_mesh = mesh_work();
+  const WorkUnits before = std::max(*progress_, for_mesh);
+  *progress_ += work;
+  if (!solver_ && for_mesh > 0) {
+    const NavQuery& nav = inputs_.nav_context->nav();
+    if (!next_mesh_)
+      next_mesh_ = std::make_shared<FieldMesh>(nav, grid_, radius_, spec_.wall_repulsion);
+    next_mesh_->build(
+        nav, std::min(static_cast<double>(*progress_) / static_cast<double>(for_mesh), 1.0));
+  }
+  if (*progress_ <= for_mesh) return;
+  if (!solver_) start_solver(for_mesh > 0 ? std::move(next_mesh_) : solution_->mesh);
+  if (!solver_->advance(*progress_ - before)) return;
   solution_ = std::make_shared<const Solution>(Solution{
       inputs_, solver_->nav_context(), solver_->mesh(), std::move(*solver_).take(), next_goals_});
   solver_.reset();
+  progress_.reset();
+}
+
+void FlowField::finish(const CancelCheck& cancelled) {
+  constexpr WorkUnits kWorkPerPoll = 32'768;
+  while (progress_) {
+    throw_if_cancelled(cancelled);
+    solve(kWorkPerPoll);
+  }
 }
 
 std::vector<Ring> FlowField::outlines_of(const StandingBodies& bodies) const {
@@ -76,39 +96,49 @@ std::vector<Ring> FlowField::outlines_of(const StandingBodies& bodies) const {
   return outlines;
 }
 
-void FlowField::advance(double seconds, const WorldStamp& world, const Neighbours& neighbours,
+void FlowField::refresh(const WorldStamp& world, const Neighbours& neighbours,
                         std::span<const Agent> agents, const StandingBodies& bodies) {
-  if (!nav_group_->now) {
+  std::vector<Vec2> enemies = ring_ ? ring_->enemies(neighbours) : std::vector<Vec2>();
+  bool changed = world.level_change != world_.level_change ||
+                 (spec_.stealth_weight > 0 && world.change != world_.change);
+  if (std::exchange(body_change_, bodies.change()) != bodies.change()) {
+    const std::vector<Ring> before = std::exchange(inputs_.outlines, outlines_of(bodies));
+    changed = changed || before != inputs_.outlines;
+  }
+  if (solution_ && !changed && !spec_.continuum && enemies == inputs_.enemies) return;
+  inputs_.nav_context = nav_group_->now;
+  inputs_.enemies = std::move(enemies);
+  if (spec_.continuum) {
+    inputs_.congestion = std::make_shared<const Congestion>(
+        grid_, *spec_.continuum, spec_.profile.layer, agents, inputs_.congestion.get());
+  }
+  age_ = 0;
+  world_ = world;
+  progress_ = 0;
+}
+
+WorkUnits FlowField::claim(WorkUnits most, double seconds, const WorldStamp& world,
+                           const Neighbours& neighbours, std::span<const Agent> agents,
+                           const StandingBodies& bodies) {
+  if (!can_be_solved()) {
     solution_.reset();
+    progress_.reset();
+    next_mesh_.reset();
     solver_.reset();
     inputs_.nav_context.reset();
-    return;
+    return 0;
   }
   age_ += seconds;
-  if (!solver_ && (!solution_ || age_ >= spec_.refresh_seconds)) {
-    std::vector<Vec2> enemies = ring_ ? ring_->enemies(neighbours) : std::vector<Vec2>();
-    bool changed = world.level_change != world_.level_change ||
-                   (spec_.stealth_weight > 0 && world.change != world_.change);
-    if (std::exchange(body_change_, bodies.change()) != bodies.change()) {
-      const std::vector<Ring> before = std::exchange(inputs_.outlines, outlines_of(bodies));
-      changed = changed || before != inputs_.outlines;
-    }
-    if (!solution_ || changed || spec_.continuum || enemies != inputs_.enemies) {
-      inputs_.nav_context = nav_group_->now;
-      inputs_.enemies = std::move(enemies);
-      if (spec_.continuum) {
-        inputs_.congestion = std::make_shared<const Congestion>(
-            grid_, *spec_.continuum, spec_.profile.layer, agents, inputs_.congestion.get());
-      }
-      age_ = 0;
-      world_ = world;
-      begin();
-    }
-  }
-  if (!solver_) return;
+  if (most == 0) return 0;
+  if (!progress_ && (!solution_ || age_ >= spec_.refresh_seconds))
+    refresh(world, neighbours, agents, bodies);
+  if (!progress_) return 0;
+  // A first mesh is not built yet, so this allows for as many nodes on the axis as there are cells.
+  const WorkUnits whole =
+      mesh_work() + (solution_ ? solution_->mesh->node_count() : 2 * grid_.size());
   const bool at_once = !solution_ || seconds >= spec_.refresh_seconds;
   const double fraction = at_once ? 1 : seconds / spec_.refresh_seconds;
-  solve(static_cast<std::size_t>(fraction * solver_->mesh()->node_count()) + 1);
+  return std::min(static_cast<WorkUnits>(fraction * static_cast<double>(whole)) + 1, most);
 }
 
 bool FlowField::can_walk(Vec2 from, Vec2 to, double radius) const {

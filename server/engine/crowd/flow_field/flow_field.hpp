@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "server/engine/core/work.hpp"
 #include "server/engine/crowd/agent/standing_bodies.hpp"
 #include "server/engine/crowd/flow_field/attack_ring.hpp"
 #include "server/engine/crowd/flow_field/fast_marching.hpp"
@@ -33,9 +34,20 @@ class FlowField {
            solution_->mesh->has_bottleneck(Box{place, place}.grown(16 * radius_));
   }
 
-  /// Computes this substep's share of a new solution, if one is due. The first is solved at once.
-  void advance(double seconds, const WorldStamp& world, const Neighbours& neighbours,
-               std::span<const Agent> agents, const StandingBodies& bodies);
+  /// False while the field's layer has no free space.
+  [[nodiscard]] bool can_be_solved() const { return nav_group_->now != nullptr; }
+
+  /// Call once in each substep. Starts a new solution if one is due and `most` is above 0. Returns
+  /// the work that the field will take of `most`, for which the caller then calls `solve`. The
+  /// first solution takes all that it can get, and later ones are spread over the refresh time.
+  [[nodiscard]] WorkUnits claim(WorkUnits most, double seconds, const WorldStamp& world,
+                                const Neighbours& neighbours, std::span<const Agent> agents,
+                                const StandingBodies& bodies);
+  /// Does more work on the solution in progress, and takes the solution if it is complete. How the
+  /// work is split makes no difference.
+  void solve(WorkUnits work);
+  /// Completes the solution in progress. Throws Cancelled.
+  void finish(const CancelCheck& cancelled);
 
   /// The flow for a follower of `radius`, or nullopt where there is no route. Near walls, a
   /// `stalled` follower goes from node to node, which is less smooth but has no local minima.
@@ -71,10 +83,13 @@ class FlowField {
     int node = 0;
   };
 
-  /// Starts to solve for `inputs_`.
-  void begin();
-  /// Solves for this many more nodes, and takes the solution if it is complete.
-  void solve(std::size_t nodes);
+  /// Whether the mesh of the present solution does not suit `inputs_`.
+  [[nodiscard]] bool needs_mesh() const;
+  [[nodiscard]] WorkUnits mesh_work() const { return needs_mesh() ? grid_.size() : 0; }
+  /// Starts a solution if the inputs have changed.
+  void refresh(const WorldStamp& world, const Neighbours& neighbours, std::span<const Agent> agents,
+               const StandingBodies& bodies);
+  void start_solver(std::shared_ptr<const FieldMesh> mesh);
   void serialize(Archive& archive, Inputs& inputs) const;
   /// The bodies that followers go round: all on their layer, except enemies and bodies on a goal.
   [[nodiscard]] std::vector<Ring> outlines_of(const StandingBodies& bodies) const;
@@ -95,8 +110,9 @@ class FlowField {
   std::shared_ptr<const Solution> solution_;
 
   // The solution in progress, and the inputs of the latest solution to be started.
+  std::optional<WorkUnits> progress_;  ///< The work done. Unset if no solution is in progress.
+  std::shared_ptr<FieldMesh> next_mesh_;
   std::optional<FastMarching> solver_;
-  std::size_t solved_nodes_ = 0;
   std::vector<Vec2> next_goals_;
   double age_ = 0;  ///< Seconds.
   WorldStamp world_;

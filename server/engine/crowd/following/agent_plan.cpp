@@ -11,14 +11,8 @@
 namespace skulk {
 namespace {
 
-Path plan_in(const AgentNavContext& nav_context, const Agent& agent, PathQuery query, double time) {
-  const QueryContext context = nav_context.context_for(agent.self.radius, agent.sight_radius);
-  if (!agent.spec->timed || !agent.move_task.has_destination) return plan_path(context, query, {});
-  const double delay = agent.traversal ? std::max(agent.traversal->seconds_left, 0.0) : 0;
-  query.profile.layer = agent.self.layer;
-  query.timing = {kPlannedPace * agent.cruise_speed(), time + delay};
-  return plan_timed(context, nav_context.forecast().get(), query, {});
-}
+/// Plans a request's query, or a variant of it, in a nav context.
+using PlanIn = std::function<Path(const AgentNavContext&, const PathQuery&)>;
 
 /// Adds the standing bodies within `reach` of the path's walked legs, as zone indices of the
 /// overlay of `nav_group.with_bodies`.
@@ -45,9 +39,8 @@ void add_bodies_near(const Path& path, double reach, const NavGroup& nav_group,
 
 /// Each barrier slows the search. So this starts from a path that ignores all bodies, and replans
 /// round the bodies near the path until the path meets no new body.
-std::optional<Path> plan_round_bodies(const Agent& agent, const PathQuery& query, Path path,
-                                      double time) {
-  const NavGroup& nav_group = *agent.nav_group;
+std::optional<Path> plan_round_bodies(const NavGroup& nav_group, const PathQuery& query, Path path,
+                                      const PlanIn& plan_in) {
   std::set<std::uint32_t> bodies;
   for (double reach = 3 * query.radius; path.status == PathStatus::kFound; reach *= 2) {
     const std::size_t known = bodies.size();
@@ -62,14 +55,14 @@ std::optional<Path> plan_round_bodies(const Agent& agent, const PathQuery& query
     const AgentNavContext nav_context(
         *nav_group.now,
         std::make_shared<const Overlay>(nav_group.now->nav().overlay().with_barriers(outlines)));
-    path = plan_in(nav_context, agent, query, time);
+    path = plan_in(nav_context, query);
   }
   return std::nullopt;
 }
 
 }  // namespace
 
-PathQuery query_of(const Agent& agent) {
+PlanRequest request_of(const Agent& agent, double time) {
   const MoveTask& move_task = agent.move_task;
   PathQuery query{.start = agent.traversal ? agent.traversal->to : agent.self.position,
                   .radius = agent.self.radius,
@@ -83,20 +76,37 @@ PathQuery query_of(const Agent& agent) {
     query.goal = goals.front();
     query.other_goals.assign(goals.begin() + 1, goals.end());
   }
-  if (!move_task.follower.empty() && !move_task.unreachable) {
+  if (!move_task.follower.empty() && !move_task.unreachable && !move_task.outdated) {
     query.previous = move_task.follower.rest(query.start);
     query.previous->margin = 1 - std::pow(0.9, 1 + 2 * move_task.changes_of_mind);
   }
-  return query;
+  if (plans_in_time(agent)) {
+    const double delay = agent.traversal ? std::max(agent.traversal->seconds_left, 0.0) : 0;
+    query.profile.layer = agent.self.layer;
+    query.timing = {kPlannedPace * agent.cruise_speed(), time + delay};
+  }
+  const NavGroup& nav_group = *agent.nav_group;
+  return {{nav_group.now, plans_round_bodies(agent) ? nav_group.with_bodies : nullptr},
+          std::move(query),
+          agent.self.radius,
+          agent.sight_radius};
 }
 
-AgentPlan plan_for(const Agent& agent, PathQuery query, double time) {
-  AgentPlan plain{plan_in(agent.nav_context(), agent, query, time)};
-  if (!plans_round_bodies(agent) || plain.path.status != PathStatus::kFound) return plain;
+AgentPlan plan_for(const PlanRequest& request, WorkMeter& meter, const CancelCheck& cancelled) {
+  const PlanIn plan_in = [&](const AgentNavContext& nav_context, const PathQuery& asked) {
+    QueryContext context = nav_context.context_for(request.radius, request.sight_radius);
+    context.meter = &meter;
+    return asked.timing ? plan_timed(context, nav_context.forecast().get(), asked, cancelled)
+                        : plan_path(context, asked, cancelled);
+  };
+  const NavGroup& nav_group = request.nav_group;
+  AgentPlan plain{plan_in(*nav_group.now, request.query)};
+  if (!nav_group.with_bodies || plain.path.status != PathStatus::kFound) return plain;
 
   // If a body stands on the goal, the path leads up to that body, and then straight on.
-  const NavQuery& walls = agent.nav_context().nav();
-  const NavQuery& with_bodies = agent.nav_group->with_bodies->nav();
+  PathQuery query = request.query;
+  const NavQuery& walls = nav_group.now->nav();
+  const NavQuery& with_bodies = nav_group.with_bodies->nav();
   const Body body = walls.map().body(query.radius);
   const Vec2 goal = plain.path.points.back();
   const bool covered = query.other_goals.empty() &&
@@ -105,11 +115,11 @@ AgentPlan plan_for(const Agent& agent, PathQuery query, double time) {
     const auto beside = nearest_fit(with_bodies, body, goal, kInfinity, [&](const Location& fit) {
       return walls.clear(fit.point, goal, body.least);
     });
-    if (!beside || agent.spec->timed) return plain;
+    if (!beside || query.timing) return plain;
     query.goal = beside->point;
   }
   query.allow_partial = false;
-  std::optional<Path> path = plan_round_bodies(agent, query, plain.path, time);
+  std::optional<Path> path = plan_round_bodies(nav_group, query, plain.path, plan_in);
   if (!path) return plain;
   if (!covered) return {std::move(*path), 0};
   extend(path->points, goal);

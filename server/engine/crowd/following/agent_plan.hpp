@@ -16,11 +16,25 @@ struct AgentPlan {
          (!agent.has_eyes || agent.avoids_bodies() || agent.move_task.stalled > 1);
 }
 
-/// The query from the agent's position, or the end of its traversal, to its goal or its field's
-/// goals. The query favours the current route.
-[[nodiscard]] PathQuery query_of(const Agent& agent);
+/// All that one plan reads, so that the plan can go on while the agent changes.
+struct PlanRequest {
+  NavGroup nav_group;  ///< `with_bodies` is null if the path ignores the standing bodies.
+  PathQuery query;
+  double radius = 0;  ///< The agent's own. A query for a detour has a larger radius.
+  double sight_radius = 0;
+};
 
-/// Plans a query from query_of(). The path ignores the standing bodies if they block every route.
-[[nodiscard]] AgentPlan plan_for(const Agent& agent, PathQuery query, double time);
+[[nodiscard]] inline bool plans_in_time(const Agent& agent) {
+  return agent.spec->timed && agent.move_task.has_destination;
+}
+
+/// The request for a path from the agent's position at `time`, or the end of its traversal, to its
+/// goal or its field's goals. The query favours the current route.
+[[nodiscard]] PlanRequest request_of(const Agent& agent, double time);
+
+/// The path ignores the standing bodies if they block every route. Throws Cancelled, and what the
+/// meter throws.
+[[nodiscard]] AgentPlan plan_for(const PlanRequest& request, WorkMeter& meter,
+                                 const CancelCheck& cancelled);
 
 }  // namespace skulk

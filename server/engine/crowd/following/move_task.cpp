@@ -131,6 +131,9 @@ std::optional<Guidance> guidance_of_follower(Agent& agent, const Substep& subste
 std::optional<Guidance> guidance_of(Agent& agent, const Substep& substep,
                                     const NearbyMembers& nearby) {
   MoveTask& move_task = agent.move_task;
+  move_task.awaits_field =
+      move_task.field != nullptr && !move_task.field->solved() && move_task.field->can_be_solved();
+  if (move_task.awaits_field && move_task.follower.empty()) return std::nullopt;
   if (move_task.field != nullptr &&
       move_task.follower.bottleneck_ahead(agent.self.position) == nullptr) {
     const Vec2 position = agent.self.position;
@@ -218,7 +221,8 @@ Intent follow_move_task(Agent& agent, const Substep& substep, const NearbyMember
   if (!guidance && move_task.unreachable && !was_unreachable)
     return {.event = EventKind::kUnreachable};
   if (!guidance) return {};
-  Intent intent = note_progress(agent, *guidance, substep);
+  if (move_task.outdated) move_task.remaining = guidance->remaining;
+  Intent intent = move_task.outdated ? Intent{} : note_progress(agent, *guidance, substep);
   intent.avoids_bodies = guidance->avoids_bodies;
   if (move_task.settled) return intent;
   if (move_task.hold != Hold::kNone && queue_up(agent, nearby, substep.seconds, intent))

@@ -17,10 +17,13 @@ void follow_pursuit(Agent& agent, const Substep& substep, const NearbyMembers& n
 /// Calls `work()` with the agent's pursuit swapped in as its move task.
 template <typename Work>
 auto on_pursuit(Agent& agent, const Work& work) {
-  std::swap(agent.move_task, *agent.pursuit);
-  const auto result = work();
-  std::swap(agent.move_task, *agent.pursuit);
-  return result;
+  struct Swap {
+    explicit Swap(Agent& whose) : agent(whose) { std::swap(agent.move_task, *agent.pursuit); }
+    ~Swap() { std::swap(agent.move_task, *agent.pursuit); }
+    Agent& agent;
+  };
+  const Swap swap(agent);
+  return work();
 }
 
 }  // namespace skulk

@@ -12,11 +12,15 @@ namespace {
 
 constexpr int kMostChangesOfMind = 6;
 
+using Plan = std::function<AgentPlan(const PlanRequest&)>;
+
 void take(const AgentPlan& plan, Agent& agent) {
   MoveTask& move_task = agent.move_task;
   move_task.avoids_bodies_beyond = plan.avoids_bodies_beyond;
   const AgentNavContext& nav_context =
-      plan.avoids_bodies_beyond < kInfinity ? *agent.nav_group->with_bodies : agent.nav_context();
+      plan.avoids_bodies_beyond < kInfinity && agent.nav_group->with_bodies
+          ? *agent.nav_group->with_bodies
+          : agent.nav_context();
   move_task.follower =
       plan.path.points.empty()
           ? PathFollower()
@@ -26,15 +30,15 @@ void take(const AgentPlan& plan, Agent& agent) {
 }
 
 /// Takes a route wide enough for two agents, if that adds less than the jam has cost so far.
-void try_detour(Agent& agent, double time) {
+void try_detour(Agent& agent, PlanRequest request, const Plan& plan_of) {
   MoveTask& move_task = agent.move_task;
   const AgentParams params = agent.params();
   const CostField costs(agent.nav_context().context(), params);
-  PathQuery query = query_of(agent);
+  PathQuery& query = request.query;
   query.radius *= 2.2;
   query.allow_partial = false;
   query.previous.reset();
-  AgentPlan plan = plan_for(agent, query, time);
+  AgentPlan plan = plan_of(request);
   if (agent.avoids_bodies() && plan.avoids_bodies_beyond == kInfinity) return;
   Path& path = plan.path;
   const double visibility =
@@ -53,8 +57,7 @@ void try_detour(Agent& agent, double time) {
 }
 
 /// Gives a field's follower a path. The agent keeps the path at least while a bottleneck is ahead.
-void leave_field(Agent& agent, const WorldStamp& world, double time) {
-  const AgentPlan plan = plan_for(agent, query_of(agent), time);
+void leave_field(Agent& agent, const AgentPlan& plan, const WorldStamp& world) {
   if (plan.path.status != PathStatus::kFound || !plan.path.times.empty()) return;
   take(plan, agent);
   MoveTask& move_task = agent.move_task;
@@ -64,26 +67,49 @@ void leave_field(Agent& agent, const WorldStamp& world, double time) {
   move_task.planned = true;
 }
 
-/// Returns whether the goal has become unreachable.
-bool replan_move_task(Agent& agent, const WorldStamp& world, double time) {
+ReplanOutcome replan_move_task(Agent& agent, const Substep& substep, bool may_queue,
+                               const CancelCheck& cancelled) {
+  MoveTask& move_task = agent.move_task;
+  const double time = substep.time - substep.seconds;
+  WorkLimit limit(substep.budget.plan(plans_in_time(agent)));
+  const Plan plan_of = [&](const PlanRequest& request) {
+    return plan_for(request, limit, cancelled);
+  };
+  try {
+    if (move_task.need != ReplanReason::kDetour) {
+      return adopt(plan_of(request_of(agent, time)), agent, substep.world, time);
+    }
+    if (!agent.traversal && !move_task.follower.empty()) {
+      try_detour(agent, request_of(agent, time), plan_of);
+    } else if (!agent.traversal && move_task.field != nullptr &&
+               !move_task.field->spec().goals.empty()) {
+      leave_field(agent, plan_of(request_of(agent, time)), substep.world);
+    }
+  } catch (const OutOfWork&) {
+    if (move_task.need >= ReplanReason::kBetter ||
+        (may_queue && move_task.need != ReplanReason::kDetour)) {
+      move_task.long_plan = LongPlanState::kQueued;
+      if (move_task.need == ReplanReason::kUrgent) move_task.stop_for_plan();
+      return ReplanOutcome::kTooLong;
+    }
+  }
+  move_task.need = ReplanReason::kNone;
+  return ReplanOutcome::kDone;
+}
+
+}  // namespace
+
+ReplanOutcome adopt(const AgentPlan& plan, Agent& agent, const WorldStamp& world, double time) {
   MoveTask& move_task = agent.move_task;
   const ReplanReason need = std::exchange(move_task.need, ReplanReason::kNone);
-  if (need == ReplanReason::kDetour) {
-    if (agent.traversal) return false;
-    if (!move_task.follower.empty()) {
-      try_detour(agent, time);
-    } else if (move_task.field != nullptr && !move_task.field->spec().goals.empty()) {
-      leave_field(agent, world, time);
-    }
-    return false;
-  }
-  const AgentPlan plan = plan_for(agent, query_of(agent), time);
   const Path& path = plan.path;
   move_task.compared = world;
   if (!path.times.empty()) move_task.still_views = agent.nav_context().views_fingerprint();
   // Smoothing can pull a kept path through a gap that has opened.
-  const bool gains = !path.kept_previous || path.cost < 0.9 * move_task.follower.cost_left();
-  if (need < ReplanReason::kBetter && (!gains || path.status != PathStatus::kFound)) return false;
+  const bool gains = !path.kept_previous || move_task.follower.empty() ||
+                     path.cost < 0.9 * move_task.follower.cost_left();
+  if (need < ReplanReason::kBetter && (!gains || path.status != PathStatus::kFound))
+    return ReplanOutcome::kDone;
   if (need < ReplanReason::kUrgent && !move_task.unreachable && !path.kept_previous) {
     move_task.changes_of_mind = std::min(move_task.changes_of_mind + 1, kMostChangesOfMind);
   }
@@ -91,24 +117,29 @@ bool replan_move_task(Agent& agent, const WorldStamp& world, double time) {
   if (!path.times.empty()) trust_forecast(agent, time);
   move_task.reviewed = world;
   move_task.planned = true;
+  move_task.planned_long = move_task.outdated = false;
   const bool was_unreachable =
       std::exchange(move_task.unreachable, path.status != PathStatus::kFound);
   if (was_unreachable && !move_task.unreachable) move_task.start_over();
-  return move_task.unreachable && !was_unreachable && move_task.has_destination;
+  const bool is_news = move_task.unreachable && !was_unreachable && move_task.has_destination;
+  return is_news ? ReplanOutcome::kUnreachable : ReplanOutcome::kDone;
 }
 
-}  // namespace
-
-std::vector<std::uint32_t> PlanQueue::next(std::span<const ReplanReason> needs,
-                                           std::size_t budget) {
+std::vector<std::uint32_t> PlanQueue::next(std::span<const Agent> agents,
+                                           std::span<const ReplanReason> needs, std::size_t budget,
+                                           std::size_t most_weight) {
   std::vector<std::uint32_t> chosen;
+  std::size_t weight = 0;
   const auto choose = [&](ReplanReason wanted, std::size_t most) {
     most = std::min(budget, chosen.size() + most);
     std::size_t& next = next_[static_cast<std::size_t>(wanted)];
     if (chosen.size() == most || std::ranges::find(needs, wanted) == needs.end()) return;
-    for (std::size_t seen = 0; seen < needs.size() && chosen.size() < most; ++seen, ++next) {
+    for (std::size_t seen = 0; seen < needs.size() && chosen.size() < most && weight < most_weight;
+         ++seen, ++next) {
       if (next >= needs.size()) next = 0;
-      if (needs[next] == wanted) chosen.push_back(next);
+      if (needs[next] != wanted) continue;
+      chosen.push_back(next);
+      weight += plans_in_time(agents[next]) ? StepBudget::kTimedWeight : 1;
     }
   };
   choose(ReplanReason::kUrgent, budget);
@@ -121,11 +152,12 @@ std::vector<std::uint32_t> PlanQueue::next(std::span<const ReplanReason> needs,
   return chosen;
 }
 
-bool replan(Agent& agent, const WorldStamp& world, double time) {
-  depenetrate_if_needed(agent, world);
-  if (is_trapped(agent)) return false;
-  const auto work = [&] { return replan_move_task(agent, world, time); };
-  return agent.need() > agent.move_task.need ? on_pursuit(agent, work) : work();
+ReplanOutcome replan(Agent& agent, const Substep& substep, bool may_queue,
+                     const CancelCheck& cancelled) {
+  depenetrate_if_needed(agent, substep.world);
+  if (is_trapped(agent)) return ReplanOutcome::kDone;
+  const auto work = [&] { return replan_move_task(agent, substep, may_queue, cancelled); };
+  return agent.need() > agent.move_task.open_need() ? on_pursuit(agent, work) : work();
 }
 
 }  // namespace skulk

@@ -15,6 +15,7 @@ struct CrowdSettings {
   std::uint64_t seed = 0;
   double steps_per_second = 0;  ///< The rate at which the crowd is stepped. 0: clients step it.
   std::uint32_t plans_per_step = 0;  ///< 0: 16, or a 64th of the agents if that is more.
+  std::uint32_t work_per_plan = 0;   ///< In WorkUnits. 0: 20,000.
 };
 
 struct GoalChange {

@@ -98,7 +98,8 @@ void serialize(Archive& archive, TeamSpec& team) {
 }
 
 void serialize(Archive& archive, CrowdSettings& settings) {
-  archive(settings.seed, settings.steps_per_second, settings.plans_per_step);
+  archive(settings.seed, settings.steps_per_second, settings.plans_per_step,
+          settings.work_per_plan);
 }
 
 void serialize(Archive& archive, CrowdChanges& specs) {

@@ -10,19 +10,22 @@ namespace {
 struct FlockSums {
   FlockSums(const SteeringContext& steerer, double range, double personal_range) {
     const AgentProxy& self = steerer.agent.self;
-    steerer.substep.neighbours.visit_within(self.position, range, [&](const AgentProxy& other) {
+    const Substep& substep = steerer.substep;
+    const auto add = [&](const AgentProxy& other, double count) {
       if (other.slot == self.slot || other.motion == MotionState::kBody) return;
       const Vec2 offset = other.position - self.position;
       const double away = length(offset);
       if (away < personal_range && layers_meet(self.layer, other.layer)) {
-        push = push - unit(offset) * (1 - away / personal_range);
+        push = push - unit(offset) * (count * (1 - away / personal_range));
       }
       if (other.team != self.team) return;
-      const double weight = 1 - squared(away / range);
+      const double weight = count * (1 - squared(away / range));
       mates += weight;
       middle = middle + offset * (weight / range);
       course = course + other.velocity * weight;
-    });
+    };
+    substep.neighbours.sample_within(self.position, range, substep.budget.flockmates(),
+                                     steerer.agent.handle, add);
     if (mates > 0) middle = middle / mates;
   }
 

@@ -26,10 +26,12 @@ class LayoutBuilder {
 
   GraphLayout build(const CancelCheck& cancelled) && {
     keep_nodes();
+    throw_if_cancelled(cancelled);
     lay_backbone();
     add_row_nodes(corridors_, spacing_, edit_.first_new_edge, layout_.nodes, cancelled);
     sort_nodes();
     add_straight_edges(corridors_, spacing_, changed_, layout_, cancelled);
+    throw_if_cancelled(cancelled);
     return std::move(layout_);
   }
 

@@ -47,7 +47,7 @@ std::vector<NodeId> largest_part(const Graph& graph) {
 /// `stretch`.
 template <typename Distance>
 void spread(const Graph& graph, std::span<const NodeId> sources, float stretch,
-            const Distance& distance) {
+            const CancelCheck& cancelled, const Distance& distance) {
   std::vector<float> expanded(graph.node_count(), kFar);  // Distance at the last expansion.
   thread_local OpenList open;
   open.reset(static_cast<float>(graph.spacing()));
@@ -55,6 +55,7 @@ void spread(const Graph& graph, std::span<const NodeId> sources, float stretch,
     if (distance(source) < Landmarks::kUnreached) open.push(distance(source), source);
   }
   for (NodeId node = 0; open.pop(kFar, node);) {
+    if (node % 4096 == 0) throw_if_cancelled(cancelled);
     const float so_far = distance(node);
     if (std::exchange(expanded[node], so_far) == so_far) continue;
     for (const Arc& arc : arcs_from(graph, node)) {
@@ -75,29 +76,27 @@ Landmarks::Distances unreached() {
 Landmarks::Landmarks(const Graph& graph, const CancelCheck& cancelled)
     : distances_(graph.node_count(), unreached()) {
   const std::vector<NodeId> part = largest_part(graph);
-  for (int i = 0; i < kCount; ++i) {
-    throw_if_cancelled(cancelled);
-    renew_next(graph, part);
-  }
+  for (int i = 0; i < kCount; ++i) renew_next(graph, part, cancelled);
 }
 
-Landmarks::Landmarks(const Landmarks& before, const Graph& graph)
+Landmarks::Landmarks(const Landmarks& before, const Graph& graph, const CancelCheck& cancelled)
     : next_(before.next_), wear_(before.wear_ + graph.layout().rewired.size()) {
   distances_.reserve(graph.node_count());
   for (const GraphLayout::Node& node : graph.layout().nodes) {
     distances_.push_back(node.formerly == kNoNode ? unreached() : before.of(node.formerly));
   }
   for (int i = 0; i < kCount; ++i) {
-    spread(graph, graph.layout().rewired, kRepairSlack,
+    spread(graph, graph.layout().rewired, kRepairSlack, cancelled,
            [&](NodeId node) -> float& { return distances_[node][i]; });
   }
   const bool small = graph.layout().rewired.size() <= kSmallEditFraction * graph.node_count();
   if (wear_ > (small ? kEarlyWearFraction : kWearFraction) * graph.node_count()) {
-    renew_next(graph, largest_part(graph));
+    renew_next(graph, largest_part(graph), cancelled);
   }
 }
 
-void Landmarks::renew_next(const Graph& graph, std::span<const NodeId> part) {
+void Landmarks::renew_next(const Graph& graph, std::span<const NodeId> part,
+                           const CancelCheck& cancelled) {
   const int renewed = std::exchange(next_, (next_ + 1) % kCount);
   wear_ = 0;
   if (part.empty()) return;
@@ -112,7 +111,7 @@ void Landmarks::renew_next(const Graph& graph, std::span<const NodeId> part) {
   }
   std::vector<float> found(graph.node_count(), kUnreached);
   found[landmark] = 0;
-  spread(graph, {&landmark, 1}, 1, [&](NodeId node) -> float& { return found[node]; });
+  spread(graph, {&landmark, 1}, 1, cancelled, [&](NodeId node) -> float& { return found[node]; });
   for (NodeId node = 0; node < graph.node_count(); ++node) distances_[node][renewed] = found[node];
 }
 

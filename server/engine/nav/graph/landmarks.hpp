@@ -23,13 +23,13 @@ class Landmarks {
   /// Updates `before` for a repaired graph. Distances are lowered where new edges require it, so
   /// the bound is at most 2% too high. Distances rise only when their landmark is renewed, and
   /// landmarks are renewed in turn as edits add up.
-  Landmarks(const Landmarks& before, const Graph& graph);
+  Landmarks(const Landmarks& before, const Graph& graph, const CancelCheck& cancelled);
 
   [[nodiscard]] const Distances& of(NodeId node) const { return distances_[node]; }
 
  private:
   /// Moves the next landmark to the node of `part` that is farthest from the other landmarks.
-  void renew_next(const Graph& graph, std::span<const NodeId> part);
+  void renew_next(const Graph& graph, std::span<const NodeId> part, const CancelCheck& cancelled);
 
   std::vector<Distances> distances_;
   int next_ = 0;          ///< The landmark to renew next, which is the oldest.

@@ -20,7 +20,7 @@ struct NavData {
           const CancelCheck& cancelled)
       : corridors(std::move(map)),
         graph(before.graph, *corridors, edit, cancelled),
-        landmarks(before.landmarks, graph) {}
+        landmarks(before.landmarks, graph, cancelled) {}
 
   std::shared_ptr<const CorridorMap> corridors;  ///< May be shared with the visibility code.
   Graph graph;

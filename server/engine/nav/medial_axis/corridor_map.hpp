@@ -23,12 +23,15 @@ struct Body {
 class CorridorMap {
  public:
   /// `walls` must not be empty. `step` is their lattice step.
-  CorridorMap(const Walls& walls, double step)
-      : axis_(walls, step), index_(axis_), connectivity_(axis_) {}
+  CorridorMap(const Walls& walls, double step, const CancelCheck& cancelled = {})
+      : axis_(walls, step, cancelled), index_(axis_, cancelled), connectivity_(axis_) {}
 
   /// Repairs `before`. `edit` leads from its axis to `axis`.
-  CorridorMap(const CorridorMap& before, MedialAxis axis, const AxisEdit& edit)
-      : axis_(std::move(axis)), index_(before.index_, axis_, edit), connectivity_(axis_) {}
+  CorridorMap(const CorridorMap& before, MedialAxis axis, const AxisEdit& edit,
+              const CancelCheck& cancelled = {})
+      : axis_(std::move(axis)),
+        index_(before.index_, axis_, edit, cancelled),
+        connectivity_(axis_) {}
 
   [[nodiscard]] const MedialAxis& axis() const { return axis_; }
   [[nodiscard]] const WallIndex& walls() const { return index_; }

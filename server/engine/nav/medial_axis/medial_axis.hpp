@@ -6,6 +6,7 @@
 #include <optional>
 #include <vector>
 
+#include "server/engine/core/cancel.hpp"
 #include "server/engine/geometry/outlines.hpp"
 #include "server/engine/nav/medial_axis/axis_point.hpp"
 
@@ -47,7 +48,8 @@ struct Location {
 class MedialAxis {
  public:
   /// `step` is the walls' lattice step. Cost: O(n log n).
-  MedialAxis(const Walls& walls, double step) : MedialAxis(walls, step, walls.size()) {}
+  MedialAxis(const Walls& walls, double step, const CancelCheck& cancelled = {})
+      : MedialAxis(walls, step, walls.size(), cancelled) {}
 
   [[nodiscard]] double step() const { return step_; }
   [[nodiscard]] const Walls& walls() const { return walls_; }
@@ -118,7 +120,7 @@ class MedialAxis {
   /// Builds part of an axis, from a subset of an area's walls. For the first `complete` walls, the
   /// subset must include the adjoining walls and all axis neighbours of the walls and their ends.
   /// The result has every edge between two complete walls, and no edge that the whole axis lacks.
-  MedialAxis(Walls walls, double step, std::size_t complete);
+  MedialAxis(Walls walls, double step, std::size_t complete, const CancelCheck& cancelled = {});
 
   [[nodiscard]] Vec2 normal(EdgeId edge) const { return normals_[edges_[edge].wall]; }
   [[nodiscard]] double fraction_of_center(EdgeId edge, Vec2 center) const;

@@ -8,7 +8,8 @@ namespace skulk {
 
 class AxisBuilder {
  public:
-  AxisBuilder(MedialAxis& axis, std::size_t complete) : axis_(axis), complete_(complete) {
+  AxisBuilder(MedialAxis& axis, std::size_t complete, const CancelCheck& cancelled)
+      : axis_(axis), complete_(complete), diagram_(cancelled) {
     boost::polygon::default_voronoi_builder builder;
     const auto whole = [&](double coordinate) { return static_cast<int>(coordinate / axis.step_); };
     for (const Segment& wall : axis.walls_) {
@@ -22,13 +23,31 @@ class AxisBuilder {
 
   void build() {
     for (const Edge& edge : diagram_.edges()) {
+      diagram_.poll();
       if (&edge < edge.twin() && edge.is_primary() && edge.is_finite() && inside(edge)) add(edge);
     }
     for (const Vertex& vertex : diagram_.vertices()) link_edges_around(vertex);
   }
 
  private:
-  using Diagram = boost::polygon::voronoi_diagram<double>;
+  /// Polls as Boost's builder adds edges.
+  class Diagram : public boost::polygon::voronoi_diagram<double> {
+   public:
+    explicit Diagram(const CancelCheck& cancelled) : cancelled_(cancelled) {}
+
+    template <typename... Arguments>
+    std::pair<void*, void*> _insert_new_edge(const Arguments&... arguments) {
+      poll();
+      return voronoi_diagram::_insert_new_edge(arguments...);
+    }
+    void poll() {
+      if (++count_ % 1024 == 0) throw_if_cancelled(cancelled_);
+    }
+
+   private:
+    const CancelCheck& cancelled_;
+    std::size_t count_ = 0;
+  };
   using Cell = Diagram::cell_type;
   using Edge = Diagram::edge_type;
   using Vertex = Diagram::vertex_type;
@@ -174,11 +193,11 @@ class AxisBuilder {
   std::vector<VertexId> vertex_ids_;  ///< For each vertex of the diagram.
 };
 
-MedialAxis::MedialAxis(Walls walls, double step, std::size_t complete)
+MedialAxis::MedialAxis(Walls walls, double step, std::size_t complete, const CancelCheck& cancelled)
     : step_(step), walls_(std::move(walls)) {
   normals_.reserve(walls_.size());
   for (const Segment& wall : walls_) normals_.push_back(left_of(unit(wall.to - wall.from)));
-  if (complete > 0) AxisBuilder(*this, complete).build();
+  if (complete > 0) AxisBuilder(*this, complete, cancelled).build();
 }
 
 }  // namespace skulk

@@ -9,6 +9,7 @@ namespace {
 
 constexpr double kCellsPerWall = 4;
 constexpr double kLeastCells = 1024;
+constexpr unsigned kItemsPerPoll = 4096;
 
 Grid grid_for(const MedialAxis& axis) {
   Box box;
@@ -42,10 +43,12 @@ void visit_polygon(const Grid& grid, std::span<const Vec2> corners, double margi
 }
 
 /// For each cell, the half-cells that meet it, of those from `first` on.
-Buckets<EdgeId> half_cells_from(EdgeId first, const MedialAxis& axis, const Grid& grid) {
+Buckets<EdgeId> half_cells_from(EdgeId first, const MedialAxis& axis, const Grid& grid,
+                                const CancelCheck& cancelled) {
   std::vector<Buckets<EdgeId>::Entry> covered;
   Polyline outline;
   for (EdgeId edge = first; edge < axis.edges().size(); ++edge) {
+    if (edge % kItemsPerPoll == 0) throw_if_cancelled(cancelled);
     const AxisEdge& left = axis.edges()[edge];
     outline.assign({left.left_to, left.left_from});
     axis.append_line(edge, 0, outline);
@@ -69,29 +72,35 @@ bool serves_for(const Grid& grid, const Grid& ideal, const Walls& walls) {
 
 }  // namespace
 
-WallIndex::WallIndex(const MedialAxis& axis) : walls_(axis.walls()), grid_(grid_for(axis)) {
-  fill(axis);
+WallIndex::WallIndex(const MedialAxis& axis, const CancelCheck& cancelled)
+    : walls_(axis.walls()), grid_(grid_for(axis)) {
+  fill(axis, cancelled);
 }
 
-WallIndex::WallIndex(const WallIndex& before, const MedialAxis& axis, const AxisEdit& edit)
+WallIndex::WallIndex(const WallIndex& before, const MedialAxis& axis, const AxisEdit& edit,
+                     const CancelCheck& cancelled)
     : walls_(axis.walls()), grid_(grid_for(axis)) {
   if (serves_for(before.grid_, grid_, walls_)) {
-    refill(before, axis, edit);
+    refill(before, axis, edit, cancelled);
   } else {
-    fill(axis);
+    fill(axis, cancelled);
   }
 }
 
-void WallIndex::fill(const MedialAxis& axis) {
-  half_cells_ = half_cells_from(0, axis, grid_);
+void WallIndex::fill(const MedialAxis& axis, const CancelCheck& cancelled) {
+  half_cells_ = half_cells_from(0, axis, grid_, cancelled);
   near_walls_.reserve(grid_.size(), half_cells_.items().size());
   std::vector<int> last_cells(walls_.size(), -1);
-  for (int cell = 0; cell < grid_.size(); ++cell) add_near_walls(axis, cell, last_cells);
+  for (int cell = 0; cell < grid_.size(); ++cell) {
+    if (cell % kItemsPerPoll == 0) throw_if_cancelled(cancelled);
+    add_near_walls(axis, cell, last_cells);
+  }
 }
 
-void WallIndex::refill(const WallIndex& before, const MedialAxis& axis, const AxisEdit& edit) {
+void WallIndex::refill(const WallIndex& before, const MedialAxis& axis, const AxisEdit& edit,
+                       const CancelCheck& cancelled) {
   grid_ = before.grid_;
-  const Buckets<EdgeId> added = half_cells_from(edit.first_new_edge, axis, grid_);
+  const Buckets<EdgeId> added = half_cells_from(edit.first_new_edge, axis, grid_, cancelled);
   half_cells_.reserve(grid_.size(), before.half_cells_.items().size() + added.items().size());
   near_walls_.reserve(grid_.size(), before.near_walls_.items().size() + added.items().size());
   std::vector<int> last_cells(walls_.size(), -1);

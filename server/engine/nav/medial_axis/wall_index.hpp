@@ -12,9 +12,10 @@ namespace skulk {
 /// the nearest wall of each of its free points, however far away that wall is.
 class WallIndex {
  public:
-  explicit WallIndex(const MedialAxis& axis);
+  WallIndex(const MedialAxis& axis, const CancelCheck& cancelled);
   /// Repairs `before`. `edit` leads from its axis to `axis`. Keeps the old grid if it still suits.
-  WallIndex(const WallIndex& before, const MedialAxis& axis, const AxisEdit& edit);
+  WallIndex(const WallIndex& before, const MedialAxis& axis, const AxisEdit& edit,
+            const CancelCheck& cancelled);
 
   [[nodiscard]] const Grid& grid() const { return grid_; }
   [[nodiscard]] std::span<const EdgeId> half_cells(int cell) const { return half_cells_[cell]; }
@@ -44,8 +45,9 @@ class WallIndex {
     std::uint32_t wall = 0;
   };
 
-  void fill(const MedialAxis& axis);
-  void refill(const WallIndex& before, const MedialAxis& axis, const AxisEdit& edit);
+  void fill(const MedialAxis& axis, const CancelCheck& cancelled);
+  void refill(const WallIndex& before, const MedialAxis& axis, const AxisEdit& edit,
+              const CancelCheck& cancelled);
   /// Fills the next cell of `near_walls_`. `last_cells` holds the last cell that listed each wall.
   void add_near_walls(const MedialAxis& axis, int cell, std::vector<int>& last_cells);
 

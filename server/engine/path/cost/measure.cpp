@@ -1,5 +1,7 @@
 #include "server/engine/path/cost/measure.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 namespace skulk {
@@ -54,7 +56,8 @@ void cut_at_zones(const Overlay& overlay, std::span<const Vec2> line, Polyline& 
 
 /// `offset` is the distance along the path at which the line begins.
 void add_sightings(const QueryContext& context, std::span<const Vec2> line, double offset,
-                   const CancelCheck& cancelled, std::vector<Sighting>& sightings) {
+                   const CancelCheck& cancelled, std::size_t most,
+                   std::vector<Sighting>& sightings) {
   Polyline cut;
   std::vector<double> factors;
   if (!context.nav.overlay().zones().empty()) {
@@ -72,6 +75,10 @@ void add_sightings(const QueryContext& context, std::span<const Vec2> line, doub
     if (factor == 0 || marks[leg] == marks[leg + 1]) return true;
     const double from = std::lerp(marks[leg], marks[leg + 1], interval.from);
     if (&view != last_view || from - sightings.back().to_distance > 1e-9 * marks.back()) {
+      if (sightings.size() == most) {
+        throw LimitExceeded("path_check.points",
+                            fmt::format("have over {} sightings, which is the limit", most));
+      }
       sightings.push_back({.observer_id = view.observer().id, .from_distance = from});
     }
     last_view = &view;
@@ -85,9 +92,9 @@ void add_sightings(const QueryContext& context, std::span<const Vec2> line, doub
 
 /// Adds a walked line to a path's figures.
 void add_walk(const QueryContext& context, std::span<const Vec2> line, const CancelCheck& cancelled,
-              Path& path) {
+              std::size_t most_sightings, Path& path) {
   const Overlay& overlay = context.nav.overlay();
-  add_sightings(context, line, path.length, cancelled, path.sightings);
+  add_sightings(context, line, path.length, cancelled, most_sightings, path.sightings);
   Overlay::Lines near;
   for (std::size_t i = 1; i < line.size(); ++i) {
     const Segment leg{line[i - 1], line[i]};
@@ -106,16 +113,17 @@ void add_walk(const QueryContext& context, std::span<const Vec2> line, const Can
 }  // namespace
 
 void measure(const QueryContext& context, double stealth_weight, Path& path,
-             const CancelCheck& cancelled) {
+             const CancelCheck& cancelled, std::size_t most_sightings) {
   const std::span<const Vec2> points = path.points;
   std::size_t first = 0;
   for (const LinkUse& use : path.links) {
-    add_walk(context, points.subspan(first, use.point_index + 1 - first), cancelled, path);
+    add_walk(context, points.subspan(first, use.point_index + 1 - first), cancelled, most_sightings,
+             path);
     first = use.point_index + 1;
     path.length += distance(points[use.point_index], points[first]);
     path.cost += context.nav.link_price(*context.nav.overlay().link(use.link_id));
   }
-  add_walk(context, points.subspan(first), cancelled, path);
+  add_walk(context, points.subspan(first), cancelled, most_sightings, path);
   std::ranges::stable_sort(path.sightings, {}, &Sighting::from_distance);
   std::ranges::stable_sort(path.doors, {}, &DoorUse::distance);
   for (const Sighting& sighting : path.sightings) path.exposure += sighting.exposure;

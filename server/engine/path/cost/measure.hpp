@@ -10,9 +10,9 @@ namespace skulk {
 
 /// Computes a path's length, sightings, exposure, doors and cost from its points and links, against
 /// the exact views. The path's links must exist in the overlay, and be in order. `cancelled` is
-/// polled before each view.
+/// polled before each view. Throws LimitExceeded for more than `most_sightings`.
 void measure(const QueryContext& context, double stealth_weight, Path& path,
-             const CancelCheck& cancelled = {});
+             const CancelCheck& cancelled = {}, std::size_t most_sightings = SIZE_MAX);
 
 /// Whether any observer sees the body anywhere on a line, ignoring zones. Stops at the first hit.
 [[nodiscard]] bool is_seen(const QueryContext& context, std::span<const Vec2> line);

@@ -3,6 +3,7 @@
 #include <chrono>
 
 #include "server/engine/core/cancel.hpp"
+#include "server/engine/core/work.hpp"
 #include "server/engine/nav/features/nav_query.hpp"
 #include "server/engine/nav/graph/graph.hpp"
 #include "server/engine/nav/graph/landmarks.hpp"
@@ -39,6 +40,11 @@ struct QueryContext {
   SightDisc disc;  ///< The visibility map is drawn for this radius, or a slightly larger one.
   /// For a timed search: the areas that need more nodes than the graph has, shortest range first.
   std::span<const PatrolArea> patrols;
+  WorkMeter* meter = nullptr;  ///< Null if the work is not counted.
+
+  void spend(WorkUnits units) const {
+    if (meter != nullptr) meter->spend(units);
+  }
 };
 
 /// An agent's size and cost preferences in a query.
@@ -65,6 +71,8 @@ class BudgetLeft {
     return spent.count() < budget_.max_seconds;
   }
 
+  [[nodiscard]] const CancelCheck& cancelled() const { return cancelled_; }
+
   void run_out() { ran_out_ = true; }
   [[nodiscard]] bool ran_out() const { return ran_out_; }
 
@@ -76,5 +84,25 @@ class BudgetLeft {
   Clock::time_point began_ = Clock::now();
   bool ran_out_ = false;
 };
+
+/// Returns `work(check)`, where the check also cancels once `seconds` have passed. Returns nullopt
+/// if it did. Throws Cancelled.
+template <typename Work>
+auto within_seconds(double seconds, const CancelCheck& cancelled, const Work& work)
+    -> std::optional<decltype(work(cancelled))> {
+  if (seconds == kInfinity) return work(cancelled);
+  const auto began = std::chrono::steady_clock::now();
+  const auto is_late = [&] {
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count() >=
+           seconds;
+  };
+  if (is_late()) return std::nullopt;
+  try {
+    return work([&] { return is_late() || (cancelled && cancelled()); });
+  } catch (const Cancelled&) {
+    throw_if_cancelled(cancelled);
+    return std::nullopt;
+  }
+}
 
 }  // namespace skulk

@@ -13,6 +13,9 @@ namespace skulk {
 
 /// A limit on planning work. The default is none.
 struct Budget {
+  /// How long after `max_seconds` work is given up, if it has not come to an answer.
+  static constexpr double kGraceSeconds = 0.0005;
+
   double max_seconds = kInfinity;  ///< From when the work begins, > 0.
   std::uint32_t max_expansions = std::numeric_limits<std::uint32_t>::max();
 };

@@ -10,7 +10,7 @@
 
 namespace skulk {
 namespace {
-constexpr std::uint32_t kExpansionsPerPoll = 256;
+constexpr std::uint32_t kExpansionsPerPoll = 32;
 /// With this many views between the ends, a bidirectional search expands fewer nodes.
 constexpr std::ptrdiff_t kManyViews = 8;
 /// The forward sources are the start and the off-mesh arcs. The backward sources are the goals.
@@ -56,7 +56,7 @@ struct Scratch {
 class Search {
  public:
   Search(const AgentGraph& agent_graph, const SearchRequest& request, bool two_way,
-         Scratch& scratch)
+         Scratch& scratch, const CancelCheck& cancelled)
       : graph_(agent_graph, request),
         request_(request),
         two_way_(two_way),
@@ -64,9 +64,12 @@ class Search {
         to_start_(context_, {.goals = {&request.start, 1}}, agent_graph.params().stealth_weight),
         scratch_(scratch.cleared()) {
     tree_.exits.emplace_back();
-    for (std::size_t link_arc = request.link_arcs.size(); link_arc > 0; --link_arc)
+    for (std::size_t link_arc = request.link_arcs.size(); link_arc > 0; --link_arc) {
+      throw_if_cancelled(cancelled);
       add_exits(link_arc - 1);
+    }
     for (const Endpoint& goal : request.goals) {
+      throw_if_cancelled(cancelled);
       goal_ways_.push_back(connectors(agent_graph.tree_at(goal.place), &to_goal_));
     }
     const auto spacing = static_cast<float>(context_.graph.spacing());
@@ -93,7 +96,10 @@ class Search {
       }
       if (std::signbit(side.costs[node])) continue;
       if (expansions == budget_left.max_expansions()) budget_left.run_out();
-      if (++expansions % kExpansionsPerPoll == 0) static_cast<void>(budget_left.has_time());
+      if (++expansions % kExpansionsPerPoll == 0) {
+        context_.spend(kExpansionsPerPoll);
+        static_cast<void>(budget_left.has_time());
+      }
       if (budget_left.ran_out()) break;
       expand(side, node);
     }
@@ -266,7 +272,8 @@ Route search(const AgentGraph& agent_graph, const SearchRequest& request, bool m
              BudgetLeft& budget_left) {
   thread_local Scratch scratch;
   if (agent_graph.params().stealth_weight == 0 || may_stop_short || !request.link_arcs.empty()) {
-    return Search(agent_graph, request, false, scratch).run(may_stop_short, budget_left);
+    return Search(agent_graph, request, false, scratch, budget_left.cancelled())
+        .run(may_stop_short, budget_left);
   }
   // No heuristic foresees exposure near the goal, while exposure near the start is paid at once. So
   // the search starts from each end that is in view.
@@ -278,10 +285,12 @@ Route search(const AgentGraph& agent_graph, const SearchRequest& request, bool m
   const bool two_way = busy || visibility_field.map().sample(ends.to) > 0;
   if (busy || !two_way || request.goals.size() > 1 ||
       visibility_field.map().sample(ends.from) > 0) {
-    return Search(agent_graph, request, two_way, scratch).run(false, budget_left);
+    return Search(agent_graph, request, two_way, scratch, budget_left.cancelled())
+        .run(false, budget_left);
   }
   const SearchRequest back{goal, {&request.start, 1}};
-  Route route = Search(agent_graph, back, false, scratch).run(false, budget_left);
+  Route route =
+      Search(agent_graph, back, false, scratch, budget_left.cancelled()).run(false, budget_left);
   for (Walk& walk : route.walks) {
     std::swap(walk.from, walk.to);
     std::ranges::reverse(walk.points);

@@ -32,8 +32,8 @@ Route search_among_barriers(const QueryContext& context, const Body& body,
   const double step = context.corridors.axis().step();
   const Walls walls = walls_with_barriers(context.nav, cancelled);
   if (walls.empty()) return {};
-  const NavData nav_data(std::make_shared<const CorridorMap>(walls, step), context.graph.spacing(),
-                         cancelled);
+  const NavData nav_data(std::make_shared<const CorridorMap>(walls, step, cancelled),
+                         context.graph.spacing(), cancelled);
   const CorridorMap& map = *nav_data.corridors;
   const Overlay bare({}, {}, {});
   const Profile anyone;

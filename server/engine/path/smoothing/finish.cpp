@@ -131,7 +131,7 @@ Path path_of(const QueryContext& context, const AgentParams& params, const PathQ
   path.start_snapped = route.walks.front().from.snapped;
   path.goal_snapped = route.goal && route.walks.back().to.snapped;
   path.goal_index = route.goal.value_or(0);
-  measure(context, query.stealth_weight, path);
+  measure(context, query.stealth_weight, path, budget_left.cancelled());
   return path;
 }
 

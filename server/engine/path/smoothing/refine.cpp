@@ -92,12 +92,14 @@ Polyline with_shortcuts(const ExactCost& costs, std::span<const Vec2> route) {
 }
 
 /// Runs a PathOptimizer on a route, and pulls the unseen stretches taut.
-Polyline relaxed(const ExactCost& costs, const Polyline& route, double leg, double unseen_leg,
-                 double shift, BudgetLeft& budget_left) {
+Polyline relaxed(const QueryContext& context, const ExactCost& costs, const Polyline& route,
+                 double leg, double unseen_leg, double shift, BudgetLeft& budget_left) {
   thread_local PathOptimizer optimizer;
   optimizer.lay_along(route, costs, leg, unseen_leg, PathOptimizer::kWholeShift * shift);
-  for (; shift > kLastShift * leg && budget_left.has_time(); shift *= PathOptimizer::kShrink)
+  for (; shift > kLastShift * leg && budget_left.has_time(); shift *= PathOptimizer::kShrink) {
     optimizer.relax(costs, shift);
+    context.spend(optimizer.size());
+  }
 
   Polyline line{route.front()};
   Polyline stretch = line;
@@ -123,13 +125,13 @@ Polyline refine(const QueryContext& context, const AgentParams& params, const Po
       std::min(lane_pitch(context, costs.views().least_range()), length(route) / kFewestLegs);
   const double shift = kFirstShift * std::max(leg, wanted);
   if (leg > kCoarse * spacing && !costs.field().wants_room())
-    return relaxed(costs, route, leg, spacing, shift, budget_left);
+    return relaxed(context, costs, route, leg, spacing, shift, budget_left);
 
   // The route may be further from the best line than one optimizer pass can move it.
   Polyline line = route;
   double cost = kInfinity;
   for (int pass = 0; pass < kMostPasses && budget_left.has_time(); ++pass) {
-    line = relaxed(costs, with_shortcuts(costs, line), leg, spacing, shift, budget_left);
+    line = relaxed(context, costs, with_shortcuts(costs, line), leg, spacing, shift, budget_left);
     if (const double before = std::exchange(cost, costs.cost(line));
         cost > (1 - kLeastGain) * before)
       break;

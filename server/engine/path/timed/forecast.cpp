@@ -1,6 +1,7 @@
 #include "server/engine/path/timed/forecast.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "server/engine/path/timed/forecast_chunk.hpp"
 
@@ -61,7 +62,20 @@ std::shared_ptr<const ForecastChunk> Forecast::chunk(double frame_seconds,
   const auto surplus = std::ranges::find_if(
       chunks_, [&](const auto& chunk) { return (bytes += chunk->bytes()) > kBytes; });
   dropped.splice(dropped.end(), chunks_, surplus, chunks_.end());
-  return chunks_.emplace_front(std::make_shared<const ForecastChunk>(*this, frame_seconds, index));
+  chunks_.push_front(std::make_shared<const ForecastChunk>(*this, frame_seconds, index));
+  std::erase_if(alive_, [](const auto& chunk) { return chunk.expired(); });
+  alive_.emplace_back(chunks_.front());
+  return chunks_.front();
+}
+
+void Forecast::forget() const {
+  std::unique_lock lock(mutex_);
+  const auto dropped = std::exchange(chunks_, {});
+  const auto alive = alive_;
+  lock.unlock();
+  for (const auto& weak : alive) {
+    if (const auto chunk = weak.lock()) chunk->drop_views();
+  }
 }
 
 }  // namespace skulk

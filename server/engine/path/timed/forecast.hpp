@@ -57,6 +57,8 @@ class Forecast {
   /// outlive the forecast.
   [[nodiscard]] std::shared_ptr<const ForecastChunk> chunk(double frame_seconds,
                                                            std::int64_t index) const;
+  /// Empties the cache of chunks, and frees the views of those that queries still hold.
+  void forget() const;
 
  private:
   std::vector<Mover> movers_;
@@ -65,6 +67,7 @@ class Forecast {
   double frame_seconds_;
   mutable std::mutex mutex_;
   mutable std::list<std::shared_ptr<const ForecastChunk>> chunks_;  ///< Most recently used first.
+  mutable std::vector<std::weak_ptr<const ForecastChunk>> alive_;   ///< Cached or not.
 };
 
 }  // namespace skulk

@@ -15,10 +15,7 @@ constexpr double kRangeMargin = 1.01;
 }  // namespace
 
 ForecastChunk::ForecastChunk(const Forecast& forecast, double frame_seconds, std::int64_t index)
-    : forecast_(forecast),
-      frame_seconds_(frame_seconds),
-      index_(index),
-      tracks_(forecast.movers().size()) {
+    : forecast_(forecast), frame_seconds_(frame_seconds), index_(index) {
   for (const Mover& mover : forecast.movers()) {
     Box eyes;
     std::optional<Vec2> last;
@@ -28,7 +25,7 @@ ForecastChunk::ForecastChunk(const Forecast& forecast, double frame_seconds, std
     }
     reaches_.push_back({eyes, kRangeMargin * mover.observer.range});
   }
-  bytes_ += reaches_.size() * (sizeof(Reach) + sizeof(tracks_[0]));
+  bytes_ += reaches_.size() * (sizeof(Reach) + sizeof(Once<std::unique_ptr<Track>>));
 }
 
 ForecastChunk::~ForecastChunk() {
@@ -46,39 +43,63 @@ double ForecastChunk::time_of(int frame) const {
   return static_cast<double>(index_ * kFrames + frame) * frame_seconds_;
 }
 
-const ForecastChunk::Track& ForecastChunk::track(std::size_t mover) const {
-  return *tracks_[mover].get([&] {
+std::size_t ForecastChunk::bytes() const {
+  const std::scoped_lock lock(mutex_);
+  return bytes_ + (tracks_ ? tracks_->bytes.load() : 0);
+}
+
+void ForecastChunk::drop_views() const {
+  std::shared_ptr<const Tracks> dropped;  // Freed after the lock is released.
+  const std::scoped_lock lock(mutex_);
+  dropped.swap(tracks_);
+}
+
+std::shared_ptr<const ForecastChunk::Tracks> ForecastChunk::tracks() const {
+  const std::scoped_lock lock(mutex_);
+  if (!tracks_) tracks_ = std::make_shared<const Tracks>(reaches_.size());
+  return tracks_;
+}
+
+const ForecastChunk::Track& ForecastChunk::track(const Tracks& all, std::size_t mover,
+                                                 const CancelCheck& cancelled) const {
+  return *all.of_mover[mover].get([&] {
     auto made = std::make_unique<Track>();
+    std::size_t bytes = sizeof(Track);
     made->radius = forecast_.movers()[mover].observer.radius;
     for (int i = 0; i < kFrames + 2; ++i) {
+      throw_if_cancelled(cancelled);
       Observer posed = forecast_.movers()[mover].at(time_of(i - 1));
       if (posed.falloff == Falloff::kNone) posed.range *= kRangeMargin;
       const bool unmoved = i > 0 && made->views[i - 1]->observer() == posed;
       made->views[i] = unmoved ? made->views[i - 1] : forecast_.setting().cast(std::move(posed));
       made->cones[i] = made->views[i]->cone();
-      if (!unmoved) bytes_ += kUsualViewBytes;
+      if (!unmoved) bytes += kUsualViewBytes;
     }
-    bytes_ += sizeof(Track);
+    all.bytes += bytes;
     return made;
   });
 }
 
-void ForecastChunk::find_views(const Box& box, int frame, std::vector<const View*>& views) const {
+void ForecastChunk::find_views(const Box& box, int frame, Views& views) const {
+  const std::shared_ptr<const Tracks> all = tracks();
   for (std::size_t mover = 0; mover < reaches_.size(); ++mover) {
     const auto& [eyes, range] = reaches_[mover];
-    if (eyes.grown(range).meets(box)) views.push_back(track(mover).views[frame + 1].get());
+    if (eyes.grown(range).meets(box)) views.push_back(track(*all, mover, {}).views[frame + 1]);
   }
 }
 
 void ForecastChunk::find_visibilities(Vec2 point, const SightDisc& disc, int first,
-                                      std::span<double> visibilities) const {
+                                      std::span<double> visibilities,
+                                      const CancelCheck& cancelled) const {
   // Overlapping an observer counts as very high visibility, which keeps paths clear of its body.
   constexpr double kOverlap = 8;
   std::ranges::fill(visibilities, 0);
+  std::shared_ptr<const Tracks> all;
   for (std::size_t mover = 0; mover < reaches_.size(); ++mover) {
     const auto& [eyes, range] = reaches_[mover];
     if (squared(eyes.nearest(point) - point) > squared(range + disc.radius)) continue;
-    const Track& seen = track(mover);
+    if (!all) all = tracks();
+    const Track& seen = track(*all, mover, cancelled);
     const double touching = seen.radius > 0 ? squared(seen.radius + disc.radius) : 0;
     // A view that only rotates gives the same visibility while the body stays within its sides.
     const ViewCone* held_in = nullptr;
@@ -103,9 +124,9 @@ void ForecastChunk::find_visibilities(Vec2 point, const SightDisc& disc, int fir
   for (double& visibility : visibilities) visibility *= factor;
 }
 
-ForecastChunk::Trace ForecastChunk::trace(Vec2 point) const {
+ForecastChunk::Trace ForecastChunk::trace(Vec2 point, const CancelCheck& cancelled) const {
   std::array<double, kFrames + 2> sums;
-  find_visibilities(point, {forecast_.target().sight_radius}, -1, sums);
+  find_visibilities(point, {forecast_.target().sight_radius}, -1, sums, cancelled);
   if (sums == decltype(sums){}) return {};
 
   auto most = sums;
@@ -138,8 +159,9 @@ ForecastChunk::Traces& ForecastChunk::traces(Layer layer, const FittedGraph& fit
   });
 }
 
-const ForecastChunk::Trace& ForecastChunk::trace_into(Slot& slot, Vec2 point) const {
-  const Trace made = trace(point);
+const ForecastChunk::Trace& ForecastChunk::trace_into(Slot& slot, Vec2 point,
+                                                      const CancelCheck& cancelled) const {
+  const Trace made = trace(point, cancelled);
   if (made.masks.lit == 0 && made.masks.dips == 0) {
     slot.trace.store(&kAlwaysDark, std::memory_order_release);
     return kAlwaysDark;

@@ -4,9 +4,11 @@
 #include <atomic>
 #include <cstdint>
 #include <memory>
+#include <mutex>
 #include <span>
 #include <vector>
 
+#include "server/engine/core/cancel.hpp"
 #include "server/engine/core/once.hpp"
 #include "server/engine/nav/features/profile.hpp"
 #include "server/engine/nav/graph/fitted_graph.hpp"
@@ -20,7 +22,8 @@ namespace skulk {
 inline constexpr double kOffTimeFraction = 0.75;
 
 /// A forecast's views for kFrames consecutive frames, and the resulting visibility at the graph
-/// nodes. Each part is computed on first use. Thread-safe.
+/// nodes. Each part is computed on first use, which polls `cancelled` and can throw Cancelled.
+/// Thread-safe.
 class ForecastChunk {
  public:
   static constexpr int kFrames = 64;
@@ -51,21 +54,23 @@ class ForecastChunk {
   [[nodiscard]] double frame_seconds() const { return frame_seconds_; }
   [[nodiscard]] std::int64_t index() const { return index_; }
   /// The chunk's approximate current memory use.
-  [[nodiscard]] std::size_t bytes() const { return bytes_.load(std::memory_order_relaxed); }
+  [[nodiscard]] std::size_t bytes() const;
 
   /// Fills `visibilities` with V, including zone factors, for consecutive frames from `first` on.
   /// Valid frames are -1 to kFrames.
   void find_visibilities(Vec2 point, const SightDisc& disc, int first,
-                         std::span<double> visibilities) const;
+                         std::span<double> visibilities, const CancelCheck& cancelled) const;
   /// Appends the views of one frame that may reach into a box.
-  void find_views(const Box& box, int frame, std::vector<const View*>& views) const;
+  void find_views(const Box& box, int frame, Views& views) const;
+  /// Frees the views, which are most of a chunk's memory. They are cast again when needed.
+  void drop_views() const;
   /// The trace at a point for the forecast's target, with its time margin in whole frames.
-  [[nodiscard]] Trace trace(Vec2 point) const;
+  [[nodiscard]] Trace trace(Vec2 point, const CancelCheck& cancelled) const;
 
   /// `fitted` must belong to the layer's own graph.
   [[nodiscard]] Traces& traces(Layer layer, const FittedGraph& fitted, std::size_t nodes) const;
   /// Computes the trace for one slot of traces().
-  const Trace& trace_into(Slot& slot, Vec2 point) const;
+  const Trace& trace_into(Slot& slot, Vec2 point, const CancelCheck& cancelled) const;
 
  private:
   /// One mover's views, from the frame before the first to that after the last.
@@ -75,6 +80,13 @@ class ForecastChunk {
     double radius = 0;                        ///< The radius of the mover's body.
   };
 
+  struct Tracks {
+    explicit Tracks(std::size_t movers) : of_mover(movers) {}
+
+    std::vector<Once<std::unique_ptr<Track>>> of_mover;
+    mutable std::atomic<std::size_t> bytes = 0;
+  };
+
   /// A mover sees only within `range` of `eyes`.
   struct Reach {
     Box eyes;
@@ -82,13 +94,16 @@ class ForecastChunk {
   };
 
   [[nodiscard]] double time_of(int frame) const;
-  [[nodiscard]] const Track& track(std::size_t mover) const;
+  [[nodiscard]] std::shared_ptr<const Tracks> tracks() const;
+  [[nodiscard]] const Track& track(const Tracks& all, std::size_t mover,
+                                   const CancelCheck& cancelled) const;
 
   const Forecast& forecast_;
   double frame_seconds_;
   std::int64_t index_;
   std::vector<Reach> reaches_;  ///< For each mover.
-  std::vector<Once<std::unique_ptr<Track>>> tracks_;
+  mutable std::mutex mutex_;    ///< Guards the pointer to the tracks.
+  mutable std::shared_ptr<const Tracks> tracks_;
   std::array<std::array<Once<std::unique_ptr<Traces>>, FittedGraph::kSizeClasses>, 3> traces_;
   mutable std::atomic<std::size_t> bytes_ = sizeof(ForecastChunk);
 };

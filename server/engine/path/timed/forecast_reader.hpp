@@ -14,9 +14,11 @@ namespace skulk {
 /// the chunks that it has read, and takes a lock only for a new chunk.
 class ForecastReader {
  public:
-  /// Covers `seconds` from `start`. A long span gets coarser frames.
-  ForecastReader(const Forecast& forecast, double start, double seconds)
-      : forecast_(forecast), frame_seconds_(forecast.frame_seconds()) {
+  /// Covers `seconds` from `start`. A long span gets coarser frames. Reading can throw Cancelled.
+  ForecastReader(const Forecast& forecast, double start, double seconds, CancelCheck cancelled = {})
+      : forecast_(forecast),
+        cancelled_(std::move(cancelled)),
+        frame_seconds_(forecast.frame_seconds()) {
     constexpr double kMostFrames = 4096;
     while (seconds > kMostFrames * frame_seconds_) frame_seconds_ *= 2;
     first_chunk_ = static_cast<std::int64_t>(std::floor((start - forecast.target().time_margin) /
@@ -24,6 +26,7 @@ class ForecastReader {
   }
 
   [[nodiscard]] const Forecast& forecast() const { return forecast_; }
+  [[nodiscard]] const CancelCheck& cancelled() const { return cancelled_; }
   [[nodiscard]] double frame_seconds() const { return frame_seconds_; }
   /// Converts a clock time, at or after `start`, to frames.
   [[nodiscard]] double frames_at(double time) const {
@@ -38,6 +41,7 @@ class ForecastReader {
   [[nodiscard]] const ForecastChunk& chunk(std::size_t number) {
     if (number >= chunks_.size()) chunks_.resize(number + 1);
     if (!chunks_[number]) {
+      throw_if_cancelled(cancelled_);
       chunks_[number] =
           forecast_.chunk(frame_seconds_, first_chunk_ + static_cast<std::int64_t>(number));
     }
@@ -45,8 +49,8 @@ class ForecastReader {
   }
 
   /// The views that may reach into a box, in the frames before and after a time.
-  [[nodiscard]] std::vector<const View*> views_at(double time, const Box& box) {
-    std::vector<const View*> views;
+  [[nodiscard]] Views views_at(double time, const Box& box) {
+    Views views;
     const auto before = static_cast<std::size_t>(frames_at(time));
     for (const std::size_t frame : {before, before + 1}) {
       chunk(frame / ForecastChunk::kFrames)
@@ -60,7 +64,7 @@ class ForecastReader {
     double visibility = 0;
     chunk(frame / ForecastChunk::kFrames)
         .find_visibilities(point, disc, static_cast<int>(frame % ForecastChunk::kFrames),
-                           {&visibility, 1});
+                           {&visibility, 1}, cancelled_);
     return visibility;
   }
 
@@ -79,7 +83,7 @@ class ForecastReader {
         reader.chunk(frame / ForecastChunk::kFrames)
             .find_visibilities(point_, {reader.forecast().target().sight_radius},
                                static_cast<int>(frame % ForecastChunk::kFrames),
-                               std::span(ring_).subspan(frame % kRing, count));
+                               std::span(ring_).subspan(frame % kRing, count), reader.cancelled_);
         end_ += count;
         if (end_ > begin_ + kRing) begin_ = end_ - kRing;
       }
@@ -128,6 +132,7 @@ class ForecastReader {
 
  private:
   const Forecast& forecast_;
+  CancelCheck cancelled_;
   double frame_seconds_;
   std::int64_t first_chunk_ = 0;
   std::vector<std::shared_ptr<const ForecastChunk>> chunks_;

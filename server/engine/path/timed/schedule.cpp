@@ -79,17 +79,20 @@ class Scheduler {
     std::vector<std::uint8_t> choices;
     double best = kInfinity;
     std::size_t best_delay = 0;
+    WorkUnits samples = 0;
     for (std::size_t delay = 0; delay * tick <= most_wait && delay * tick_cost < best; ++delay) {
       if (!budget_left.has_time() && delay > 0) break;
+      timed_.context.spend(count / 16 + std::exchange(samples, 0) / 2);
       choices.resize(choices.size() + count);
       std::uint8_t* choice = &choices[delay * count];
       for (std::size_t i = 0; i < count; ++i) {
-        if (delay == 0 && i % 64 == 63) static_cast<void>(budget_left.has_time());  // May throw.
+        if (i % 64 == 63) static_cast<void>(budget_left.has_time());  // May throw.
         const Station& station = stations_[i];
         double walked = i > 0 ? leaving[i - 1] : delay == 0 ? 0 : kInfinity;
         double waited = staying[i] + tick_cost;
         leaving[i] = staying[i] = kInfinity;
         if (std::min(walked, waited) >= best) continue;
+        ++samples;
         const double before = std::exchange(visibilities[i], visibility(station, delay * tick));
         if (i > 0) walked += weight_ * station.walked * (visibilities[i - 1] + visibilities[i]) / 2;
         waited += weight_ * tick_cost * (station.still + (before + visibilities[i]) / 2);

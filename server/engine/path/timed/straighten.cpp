@@ -115,6 +115,8 @@ class TimedPathOptimizer {
     const double after = i + 1 < visits_.size() ? (visits_[i + 1].arrive - visit.depart) / 2 : 0;
     const double waited = visit.depart - visit.arrive;
     const double price = timed_.params.stealth_weight * timed_.speed;
+    throw_if_cancelled(reader.cancelled());
+    timed_.context.spend(2 + static_cast<WorkUnits>(waited / reader.frame_seconds()));
     ForecastReader::Place place(point);
     double seen = reader.visibility(place, visit.arrive) * (before + (waited > 0 ? 0 : after));
     if (waited <= 0) return price * seen;

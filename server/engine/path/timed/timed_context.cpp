@@ -29,12 +29,11 @@ std::vector<ObserverBody> bodies_at_rest(const QueryContext& context, const Fore
   constexpr double kEyeGap = 1.2;  // In sight radii.
   std::vector<ObserverBody> bodies(context.bodies.begin(), context.bodies.end());
   for (const Mover& mover : forecast.movers()) {
-    const Vec2 place = mover.patrol.keyframes.front().position;
-    const auto stays = [&](const Keyframe& keyframe) { return keyframe.position == place; };
-    if (!std::ranges::all_of(mover.patrol.keyframes, stays)) continue;
-    const Vec2 eye = forecast.setting().eye_at(place);
+    if (mover.patrol.walks()) continue;
+    const Vec2 eye = forecast.setting().eye_at(mover.patrol.keyframes.front().position);
     const Observer& observer = mover.observer;
-    if (observer.radius > 0) bodies.push_back({eye, observer.radius});
+    const ObserverBody own{eye, observer.radius};
+    if (own.radius > 0 && std::ranges::count(context.bodies, own) == 0) bodies.push_back(own);
     if (query.stealth_weight == 0 || context.disc.radius == 0) continue;
     bodies.push_back({eye, kEyeGap * context.disc.radius - query.radius,
                       ObserverBodies::firmness_of(observer.intensity, query.stealth_weight)});

@@ -19,6 +19,7 @@ TimedGraph::TimedGraph(const TimedContext& timed, const SearchRequest& request, 
 }
 
 void TimedGraph::add_exits(NodeId stop) {
+  throw_if_cancelled(timed_.reader.cancelled());
   const Location& place = stops_[stop]->place;
   const bool is_goal = stop < first_entrance();
   const std::vector<Connector> exits = graph_.connectors(
@@ -78,7 +79,8 @@ const ForecastChunk::Trace& TimedGraph::find_trace(NodeId node, std::size_t chun
     const NodeId index = is_stop(node) ? node : node - shared_count_;
     if (index >= traces.own.size()) traces.own.resize(size() - shared_count_);
     if (traces.own[index] == nullptr) {
-      traces.own[index] = &own_traces_.emplace_back(timed_.reader.chunk(chunk).trace(point(node)));
+      traces.own[index] = &own_traces_.emplace_back(
+          timed_.reader.chunk(chunk).trace(point(node), timed_.reader.cancelled()));
     }
     return *traces.own[index];
   }
@@ -87,7 +89,7 @@ const ForecastChunk::Trace& TimedGraph::find_trace(NodeId node, std::size_t chun
     traces.shared = frames.traces(layer_, agent_graph_.fitted(), shared_count_).data();
   ForecastChunk::Slot& slot = traces.shared[node - first_node_];
   const ForecastChunk::Trace* made = slot.trace.load(std::memory_order_acquire);
-  return made != nullptr ? *made : frames.trace_into(slot, point(node));
+  return made != nullptr ? *made : frames.trace_into(slot, point(node), timed_.reader.cancelled());
 }
 
 }  // namespace skulk

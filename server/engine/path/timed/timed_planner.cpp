@@ -37,7 +37,7 @@ class TimedPlanner {
                             kMostFramesWaited * forecast.frame_seconds())),
         seconds_(3 * seconds_for(plain) + most_wait_),
         detail_(detail_for(context, patrols_, plain)),
-        reader_(forecast, depart_, seconds_) {
+        reader_(forecast, depart_, seconds_, budget_left.cancelled()) {
     context_.patrols = patrols_;
   }
 
@@ -109,7 +109,8 @@ class TimedPlanner {
                             bodies,
                             nav,
                             context_.disc,
-                            context_.patrols};
+                            context_.patrols,
+                            context_.meter};
     const Route route = search(AgentGraph(free, hurried), request_, false, budget_left_);
     if (!route.goal) return std::nullopt;
     Path path = path_of(free, hurried, query_, route, budget_left_);

@@ -12,6 +12,12 @@ constexpr std::size_t kFrames = ForecastChunk::kFrames;
 /// A search that makes this many labels starts again, twice as greedy and coarser.
 constexpr std::size_t kMostLabels = 2'000'000;
 constexpr int kMostRestarts = 3;
+/// A thread frees its memory after a search with more labels.
+constexpr std::size_t kLabelsKept = 100'000;
+constexpr std::uint32_t kLabelsPerPoll = 16;
+/// Only this many of the cheapest arrivals at a node are expanded. A slow walker sees the views
+/// come and go many times on each edge, and would otherwise try ever more times of arrival.
+constexpr std::uint32_t kMostVisits = 6;
 // The next constants make the search several times quicker, for routes that cost about 1% more.
 /// A weight on top of the Heuristic's own.
 constexpr double kGreed = 1.2;
@@ -44,7 +50,7 @@ struct Label {
 struct LabelScratch {
   LabelScratch& cleared() {
     for (const Label& label : labels) {
-      if (label.node != kNoNode) first_labels[label.node] = 0;
+      if (label.node != kNoNode) first_labels[label.node] = visits[label.node] = 0;
     }
     labels.assign(1, {});
     return *this;
@@ -52,6 +58,7 @@ struct LabelScratch {
 
   std::vector<Label> labels;
   std::vector<std::uint32_t> first_labels;  ///< For each node.
+  std::vector<std::uint32_t> visits;        ///< For each node, its expanded labels.
   OpenList open;
 };
 
@@ -87,9 +94,13 @@ class TimedSearch {
     std::uint32_t expansions = 0;
     for (std::uint32_t id = 0;
          scratch_.open.pop(best_ != 0 ? static_cast<float>(best_cost_) : kFar, id);) {
-      if (labels_[id].beaten) continue;
+      const Label& next = labels_[id];
+      if (next.beaten || (next.chunks == 0 && ++scratch_.visits[next.node] > kMostVisits)) continue;
       if (expansions == budget_left.max_expansions()) budget_left.run_out();
-      if (++expansions % 128 == 0) static_cast<void>(budget_left.has_time());
+      if (++expansions % kLabelsPerPoll == 0) {
+        timed_.context.spend(std::exchange(departures_, 0));
+        static_cast<void>(budget_left.has_time());
+      }
       if (budget_left.ran_out() || is_full()) break;
       expand(id);
     }
@@ -107,7 +118,9 @@ class TimedSearch {
   };
 
   void make_room() {
-    if (scratch_.first_labels.size() < graph_.size()) scratch_.first_labels.resize(graph_.size());
+    if (scratch_.first_labels.size() >= graph_.size()) return;
+    scratch_.first_labels.resize(graph_.size());
+    scratch_.visits.resize(graph_.size());
   }
 
   [[nodiscard]] double visibility(NodeId node, double time) {
@@ -192,6 +205,7 @@ class TimedSearch {
   /// `waiting` is the cost of staying until `time`.
   void leave(const Departure& from, const Move& move, double time, double waiting,
              double visibility_left) {
+    ++departures_;
     const double arrival = time + move.length * frames_per_length_ + 1e-9;
     const double cost = from.label.cost + waiting + move.length;
     const double seen = move.way == nullptr ? weight_ * move.length * visibility_left / 2 : 0;
@@ -286,6 +300,7 @@ class TimedSearch {
 
     graph_.visit_moves(label.node, [&](const Move& move) {
       if (move.to >= scratch_.first_labels.size()) make_room();
+      if (scratch_.visits[move.to] >= kMostVisits) return;
       if (label.chunks == 0) leave(from, move, label.time, 0, from.visibility);
       const double arrival = std::min(label.time + move.length * frames_per_length_, last_);
       const std::uint64_t dips = graph_.masks(move.to, from.chunk).dips &
@@ -364,6 +379,7 @@ class TimedSearch {
   double greed_;
   double grain_;  ///< The unit of the differences in cost that tell labels apart.
   std::uint32_t best_ = 0;
+  WorkUnits departures_ = 0;  ///< The moves tried since the work was last reported.
 };
 
 }  // namespace
@@ -374,8 +390,9 @@ std::optional<TimedRoute> search_in_time(const TimedContext& timed, const Search
   for (int restarts = 0;; ++restarts) {
     TimedSearch search(timed, request, layer, bound, restarts, scratch);
     std::optional<TimedRoute> route = search.run(budget_left);
-    if (route || !search.is_full() || budget_left.ran_out() || restarts == kMostRestarts)
-      return route;
+    if (!route && search.is_full() && !budget_left.ran_out() && restarts < kMostRestarts) continue;
+    if (scratch.labels.size() > kLabelsKept) scratch = {};
+    return route;
   }
 }
 
