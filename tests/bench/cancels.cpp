@@ -134,7 +134,7 @@ class Extremes {
                                  .probability_map = ProbabilityMapSpec{side_ / between(100, 255)}});
     }
     for (AgentSpec& agent : crowd.set_agents) {
-      agent.team = std::to_string(random_() % teams);
+      agent.team = crowd.set_teams[random_() % crowd.set_teams.size()].id;
       agent.eyes = Eyes{.fov_degrees = 90, .range = side_ / 10};
       agent.tree = "guard";
     }

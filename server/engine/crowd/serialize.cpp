@@ -204,12 +204,10 @@ void LongPlans::serialize(Archive& archive, const AgentPool& pool) {
   const Agent* agent = running_ ? pool.agent(running_->agent) : nullptr;
   Handle handle = agent != nullptr && running_->is_wanted_by(*agent) ? agent->handle : 0;
   archive(handle);
-  if (handle == 0) return;
-  if (archive.loading()) {
-    agent = pool.agent(handle);
-    archive.check(agent != nullptr, "a long plan's agent");
-    running_ = std::make_unique<Running>();
-  }
+  agent = handle != 0 ? pool.agent(handle) : nullptr;
+  archive.check(handle == 0 || agent != nullptr, "a long plan's agent");
+  if (agent == nullptr) return;
+  if (archive.loading()) running_ = std::make_unique<Running>();
   Running& running = *running_;
   PlanRequest& request = running.request;
   WorkUnits granted = archive.loading() ? 0 : running.job->granted();
