@@ -123,6 +123,7 @@ std::optional<EventKind> stand_still(Agent& agent) {
   MoveTask& move_task = agent.move_task;
   agent.self.velocity = agent.self.desired_velocity = {};
   agent.pursuit.reset();
+  if (move_task.outdated) move_task.drop_path();
   move_task.need = ReplanReason::kNone;
   move_task.long_plan = LongPlanState::kNone;
   move_task.planned = true;
