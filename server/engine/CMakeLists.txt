@@ -34,8 +34,9 @@ skulk_library(medial_axis
   PRIVATE Boost::headers)
 
 skulk_library(visibility
-  SOURCES visibility/body_view.cpp visibility/cone.cpp visibility/cpu_renderer.cpp
-          visibility/fading.cpp visibility/fan.cpp visibility/gain_map.cpp visibility/near_views.cpp
+  SOURCES visibility/alignments.cpp visibility/body_view.cpp visibility/cone.cpp
+          visibility/cpu_renderer.cpp visibility/fading.cpp visibility/fan.cpp
+          visibility/gain_map.cpp visibility/near_views.cpp
           visibility/patrol.cpp visibility/resolution.cpp visibility/routine.cpp visibility/view.cpp
           visibility/view_border.cpp visibility/visibility_field.cpp visibility/visibility_map.cpp
           visibility/wedge.cpp

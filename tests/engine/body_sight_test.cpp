@@ -122,6 +122,26 @@ TEST(BodySight, NothingIsSeenThroughAWallOrAShutDoorButSomethingIsThroughAScreen
   }
 }
 
+TEST(BodySight, AGlimpseThroughASlitCountsHoweverManyCornersAreNear) {
+  for (const int corners : {3, 30, 300}) {
+    for (const double slit : {4.71, 5.0, 5.33}) {
+      SCOPED_TRACE(testing::Message() << corners << " corners, slit at " << slit);
+      Obstacle pillar{.id = "pillar", .position = {5, 3}};
+      for (int i = 0; i < corners; ++i)
+        pillar.shape.outline.push_back(direction(radians(360.0 * i / corners)) * 0.4);
+      const LevelSpec level =
+          room({block(0, 4, slit, 4.5), block(slit + 0.002, 4, 10, 4.5), pillar});
+      const SnapshotPtr snapshot = snapshot_of(level, {{"guard", {1, 4.7}, 45, 90}});
+      const auto check = std::get<PathCheckAnswer>(snapshot->probe(
+          {ask::CheckPath{{{3, 3.7}, {7, 3.7}}}, 0.1, {.observer_filter = {.sight_radius = 2}}}));
+      ASSERT_EQ(check.path.sightings.size(), 1);
+      // The slit's two diagonals bound the glimpse.
+      EXPECT_NEAR(3 + check.path.sightings[0].from_distance, slit - 0.0012, 1e-5);
+      EXPECT_NEAR(3 + check.path.sightings[0].to_distance, slit + 0.0032, 1e-5);
+    }
+  }
+}
+
 TEST(BodySight, PathsChecksAndProbesAgreeOnWhoSeesABody) {
   int seen = 0;
   int unseen = 0;

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "server/engine/core/bisect.hpp"
+#include "server/engine/visibility/alignments.hpp"
 #include "server/engine/visibility/fading.hpp"
 
 namespace skulk {
@@ -61,20 +62,6 @@ bool shows(const OpenArc& arc, double range, Vec2 center, double reach,
     if (shows(piece, center, reach, occluders)) return true;
   }
   return false;
-}
-
-/// Adds the fractions of a move at which the centre lines up with two of the points.
-void add_alignments(const Segment& move, std::vector<Vec2> points, std::vector<double>& fractions) {
-  constexpr std::size_t kMostPoints = 24;
-  std::ranges::sort(points, by_x_then_y);
-  points.erase(std::unique(points.begin(), points.end()), points.end());
-  for (std::size_t i = 0; i < points.size() && points.size() <= kMostPoints; ++i) {
-    for (std::size_t j = 0; j < i; ++j) {
-      const double before = side(points[i], points[j], move.from);
-      const double after = side(points[i], points[j], move.to);
-      if ((before > 0) != (after > 0)) fractions.push_back(before / (before - after));
-    }
-  }
 }
 
 }  // namespace
@@ -175,21 +162,15 @@ std::vector<double> BodyView::turning_points(const Segment& move,
   const Segment path{move.from - view_.eye(), move.to - view_.eye()};
   std::vector<double> fractions;
   std::vector<Vec2> ends;
-  const auto add_ends = [&](const Segment& line) {
-    for (const Vec2 end : {line.from, line.to}) {
-      if (path.squared_distance(end) < squared(reach_)) ends.push_back(end);
-    }
-  };
-  std::ranges::for_each(occluders, add_ends);
   for (const OpenEdge& edge : edges_) {
     const Interval overlap = edge.may_be_near(path.from, path.to, reach_)
                                  ? edge.within(path.from, path.to, reach_)
                                  : Interval{1, 0};
     if (overlap.empty()) continue;
     fractions.insert(fractions.end(), {overlap.from, overlap.to});
-    add_ends({edge.from, edge.to()});
+    ends.insert(ends.end(), {edge.from, edge.to()});
   }
-  add_alignments(path, std::move(ends), fractions);
+  add_alignments({path, reach_, occluders, ends, view_.step()}, fractions);
   return fractions;
 }
 
