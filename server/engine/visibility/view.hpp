@@ -46,6 +46,12 @@ struct ViewCone {
     return (int{depth(center) >= -radius} &
             int{squared(center - eye) <= squared(range + radius)}) != 0;
   }
+  /// False only if a disc stays outside the cone's sides on a whole move.
+  [[nodiscard]] bool may_meet(const Segment& move, double radius) const {
+    const double first = std::max(cross(right, move.from - eye), cross(right, move.to - eye));
+    const double second = std::max(cross(move.from - eye, left), cross(move.to - eye, left));
+    return (wide ? std::max(first, second) : std::min(first, second)) >= -radius;
+  }
 };
 
 /// The exact visibility polygon of one observer. It tests points; BodyView tests bodies. Immutable.
