@@ -16,6 +16,9 @@ inline constexpr Seconds kNoTimeout{std::numeric_limits<double>::infinity()};
 /// The largest message, in either direction, on a channel that the SDK makes.
 inline constexpr int kMaxMessageBytes = 256 << 20;
 
+// With empty braces, a game's compiler does not warn of a field that an initialiser leaves out.
+// NOLINTBEGIN(readability-redundant-member-init)
+
 /// Each field is PEM text, not a file name.
 struct TlsOptions {
   std::string ca{};           ///< The trusted authorities. Empty: the system's.
@@ -45,5 +48,7 @@ struct CallOptions {
   std::optional<Seconds> timeout{};  ///< Ends in DEADLINE_EXCEEDED. Unset: the client's timeout.
   std::stop_token stop{};            ///< A stop request, from any thread, gives CANCELLED.
 };
+
+// NOLINTEND(readability-redundant-member-init)
 
 }  // namespace skulk::sdk

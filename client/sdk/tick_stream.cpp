@@ -89,7 +89,7 @@ class TickStream::Frames {
   struct Outage {
     Attempts attempts;
     Error cause;
-    Deadline reopen_at{};
+    Deadline reopen_at{};  // NOLINT(readability-redundant-member-init): see options.hpp.
     std::shared_future<void> restoring{};  ///< If valid, reopening waits for this too.
   };
 

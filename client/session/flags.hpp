@@ -73,7 +73,7 @@ class MessageFlags {
 
   template <class Value, class Set>
   CLI::Option* add(const std::string& flag, const std::string& help, Set set) {
-    const auto take = [&message = message_, set](const Value& value) {
+    const auto take = [&message = message_, set = std::move(set)](const Value& value) {
       std::invoke(set, message ? *message : message.emplace(), value);
     };
     return app_.add_option_function<Value>(flag, take, help);

@@ -6,9 +6,11 @@
 #include "server/engine/crowd/spec/member_spec.hpp"
 #include "server/engine/geometry/grid.hpp"
 
+// NOLINTBEGIN(readability-identifier-naming): these are Detour's names.
 class dtCrowd;
 class dtNavMesh;
 class dtNavMeshQuery;
+// NOLINTEND(readability-identifier-naming)
 
 namespace skulk::bench {
 

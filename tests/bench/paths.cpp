@@ -12,6 +12,7 @@ namespace {
 /// The peers are set up for one radius and weight: those of the first query.
 std::vector<PathQuery> alike(const Workload& workload, double stealth_weight) {
   std::vector<PathQuery> queries;
+  queries.reserve(workload.queries.size());
   for (const PathQuery& query : workload.queries) {
     queries.push_back({query.start, query.goal, workload.queries[0].radius, stealth_weight});
   }

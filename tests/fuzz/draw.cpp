@@ -144,18 +144,19 @@ LevelSpec Draw::level() {
   const Vec2 size = Vec2{16, one_of({16.0, 16.0, 9.5, 2.0, 1e-3})} * cell_;
   farthest_ = length(corner_) + length(size);
   return {.bounds = {corner_, corner_ + size},
-          .obstacles = some(12, [&](auto id) { return obstacle(id); }),
+          .obstacles = some(12, [&](const auto& id) { return obstacle(id); }),
           .cell_size = cell_ * one_of({0.5, 0.3, 20.0}),
           .graph_spacing = cell_ * one_of({2.0, 1.3, 20.0})};
 }
 
 Features Draw::features() {
-  return {some(3, [&](auto id) { return door(id); }), some(2, [&](auto id) { return link(id); }),
-          some(3, [&](auto id) { return zone(id); })};
+  return {some(3, [&](const auto& id) { return door(id); }),
+          some(2, [&](const auto& id) { return link(id); }),
+          some(3, [&](const auto& id) { return zone(id); })};
 }
 
 std::vector<Observer> Draw::observers() {
-  return some(3, [&](auto id) { return observer(id); });
+  return some(3, [&](const auto& id) { return observer(id); });
 }
 
 LevelChanges Draw::level_changes() {
@@ -181,7 +182,7 @@ LevelChanges Draw::level_changes() {
 }
 
 ObserverChanges Draw::observer_changes() {
-  return {.set = some(1, [&](auto id) { return observer(id); })};
+  return {.set = some(1, [&](const auto& id) { return observer(id); })};
 }
 
 PathQuery Draw::query() {
@@ -193,7 +194,7 @@ PathQuery Draw::query() {
   made.preferred_clearance = span();
   made.include_corridor = true;
   if (below(4) == 3) made.budget.max_expansions = 1 + below(32);
-  made.other_goals = some(2, [&](auto) { return point(); });
+  made.other_goals = some(2, [&](const auto&) { return point(); });
   return made;
 }
 

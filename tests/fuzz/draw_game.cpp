@@ -75,9 +75,9 @@ AgentSpec agent_of(Draw& draw, std::string id) {
   if (chance(draw, 3)) made.eyes = Eyes{draw.one_of({90.0, 360.0}), 6 * draw.cell()};
   if (chance(draw, 3)) {
     made.tree = draw.one_of({"0", "guard", "infiltrator"});
-    made.route = draw.some(2, [&](auto) { return Waypoint{draw.point()}; });
+    made.route = draw.some(2, [&](const auto&) { return Waypoint{draw.point()}; });
   } else if (chance(draw, 2)) {
-    made.steering = draw.some(2, [&](auto) { return steering_of(draw); });
+    made.steering = draw.some(2, [&](const auto&) { return steering_of(draw); });
   }
   return made;
 }
@@ -123,7 +123,7 @@ std::vector<Observer> draw_moving_observers(Draw& draw) {
 
 TacticalQuery draw_tactical_query(Draw& draw) {
   const Shelter shelter{seconds_of(draw), draw.span()};
-  const std::vector<Threat> threats = draw.some(2, [&](auto) {
+  const std::vector<Threat> threats = draw.some(2, [&](const auto&) {
     return Threat{.position = draw.point(), .radius = draw.span(), .keys = draw.tags()};
   });
   TacticalQuery made{draw.one_of<decltype(TacticalQuery::question)>(
@@ -136,20 +136,20 @@ TacticalQuery draw_tactical_query(Draw& draw) {
 }
 
 CrowdChanges draw_crowd_changes(Draw& draw) {
-  return {.set_fields = draw.some(1, [&](auto id) { return field_of(draw, id); }),
+  return {.set_fields = draw.some(1, [&](const auto& id) { return field_of(draw, id); }),
           .set_trees = draw.some(1,
-                                 [&](auto id) {
+                                 [&](const auto& id) {
                                    return TreeSpec{id, node_of(draw, 3)};
                                  }),
-          .set_teams = draw.some(1, [&](auto) { return team_spec_of(draw); }),
-          .remove = draw.some(1, [&](auto) { return id_of(draw); }),
-          .set_agents = draw.some(4, [&](auto id) { return agent_of(draw, id); }),
-          .set_bodies = draw.some(2, [&](auto id) { return body_of(draw, id); }),
+          .set_teams = draw.some(1, [&](const auto&) { return team_spec_of(draw); }),
+          .remove = draw.some(1, [&](const auto&) { return id_of(draw); }),
+          .set_agents = draw.some(4, [&](const auto& id) { return agent_of(draw, id); }),
+          .set_bodies = draw.some(2, [&](const auto& id) { return body_of(draw, id); }),
           .set_goals = draw.some(1,
-                                 [&](auto id) {
+                                 [&](const auto& id) {
                                    return GoalChange{id, draw.point()};
                                  }),
-          .place = draw.some(1, [&](auto) {
+          .place = draw.some(1, [&](const auto&) {
             return Placement{1U + draw.below(6), draw.point()};
           })};
 }

@@ -66,6 +66,7 @@ void analyze(const Options& options) {
 
   std::vector<analysis::Job> jobs;
   std::vector<std::vector<bool>> surveys(image ? analysis::kSurveys : 0);
+  jobs.reserve(surveys.size());
   for (std::size_t i = 0; i < surveys.size(); ++i) {
     jobs.emplace_back(
         [&, i] { surveys[i] = survey(session.clone().environment(), setup, i, asked); });

@@ -46,8 +46,8 @@ std::string_view Lines::next() {
     ++line_number_;
     const std::string_view content = trimmed(line);
     if (content.empty()) continue;
-    indent_ = std::count_if(line.data(), content.data(),
-                            [](char byte) { return byte == ' ' || byte == '\t'; });
+    indent_ = std::ranges::count_if(line.substr(0, content.data() - line.data()),
+                                    [](char byte) { return byte == ' ' || byte == '\t'; });
     return content;
   }
   return {};

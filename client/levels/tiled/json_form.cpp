@@ -19,6 +19,7 @@ std::string text_of(const Json& value) {
 }
 
 const Json& require(const Json& value, Json::value_t type) {
+  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): the document owns every value.
   if (value.type() == type) return value;
   throw BadInput(
       fmt::format("needs a JSON {}, has {}", Json(type).type_name(), excerpt(text_of(value))));

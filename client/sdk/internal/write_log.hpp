@@ -15,7 +15,6 @@ struct Position {
   std::uint64_t epoch = 0;
   std::uint64_t sequence = 0;
 
-  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 takes the 0 in <=> for a pointer.
   friend auto operator<=>(const Position&, const Position&) = default;
 };
 

@@ -19,7 +19,7 @@ constexpr double kLeastLevel = 50;
 constexpr double kMostLevel = 1e6;
 
 template <class Things>
-const typename Things::value_type* with_id(const Things& things, const std::string& id) {
+const auto* with_id(const Things& things, const std::string& id) {
   const auto found = std::ranges::find(things, id, &Things::value_type::id);
   return found != things.end() ? &*found : nullptr;
 }

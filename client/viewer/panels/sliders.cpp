@@ -22,6 +22,7 @@ double weight_of(const Traveller& traveller) {
 
 void show_query_choice(Desk& desk) {
   std::vector<std::string> names;
+  names.reserve(desk.queries.size());
   for (const v1::PathQuery& query : desk.queries) {
     names.push_back(query.id().empty() ? std::to_string(names.size() + 1) : query.id());
   }

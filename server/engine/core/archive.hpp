@@ -94,7 +94,7 @@ class Archive {
     if (size == 0) return;
     if (loading_) {
       check(size <= in_.size(), "the length");
-      std::memcpy(values.data(), in_.data(), size);
+      in_.copy(reinterpret_cast<char*>(values.data()), size);
       in_.remove_prefix(size);
     } else {
       if (size_ + size > out_.size()) grow(size);

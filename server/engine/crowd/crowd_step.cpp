@@ -31,6 +31,7 @@ std::vector<NavContextPtr> Crowd::nav_contexts_in(const StepInputs& world) {
   WorldStamp stamp = world.stamp;
   stamp.body_change = world_.body_change;
   std::vector<NavContextPtr> nav_contexts;
+  nav_contexts.reserve(nav_groups_.size());
   for (const auto& [key, nav_group] : nav_groups_) {
     nav_contexts.push_back(nav_group->now && stamp == world_ ? nav_group->now
                                                              : world.nav_context(key));

@@ -256,7 +256,7 @@ PredictedVisibility Snapshot::predict_from_belief(const ObserverFilter& observer
     phantom.id = fmt::format("{:0{}}", i, limits::kIdBytes + 1);
     const auto known =
         same_level_state ? view_among(before->visibility_field().views(), phantom) : nullptr;
-    lit.push_back(known ? known : level_state().view_of(std::move(phantom), stance));
+    lit.push_back(known ? known : level_state().view_of(phantom, stance));
   }
   std::ranges::sort(lit, {},
                     [](const auto& view) { return std::string_view(view->observer().id); });

@@ -153,7 +153,7 @@ ExposureDataPtr redraw(const LevelStatePtr& level_state, std::vector<Observer> o
     validate_phantom(observer);
     const auto known =
         same_level ? view_among(last->visibility_field().views(), observer) : nullptr;
-    views.push_back(known ? known : level_state->view_of(std::move(observer), stance));
+    views.push_back(known ? known : level_state->view_of(observer, stance));
   }
   return last = std::make_shared<const ExposureData>(level_state, views, radius, last.get(),
                                                      *services.renderer, services.cancelled);

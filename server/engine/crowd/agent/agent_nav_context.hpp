@@ -92,7 +92,6 @@ struct NavGroupKey {
   double time_margin = kDefaultTimeMargin;
   std::optional<std::string> own_team;  ///< If set, the agent does not hide from this team's eyes.
 
-  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 takes the 0 in <=> for a pointer.
   friend auto operator<=>(const NavGroupKey&, const NavGroupKey&) = default;
 };
 

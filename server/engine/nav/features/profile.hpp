@@ -14,8 +14,6 @@ enum class Layer { kGround, kAir, kHuge };
 /// Low obstacles hide only a crouched agent.
 enum class Stance { kStanding, kCrouched };
 
-// NOLINTBEGIN(modernize-use-nullptr): clang-tidy 14 takes the 0 in a defaulted <=> for a pointer.
-
 /// The observers of these teams, plus the observers with these ids.
 struct ObserverSet {
   std::vector<std::string> teams;
@@ -63,7 +61,5 @@ struct Profile {
 
   friend auto operator<=>(const Profile&, const Profile&) = default;
 };
-
-// NOLINTEND(modernize-use-nullptr)
 
 }  // namespace skulk
