@@ -171,6 +171,19 @@ INSTANTIATE_TEST_SUITE_P(Bundled, SavedScenario, testing::ValuesIn(bundled_scena
                            return test.param.substr(0, test.param.find('.'));
                          });
 
+TEST(HalfSolvedFields, GoOnInACloneAndAfterALoad) {
+  World world(environment_of(room()));
+  world.update_crowd({.settings = CrowdSettings{.work_per_plan = 150},
+                      .set_fields = {{.id = "exit", .goals = {{9, 9}}, .cell_size = 0.1}}});
+  world.step(0.05);
+  const std::array copies{world.clone({}), loaded(world.save())};
+  world.step(3);
+  for (const std::unique_ptr<World>& copy : copies) {
+    copy->step(3);
+    EXPECT_TRUE(copy->save() == world.save());
+  }
+}
+
 TEST(WorldFrame, ChangesTheLevelThenTheCrowdAndThenSteps) {
   World world(environment_of(room()));
   Obstacle wall = block(4, -1, 6, 11);

@@ -90,8 +90,8 @@ void Minds::apply(const CrowdChanges& changes, const AgentPool& pool) {
 void Minds::think(Crowd& crowd, const Substep& substep, const LevelView& world,
                   const CancelCheck& cancelled) {
   if (!ticking_) {
+    perception_.keep(crowd, substep, world, cancelled);
     now_ += substep.seconds;
-    perception_.keep(crowd, substep, world);
     scheduler_.refill(substep.budget.questions());
     ticking_ = true;
   }

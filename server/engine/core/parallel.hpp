@@ -8,7 +8,8 @@
 namespace skulk {
 
 /// Calls `body(i)` for each i below `count`, on the calling thread and the engine's workers.
-/// The first exception stops the loop and is thrown here.
+/// The first exception stops the loop and is thrown here. Loops nested in other items run to their
+/// end.
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body);
 
 /// Calls `body(first, end)` for ranges of at most `grain` items that cover all those below `count`.
@@ -19,6 +20,7 @@ void parallel_for(std::size_t count, std::size_t grain, const Body& body) {
 }
 
 /// Starts the workers now. They would otherwise inherit the priority of whoever first needs them.
+/// From then on, a caller with a low priority is helped only by workers with a low priority.
 void start_workers();
 
 /// Limits each `parallel_for` to `threads` threads, including the caller's, until destroyed.

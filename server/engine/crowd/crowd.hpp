@@ -71,9 +71,15 @@ class Crowd {
   void serialize(Archive& archive);
 
  private:
+  /// What a field may still spend in this substep.
+  struct FieldWork {
+    FlowField* field = nullptr;
+    WorkUnits work = 0;
+  };
+
   /// How far a step has come.
   struct Step {
-    enum class Stage { kStart, kThink, kPlan, kMove };
+    enum class Stage { kStart, kThink, kPlan, kSolve, kMove };
 
     Think think;
     double end = 0;      ///< On the clock.
@@ -83,6 +89,7 @@ class Crowd {
     Stage stage = Stage::kStart;
     std::vector<std::uint32_t> planners;                 ///< The slots that plan in this substep.
     std::vector<std::optional<ReplanOutcome>> outcomes;  ///< For each planner, once it is done.
+    std::vector<FieldWork> field_work;
     std::size_t moved = 0;  ///< The agents that have moved in this substep.
   };
 
@@ -104,7 +111,7 @@ class Crowd {
   void survey();
   void take_substep(Step& step, const CancelCheck& cancelled);
   void plan(Step& step, const Substep& substep, const CancelCheck& cancelled);
-  void solve_fields(const Substep& substep);
+  [[nodiscard]] std::vector<FieldWork> share_field_work(const Substep& substep);
   void move_agents(Step& step, const Substep& substep, const CancelCheck& cancelled);
   void report(Agent& agent, EventKind kind);
 

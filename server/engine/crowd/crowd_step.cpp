@@ -10,7 +10,7 @@ namespace skulk {
 namespace {
 
 constexpr std::size_t kAgentsPerTask = 64;
-constexpr std::size_t kAgentsPerPoll = 2048;
+constexpr std::size_t kAgentsPerPoll = 1024;
 /// Above this count, agents no longer fit in the CPU cache, and are sorted by position, since
 /// neighbours read the same agents, walls and visibility.
 constexpr std::size_t kFewAgents = 1500;
@@ -129,7 +129,13 @@ void Crowd::take_substep(Step& step, const CancelCheck& cancelled) {
   if (step.stage == kPlan) {
     plan(step, substep, cancelled);
     bottlenecks_.direct(pool_.agents(), substep.seconds);
-    solve_fields(substep);
+    step.field_work = share_field_work(substep);
+    step.stage = kSolve;
+  }
+  if (step.stage == kSolve) {
+    parallel_for(step.field_work.size(), [&](std::size_t i) {
+      step.field_work[i].field->solve(step.field_work[i].work, cancelled);
+    });
     step.moved = 0;
     step.stage = kMove;
   }
@@ -158,24 +164,22 @@ void Crowd::plan(Step& step, const Substep& substep, const CancelCheck& cancelle
 }
 
 // The fields without a solution come first. The others take turns to be served first.
-void Crowd::solve_fields(const Substep& substep) {
-  if (fields_.empty()) return;
+std::vector<Crowd::FieldWork> Crowd::share_field_work(const Substep& substep) {
   std::vector<FlowField*> fields;
   for (auto& [id, field] : fields_) fields.push_back(&field);
   const auto solved = std::stable_partition(
       fields.begin(), fields.end(), [](const FlowField* field) { return !field->solved(); });
   if (solved != fields.end())
     std::rotate(solved, solved + substeps_ % (fields.end() - solved), fields.end());
-  std::vector<WorkUnits> shares(fields.size());
+  std::vector<FieldWork> shares;
   WorkUnits left = substep.budget.fields();
-  for (std::size_t i = 0; i < fields.size(); ++i) {
-    shares[i] =
-        fields[i]->claim(left, substep.seconds, world_, neighbours_, pool_.agents(), standing_);
-    left -= shares[i];
+  for (FlowField* field : fields) {
+    const WorkUnits work =
+        field->claim(left, substep.seconds, world_, neighbours_, pool_.agents(), standing_);
+    if (work > 0) shares.push_back({field, work});
+    left -= work;
   }
-  parallel_for(fields.size(), [&](std::size_t i) {
-    if (shares[i] > 0) fields[i]->solve(shares[i]);
-  });
+  return shares;
 }
 
 void Crowd::move_agents(Step& step, const Substep& substep, const CancelCheck& cancelled) {

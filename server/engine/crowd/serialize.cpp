@@ -275,7 +275,7 @@ void FlowField::serialize(Archive& archive) {
   if (!archive.loading() || !progress) return;
   archive.check(inputs_.nav_context && nav_group_->now, "a field");
   progress_ = 0;
-  solve(*progress);
+  solve(*progress, archive.copying() ? CancelCheck() : archive.services<LoadServices>().cancelled);
 }
 
 CrowdChanges Crowd::specs() const {

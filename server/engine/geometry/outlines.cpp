@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "server/engine/geometry/geos.hpp"
 #include "server/engine/geometry/ring.hpp"
@@ -11,6 +12,10 @@ namespace {
 
 constexpr int kLatticeBits = 25;
 constexpr double kPastWindow = 16;  // Lattice steps.
+/// In lattice steps: shapes that are further apart do not affect each other's rounding.
+constexpr double kRoundingReach = 4;
+/// GEOS cannot be cancelled while it rounds, which takes about a microsecond for each point.
+constexpr std::size_t kPointsPerBatch = 8192;
 
 /// Merges collinear walls, except where another ring touches them. The rings are in lattice steps.
 Walls straightened(const std::vector<Ring>& rings, double step) {
@@ -55,17 +60,56 @@ class Cleaner {
   [[nodiscard]] Geos::Area bounds() const { return geos_.rectangle(bounds_); }
 
   [[nodiscard]] Geos::Area within_bounds(const Polygons& polygons) const {
-    return geos_.common(united(polygons), bounds());
+    return geos_.common(geos_.united(areas_of(polygons)), bounds());
   }
 
   /// Rounding comes last and once, so that it closes the hairline gaps between shapes that touch.
   [[nodiscard]] Walls walls(const Geos::Area& whole, const Polygons& solids) const {
-    const Geos::Area solid = united(solids);
-    throw_if_cancelled(cancelled_);
-    return straightened(geos_.boundaries(geos_.without(whole, solid, 1)), lattice_.step);
+    std::vector<Geos::Area> areas = areas_of(solids);
+    std::size_t points = 0;
+    for (const Geos::Area& area : areas) points += geos_.point_count(area);
+    if (points > kPointsPerBatch) return walls_in_batches(whole, std::move(areas));
+    return straightened(rings_of(whole, geos_.united(std::move(areas))), lattice_.step);
   }
 
  private:
+  [[nodiscard]] std::vector<Ring> rings_of(const Geos::Area& whole, const Geos::Area& solid) const {
+    throw_if_cancelled(cancelled_);
+    return geos_.boundaries(geos_.without(whole, solid, 1));
+  }
+
+  /// An island is a group of solids that is clear of all others and of the outline of `whole`. Its
+  /// walls do not depend on the rest, so islands are cut out of a plain rectangle, a few at a time.
+  [[nodiscard]] Walls walls_in_batches(const Geos::Area& whole,
+                                       std::vector<Geos::Area> areas) const {
+    std::vector<Geos::Area> solids;
+    for (std::vector<Geos::Area>& group : geos_.grouped(std::move(areas), kRoundingReach)) {
+      throw_if_cancelled(cancelled_);
+      solids.push_back(geos_.united(std::move(group)));
+    }
+    const std::vector<bool> is_island = geos_.are_inside(solids, whole, kRoundingReach);
+
+    Walls walls;
+    const auto add = [&](const std::vector<Ring>& rings) {
+      std::ranges::copy(straightened(rings, lattice_.step), std::back_inserter(walls));
+    };
+    std::vector<Geos::Area> batch;
+    std::vector<Geos::Area> rest;
+    std::size_t points = 0;
+    for (std::size_t i = 0; i < solids.size(); ++i) {
+      if (is_island[i]) points += geos_.point_count(solids[i]);
+      (is_island[i] ? batch : rest).push_back(std::move(solids[i]));
+      if (points < kPointsPerBatch && (i + 1 < solids.size() || batch.empty())) continue;
+      std::vector<Ring> rings =
+          rings_of(geos_.rectangle(near_), geos_.collected(std::exchange(batch, {})));
+      std::erase_if(rings, [&](const Ring& ring) { return !bounds_.contains(ring.front()); });
+      add(rings);
+      points = 0;
+    }
+    add(rings_of(whole, geos_.collected(std::move(rest))));
+    return walls;
+  }
+
   [[nodiscard]] Vec2 in_steps(Vec2 point) const {
     return (point - lattice_.origin) / lattice_.step;
   }
@@ -86,7 +130,7 @@ class Cleaner {
     return geos_.common(area, geos_.rectangle(near_));
   }
 
-  [[nodiscard]] Geos::Area united(const Polygons& polygons) const {
+  [[nodiscard]] std::vector<Geos::Area> areas_of(const Polygons& polygons) const {
     std::vector<Geos::Area> areas;
     for (const Polygon* polygon : polygons) {
       throw_if_cancelled(cancelled_);
@@ -99,7 +143,7 @@ class Cleaner {
       if (holes.empty()) continue;
       areas.back() = geos_.without(areas.back(), geos_.united(std::move(holes)));
     }
-    return geos_.united(std::move(areas));
+    return areas;
   }
 
   Geos geos_;

@@ -143,9 +143,45 @@ void PerceptionSystem::forget_gone(const CrowdChanges& changes, const AgentPool&
   }
 }
 
-void PerceptionSystem::keep(Crowd& crowd, const Substep& substep, const LevelView& world) {
-  since_look_ += substep.seconds;
-  if (since_look_ < kLookEverySeconds) return;
+/// One round of looks, and how far the teams are with learning from it.
+struct PerceptionSystem::Round {
+  std::vector<Look> looks;
+  std::vector<TeamState*> teams;  ///< The stalest first.
+  std::size_t next_team = 0;
+  bool has_new_map = false;  ///< The next team's knowledge was made in this round.
+  WorkUnits spent = 0;
+};
+
+void PerceptionSystem::keep(Crowd& crowd, const Substep& substep, const LevelView& world,
+                            const CancelCheck& cancelled) {
+  std::shared_ptr<Round> round = std::exchange(interrupted_, nullptr);
+  if (!round) {
+    since_look_ += substep.seconds;
+    if (since_look_ < kLookEverySeconds) return;
+    round = std::make_shared<Round>(Round{take_looks(crowd, substep, world), age_maps()});
+  }
+  auto& [looks, teams, next_team, has_new_map, spent] = *round;
+  while (next_team < teams.size() && spent < substep.budget.probability_maps()) {
+    if (cancelled && cancelled()) {
+      interrupted_ = round;
+      throw Cancelled();
+    }
+    TeamState& team_state = *teams[next_team];
+    if (team_state.knowledge) {
+      spent += learn(team_state, std::exchange(has_new_map, false), looks, substep, world);
+      ++next_team;
+    } else {
+      team_state.knowledge.emplace(world, *team_state.spec.probability_map);
+      has_new_map = true;
+    }
+  }
+  since_look_ = 0;
+  ++looks_;
+}
+
+std::vector<PerceptionSystem::Look> PerceptionSystem::take_looks(Crowd& crowd,
+                                                                 const Substep& substep,
+                                                                 const LevelView& world) {
   std::vector<Look> looks = gather_sensors(substep, world);
   const double widest = substep.neighbours.largest_radius();
   parallel_for(looks.size(), kSensorsPerTask, [&](std::size_t first, std::size_t end) {
@@ -166,9 +202,7 @@ void PerceptionSystem::keep(Crowd& crowd, const Substep& substep, const LevelVie
     crowd.report(std::move(event));
   }
   report_detected(crowd);
-  learn(looks, substep, world);
-  since_look_ = 0;
-  ++looks_;
+  return looks;
 }
 
 std::vector<PerceptionSystem::Look> PerceptionSystem::gather_sensors(const Substep& substep,
@@ -259,8 +293,7 @@ void PerceptionSystem::report_detected(Crowd& crowd) {
   }
 }
 
-void PerceptionSystem::learn(std::vector<Look>& looks, const Substep& substep,
-                             const LevelView& world) {
+std::vector<TeamState*> PerceptionSystem::age_maps() {
   std::vector<TeamState*> teams;
   for (auto& [id, team_state] : teams_) {
     if (!team_state.spec.probability_map) continue;
@@ -268,14 +301,10 @@ void PerceptionSystem::learn(std::vector<Look>& looks, const Substep& substep,
     teams.push_back(&team_state);
   }
   std::ranges::stable_sort(teams, std::greater(), &TeamState::stale_seconds);
-  WorkUnits spent = 0;
-  for (TeamState* team_state : teams) {
-    if (spent < substep.budget.probability_maps())
-      spent += learn(*team_state, looks, substep, world);
-  }
+  return teams;
 }
 
-WorkUnits PerceptionSystem::learn(TeamState& team_state, std::vector<Look>& looks,
+WorkUnits PerceptionSystem::learn(TeamState& team_state, bool first, std::vector<Look>& looks,
                                   const Substep& substep, const LevelView& world) {
   TeamKnowledge::Survey survey{enemies_of(team_state.spec.id, substep.pool)};
   // If any enemy crouches, a cell counts as empty only if a crouched enemy would be seen there.
@@ -288,8 +317,6 @@ WorkUnits PerceptionSystem::learn(TeamState& team_state, std::vector<Look>& look
     survey.spotted.insert(survey.spotted.end(), look.spotted.begin(), look.spotted.end());
     survey.views.push_back(look.view(some_crouch ? Stance::kCrouched : Stance::kStanding, world));
   }
-  const bool first = !team_state.knowledge;
-  if (first) team_state.knowledge.emplace(world, *team_state.spec.probability_map);
   const std::vector<std::string> unseen =
       belief_of(team_state.spec.id, substep.pool, world.origin).unseen;
   const double seconds = std::exchange(team_state.stale_seconds, 0);

@@ -47,8 +47,10 @@ class PerceptionSystem {
 
   /// Call after the crowd has applied the same changes.
   void apply(const CrowdChanges& changes, const AgentPool& pool);
-  /// Updates all sensors if a look is due, and reports the events to the crowd.
-  void keep(Crowd& crowd, const Substep& substep, const LevelView& world);
+  /// Updates all sensors if a look is due, and reports the events to the crowd. Then updates the
+  /// knowledge of as many teams as the budget allows. After Cancelled, the next call goes on.
+  void keep(Crowd& crowd, const Substep& substep, const LevelView& world,
+            const CancelCheck& cancelled);
 
   /// The awareness of an agent that has a contact.
   [[nodiscard]] Awareness& awareness_of(const Agent& agent) {
@@ -77,7 +79,10 @@ class PerceptionSystem {
 
  private:
   struct Look;
+  struct Round;
 
+  [[nodiscard]] std::vector<Look> take_looks(Crowd& crowd, const Substep& substep,
+                                             const LevelView& world);
   [[nodiscard]] std::vector<Look> gather_sensors(const Substep& substep, const LevelView& world);
   /// Drops the contacts of members that have been removed, or have a new handle.
   void forget_gone(const CrowdChanges& changes, const AgentPool& pool);
@@ -85,9 +90,9 @@ class PerceptionSystem {
   void note(const SightSensor& sensor, std::span<const Contact> changed);
   void call_others(const Look& look);
   void report_detected(Crowd& crowd);
-  /// Updates the knowledge of as many teams as the budget allows, the stalest first.
-  void learn(std::vector<Look>& looks, const Substep& substep, const LevelView& world);
-  [[nodiscard]] WorkUnits learn(TeamState& team_state, std::vector<Look>& looks,
+  /// Ages each probability map by the time since the last look. Returns the teams, stalest first.
+  [[nodiscard]] std::vector<TeamState*> age_maps();
+  [[nodiscard]] WorkUnits learn(TeamState& team_state, bool first, std::vector<Look>& looks,
                                 const Substep& substep, const LevelView& world);
 
   TeamStates teams_;
@@ -95,7 +100,8 @@ class PerceptionSystem {
   std::vector<Handle> sighted_;
   /// Each detected member, with the id of an alert watcher.
   std::map<Handle, std::string> detected_;
-  std::vector<CrowdEvent> news_;  ///< Queued events, in the world's frame.
+  std::vector<CrowdEvent> news_;        ///< Queued events, in the world's frame.
+  std::shared_ptr<Round> interrupted_;  ///< Set only while a cancelled step is unfinished.
   double since_look_ = 0;
   std::uint64_t looks_ = 0;
   std::uint64_t belief_change_ = 0;

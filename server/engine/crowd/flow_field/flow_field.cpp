@@ -56,7 +56,7 @@ void FlowField::start_solver(std::shared_ptr<const FieldMesh> mesh) {
   }
 }
 
-void FlowField::solve(WorkUnits work) {
+void FlowField::advance(WorkUnits work) {
   const WorkUnits for_mesh = mesh_work();
   const WorkUnits before = std::max(*progress_, for_mesh);
   *progress_ += work;
@@ -76,11 +76,13 @@ void FlowField::solve(WorkUnits work) {
   progress_.reset();
 }
 
-void FlowField::finish(const CancelCheck& cancelled) {
+void FlowField::solve(WorkUnits& work, const CancelCheck& cancelled) {
   constexpr WorkUnits kWorkPerPoll = 32'768;
-  while (progress_) {
+  while (progress_ && work > 0) {
     throw_if_cancelled(cancelled);
-    solve(kWorkPerPoll);
+    const WorkUnits part = std::min(work, kWorkPerPoll);
+    advance(part);
+    work -= part;
   }
 }
 

@@ -43,11 +43,14 @@ class FlowField {
   [[nodiscard]] WorkUnits claim(WorkUnits most, double seconds, const WorldStamp& world,
                                 const Neighbours& neighbours, std::span<const Agent> agents,
                                 const StandingBodies& bodies);
-  /// Does more work on the solution in progress, and takes the solution if it is complete. How the
-  /// work is split makes no difference.
-  void solve(WorkUnits work);
+  /// Spends `work` on the solution in progress, and takes the solution if it is complete. How the
+  /// work is split makes no difference. Throws Cancelled, and leaves the unspent part in `work`.
+  void solve(WorkUnits& work, const CancelCheck& cancelled);
   /// Completes the solution in progress. Throws Cancelled.
-  void finish(const CancelCheck& cancelled);
+  void finish(const CancelCheck& cancelled) {
+    WorkUnits unlimited = std::numeric_limits<WorkUnits>::max();
+    solve(unlimited, cancelled);
+  }
 
   /// The flow for a follower of `radius`, or nullopt where there is no route. Near walls, a
   /// `stalled` follower goes from node to node, which is less smooth but has no local minima.
@@ -89,6 +92,7 @@ class FlowField {
   /// Starts a solution if the inputs have changed.
   void refresh(const WorldStamp& world, const Neighbours& neighbours, std::span<const Agent> agents,
                const StandingBodies& bodies);
+  void advance(WorkUnits work);
   void start_solver(std::shared_ptr<const FieldMesh> mesh);
   void serialize(Archive& archive, Inputs& inputs) const;
   /// The bodies that followers go round: all on their layer, except enemies and bodies on a goal.

@@ -28,6 +28,7 @@ class LayoutBuilder {
     keep_nodes();
     throw_if_cancelled(cancelled);
     lay_backbone();
+    throw_if_cancelled(cancelled);
     add_row_nodes(corridors_, spacing_, edit_.first_new_edge, layout_.nodes, cancelled);
     sort_nodes();
     add_straight_edges(corridors_, spacing_, changed_, layout_, cancelled);

@@ -14,6 +14,8 @@ constexpr double kCornerGap = 0.55;   ///< Replaces kNodeGap at corners, where p
 constexpr double kTryEvery = 0.25;    ///< Between the candidate positions along a row.
 constexpr double kSmallObstacle = 2;  ///< Rows alone give a smaller obstacle too few nodes.
 
+constexpr unsigned kOffersPerPoll = 4096;
+
 /// For each edge from `first` on, the diagonal of the box round the ring of walls on its left.
 std::vector<double> ring_sizes(const MedialAxis& axis, EdgeId first) {
   std::vector<double> sizes(axis.edges().size() - first, -1);
@@ -35,8 +37,10 @@ std::vector<double> ring_sizes(const MedialAxis& axis, EdgeId first) {
 
 class RowBuilder {
  public:
-  RowBuilder(const CorridorMap& corridors, double spacing, std::vector<GraphLayout::Node>& nodes)
+  RowBuilder(const CorridorMap& corridors, double spacing, std::vector<GraphLayout::Node>& nodes,
+             const CancelCheck& cancelled)
       : corridors_(corridors),
+        cancelled_(cancelled),
         axis_(corridors.axis()),
         spacing_(spacing),
         nodes_(nodes),
@@ -68,11 +72,11 @@ class RowBuilder {
     }
   }
 
-  void add_rows(EdgeId first, const CancelCheck& cancelled) {
+  void add_rows(EdgeId first) {
     std::vector<EdgeId> edges(axis_.edges().size() - first);
     std::iota(edges.begin(), edges.end(), first);
     for (double row = kWallRow * spacing_; !edges.empty(); row += kNodeGap * 1.02 * spacing_) {
-      throw_if_cancelled(cancelled);
+      throw_if_cancelled(cancelled_);
       std::erase_if(edges, [&](EdgeId edge) {
         return axis_.vertices()[axis_.wider_end(edge)].clearance < row;
       });
@@ -100,6 +104,7 @@ class RowBuilder {
 
   /// Adds a node, unless a node in line of sight is within `gap` spacings. Returns whether it did.
   bool offer(const Location& place, double gap) {
+    if (++offers_ % kOffersPerPoll == 0) throw_if_cancelled(cancelled_);
     const bool alone = grid_.visit_near({place.point, place.point}, gap * spacing_, [&](NodeId id) {
       return !in_sight(corridors_, nodes_[id], {place.point, place.clearance});
     });
@@ -111,19 +116,21 @@ class RowBuilder {
   }
 
   const CorridorMap& corridors_;
+  const CancelCheck& cancelled_;
   const MedialAxis& axis_;
   double spacing_;
   std::vector<GraphLayout::Node>& nodes_;
   NodeGrid grid_;
+  unsigned offers_ = 0;
 };
 
 }  // namespace
 
 void add_row_nodes(const CorridorMap& corridors, double spacing, EdgeId first,
                    std::vector<GraphLayout::Node>& nodes, const CancelCheck& cancelled) {
-  RowBuilder builder(corridors, spacing, nodes);
+  RowBuilder builder(corridors, spacing, nodes, cancelled);
   builder.add_corner_nodes(first);
-  builder.add_rows(first, cancelled);
+  builder.add_rows(first);
 }
 
 }  // namespace skulk

@@ -104,6 +104,7 @@ class ForecastReader {
   /// also computes later frames ahead of need.
   [[nodiscard]] double visibility(Place& place, double time, double spare = 0, bool later = false) {
     constexpr std::size_t kMostSamples = 8;
+    if (++reads_ % kReadsPerPoll == 0) throw_if_cancelled(cancelled_);
     const double frames = frames_at(time);
     const double margin = (forecast_.target().time_margin + spare) / frame_seconds_;
     const auto first = static_cast<std::size_t>(std::max(frames - margin, 0.0));
@@ -131,8 +132,11 @@ class ForecastReader {
   }
 
  private:
+  static constexpr unsigned kReadsPerPoll = 64;
+
   const Forecast& forecast_;
   CancelCheck cancelled_;
+  unsigned reads_ = 0;
   double frame_seconds_;
   std::int64_t first_chunk_ = 0;
   std::vector<std::shared_ptr<const ForecastChunk>> chunks_;
