@@ -19,6 +19,8 @@ std::size_t resident_bytes() {
 void separate_heaps() {
   constexpr int kMostHeaps = 1024;
   mallopt(M_ARENA_MAX, kMostHeaps);
+  // Fast bins put off the merging of freed blocks, and a later free by any thread pays for it all.
+  mallopt(M_MXFAST, 0);
 }
 
 std::size_t usable_bytes(const std::filesystem::path& root) {

@@ -12,7 +12,7 @@ target_link_libraries(skulk_health PUBLIC protobuf::libprotobuf)
 
 skulk_library(service
   SOURCES call.cpp deferred_planner.cpp dispatcher.cpp handlers.cpp server.cpp service.cpp status.cpp
-          tick_session.cpp transport.cpp
+          throttle.cpp tick_session.cpp transport.cpp
   PUBLIC skulk::gate skulk::gpu
   PRIVATE skulk::registry skulk::stubs skulk_health gRPC::grpc++_reflection spdlog::spdlog)
 

@@ -6,6 +6,7 @@
 #include "server/api/convert/environment.hpp"
 #include "server/api/convert/path.hpp"
 #include "server/api/limits.hpp"
+#include "server/engine/core/priority.hpp"
 #include "server/engine/core/wait.hpp"
 
 namespace skulk::service {
@@ -52,6 +53,7 @@ void DeferredPlanner::collect(Repeated<v1::DeferredPath>* out) {
 }
 
 void DeferredPlanner::work(const std::stop_token& stop) {
+  lower_priority();
   const CancelCheck stopped = [&stop] { return stop.stop_requested(); };
   try {
     std::unique_lock lock(mutex_);

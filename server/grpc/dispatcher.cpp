@@ -5,9 +5,8 @@
 #include <grpcpp/support/async_unary_call.h>
 
 #include <atomic>
-#include <thread>
 
-#include "server/engine/core/priority.hpp"
+#include "server/grpc/throttle.hpp"
 
 namespace skulk::service {
 namespace {
@@ -16,7 +15,7 @@ namespace {
 constexpr std::size_t kLeastIdleThreads = 2;
 /// A spare thread ends after this long, which frees its search memory.
 constexpr std::chrono::seconds kIdleTime{5};
-constexpr std::chrono::microseconds kYieldInterval{200};
+constexpr std::size_t kMostSlowCalls = 256;
 
 }  // namespace
 
@@ -45,7 +44,7 @@ class Dispatcher::UnaryCall {
     UnaryCall* call = event.call;
     Dispatcher& dispatcher = call->dispatcher_;
     (call->*event.handle)(ok);
-    const bool lowered = call->lowered_ == gettid();
+    const bool lowered = call->throttle_.has_lowered_caller();
     if (--call->pending_ > 0) return lowered;
     delete call;
     const std::scoped_lock lock(dispatcher.mutex_);
@@ -70,6 +69,7 @@ class Dispatcher::UnaryCall {
     try {
       call_.emplace(dispatcher_.gate_, context_, CallKind::kUnary, [this] { return poll(); });
       const std::optional<QueueName> queue = method_.route(*call_, *request_);
+      type_ = {&method_, std::string(queue ? queue->environment_id : "")};
       if (queue && !enter(*queue)) return;
     } catch (...) {
       return finish(std::current_exception(), nullptr);
@@ -113,13 +113,8 @@ class Dispatcher::UnaryCall {
   void on_sent(bool /*ok*/) {}
 
   void run() {
-    {
-      const std::scoped_lock lock(dispatcher_.mutex_);
-      --dispatcher_.idle_threads_;
-      dispatcher_.add_threads();
-    }
-    thread_ = gettid();
-    if (dispatcher_.lowers_priority_) slow_at_ = Clock::now() + kSlowWork;
+    const bool was_slow = dispatcher_.begin_work(type_);
+    if (dispatcher_.lowers_priority_) throttle_.begin(was_slow);
     {
       const std::unique_ptr<Message> reply(method_.reply_prototype->New());
       std::exception_ptr failure;
@@ -130,23 +125,13 @@ class Dispatcher::UnaryCall {
       }
       finish(failure, reply.get());
     }
-    const std::scoped_lock lock(dispatcher_.mutex_);
-    if (lowered_ == 0) ++dispatcher_.idle_threads_;
+    const bool is_slow = throttle_.end();
+    dispatcher_.end_work(type_, throttle_.has_lowered_caller(), is_slow);
   }
 
   bool poll() {
-    if (const Clock::time_point now = Clock::now(); now > slow_at_) make_way(now);
+    throttle_.poll();
     return ended_ || dispatcher_.gate_.out_of_time;
-  }
-
-  /// The workers that help a slow call serve other calls too, so they keep their priority and
-  /// yield.
-  void make_way(Clock::time_point now) {
-    thread_local Clock::time_point next_yield;
-    if (lowered_ == 0) lower_priority(lowered_ = thread_);
-    if (now < next_yield) return;
-    next_yield = now + kYieldInterval;
-    if (gettid() != thread_) std::this_thread::yield();
   }
 
   void finish(const std::exception_ptr& failure, const Message* reply) {
@@ -167,11 +152,11 @@ class Dispatcher::UnaryCall {
   grpc::ServerContext context_;
   grpc::ServerAsyncResponseWriter<Message> responder_{&context_};
   std::unique_ptr<Message> request_{method_.request_prototype->New()};
+  CallType type_;
   std::optional<Call> call_;
   std::optional<grpc::Alarm> alarm_;
-  Clock::time_point arrival_, slow_at_ = Clock::time_point::max();
-  pid_t thread_ = 0;
-  std::atomic<pid_t> lowered_ = 0;  ///< The thread whose priority the call has lowered.
+  Clock::time_point arrival_;
+  Throttle throttle_;
 
   std::mutex mutex_;  ///< Orders joining a queue against the call's end.
   bool queued_ = false;
@@ -203,6 +188,21 @@ void Dispatcher::stop() {
   const std::list<std::future<void>> threads = std::exchange(threads_, {});
   lock.unlock();
   events_->Shutdown();
+}
+
+bool Dispatcher::begin_work(const CallType& type) {
+  const std::scoped_lock lock(mutex_);
+  --idle_threads_;
+  add_threads();
+  return std::ranges::find(slow_calls_, type) != slow_calls_.end();
+}
+
+void Dispatcher::end_work(const CallType& type, bool lowered, bool slow) {
+  const std::scoped_lock lock(mutex_);
+  if (!lowered) ++idle_threads_;
+  std::erase(slow_calls_, type);
+  if (slow) slow_calls_.push_back(type);
+  if (slow_calls_.size() > kMostSlowCalls) slow_calls_.pop_front();
 }
 
 void Dispatcher::add_threads() {

@@ -4,6 +4,7 @@
 #include <grpcpp/completion_queue.h>
 
 #include <condition_variable>
+#include <deque>
 #include <future>
 #include <list>
 #include <memory>
@@ -46,7 +47,8 @@ struct UnaryMethod {
 /// also answers the call if a turn is free.
 class Dispatcher {
  public:
-  /// With `lowers_priority`, a call that has run for kSlowWork goes on at a low priority.
+  /// With `lowers_priority`, a call that has run for kSlowWork goes on at a low priority. The
+  /// next call of that method on that environment begins at a low priority.
   Dispatcher(gate::Gate& gate, std::unique_ptr<grpc::ServerCompletionQueue> events,
              bool lowers_priority);
   /// The gRPC server must have shut down, or never have started.
@@ -59,7 +61,12 @@ class Dispatcher {
 
  private:
   class UnaryCall;
+  /// A method and an environment's id.
+  using CallType = std::pair<const UnaryMethod*, std::string>;
 
+  /// Returns whether the last call of this type was slow.
+  [[nodiscard]] bool begin_work(const CallType& type);
+  void end_work(const CallType& type, bool lowered, bool slow);
   void poll();
   /// Keeps threads free to poll while the calling thread is busy. Needs the lock.
   void add_threads();
@@ -73,6 +80,7 @@ class Dispatcher {
   std::condition_variable call_ended_;
   std::size_t calls_ = 0;  ///< Including one for each method that waits to be accepted.
   std::size_t idle_threads_ = 0;
+  std::deque<CallType> slow_calls_;  ///< The types whose last call was slow, oldest first.
   std::list<std::future<void>> threads_;
 };
 

@@ -1,5 +1,7 @@
 #include "server/grpc/service.hpp"
 
+#include <future>
+
 #include "server/api/convert/profile.hpp"
 #include "server/api/frame.hpp"
 #include "server/api/limits.hpp"
@@ -7,6 +9,7 @@
 #include "server/engine/level/validate.hpp"
 #include "server/grpc/call.hpp"
 #include "server/grpc/handlers.hpp"
+#include "server/grpc/throttle.hpp"
 #include "server/grpc/tick_session.hpp"
 #include "server/registry/crowd_watch.hpp"
 #include "server/registry/crowds.hpp"
@@ -128,19 +131,35 @@ class SkulkService final : public v1::Skulk::Service {
   Status Tick(Context* context,
               grpc::ServerReaderWriter<v1::TickResponse, v1::TickRequest>* stream) override {
     return serve(gate_, *context, __func__, kFrames, [&](Call& call) {
-      TickSession session(registry_, crowds_, call.cancelled());
+      Throttle throttle;
+      const CancelCheck cancelled = [&] {
+        throttle.poll();
+        return call.cancelled()();
+      };
+      TickSession session(registry_, crowds_, cancelled);
       v1::TickRequest frame;
       v1::TickResponse reply;
-      // Every frame uses the environment that the first frame names.
-      for (std::string id; call.read(stream, &frame); reply.Clear()) {
-        if (id.empty()) id = frame.environment_id();
-        require(!id.empty(), "environment_id");
-        const bool writes = is_write(frame);
-        address(call, id, writes ? Access::kWrite : Access::kRead,
-                writes || frame.has_step_seconds() ? Work::kFrame : Work::kQuery);
-        session.answer(frame, &reply);
-        call.write(stream, reply);
-      }
+      std::string id;  // Every frame uses the environment that the first frame names.
+      bool was_slow = false;
+      // Returns false after the last frame.
+      const auto play_until_lowered = [&] {
+        while (call.read(stream, &frame)) {
+          if (id.empty()) id = frame.environment_id();
+          require(!id.empty(), "environment_id");
+          const bool writes = is_write(frame);
+          address(call, id, writes ? Access::kWrite : Access::kRead,
+                  writes || frame.has_step_seconds() ? Work::kFrame : Work::kQuery);
+          throttle.begin(was_slow);
+          session.answer(frame, &reply);
+          was_slow = throttle.end();
+          call.write(stream, reply);
+          reply.Clear();
+          if (throttle.has_lowered_caller()) return true;
+        }
+        return false;
+      };
+      // gRPC's own thread serves other streams later, and must keep its priority.
+      while (std::async(std::launch::async, play_until_lowered).get()) continue;
       if (session.flush(&reply)) call.write(stream, reply);
     });
   }

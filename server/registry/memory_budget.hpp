@@ -30,6 +30,10 @@ class MemoryBudget {
   void relieve();
 
  private:
+  [[nodiscard]] bool caches_may_have_grown(std::size_t resident) const;
+  /// Returns freed memory to the system, which locks each heap of the process in turn.
+  void give_back(bool with_caches);
+
   std::size_t limit_;
   std::function<void()> drop_caches_;
   std::atomic<std::size_t> reserved_ = 0;

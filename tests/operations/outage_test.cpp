@@ -7,6 +7,7 @@
 #include "client/sdk/client.hpp"
 #include "tests/operations/cluster.hpp"
 #include "tests/support/eventually.hpp"
+#include "tests/support/levels.hpp"
 
 namespace skulk::test {
 namespace {
@@ -86,7 +87,8 @@ TEST_F(Outages, AHundredMatchesKeepTheirEpochsWhenTheStoreCrashesOrHangs) {
     order(outage.first);
     await_lapsed_leases();
     // For the proxy to notice, and to cut off the calls that wait for the store.
-    std::this_thread::sleep_for(std::chrono::seconds(2));
+    // SKULK_TEST_EFFORT=15 makes this an outage of over 30 s.
+    std::this_thread::sleep_for(std::chrono::seconds(seeds(2)));
     order(outage.second);
     let_them_play();
     EXPECT_EQ(std::ranges::count_if(games, &PatientGame::kept_its_epoch), 100) << outage.first;

@@ -26,12 +26,14 @@ inline void add_load_flags(CLI::App& app, Options& options) {
       "Seconds between changes to a match's level; 0 for none");
   using enum load::Neighbour;
   const std::map<std::string, load::Neighbour> neighbours{
-      {"steps", kSteps},   {"queries", kQueries}, {"crowds", kCrowds}, {"replies", kReplies},
-      {"probes", kProbes}, {"signals", kSignals}, {"fields", kFields}, {"flock", kFlock}};
+      {"steps", kSteps},     {"queries", kQueries}, {"crowds", kCrowds},
+      {"replies", kReplies}, {"probes", kProbes},   {"signals", kSignals},
+      {"fields", kFields},   {"flock", kFlock},     {"frames", kFrames}};
   app.add_option_function<std::string>(
          "--neighbour",
          [&load, neighbours](const std::string& name) { load.neighbour = neighbours.at(name); },
-         "Add a misbehaving client: steps, queries, crowds, replies, probes, signals, fields or "
+         "Add a misbehaving client: steps, queries, frames, crowds, replies, probes, signals, "
+         "fields or "
          "flock")
       ->transform(CLI::IsMember(neighbours, CLI::ignore_case).description(""))
       ->type_name("KIND");

@@ -9,6 +9,7 @@ enum class Neighbour {
   kNone,
   kSteps,    ///< Steps a large crowd from many threads, without waiting.
   kQueries,  ///< Keeps many slow timed queries in flight.
+  kFrames,   ///< Sends frames of slow timed queries on several streams.
   kCrowds,   ///< Has the server step several slow crowds.
   kReplies,  ///< Asks for huge replies.
   kProbes,   ///< Sends batches of probes with huge answers.

@@ -26,14 +26,16 @@ NoisyNeighbour::NoisyNeighbour(const Run& run) : run_(run) {
       repeat(128, [&world](const sdk::CallOptions& call) { world.step_crowd(1, call); });
       break;
     }
-    case Neighbour::kQueries: {
-      v1::PathQuery query;
-      *query.mutable_start() = place(0);
-      *query.mutable_goal() = place(1);
-      query.set_radius(run.level_info.radius);
-      query.set_speed(kSlowWalk * run.level_info.size);
-      repeat(64, [&world = add_clone(32, 90), query](const sdk::CallOptions& call) {
+    case Neighbour::kQueries:
+      repeat(64, [&world = add_clone(32, 90), query = slow_query()](const sdk::CallOptions& call) {
         std::ignore = world.plan_path(query, call);
+      });
+      break;
+    case Neighbour::kFrames: {
+      v1::TickRequest frame;
+      for (int i = 0; i < 16; ++i) *frame.add_queries() = slow_query();
+      repeat(8, [&world = add_clone(32, 90), frame](const sdk::CallOptions& call) {
+        for (sdk::TickStream ticks = world.open_ticks(call);;) std::ignore = ticks.tick(frame);
       });
       break;
     }
@@ -92,6 +94,15 @@ const sdk::Environment& NoisyNeighbour::add_clone(int cameras, double fov_degree
   }
   world.update_observers(changes);
   return world;
+}
+
+v1::PathQuery NoisyNeighbour::slow_query() const {
+  v1::PathQuery query;
+  *query.mutable_start() = place(0);
+  *query.mutable_goal() = place(1);
+  query.set_radius(run_.level_info.radius);
+  query.set_speed(kSlowWalk * run_.level_info.size);
+  return query;
 }
 
 v1::CrowdChanges NoisyNeighbour::agents(int count, bool timed) const {

@@ -23,6 +23,7 @@ class NoisyNeighbour {
 
   /// A clone with this many cameras that turn.
   const sdk::Environment& add_clone(int cameras, double fov_degrees);
+  [[nodiscard]] v1::PathQuery slow_query() const;
   [[nodiscard]] v1::CrowdChanges agents(int count, bool timed) const;
   [[nodiscard]] v1::CrowdChanges shouters() const;
   [[nodiscard]] v1::CrowdChanges fields_and_maps() const;
