@@ -90,7 +90,7 @@ class Crowd {
     std::vector<std::uint32_t> planners;                 ///< The slots that plan in this substep.
     std::vector<std::optional<ReplanOutcome>> outcomes;  ///< For each planner, once it is done.
     std::vector<FieldWork> field_work;
-    std::size_t moved = 0;  ///< The agents that have moved in this substep.
+    std::vector<std::uint8_t> has_moved;  ///< For each task of agents, in this substep.
   };
 
   /// The smallest radius of an agent, a body or a field.

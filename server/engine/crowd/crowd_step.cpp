@@ -10,7 +10,6 @@ namespace skulk {
 namespace {
 
 constexpr std::size_t kAgentsPerTask = 64;
-constexpr std::size_t kAgentsPerPoll = 1024;
 /// Above this count, agents no longer fit in the CPU cache, and are sorted by position, since
 /// neighbours read the same agents, walls and visibility.
 constexpr std::size_t kFewAgents = 1500;
@@ -136,7 +135,7 @@ void Crowd::take_substep(Step& step, const CancelCheck& cancelled) {
     parallel_for(step.field_work.size(), [&](std::size_t i) {
       step.field_work[i].field->solve(step.field_work[i].work, cancelled);
     });
-    step.moved = 0;
+    step.has_moved.assign(pool_.agents().size() / kAgentsPerTask + 1, false);
     step.stage = kMove;
   }
   move_agents(step, substep, cancelled);
@@ -184,20 +183,19 @@ std::vector<Crowd::FieldWork> Crowd::share_field_work(const Substep& substep) {
 
 void Crowd::move_agents(Step& step, const Substep& substep, const CancelCheck& cancelled) {
   std::vector<Agent>& agents = pool_.agents();
-  const auto move = [&](std::size_t first, std::size_t end) {
-    end += step.moved;
-    for (std::size_t slot = step.moved + first; slot < end; ++slot) {
+  parallel_for(agents.size(), kAgentsPerTask, [&](std::size_t first, std::size_t end) {
+    std::uint8_t& has_moved = step.has_moved[first / kAgentsPerTask];
+    if (has_moved) return;
+    throw_if_cancelled(cancelled);
+    for (std::size_t slot = first; slot < end; ++slot) {
       if (slot + 2 < end) prefetch(agents[slot + 2]);
       if (slot + 1 < end) prefetch_way(agents[slot + 1]);
       news_[slot] = move_agent(agents[slot], substep);
       next_proxies_[slot] = agents[slot].self;
       needs_[slot] = agents[slot].need();
     }
-  };
-  for (; step.moved < agents.size(); step.moved += kAgentsPerPoll) {
-    throw_if_cancelled(cancelled);
-    parallel_for(std::min(agents.size() - step.moved, kAgentsPerPoll), kAgentsPerTask, move);
-  }
+    has_moved = true;
+  });
   proxies_.swap(next_proxies_);
   for (std::size_t slot = 0; slot < agents.size(); ++slot) {
     if (news_[slot]) report(agents[slot], *news_[slot]);
