@@ -34,6 +34,7 @@ int run(int argc, char** argv) {
   const std::vector<std::pair<std::string, std::function<void(const Workload&, Report&)>>> parts{
       {"stealth", measure_stealth},
       {"frames", measure_frames},
+      {"links", measure_links},
       {"timed", measure_timed},
       {"tactics", measure_tactics},
       {"shortest", measure_shortest},

@@ -15,6 +15,8 @@ namespace skulk::bench {
 void measure_stealth(const Workload& workload, Report& report);
 /// A tick in which every observer moves, and then some queries, beside grid A* on those queries.
 void measure_frames(const Workload& workload, Report& report);
+/// Stealth queries among 1,000 short links, against the same without links.
+void measure_links(const Workload& workload, Report& report);
 /// Timed queries among patrols beside plain ones.
 void measure_timed(const Workload& workload, Report& report);
 /// Each tactical question beside a plain query.

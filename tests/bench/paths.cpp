@@ -82,6 +82,42 @@ void measure_stealth(const Workload& workload, Report& report) {
   report.rows.insert(report.rows.end(), {row, cold});
 }
 
+void measure_links(const Workload& workload, Report& report) {
+  constexpr std::size_t kLinks = 1000;
+  const ThreadLimit one(1);
+  const double reach = workload.level->spec().bounds.longer_side() / 20;
+  const std::vector<Vec2> places = scatter(*workload.level, 4 * kLinks);
+  LevelChanges changes;
+  for (auto from = places.begin(); from != places.end() && changes.set_links.size() < kLinks;
+       ++from) {
+    const auto to = std::find_if(from + 1, places.end(),
+                                 [&](Vec2 place) { return distance(place, *from) < reach; });
+    if (to == places.end()) continue;
+    changes.set_links.push_back({.id = std::to_string(from - places.begin()),
+                                 .from = *from,
+                                 .to = *to,
+                                 .cost = 3 * distance(*from, *to)});
+  }
+  const auto environment = workload.environment(workload.observers);
+  const SnapshotPtr without = environment->snapshot();
+  const SnapshotPtr with = environment->update(changes, {}).snapshot;
+
+  Row row{.what = "stealth query among 1,000 links", .peer = "no links"};
+  Samples ratios;
+  for (int round = 0; round < workload.rounds; ++round) {
+    for (const PathQuery& query : workload.queries) {
+      Path linked;
+      Path plain;
+      row.ours.time([&] { linked = with->plan(query); });
+      row.theirs.time([&] { plain = without->plan(query); });
+      if (plain.cost > 0) ratios.values.push_back(linked.cost / plain.cost);
+    }
+  }
+  check(ratios.mean() < 1.01, "links make paths dearer");
+  row.note = fmt::format("paths cost {:.4f} times as much", ratios.mean());
+  report.rows.push_back(std::move(row));
+}
+
 void measure_frames(const Workload& workload, Report& report) {
   const ThreadLimit one(1);
   const double weight = workload.queries[0].stealth_weight;

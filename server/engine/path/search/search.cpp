@@ -5,6 +5,7 @@
 
 #include "server/engine/geometry/polyline.hpp"
 #include "server/engine/path/search/heuristic.hpp"
+#include "server/engine/path/search/link_entrances.hpp"
 #include "server/engine/path/search/search_graph.hpp"
 #include "server/engine/path/search/search_tree.hpp"
 
@@ -62,12 +63,10 @@ class Search {
         two_way_(two_way),
         to_goal_(context_, request, agent_graph.params().stealth_weight),
         to_start_(context_, {.goals = {&request.start, 1}}, agent_graph.params().stealth_weight),
-        scratch_(scratch.cleared()) {
+        scratch_(scratch.cleared()),
+        cancelled_(cancelled) {
     tree_.exits.emplace_back();
-    for (std::size_t link_arc = request.link_arcs.size(); link_arc > 0; --link_arc) {
-      throw_if_cancelled(cancelled);
-      add_exits(link_arc - 1);
-    }
+    if (!request.link_arcs.empty()) entrances_.emplace(agent_graph, request.link_arcs, cancelled);
     for (const Endpoint& goal : request.goals) {
       throw_if_cancelled(cancelled);
       goal_ways_.push_back(connectors(agent_graph.tree_at(goal.place), &to_goal_));
@@ -123,6 +122,7 @@ class Search {
   }
 
   void add_exits(std::uint32_t link_arc) {
+    throw_if_cancelled(cancelled_);
     std::vector<Connector> ways =
         graph_.connectors(graph_.agent_graph().tree_at(request_.link_arcs[link_arc].from.place),
                           AgentGraph::kNarrowReach);
@@ -166,6 +166,10 @@ class Search {
   void expand(Frontier& side, NodeId node) {
     const float so_far = side.costs[node];
     side.costs[node] = -so_far;
+    if (entrances_) {
+      entrances_->visit_new(graph_.is_lane(node) ? graph_.point(node) : context_.graph.point(node),
+                            [&](std::uint32_t link_arc) { add_exits(link_arc); });
+    }
     for (std::uint32_t i = scratch_.first_exits[node]; i != 0; i = tree_.exits[i].next) {
       take_link_arc(tree_.exits[i].link_arc, so_far + tree_.exits[i].cost, {node, i});
     }
@@ -189,12 +193,27 @@ class Search {
     }
   }
 
+  /// Most links lead where the search has been more cheaply, so most connectors need no price.
+  void add_gainful_connectors(SearchTree::Source& source, const AxisTree& around) {
+    const auto may_gain = [&](NodeId node) {
+      return node >= forwards_.costs.size() ||
+             source.cost + distance(around.root().point, graph_.point(node)) <
+                 forwards_.costs[node];
+    };
+    std::ranges::move(graph_.connectors(around, AgentGraph::kWideReach, may_gain),
+                      std::back_inserter(source.connectors));
+    scratch_.make_room(graph_.size());
+  }
+
   void depart(std::uint32_t index) {
     SearchTree::Source& source = tree_.sources[index];
     if (source.cost == source.departed_at) return;
     const AxisTree around = graph_.agent_graph().tree_at(tree_.start_of(index).place);
-    if (std::exchange(source.departed_at, source.cost) == kFar) {
+    source.departed_at = source.cost;
+    if (index == 0) {
       source.connectors = connectors(around, two_way_ ? &to_start_ : nullptr);
+    } else {
+      add_gainful_connectors(source, around);
     }
     set_out(forwards_, source.connectors, index, source.cost);
 
@@ -211,10 +230,17 @@ class Search {
         return true;
       });
     }
-    for (std::size_t link_arc = 0; link_arc < request_.link_arcs.size(); ++link_arc) {
-      try_direct(request_.link_arcs[link_arc].from,
+    if (!entrances_) return;
+    const Vec2 here = around.root().point;
+    const double reach =
+        around.off_graph() ? kInfinity : AgentGraph::kWideReach * context_.graph.spacing();
+    entrances_->visit_near(here, reach, [&](std::uint32_t link_arc) {
+      const OffMeshArc& next = request_.link_arcs[link_arc];
+      const double least = source.cost + distance(here, next.from.place.point) + next.cost;
+      if (least >= tree_.sources[1 + link_arc].cost) return;
+      try_direct(next.from,
                  [&](float cost, const Origin& by) { return take_link_arc(link_arc, cost, by); });
-    }
+    });
   }
 
   /// Returns whether this is the cheapest path to the off-mesh arc so far.
@@ -224,7 +250,8 @@ class Search {
     if (cost >= source.cost) return false;
     source.cost = cost;
     source.origin = origin;
-    forwards_.open.push(cost, kFirstSource + 1 + link_arc);
+    forwards_.open.push(cost + to_goal_.least_from(request_.link_arcs[link_arc].to.place.point),
+                        kFirstSource + 1 + link_arc);
     return true;
   }
 
@@ -255,6 +282,8 @@ class Search {
   bool two_way_;
   Heuristic to_goal_, to_start_;
   Scratch& scratch_;
+  const CancelCheck& cancelled_;
+  std::optional<LinkEntrances> entrances_;  ///< Unset if there is no off-mesh arc.
   Frontier& forwards_ = scratch_.forwards;
   Frontier& backwards_ = scratch_.backwards;
   SearchTree tree_{

@@ -32,15 +32,17 @@ float SearchGraph::surcharge(NodeId from, std::uint32_t move) const {
   return arc_cost(from, move) - graph_.arcs()[move].length;
 }
 
-std::vector<Connector> SearchGraph::connectors(const AxisTree& tree, double reach) {
+std::vector<Connector> SearchGraph::connectors(const AxisTree& tree, double reach,
+                                               const std::function<bool(NodeId)>& wanted) {
   const Vec2 place = tree.root().point;
-  std::vector<Connector> ways = agent_graph_.connectors(tree, reach);
+  std::vector<Connector> ways = agent_graph_.connectors(tree, reach, wanted);
   for (Connector& way : ways) way.cost += overlap_price(std::array{place, way.point});
   for (const LaneArc& arc : lanes_ ? lanes_->arcs_from(agent_graph_, place) : LaneArcs()) {
+    note_end(arc);
+    if (wanted && !wanted(arc.to)) continue;
     const float cost = lane_cost(place, arc);
     Polyline& line = line_of(place, arc);
     if (std::isinf(cost) || !agent_graph_.gets_along(line)) continue;
-    note_end(arc);
     ways.push_back({arc.to, line.back(), {line.begin() + 1, line.end() - 1}, cost});
   }
   return ways;

@@ -82,7 +82,8 @@ class SearchGraph {
   [[nodiscard]] float surcharge(NodeId from, std::uint32_t move) const;
 
   /// AgentGraph::connectors(), plus connectors to lanes.
-  [[nodiscard]] std::vector<Connector> connectors(const AxisTree& tree, double reach);
+  [[nodiscard]] std::vector<Connector> connectors(const AxisTree& tree, double reach,
+                                                  const std::function<bool(NodeId)>& wanted = {});
   /// The cost of any line that the body can walk.
   [[nodiscard]] float cost(std::span<const Vec2> line) const {
     return static_cast<float>(agent_graph_.cost(line)) + overlap_price(line);
