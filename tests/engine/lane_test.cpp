@@ -175,6 +175,38 @@ TEST(Lanes, TripsThroughGuardedStreetsCostTheSameInACityAsInTheStreetsAlone) {
   }
 }
 
+TEST(Lanes, TripsAmongCratesCostAboutAsLittleAsOnAFarFinerGraph) {
+  for (const std::uint32_t seed : {0, 2, 12}) {
+    SCOPED_TRACE(seed);
+    Random random(seed);
+    // The spacing is the default for thousands of such crates.
+    LevelSpec level{.bounds = {{0, 0}, {80, 80}}, .graph_spacing = 1.75};
+    for (int i = 0; i < 250; ++i) {
+      const Vec2 size = random.within({{0.5, 0.5}, {3, 3}});
+      Obstacle& crate = level.obstacles.emplace_back(block(0, 0, size.x, size.y));
+      crate.position = random.within(level.bounds);
+      crate.heading_degrees = random.between(0, 180);
+    }
+    const LevelSpec middle{level.bounds.grown(-20), level.obstacles};
+    const std::vector<Observer> guard{
+        {.id = "guard", .position = free_point(random, middle, 1.5), .range = 30}};
+    const SnapshotPtr usual = snapshot_of(level, guard);
+    level.graph_spacing = 0.6;
+    const SnapshotPtr fine = snapshot_of(level, guard);
+    constexpr int kTrips = 40;
+    double ratios = 0;
+    for (int i = 0; i < kTrips; ++i) {
+      const PathQuery query{free_point(random, middle, 0.7), free_point(random, level, 0.7),
+                            i % 2 == 0 ? 0.1 : 0.6};
+      const double least = fine->plan(query).cost;
+      const double ratio = least > 0 ? usual->plan(query).cost / least : 1;
+      EXPECT_LT(ratio, 1.1) << "trip " << i;
+      ratios += ratio;
+    }
+    EXPECT_LT(ratios / kTrips, 1.01);
+  }
+}
+
 TEST(Lanes, TimedTripsPastCamerasCostTheSameInACityAsInTheStreetsAlone) {
   Random random(7);
   const LevelSpec streets = six_by_six_blocks(random);

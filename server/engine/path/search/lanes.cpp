@@ -8,6 +8,8 @@ namespace {
 constexpr Vec2 kEighthTurnRight{std::numbers::sqrt2 / 2, -std::numbers::sqrt2 / 2};
 /// Finely drawn zones get no more lanes once a box has this many points.
 constexpr std::size_t kMostFeaturePoints = 400;
+/// A view with more shadow edges than this for each spacing of its size is finer than the graph.
+constexpr double kShadowsPerSpacing = 0.6;
 
 class LaneBuilder {
  public:
@@ -25,6 +27,8 @@ class LaneBuilder {
     if (is_short || body_.radius > context_.graph.spacing() / 2) {
       lined_.add_box(near);
       wall_pitch_ = std::min(wall_pitch_, pitch_);
+    } else if (is_broken_up(view)) {
+      line_edges_of(view);
     }
 
     const BodyView own(view, {context_.disc.radius});
@@ -68,7 +72,8 @@ class LaneBuilder {
   }
 
   /// Call after adding the views. The least exposed route past a view often runs along a wall,
-  /// where the level's graph has too few nodes for a short view or a wide body.
+  /// where the level's graph has too few nodes for a short view, a wide body, or the gaps between
+  /// small obstacles.
   void add_walls() {
     if (wall_pitch_ == kInfinity) return;
     pitch_ = wall_pitch_;
@@ -78,7 +83,7 @@ class LaneBuilder {
                                       length(box_.size()) / 2, walls);
     for (const Segment& wall : walls) {
       const double size = distance(wall.from, wall.to);
-      if (size < pitch_ / 4 || !box_of(wall).grown(body_.radius).meets(lined_)) continue;
+      if (size < pitch_ / 4 || !needs_lane(wall)) continue;
       add_side({wall.to, (wall.from - wall.to) / size, size}, body_.radius + margin_,
                [&](Vec2 end) { return end == wall.to; });
     }
@@ -117,6 +122,30 @@ class LaneBuilder {
   }
 
  private:
+  [[nodiscard]] bool is_broken_up(const View& view) const {
+    const double spacing = context_.graph.spacing();
+    const auto is_long = [&](const OpenEdge& edge) { return edge.length > spacing; };
+    const auto shadows = static_cast<double>(std::ranges::count_if(view.border().edges, is_long));
+    return shadows * spacing > kShadowsPerSpacing * view.box().longer_side();
+  }
+
+  /// Asks for lanes along the walls that are beside a view's open edges.
+  void line_edges_of(const View& view) {
+    const Vec2 middle = lerp(box_.min, box_.max, 0.5) - view.eye();
+    for (const OpenEdge& edge : view.border().edges) {
+      if (!edge.may_be_near(middle, middle, length(box_.size()) / 2 + beside_edge_)) continue;
+      lined_edges_.push_back({view.eye() + edge.from, edge.along, edge.length});
+      wall_pitch_ = std::min(wall_pitch_, pitch_);
+    }
+  }
+
+  [[nodiscard]] bool needs_lane(const Segment& wall) const {
+    return box_of(wall).grown(body_.radius).meets(lined_) ||
+           std::ranges::any_of(lined_edges_, [&](const OpenEdge& edge) {
+             return edge.may_be_near(wall.from, wall.to, beside_edge_);
+           });
+  }
+
   /// The reach of an area's grid: far enough that some of its points are never seen.
   [[nodiscard]] double reach_of(const PatrolArea& area) const {
     return area.range + context_.disc.radius + 1.5 * lane_pitch(context_, area.range);
@@ -180,9 +209,11 @@ class LaneBuilder {
   Box box_;
   std::vector<LanePoint>& points_;
   double margin_ = 2 * safety_margin(context_);
-  double pitch_ = 0;               ///< The point spacing of the lanes being added.
-  const BodyView* own_ = nullptr;  ///< The view that those lanes outline, if any.
-  Box lined_;                      ///< Bounds of the views whose walls need lanes.
+  double pitch_ = 0;                   ///< The point spacing of the lanes being added.
+  const BodyView* own_ = nullptr;      ///< The view that those lanes outline, if any.
+  Box lined_;                          ///< Bounds of the views whose walls need lanes.
+  std::vector<OpenEdge> lined_edges_;  ///< Walls within `beside_edge_` of these need lanes too.
+  double beside_edge_ = context_.disc.radius + context_.graph.spacing() / 2;
   double wall_pitch_ = kInfinity;
 };
 
