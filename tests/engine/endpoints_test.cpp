@@ -1,3 +1,5 @@
+#include "server/engine/nav/features/endpoints.hpp"
+
 #include <gtest/gtest.h>
 
 #include "tests/support/levels.hpp"
@@ -32,6 +34,42 @@ TEST(Endpoints, AnEndWhereTheBodyJustFitsStaysBitForBit) {
   EXPECT_EQ(point.points, (Polyline{{4.1, 5}, {0, 0}}));
   EXPECT_FALSE(body.start_snapped || body.goal_snapped || point.start_snapped ||
                point.goal_snapped);
+}
+
+TEST(Endpoints, TheSearchForRoomStopsAtTheWallsOfAPocketAndFollowsAStraightCrack) {
+  for (const bool closed : {true, false}) {
+    // A crack from x = 10 to 60, too narrow for the body, in a hall full of crates.
+    LevelSpec spec{{{0, 0}, {200, 200}},
+                   {block(9, 9, 60, 10), block(9, 10.2, 60, 11), block(9, 9, 10, 11)}};
+    if (closed) spec.obstacles.push_back(block(12, 9, 13, 11));
+    for (int x = 5; x < 200; x += 10) {
+      for (int y = 25; y < 200; y += 10) spec.obstacles.push_back(block(x, y, x + 1, y + 1));
+    }
+    const Level level(spec);
+    const CorridorMap& corridors = *level.nav_data(Layer::kGround)->corridors;
+    const Overlay overlay({}, level.origin(), {{-100, -100}, {100, 100}});
+    const Profile profile;
+    const NavQuery nav(corridors, overlay, profile);
+    const Vec2 point = Vec2{11, 10.1} - level.origin();
+    int tries = 0;
+    const auto is_open = [&](const Location& fit) {
+      ++tries;
+      return !nav.parted(point, fit.point);
+    };
+
+    const auto expected = nearest_fit(nav, corridors.body(0.5), point, kInfinity, is_open);
+    const int all_tries = std::exchange(tries, 0);
+    const auto found = nearest_fit_in_sight(nav, corridors.body(0.5), point, kInfinity,
+                                            corridors.walls(), is_open);
+
+    ASSERT_EQ(found.has_value(), !closed);
+    ASSERT_EQ(expected.has_value(), !closed);
+    if (closed) {
+      EXPECT_LT(tries, all_tries / 100);
+    } else {
+      expect_at(found->point, expected->point);
+    }
+  }
 }
 
 TEST(Endpoints, SnappingNeverCrossesAWall) {

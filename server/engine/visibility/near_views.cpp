@@ -244,7 +244,8 @@ double NearViews::exposure(Vec2 a, Vec2 b) const {
   double sum = 0;
   const Box box = box_of({a, b});
   for (const Entry& entry : entries_) {
-    if (entry.box.meets(box) && entry.view->cone().may_meet({a, b}, disc_.radius)) sum += exposure_to(entry, a, b, size);
+    if (entry.box.meets(box) && entry.view->cone().may_meet({a, b}, disc_.radius))
+      sum += exposure_to(entry, a, b, size);
   }
   return sum;
 }

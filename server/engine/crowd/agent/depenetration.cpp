@@ -97,9 +97,10 @@ void depenetrate(Agent& agent) {
   // The agent goes through a new obstacle only if there is no room on its own side.
   for (const bool passes_new_walls : {false, true}) {
     if (!passes_new_walls && !in_open) continue;
-    const auto fit = nearest_fit(nav, body, position, kInfinity, [&](const Location& to) {
-      return !(passes_new_walls ? agent.last_fit->nav : nav).parted(position, to.point);
-    });
+    const NavQuery& parting = passes_new_walls ? agent.last_fit->nav : nav;
+    const auto fit = nearest_fit_in_sight(
+        nav, body, position, kInfinity, parting.map().walls(),
+        [&](const Location& to) { return !parting.parted(position, to.point); });
     if (!fit) continue;
     agent.traversal = {fit->point};
     return;

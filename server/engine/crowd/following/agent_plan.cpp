@@ -96,8 +96,11 @@ AgentPlan plan_for(const PlanRequest& request, WorkMeter& meter, const CancelChe
   const PlanIn plan_in = [&](const AgentNavContext& nav_context, const PathQuery& asked) {
     QueryContext context = nav_context.context_for(request.radius, request.sight_radius);
     context.meter = &meter;
-    return asked.timing ? plan_timed(context, nav_context.forecast().get(), asked, cancelled)
-                        : plan_path(context, asked, cancelled);
+    if (!asked.timing) return plan_path(context, asked, cancelled);
+    const Forecast* forecast = nav_context.forecast().get();
+    Path path = plan_timed(context, forecast, asked, cancelled);
+    if (forecast != nullptr) prepare_forecast(*forecast, path, cancelled);
+    return path;
   };
   const NavGroup& nav_group = request.nav_group;
   AgentPlan plain{plan_in(*nav_group.now, request.query)};
@@ -112,9 +115,9 @@ AgentPlan plan_for(const PlanRequest& request, WorkMeter& meter, const CancelChe
   const bool covered = query.other_goals.empty() &&
                        (with_bodies.excludes(goal) || !with_bodies.clear(goal, goal, body.least));
   if (covered) {
-    const auto beside = nearest_fit(with_bodies, body, goal, kInfinity, [&](const Location& fit) {
-      return walls.clear(fit.point, goal, body.least);
-    });
+    const auto beside = nearest_fit_in_sight(
+        with_bodies, body, goal, kInfinity, walls.map().walls(),
+        [&](const Location& fit) { return walls.clear(fit.point, goal, body.least); });
     if (!beside || query.timing) return plain;
     query.goal = beside->point;
   }

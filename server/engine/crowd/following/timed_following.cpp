@@ -31,6 +31,22 @@ bool is_off_schedule(const Agent& agent, double time) {
          (time > timetable.first_time() + 1 && behind > agent.self.radius && !follower.at_end());
 }
 
+void prepare_forecast(const Forecast& forecast, const Path& path, const CancelCheck& cancelled) {
+  constexpr double kFramesPerSample = 8;  // One read casts a mover's views for a whole chunk.
+  const std::vector<double>& times = path.times;
+  if (times.empty()) return;
+  ForecastReader reader(forecast, times.front(), times.back() - times.front(), cancelled);
+  const int samples = static_cast<int>((times.back() - times.front()) /
+                                       (kFramesPerSample * reader.frame_seconds()));
+  for (int sample = 0; sample < samples; ++sample) {
+    const double time =
+        std::lerp(times.front(), times.back(), static_cast<double>(sample) / samples);
+    const std::size_t to = std::upper_bound(times.begin(), times.end() - 1, time) - times.begin();
+    const double fraction = (time - times[to - 1]) / (times[to] - times[to - 1]);
+    std::ignore = reader.visibility(lerp(path.points[to - 1], path.points[to], fraction), time);
+  }
+}
+
 void trust_forecast(Agent& agent, double time) {
   agent.move_task.forecast = agent.nav_context().forecast_fingerprint();
   agent.move_task.foreseen = exposure_ahead(agent, time);

@@ -19,6 +19,10 @@ inline constexpr double kLagSeconds = 0.1;
 /// Whether the agent is more than a second off its timetable.
 [[nodiscard]] bool is_off_schedule(const Agent& agent, double time);
 
+/// Casts the views that trust_forecast() will read along a path, since that function changes the
+/// agent and so cannot be cancelled. Throws Cancelled.
+void prepare_forecast(const Forecast& forecast, const Path& path, const CancelCheck& cancelled);
+
 /// Records the current forecast, and the path's exposure under it, as the baseline.
 void trust_forecast(Agent& agent, double time);
 

@@ -1,8 +1,37 @@
 #include "server/engine/nav/features/endpoints.hpp"
 
+#include <algorithm>
+
 #include "server/engine/geometry/margin.hpp"
 
 namespace skulk {
+namespace {
+
+/// Whether the walls that lie wholly within `near` of a free point close it in on every side.
+bool is_enclosed(const WallIndex& walls, Vec2 point, double near) {
+  constexpr double kFullTurn = 4;
+  Walls around;
+  walls.gather(point, point, 0, near, around);
+  std::vector<std::pair<double, double>> covered;  // Ranges of pseudo-angles.
+  for (const Segment& wall : around) {
+    const Vec2 right = wall.from - point;
+    const Vec2 left = wall.to - point;
+    const bool faces_away = cross(right, left) <= 0;
+    if (faces_away || std::max(squared(right), squared(left)) >= squared(near)) continue;
+    const double first = pseudo_angle(right);
+    const double last = pseudo_angle(left);
+    if (last < first - 1) covered.emplace_back(0, last);
+    covered.emplace_back(first, last < first - 1 ? kFullTurn : last);
+  }
+  std::ranges::sort(covered);
+  double closed = 0;
+  for (const auto& [first, last] : covered) {
+    if (first <= closed) closed = std::max(closed, last);
+  }
+  return closed == kFullTurn;
+}
+
+}  // namespace
 
 // The answer lies on the rim of one margin, or where two rims meet.
 std::optional<Location> nearest_fit(const NavQuery& nav, const Body& body, Vec2 point, double reach,
@@ -34,6 +63,18 @@ std::optional<Location> nearest_fit(const NavQuery& nav, const Body& body, Vec2 
   return best;
 }
 
+std::optional<Location> nearest_fit_in_sight(const NavQuery& nav, const Body& body, Vec2 point,
+                                             double reach, const WallIndex& walls,
+                                             const std::function<bool(const Location&)>& accept) {
+  const Grid& grid = walls.grid();
+  const double whole = grid.cell_size * (grid.columns + grid.rows);
+  for (double near = 4 * body.radius + grid.cell_size; near < std::min(reach, whole); near *= 2) {
+    if (auto fit = nearest_fit(nav, body, point, near, accept)) return fit;
+    if (is_enclosed(walls, point, near)) return std::nullopt;
+  }
+  return nearest_fit(nav, body, point, reach, accept);
+}
+
 std::optional<Endpoint> snap_endpoint(const NavQuery& nav, const Body& body, Vec2 point,
                                       double reach) {
   std::optional<Location> free = nav.map().locate(point);
@@ -47,9 +88,11 @@ std::optional<Endpoint> snap_endpoint(const NavQuery& nav, const Body& body, Vec
   }
   if (free && nav.fits(*free, body)) return Endpoint{*free, point};
 
-  const auto place = nearest_fit(nav, body, point, reach + 2 * step, [&](const Location& fit) {
-    return !free || !nav.parted(free->point, fit.point);
-  });
+  reach += 2 * step;
+  const auto is_open = [&](const Location& fit) { return !nav.parted(free->point, fit.point); };
+  const auto place = free
+                         ? nearest_fit_in_sight(nav, body, point, reach, nav.map().walls(), is_open)
+                         : nearest_fit(nav, body, point, reach);
   if (!place) return std::nullopt;
   return Endpoint{*place, place->point, true};
 }

@@ -38,6 +38,13 @@ struct OffMeshArc {
     const NavQuery& nav, const Body& body, Vec2 point, double reach,
     const std::function<bool(const Location&)>& accept = {});
 
+/// nearest_fit() for an `accept` that refuses every place behind one of `walls`, among which
+/// `point` is free. The search ends where those walls enclose the point, and not at the level's
+/// bounds.
+[[nodiscard]] std::optional<Location> nearest_fit_in_sight(
+    const NavQuery& nav, const Body& body, Vec2 point, double reach, const WallIndex& walls,
+    const std::function<bool(const Location&)>& accept);
+
 /// The nearest place within `reach` where the body fits. A point in the open is never moved through
 /// a wall or a shut door.
 [[nodiscard]] std::optional<Endpoint> snap_endpoint(const NavQuery& nav, const Body& body,
