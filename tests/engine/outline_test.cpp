@@ -31,9 +31,9 @@ TEST(Outlines, OfThousandsOfSolidsHaveTheAreaAndLengthOfTheFreeCells) {
     SCOPED_TRACE(seed);
     Random random(seed);
     TiledSolids solids;
-    const auto below = [&](int end) { return static_cast<int>(random.below(end)); };
     for (int i = 0; i < 2400; ++i) {
-      const std::array box{below(kSide + 2) - 2, below(kSide + 2) - 2, 1 + below(3), 1 + below(3)};
+      const std::array box{random.below(kSide + 2) - 2, random.below(kSide + 2) - 2,
+                           1 + random.below(3), 1 + random.below(3)};
       solids.add(box[0], box[1], box[2], box[3]);
     }
     // A courtyard, with crates inside.

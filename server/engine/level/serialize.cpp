@@ -143,12 +143,12 @@ void serialize_level(Archive& archive, std::shared_ptr<const Level>& level, int 
   archive.check(level && level->history().tier >= least_tier, "a level");
 }
 
-ExposureDataPtr redraw(const LevelStatePtr& level_state, std::vector<Observer> observers,
+ExposureDataPtr redraw(const LevelStatePtr& level_state, const std::vector<Observer>& observers,
                        Stance stance, double radius, LoadServices& services) {
   ExposureDataPtr& last = services.last_exposure[static_cast<int>(stance)];
   const bool same_level = last && last->level_state() == level_state;
   Views views;
-  for (Observer& observer : observers) {
+  for (const Observer& observer : observers) {
     throw_if_cancelled(services.cancelled);
     validate_phantom(observer);
     const auto known =
@@ -209,7 +209,7 @@ void serialize(Archive& archive, PredictedVisibility& prediction, Stance stance)
                 "a visibility map");
   auto& services = archive.services<LoadServices>();
   stance = level_state->effective(stance);
-  prediction.still = redraw(level_state, std::move(observers), stance, radius, services);
+  prediction.still = redraw(level_state, observers, stance, radius, services);
   if (!movers.empty()) {
     prediction.moving = services.forecasts.get(level_state, stance, target, std::move(movers));
   }

@@ -95,16 +95,14 @@ void depenetrate(Agent& agent) {
     return;
   }
   // The agent goes through a new obstacle only if there is no room on its own side.
-  for (const bool passes_new_walls : {false, true}) {
-    if (!passes_new_walls && !in_open) continue;
-    const NavQuery& parting = passes_new_walls ? agent.last_fit->nav : nav;
-    const auto fit = nearest_fit_in_sight(
+  const auto fit_beside = [&](const NavQuery& parting) {
+    return nearest_fit_in_sight(
         nav, body, position, kInfinity, parting.map().walls(),
         [&](const Location& to) { return !parting.parted(position, to.point); });
-    if (!fit) continue;
-    agent.traversal = {fit->point};
-    return;
-  }
+  };
+  std::optional<Location> fit = in_open ? fit_beside(nav) : std::nullopt;
+  if (!fit) fit = fit_beside(agent.last_fit->nav);
+  if (fit) agent.traversal = {fit->point};
 }
 
 }  // namespace skulk
