@@ -20,7 +20,7 @@ endif()
 
 skulk_library(geometry
   SOURCES geometry/cell_mesh.cpp geometry/geos.cpp geometry/margin.cpp geometry/outlines.cpp
-          geometry/intersection_count.cpp geometry/wall_repair.cpp
+          geometry/intersection_count.cpp geometry/snap_rounding.cpp geometry/wall_repair.cpp
   PUBLIC skulk::core
   PRIVATE PkgConfig::GEOS)
 

@@ -1,8 +1,10 @@
-// The outline of a large level, which is cleaned in batches.
+// Cleaning: from overlapping solids to walls on the lattice.
 
 #include <gtest/gtest.h>
 
 #include "server/engine/geometry/outlines.hpp"
+#include "server/engine/geometry/ring.hpp"
+#include "server/engine/geometry/snap_rounding.hpp"
 #include "tests/support/levels.hpp"
 
 namespace skulk::test {
@@ -68,6 +70,57 @@ TEST(Outlines, OfThousandsOfSolidsHaveTheAreaAndLengthOfTheFreeCells) {
     for (const Segment& wall : walls) whole_length += distance(wall.from, wall.to);
     EXPECT_EQ(enclosed_area(walls), cells);
     EXPECT_EQ(whole_length, sides);
+  }
+}
+
+/// How often edges wind round a point, which must lie on none of them.
+int winding_number(std::span<const Segment> edges, Vec2 point) {
+  int turns = 0;
+  for (const auto& [from, to] : edges) {
+    if (from.y <= point.y && to.y > point.y && side(from, to, point) > 0) ++turns;
+    if (from.y > point.y && to.y <= point.y && side(from, to, point) < 0) --turns;
+  }
+  return turns;
+}
+
+// The triangles are a few pixels wide, and have corners on quarters, so that many edges pass
+// exactly through the corners of pixels.
+TEST(SnapRounding, KeepsAnAreaAndLeavesEdgesThatMeetOnlyAtTheirEnds) {
+  for (std::uint32_t seed = 0; seed < seeds(300); ++seed) {
+    SCOPED_TRACE(seed);
+    Random random(seed);
+    const Geos geos;
+    const auto corner = [&] { return Vec2{random.below(120) / 4.0, random.below(120) / 4.0}; };
+    std::vector<Geos::Area> triangles(1 + random.below(8));
+    for (Geos::Area& area : triangles) area = geos.enclosed_by({corner(), corner(), corner()});
+    const std::vector<Ring> rings = geos.boundaries(geos.united(std::move(triangles)));
+    std::vector<Segment> before;
+    for (const Ring& ring : rings) {
+      for (std::size_t i = 0; i < ring.size(); ++i) before.push_back(edge_of(ring, i));
+    }
+
+    const std::vector<Segment> after = snap_rounded(rings, geos, {});
+
+    for (const Segment& edge : after) {
+      ASSERT_EQ(edge.from, (Vec2{std::round(edge.from.x), std::round(edge.from.y)}));
+      ASSERT_NE(edge.from, edge.to);
+      ASSERT_EQ(std::ranges::count(after, edge.to, &Segment::to),
+                std::ranges::count(after, edge.to, &Segment::from));
+      for (const Segment& other : after) {
+        ASSERT_FALSE(edge.crosses(other));
+        ASSERT_FALSE(edge.from == other.to && edge.to == other.from);
+        if (other.from == edge.from || other.from == edge.to) continue;
+        ASSERT_GT(edge.squared_distance(other.from), 1e-9);
+      }
+    }
+    for (int sample = 0; sample < 200; ++sample) {
+      const Vec2 point = corner() + Vec2{0.0137, 0.00719};
+      const int turns = winding_number(after, point);
+      ASSERT_TRUE(turns == 0 || turns == 1);
+      const auto is_near = [&](const Segment& edge) { return edge.squared_distance(point) <= 0.5; };
+      if (std::ranges::any_of(before, is_near)) continue;
+      ASSERT_EQ(turns, winding_number(before, point));
+    }
   }
 }
 

@@ -135,64 +135,25 @@ Geos::Area Geos::common(const Area& a, const Area& b) const {
   return polygons_only(run(GEOSIntersection_r, a.get(), b.get()));
 }
 
-Geos::Area Geos::without(const Area& whole, const Area& part, double step) const {
-  return polygons_only(run(GEOSDifferencePrec_r, whole.get(), part.get(), step));
+Geos::Area Geos::without(const Area& whole, const Area& part) const {
+  return polygons_only(run(GEOSDifference_r, whole.get(), part.get()));
 }
 
-Geos::Area Geos::collected(std::vector<Area> areas) const {
-  return polygons_only(collection(GEOS_GEOMETRYCOLLECTION, std::move(areas)));
-}
-
-std::vector<std::vector<Geos::Area>> Geos::grouped(std::vector<Area> areas, double gap) const {
-  constexpr std::size_t kNodeCapacity = 10;
-  std::erase_if(areas, [&](const Area& area) { return empty(area); });
-  const std::shared_ptr<GEOSSTRtree> tree(GEOSSTRtree_create_r(context_, kNodeCapacity),
-                                          std::bind_front(GEOSSTRtree_destroy_r, context_));
-  for (Area& area : areas) GEOSSTRtree_insert_r(context_, tree.get(), area.get(), &area);
-  const GEOSQueryCallback take = [](void* found, void* group) {
-    Area& area = *static_cast<Area*>(found);
-    if (area) static_cast<std::vector<Area>*>(group)->push_back(std::move(area));
-  };
-  std::vector<std::vector<Area>> groups;
-  std::size_t left = areas.size();  // Outside the finished groups.
-  for (Area& first : areas) {
-    if (!first) continue;
-    std::vector<Area>& group = groups.emplace_back();
-    group.push_back(std::move(first));
-    for (std::size_t i = 0; i < group.size() && group.size() < left; ++i) {
-      throw_if_cancelled(cancelled_);
-      GEOSSTRtree_query_r(context_, tree.get(), frame_of(group[i], gap).get(), take, &group);
-    }
-    left -= group.size();
-  }
-  return groups;
-}
-
-std::vector<bool> Geos::are_inside(std::span<const Area> areas, const Area& whole,
-                                   double gap) const {
+std::function<bool(Vec2)> Geos::inside_test(const Area& area) const {
   const std::shared_ptr<const GEOSPreparedGeometry> prepared(
-      GEOSPrepare_r(context_, whole.get()), std::bind_front(GEOSPreparedGeom_destroy_r, context_));
-  std::vector<bool> inside(areas.size());
-  for (std::size_t i = 0; i < areas.size(); ++i) {
-    throw_if_cancelled(cancelled_);
-    inside[i] =
-        !empty(areas[i]) && GEOSPreparedContainsProperly_r(context_, prepared.get(),
-                                                           frame_of(areas[i], gap).get()) == 1;
-  }
-  return inside;
+      GEOSPrepare_r(context_, area.get()), std::bind_front(GEOSPreparedGeom_destroy_r, context_));
+  return [this, prepared](Vec2 point) {
+    const Area place = own(GEOSGeom_createPointFromXY_r(context_, point.x, point.y));
+    return GEOSPreparedIntersects_r(context_, prepared.get(), place.get()) == 1;
+  };
 }
 
-Geos::Area Geos::frame_of(const Area& area, double gap) const {
-  Box box;
-  GEOSGeom_getExtent_r(context_, area.get(), &box.min.x, &box.min.y, &box.max.x, &box.max.y);
-  return rectangle(box.grown(gap));
+int Geos::exact_side(const Segment& line, Vec2 point) const {
+  const auto& [from, to] = line;
+  return GEOSOrientationIndex_r(context_, from.x, from.y, to.x, to.y, point.x, point.y);
 }
 
 bool Geos::empty(const Area& area) const { return GEOSisEmpty_r(context_, area.get()) == 1; }
-
-std::size_t Geos::point_count(const Area& area) const {
-  return GEOSGetNumCoordinates_r(context_, area.get());
-}
 
 std::vector<Ring> Geos::boundaries(const Area& area) const {
   std::vector<Ring> rings;

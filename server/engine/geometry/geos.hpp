@@ -40,19 +40,14 @@ class Geos {
   [[nodiscard]] Area rectangle(const Box& box) const;
   [[nodiscard]] Area united(std::vector<Area> areas) const;
   [[nodiscard]] Area common(const Area& a, const Area& b) const;
-  /// With a `step` above 0, the result is snap-rounded to multiples of it.
-  [[nodiscard]] Area without(const Area& whole, const Area& part, double step = 0) const;
+  [[nodiscard]] Area without(const Area& whole, const Area& part) const;
 
-  /// Like united(), and quicker, for areas that do not meet.
-  [[nodiscard]] Area collected(std::vector<Area> areas) const;
-  /// Sorts areas into groups whose members' boxes are more than `gap` from those of other groups.
-  [[nodiscard]] std::vector<std::vector<Area>> grouped(std::vector<Area> areas, double gap) const;
-  /// For each area, whether it lies more than `gap` inside `whole`. Judges by the areas' boxes.
-  [[nodiscard]] std::vector<bool> are_inside(std::span<const Area> areas, const Area& whole,
-                                             double gap) const;
+  /// Returns a quick test of whether a point lies in an area. The area must outlive the test.
+  [[nodiscard]] std::function<bool(Vec2)> inside_test(const Area& area) const;
+  /// 1 if a point lies left of a line, -1 if right, and 0 if on it. No rounding error counts.
+  [[nodiscard]] int exact_side(const Segment& line, Vec2 point) const;
 
   [[nodiscard]] bool empty(const Area& area) const;
-  [[nodiscard]] std::size_t point_count(const Area& area) const;
   /// Every boundary, with the area on its left. No ring repeats its first point.
   [[nodiscard]] std::vector<Ring> boundaries(const Area& area) const;
 
@@ -70,8 +65,6 @@ class Geos {
   /// For each point, whether closed rings of edges enclose it by the even-odd rule.
   [[nodiscard]] std::vector<bool> enclosed(const std::vector<Vec2>& points,
                                            std::span<const Segment> edges) const;
-  /// The rectangle that lies `gap` outside the box of an area, which must not be empty.
-  [[nodiscard]] Area frame_of(const Area& area, double gap) const;
   [[nodiscard]] Area own(GEOSGeometry* shape) const;
   /// Drops the lines and points that an operation leaves where an area collapses.
   [[nodiscard]] Area polygons_only(Area shape) const;

@@ -5,40 +5,88 @@
 #include <utility>
 
 #include "server/engine/geometry/geos.hpp"
+#include "server/engine/geometry/grid.hpp"
 #include "server/engine/geometry/ring.hpp"
+#include "server/engine/geometry/snap_rounding.hpp"
 
 namespace skulk {
 namespace {
 
 constexpr int kLatticeBits = 25;
 constexpr double kPastWindow = 16;  // Lattice steps.
-/// In lattice steps: shapes that are further apart do not affect each other's rounding.
-constexpr double kRoundingReach = 4;
-/// GEOS cannot be cancelled while it rounds, which takes about a microsecond for each point.
-constexpr std::size_t kPointsPerBatch = 8192;
 
-/// Merges collinear walls, except where another ring touches them. The rings are in lattice steps.
-Walls straightened(const std::vector<Ring>& rings, double step) {
-  std::vector<Vec2> all;
-  for (const Ring& ring : rings) all.insert(all.end(), ring.begin(), ring.end());
-  std::ranges::sort(all, by_x_then_y);
-  const auto touched = [&](Vec2 point) {
-    const auto [first, last] = std::equal_range(all.begin(), all.end(), point, by_x_then_y);
-    return last - first > 1;
-  };
-
-  Walls walls;
-  for (const Ring& ring : rings) {
-    Ring corners;
-    for (std::size_t i = 0, n = ring.size(); i < n; ++i) {
-      if (side(ring[(i + n - 1) % n], ring[i], ring[(i + 1) % n]) != 0 || touched(ring[i])) {
-        corners.push_back(ring[i] * step);
+/// For each area, given by its rings, whether no other area's outline comes near its box.
+std::vector<bool> find_lone(const std::vector<std::vector<Ring>>& areas, const Box& bounds,
+                            const CancelCheck& cancelled) {
+  constexpr double kCellsPerArea = 256;
+  constexpr double kMostCellsAcross = 2048;
+  constexpr int kNoOne = -1;
+  constexpr int kSeveral = -2;
+  const double across =
+      std::min(std::sqrt(kCellsPerArea * static_cast<double>(areas.size())), kMostCellsAcross);
+  const Grid grid = Grid::covering(bounds, bounds.longer_side() / across);
+  std::vector<int> owners(grid.size(), kNoOne);
+  std::vector<Box> boxes(areas.size());
+  for (int area = 0; area < std::ssize(areas); ++area) {
+    throw_if_cancelled(cancelled);
+    for (const Ring& ring : areas[area]) {
+      boxes[area].add_box(Box::around(ring));
+      for (std::size_t i = 0; i < ring.size(); ++i) {
+        const Segment edge = edge_of(ring, i);
+        grid.visit_segment(edge.from, edge.to, [&](int cell) {
+          owners[cell] = owners[cell] == kNoOne || owners[cell] == area ? area : kSeveral;
+          return true;
+        });
       }
     }
-    for (std::size_t i = 0; i < corners.size(); ++i) {
-      walls.push_back(edge_of(corners, i));
-    }
   }
+  std::vector<bool> is_lone(areas.size());
+  for (int area = 0; area < std::ssize(areas); ++area) {
+    is_lone[area] = !areas[area].empty() && grid.visit_box(boxes[area].grown(1), [&](int cell) {
+      return owners[cell] == kNoOne || owners[cell] == area;
+    });
+  }
+  return is_lone;
+}
+
+/// The boundary of `whole` minus `solids`. A solid that stands alone is simply a hole, and is kept
+/// from GEOS, whose operations take longer and are seldom open to cancelling.
+std::vector<Ring> boundary_of(const Geos& geos, const Geos::Area& whole,
+                              std::vector<Geos::Area> solids, const CancelCheck& cancelled) {
+  std::vector<std::vector<Ring>> outlines;
+  outlines.reserve(solids.size() + 1);
+  for (const Geos::Area& solid : solids) {
+    throw_if_cancelled(cancelled);
+    outlines.push_back(geos.boundaries(solid));
+  }
+  Box bounds;
+  for (const Ring& ring : outlines.emplace_back(geos.boundaries(whole)))
+    bounds.add_box(Box::around(ring));
+  if (outlines.back().empty()) return {};
+  const std::vector<bool> is_lone = find_lone(outlines, bounds, cancelled);
+
+  std::vector<Geos::Area> joined;
+  for (std::size_t i = 0; i < solids.size(); ++i) {
+    if (!is_lone[i]) joined.push_back(std::move(solids[i]));
+  }
+  const Geos::Area rest = geos.without(whole, geos.united(std::move(joined)));
+  std::vector<Ring> rings = geos.boundaries(rest);
+  const std::function<bool(Vec2)> is_free = geos.inside_test(rest);
+  for (std::size_t i = 0; i < solids.size(); ++i) {
+    throw_if_cancelled(cancelled);
+    if (!is_lone[i] || !is_free(outlines[i].front().front())) continue;
+    for (const Ring& ring : outlines[i]) rings.emplace_back(ring.rbegin(), ring.rend());
+  }
+  return rings;
+}
+
+/// The areas are measured in lattice steps. Rounding comes last and once, so that it closes the
+/// hairline gaps between shapes that touch.
+Walls walls_of(const Geos& geos, const Geos::Area& whole, std::vector<Geos::Area> solids,
+               double step, const CancelCheck& cancelled) {
+  Walls walls =
+      snap_rounded(boundary_of(geos, whole, std::move(solids), cancelled), geos, cancelled);
+  for (Segment& wall : walls) wall = {wall.from * step, wall.to * step};
   return walls;
 }
 
@@ -63,53 +111,11 @@ class Cleaner {
     return geos_.common(geos_.united(areas_of(polygons)), bounds());
   }
 
-  /// Rounding comes last and once, so that it closes the hairline gaps between shapes that touch.
   [[nodiscard]] Walls walls(const Geos::Area& whole, const Polygons& solids) const {
-    std::vector<Geos::Area> areas = areas_of(solids);
-    std::size_t points = 0;
-    for (const Geos::Area& area : areas) points += geos_.point_count(area);
-    if (points > kPointsPerBatch) return walls_in_batches(whole, std::move(areas));
-    return straightened(rings_of(whole, geos_.united(std::move(areas))), lattice_.step);
+    return walls_of(geos_, whole, areas_of(solids), lattice_.step, cancelled_);
   }
 
  private:
-  [[nodiscard]] std::vector<Ring> rings_of(const Geos::Area& whole, const Geos::Area& solid) const {
-    throw_if_cancelled(cancelled_);
-    return geos_.boundaries(geos_.without(whole, solid, 1));
-  }
-
-  /// An island is a group of solids that is clear of all others and of the outline of `whole`. Its
-  /// walls do not depend on the rest, so islands are cut out of a plain rectangle, a few at a time.
-  [[nodiscard]] Walls walls_in_batches(const Geos::Area& whole,
-                                       std::vector<Geos::Area> areas) const {
-    std::vector<Geos::Area> solids;
-    for (std::vector<Geos::Area>& group : geos_.grouped(std::move(areas), kRoundingReach)) {
-      throw_if_cancelled(cancelled_);
-      solids.push_back(geos_.united(std::move(group)));
-    }
-    const std::vector<bool> is_island = geos_.are_inside(solids, whole, kRoundingReach);
-
-    Walls walls;
-    const auto add = [&](const std::vector<Ring>& rings) {
-      std::ranges::copy(straightened(rings, lattice_.step), std::back_inserter(walls));
-    };
-    std::vector<Geos::Area> batch;
-    std::vector<Geos::Area> rest;
-    std::size_t points = 0;
-    for (std::size_t i = 0; i < solids.size(); ++i) {
-      if (is_island[i]) points += geos_.point_count(solids[i]);
-      (is_island[i] ? batch : rest).push_back(std::move(solids[i]));
-      if (points < kPointsPerBatch && (i + 1 < solids.size() || batch.empty())) continue;
-      std::vector<Ring> rings =
-          rings_of(geos_.rectangle(near_), geos_.collected(std::exchange(batch, {})));
-      std::erase_if(rings, [&](const Ring& ring) { return !bounds_.contains(ring.front()); });
-      add(rings);
-      points = 0;
-    }
-    add(rings_of(whole, geos_.collected(std::move(rest))));
-    return walls;
-  }
-
   [[nodiscard]] Vec2 in_steps(Vec2 point) const {
     return (point - lattice_.origin) / lattice_.step;
   }
@@ -181,9 +187,7 @@ Walls outline_without(const Walls& walls, std::span<const Ring> solids, double s
     for (Vec2& point : ring) point = point / step;
     areas.push_back(geos.enclosed_by(ring));
   }
-  return straightened(
-      geos.boundaries(geos.without(geos.bounded_by(in_steps), geos.united(std::move(areas)), 1)),
-      step);
+  return walls_of(geos, geos.bounded_by(in_steps), std::move(areas), step, cancelled);
 }
 
 double enclosed_area(std::span<const Segment> walls) {

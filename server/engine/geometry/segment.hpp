@@ -58,6 +58,14 @@ inline Box box_of(const Segment& segment) {
   return box;
 }
 
+/// Whether the infinite line through a segment meets the box.
+inline bool line_meets(const Segment& line, const Box& box) {
+  const auto at = [&](double x, double y) { return side(line.from, line.to, {x, y}); };
+  const auto [least, most] = std::minmax({at(box.min.x, box.min.y), at(box.max.x, box.min.y),
+                                          at(box.min.x, box.max.y), at(box.max.x, box.max.y)});
+  return least <= 0 && most >= 0;
+}
+
 /// The squared distance between two segments. Exact below `enough`, and otherwise >= `enough`.
 inline double squared_gap(const Segment& wall, const Segment& line, double enough) {
   const Vec2 along = line.to - line.from;

@@ -10,14 +10,6 @@ constexpr double kWindowMargin = 4;
 /// More changes than this are merged into one box.
 constexpr std::size_t kMostChanges = 256;
 
-/// Whether the infinite line through a wall meets the box.
-bool line_meets(const Segment& wall, const Box& box) {
-  const auto at = [&](double x, double y) { return side(wall.from, wall.to, {x, y}); };
-  const auto [least, most] = std::minmax({at(box.min.x, box.min.y), at(box.max.x, box.min.y),
-                                          at(box.min.x, box.max.y), at(box.max.x, box.max.y)});
-  return least <= 0 && most >= 0;
-}
-
 bool meets(const Segment& wall, const Box& box) {
   return box_of(wall).meets(box) && line_meets(wall, box);
 }
