@@ -79,6 +79,7 @@ void GlRenderer::draw(std::span<const Fan> fans, MapCanvas& canvas) {
   const std::scoped_lock lock(turn_);
   PageBatch& batch = device_->batch;
   for (const auto& [page, page_fans] : paged) {
+    canvas.poll();
     batch.fill(page_fans, {page % pages.columns * kSide, page / pages.columns * kSide}, canvas);
     std::span<const FanPipeline::TileSums> sums;
     thread_.run([&] { sums = device_->pipeline.draw(batch); });

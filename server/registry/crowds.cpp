@@ -160,7 +160,7 @@ void Crowds::get_probability_map(const v1::GetProbabilityMapRequest& request,
                                  v1::GetProbabilityMapResponse* reply) const {
   Visit visit(loaded, quota_, cancelled);
   const ProbabilityMap map = visit.crowd.crowd_system().probability_map(
-      visit.snapshot, request.team(), request.enemy_id());
+      visit.snapshot, request.team(), request.enemy_id(), cancelled);
   visit.end();
   write(visit.snapshot->revision(), reply->mutable_revision());
   write(map, reply);

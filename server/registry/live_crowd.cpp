@@ -58,10 +58,12 @@ void LiveCrowd::take_step(const CancelCheck& cancelled,
                           const std::function<void(const CancelCheck&)>& advance) {
   try {
     advance([&] { return !open_ || (cancelled && cancelled()); });
-  } catch (...) {
+  } catch (const Cancelled&) {
     in_mid_step_ = world_.crowd().in_mid_step();
-    if (in_mid_step_ && !open_)
-      throw Unavailable(fmt::format("environment '{}' has just left this server", id()));
+    if (!open_) throw Unavailable(fmt::format("environment '{}' has just left this server", id()));
+    throw;
+  } catch (...) {
+    in_mid_step_ = false;
     throw;
   }
   in_mid_step_ = false;

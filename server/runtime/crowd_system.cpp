@@ -90,7 +90,8 @@ bool CrowdSystem::keep_time(const Snapshot& snapshot) {
 }
 
 void CrowdSystem::begin_step(const SnapshotPtr& snapshot, double seconds,
-                             const std::function<double()>& advance_clock) {
+                             const std::function<double()>& advance_clock,
+                             const CancelCheck& cancelled) {
   constexpr double kLeastSeconds = 1e-9;
   must::be_within(seconds, 0, limits::kStepSeconds, "seconds");
   if (snapshot->revision().time + seconds > limits::kTime) {
@@ -98,10 +99,10 @@ void CrowdSystem::begin_step(const SnapshotPtr& snapshot, double seconds,
   }
   keep_time(*snapshot);
   if (seconds < kLeastSeconds) return;
-  const auto think = [this, snapshot](const Substep& substep, const CancelCheck& cancelled) {
-    minds_->think(*crowd_, substep, level_view_of(*snapshot), cancelled);
+  const auto think = [this, snapshot](const Substep& substep, const CancelCheck& check) {
+    minds_->think(*crowd_, substep, level_view_of(*snapshot), check);
   };
-  crowd_->begin_step(nav_contexts_->in(*snapshot), seconds, advance_clock, think);
+  crowd_->begin_step(nav_contexts_->in(*snapshot, cancelled), seconds, advance_clock, think);
 }
 
 void CrowdSystem::finish_step(const CancelCheck& cancelled) { crowd_->finish_step(cancelled); }
@@ -214,7 +215,7 @@ FieldMap CrowdSystem::field_map(const SnapshotPtr& snapshot, std::string_view fi
   if (!crowd_->fields().contains(field_id)) {
     throw NotFound("field_id", fmt::format("no field '{:.200}'", field_id));
   }
-  FieldMap map = crowd_->field_map(nav_contexts_->in(*snapshot), field_id, cancelled);
+  FieldMap map = crowd_->field_map(nav_contexts_->in(*snapshot, cancelled), field_id, cancelled);
   map.grid.origin = bounds_.min;
   return map;
 }
@@ -255,7 +256,8 @@ std::vector<MindReport> CrowdSystem::minds(const Snapshot& snapshot,
 }
 
 ProbabilityMap CrowdSystem::probability_map(const SnapshotPtr& snapshot, const std::string& team,
-                                            const std::string& enemy_id) const {
+                                            const std::string& enemy_id,
+                                            const CancelCheck& cancelled) const {
   const TeamState& side = minds_->perception().team_state_of(team);
   if (!side.spec.probability_map) {
     throw NotFound("team", fmt::format("'{:.200}' has no probability map", team));
@@ -269,8 +271,9 @@ ProbabilityMap CrowdSystem::probability_map(const SnapshotPtr& snapshot, const s
   }
   std::optional<TeamKnowledge> blank;
   const TeamKnowledge& knowledge =
-      side.knowledge ? *side.knowledge
-                     : blank.emplace(level_view_of(*snapshot), *side.spec.probability_map);
+      side.knowledge
+          ? *side.knowledge
+          : blank.emplace(level_view_of(*snapshot), *side.spec.probability_map, cancelled);
   ProbabilityMap map{knowledge.occupancy_grid().grid(), knowledge.probabilities(enemies)};
   map.grid.origin = bounds_.min;
   return map;

@@ -54,7 +54,7 @@ class CrowdSystem {
   /// The caller moves the clock and the eyes. `advance_clock` is called once nothing else can fail,
   /// may throw, and returns the new time.
   void begin_step(const SnapshotPtr& snapshot, double seconds,
-                  const std::function<double()>& advance_clock);
+                  const std::function<double()>& advance_clock, const CancelCheck& cancelled);
   /// Takes the rest of the step that has begun, if any. Throws Cancelled, which leaves the crowd in
   /// mid-step. No other member may be called until a later call has finished the step. The result
   /// is the same however often it was cancelled.
@@ -88,7 +88,8 @@ class CrowdSystem {
   /// A team's probability map for one enemy, or for all enemies if `enemy_id` is empty. Throws
   /// NotFound ("team: ...", "enemy_id: ...").
   [[nodiscard]] ProbabilityMap probability_map(const SnapshotPtr& snapshot, const std::string& team,
-                                               const std::string& enemy_id) const;
+                                               const std::string& enemy_id,
+                                               const CancelCheck& cancelled = {}) const;
 
   [[nodiscard]] const CrowdSettings& settings() const;
   /// The number of agents and bodies.

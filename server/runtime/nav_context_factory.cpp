@@ -4,11 +4,12 @@
 
 namespace skulk {
 
-StepInputs NavContextFactory::in(const Snapshot& snapshot) {
+StepInputs NavContextFactory::in(const Snapshot& snapshot, const CancelCheck& cancelled) {
   std::erase_if(believed_, [](const auto& entry) { return entry.second.expired(); });
-  const auto nav_context_of = [this, &snapshot](const NavGroupKey& key) -> NavContextPtr {
+  const auto nav_context_of = [&](const NavGroupKey& key) -> NavContextPtr {
+    throw_if_cancelled(cancelled);
     if (snapshot.level().nav_data(key.profile.layer) == nullptr) return nullptr;
-    const PredictedVisibility prediction = prediction_of(snapshot, key);
+    const PredictedVisibility prediction = prediction_of(snapshot, key, cancelled);
     return std::make_shared<const AgentNavContext>(prediction.still, prediction.moving, key.profile,
                                                    snapshot.revision().total_level_changes());
   };
@@ -18,7 +19,8 @@ StepInputs NavContextFactory::in(const Snapshot& snapshot) {
 }
 
 PredictedVisibility NavContextFactory::prediction_of(const Snapshot& snapshot,
-                                                     const NavGroupKey& key) {
+                                                     const NavGroupKey& key,
+                                                     const CancelCheck& cancelled) {
   const ObserverFilter& observer_filter = key.profile.observer_filter;
   Belief belief;
   if (key.own_team)
@@ -31,12 +33,12 @@ PredictedVisibility NavContextFactory::prediction_of(const Snapshot& snapshot,
     std::ranges::sort(belief.own);
   }
   if (belief.empty()) {
-    if (key.timed) return snapshot.prediction(observer_filter, key.time_margin);
-    return {snapshot.exposure_data(observer_filter),
+    if (key.timed) return snapshot.prediction(observer_filter, key.time_margin, cancelled);
+    return {snapshot.exposure_data(observer_filter, cancelled),
             key.has_tree ? snapshot.forecast(observer_filter, key.time_margin) : nullptr};
   }
   PredictedVisibility prediction = snapshot.predict_from_belief(
-      observer_filter, key.time_margin, belief, key.timed, believed_[key].lock());
+      observer_filter, key.time_margin, belief, key.timed, believed_[key].lock(), cancelled);
   believed_[key] = prediction.still;
   return prediction;
 }

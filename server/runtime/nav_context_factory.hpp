@@ -15,11 +15,12 @@ class NavContextFactory {
   NavContextFactory(const Crowd& crowd, const PerceptionSystem& perception)
       : crowd_(crowd), perception_(perception) {}
 
-  /// The result is valid as long as `snapshot` is.
-  [[nodiscard]] StepInputs in(const Snapshot& snapshot);
+  /// The result is valid as long as the arguments are.
+  [[nodiscard]] StepInputs in(const Snapshot& snapshot, const CancelCheck& cancelled);
 
  private:
-  [[nodiscard]] PredictedVisibility prediction_of(const Snapshot& snapshot, const NavGroupKey& key);
+  [[nodiscard]] PredictedVisibility prediction_of(const Snapshot& snapshot, const NavGroupKey& key,
+                                                  const CancelCheck& cancelled);
 
   const Crowd& crowd_;
   const PerceptionSystem& perception_;

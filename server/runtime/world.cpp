@@ -34,41 +34,49 @@ void World::update_crowd(const CrowdChanges& changes, std::vector<RefusedChange>
   move_eyes();
 }
 
-SnapshotPtr World::move_eyes(const ObserverWriter& writer) {
+SnapshotPtr World::move_eyes(const ObserverWriter& writer, const CancelCheck& cancelled) {
   // The first check takes no lock, so a crowd without eyes never waits for a writer.
   const SnapshotPtr seen = snapshot();
   std::optional<ObserverChanges> changes = crowd_.eyes_to_carry(*seen);
   if (!changes) return nullptr;
-  return write(writer, [&](const Snapshot& present) {
-    return &present == seen.get() ? std::move(changes) : crowd_.eyes_to_carry(present);
-  });
+  return write(
+      writer,
+      [&](const Snapshot& present) {
+        return &present == seen.get() ? std::move(changes) : crowd_.eyes_to_carry(present);
+      },
+      cancelled);
 }
 
 SnapshotPtr World::step(double seconds, const ObserverWriter& writer,
                         const std::function<void()>& begun, const CancelCheck& cancelled) {
-  move_eyes(writer);
+  move_eyes(writer, cancelled);
   const SnapshotPtr before = snapshot();
   SnapshotPtr after = before;
-  crowd_.begin_step(before, seconds, [&] {
+  const auto advance_clock = [&] {
     after = environment_->try_advance(seconds);
     if (!after) {
-      after = write(writer, [&](const Snapshot& present) {
-        return ObserverChanges{.time = present.revision().time + seconds};
-      });
+      after = write(
+          writer,
+          [&](const Snapshot& present) {
+            return ObserverChanges{.time = present.revision().time + seconds};
+          },
+          cancelled);
     }
     return after->revision().time;
-  });
+  };
+  crowd_.begin_step(before, seconds, advance_clock, cancelled);
   if (begun) begun();
   crowd_.finish_step(cancelled);
-  const SnapshotPtr with_eyes = move_eyes(writer);
+  const SnapshotPtr with_eyes = move_eyes(writer, cancelled);
   return with_eyes ? with_eyes : after;
 }
 
-SnapshotPtr World::write(const ObserverWriter& writer, const ChangesAt& changes_at) {
+SnapshotPtr World::write(const ObserverWriter& writer, const ChangesAt& changes_at,
+                         const CancelCheck& cancelled) {
   if (writer) return writer(changes_at);
   const SnapshotPtr present = snapshot();
   const std::optional<ObserverChanges> changes = changes_at(*present);
-  return changes ? environment_->update(*changes) : present;
+  return changes ? environment_->update(*changes, cancelled) : present;
 }
 
 }  // namespace skulk

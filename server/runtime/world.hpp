@@ -93,7 +93,7 @@ class World {
 
   /// Makes the environment's observers match the agents' eyes. Returns the new snapshot, or null if
   /// they already matched.
-  SnapshotPtr move_eyes(const ObserverWriter& writer = {});
+  SnapshotPtr move_eyes(const ObserverWriter& writer = {}, const CancelCheck& cancelled = {});
 
   /// Advances the clock and the crowd, moves the eyes, and returns the snapshot after that.
   ///
@@ -105,7 +105,8 @@ class World {
                    const std::function<void()>& begun = {}, const CancelCheck& cancelled = {});
 
  private:
-  SnapshotPtr write(const ObserverWriter& writer, const ChangesAt& changes_at);
+  SnapshotPtr write(const ObserverWriter& writer, const ChangesAt& changes_at,
+                    const CancelCheck& cancelled);
 
   std::shared_ptr<Environment> environment_;
   CrowdSystem crowd_;

@@ -105,6 +105,16 @@ class Extremes {
     return step(crowd);
   }
 
+  Request step_of_infiltrators() {
+    add_cameras(300);
+    CrowdChanges crowd{.set_agents = agents(300)};
+    for (AgentSpec& agent : crowd.set_agents) {
+      agent.tree = random_() % 2 == 0 ? "infiltrator" : "hide";
+      agent.timed = random_() % 2 == 0;
+    }
+    return step(crowd);
+  }
+
   Request step_of_a_flock() {
     CrowdChanges crowd{.set_agents = agents(20'000)};
     for (AgentSpec& agent : crowd.set_agents) {
@@ -127,8 +137,8 @@ class Extremes {
   }
 
   Request step_of_teams() {
-    CrowdChanges crowd{.set_agents = agents(500)};
-    const std::size_t teams = count(limits::kTeams);
+    CrowdChanges crowd{.set_agents = agents(static_cast<std::size_t>(between(100, 20'000)))};
+    const auto teams = static_cast<std::size_t>(between(2, limits::kTeams));
     for (std::size_t i = 0; i < teams; ++i) {
       crowd.set_teams.push_back({.id = std::to_string(i),
                                  .probability_map = ProbabilityMapSpec{side_ / between(100, 255)}});
@@ -259,6 +269,7 @@ void measure_cancels(const Workload& workload, Report& report) {
       {"tactic", &Extremes::tactic},
       {"path check", &Extremes::path_check},
       {"step of timed agents", &Extremes::step_of_timed_agents},
+      {"step of infiltrators", &Extremes::step_of_infiltrators},
       {"step of a flock", &Extremes::step_of_a_flock},
       {"step of fields", &Extremes::step_of_fields},
       {"step of teams", &Extremes::step_of_teams}};

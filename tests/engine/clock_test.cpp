@@ -152,7 +152,7 @@ TEST_F(EnvironmentClock, StaysWithTheCrowdWhenAStepFails) {
 
   EXPECT_THROW(world.step(11), InvalidInput);
   EXPECT_THROW(world.crowd().begin_step(environment->snapshot(), 1,
-                                        []() -> double { throw GpuError("lost"); }),
+                                        []() -> double { throw GpuError("lost"); }, {}),
                GpuError);
 
   EXPECT_EQ(environment->snapshot()->revision().time, 1);

@@ -110,20 +110,21 @@ void expect_same_paths(const World& world, const World& original, Random& random
 
 /// Cancels the step at random polls, and finishes it each time.
 void step_with_cancellations(World& world, double seconds, Random& random) {
-  std::atomic<int> polls_left = random.below(8);
+  std::atomic<int> polls_left = 0;
   const CancelCheck cancelled = [&] { return polls_left-- <= 0; };
-  try {
-    world.step(seconds, {}, {}, cancelled);
-  } catch (const Cancelled&) {
-    for (int patience = 8; world.crowd().in_mid_step(); patience *= 4) {
-      polls_left = random.below(patience);
-      try {
-        world.crowd().finish_step(cancelled);
-      } catch (const Cancelled&) {
-        EXPECT_TRUE(world.crowd().in_mid_step());
-      }
+  bool has_begun = false;
+  for (int patience = 8;; patience += patience / 2) {
+    polls_left = random.below(patience);
+    try {
+      if (!has_begun)
+        world.step(
+            seconds, {}, [&] { has_begun = true; }, cancelled);
+      world.crowd().finish_step(cancelled);
+      world.move_eyes({}, cancelled);
+      return;
+    } catch (const Cancelled&) {
+      EXPECT_TRUE(has_begun || !world.crowd().in_mid_step());
     }
-    world.move_eyes();
   }
 }
 

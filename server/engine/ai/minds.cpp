@@ -25,10 +25,27 @@ std::vector<Vec2> patrol_places(const AgentSpec& spec) {
   return places;
 }
 
-void lead(const SharedTickContext& shared, Agent& agent, Mind& mind) {
+/// Throws Cancelled, with nothing changed.
+void tick_or_undo(TickContext& context) {
+  thread_local Mind before;  // Keeps its buffers.
+  before = context.mind;
+  before.tree = nullptr;
+  const QueryScheduler::Allowance allowance = context.scheduler.allowance_of(context.agent.handle);
+  try {
+    tick(context);
+  } catch (const Cancelled&) {
+    before.tree = context.mind.tree;
+    context.mind = std::exchange(before, {});
+    context.scheduler.restore(context.agent.handle, allowance);
+    throw;
+  }
+}
+
+void lead(const SharedTickContext& shared, Agent& agent, Mind& mind, const CancelCheck& cancelled) {
   refresh(mind, agent, shared);
-  TickContext context(shared, agent, mind);
-  tick(context);
+  TickContext context(shared, agent, mind, cancelled);
+  tick_or_undo(context);
+  for (CrowdEvent& event : context.events) shared.crowd.report(std::move(event));
   shared.scheduler.dismiss(agent.handle);
   if (mind.search_goal != context.output.order.goal) mind.search_goal.reset();
   shared.crowd.apply_order(agent, context.output.order);
@@ -99,13 +116,13 @@ void Minds::think(Crowd& crowd, const Substep& substep, const LevelView& world,
   for (auto& [handle, mind] : minds_) {
     if (mind.next_tick > now_ + substep.seconds / 2) continue;
     throw_if_cancelled(cancelled);
-    // All trees tick in their first substep. Later ticks are staggered, to spread the load.
-    const double stagger = mind.next_tick == 0 ? (handle % 3) / 3.0 : 0;
-    mind.next_tick = now_ + kTickSeconds * (1 - stagger);
     Agent& agent = *crowd.agent(handle, mind.slot);
     mind.slot = agent.self.slot;
     if (agent.nav_group->now && agent.self.motion != MotionState::kAbsent)
-      lead(shared, agent, mind);
+      lead(shared, agent, mind, cancelled);
+    // All trees tick in their first substep. Later ticks are staggered, to spread the load.
+    const double stagger = mind.next_tick == 0 ? (handle % 3) / 3.0 : 0;
+    mind.next_tick = now_ + kTickSeconds * (1 - stagger);
   }
   ticking_ = false;
   turn_eyes(crowd, substep.seconds);

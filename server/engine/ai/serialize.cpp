@@ -40,7 +40,7 @@ void TeamKnowledge::serialize(Archive& archive, std::optional<TeamKnowledge>& kn
   LevelStatePtr level_state = knowledge ? knowledge->level_state_ : nullptr;
   archive(level_state);
   if (!level_state) return;
-  if (archive.loading()) knowledge.emplace(LevelView(level_state, 0, Views()), spec);
+  if (archive.loading()) knowledge.emplace(LevelView(level_state, 0, Views()), spec, CancelCheck());
 
   const int cells = knowledge->occupancy_grid_.grid().size();
   archive(knowledge->enemies_, knowledge->untracked_);

@@ -77,6 +77,11 @@ class Crowd {
     WorkUnits work = 0;
   };
 
+  /// How many agents of one task have moved in this substep. Each has a cache line of its own.
+  struct alignas(64) TaskProgress {
+    std::size_t moved = 0;
+  };
+
   /// How far a step has come.
   struct Step {
     enum class Stage { kStart, kThink, kPlan, kSolve, kMove };
@@ -90,7 +95,7 @@ class Crowd {
     std::vector<std::uint32_t> planners;                 ///< The slots that plan in this substep.
     std::vector<std::optional<ReplanOutcome>> outcomes;  ///< For each planner, once it is done.
     std::vector<FieldWork> field_work;
-    std::vector<std::uint8_t> has_moved;  ///< For each task of agents, in this substep.
+    std::vector<TaskProgress> tasks;
   };
 
   /// The smallest radius of an agent, a body or a field.

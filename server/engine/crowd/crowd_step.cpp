@@ -135,7 +135,7 @@ void Crowd::take_substep(Step& step, const CancelCheck& cancelled) {
     parallel_for(step.field_work.size(), [&](std::size_t i) {
       step.field_work[i].field->solve(step.field_work[i].work, cancelled);
     });
-    step.has_moved.assign(pool_.agents().size() / kAgentsPerTask + 1, false);
+    step.tasks.assign(pool_.agents().size() / kAgentsPerTask + 1, {});
     step.stage = kMove;
   }
   move_agents(step, substep, cancelled);
@@ -184,17 +184,15 @@ std::vector<Crowd::FieldWork> Crowd::share_field_work(const Substep& substep) {
 void Crowd::move_agents(Step& step, const Substep& substep, const CancelCheck& cancelled) {
   std::vector<Agent>& agents = pool_.agents();
   parallel_for(agents.size(), kAgentsPerTask, [&](std::size_t first, std::size_t end) {
-    std::uint8_t& has_moved = step.has_moved[first / kAgentsPerTask];
-    if (has_moved) return;
-    throw_if_cancelled(cancelled);
-    for (std::size_t slot = first; slot < end; ++slot) {
+    std::size_t& moved = step.tasks[first / kAgentsPerTask].moved;
+    if (first + moved < end) throw_if_cancelled(cancelled);
+    for (std::size_t slot = first + moved; slot < end; ++slot, ++moved) {
       if (slot + 2 < end) prefetch(agents[slot + 2]);
       if (slot + 1 < end) prefetch_way(agents[slot + 1]);
-      news_[slot] = move_agent(agents[slot], substep);
+      news_[slot] = move_agent(agents[slot], substep, cancelled);
       next_proxies_[slot] = agents[slot].self;
       needs_[slot] = agents[slot].need();
     }
-    has_moved = true;
   });
   proxies_.swap(next_proxies_);
   for (std::size_t slot = 0; slot < agents.size(); ++slot) {

@@ -3,10 +3,12 @@
 #include "server/engine/crowd/agent/depenetration.hpp"
 #include "server/engine/crowd/avoidance/avoidance.hpp"
 #include "server/engine/crowd/avoidance/bottlenecks.hpp"
+#include "server/engine/crowd/avoidance/exposure_limits.hpp"
 #include "server/engine/crowd/avoidance/right_of_way.hpp"
 #include "server/engine/crowd/avoidance/traffic.hpp"
 #include "server/engine/crowd/following/move_task.hpp"
 #include "server/engine/crowd/following/pursuit.hpp"
+#include "server/engine/crowd/following/timed_following.hpp"
 #include "server/engine/crowd/steering/steering.hpp"
 
 namespace skulk {
@@ -141,18 +143,25 @@ MotionState motion_of(const Agent& agent, const YieldDecision& yielding) {
 
 }  // namespace
 
-std::optional<EventKind> move_agent(Agent& agent, const Substep& substep) {
+std::optional<EventKind> move_agent(Agent& agent, const Substep& substep,
+                                    const CancelCheck& cancelled) {
   AgentProxy& self = agent.self;
   if (!agent.nav_group->now) return stand_still(agent);
   if (self.motion == MotionState::kAbsent) {
     pass_link(agent, substep);
     return std::nullopt;
   }
+  Views moving_views;
+  if (!agent.move_task.follower.timetable().empty()) {
+    moving_views = moving_views_near(agent, substep.time, cancelled);
+    review_forecast(agent, substep, cancelled);
+  }
   depenetrate_if_needed(agent, substep.world);
 
   if (is_trapped(agent)) return stand_still(agent);
 
-  const NearbyMembers nearby = find_nearby(agent, substep);
+  NearbyMembers nearby = find_nearby(agent, substep);
+  nearby.moving_views = moving_views;
   const Intent intent = intent_of(agent, substep, nearby);
   if (agent.traversal && agent.traversal->link != nullptr) {
     self.motion = MotionState::kAbsent;

@@ -1,7 +1,6 @@
 // How an agent with a tree takes its orders.
 
 #include "server/engine/crowd/crowd.hpp"
-#include "server/engine/crowd/following/timed_following.hpp"
 
 namespace skulk {
 namespace {
@@ -16,12 +15,11 @@ bool can_go_straight(const Agent& agent, Vec2 goal) {
          nav.clear(position, goal, agent.params().body.least);
 }
 
-void set_out(Agent& agent, const Order& order, const WorldStamp& world, double time) {
+void set_out(Agent& agent, const Order& order, const WorldStamp& world) {
   MoveTask& move_task = agent.move_task;
   if (order.path != nullptr) {
     const AgentParams params = agent.params();
     move_task.follower = PathFollower(*order.path, agent.context(), params);
-    if (!order.path->times.empty()) trust_forecast(agent, time);
   } else if (can_go_straight(agent, *order.goal)) {
     move_task.follower = PathFollower(*order.goal);
   }
@@ -44,7 +42,7 @@ void Crowd::apply_order(Agent& agent, const Order& order) {
       const bool is_own = order.goal == agent.spec->goal;
       if (order.path != nullptr || !move_task.shift_goal(*order.goal, agent.self.position)) {
         move_task = {.goal = order.goal, .ticket = ++last_ticket_, .has_destination = true};
-        set_out(agent, order, world_, time_);
+        set_out(agent, order, world_);
       }
       move_task.side_trip = !is_own || agent.spec->arrived;
       goals_changed_ = goals_changed_ || is_own;

@@ -238,10 +238,11 @@ std::shared_ptr<const Forecast> Snapshot::take_movers(Views& views,
 
 PredictedVisibility Snapshot::predict_from_belief(const ObserverFilter& observer_filter,
                                                   double time_margin, const Belief& belief,
-                                                  bool timed, const ExposureDataPtr& before) const {
+                                                  bool timed, const ExposureDataPtr& before,
+                                                  const CancelCheck& cancelled) const {
   const Stance stance = level_state().effective(observer_filter.stance);
   const bool same_level_state = before && before->level_state() == exposure_data_->level_state();
-  Views lit = views_of(observer_filter);
+  Views lit = views_of(observer_filter, cancelled);
   std::erase_if(lit, [&](const auto& view) {
     const std::string& id = view->observer().id;
     return std::ranges::binary_search(belief.unseen, id) ||
@@ -256,6 +257,7 @@ PredictedVisibility Snapshot::predict_from_belief(const ObserverFilter& observer
     phantom.id = fmt::format("{:0{}}", i, limits::kIdBytes + 1);
     const auto known =
         same_level_state ? view_among(before->visibility_field().views(), phantom) : nullptr;
+    throw_if_cancelled(cancelled);
     lit.push_back(known ? known : level_state().view_of(phantom, stance));
   }
   std::ranges::sort(lit, {},
@@ -266,7 +268,7 @@ PredictedVisibility Snapshot::predict_from_belief(const ObserverFilter& observer
   if (!same_level_state || before->visibility_field().views() != lit) {
     prediction.still = std::make_shared<const ExposureData>(
         exposure_data_->level_state(), lit, key_of(observer_filter).sight_radius,
-        before ? before.get() : exposure_data_.get(), *render_context_.renderer);
+        before ? before.get() : exposure_data_.get(), *render_context_.renderer, cancelled);
   }
   return prediction;
 }

@@ -149,8 +149,8 @@ class Snapshot {
   /// `before`, which may be null.
   [[nodiscard]] PredictedVisibility predict_from_belief(const ObserverFilter& observer_filter,
                                                         double time_margin, const Belief& belief,
-                                                        bool timed,
-                                                        const ExposureDataPtr& before) const;
+                                                        bool timed, const ExposureDataPtr& before,
+                                                        const CancelCheck& cancelled) const;
 
   /// All observers' views of a standing agent, in the local frame. The map may be for any radius.
   [[nodiscard]] const VisibilityField& visibility_field() const {

@@ -85,6 +85,7 @@ void CpuRenderer::draw(std::span<const Fan> fans, MapCanvas& canvas) {
       by_band(canvas.tile_grid(), fans.size(), [&](std::size_t i) { return fans[i].box; });
   parallel_for(canvas.tile_grid().rows, [&](std::size_t row) {
     if (bands[row].empty()) return;
+    canvas.poll();
     if (avx2_) {
       draw_band_with_avx2(fans, bands[row], static_cast<int>(row), canvas);
     } else {

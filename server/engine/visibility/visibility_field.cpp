@@ -41,12 +41,13 @@ std::vector<SignedView> difference(const Views& before, const Views& after) {
 }
 
 void draw_views(std::span<const SignedView> views, double radius, double quantum,
-                Renderer& renderer, MapCanvas& canvas, const CancelCheck& cancelled) {
+                Renderer& renderer, MapCanvas& canvas) {
   constexpr std::size_t kViewsPerDraw = 1024;
+  constexpr std::size_t kFansPerPoll = 32;
   for (std::size_t first = 0; first < views.size(); first += kViewsPerDraw) {
-    throw_if_cancelled(cancelled);
     std::vector<Fan> fans(std::min(views.size() - first, kViewsPerDraw));
     parallel_for(fans.size(), [&](std::size_t i) {
+      if (i % kFansPerPoll == 0) canvas.poll();
       fans[i] = fan_of(*views[first + i].view, radius, canvas.grid(), quantum);
       fans[i].sign = views[first + i].sign;
     });
@@ -112,8 +113,8 @@ void VisibilityField::draw(const VisibilityField* before, Renderer& renderer,
     afresh = changes.size() >= views_.size();
   }
   if (afresh) changes = difference({}, views_);
-  MapCanvas canvas(afresh ? VisibilityMap(render_target_.grid) : before->sums_, quantum);
-  draw_views(changes, render_target_.radius, quantum, renderer, canvas, cancelled);
+  MapCanvas canvas(afresh ? VisibilityMap(render_target_.grid) : before->sums_, quantum, cancelled);
+  draw_views(changes, render_target_.radius, quantum, renderer, canvas);
   sums_ = std::move(canvas).finish();
 }
 

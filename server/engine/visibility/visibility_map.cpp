@@ -165,8 +165,8 @@ std::size_t VisibilityMap::visible_tile_count() const {
   return count;
 }
 
-MapCanvas::MapCanvas(VisibilityMap map, double quantum)
-    : map_(std::move(map)), rows_(map_.tile_grid_.rows) {
+MapCanvas::MapCanvas(VisibilityMap map, double quantum, CancelCheck cancelled)
+    : map_(std::move(map)), cancelled_(std::move(cancelled)), rows_(map_.tile_grid_.rows) {
   map_.quantum_ = quantum;
 }
 

@@ -5,6 +5,7 @@
 #include <memory>
 #include <vector>
 
+#include "server/engine/core/cancel.hpp"
 #include "server/engine/geometry/box.hpp"
 #include "server/engine/geometry/grid.hpp"
 
@@ -104,7 +105,10 @@ class VisibilityMap {
 class MapCanvas {
  public:
   /// `quantum` must equal the map's quantum, unless the map is all zero.
-  MapCanvas(VisibilityMap map, double quantum);
+  MapCanvas(VisibilityMap map, double quantum, CancelCheck cancelled = {});
+
+  /// Throws Cancelled once the map is no longer wanted. Renderers call this as they draw.
+  void poll() const { throw_if_cancelled(cancelled_); }
 
   [[nodiscard]] const Grid& grid() const { return map_.grid_; }
   [[nodiscard]] const Grid& tile_grid() const { return map_.tile_grid_; }
@@ -126,6 +130,7 @@ class MapCanvas {
   [[nodiscard]] Slot& slot(int column, int row);
 
   VisibilityMap map_;
+  CancelCheck cancelled_;
   std::vector<std::vector<Slot>> rows_;  ///< A row is empty until it is written.
 };
 

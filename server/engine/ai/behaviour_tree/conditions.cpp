@@ -36,7 +36,8 @@ bool holds(const node::ExposureAhead& condition, TickContext& context) {
   const AgentNavContext& nav_context = context.agent.nav_context();
   const double now = context.substep.time;
   std::optional<ForecastReader> reader;
-  if (nav_context.forecast()) reader.emplace(*nav_context.forecast(), now, condition.seconds);
+  if (nav_context.forecast())
+    reader.emplace(*nav_context.forecast(), now, condition.seconds, context.cancelled());
   const int samples = static_cast<int>(std::ceil(condition.seconds * kSamplesPerSecond));
   const double each = condition.seconds / samples;
   double exposure = 0;

@@ -201,6 +201,7 @@ NodeStatus chase(double pace, NodeState& progress, TickContext& context) {
   if (within_reach && slot &&
       layers_meet(agent.self.layer, context.substep.neighbours[*slot].layer)) {
     const double leash = enemy->radius + 2 * agent.self.radius + agent.max_speed;
+    context.forbid_cancelling();
     if (context.perception.awareness_of(agent).add_catch(enemy->enemy, enemy->place, leash)) {
       context.report(EventKind::kCaught, enemy->enemy, agent.spec->id);
     }

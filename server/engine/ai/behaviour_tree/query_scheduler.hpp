@@ -30,6 +30,20 @@ class QueryScheduler {
     return false;
   }
 
+  /// What an agent's tick can use up.
+  struct Allowance {
+    std::size_t left = 0;
+    bool is_granted = false;
+  };
+  [[nodiscard]] Allowance allowance_of(Handle asker) const {
+    return {left_, granted_.contains(asker)};
+  }
+  /// Undoes a cancelled tick. The agent keeps any place that it took in the queue.
+  void restore(Handle asker, const Allowance& allowance) {
+    left_ = allowance.left;
+    if (allowance.is_granted) granted_.insert(asker);
+  }
+
   /// Call after an agent's tick. An unused grant is lost.
   void dismiss(Handle asker) { granted_.erase(asker); }
 

@@ -75,8 +75,8 @@ NodeStatus follow_best_option(decltype(TacticalQuery::question) question, double
   counted.meter = &limit;
   TacticalAnswer answer;
   try {
-    answer =
-        run_tactic({counted, nav_context.forecast().get(), context.substep.time, look}, query, {});
+    answer = run_tactic({counted, nav_context.forecast().get(), context.substep.time, look}, query,
+                        context.cancelled());
   } catch (const OutOfWork&) {
     if (++progress.count > kMostHalvings) return NodeStatus::kFailure;
     context.keep_order();

@@ -71,12 +71,12 @@ void TickContext::look_at(Vec2 point) {
 
 void TickContext::report(EventKind kind, Handle about, std::string other_id, std::string signal) {
   const std::uint32_t slot = *substep.pool.slot_of(about);
-  crowd.report({.kind = kind,
-                .agent_id = substep.pool.id_in(slot),
-                .handle = about,
-                .position = substep.pool.position_in(slot),
-                .other_id = std::move(other_id),
-                .signal = std::move(signal)});
+  events.push_back({.kind = kind,
+                    .agent_id = substep.pool.id_in(slot),
+                    .handle = about,
+                    .position = substep.pool.position_in(slot),
+                    .other_id = std::move(other_id),
+                    .signal = std::move(signal)});
 }
 
 }  // namespace skulk

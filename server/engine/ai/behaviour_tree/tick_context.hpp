@@ -26,11 +26,20 @@ class TickContext : public SharedTickContext {
     std::optional<double> look_degrees;
   };
 
-  TickContext(const SharedTickContext& shared, Agent& whose, Mind& its_mind)
+  TickContext(const SharedTickContext& shared, Agent& whose, Mind& its_mind,
+              const CancelCheck& check)
       : SharedTickContext(shared),
         agent(whose),
         mind(its_mind),
-        team_state(perception.team_state_of(agent.spec->team)) {}
+        team_state(perception.team_state_of(agent.spec->team)),
+        cancelled_(&check) {}
+
+  /// A tick that throws Cancelled is undone, and runs again later.
+  [[nodiscard]] CancelCheck cancelled() const {
+    return cancelled_ != nullptr ? *cancelled_ : nullptr;
+  }
+  /// Call after a change outside the mind, which could not be undone.
+  void forbid_cancelling() { cancelled_ = nullptr; }
 
   [[nodiscard]] Vec2 position() const { return agent.self.position; }
   /// A random number in [0, 1).
@@ -85,9 +94,11 @@ class TickContext : public SharedTickContext {
   Mind& mind;
   const TeamState& team_state;
   Output output;
-  Path path;  ///< Storage for the path that the requested order may point to.
+  Path path;                       ///< Storage for the path that the requested order may point to.
+  std::vector<CrowdEvent> events;  ///< To be reported after the tick.
 
  private:
+  const CancelCheck* cancelled_;
   std::optional<double> caution_;
 };
 

@@ -9,6 +9,8 @@
 namespace skulk {
 namespace {
 
+constexpr int kNodesPerPoll = 256;
+
 /// A cell's index on the Z-order curve.
 std::uint64_t z_order(std::uint64_t column, std::uint64_t row) {
   std::uint64_t place = 0;
@@ -24,11 +26,13 @@ struct NearestCell {
 };
 
 /// The nearest cell to each node of the mesh, by Dijkstra's algorithm from all cells.
-std::vector<NearestCell> nearest_cells(const FieldMesh& mesh, const NavQuery& nav, double radius) {
+std::vector<NearestCell> nearest_cells(const FieldMesh& mesh, const NavQuery& nav, double radius,
+                                       const CancelCheck& cancelled) {
   using Entry = std::pair<double, int>;
   std::vector<NearestCell> nearest(mesh.node_count());
   std::priority_queue<Entry, std::vector<Entry>, std::greater<>> open;
   const auto expand = [&](int node) {
+    if (node % kNodesPerPoll == 0) throw_if_cancelled(cancelled);
     mesh.visit_gap_ways(node, [&](int other) {
       const double walk = nearest[node].walk + distance(mesh.node(node), mesh.node(other));
       if (mesh.is_cell(other) || walk >= nearest[other].walk ||
@@ -53,7 +57,8 @@ std::vector<NearestCell> nearest_cells(const FieldMesh& mesh, const NavQuery& na
 
 }  // namespace
 
-OccupancyGrid::OccupancyGrid(const LevelView& world, const ProbabilityMapSpec& spec)
+OccupancyGrid::OccupancyGrid(const LevelView& world, const ProbabilityMapSpec& spec,
+                             const CancelCheck& cancelled)
     : grid_(Grid::covering(world.bounds, spec.cell_size_within(world.bounds))),
       offsets_{1,  grid_.columns + 1,  grid_.columns,  grid_.columns - 1,
                -1, -grid_.columns - 1, -grid_.columns, 1 - grid_.columns},
@@ -62,7 +67,11 @@ OccupancyGrid::OccupancyGrid(const LevelView& world, const ProbabilityMapSpec& s
   const NavQuery nav(world.corridors, world.overlay, profile);
   const double radius = grid_.cell_size / 64;
   FieldMesh mesh(nav, grid_, radius, std::nullopt);
-  mesh.build(nav, 1);
+  constexpr int kSlices = 16;
+  for (int slice = 1; slice <= kSlices; ++slice) {
+    mesh.build(nav, static_cast<double>(slice) / kSlices);
+    throw_if_cancelled(cancelled);
+  }
   std::vector<std::pair<std::uint64_t, int>> order;
   for (int cell = 0; cell < grid_.size(); ++cell) {
     if (!mesh.has_node(cell)) continue;
@@ -86,7 +95,7 @@ OccupancyGrid::OccupancyGrid(const LevelView& world, const ProbabilityMapSpec& s
     const std::optional<int> to = cell_of(link_arc.to.place.point, world.corridors);
     if (from && to) jumps_.push_back({*from, *to, link_arc.cost});
   }
-  bridge_gaps(mesh, nav, 0.99 * radius);
+  bridge_gaps(mesh, nav, 0.99 * radius, cancelled);
   std::ranges::stable_sort(jumps_, {}, &Jump::from);
 }
 
@@ -100,11 +109,13 @@ bool OccupancyGrid::is_near(int from, int to, int steps) const {
 }
 
 // Adds a jump between two cells wherever adjacent gap nodes have them as their nearest cells.
-void OccupancyGrid::bridge_gaps(const FieldMesh& mesh, const NavQuery& nav, double radius) {
+void OccupancyGrid::bridge_gaps(const FieldMesh& mesh, const NavQuery& nav, double radius,
+                                const CancelCheck& cancelled) {
   constexpr int kShortDetourSteps = 4;
-  const std::vector<NearestCell> nearest = nearest_cells(mesh, nav, radius);
+  const std::vector<NearestCell> nearest = nearest_cells(mesh, nav, radius, cancelled);
   std::map<std::pair<int, int>, double> walks;
   for (int node = grid_.size(); node < mesh.node_count(); ++node) {
+    if (node % kNodesPerPoll == 0) throw_if_cancelled(cancelled);
     mesh.visit_gap_ways(node, [&](int other) {
       const NearestCell& here = nearest[node];
       const NearestCell& there = nearest[other];

@@ -28,7 +28,8 @@ class OccupancyGrid {
     bool is_link = true;
   };
 
-  OccupancyGrid(const LevelView& world, const ProbabilityMapSpec& spec);
+  OccupancyGrid(const LevelView& world, const ProbabilityMapSpec& spec,
+                const CancelCheck& cancelled);
 
   [[nodiscard]] const Grid& grid() const { return grid_; }
   /// The walkable cells, in Z-order.
@@ -57,7 +58,8 @@ class OccupancyGrid {
 
   /// Whether `to` can be reached from `from` in at most `steps` steps between connected cells.
   [[nodiscard]] bool is_near(int from, int to, int steps) const;
-  void bridge_gaps(const FieldMesh& mesh, const NavQuery& nav, double radius);
+  void bridge_gaps(const FieldMesh& mesh, const NavQuery& nav, double radius,
+                   const CancelCheck& cancelled);
 
   Grid grid_;
   std::array<int, kWays> offsets_;

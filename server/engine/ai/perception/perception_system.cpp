@@ -1,5 +1,7 @@
 #include "server/engine/ai/perception/perception_system.hpp"
 
+#include <atomic>
+
 #include "server/engine/core/parallel.hpp"
 
 namespace skulk {
@@ -49,8 +51,10 @@ struct PerceptionSystem::Look {
   const TeamState* team_state;
   Vec2 eye;
   std::array<std::shared_ptr<const View>, 2> views;  ///< For each stance, cast on first use.
-  std::vector<Spotted> spotted;
+  /// For each slot, whether the team sees that member. Empty unless the team keeps a map.
+  std::span<std::atomic<bool>> team_sees;
   std::vector<Contact> changed;
+  bool is_taken = false;
 
   const std::shared_ptr<const View>& view(Stance stance, const LevelView& world) {
     auto& cast = views[static_cast<int>(stance)];
@@ -66,6 +70,7 @@ struct PerceptionSystem::Look {
       return distance_to_cone(who.position - eye, radians(observer.heading_degrees),
                               radians(observer.fov_degrees) / 2, kInfinity) <= who.radius;
     };
+    std::vector<Spotted> spotted;
     substep.neighbours.visit_within(eye, observer.range + widest, [&](const AgentProxy& who) {
       if (!team_state->opposes(team, who.team) || who.motion == MotionState::kAbsent ||
           !in_cone(who)) {
@@ -78,11 +83,14 @@ struct PerceptionSystem::Look {
                    world.level_state->disc_anywhere(figure.stance, figure.radius))
               .visibility(who.position) *
           world.overlay.visibility_factor(world.bounds.nearest(who.position));
-      if (visibility > 0 && handle != sensor->handle) spotted.push_back({handle, &who, visibility});
+      if (visibility <= 0 || handle == sensor->handle) return;
+      spotted.push_back({handle, &who, visibility});
+      if (!team_sees.empty()) team_sees[who.slot].store(true, std::memory_order_relaxed);
     });
     std::ranges::sort(spotted, {}, &Spotted::enemy);
     sensor->awareness.take(spotted, eye, seconds, team_state->spec.detection, substep.pool,
                            changed);
+    is_taken = true;
   }
 };
 
@@ -143,10 +151,13 @@ void PerceptionSystem::forget_gone(const CrowdChanges& changes, const AgentPool&
   }
 }
 
-/// One round of looks, and how far the teams are with learning from it.
+/// One round of looks, and how far the work on it has come.
 struct PerceptionSystem::Round {
   std::vector<Look> looks;
-  std::vector<TeamState*> teams;  ///< The stalest first.
+  std::vector<TeamState*> teams;                                    ///< The stalest first.
+  std::map<const TeamState*, std::vector<std::atomic<bool>>> seen;  ///< For Look::team_sees.
+  std::size_t next_caller = 0;
+  bool is_reported = false;
   std::size_t next_team = 0;
   bool has_new_map = false;  ///< The next team's knowledge was made in this round.
   WorkUnits spent = 0;
@@ -158,39 +169,60 @@ void PerceptionSystem::keep(Crowd& crowd, const Substep& substep, const LevelVie
   if (!round) {
     since_look_ += substep.seconds;
     if (since_look_ < kLookEverySeconds) return;
-    round = std::make_shared<Round>(Round{take_looks(crowd, substep, world), age_maps()});
+    round = std::make_shared<Round>(Round{gather_sensors(substep, world), age_maps()});
+    for (const TeamState* team : round->teams) round->seen.try_emplace(team, substep.pool.size());
+    for (Look& look : round->looks) {
+      const auto seen = round->seen.find(look.team_state);
+      if (seen != round->seen.end()) look.team_sees = seen->second;
+    }
   }
-  auto& [looks, teams, next_team, has_new_map, spent] = *round;
-  while (next_team < teams.size() && spent < substep.budget.probability_maps()) {
-    if (cancelled && cancelled()) {
-      interrupted_ = round;
-      throw Cancelled();
-    }
-    TeamState& team_state = *teams[next_team];
-    if (team_state.knowledge) {
-      spent += learn(team_state, std::exchange(has_new_map, false), looks, substep, world);
-      ++next_team;
-    } else {
-      team_state.knowledge.emplace(world, *team_state.spec.probability_map);
-      has_new_map = true;
-    }
+  try {
+    if (!round->is_reported) take_looks(*round, crowd, substep, world, cancelled);
+    update_maps(*round, substep, world, cancelled);
+  } catch (const Cancelled&) {
+    interrupted_ = round;
+    throw;
   }
   since_look_ = 0;
   ++looks_;
 }
 
-std::vector<PerceptionSystem::Look> PerceptionSystem::take_looks(Crowd& crowd,
-                                                                 const Substep& substep,
-                                                                 const LevelView& world) {
-  std::vector<Look> looks = gather_sensors(substep, world);
+void PerceptionSystem::update_maps(Round& round, const Substep& substep, const LevelView& world,
+                                   const CancelCheck& cancelled) {
+  while (round.next_team < round.teams.size() && round.spent < substep.budget.probability_maps()) {
+    throw_if_cancelled(cancelled);
+    TeamState& team_state = *round.teams[round.next_team];
+    if (team_state.knowledge) {
+      round.spent += learn(team_state, round, substep, world, cancelled);
+      round.has_new_map = false;
+      ++round.next_team;
+    } else {
+      team_state.knowledge.emplace(world, *team_state.spec.probability_map, cancelled);
+      round.has_new_map = true;
+    }
+  }
+}
+
+void PerceptionSystem::take_looks(Round& round, Crowd& crowd, const Substep& substep,
+                                  const LevelView& world, const CancelCheck& cancelled) {
+  std::vector<Look>& looks = round.looks;
   const double widest = substep.neighbours.largest_radius();
   parallel_for(looks.size(), kSensorsPerTask, [&](std::size_t first, std::size_t end) {
     for (std::size_t i = first; i < end; ++i) {
+      if (looks[i].is_taken) continue;
+      throw_if_cancelled(cancelled);
       looks[i].take(since_look_, widest, substep, world);
     }
   });
-  for (const Look& look : looks) note(*look.sensor, look.changed);
-  for (const Look& look : looks) call_others(look);
+  if (round.next_caller == 0) {
+    for (const Look& look : looks) note(*look.sensor, look.changed);
+  }
+  while (round.next_caller < looks.size()) {
+    const Look& caller = looks[round.next_caller++];
+    if (caller.changed.empty()) continue;
+    call_others(caller);
+    throw_if_cancelled(cancelled);
+  }
   for (const Look& look : looks) {
     if (look.sensor->handle == 0) continue;
     NoticedEnemies& enemies = crowd.agent(look.sensor->handle)->enemies;
@@ -202,7 +234,7 @@ std::vector<PerceptionSystem::Look> PerceptionSystem::take_looks(Crowd& crowd,
     crowd.report(std::move(event));
   }
   report_detected(crowd);
-  return looks;
+  round.is_reported = true;
 }
 
 std::vector<PerceptionSystem::Look> PerceptionSystem::gather_sensors(const Substep& substep,
@@ -304,24 +336,30 @@ std::vector<TeamState*> PerceptionSystem::age_maps() {
   return teams;
 }
 
-WorkUnits PerceptionSystem::learn(TeamState& team_state, bool first, std::vector<Look>& looks,
-                                  const Substep& substep, const LevelView& world) {
+WorkUnits PerceptionSystem::learn(TeamState& team_state, Round& round, const Substep& substep,
+                                  const LevelView& world, const CancelCheck& cancelled) {
   TeamKnowledge::Survey survey{enemies_of(team_state.spec.id, substep.pool)};
   // If any enemy crouches, a cell counts as empty only if a crouched enemy would be seen there.
   const bool some_crouch = std::ranges::any_of(survey.enemies, [&](Handle enemy) {
     const AgentProxy& who = substep.neighbours[*substep.pool.slot_of(enemy)];
     return figure_of(who, substep.pool).stance == Stance::kCrouched;
   });
-  for (Look& look : looks) {
+  const std::vector<std::atomic<bool>>& seen = round.seen.at(&team_state);
+  for (std::uint32_t slot = 0; slot < seen.size(); ++slot) {
+    if (seen[slot]) survey.spotted.push_back(&substep.neighbours[slot]);
+  }
+  for (Look& look : round.looks) {
     if (look.team_state != &team_state) continue;
-    survey.spotted.insert(survey.spotted.end(), look.spotted.begin(), look.spotted.end());
+    throw_if_cancelled(cancelled);
     survey.views.push_back(look.view(some_crouch ? Stance::kCrouched : Stance::kStanding, world));
   }
   const std::vector<std::string> unseen =
       belief_of(team_state.spec.id, substep.pool, world.origin).unseen;
+  const WorkUnits work =
+      team_state.knowledge->take(survey, team_state.stale_seconds, world, substep.pool,
+                                 substep.budget.probability_maps(), cancelled);
   const double seconds = std::exchange(team_state.stale_seconds, 0);
-  const WorkUnits work = team_state.knowledge->take(survey, seconds, world, substep.pool,
-                                                    substep.budget.probability_maps());
+  const bool first = round.has_new_map;
   if (first || seconds > since_look_ || looks_ % kLooksPerPhantoms == 0 ||
       unseen != belief_of(team_state.spec.id, substep.pool, world.origin).unseen) {
     team_state.phantoms = team_state.knowledge->phantoms(substep.pool, world.origin);

@@ -81,8 +81,10 @@ class PerceptionSystem {
   struct Look;
   struct Round;
 
-  [[nodiscard]] std::vector<Look> take_looks(Crowd& crowd, const Substep& substep,
-                                             const LevelView& world);
+  void take_looks(Round& round, Crowd& crowd, const Substep& substep, const LevelView& world,
+                  const CancelCheck& cancelled);
+  void update_maps(Round& round, const Substep& substep, const LevelView& world,
+                   const CancelCheck& cancelled);
   [[nodiscard]] std::vector<Look> gather_sensors(const Substep& substep, const LevelView& world);
   /// Drops the contacts of members that have been removed, or have a new handle.
   void forget_gone(const CrowdChanges& changes, const AgentPool& pool);
@@ -92,8 +94,8 @@ class PerceptionSystem {
   void report_detected(Crowd& crowd);
   /// Ages each probability map by the time since the last look. Returns the teams, stalest first.
   [[nodiscard]] std::vector<TeamState*> age_maps();
-  [[nodiscard]] WorkUnits learn(TeamState& team_state, bool first, std::vector<Look>& looks,
-                                const Substep& substep, const LevelView& world);
+  [[nodiscard]] WorkUnits learn(TeamState& team_state, Round& round, const Substep& substep,
+                                const LevelView& world, const CancelCheck& cancelled);
 
   TeamStates teams_;
   SightSensors sensors_;

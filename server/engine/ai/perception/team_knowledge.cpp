@@ -13,10 +13,12 @@ constexpr WorkUnits kMostStrides = 8;
 constexpr WorkUnits kCellsPerUnit = 6;
 
 std::vector<int> cells_in_sight(const OccupancyGrid& occupancy_grid,
-                                const TeamKnowledge::Survey& survey, const Overlay& overlay) {
+                                const TeamKnowledge::Survey& survey, const Overlay& overlay,
+                                const CancelCheck& cancelled) {
   std::vector<int> cells;
   std::vector<bool> listed(occupancy_grid.grid().size());
   for (const auto& view : survey.views) {
+    throw_if_cancelled(cancelled);
     occupancy_grid.grid().visit_box(view->box(), [&](int cell) {
       const Vec2 node = occupancy_grid.node(cell);
       if (!listed[cell] && occupancy_grid.is_free(cell) &&
@@ -32,25 +34,29 @@ std::vector<int> cells_in_sight(const OccupancyGrid& occupancy_grid,
 
 }  // namespace
 
-TeamKnowledge::TeamKnowledge(const LevelView& world, ProbabilityMapSpec spec)
+TeamKnowledge::TeamKnowledge(const LevelView& world, ProbabilityMapSpec spec,
+                             const CancelCheck& cancelled)
     : spec_(std::move(spec)),
       level_state_(world.level_state),
-      occupancy_grid_(world, spec_),
+      occupancy_grid_(world, spec_, cancelled),
       untracked_(occupancy_grid_) {}
 
 WorkUnits TeamKnowledge::take(const Survey& survey, double seconds, const LevelView& world,
-                              const AgentPool& pool, WorkUnits budget) {
-  const bool new_level = std::exchange(level_state_, world.level_state) != world.level_state;
-  if (new_level) refit(world);
+                              const AgentPool& pool, WorkUnits budget,
+                              const CancelCheck& cancelled) {
+  const bool new_level = level_state_ != world.level_state;
+  std::optional<OccupancyGrid> refitted;
+  if (new_level) refitted.emplace(world, spec_, cancelled);
+  const std::vector<int> empty =
+      cells_in_sight(refitted ? *refitted : occupancy_grid_, survey, world.overlay, cancelled);
+  level_state_ = world.level_state;
+  if (refitted) refit(std::move(*refitted));
   enemies_ = survey.enemies;
   const auto is_enemy = [&](Handle handle) { return std::ranges::binary_search(enemies_, handle); };
   const std::map<Handle, Sighting> before = std::exchange(in_sight_, {});
-  for (const Spotted& one : survey.spotted) {
-    if (sees(one.enemy)) continue;
-    Sighting& sighting = in_sight_[one.enemy];
-    sighting.velocity = one.who->velocity;
-    sighting.reach = link_reach(one.who->radius, one.who->velocity);
-    sighting.cell = occupancy_grid_.cell_of(one.who->position, world.corridors);
+  for (const AgentProxy* who : survey.spotted) {
+    in_sight_[pool.handle_in(who->slot)] = {occupancy_grid_.cell_of(who->position, world.corridors),
+                                            who->velocity, link_reach(who->radius, who->velocity)};
   }
   std::erase_if(trails_,
                 [&](const auto& trail) { return sees(trail.first) || !is_enemy(trail.first); });
@@ -58,7 +64,6 @@ WorkUnits TeamKnowledge::take(const Survey& survey, double seconds, const LevelV
     if (!sees(enemy) && is_enemy(enemy)) lose(enemy, last);
   }
 
-  const std::vector<int> empty = cells_in_sight(occupancy_grid_, survey, world.overlay);
   const WorkUnits pass_work = occupancy_grid_.grid().size() / kCellsPerUnit + 1;
   WorkUnits passes = trails_.size() + 1;
   const auto most_strides =
@@ -81,8 +86,8 @@ WorkUnits TeamKnowledge::take(const Survey& survey, double seconds, const LevelV
   return passes * pass_work + empty.size() / 2 + (new_level ? grid_work() : 0);
 }
 
-void TeamKnowledge::refit(const LevelView& world) {
-  occupancy_grid_ = OccupancyGrid(world, spec_);
+void TeamKnowledge::refit(OccupancyGrid occupancy_grid) {
+  occupancy_grid_ = std::move(occupancy_grid);
   std::vector<int> solid;
   for (int cell = 0; cell < occupancy_grid_.grid().size(); ++cell) {
     if (!occupancy_grid_.is_free(cell)) solid.push_back(cell);

@@ -23,17 +23,17 @@ class TeamKnowledge {
 
   /// What the team's watchers have seen in one look.
   struct Survey {
-    std::vector<Handle> enemies;   ///< All the team's enemies, sorted by handle.
-    std::vector<Spotted> spotted;  ///< Unsorted, and may have duplicates.
+    std::vector<Handle> enemies;  ///< All the team's enemies, sorted by handle.
+    std::vector<const AgentProxy*> spotted;
     std::vector<std::shared_ptr<const View>> views;
   };
 
-  TeamKnowledge(const LevelView& world, ProbabilityMapSpec spec);
+  TeamKnowledge(const LevelView& world, ProbabilityMapSpec spec, const CancelCheck& cancelled);
 
   /// Updates the maps. `seconds` is the time since the last survey. Large maps spread more slowly,
-  /// to stay near `budget`. Returns the work done.
+  /// to stay near `budget`. Returns the work done. Throws Cancelled, with nothing changed.
   WorkUnits take(const Survey& survey, double seconds, const LevelView& world,
-                 const AgentPool& pool, WorkUnits budget);
+                 const AgentPool& pool, WorkUnits budget, const CancelCheck& cancelled);
   /// The work of the constructor.
   [[nodiscard]] WorkUnits grid_work() const { return WorkUnits{2} * occupancy_grid_.grid().size(); }
 
@@ -63,7 +63,7 @@ class TeamKnowledge {
     double age = 0;  ///< Seconds since the enemy was lost.
   };
 
-  void refit(const LevelView& world);
+  void refit(OccupancyGrid occupancy_grid);
   void lose(Handle enemy, const Sighting& last);
   [[nodiscard]] double speed_of(Handle enemy, const LevelView& world, const AgentPool& pool) const;
   [[nodiscard]] bool is_tracked(Handle enemy) const {

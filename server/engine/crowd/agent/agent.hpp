@@ -80,10 +80,11 @@ struct MoveTask {
   double nearest = kInfinity;    ///< The lowest `remaining` so far.
   double remaining = kInfinity;  ///< The distance left to the goal, as of the last substep.
   double stalled = 0;            ///< Seconds since the last progress, or since the agent settled.
-  std::uint64_t forecast = 0;    ///< The fingerprint of the forecast that a timed path relies on.
+  /// The fingerprint of the forecast that a timed path relies on. Unset until the first review.
+  std::optional<std::uint64_t> forecast;
+  double foreseen = 0;  ///< The timed path's exposure under that forecast.
   /// The fingerprint of the views when a timed path was last compared.
   std::uint64_t still_views = 0;
-  double foreseen = 0;  ///< The timed path's exposure under that forecast.
 
   /// Resets the progress towards the goal, for when the route has changed altogether.
   void start_over() {

@@ -10,6 +10,10 @@
 namespace skulk {
 
 inline constexpr double kLongestSubstep = 1.0 / 20;  ///< Seconds.
+inline constexpr double kReviewSeconds = 0.4;        ///< How often an agent reviews its path.
+/// How far ahead an agent keeps out of walls and views.
+inline constexpr double kWallSeconds = 0.12;
+static_assert(kWallSeconds >= kLongestSubstep);
 
 /// The inputs of one substep, which are the same for every agent.
 struct Substep {
@@ -28,11 +32,13 @@ struct Substep {
   }
 };
 
-/// The agents and bodies that an agent avoids in one substep.
+/// What an agent avoids in one substep.
 struct NearbyMembers {
   std::span<const Neighbour> agents, bodies;
   /// Enemies that an agent with eyes has not noticed, and so does not step aside for.
   std::span<const Neighbour> unnoticed;
+  /// For an agent on a timed path, the views of the moving observers.
+  std::span<const std::shared_ptr<const View>> moving_views;
 };
 
 /// What an agent wants to do in one substep, before avoidance.

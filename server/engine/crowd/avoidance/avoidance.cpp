@@ -7,7 +7,6 @@
 namespace skulk {
 namespace {
 
-constexpr double kWallSeconds = 0.12;
 /// The fraction of its radius that an agent keeps from walls, so that it fits an exact gap.
 constexpr double kWallRadius = 0.99;
 constexpr double kSqueezedRadius = 1.0 / 16;
@@ -65,17 +64,16 @@ class Limits {
 
   void add_walls() {
     const AgentProxy& self = agent_.self;
-    const double seconds = std::max(kWallSeconds, substep_.seconds);
     // An agent leaving an obstacle avoids the old walls, and squeezes past them if hindered.
     const double buried = agent_.jam_timers.hindered > kSqueezeSeconds ? kSqueezedRadius : 1;
     const double radius = (agent_.last_fit ? buried : kWallRadius) * self.radius;
     const NavQuery& nav = agent_.last_fit ? agent_.last_fit->nav : agent_.nav_context().nav();
-    const double reach = agent_.max_speed * seconds;
+    const double reach = agent_.max_speed * kWallSeconds;
     for (const Segment& wall : agent_.walls.around(nav, self.position, self.radius, reach)) {
       const Vec2 out = self.position - wall.nearest(self.position);
       if (squared(out) >= squared(radius + reach) || out == Vec2{}) continue;
       const double away = length(out);
-      planes_.push_back({out / away, std::min(radius - away, 0.0) / seconds});
+      planes_.push_back({out / away, std::min(radius - away, 0.0) / kWallSeconds});
     }
   }
 
@@ -97,10 +95,9 @@ class Limits {
     if (avoids_exposure(agent_)) add_exposure_limits(agent_, desired_velocity, planes_);
   }
 
-  void add_views() {
+  void add_views(const NearbyMembers& nearby) {
     if (!avoids_exposure(agent_)) return;
-    escape_ =
-        add_view_limits(agent_, substep_.time, std::max(kWallSeconds, substep_.seconds), planes_);
+    escape_ = add_view_limits(agent_, nearby, planes_);
   }
 
   /// Whether the limits so far keep the agent from stepping to the right.
@@ -131,7 +128,7 @@ class Limits {
       add_sidestep(body, near);
       if (avoids_standing && body.stands()) {
         const Silhouette wall = body.silhouette(self.position, kWallRadius * self.radius);
-        add({wall.normal, -wall.gap / std::max(kWallSeconds, substep_.seconds)}, {});
+        add({wall.normal, -wall.gap / kWallSeconds}, {});
         pressed = pressed || -dot(self.velocity, wall.normal) * kPartingSeconds > wall.gap;
         continue;
       }
@@ -280,7 +277,7 @@ Vec2 avoid_collisions(Agent& agent, const AvoidanceRequest& course, const Subste
   });
   if (!nearby.agents.empty() && !dodges && desired_velocity != Vec2{})
     limits.add_exposure(unbent_velocity);
-  if (!agent.traversal && !dodges) limits.add_views();
+  if (!agent.traversal && !dodges) limits.add_views(nearby);
   const bool hemmed = !alone && limits.hemmed();
   limits.add_contacts(nearby);
   limits.end_firm();

@@ -17,11 +17,14 @@ double tolerable_visibility(const Agent& agent) {
          (0.1 + impatience(agent) / (6 * agent.self.radius)) / agent.stealth_weight;
 }
 
+Box reach_of(const Agent& agent) {
+  return Box{agent.self.position, agent.self.position}.grown(agent.max_speed * kWallSeconds);
+}
+
 /// The part of add_view_limits() that is about one view.
-Vec2 keep_out_of(const View& view, const Agent& agent, double seconds,
-                 std::vector<HalfPlane>& planes) {
+Vec2 keep_out_of(const View& view, const Agent& agent, std::vector<HalfPlane>& planes) {
   const Vec2 position = agent.self.position;
-  const double reach = agent.max_speed * seconds;
+  const double reach = agent.max_speed * kWallSeconds;
   const double radius = agent.detection_radius();
   const BodyView body(view, {radius});
   if (!body.box().grown(reach).contains(position) || view.observer().intensity == 0) return {};
@@ -30,7 +33,8 @@ Vec2 keep_out_of(const View& view, const Agent& agent, double seconds,
   Vec2 outwards{kInfinity, 0};  // From the nearest point of the border.
   body.visit_border_near(position, radius + reach, [&](Vec2 border) {
     const Vec2 away = position - border;
-    planes.push_back({unit(away), -std::max(length(away) - radius - view.step(), 0.0) / seconds});
+    planes.push_back(
+        {unit(away), -std::max(length(away) - radius - view.step(), 0.0) / kWallSeconds});
     if (squared(away) < squared(outwards)) outwards = away;
   });
   if (planes.size() == before) return {};
@@ -40,7 +44,7 @@ Vec2 keep_out_of(const View& view, const Agent& agent, double seconds,
   planes.resize(before);
   if (meant) return {};
   const double side = view.sees(position) ? -1 : 1;
-  return unit(outwards) * (side * (1.02 * radius - side * length(outwards)) / seconds);
+  return unit(outwards) * (side * (1.02 * radius - side * length(outwards)) / kWallSeconds);
 }
 
 }  // namespace
@@ -85,7 +89,13 @@ void add_exposure_limits(const Agent& agent, Vec2 desired_velocity,
   }
 }
 
-Vec2 add_view_limits(const Agent& agent, double time, double seconds,
+Views moving_views_near(const Agent& agent, double time, const CancelCheck& cancelled) {
+  if (!agent.nav_context().forecast() || !avoids_exposure(agent)) return {};
+  return ForecastReader(*agent.nav_context().forecast(), time, kWallSeconds, cancelled)
+      .views_at(time, reach_of(agent).grown(agent.detection_radius()));
+}
+
+Vec2 add_view_limits(const Agent& agent, const NearbyMembers& nearby,
                      std::vector<HalfPlane>& planes) {
   constexpr double kMostStalledSeconds = 3;
   const MoveTask& move_task = agent.move_task;
@@ -93,20 +103,15 @@ Vec2 add_view_limits(const Agent& agent, double time, double seconds,
       move_task.stalled > kMostStalledSeconds || impatience(agent) > 0) {
     return {};
   }
-  const Box near = Box{agent.self.position, agent.self.position}.grown(agent.max_speed * seconds);
+  const Box near = reach_of(agent);
   Vec2 escape;
   const VisibilityField& visibility_field = agent.nav_context().context().visibility_field;
   if (visibility_field.map().may_be_visible(near.grown(visibility_field.map().grid().cell_size))) {
     for (const auto& view : visibility_field.views()) {
-      escape = escape + keep_out_of(*view, agent, seconds, planes);
+      escape = escape + keep_out_of(*view, agent, planes);
     }
   }
-  if (agent.nav_context().forecast() && !move_task.follower.timetable().empty()) {
-    ForecastReader reader(*agent.nav_context().forecast(), time, seconds);
-    for (const auto& view : reader.views_at(time, near.grown(agent.detection_radius()))) {
-      escape = escape + keep_out_of(*view, agent, seconds, planes);
-    }
-  }
+  for (const auto& view : nearby.moving_views) escape = escape + keep_out_of(*view, agent, planes);
   return escape;
 }
 

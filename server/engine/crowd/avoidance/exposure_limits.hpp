@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "server/engine/crowd/agent/agent.hpp"
+#include "server/engine/crowd/agent/substep.hpp"
 #include "server/engine/crowd/avoidance/half_planes.hpp"
 
 namespace skulk {
@@ -20,10 +20,15 @@ namespace skulk {
 /// `desired_velocity` does.
 void add_exposure_limits(const Agent& agent, Vec2 desired_velocity, std::vector<HalfPlane>& planes);
 
-/// Adds half-planes that keep an agent, for `seconds`, out of the views that its path avoids. Uses
-/// the exact views, as perception does, and on a timed path the forecast for `time`. Returns the
-/// velocity that would take the agent out of any such view that it has already entered.
-[[nodiscard]] Vec2 add_view_limits(const Agent& agent, double time, double seconds,
+/// The views of moving observers that an agent may walk into in kWallSeconds from `time`. Throws
+/// Cancelled.
+[[nodiscard]] Views moving_views_near(const Agent& agent, double time,
+                                      const CancelCheck& cancelled);
+
+/// Adds half-planes that keep an agent, for kWallSeconds, out of the views that its path avoids.
+/// Uses the exact views, as perception does. Returns the velocity that would take the agent out of
+/// any such view that it has already entered.
+[[nodiscard]] Vec2 add_view_limits(const Agent& agent, const NearbyMembers& nearby,
                                    std::vector<HalfPlane>& planes);
 
 }  // namespace skulk

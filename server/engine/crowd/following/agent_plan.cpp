@@ -96,11 +96,8 @@ AgentPlan plan_for(const PlanRequest& request, WorkMeter& meter, const CancelChe
   const PlanIn plan_in = [&](const AgentNavContext& nav_context, const PathQuery& asked) {
     QueryContext context = nav_context.context_for(request.radius, request.sight_radius);
     context.meter = &meter;
-    if (!asked.timing) return plan_path(context, asked, cancelled);
-    const Forecast* forecast = nav_context.forecast().get();
-    Path path = plan_timed(context, forecast, asked, cancelled);
-    if (forecast != nullptr) prepare_forecast(*forecast, path, cancelled);
-    return path;
+    return asked.timing ? plan_timed(context, nav_context.forecast().get(), asked, cancelled)
+                        : plan_path(context, asked, cancelled);
   };
   const NavGroup& nav_group = request.nav_group;
   AgentPlan plain{plan_in(*nav_group.now, request.query)};

@@ -41,7 +41,7 @@ LongPlans::Finished LongPlans::advance(AgentPool& pool, const Substep& substep,
     // The second test holds if the clock has been set back.
     const bool due = early < substep.seconds / 2 || early > running_->lead * kLongestSubstep;
     if (done && due) {
-      finished = {agent, deliver(*agent, time)};
+      finished = {agent, deliver(*agent)};
     } else if (due && running_->lead > 0) {
       begin(*agent, running_->for_pursuit, std::min(2 * running_->lead, kLongestLead), substep,
             bodies);
@@ -92,11 +92,11 @@ void LongPlans::begin(Agent& agent, bool for_pursuit, std::uint32_t lead, const 
 }
 
 // The path counts as reviewed in the world of its request, so it is checked if that has changed.
-ReplanOutcome LongPlans::deliver(Agent& agent, double time) const {
+ReplanOutcome LongPlans::deliver(Agent& agent) const {
   const auto take = [&] {
     MoveTask& task = agent.move_task;
     task.long_plan = LongPlanState::kNone;
-    const ReplanOutcome outcome = adopt(running_->plan, agent, running_->world, time);
+    const ReplanOutcome outcome = adopt(running_->plan, agent, running_->world);
     task.planned_long = true;
     if (!task.goal || task.overshoot.value_or(*task.goal) == running_->request.query.goal)
       return outcome;

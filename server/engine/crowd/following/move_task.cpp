@@ -10,7 +10,6 @@
 namespace skulk {
 namespace {
 
-constexpr double kReviewSeconds = 0.4;
 constexpr double kLookSeconds = 0.25;
 
 /// The gap at which an agent passes a corner. A lone agent hugs the corner. In a dense crowd each

@@ -1,7 +1,6 @@
 #include "server/engine/crowd/following/path_review.hpp"
 
 #include "server/engine/crowd/following/agent_plan.hpp"
-#include "server/engine/crowd/following/timed_following.hpp"
 
 namespace skulk {
 namespace {
@@ -70,10 +69,7 @@ ReplanReason review_path(Agent& agent, const Substep& substep) {
     }
     move_task.avoids_bodies_beyond = 0;
   }
-  const bool timed = !move_task.follower.timetable().empty();
-  return move_task.follower.cost_has_risen(costs) || (timed && forecast_spoils(agent, substep.time))
-             ? ReplanReason::kBetter
-             : ReplanReason::kNone;
+  return move_task.follower.cost_has_risen(costs) ? ReplanReason::kBetter : ReplanReason::kNone;
 }
 
 ReplanReason need_of_other_way(const Agent& agent, const Guidance& guidance, const Substep& substep,

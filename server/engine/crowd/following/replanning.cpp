@@ -4,7 +4,6 @@
 #include "server/engine/crowd/flow_field/flow_field.hpp"
 #include "server/engine/crowd/following/agent_plan.hpp"
 #include "server/engine/crowd/following/pursuit.hpp"
-#include "server/engine/crowd/following/timed_following.hpp"
 #include "server/engine/geometry/polyline.hpp"
 
 namespace skulk {
@@ -77,7 +76,7 @@ ReplanOutcome replan_move_task(Agent& agent, const Substep& substep, bool may_qu
   };
   try {
     if (move_task.need != ReplanReason::kDetour) {
-      return adopt(plan_of(request_of(agent, time)), agent, substep.world, time);
+      return adopt(plan_of(request_of(agent, time)), agent, substep.world);
     }
     if (!agent.traversal && !move_task.follower.empty()) {
       try_detour(agent, request_of(agent, time), plan_of);
@@ -99,7 +98,7 @@ ReplanOutcome replan_move_task(Agent& agent, const Substep& substep, bool may_qu
 
 }  // namespace
 
-ReplanOutcome adopt(const AgentPlan& plan, Agent& agent, const WorldStamp& world, double time) {
+ReplanOutcome adopt(const AgentPlan& plan, Agent& agent, const WorldStamp& world) {
   MoveTask& move_task = agent.move_task;
   const ReplanReason need = std::exchange(move_task.need, ReplanReason::kNone);
   const Path& path = plan.path;
@@ -114,7 +113,7 @@ ReplanOutcome adopt(const AgentPlan& plan, Agent& agent, const WorldStamp& world
     move_task.changes_of_mind = std::min(move_task.changes_of_mind + 1, kMostChangesOfMind);
   }
   take(plan, agent);
-  if (!path.times.empty()) trust_forecast(agent, time);
+  move_task.forecast.reset();
   move_task.reviewed = world;
   move_task.planned = true;
   move_task.planned_long = move_task.outdated = false;

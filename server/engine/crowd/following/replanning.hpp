@@ -39,7 +39,6 @@ enum class ReplanOutcome : std::uint8_t {
 
 /// Meets the need of an agent's move task with a plan that was made in `world`. The agent keeps its
 /// route unless the new one is cheaper by a margin, which grows with each change of route.
-[[nodiscard]] ReplanOutcome adopt(const AgentPlan& plan, Agent& agent, const WorldStamp& world,
-                                  double time);
+[[nodiscard]] ReplanOutcome adopt(const AgentPlan& plan, Agent& agent, const WorldStamp& world);
 
 }  // namespace skulk

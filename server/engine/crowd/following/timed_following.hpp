@@ -1,6 +1,6 @@
 #pragma once
 
-#include "server/engine/crowd/agent/agent.hpp"
+#include "server/engine/crowd/agent/substep.hpp"
 
 /// How an agent keeps to a timed path.
 namespace skulk {
@@ -19,14 +19,8 @@ inline constexpr double kLagSeconds = 0.1;
 /// Whether the agent is more than a second off its timetable.
 [[nodiscard]] bool is_off_schedule(const Agent& agent, double time);
 
-/// Casts the views that trust_forecast() will read along a path, since that function changes the
-/// agent and so cannot be cancelled. Throws Cancelled.
-void prepare_forecast(const Forecast& forecast, const Path& path, const CancelCheck& cancelled);
-
-/// Records the current forecast, and the path's exposure under it, as the baseline.
-void trust_forecast(Agent& agent, double time);
-
-/// Whether the forecast has changed so that the path is more exposed, or its waits may be needless.
-[[nodiscard]] bool forecast_spoils(const Agent& agent, double time);
+/// Compares the agent's timed path with the forecast, and asks for a better path if the forecast
+/// has changed for the worse. Throws Cancelled, and can then be called again.
+void review_forecast(Agent& agent, const Substep& substep, const CancelCheck& cancelled);
 
 }  // namespace skulk

@@ -80,11 +80,13 @@ const ForecastChunk::Track& ForecastChunk::track(const Tracks& all, std::size_t 
   });
 }
 
-void ForecastChunk::find_views(const Box& box, int frame, Views& views) const {
+void ForecastChunk::find_views(const Box& box, int frame, Views& views,
+                               const CancelCheck& cancelled) const {
   const std::shared_ptr<const Tracks> all = tracks();
   for (std::size_t mover = 0; mover < reaches_.size(); ++mover) {
     const auto& [eyes, range] = reaches_[mover];
-    if (eyes.grown(range).meets(box)) views.push_back(track(*all, mover, {}).views[frame + 1]);
+    if (eyes.grown(range).meets(box))
+      views.push_back(track(*all, mover, cancelled).views[frame + 1]);
   }
 }
 

@@ -61,7 +61,7 @@ class ForecastChunk {
   void find_visibilities(Vec2 point, const SightDisc& disc, int first,
                          std::span<double> visibilities, const CancelCheck& cancelled) const;
   /// Appends the views of one frame that may reach into a box.
-  void find_views(const Box& box, int frame, Views& views) const;
+  void find_views(const Box& box, int frame, Views& views, const CancelCheck& cancelled) const;
   /// Frees the views, which are most of a chunk's memory. They are cast again when needed.
   void drop_views() const;
   /// The trace at a point for the forecast's target, with its time margin in whole frames.

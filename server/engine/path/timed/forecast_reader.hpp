@@ -54,7 +54,7 @@ class ForecastReader {
     const auto before = static_cast<std::size_t>(frames_at(time));
     for (const std::size_t frame : {before, before + 1}) {
       chunk(frame / ForecastChunk::kFrames)
-          .find_views(box, static_cast<int>(frame % ForecastChunk::kFrames), views);
+          .find_views(box, static_cast<int>(frame % ForecastChunk::kFrames), views, cancelled_);
     }
     return views;
   }
