@@ -102,7 +102,7 @@ class Admission {
   bool closed_ = false;
 };
 
-/// Counts one open stream, which uses a thread even while it holds no turn.
+/// Counts one open stream, which uses memory even while it holds no turn.
 class Admission::Stream {
  public:
   /// `interrupt` makes the stream's reads and writes fail. It runs on another thread, and must not

@@ -11,8 +11,8 @@ target_include_directories(skulk_health SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR
 target_link_libraries(skulk_health PUBLIC protobuf::libprotobuf)
 
 skulk_library(service
-  SOURCES call.cpp deferred_planner.cpp dispatcher.cpp handlers.cpp server.cpp service.cpp status.cpp
-          throttle.cpp tick_session.cpp transport.cpp
+  SOURCES call.cpp deferred_planner.cpp dispatcher.cpp handlers.cpp load_session.cpp server.cpp
+          service.cpp status.cpp stream_handlers.cpp throttle.cpp tick_session.cpp transport.cpp
   PUBLIC skulk::gate skulk::gpu
   PRIVATE skulk::registry skulk::stubs skulk_health gRPC::grpc++_reflection spdlog::spdlog)
 

@@ -4,9 +4,7 @@
 #include <grpcpp/server_context.h>
 #include <spdlog/spdlog.h>
 
-#include <atomic>
 #include <chrono>
-#include <mutex>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -17,32 +15,6 @@
 
 namespace skulk::service {
 namespace {
-
-/// Polls gRPC for the end of a call. A poll costs a system call and gRPC lets only a few threads
-/// poll at once, so one thread polls each millisecond and the others read the result.
-class CallWatch {
- public:
-  explicit CallWatch(const grpc::ServerContext& context) : context_(context) {}
-
-  bool ended() {
-    if (!ended_ && Clock::now() >= next_poll_.load()) {
-      if (const std::unique_lock lock(polling_, std::try_to_lock); lock) {
-        ended_ = context_.IsCancelled();
-        next_poll_ = Clock::now() + kInterval;
-      }
-    }
-    return ended_;
-  }
-
- private:
-  using Clock = std::chrono::steady_clock;
-  static constexpr std::chrono::milliseconds kInterval{1};
-
-  const grpc::ServerContext& context_;
-  std::mutex polling_;
-  std::atomic<Clock::time_point> next_poll_ = Clock::now() + kInterval;
-  std::atomic<bool> ended_ = false;
-};
 
 /// A message may quote an id of any length, and a client drops a status whose header passes 8 KiB.
 std::string shortened(std::string_view message) {
@@ -70,11 +42,13 @@ double seconds_since(std::chrono::steady_clock::time_point start) {
 
 }  // namespace
 
-Call::Call(gate::Gate& gate, grpc::ServerContext& context, CallKind kind, CancelCheck cancelled)
+Call::Call(gate::Gate& gate, grpc::ServerContext& context, CallKind kind, CancelCheck cancelled,
+           Writer writer)
     : gate_(gate),
       context_(context),
       kind_(kind),
       cancelled_(std::move(cancelled)),
+      writer_(std::move(writer)),
       rights_(gate.tokens.rights_of(header("authorization"))) {
   if (kind != CallKind::kUnary) {
     // TryCancel would say CANCELLED, which tells a client not to try elsewhere.
@@ -84,19 +58,9 @@ Call::Call(gate::Gate& gate, grpc::ServerContext& context, CallKind kind, Cancel
   }
 }
 
-void Call::address(std::string_view environment_id, Work work) {
-  give_turn_back();
-  waiter_ = {std::string(1, static_cast<char>(work)).append(environment_id),
-             work == Work::kChange || work == Work::kCrowd};
-}
-
-void Call::enter(std::string_view environment_id, Work work) {
-  address(environment_id, work);
-  take_turn(gate::Admission::Claim::kNew);
-}
-
-bool Call::enter_or_queue(std::string_view environment_id, Work work, std::function<void()> wake) {
-  address(environment_id, work);
+bool Call::enter_or_queue(const QueueName& queue, std::function<void()> wake) {
+  waiter_ = {std::string(1, static_cast<char>(queue.work)).append(queue.environment_id),
+             queue.work == Work::kChange || queue.work == Work::kCrowd};
   queued_at_ = std::chrono::steady_clock::now();
   waiter_.wake = [this, wake = std::move(wake)](bool has_turn) {
     has_turn_ = has_turn;
@@ -126,26 +90,26 @@ bool Call::may_read(std::string_view environment_id) const {
 
 std::string_view Call::header(std::string_view name) const { return header_of(context_, name); }
 
-bool Call::read_with(const std::function<bool()>& read) {
-  give_turn_back();
-  stream_->set_idle(true);
-  const bool more = read();
+void Call::await_frame() { stream_->set_idle(true); }
+
+void Call::begin_frame() {
   stream_->set_idle(false);
-  if (!more) {
-    if (context_.IsCancelled()) throw Cancelled();
-    return false;
-  }
   frame_read_ = std::chrono::steady_clock::now();
   rights_ = gate_.tokens.rights_of(header("authorization"));
-  return true;
 }
 
-void Call::write_with(const std::function<bool()>& write) {
-  if (kind_ == CallKind::kFrames && has_turn_)
-    gate_.metrics.count_frame(seconds_since(frame_read_));
+void Call::end_frame(bool has_reply) {
+  if (has_reply) gate_.metrics.count_frame(seconds_since(frame_read_));
   give_turn_back();
-  if (!write()) throw Cancelled();
-  if (kind_ == CallKind::kParts) take_turn(gate::Admission::Claim::kResumed);
+}
+
+void Call::write(const google::protobuf::Message& message) {
+  give_turn_back();
+  if (!writer_(message)) throw Cancelled();
+  if (kind_ != CallKind::kParts) return;
+  gate_.admission.take_turn({waiter_.queue, waiter_.alone, gate::Admission::Claim::kResumed},
+                            context_.deadline(), cancelled_);
+  has_turn_ = true;
 }
 
 void Call::linger() {
@@ -153,13 +117,6 @@ void Call::linger() {
   stream_->set_idle(true);
   throw_if_cancelled(cancelled_);
   rights_ = gate_.tokens.rights_of(header("authorization"));
-}
-
-void Call::take_turn(gate::Admission::Claim claim) {
-  waiter_.claim = claim;
-  const double waited = gate_.admission.take_turn(waiter_, context_.deadline(), cancelled_);
-  has_turn_ = true;
-  if (claim == gate::Admission::Claim::kNew) gate_.metrics.count_wait(waited);
 }
 
 void Call::give_turn_back() {
@@ -188,20 +145,6 @@ grpc::Status conclude(gate::Gate& gate, grpc::ServerContext& context, std::strin
   }
   gate.metrics.count_call(method, status.error_code(), seconds_since(start));
   return status;
-}
-
-grpc::Status serve(gate::Gate& gate, grpc::ServerContext& context, std::string_view method,
-                   CallKind kind, const std::function<void(Call&)>& handler) {
-  const auto start = std::chrono::steady_clock::now();
-  std::exception_ptr failure;
-  try {
-    CallWatch watch(context);
-    Call call(gate, context, kind, [&] { return gate.out_of_time || watch.ended(); });
-    handler(call);
-  } catch (...) {
-    failure = std::current_exception();
-  }
-  return conclude(gate, context, method, start, failure);
 }
 
 }  // namespace skulk::service

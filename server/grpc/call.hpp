@@ -14,14 +14,17 @@
 namespace grpc {
 class ServerContext;
 }
+namespace google::protobuf {
+class Message;
+}
 
 namespace skulk::service {
 
-/// When a call holds a turn, once it has called `enter`.
+/// How a call is made, and how long it holds a turn.
 enum class CallKind {
   kUnary,   ///< Until the call ends.
   kParts,   ///< A reply in parts: until the call ends, except during `write`.
-  kFrames,  ///< Until the next `read` or `write`. Each frame enters anew.
+  kFrames,  ///< A stream of requests: until the request is answered. Each enters anew.
   kWatch,   ///< Until the first `linger`. A watch only reads, so a drain may end it at any moment.
 };
 
@@ -29,11 +32,21 @@ enum class CallKind {
 /// queries never wait behind changes.
 enum class Work : char { kQuery, kChange, kCrowd, kFrame };
 
+/// One of an environment's queues.
+struct QueueName {
+  std::string_view environment_id;
+  Work work = Work::kQuery;
+};
+
 /// A call whose token is known. One thread at a time uses it.
 class Call {
  public:
+  /// Waits until the client has room for a message. Returns false if the client has gone.
+  using Writer = std::function<bool(const google::protobuf::Message&)>;
+
   /// Throws Unauthenticated, and what admission throws.
-  Call(gate::Gate& gate, grpc::ServerContext& context, CallKind kind, CancelCheck cancelled);
+  Call(gate::Gate& gate, grpc::ServerContext& context, CallKind kind, CancelCheck cancelled,
+       Writer writer);
   Call(const Call&) = delete;
   Call& operator=(const Call&) = delete;
   ~Call() { give_turn_back(); }
@@ -47,13 +60,9 @@ class Call {
   void authorize(std::string_view environment_id, Access access) const;
   [[nodiscard]] bool may_read(std::string_view environment_id) const;
 
-  /// Waits for a turn in one of an environment's queues. Throws as Admission::take_turn does.
-  void enter(std::string_view environment_id, Work work);
-
-  /// Like `enter`, without blocking. Returns true with a turn. Otherwise `wake` is called as in
-  /// Admission::Waiter, unless `withdraw` returns true, and the caller then calls `resume`.
-  [[nodiscard]] bool enter_or_queue(std::string_view environment_id, Work work,
-                                    std::function<void()> wake);
+  /// Returns true with a turn. Otherwise `wake` is called as in Admission::Waiter, unless
+  /// `withdraw` returns true, and the caller then calls `resume`.
+  [[nodiscard]] bool enter_or_queue(const QueueName& queue, std::function<void()> wake);
   [[nodiscard]] bool withdraw() { return gate_.admission.withdraw(waiter_); }
   /// Throws Cancelled, and Overloaded if the call was shed.
   void resume();
@@ -61,34 +70,30 @@ class Call {
   /// The value of a request header whose name is given in lower case. Empty if there is none.
   [[nodiscard]] std::string_view header(std::string_view name) const;
 
-  /// Waits for the next frame, and checks the token anew. False after the last frame.
-  /// Throws as the constructor does, and Cancelled.
-  template <typename Stream, typename Frame>
-  [[nodiscard]] bool read(Stream* stream, Frame* frame) {
-    return read_with([&] { return stream->Read(frame); });
-  }
+  /// Call before a read. A drain may end the stream from now on. Throws Unavailable once it has
+  /// begun.
+  void await_frame();
+  /// Call after a read. Checks the token anew. Throws as the constructor does.
+  void begin_frame();
+  /// Call once a frame has been answered. Gives the turn back.
+  void end_frame(bool has_reply);
 
-  /// Holds no turn while it waits for the client. Throws Cancelled.
-  template <typename Stream, typename Message>
-  void write(Stream* stream, const Message& message) {
-    write_with([&] { return stream->Write(message); });
-  }
+  /// Sends one of several replies, and holds no turn while it waits for the client. Throws
+  /// Cancelled.
+  void write(const google::protobuf::Message& message);
 
   /// Lets a watch go on without a turn, and checks the token anew. Throws Unauthenticated,
   /// Cancelled, and Unavailable once the server stops.
   void linger();
 
  private:
-  bool read_with(const std::function<bool()>& read);
-  void write_with(const std::function<bool()>& write);
-  void address(std::string_view environment_id, Work work);
-  void take_turn(gate::Admission::Claim claim);
   void give_turn_back();
 
   gate::Gate& gate_;
   grpc::ServerContext& context_;
   CallKind kind_;
   CancelCheck cancelled_;
+  Writer writer_;
   gate::Rights rights_;
   std::optional<gate::Admission::Stream> stream_;
   gate::Admission::Waiter waiter_;
@@ -102,10 +107,5 @@ class Call {
                                     std::string_view method,
                                     std::chrono::steady_clock::time_point start,
                                     const std::exception_ptr& failure);
-
-/// Runs the handler of a stream on the calling thread, and concludes the call.
-[[nodiscard]] grpc::Status serve(gate::Gate& gate, grpc::ServerContext& context,
-                                 std::string_view method, CallKind kind,
-                                 const std::function<void(Call&)>& handler);
 
 }  // namespace skulk::service

@@ -1,8 +1,10 @@
 #include "server/grpc/dispatcher.hpp"
 
+#include <grpc/grpc.h>
 #include <grpcpp/alarm.h>
+#include <grpcpp/impl/codegen/proto_utils.h>
 #include <grpcpp/server_context.h>
-#include <grpcpp/support/async_unary_call.h>
+#include <grpcpp/support/async_stream.h>
 
 #include <atomic>
 
@@ -17,47 +19,68 @@ constexpr std::size_t kLeastIdleThreads = 2;
 constexpr std::chrono::seconds kIdleTime{5};
 constexpr std::size_t kMostSlowCalls = 256;
 
+/// A thread cannot raise its priority again, so it ends after slow work.
+thread_local bool is_lowered = false;
+
+grpc::ByteBuffer encoded(const Session::Message& message) {
+  grpc::ByteBuffer bytes;
+  bool is_own = false;
+  const grpc::Status status =
+      grpc::SerializationTraits<Session::Message>::Serialize(message, &bytes, &is_own);
+  if (!status.ok()) throw Error("the reply could not be encoded: " + status.error_message());
+  return bytes;
+}
+
 }  // namespace
 
-/// One call, from before gRPC accepts it. It deletes itself after its last event.
-class Dispatcher::UnaryCall {
+/// One call, from before gRPC accepts it. It waits for one thing at a time: a request, a turn, or
+/// the sending of a reply. It deletes itself after its last event.
+class Dispatcher::AsyncCall {
  public:
   /// The tag of one of the call's events.
   struct Event {
-    UnaryCall* call;
-    void (UnaryCall::*handle)(bool ok);
+    AsyncCall* call;
+    void (AsyncCall::*handle)(bool ok);
   };
 
-  static void await(Dispatcher& dispatcher, const UnaryMethod& method) {
+  static void await(Dispatcher& dispatcher, const Method& method) {
     {
       const std::scoped_lock lock(dispatcher.mutex_);
       ++dispatcher.calls_;
     }
-    auto* call = new UnaryCall(dispatcher, method);
-    call->context_.AsyncNotifyWhenDone(&call->done_);
-    method.accept(&call->context_, call->request_.get(), &call->responder_,
-                  dispatcher.events_.get(), &call->accepted_);
+    auto* call = new AsyncCall(dispatcher, method);
+    call->context_.AsyncNotifyWhenDone(call->expect(call->done_));
+    method.accept(&call->context_, call->request_.get(), &call->stream_, dispatcher.events_.get(),
+                  call->expect(call->accepted_));
   }
 
-  /// Returns whether the calling thread's priority has been lowered.
-  static bool handle(const Event& event, bool ok) {
-    UnaryCall* call = event.call;
+  static void handle(const Event& event, bool ok) {
+    AsyncCall* call = event.call;
     Dispatcher& dispatcher = call->dispatcher_;
-    (call->*event.handle)(ok);
-    const bool lowered = call->throttle_.has_lowered_caller();
-    if (--call->pending_ > 0) return lowered;
+    try {
+      (call->*event.handle)(ok);
+    } catch (...) {
+      call->finish(std::current_exception());
+    }
+    if (--call->pending_ > 0) return;
     delete call;
     const std::scoped_lock lock(dispatcher.mutex_);
     if (--dispatcher.calls_ == 0) dispatcher.call_ended_.notify_all();
-    return lowered;
   }
 
  private:
   using Clock = std::chrono::steady_clock;
-  using Message = UnaryMethod::Message;
+  using Message = Session::Message;
+  using Next = Session::Next;
 
-  UnaryCall(Dispatcher& dispatcher, const UnaryMethod& method)
+  AsyncCall(Dispatcher& dispatcher, const Method& method)
       : dispatcher_(dispatcher), method_(method) {}
+
+  /// Returns the tag to give gRPC.
+  Event* expect(Event& event) {
+    ++pending_;
+    return &event;
+  }
 
   void on_accepted(bool ok) {
     if (!ok) {
@@ -66,107 +89,156 @@ class Dispatcher::UnaryCall {
     }
     await(dispatcher_, method_);
     arrival_ = Clock::now();
-    try {
-      call_.emplace(dispatcher_.gate_, context_, CallKind::kUnary, [this] { return poll(); });
-      const std::optional<QueueName> queue = method_.route(*call_, *request_);
-      type_ = {&method_, std::string(queue ? queue->environment_id : "")};
-      if (queue && !enter(*queue)) return;
-    } catch (...) {
-      return finish(std::current_exception(), nullptr);
-    }
-    run();
+    call_.emplace(
+        dispatcher_.gate_, context_, method_.kind, [this] { return poll(); },
+        [this](const Message& part) { return write_part(part); });
+    session_ = method_.open(*call_);
+    if (method_.kind == CallKind::kFrames) return read();
+    route();
+  }
+
+  void read() {
+    call_->await_frame();
+    stream_.Read(request_.get(), expect(read_));
+  }
+
+  void on_read(bool ok) {
+    call_->begin_frame();
+    if (ok) return route();
+    if (ended_ || grpc_call_failed_before_recv_message(context_.c_call()) != 0) throw Cancelled();
+    run([&] { return session_->end(reply_.get()) ? Next::kReplyAndFinish : Next::kFinish; });
+  }
+
+  void route() {
+    const std::optional<QueueName> queue = session_->route(*request_);
+    type_ = {&method_, std::string(queue ? queue->environment_id : "")};
+    if (!queue || enter(*queue)) answer();
   }
 
   /// Returns false if the call has to wait.
   bool enter(const QueueName& queue) {
     const std::scoped_lock lock(mutex_);
     if (ended_) throw Cancelled();
-    queued_ = !call_->enter_or_queue(queue.environment_id, queue.work, [this] {
-      ++pending_;
-      alarm_.emplace().Set(dispatcher_.events_.get(), gpr_time_0(GPR_CLOCK_MONOTONIC), &woken_);
+    queued_ = !call_->enter_or_queue(queue, [this] {
+      alarm_.emplace().Set(dispatcher_.events_.get(), gpr_time_0(GPR_CLOCK_MONOTONIC),
+                           expect(woken_));
     });
     return !queued_;
   }
 
   void on_woken(bool /*ok*/) {
-    try {
-      {
-        const std::scoped_lock lock(mutex_);
-        queued_ = false;
-      }
-      call_->resume();
-    } catch (...) {
-      return finish(std::current_exception(), nullptr);
-    }
-    run();
-  }
-
-  /// Comes after the reply, or else when the client has gone or its deadline has passed.
-  void on_done(bool /*ok*/) {
-    std::unique_lock lock(mutex_);
-    ended_ = true;
-    if (!queued_ || !call_->withdraw()) return;
-    lock.unlock();
-    finish(std::make_exception_ptr(Cancelled()), nullptr);
-  }
-
-  void on_sent(bool /*ok*/) {}
-
-  void run() {
-    const bool was_slow = dispatcher_.begin_work(type_);
-    if (dispatcher_.lowers_priority_) throttle_.begin(was_slow);
     {
-      const std::unique_ptr<Message> reply(method_.reply_prototype->New());
-      std::exception_ptr failure;
-      try {
-        method_.answer(*call_, *request_, reply.get());
-      } catch (...) {
-        failure = std::current_exception();
-      }
-      finish(failure, reply.get());
+      const std::scoped_lock lock(mutex_);
+      queued_ = false;
     }
-    const bool is_slow = throttle_.end();
-    dispatcher_.end_work(type_, throttle_.has_lowered_caller(), is_slow);
+    call_->resume();
+    answer();
   }
+
+  /// Comes after the last reply, or else when the client has gone or its deadline has passed.
+  void on_done(bool /*ok*/) {
+    const std::scoped_lock lock(mutex_);
+    ended_ = true;
+    if (queued_ && call_->withdraw()) throw Cancelled();
+  }
+
+  void answer() {
+    run([&] { return session_->answer(*request_, reply_.get()); });
+  }
+
+  /// Does work that may take long, and sends its reply.
+  void run(const std::function<Next()>& work) {
+    Throttle throttle;
+    const bool was_slow = dispatcher_.begin_work(type_);
+    // A watch lasts, and mostly sleeps.
+    if (dispatcher_.lowers_priority_ && method_.kind != CallKind::kWatch) throttle.begin(was_slow);
+    throttle_ = &throttle;
+    Next next = Next::kFinish;
+    grpc::ByteBuffer bytes;
+    std::exception_ptr failure;
+    try {
+      next = work();
+      if (next == Next::kReplyAndRead || next == Next::kReplyAndFinish) bytes = encoded(*reply_);
+    } catch (...) {
+      failure = std::current_exception();
+    }
+    throttle_ = nullptr;
+    const bool goes_on = !failure && (next == Next::kRead || next == Next::kReplyAndRead);
+    if (goes_on) {
+      call_->end_frame(bytes.Valid());
+      reply_->Clear();
+    } else {
+      finish(failure, bytes);
+    }
+    const bool is_slow = throttle.end();
+    dispatcher_.end_work(type_, throttle.has_lowered_caller(), is_slow);
+    if (!goes_on) return;
+    if (next == Next::kRead) return read();
+    stream_.Write(bytes, expect(replied_));
+  }
+
+  void on_replied(bool ok) {
+    if (!ok) throw Cancelled();
+    read();
+  }
+
+  /// Blocks until another of the dispatcher's threads has handled the write's event.
+  bool write_part(const Message& part) {
+    std::future<bool> is_written = (part_written_ = {}).get_future();
+    const grpc::ByteBuffer bytes = encoded(part);
+    stream_.Write(bytes, expect(written_));
+    return is_written.get();
+  }
+
+  void on_written(bool ok) { std::exchange(part_written_, {}).set_value(ok); }
 
   bool poll() {
-    throttle_.poll();
+    if (throttle_ != nullptr) throttle_->poll();
     return ended_ || dispatcher_.gate_.out_of_time;
   }
 
-  void finish(const std::exception_ptr& failure, const Message* reply) {
+  void finish(const std::exception_ptr& failure, const grpc::ByteBuffer& reply = {}) {
+    session_.reset();
     call_.reset();
     const grpc::Status status =
         conclude(dispatcher_.gate_, context_, method_.name, arrival_, failure);
-    ++pending_;
-    if (status.ok()) {
-      responder_.Finish(*reply, status, &sent_);
+    if (reply.Valid()) {
+      stream_.WriteAndFinish(reply, {}, status, expect(finished_));
     } else {
-      responder_.FinishWithError(status, &sent_);
+      stream_.Finish(status, expect(finished_));
     }
     request_.reset();
+    reply_.reset();
   }
 
+  void on_finished(bool /*ok*/) {}
+
   Dispatcher& dispatcher_;
-  const UnaryMethod& method_;
+  const Method& method_;
   grpc::ServerContext context_;
-  grpc::ServerAsyncResponseWriter<Message> responder_{&context_};
+  grpc::ServerAsyncReaderWriter<grpc::ByteBuffer, Message> stream_{&context_};
   std::unique_ptr<Message> request_{method_.request_prototype->New()};
+  std::unique_ptr<Message> reply_{method_.reply_prototype->New()};
   CallType type_;
   std::optional<Call> call_;
+  std::unique_ptr<Session> session_;
   std::optional<grpc::Alarm> alarm_;
+  std::promise<bool> part_written_;
   Clock::time_point arrival_;
-  Throttle throttle_;
+  Throttle* throttle_ = nullptr;  ///< Set while a request is being answered.
 
   std::mutex mutex_;  ///< Orders joining a queue against the call's end.
   bool queued_ = false;
   std::atomic<bool> ended_ = false;
 
-  std::atomic<int> pending_ = 2;  ///< The events still to be handled: at first, accepted and done.
-  Event accepted_{this, &UnaryCall::on_accepted};
-  Event woken_{this, &UnaryCall::on_woken};
-  Event done_{this, &UnaryCall::on_done};
-  Event sent_{this, &UnaryCall::on_sent};
+  std::atomic<int> pending_ = 0;  ///< The events still to be handled.
+  Event accepted_{this, &AsyncCall::on_accepted};
+  Event read_{this, &AsyncCall::on_read};
+  Event woken_{this, &AsyncCall::on_woken};
+  Event replied_{this, &AsyncCall::on_replied};
+  Event written_{this, &AsyncCall::on_written};
+  Event finished_{this, &AsyncCall::on_finished};
+  Event done_{this, &AsyncCall::on_done};
 };
 
 Dispatcher::Dispatcher(gate::Gate& gate, std::unique_ptr<grpc::ServerCompletionQueue> events,
@@ -175,9 +247,9 @@ Dispatcher::Dispatcher(gate::Gate& gate, std::unique_ptr<grpc::ServerCompletionQ
 
 Dispatcher::~Dispatcher() { stop(); }
 
-void Dispatcher::start(std::vector<UnaryMethod> methods) {
+void Dispatcher::start(std::vector<Method> methods) {
   methods_ = std::move(methods);
-  for (const UnaryMethod& method : methods_) UnaryCall::await(*this, method);
+  for (const Method& method : methods_) AsyncCall::await(*this, method);
   const std::scoped_lock lock(mutex_);
   add_threads();
 }
@@ -199,6 +271,7 @@ bool Dispatcher::begin_work(const CallType& type) {
 
 void Dispatcher::end_work(const CallType& type, bool lowered, bool slow) {
   const std::scoped_lock lock(mutex_);
+  is_lowered = lowered;
   if (!lowered) ++idle_threads_;
   std::erase(slow_calls_, type);
   if (slow) slow_calls_.push_back(type);
@@ -214,15 +287,14 @@ void Dispatcher::add_threads() {
   }
 }
 
-// A thread cannot raise its priority again, so it ends after a slow call.
 void Dispatcher::poll() {
-  while (true) {
+  while (!is_lowered) {
     void* tag = nullptr;
     bool ok = false;
     const auto next = events_->AsyncNext(&tag, &ok, std::chrono::system_clock::now() + kIdleTime);
     if (next == grpc::CompletionQueue::SHUTDOWN) return;
     if (next == grpc::CompletionQueue::GOT_EVENT) {
-      if (UnaryCall::handle(*static_cast<UnaryCall::Event*>(tag), ok)) return;
+      AsyncCall::handle(*static_cast<AsyncCall::Event*>(tag), ok);
       continue;
     }
     const std::scoped_lock lock(mutex_);

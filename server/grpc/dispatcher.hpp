@@ -1,6 +1,5 @@
 #pragma once
 
-#include <google/protobuf/message.h>
 #include <grpcpp/completion_queue.h>
 
 #include <condition_variable>
@@ -11,58 +10,31 @@
 #include <mutex>
 #include <vector>
 
-#include "server/grpc/call.hpp"
-
-namespace grpc::internal {
-class ServerAsyncStreamingInterface;
-}
+#include "server/grpc/method.hpp"
 
 namespace skulk::service {
 
-/// One of an environment's queues.
-struct QueueName {
-  std::string_view environment_id;
-  Work work = Work::kQuery;
-};
-
-/// An RPC with one request and one reply.
-struct UnaryMethod {
-  using Message = google::protobuf::Message;
-
-  std::string name;
-  const Message* request_prototype = nullptr;
-  const Message* reply_prototype = nullptr;
-  /// Asks gRPC for the method's next call, as Service::RequestAsyncUnary does.
-  std::function<void(grpc::ServerContext*, Message* request,
-                     grpc::internal::ServerAsyncStreamingInterface*, grpc::ServerCompletionQueue*,
-                     void* tag)>
-      accept;
-  /// Checks the call's rights, and must not block. Returns nullopt for a call that needs no turn.
-  std::function<std::optional<QueueName>(const Call&, const Message& request)> route;
-  std::function<void(Call&, const Message& request, Message* reply)> answer;
-};
-
-/// Runs unary calls. A call has a thread only while it holds a turn, so a long call holds up no
-/// other, and a waiting call costs only its request's memory. The thread that gRPC wakes for a call
-/// also answers the call if a turn is free.
+/// Runs calls. A call has a thread only while one of its requests is answered, so a long call holds
+/// up no other, and a call that waits for a turn or a frame costs only memory. The thread that gRPC
+/// wakes for a request also answers the request if a turn is free.
 class Dispatcher {
  public:
-  /// With `lowers_priority`, a call that has run for kSlowWork goes on at a low priority. The
-  /// next call of that method on that environment begins at a low priority.
+  /// With `lowers_priority`, a request that has run for kSlowWork goes on at a low priority. The
+  /// next request of that method on that environment begins at a low priority.
   Dispatcher(gate::Gate& gate, std::unique_ptr<grpc::ServerCompletionQueue> events,
              bool lowers_priority);
   /// The gRPC server must have shut down, or never have started.
   ~Dispatcher();
 
   /// Call once the gRPC server has started.
-  void start(std::vector<UnaryMethod> methods);
+  void start(std::vector<Method> methods);
   /// Call once the gRPC server has shut down. Waits for the handlers that still run.
   void stop();
 
  private:
-  class UnaryCall;
+  class AsyncCall;
   /// A method and an environment's id.
-  using CallType = std::pair<const UnaryMethod*, std::string>;
+  using CallType = std::pair<const Method*, std::string>;
 
   /// Returns whether the last call of this type was slow.
   [[nodiscard]] bool begin_work(const CallType& type);
@@ -74,7 +46,7 @@ class Dispatcher {
   gate::Gate& gate_;
   std::unique_ptr<grpc::ServerCompletionQueue> events_;
   bool lowers_priority_;
-  std::vector<UnaryMethod> methods_;
+  std::vector<Method> methods_;
 
   std::mutex mutex_;
   std::condition_variable call_ended_;

@@ -9,7 +9,8 @@
 
 namespace skulk::service {
 
-/// The handlers of the unary RPCs. Each call has been authorized, and holds its turn.
+/// The handlers of the RPCs that have one request. Each call has been authorized, and holds its
+/// turn.
 class Handlers {
  public:
   Handlers(Registry& registry, Crowds& crowds, StatusSource status)
@@ -48,6 +49,14 @@ class Handlers {
   void answer(const Call& call, const v1::GetVisibilityPolygonsRequest& request,
               v1::GetVisibilityPolygonsResponse* reply);
   void answer(const Call& call, const v1::GetStatusRequest& request, v1::GetStatusResponse* reply);
+
+  // These write their replies to the call.
+  void stream(Call& call, const v1::SaveEnvironmentRequest& request);
+  void stream(Call& call, const v1::WatchCrowdRequest& request);
+  void stream(Call& call, const v1::GetFieldRequest& request);
+  void stream(Call& call, const v1::GetVisibilityMapRequest& request);
+  void stream(Call& call, const v1::GetCorridorMapRequest& request);
+  void stream(Call& call, const v1::GetGraphRequest& request);
 
  private:
   template <typename Request>

@@ -16,6 +16,7 @@
 #include "server/gate/memory.hpp"
 #include "server/gate/monitor.hpp"
 #include "server/gate/tls.hpp"
+#include "server/grpc/dispatcher.hpp"
 #include "server/grpc/service.hpp"
 #include "server/grpc/transport.hpp"
 #include "server/registry/registry.hpp"
@@ -147,7 +148,7 @@ Server::Server(const ServerOptions& options) {
     parts_->monitor.emplace(*http, parts_->gate.metrics,
                             [&parts = *parts_] { return parts.status(); });
 
-  builder.RegisterService(parts_->service.streams.get());
+  builder.RegisterService(parts_->service.registration.get());
   // Without a port there is one client, which no one needs protecting from.
   parts_->dispatcher.emplace(parts_->gate, builder.AddCompletionQueue(), address.has_value());
   builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
@@ -159,7 +160,7 @@ Server::Server(const ServerOptions& options) {
     throw Error(fmt::format("cannot listen on {:?}: the port is taken or the host is not local",
                             options.listen));
   }
-  parts_->dispatcher->start(std::move(parts_->service.unary_methods));
+  parts_->dispatcher->start(std::move(parts_->service.methods));
   parts_->server->GetHealthCheckService()->SetServingStatus("skulk.v1.Skulk", true);
   parts_->start_reporting_health();
   parts_->serving = true;

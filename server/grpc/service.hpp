@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "server/gate/gate.hpp"
-#include "server/grpc/dispatcher.hpp"
+#include "server/grpc/method.hpp"
 
 namespace grpc {
 class Service;
@@ -19,8 +19,8 @@ class Registry;
 using StatusSource = std::function<gate::Status()>;
 
 struct Service {
-  std::unique_ptr<grpc::Service> streams;  ///< To register with the gRPC server.
-  std::vector<UnaryMethod> unary_methods;  ///< For a Dispatcher. Valid as long as `streams` is.
+  std::unique_ptr<grpc::Service> registration;  ///< To register with the gRPC server.
+  std::vector<Method> methods;  ///< For a Dispatcher. Valid as long as `registration` is.
 };
 
 /// The handlers of skulk.v1.Skulk. `registry` and `gate` must outlive the service.

@@ -2,10 +2,25 @@
 
 #include "server/api/convert/environment.hpp"
 #include "server/api/frame.hpp"
+#include "server/grpc/routing.hpp"
 
 namespace skulk::service {
 
-void TickSession::answer(const v1::TickRequest& frame, v1::TickResponse* reply) {
+std::optional<QueueName> TickSession::route(const Message& request) {
+  const auto& frame = static_cast<const v1::TickRequest&>(request);
+  if (environment_id_.empty()) environment_id_ = frame.environment_id();
+  require(!environment_id_.empty(), "environment_id");
+  const bool writes = is_write(frame);
+  return queue_for(call_, registry_, environment_id_, writes ? Access::kWrite : Access::kRead,
+                   writes || frame.has_step_seconds() ? Work::kFrame : Work::kQuery);
+}
+
+Session::Next TickSession::answer(const Message& request, Message* reply) {
+  play(static_cast<const v1::TickRequest&>(request), static_cast<v1::TickResponse*>(reply));
+  return Next::kReplyAndRead;
+}
+
+void TickSession::play(const v1::TickRequest& frame, v1::TickResponse* reply) {
   const LoadedPtr loaded = loaded_of(frame);
   check_counts(frame, registry_.quota().limits());
   const SnapshotPtr snapshot = crowds_.play(frame, loaded, seen_event_, cancelled_, reply);
@@ -20,19 +35,17 @@ void TickSession::answer(const v1::TickRequest& frame, v1::TickResponse* reply) 
   deferred_.add(snapshot, frame.deferrable_queries());
 }
 
-bool TickSession::flush(v1::TickResponse* reply) {
+bool TickSession::end(Message* reply) {
+  auto* last = static_cast<v1::TickResponse*>(reply);
   deferred_.wait(cancelled_);
-  deferred_.collect(reply->mutable_deferred_paths());
-  write(revision_, reply->mutable_revision());
-  reply->set_frame(frame_);
-  return !reply->deferred_paths().empty();
+  deferred_.collect(last->mutable_deferred_paths());
+  write(revision_, last->mutable_revision());
+  last->set_frame(frame_);
+  return !last->deferred_paths().empty();
 }
 
-LoadedPtr TickSession::loaded_of(const v1::TickRequest& frame) {
-  if (environment_id_.empty()) {
-    require(!frame.environment_id().empty(), "environment_id");
-    environment_id_ = frame.environment_id();
-  } else if (!frame.environment_id().empty() && frame.environment_id() != environment_id_) {
+LoadedPtr TickSession::loaded_of(const v1::TickRequest& frame) const {
+  if (!frame.environment_id().empty() && frame.environment_id() != environment_id_) {
     throw InvalidInput(
         "environment_id",
         fmt::format("must be unset or '{}', as in the stream's first message", environment_id_));

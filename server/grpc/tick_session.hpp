@@ -6,32 +6,36 @@
 #include <string>
 
 #include "server/grpc/deferred_planner.hpp"
+#include "server/grpc/method.hpp"
 #include "server/registry/crowds.hpp"
 #include "server/registry/registry.hpp"
 #include "skulk/v1/tick.pb.h"
 
 namespace skulk::service {
 
-/// One Tick stream, bound by its first frame to one epoch of one environment.
-class TickSession {
+/// One Tick stream, bound by its first frame to one epoch of one environment. Back-pressure: the
+/// next frame is read only after the previous reply is written.
+class TickSession final : public Session {
  public:
-  TickSession(Registry& registry, Crowds& crowds, const CancelCheck& cancelled)
-      : registry_(registry), crowds_(crowds), cancelled_(cancelled) {}
+  TickSession(const Call& call, Registry& registry, Crowds& crowds)
+      : call_(call), registry_(registry), crowds_(crowds) {}
 
-  /// Fills the empty `reply`, which also lists bad items. An exception ends the stream: a wrong
-  /// environment or epoch, a frame past a limit, or cancellation.
-  void answer(const v1::TickRequest& frame, v1::TickResponse* reply);
-
-  /// Waits for the remaining deferrable queries. If any answers are unsent, puts them in the empty
-  /// `reply`, with the last frame's number and revision, and returns true.
-  [[nodiscard]] bool flush(v1::TickResponse* reply);
+  std::optional<QueueName> route(const Message& request) override;
+  /// The reply also lists bad items. An exception ends the stream: a wrong environment or epoch, a
+  /// frame past a limit, or cancellation.
+  Next answer(const Message& request, Message* reply) override;
+  /// Waits for the remaining deferrable queries. If any answers are unsent, replies with them, and
+  /// with the last frame's number and revision.
+  bool end(Message* reply) override;
 
  private:
-  [[nodiscard]] LoadedPtr loaded_of(const v1::TickRequest& frame);
+  void play(const v1::TickRequest& frame, v1::TickResponse* reply);
+  [[nodiscard]] LoadedPtr loaded_of(const v1::TickRequest& frame) const;
 
+  const Call& call_;
   Registry& registry_;
   Crowds& crowds_;
-  const CancelCheck& cancelled_;
+  const CancelCheck& cancelled_ = call_.cancelled();
   std::string environment_id_;
   Revision revision_;  ///< The last frame's revision. Epoch 0 before the first frame.
   std::uint64_t frame_ = 0;

@@ -15,13 +15,8 @@
 namespace skulk::service {
 namespace {
 
-/// How many idle threads for streams are kept. gRPC keeps two, and would start a thread for most
-/// streams of a busy server.
-constexpr int kIdleHandlers = 16;
-
-/// Threads beyond those for open streams, to refuse streams and serve reflection. When these run
-/// out too, gRPC refuses streams itself.
-constexpr std::size_t kSpareHandlers = 512;
+/// gRPC's own threads serve only reflection. When these run out, gRPC refuses further calls of it.
+constexpr int kMostReflectionThreads = 64;
 
 /// gRPC's buffers hold this many of the largest requests, and at least `kLeastBufferBytes`.
 constexpr std::size_t kBufferedMessages = 8;
@@ -86,9 +81,8 @@ void set_bounds(grpc::ServerBuilder& builder, const Limits& limits) {
   builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_DEFLATE, false);
   builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_GZIP, false);
 
-  builder.SetSyncServerOption(grpc::ServerBuilder::MAX_POLLERS, kIdleHandlers);
   grpc::ResourceQuota quota;
-  quota.SetMaxThreads(static_cast<int>(limits.streams + kIdleHandlers + kSpareHandlers));
+  quota.SetMaxThreads(kMostReflectionThreads);
   quota.Resize(std::max(kBufferedMessages * limits.message_bytes, kLeastBufferBytes));
   builder.SetResourceQuota(quota);
 

@@ -1,3 +1,4 @@
+#include <deque>
 #include <filesystem>
 #include <map>
 #include <thread>
@@ -21,6 +22,10 @@ class Overload : public Stalled {
 
   [[nodiscard]] bool queue_reaches(int length) const {
     return eventually([&] { return metric("skulk_queued_calls") == length; });
+  }
+
+  static std::ptrdiff_t threads() {
+    return std::distance(std::filesystem::directory_iterator("/proc/self/task"), {});
   }
 
   static testing::Matcher<grpc::Status> is_past(const std::string& limit) {
@@ -131,9 +136,6 @@ TEST_F(Overload, CostsNoThreadForAWaitingCallAndIsLimitedForEachQueue) {
   options.limits = {.environment_queued = kWaiting};
   start_with_yard();
   stall_a_call();
-  const auto threads = [] {
-    return std::distance(std::filesystem::directory_iterator("/proc/self/task"), {});
-  };
   const auto before = threads();
 
   grpc::CompletionQueue replies;
@@ -155,6 +157,31 @@ TEST_F(Overload, CostsNoThreadForAWaitingCallAndIsLimitedForEachQueue) {
   replies.Shutdown();
   void* tag = nullptr;
   for (bool ok = false; replies.Next(&tag, &ok);) expect_ok(*static_cast<grpc::Status*>(tag));
+}
+
+TEST_F(Overload, CostsNoThreadForAStreamThatIsIdleOrWaitsForATurn) {
+  constexpr int kEach = 40;
+  options.limits = {.running_calls = 1};
+  start_with_yard();
+  std::deque<Frames> streams;
+  const auto before = threads();
+  for (int i = 0; i < 2 * kEach; ++i) streams.emplace_back(*stub).exchange(kYardFrame);
+  stall_a_call();
+  for (int i = 0; i < kEach; ++i) streams[i].send(parse<v1::TickRequest>(kYardFrame));
+  std::array<grpc::ClientContext, kEach> contexts;
+  std::array<std::unique_ptr<grpc::ClientReader<v1::GetGraphResponse>>, kEach> downloads;
+  for (int i = 0; i < kEach; ++i)
+    downloads[i] = stub->GetGraph(&contexts[i], request_from<v1::GetGraphRequest>(""));
+
+  EXPECT_TRUE(queue_reaches(2 * kEach));
+  EXPECT_LT(threads(), before + kEach / 2);
+
+  release();
+  for (const auto& download : downloads) {
+    for (v1::GetGraphResponse part; download->Read(&part);) continue;
+    expect_ok(download->Finish());
+  }
+  for (Frames& stream : streams) expect_ok(stream.finish());
 }
 
 TEST_F(Overload, OfOneEnvironmentHoldsFewTurnsAndIsShedForTheOthers) {
