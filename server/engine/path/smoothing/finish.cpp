@@ -49,9 +49,11 @@ Trail smoothed(const QueryContext& context, const AgentParams& params, const Wal
   }
   const double lookahead = std::max(context.graph.spacing() / 2, 2 * room);
   const auto followed = [&](const Polyline& route) {
-    return trail_of(
-        nav,
-        follow(route, ExactCost(context, params, route, 0, safety_margin(context) / 2), lookahead));
+    throw_if_cancelled(budget_left.cancelled());
+    Polyline smooth =
+        follow(route, ExactCost(context, params, route, 0, safety_margin(context) / 2), lookahead);
+    throw_if_cancelled(budget_left.cancelled());
+    return trail_of(nav, std::move(smooth));
   };
   Trail trail = followed(*line);
 

@@ -107,6 +107,7 @@ Polyline relaxed(const QueryContext& context, const ExactCost& costs, const Poly
     extend(stretch, optimizer.point(i));
     if (i + 1 < optimizer.size() && optimizer.extra(i) == 0 && optimizer.extra(i + 1) == 0)
       continue;
+    if (stretch.size() > 2) throw_if_cancelled(budget_left.cancelled());
     append_taut(costs, stretch, line);
     stretch.assign(1, line.back());
   }

@@ -24,6 +24,7 @@ void TimedGraph::add_exits(NodeId stop) {
   const bool is_goal = stop < first_entrance();
   const std::vector<Connector> exits = graph_.connectors(
       agent_graph_.tree_at(place), is_goal ? AgentGraph::kWideReach : AgentGraph::kNarrowReach);
+  throw_if_cancelled(timed_.reader.cancelled());
   if (is_goal) estimate_.add_goal(graph_, place.point, exits);
   has_exits_.resize(size());
   for (const Connector& exit : exits) {
