@@ -18,15 +18,19 @@ class Wiring {
       : corridors_(corridors),
         spacing_(spacing),
         layout_(layout),
-        grid_(grid_over(corridors, spacing), layout.nodes),
-        is_rewired_(layout.nodes.size()) {}
+        grid_(grid_over(corridors, spacing)),
+        cells_(nodes_by_cell(grid_, layout.nodes)),
+        is_rewired_(layout.nodes.size()) {
+    points_.reserve(layout.nodes.size());
+    for (const NodeId node : cells_.items()) points_.push_back(layout.nodes[node].point);
+  }
 
   /// An edge can appear, vanish or change clearance only if both its ends are in reach of a change.
   void find_rewired(std::span<const Box> changed) {
     for (const Box& box : changed) {
-      grid_.visit_near(box, kEdgeReach * spacing_, [&](NodeId node) {
-        is_rewired_[node] = 1;
-        return true;
+      const double reach = kEdgeReach * spacing_;
+      visit_candidates(box.grown(reach), [&](NodeId node, Vec2 point) {
+        if (squared(box.nearest(point) - point) < squared(reach)) is_rewired_[node] = 1;
       });
     }
     for (NodeId node = 0; node < layout_.nodes.size(); ++node) {
@@ -46,10 +50,11 @@ class Wiring {
     for (const NodeId from : layout_.rewired) {
       if (from % 1024 == 0) throw_if_cancelled(cancelled);
       const GraphLayout::Node& node = layout_.nodes[from];
-      find_neighbours(node, reaches[from], near);
-      std::erase_if(near, [&](const Neighbour& other) {
-        return !in_sight(corridors_, node, layout_.nodes[other.node]);
-      });
+      near.clear();
+      std::ranges::copy_if(find_neighbours(node.point, reaches[from]), std::back_inserter(near),
+                           [&](const Neighbour& other) {
+                             return in_sight(corridors_, node, layout_.nodes[other.node]);
+                           });
       for (const Neighbour& to : near) {
         // Of two nodes, the one with the longer reach adds the edge.
         if (std::pair(reaches[to.node], from) >= std::pair(reaches[from], to.node) ||
@@ -71,23 +76,37 @@ class Wiring {
     double away;
   };
 
-  void find_neighbours(const GraphLayout::Node& node, double reach,
-                       std::vector<Neighbour>& near) const {
-    near.clear();
-    grid_.visit_near({node.point, node.point}, reach, [&](NodeId to) {
-      const Vec2 point = layout_.nodes[to].point;
-      near.push_back({to, point, distance(node.point, point)});
-      return true;
+  /// Calls `visit(node, point)` for the nodes in the cells that meet a box.
+  template <typename Visit>
+  void visit_candidates(const Box& box, const Visit& visit) const {
+    const int first = grid_.index_at(box.min);
+    const int last = grid_.index_at(box.max);
+    const int columns = last % grid_.columns - first % grid_.columns + 1;
+    for (int cell = first; cell <= last; cell += grid_.columns) {
+      const std::uint32_t end = cells_.start(cell + columns);
+      for (std::uint32_t i = cells_.start(cell); i < end; ++i) visit(cells_.items()[i], points_[i]);
+    }
+  }
+
+  /// The result is valid until the next call.
+  std::span<Neighbour> find_neighbours(Vec2 from, double reach) {
+    std::size_t count = 0;
+    visit_candidates(Box{from, from}.grown(reach), [&](NodeId node, Vec2 point) {
+      // Branchless, because the test predicts poorly.
+      near_[count] = {node, point, squared(point - from)};
+      count += std::size_t{near_[count].away < squared(reach)};
     });
+    const std::span found = std::span(near_).first(count);
+    for (Neighbour& other : found) other.away = std::sqrt(other.away);
+    return found;
   }
 
   /// For each rewired node, how far it looks for neighbours.
-  [[nodiscard]] std::vector<double> find_reaches(const CancelCheck& cancelled) const {
+  [[nodiscard]] std::vector<double> find_reaches(const CancelCheck& cancelled) {
     std::vector<double> reaches(layout_.nodes.size(), kEdgeReach * spacing_);
-    std::vector<Neighbour> near;
     for (const NodeId node : layout_.rewired) {
       if (node % 1024 == 0) throw_if_cancelled(cancelled);
-      find_neighbours(layout_.nodes[node], reaches[node], near);
+      const std::span near = find_neighbours(layout_.nodes[node].point, reaches[node]);
       if (near.size() <= kMostNeighbours) continue;
       std::ranges::nth_element(near, near.begin() + kMostNeighbours, {}, &Neighbour::away);
       reaches[node] = near[kMostNeighbours].away;
@@ -125,7 +144,10 @@ class Wiring {
   const CorridorMap& corridors_;
   double spacing_;
   GraphLayout& layout_;
-  NodeGrid grid_;
+  Grid grid_;
+  Buckets<NodeId> cells_;
+  Polyline points_;  ///< In the order of `cells_`.
+  std::vector<Neighbour> near_{layout_.nodes.size() + 1};
   std::vector<std::uint8_t> is_rewired_;
 };
 

@@ -1,17 +1,33 @@
 // Builds the medial axis from the Voronoi diagram of the walls.
 
+#include <bit>
 #include <boost/polygon/voronoi.hpp>
 
 #include "server/engine/nav/medial_axis/medial_axis.hpp"
 
 namespace skulk {
 
+namespace {
+
+/// The largest power of two that divides every coordinate. Scaling by it changes no result, and
+/// shortens the integers of Boost's exact arithmetic where a level is made of tiles.
+double coarsest_unit(const Walls& walls, double step) {
+  std::uint32_t bits = 0;
+  for (const auto& [from, to] : walls) {
+    for (const double coordinate : {from.x, from.y, to.x, to.y})
+      bits |= static_cast<std::uint32_t>(std::abs(coordinate / step));
+  }
+  return bits == 0 ? step : std::ldexp(step, std::countr_zero(bits));
+}
+
+}  // namespace
+
 class AxisBuilder {
  public:
   AxisBuilder(MedialAxis& axis, std::size_t complete, const CancelCheck& cancelled)
       : axis_(axis), complete_(complete), diagram_(cancelled) {
     boost::polygon::default_voronoi_builder builder;
-    const auto whole = [&](double coordinate) { return static_cast<int>(coordinate / axis.step_); };
+    const auto whole = [&](double coordinate) { return static_cast<int>(coordinate / unit_); };
     for (const Segment& wall : axis.walls_) {
       builder.insert_segment(whole(wall.from.x), whole(wall.from.y), whole(wall.to.x),
                              whole(wall.to.y));
@@ -61,7 +77,7 @@ class AxisBuilder {
   }
 
   [[nodiscard]] Vec2 place(const Vertex& vertex) const {
-    return Vec2{vertex.x(), vertex.y()} * axis_.step_;
+    return Vec2{vertex.x(), vertex.y()} * unit_;
   }
 
   [[nodiscard]] const Segment& wall(const Cell& cell) const {
@@ -188,6 +204,7 @@ class AxisBuilder {
 
   MedialAxis& axis_;
   std::size_t complete_;
+  double unit_ = coarsest_unit(axis_.walls_, axis_.step_);
   Diagram diagram_;
   std::vector<EdgeId> leaving_;       ///< For each Voronoi edge, the axis edge with the same start.
   std::vector<VertexId> vertex_ids_;  ///< For each vertex of the diagram.
