@@ -63,17 +63,32 @@ std::vector<AgentSpec> on_ten_copies(const std::vector<AgentSpec>& agents, Vec2 
 /// A crowd of ours, warmed up.
 class Stepper {
  public:
-  Stepper(const Environment& model, const std::vector<AgentSpec>& agents)
-      : world_(std::make_shared<Environment>(model.id(), Revision{model.epoch()}, model)) {
+  /// Every observer turns at `degrees_per_second`, by a change before each step.
+  Stepper(const Environment& model, const std::vector<AgentSpec>& agents,
+          double degrees_per_second = 0)
+      : world_(std::make_shared<Environment>(model.id(), Revision{model.epoch()}, model)),
+        turn_(degrees_per_second * kStepSeconds) {
     world_.update_crowd({.set_agents = agents});
-    for (int i = 0; i < kWarmSteps; ++i) world_.step(kStepSeconds);
+    for (int i = 0; i < kWarmSteps; ++i) step();
   }
 
   void take_turn(std::size_t threads, Samples& times) {
     const ThreadLimit limit(threads);
     for (int i = 0; i < kStepsPerTurn; ++i) {
-      times.time([&] { world_.step(kStepSeconds); });
+      times.time([&] { step(); });
     }
+  }
+
+  /// The agents' mean visibility.
+  [[nodiscard]] double visibility() const {
+    const std::vector<Vec2> all = positions();
+    double sum = 0;
+    for (const Vec2 position : all) {
+      for (const Watcher& watcher :
+           world_.snapshot()->watchers(position, {.sight_radius = kAgentRadius}))
+        sum += watcher.visibility;
+    }
+    return sum / static_cast<double>(all.size());
   }
 
   [[nodiscard]] const World& world() const { return world_; }
@@ -85,7 +100,20 @@ class Stepper {
   }
 
  private:
+  void step() {
+    if (turn_ != 0) {
+      ObserverChanges changes;
+      for (const auto& view : world_.snapshot()->visibility_field().views()) {
+        const Observer& guard = view->observer();
+        changes.move.push_back({guard.id, guard.position, guard.heading_degrees + turn_});
+      }
+      world_.environment().update(changes);
+    }
+    world_.step(kStepSeconds);
+  }
+
   World world_;  ///< Of a clone, for a clock of its own.
+  double turn_;  ///< Degrees for each step.
 };
 
 /// How much nearer to their goals the agents are, on average.
@@ -159,6 +187,31 @@ void measure_trees(const Workload& workload, Report& report) {
   };
   race("infiltrators", 0);
   race("agents, one in 50 a guard", plain.size() / 50);
+}
+
+void measure_guards(const Workload& workload, Report& report) {
+  constexpr double kDegreesPerSecond = 30;
+  const bool quick = workload.rounds == 1;
+  const std::vector<AgentSpec> agents = walkers_in(*workload.level, quick ? 100 : 1000);
+  std::vector<Observer> observers = guards(*workload.level, 32);
+  for (Observer& guard : observers) std::tie(guard.range, guard.fov_degrees) = std::pair(20, 100);
+  const auto environment = workload.environment(observers);
+  Stepper turning(*environment, agents, kDegreesPerSecond);
+  Stepper standing(*environment, agents);
+  Row row{.what = fmt::format("a step of {} agents among 32 guards that turn", agents.size()),
+          .peer = "guards that stand"};
+  const int turns = quick ? 1 : 40;
+  double visibility = 0;
+  for (int turn = 0; turn < turns; ++turn) {
+    turning.take_turn(1, row.ours);
+    visibility += turning.visibility() / turns;
+    standing.take_turn(1, row.theirs);
+  }
+  const double made = headway(agents, turning.positions());
+  check(made > 0, "agents among turning guards got nowhere");
+  row.note = fmt::format("headway {:.1f} against {:.1f}; mean visibility {:.4f}", made,
+                         headway(agents, standing.positions()), visibility);
+  report.rows.push_back(row);
 }
 
 void measure_saves(const Workload& workload, Report& report) {

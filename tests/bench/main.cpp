@@ -47,6 +47,7 @@ int run(int argc, char** argv) {
       {"keeping", [&](const Workload& workload,
                       Report& report) { measure_keeping(workload, scenario, report); }},
       {"crowds", measure_crowds},
+      {"guards", measure_guards},
       {"trees", measure_trees},
       {"saves", measure_saves},
       {"cancels", measure_cancels},

@@ -39,6 +39,8 @@ void measure_keeping(const Workload& workload, const v1::Scenario& scenario, Rep
 void measure_crowds(const Workload& workload, Report& report);
 /// Steps of a crowd with behaviour trees beside those of one without.
 void measure_trees(const Workload& workload, Report& report);
+/// A crowd among guards that turn, against guards that stand.
+void measure_guards(const Workload& workload, Report& report);
 /// Saving and loading a world, beside its steps.
 void measure_saves(const Workload& workload, Report& report);
 /// How long extreme requests go on after they are cancelled, or after their budget.

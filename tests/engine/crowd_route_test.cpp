@@ -58,6 +58,46 @@ TEST(Routes, ItDoesNotDitherBetweenTwoWaysThatAGuardSpoilsInTurn) {
   EXPECT_EQ(crowd["thief"].status, AgentStatus::kArrived);
 }
 
+/// Turns a camera in a far corner, so that the world changes in every step.
+void turn_a_far_camera(CrowdHarness& crowd) {
+  crowd.environment().update({.set = {{"camera", {0.5, 0.5}, 40 * crowd.time(), 30, 0.2}}});
+}
+
+TEST(Routes, AmongMovingViewsAnAgentGoesRoundANearGuardAndKeepsTheRestOfItsPath) {
+  const Link hatch{.id = "hatch", .from = {88, 10}, .to = {92, 10}};
+  CrowdHarness crowd(yard(100, 20, {block(89, -1, 91, 21)}),
+                     {.set_agents = {walker("thief", {2, 10}, Vec2{98, 10})}}, {},
+                     {.links = {hatch}});
+  crowd.run(2, [&] { turn_a_far_camera(crowd); });
+  const Observer guard{"guard", crowd["thief"].position + Vec2{7, 0}, 0, 360, 3};
+  crowd.environment().update({.set = {guard}});
+
+  double nearest = kInfinity;
+  crowd.run(55, [&] {
+    turn_a_far_camera(crowd);
+    nearest = std::min(nearest, distance(crowd["thief"].position, guard.position));
+  });
+
+  EXPECT_GE(nearest, guard.range + 0.99 * kWalkerRadius);
+  EXPECT_EQ(crowd.count(EventKind::kLinkEntered), 1);
+  EXPECT_EQ(crowd["thief"].status, AgentStatus::kArrived);
+  EXPECT_LT(crowd["thief"].length, 102);
+}
+
+TEST(Routes, AmongMovingViewsAnAgentStillTurnsEarlyFromAFarGuard) {
+  // Two lanes, which join only at their ends.
+  CrowdHarness crowd(yard(100, 20, {block(15, 4, 95, 12)}),
+                     {.set_agents = {walker("thief", {2, 2}, Vec2{98, 2})}});
+  const auto turn = [&] { turn_a_far_camera(crowd); };
+  crowd.run(2, turn);
+  crowd.environment().update({.set = {{"guard", {80, 2}, 0, 360, 6}}});
+
+  crowd.run(15, turn);
+
+  EXPECT_GT(crowd["thief"].position.x, 15);
+  EXPECT_GT(crowd["thief"].position.y, 12);
+}
+
 TEST(Routes, ItGoesRoundWhenADoorShutsOrACrateFalls) {
   CrowdHarness shut_out(two_gaps(), one_thief, {}, {.doors = {low_door}});
   shut_out.run(4);

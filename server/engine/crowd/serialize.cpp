@@ -62,11 +62,12 @@ void serialize(Archive& archive, MoveTask& task, const FlowField* field) {
   archive.shared(task.goal_group);
   archive(task.goal, task.overshoot, task.follower, task.reviewed, task.compared, task.ticket,
           task.has_destination, task.side_trip, task.planned, task.planned_long, task.outdated,
-          task.unreachable, task.stuck, task.arrived, task.evicted, task.awaits_field, task.aimless,
-          task.settled, task.waiting, task.rerouted, task.changes_of_mind, task.evictions,
-          Unbounded(task.avoids_bodies_beyond), Unbounded(task.rejoins_field_below),
-          task.arrival_radius, Unbounded(task.nearest), Unbounded(task.remaining), task.stalled,
-          task.forecast, task.still_views, Unbounded(task.foreseen));
+          task.changed_reviews, task.unreachable, task.stuck, task.arrived, task.evicted,
+          task.awaits_field, task.aimless, task.settled, task.waiting, task.rerouted,
+          task.changes_of_mind, task.evictions, Unbounded(task.avoids_bodies_beyond),
+          Unbounded(task.rejoins_field_below), task.arrival_radius, Unbounded(task.nearest),
+          Unbounded(task.remaining), task.stalled, task.forecast, task.still_views,
+          Unbounded(task.foreseen));
   const bool can_plan = task.goal || (task.field != nullptr && !task.field->spec().goals.empty());
   const bool needs_no_plan =
       task.follower.empty() && task.long_plan == LongPlanState::kNone &&

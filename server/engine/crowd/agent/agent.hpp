@@ -23,6 +23,7 @@ enum class ReplanReason : std::uint8_t {
   kRecheck,   ///< Observers or bodies have moved, which may have opened a better path.
   kDetour,    ///< The agent is in a traffic jam.
   kShortcut,  ///< The level has changed, which may have opened a better path.
+  kRepair,    ///< Views that keep moving have made the next stretch of the path more costly.
   kBetter,    ///< The agent's path has become more costly.
   kUrgent,    ///< The agent has no path that it can walk.
 };
@@ -68,6 +69,8 @@ struct MoveTask {
   bool waiting = false;  ///< The agent waits for its timetable, or for its turn at a bottleneck.
   Hold hold = Hold::kNone;
   bool rerouted = false;  ///< The path is new, and `remaining` still refers to the old path.
+  /// How many reviews in a row have found a changed world. After kReviewsPerLook it goes on from 1.
+  std::uint8_t changed_reviews = 0;
   std::uint8_t changes_of_mind = 0;
   std::uint8_t evictions = 0;  ///< How often the agent has lately had to return to its goal.
   std::shared_ptr<GoalGroup> goal_group;  ///< Null if no other agent has the same goal.

@@ -316,15 +316,50 @@ void PathFollower::price(const CostField& costs) {
   });
 }
 
-bool PathFollower::cost_has_risen(const CostField& costs) const {
+bool PathFollower::cost_has_risen(const CostField& costs, double reach) const {
+  const double end = std::min(ahead_ + reach, length_);
   double extra = 0;
+  double planned = 0;
   visit_rest([&](std::size_t leg) {
-    if (costs.may_cost_extra(box_of({point(leg), point(leg + 1)}))) {
-      extra += costs.extra(point(leg), point(leg + 1), 2 * costs.cell());
-    }
+    const Waypoint& from = points_[leg];
+    const Waypoint& to = points_[leg + 1];
+    if (from.along >= end || from.along == to.along) return;
+    // A leg may count in part, as if its planned cost were spread evenly.
+    const double size = static_cast<double>(to.along) - from.along;
+    const double enter = std::max((ahead_ - reach / 2 - from.along) / size, 0.0);
+    const double leave = std::min((end - from.along) / size, 1.0);
+    const Segment line{lerp(point(leg), point(leg + 1), enter),
+                       lerp(point(leg), point(leg + 1), leave)};
+    planned += (leave - enter) * (from.extra - to.extra);
+    if (costs.may_cost_extra(box_of(line)))
+      extra += costs.extra(line.from, line.to, 2 * costs.cell());
   });
-  const double planned = points_[leg_].extra;
-  return extra - planned > kSpoilt * (length_ - ahead_ + planned) + costs.cell();
+  return extra - planned > kSpoilt * (end - ahead_ + planned) + costs.cell();
+}
+
+std::optional<double> PathFollower::place_to_rejoin(const CostField& costs, double reach) const {
+  constexpr int kSamples = 8;
+  if (ahead_ + 2 * reach >= stop_) return std::nullopt;
+  std::pair best{kInfinity, 0.0};
+  for (int i = 0; i < kSamples && best.first > 0; ++i) {
+    const double along = ahead_ + reach + reach * i / kSamples;
+    best = std::min(best, {visibility_at(costs.visibility_field().map(), point_at(along)), along});
+  }
+  return best.second;
+}
+
+void PathFollower::append_rest(double along, Path& path) const {
+  const std::size_t next = leg_at(along) + 1;
+  for (const LinkUse& use : std::span(links_).subspan(links_passed_))
+    path.links.push_back({use.link_id, path.points.size() + use.point_index - next});
+  for (std::size_t i = next; i < points_.size(); ++i) path.points.push_back(point(i));
+}
+
+Polyline PathFollower::stretch(Vec2 position, double along) const {
+  Polyline line{position, attraction_};
+  for (std::size_t i = leg_ + 1, end = leg_at(along); i <= end; ++i) line.push_back(point(i));
+  line.push_back(point_at(along));
+  return line;
 }
 
 PreviousPath PathFollower::rest(Vec2 position) const {

@@ -102,10 +102,18 @@ class PathFollower {
   [[nodiscard]] bool passable(const CostField& costs) const;
   /// The cost of the rest of the path, as of the last call to price().
   [[nodiscard]] double cost_left() const { return length_ - ahead_ + points_[leg_].extra; }
-  /// Whether the cost of the rest of the path has risen enough to replan.
-  [[nodiscard]] bool cost_has_risen(const CostField& costs) const;
+  /// Whether the cost of the rest of the path, or of the part within `reach` of the attraction
+  /// point, has risen enough to replan.
+  [[nodiscard]] bool cost_has_risen(const CostField& costs, double reach = kInfinity) const;
+  /// The least visible place from `reach` to twice that beyond the attraction point, as a distance
+  /// along the path. Unset if a link or the path's end comes that soon.
+  [[nodiscard]] std::optional<double> place_to_rejoin(const CostField& costs, double reach) const;
+  /// Adds the rest of this path, after the distance `along`, to a path that leads there.
+  void append_rest(double along, Path& path) const;
   /// The rest of the path, for an agent at `position`.
   [[nodiscard]] PreviousPath rest(Vec2 position) const;
+  /// Like rest(), as far as the distance `along`, which must come before any link.
+  [[nodiscard]] Polyline stretch(Vec2 position, double along) const;
   /// Records the current cost of the rest of the path, as the baseline for cost_has_risen().
   void price(const CostField& costs);
 

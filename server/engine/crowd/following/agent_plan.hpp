@@ -28,6 +28,12 @@ struct PlanRequest {
   return agent.spec->timed && agent.move_task.has_destination;
 }
 
+/// The length of the stretch ahead in which an agent heeds views that keep moving.
+[[nodiscard]] inline double near_reach(const Agent& agent) {
+  constexpr double kSeconds = 4;
+  return kSeconds * agent.cruise_speed();
+}
+
 /// The request for a path from the agent's position at `time`, or the end of its traversal, to its
 /// goal or its field's goals. The query favours the current route.
 [[nodiscard]] PlanRequest request_of(const Agent& agent, double time);

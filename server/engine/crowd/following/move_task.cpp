@@ -78,7 +78,7 @@ std::optional<Guidance> guidance_of_follower(Agent& agent, const Substep& subste
   const Vec2 position = agent.self.position;
   const bool at_link = !follower.empty() && follower.link_ahead() != nullptr &&
                        distance(position, follower.attraction()) < agent.self.radius;
-  if (move_task.reviewed != substep.world && move_task.planned &&
+  if ((move_task.reviewed != substep.world || move_task.changed_reviews > 0) && move_task.planned &&
       (at_link || substep.due(agent, kReviewSeconds))) {
     move_task.need = std::max(move_task.need, review_path(agent, substep));
     move_task.reviewed = substep.world;

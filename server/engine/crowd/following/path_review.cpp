@@ -6,6 +6,8 @@ namespace skulk {
 namespace {
 
 constexpr double kShortcutSeconds = 1;
+/// While the world keeps changing, only one review in this many looks at the whole path.
+constexpr int kReviewsPerLook = 4;
 /// An agent that has lost this long in a jam looks for a wider route, every `kDetourSeconds`.
 constexpr double kDetourAfterSeconds = 6;
 constexpr double kDetourSeconds = 4;
@@ -55,6 +57,9 @@ ReplanReason review_path(Agent& agent, const Substep& substep) {
   MoveTask& move_task = agent.move_task;
   const AgentParams params = agent.params();
   const CostField costs(agent.nav_context().context(), params);
+  const bool has_changed = move_task.reviewed != substep.world;
+  const bool keeps_changing = has_changed && move_task.changed_reviews > 0;
+  move_task.changed_reviews = has_changed ? move_task.changed_reviews % kReviewsPerLook + 1 : 0;
   const bool new_level = move_task.reviewed.level_change != substep.world.level_change;
   if (new_level) {
     if (move_task.follower.empty() || !move_task.follower.passable(costs))
@@ -69,7 +74,14 @@ ReplanReason review_path(Agent& agent, const Substep& substep) {
     }
     move_task.avoids_bodies_beyond = 0;
   }
-  return move_task.follower.cost_has_risen(costs) ? ReplanReason::kBetter : ReplanReason::kNone;
+  const PathFollower& follower = move_task.follower;
+  if (!keeps_changing || new_level || !follower.timetable().empty())
+    return follower.cost_has_risen(costs) ? ReplanReason::kBetter : ReplanReason::kNone;
+  // Views that are far ahead will have moved on by the time that the agent gets there.
+  if (follower.cost_has_risen(costs, near_reach(agent))) return ReplanReason::kRepair;
+  return move_task.changed_reviews == kReviewsPerLook && follower.cost_has_risen(costs)
+             ? ReplanReason::kRecheck
+             : ReplanReason::kNone;
 }
 
 ReplanReason need_of_other_way(const Agent& agent, const Guidance& guidance, const Substep& substep,

@@ -13,6 +13,10 @@ constexpr int kMostChangesOfMind = 6;
 
 using Plan = std::function<AgentPlan(const PlanRequest&)>;
 
+void note_change_of_mind(MoveTask& move_task) {
+  move_task.changes_of_mind = std::min(move_task.changes_of_mind + 1, kMostChangesOfMind);
+}
+
 void take(const AgentPlan& plan, Agent& agent) {
   MoveTask& move_task = agent.move_task;
   move_task.avoids_bodies_beyond = plan.avoids_bodies_beyond;
@@ -66,6 +70,29 @@ void leave_field(Agent& agent, const AgentPlan& plan, const WorldStamp& world) {
   move_task.planned = true;
 }
 
+/// Plans only the stretch ahead again. Returns false if the whole path has to be planned.
+bool repair(Agent& agent, PlanRequest request, const Plan& plan_of) {
+  MoveTask& move_task = agent.move_task;
+  PathQuery& query = request.query;
+  if (!query.previous || request.nav_group.with_bodies || agent.traversal) return false;
+  const AgentParams params = agent.params();
+  const CostField costs(agent.nav_context().context(), params);
+  const std::optional<double> along =
+      move_task.follower.place_to_rejoin(costs, 2 * near_reach(agent));
+  if (!along) return false;
+  query.previous = {move_task.follower.stretch(query.start, *along), {}, query.previous->margin};
+  query.goal = query.previous->points.back();
+  query.other_goals.clear();
+  query.allow_partial = false;
+  AgentPlan plan = plan_of(request);
+  if (plan.path.status != PathStatus::kFound) return false;
+  if (!plan.path.kept_previous) note_change_of_mind(move_task);
+  move_task.follower.append_rest(*along, plan.path);
+  take(plan, agent);
+  move_task.need = ReplanReason::kNone;
+  return true;
+}
+
 ReplanOutcome replan_move_task(Agent& agent, const Substep& substep, bool may_queue,
                                const CancelCheck& cancelled) {
   MoveTask& move_task = agent.move_task;
@@ -75,6 +102,10 @@ ReplanOutcome replan_move_task(Agent& agent, const Substep& substep, bool may_qu
     return plan_for(request, limit, cancelled);
   };
   try {
+    if (move_task.need == ReplanReason::kRepair) {
+      if (repair(agent, request_of(agent, time), plan_of)) return ReplanOutcome::kDone;
+      move_task.need = ReplanReason::kBetter;
+    }
     if (move_task.need != ReplanReason::kDetour) {
       return adopt(plan_of(request_of(agent, time)), agent, substep.world);
     }
@@ -109,9 +140,8 @@ ReplanOutcome adopt(const AgentPlan& plan, Agent& agent, const WorldStamp& world
                      path.cost < 0.9 * move_task.follower.cost_left();
   if (need < ReplanReason::kBetter && (!gains || path.status != PathStatus::kFound))
     return ReplanOutcome::kDone;
-  if (need < ReplanReason::kUrgent && !move_task.unreachable && !path.kept_previous) {
-    move_task.changes_of_mind = std::min(move_task.changes_of_mind + 1, kMostChangesOfMind);
-  }
+  if (need < ReplanReason::kUrgent && !move_task.unreachable && !path.kept_previous)
+    note_change_of_mind(move_task);
   take(plan, agent);
   move_task.forecast.reset();
   move_task.reviewed = world;
@@ -143,6 +173,7 @@ std::vector<std::uint32_t> PlanQueue::next(std::span<const Agent> agents,
   };
   choose(ReplanReason::kUrgent, budget);
   choose(ReplanReason::kBetter, budget);
+  choose(ReplanReason::kRepair, budget);
   choose(ReplanReason::kShortcut, budget);
   // Nearly every agent asks for these in a dense crowd or among moving guards, and few gain.
   choose(ReplanReason::kDetour, std::max<std::size_t>(budget / 32, 4));
