@@ -187,8 +187,16 @@ std::optional<Flags> read_flags(int argc, char** argv) {
   app.add_option("--listen", server.listen, "Address for gRPC; port 0 picks a free port")
       ->type_name("HOST:PORT");
   add_choice(app, "--backend", server.backend,
-             {{"auto", Backend::kAuto}, {"gl", Backend::kGl}, {"cpu", Backend::kCpu}},
-             "Visibility back end; auto picks the GPU or the CPU for each draw");
+             {{"auto", Backend::kAuto},
+              {"gpu", Backend::kGpu},
+              {"gl", Backend::kGl},
+              {"cpu", Backend::kCpu}},
+             "Visibility back end; auto picks the GPU or the CPU for each draw, and gpu does too "
+             "but needs a GPU");
+  app.add_option("--gpu", server.gpu,
+                 "The EGL device to draw on, from 0; default: the first that works")
+      ->type_name("N")
+      ->check(between(0, 63));
   app.add_option("--threads", server.threads,
                  "Threads for one batch or update, up to 1024; 0: all cores")
       ->type_name("N")

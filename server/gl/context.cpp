@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <mutex>
 #include <vector>
 
@@ -60,28 +61,36 @@ void load_functions() {
 
 Context::Context(Devices devices) : context_(nullptr, Close{}) {
   const std::vector<EGLDeviceEXT> all = list_devices();
-  std::vector<std::string> faults(all.size(), "is a software renderer");
+  if (devices.index >= all.size()) {
+    throw GpuError(
+        fmt::format("EGL has no device {}: its last is {}", *devices.index, all.size() - 1));
+  }
+  std::map<std::size_t, std::string> faults;
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    if (devices.index.value_or(i) == i) faults[i] = "is a software renderer";
+  }
   for (const bool hardware : {true, false}) {
-    if (!hardware && devices == Devices::kHardware) break;
-    for (std::size_t i = 0; i < all.size(); ++i) {
+    if (!hardware && !devices.allows_software) break;
+    for (auto& [i, fault] : faults) {
       if (hardware && admits_to_software(all[i])) continue;
       try {
         open(all[i]);
         if (!hardware || is_hardware()) return;
       } catch (const GpuError& error) {
-        faults[i] = error.what();
+        fault = error.what();
       }
     }
   }
-  for (std::size_t i = 0; i < all.size(); ++i) {
-    faults[i] = fmt::format("EGL device {} {}", i, faults[i]);
-  }
-  throw GpuError(fmt::format("{}", fmt::join(faults, "; ")));
+  std::vector<std::string> lines;
+  lines.reserve(faults.size());
+  for (const auto& [i, fault] : faults) lines.push_back(fmt::format("EGL device {} {}", i, fault));
+  throw GpuError(fmt::format("{}", fmt::join(lines, "; ")));
 }
 
 bool Context::is_hardware() const {
   // Mesa also falls back on these for a graphics card that it has no driver for.
-  constexpr std::array kSoftware{"llvmpipe", "softpipe", "swrast", "SwiftShader"};
+  constexpr std::array kSoftware{"llvmpipe",    "softpipe", "swrast",
+                                 "SwiftShader", "LLVMPIPE", "Basic Render Driver"};
   return std::ranges::none_of(
       kSoftware, [&](const char* name) { return renderer_.find(name) != std::string::npos; });
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -11,10 +12,14 @@ namespace skulk::gl {
 void load_functions();
 
 /// Which devices are acceptable.
-enum class Devices {
-  kHardware,
-  kAny,  ///< Hardware if there is some, and a software renderer otherwise.
+struct Devices {
+  static const Devices kAny;
+
+  /// Whether a software renderer will do, if there is no hardware.
+  bool allows_software = false;
+  std::optional<std::size_t> index;  ///< In EGL's list of devices. Unset: the first that works.
 };
+inline constexpr Devices Devices::kAny{.allows_software = true};
 
 /// A headless OpenGL 4.5 core context. It is current on the thread that makes it, where it must
 /// also be used and destroyed: GL calls from another thread silently do nothing.

@@ -38,34 +38,33 @@ std::shared_ptr<Renderer> picked(std::shared_ptr<Renderer> renderer, std::string
   return renderer;
 }
 
-std::shared_ptr<Renderer> pick(Backend backend, const std::function<void()>& gl_failed) {
+std::shared_ptr<Renderer> pick(Backend backend, std::optional<std::size_t> gpu,
+                               const std::function<void()>& gl_failed) {
   if (backend == Backend::kCpu) return picked(std::make_shared<CpuRenderer>(), "as asked");
   try {
-    if (backend == Backend::kGl) {
-      return picked(std::make_shared<RecoveringRenderer>(gl::Devices::kAny, gl_failed), "as asked");
-    }
-    const auto gl = std::make_shared<RecoveringRenderer>(gl::Devices::kHardware, gl_failed);
+    const auto gl =
+        std::make_shared<RecoveringRenderer>(gl::Devices{backend == Backend::kGl, gpu}, gl_failed);
+    if (backend == Backend::kGl) return picked(gl, "as asked");
     const bool draws_alike = draws_like_the_cpu(*gl);
     if (gl->generation() != 0) throw GpuError("it failed to draw a trial map");
-    if (draws_alike) {
-      return picked(std::make_shared<AutoRenderer>(gl), "it is hardware");
-    }
-    return picked(std::make_shared<CpuRenderer>(), gl->description() + " rounds differently");
+    if (!draws_alike) throw GpuError(gl->description() + " rounds differently from the CPU");
+    return picked(std::make_shared<AutoRenderer>(gl), "it is hardware");
   } catch (const GpuError& error) {
-    if (backend == Backend::kGl) {
-      throw GpuError(fmt::format(
-          "the gl back end has no usable OpenGL: {}. Install a driver for EGL, or use the cpu one",
-          error.what()));
+    if (backend == Backend::kAuto && !gpu) {
+      return picked(std::make_shared<CpuRenderer>(),
+                    fmt::format("no hardware OpenGL ({})", error.what()));
     }
-    return picked(std::make_shared<CpuRenderer>(),
-                  fmt::format("no hardware OpenGL ({})", error.what()));
+    throw GpuError(fmt::format(
+        "the {} back end has no usable OpenGL: {}. Install a driver for EGL, or use the cpu one",
+        backend == Backend::kGl ? "gl" : "gpu", error.what()));
   }
 }
 
 }  // namespace
 
-std::shared_ptr<Renderer> make_renderer(Backend backend, const RenderEvents& events) {
-  std::shared_ptr<Renderer> renderer = pick(backend, events.gl_failed);
+std::shared_ptr<Renderer> make_renderer(Backend backend, const RenderEvents& events,
+                                        std::optional<std::size_t> gpu) {
+  std::shared_ptr<Renderer> renderer = pick(backend, gpu, events.gl_failed);
   if (!events.drew) return renderer;
   return std::make_shared<TimedRenderer>(std::move(renderer), events.drew);
 }

@@ -60,7 +60,7 @@ struct Server::Parts {
                               limits.environment_calls,
                               limits.environment_queued}),
              gate::Metrics(service::method_names())},
-        renderer(make_renderer(options.backend, counted_in(gate.metrics))),
+        renderer(make_renderer(options.backend, counted_in(gate.metrics), options.gpu)),
         registry(renderer, limits, options.store,
                  [this](std::string_view id) { return gate.tokens.shares_of(id); }) {}
 

@@ -19,7 +19,8 @@ namespace skulk {
 struct ServerOptions {
   std::string listen;  ///< HOST:PORT; port 0 picks a free one. Empty: no port.
   Backend backend = Backend::kAuto;
-  std::size_t threads = 0;  ///< Most threads for one batch or update. 0: all cores.
+  std::optional<std::size_t> gpu;  ///< An index among EGL's devices.
+  std::size_t threads = 0;         ///< Most threads for one batch or update. 0: all cores.
   StoreOptions store;
   Limits limits;
   SecurityOptions security;

@@ -47,6 +47,22 @@ TEST(MakeRenderer, PicksGlByItselfOnlyOnHardware) {
   EXPECT_THAT(picked, testing::Not(HasSubstr("llvmpipe")));
 }
 
+TEST(MakeRenderer, RefusesASoftwareRendererAsAGpu) {
+  if (gl::Context(gl::Devices::kAny).is_hardware()) {
+    EXPECT_THAT(make_renderer(Backend::kGpu)->description(), StartsWith("gl"));
+    return;
+  }
+  const auto refused = ThrowsMessage<GpuError>(HasSubstr("EGL device 0 is a software renderer"));
+  EXPECT_THAT([] { return make_renderer(Backend::kGpu); }, refused);
+  EXPECT_THAT([] { return make_renderer(Backend::kAuto, {}, 0); }, refused);
+  EXPECT_THAT(make_renderer(Backend::kGl, {}, 0)->description(), HasSubstr("llvmpipe"));
+}
+
+TEST(MakeRenderer, NamesADeviceThatIsNotThere) {
+  EXPECT_THAT([] { return make_renderer(Backend::kGl, {}, 63); },
+              ThrowsMessage<GpuError>(HasSubstr("EGL has no device 63")));
+}
+
 TEST(MakeRenderer, WithoutGlFailsIfAskedForItAndOtherwiseSaysWhyItPicksTheCpu) {
   GTEST_FLAG_SET(death_test_style, "threadsafe");
 

@@ -10,5 +10,7 @@ spec:
         - {key: nvidia.com/gpu, operator: Exists, effect: NoSchedule}
       containers:
         - name: skulkd
+          env:
+            - {name: SKULKD_BACKEND, value: gpu}
           resources:
             limits: {nvidia.com/gpu: 1}
