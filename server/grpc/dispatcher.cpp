@@ -104,14 +104,17 @@ class Dispatcher::AsyncCall {
 
   void on_read(bool ok) {
     call_->begin_frame();
-    if (ok) return route();
-    if (ended_ || grpc_call_failed_before_recv_message(context_.c_call()) != 0) throw Cancelled();
-    run([&] { return session_->end(reply_.get()) ? Next::kReplyAndFinish : Next::kFinish; });
+    has_request_ = ok;
+    if (!ok && (ended_ || grpc_call_failed_before_recv_message(context_.c_call()) != 0))
+      throw Cancelled();
+    route();
   }
 
   void route() {
-    const std::optional<QueueName> queue = session_->route(*request_);
+    const std::optional<QueueName> queue =
+        has_request_ ? session_->route(*request_) : session_->route_end();
     type_ = {&method_, std::string(queue ? queue->environment_id : "")};
+    if (!has_request_ && !queue) call_->await_frame();
     if (!queue || enter(*queue)) answer();
   }
 
@@ -142,12 +145,13 @@ class Dispatcher::AsyncCall {
     if (queued_ && call_->withdraw()) throw Cancelled();
   }
 
-  void answer() {
-    run([&] { return session_->answer(*request_, reply_.get()); });
+  [[nodiscard]] Next work() {
+    if (has_request_) return session_->answer(*request_, reply_.get());
+    return session_->end(reply_.get()) ? Next::kReplyAndFinish : Next::kFinish;
   }
 
-  /// Does work that may take long, and sends its reply.
-  void run(const std::function<Next()>& work) {
+  /// Does the work, which may take long, and sends its reply.
+  void answer() {
     Throttle throttle;
     const bool was_slow = dispatcher_.begin_work(type_);
     // A watch lasts, and mostly sleeps.
@@ -224,6 +228,7 @@ class Dispatcher::AsyncCall {
   std::unique_ptr<Session> session_;
   std::optional<grpc::Alarm> alarm_;
   std::promise<bool> part_written_;
+  bool has_request_ = true;  ///< False once the client has half-closed.
   Clock::time_point arrival_;
   Throttle* throttle_ = nullptr;  ///< Set while a request is being answered.
 

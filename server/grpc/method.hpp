@@ -29,8 +29,11 @@ class Session {
   [[nodiscard]] virtual std::optional<QueueName> route(const Message& request) = 0;
   /// Runs with the turn that `route` asked for. `reply` is empty.
   [[nodiscard]] virtual Next answer(const Message& request, Message* reply) = 0;
-  /// Runs with no turn, if a read finds that the client has sent its last request. Returns whether
-  /// `reply` is to be sent.
+
+  /// These two stand for the two above, once a read finds that the client has sent its last
+  /// request. A drain may cut off an end that needs no turn. `end` returns whether `reply` is to be
+  /// sent.
+  [[nodiscard]] virtual std::optional<QueueName> route_end() { return std::nullopt; }
   [[nodiscard]] virtual bool end(Message* /*reply*/) { return false; }
 };
 

@@ -16,7 +16,7 @@ auto sender(Call& call) {
 }  // namespace
 
 void Handlers::stream(Call& call, const v1::SaveEnvironmentRequest& request) {
-  send_save(request, *find(call, request), call.cancelled(), sender(call));
+  send_save(request, *find(call, request), registry_.quota(), call.cancelled(), sender(call));
 }
 
 // A watch holds no turn while it waits for a step, or many watches would starve queries.

@@ -54,7 +54,8 @@ void CrowdStepper::keep_stepping(const LoadedPtr& loaded) {
 SnapshotPtr CrowdStepper::step_and_count(LoadedEnvironment& loaded, double seconds,
                                          const CancelCheck& cancelled,
                                          const std::function<void()>& begun) {
-  const Quota::Reservation reservation = quota_.admit_step(loaded.crowd().crowd_system(), seconds);
+  const Quota::Reservation reservation =
+      quota_.admit_step(loaded.crowd().crowd_system(), *loaded.snapshot(), seconds);
   const Pacer::Clock::time_point start = Pacer::Clock::now();
   SnapshotPtr after =
       loaded.crowd().step(seconds, observer_writer(loaded, quota_, cancelled), begun, cancelled);

@@ -141,6 +141,7 @@ void Crowds::get_field(const v1::GetFieldRequest& request, LoadedEnvironment& lo
   Visit visit(loaded, quota_, cancelled);
   const FieldMap map = visit.crowd.field_map(visit.snapshot, request.field_id(), cancelled);
   visit.end();
+  quota_.check_reply(map.costs.size() * (sizeof(float) + sizeof(Vec2)));
   send_field(visit.snapshot->revision(), map, send);
 }
 

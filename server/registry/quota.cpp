@@ -161,15 +161,17 @@ Quota::Reservation Quota::admit(const std::string& id, const CrowdChanges& chang
   return memory_.reserve(bytes);
 }
 
-Quota::Reservation Quota::admit_step(const CrowdSystem& crowd, double seconds) {
+Quota::Reservation Quota::admit_step(const CrowdSystem& crowd, const Snapshot& snapshot,
+                                     double seconds) {
   constexpr std::size_t kEventBytes = 700;  // In the crowd, in a copy, and in the reply.
   constexpr std::size_t kFewEvents = 8192;
-  const std::size_t events = crowd.most_signals(seconds);
+  const std::size_t events = crowd.most_events(snapshot, seconds);
   if (events <= kFewEvents) return {};
   return restated(
       [&](const Fault& fault) {
-        return Fault{"seconds", fmt::format("the trees may raise {} signals in this step; {}",
-                                            events, fault.reason)};
+        return Fault{"seconds",
+                     fmt::format("trees and watchers may raise {} events in this step; {}", events,
+                                 fault.reason)};
       },
       [&] { return memory_.reserve(events * kEventBytes); });
 }
@@ -185,6 +187,11 @@ ReserveMemory Quota::for_replies() {
         },
         [&] { return memory_.reserve(bytes); });
   };
+}
+
+void Quota::check_reply(std::size_t bytes) {
+  constexpr std::size_t kSmallReplyBytes = 1 << 20;
+  if (bytes > kSmallReplyBytes) std::ignore = for_replies()(bytes);
 }
 
 void Quota::check_eyes(const CrowdChanges& changes, const CrowdSystem& before,

@@ -41,7 +41,10 @@ class Quota {
   [[nodiscard]] Reservation admit(const std::string& id, const CrowdChanges& changes,
                                   const CrowdSystem& before);
   /// For the events that a step may raise.
-  [[nodiscard]] Reservation admit_step(const CrowdSystem& crowd, double seconds);
+  [[nodiscard]] Reservation admit_step(const CrowdSystem& crowd, const Snapshot& snapshot,
+                                       double seconds);
+  /// Checks that there is room for a reply that has been built, and may wait long for its client.
+  void check_reply(std::size_t bytes);
   /// The result must not outlive the quota.
   [[nodiscard]] ReserveMemory for_replies();
   /// What they came to, which is more than `admit` reckoned if a frame's removals were refused.

@@ -7,7 +7,7 @@
 
 namespace skulk::service {
 
-void send_save(const v1::SaveEnvironmentRequest& request, LoadedEnvironment& loaded,
+void send_save(const v1::SaveEnvironmentRequest& request, LoadedEnvironment& loaded, Quota& quota,
                const CancelCheck& cancelled, const Send<v1::SaveEnvironmentResponse>& send) {
   constexpr std::size_t kPartBytes = 1 << 20;
   v1::SaveEnvironmentResponse part;
@@ -21,6 +21,7 @@ void send_save(const v1::SaveEnvironmentRequest& request, LoadedEnvironment& loa
   const std::string data =
       request.checkpoint() ? store::seal(checkpoint) : std::move(*checkpoint.mutable_world());
   check_count(data.size(), limits::kSavedWorldBytes, "data", "bytes");
+  quota.check_reply(data.size());
   for (std::size_t sent = 0; sent < data.size(); sent += kPartBytes, part.Clear()) {
     part.set_data(data.substr(sent, kPartBytes));
     send(part);

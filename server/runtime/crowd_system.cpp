@@ -109,8 +109,9 @@ void CrowdSystem::finish_step(const CancelCheck& cancelled) { crowd_->finish_ste
 
 bool CrowdSystem::in_mid_step() const { return crowd_->in_mid_step(); }
 
-std::size_t CrowdSystem::most_signals(double seconds) const {
-  return seconds > 0 && seconds <= limits::kStepSeconds ? minds_->most_signals(seconds) : 0;
+std::size_t CrowdSystem::most_events(const Snapshot& snapshot, double seconds) const {
+  if (!(seconds > 0 && seconds <= limits::kStepSeconds)) return 0;
+  return minds_->most_events(seconds, size(), snapshot.visibility_field().views());
 }
 
 std::optional<ObserverChanges> CrowdSystem::eyes_to_carry(const Snapshot& snapshot) {

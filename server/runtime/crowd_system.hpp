@@ -66,8 +66,9 @@ class CrowdSystem {
   /// again.
   [[nodiscard]] std::optional<ObserverChanges> eyes_to_carry(const Snapshot& snapshot);
 
-  /// About the most signals that trees can raise in a step. 0 for a step that is not valid.
-  [[nodiscard]] std::size_t most_signals(double seconds) const;
+  /// About the most events that trees and watchers can raise in a step. 0 for a step that is not
+  /// valid.
+  [[nodiscard]] std::size_t most_events(const Snapshot& snapshot, double seconds) const;
 
   [[nodiscard]] CrowdState state() const;
   [[nodiscard]] std::uint64_t last_event() const;

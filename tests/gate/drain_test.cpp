@@ -65,6 +65,22 @@ TEST_F(Drain, EndsIdleStreamsAtOnceAndABusyOneAfterItsFrame) {
   EXPECT_TRUE(drained.get());
 }
 
+TEST_F(Drain, EndsAHalfClosedStreamThatWaitsForDeferrableQueries) {
+  start_with_yard();
+  Frames frames(*stub);
+  // The query needs a map of its own, and so it hangs.
+  stall([&] {
+    frames.exchange(kYardFrame + "deferrable_queries {id: 'later' sight_radius: 1.3 " + kCrossing +
+                    "}");
+  });
+  frames.half_close();
+  call(&Stub::ListObservers);  // Follows the half-close on the connection.
+
+  begin_drain(200);
+
+  EXPECT_THAT(frames.finish(), is_told_to_reconnect);
+}
+
 TEST_F(Drain, CutsOffAClientThatDoesNotRead) {
   start_with_yard();
   grpc::ClientContext context;

@@ -7,7 +7,7 @@ target_compile_options(skulk_service_fixture PRIVATE -O0)
 skulk_test(service
   SOURCES environment_test.cpp plan_test.cpp server_test.cpp throttle_test.cpp tick_test.cpp
           visibility_test.cpp level_change_test.cpp probe_test.cpp profile_test.cpp
-          durability_test.cpp quota_test.cpp retry_test.cpp tactics_test.cpp
+          durability_test.cpp quota_test.cpp retry_test.cpp tactics_test.cpp load_test.cpp
           body_test.cpp released.cpp released_test.cpp api_breaks_test.cpp unit_test.cpp
   LIBRARIES skulk::service_fixture skulk::levels)
 target_compile_definitions(service_test PRIVATE RELEASED="${PROJECT_SOURCE_DIR}/tests/released"

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <utility>
+
 #include "tests/service/fixture.hpp"
 
 namespace skulk::test {
@@ -22,9 +24,13 @@ class Frames {
     return receive();
   }
 
+  void half_close() {
+    if (!std::exchange(half_closed_, true)) stream_->WritesDone();
+  }
+
   /// Half-closes, and puts the replies that are still to come in `rest`.
   grpc::Status finish() {
-    stream_->WritesDone();
+    half_close();
     for (v1::TickResponse reply; stream_->Read(&reply);) rest.push_back(reply);
     return stream_->Finish();
   }
@@ -39,6 +45,7 @@ class Frames {
  private:
   grpc::ClientContext context_;
   std::unique_ptr<grpc::ClientReaderWriter<v1::TickRequest, v1::TickResponse>> stream_;
+  bool half_closed_ = false;
 };
 
 inline auto item_error(const std::string& id, const std::string& start) {

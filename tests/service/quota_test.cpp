@@ -1,3 +1,7 @@
+#include <fmt/format.h>
+
+#include <deque>
+
 #include "server/gate/memory.hpp"
 #include "tests/service/frames.hpp"
 #include "tests/service/kept.hpp"
@@ -88,6 +92,45 @@ TEST_F(Quotas, RefuseABuildBeforeItsMemoryIsTaken) {
               is_past("memory: this needs about"));
   EXPECT_LT(gate::resident_bytes(), before + kSpare / 2);
   EXPECT_THAT(across(), passes("south"));
+}
+
+TEST_F(Quotas, RefuseAStepWhoseWatchersCouldFillTheMemory) {
+  options.limits.memory_bytes = gate::resident_bytes() + (100 << 20);
+  start();
+  std::string crowd = "changes {";
+  for (int i = 0; i < 500; ++i) {
+    crowd += fmt::format(
+        "set_agents {{id: '{}' team: '{}' position {{x: 2 y: 2}} radius: 0.01 "
+        "max_speed: 1 eyes {{range: 1}}}}",
+        i, i % 2);
+  }
+  call(&Stub::UpdateCrowd, crowd + "}");
+
+  EXPECT_THAT(status_of(&Stub::StepCrowd, "seconds: 10"),
+              is_past("seconds: trees and watchers may raise 672000 events"));
+  EXPECT_EQ(call(&Stub::StepCrowd, "seconds: 0.03").state().step(), 1);
+}
+
+TEST_F(Quotas, RefuseFieldsThatTheirClientsDoNotRead) {
+  constexpr std::size_t kSpare = 120 << 20;
+  options.limits.memory_bytes = gate::resident_bytes() + kSpare;
+  start();
+  call(&Stub::CreateEnvironment, room("hall"));
+  environment_id = "hall";
+  call(&Stub::UpdateCrowd, "changes {set_fields {id: 'exit' goals {x: 1 y: 1} cell_size: 0.02}}");
+  call(&Stub::StepCrowd, "seconds: 1");
+
+  std::deque<grpc::ClientContext> contexts;
+  std::vector<std::unique_ptr<grpc::ClientReader<v1::GetFieldResponse>>> readers;
+  v1::GetFieldResponse part;
+  do {
+    readers.push_back(stub->GetField(&contexts.emplace_back(),
+                                     request_from<v1::GetFieldRequest>("field_id: 'exit'")));
+  } while (readers.back()->Read(&part) && readers.size() < 60);
+
+  for (std::size_t i = 0; i + 1 < readers.size(); ++i) contexts[i].TryCancel();
+  ASSERT_LT(readers.size(), 60U);
+  EXPECT_THAT(readers.back()->Finish(), is_past("the reply would take the server past"));
 }
 
 TEST_F(Quotas, RefuseAReplyOrAStepBeforeItFillsTheMemory) {

@@ -107,7 +107,7 @@ TEST(RegistryThreads, LoseNothingWhileTheyEditStepCloneSaveAndDelete) {
         repeat([&](int) {
           std::string saved;
           service::send_save(
-              {}, *host.registry.find("paced", 0, {}), {},
+              {}, *host.registry.find("paced", 0, {}), host.registry.quota(), {},
               [&](const v1::SaveEnvironmentResponse& part) { saved += part.data(); });
           EXPECT_EQ(World::id_in(saved), "paced");
         })};

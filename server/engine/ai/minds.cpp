@@ -167,9 +167,17 @@ std::size_t Minds::bytes_for(const CrowdChanges& changes, const AgentPool& pool,
 
 std::size_t Minds::bytes() const { return minds_.size() * kMindBytes + nodes_ * sizeof(NodeState); }
 
-std::size_t Minds::most_signals(double seconds) const {
+std::size_t Minds::most_events(double seconds, std::size_t members, const Views& views) const {
   // A tree that finishes starts again in the same tick.
-  return 2 * signal_nodes_ * (static_cast<std::size_t>(seconds / kTickSeconds) + 1);
+  const double signals = 2.0 * signal_nodes_ * (std::floor(seconds / kTickSeconds) + 1);
+  const auto is_watcher = [&](const auto& view) {
+    return perception_.teams().contains(view->observer().team);
+  };
+  const std::size_t watchers =
+      std::max<std::size_t>(perception_.sighted().size(), std::ranges::count_if(views, is_watcher));
+  // In a dense crowd, each contact changes at once, and then about twice a second.
+  const double contacts = watchers * std::min(members, Awareness::kMostContacts);
+  return static_cast<std::size_t>(signals + contacts * (1 + 2 * seconds));
 }
 
 void Minds::record(CrowdChanges& changes) const {

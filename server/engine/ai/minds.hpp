@@ -27,8 +27,10 @@ class Minds {
   /// The same estimate for the present trees.
   [[nodiscard]] std::size_t bytes() const;
 
-  /// About the most signals that the trees can raise in this time.
-  [[nodiscard]] std::size_t most_signals(double seconds) const;
+  /// About the most events that the trees' signals and the watchers can raise in this time, in a
+  /// crowd of so many members.
+  [[nodiscard]] std::size_t most_events(double seconds, std::size_t members,
+                                        const Views& views) const;
   /// Adds the specs of the trees and the teams to `changes`.
   void record(CrowdChanges& changes) const;
   /// The AI state of the agent or body with this id, or else of the observer.

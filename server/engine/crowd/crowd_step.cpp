@@ -224,14 +224,14 @@ FieldMap Crowd::field_map(const StepInputs& world, std::string_view id,
                           const CancelCheck& cancelled) {
   FlowField& field = fields_.find(id)->second;
   survey();
-  if (field.solved()) return field.map(neighbours_);
+  if (field.solved()) return field.map(neighbours_, cancelled);
   // Solve a copy, so that reading the map does not change the next step.
   const NavGroup nav_group{
       world.nav_context({with_map_radius(field.spec().profile, field.spec().radius)})};
   FlowField copy(field.spec(), bounds_, least_radius(), std::make_shared<NavGroup>(nav_group));
   if (copy.claim(1, 0, world.stamp, neighbours_, pool_.agents(), standing_) > 0)
     copy.finish(cancelled);
-  return copy.map(neighbours_);
+  return copy.map(neighbours_, cancelled);
 }
 
 }  // namespace skulk

@@ -245,9 +245,10 @@ std::optional<Guidance> FlowField::guidance(Vec2 position, double radius,
   return flow_at(position, radius, stalled);
 }
 
-FieldMap FlowField::map(const Neighbours& neighbours) const {
+FieldMap FlowField::map(const Neighbours& neighbours, const CancelCheck& cancelled) const {
   FieldMap map{grid_, std::vector(grid_.size(), FlowNode().cost), std::vector<Vec2>(grid_.size())};
   for (int cell = 0; solution_ && cell < grid_.size(); ++cell) {
+    if (cell % grid_.columns == 0) throw_if_cancelled(cancelled);
     if (!solution_->flow_nodes[cell].known) continue;
     map.costs[cell] = solution_->flow_nodes[cell].cost;
     const std::optional<Guidance> way = guidance(solution_->mesh->node(cell), radius_, neighbours);

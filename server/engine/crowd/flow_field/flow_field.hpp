@@ -57,7 +57,7 @@ class FlowField {
   [[nodiscard]] std::optional<Guidance> guidance(Vec2 position, double radius,
                                                  const Neighbours& neighbours,
                                                  bool stalled = false) const;
-  [[nodiscard]] FieldMap map(const Neighbours& neighbours) const;
+  [[nodiscard]] FieldMap map(const Neighbours& neighbours, const CancelCheck& cancelled) const;
 
   void serialize(Archive& archive);
 
