@@ -46,11 +46,15 @@ TEST_F(Load, JoinsPartsOfAnySize) {
 
 TEST_F(Load, MakesNothingFromTooFewOrTooManyBytes) {
   const std::string saved = saved_yard();
-  const auto has_wrong_size = fails(grpc::INVALID_ARGUMENT, "but the parts have");
+  const std::size_t size = saved.size();
+  const auto has_wrong_size = [](std::size_t said, std::size_t sent) {
+    return fails(grpc::INVALID_ARGUMENT,
+                 fmt::format("size: is {}, but the parts have {} bytes", said, sent));
+  };
 
-  EXPECT_THAT(load(saved.size(), {saved, "more"}), has_wrong_size);
-  EXPECT_THAT(load(saved.size() - 1, {saved}), has_wrong_size);
-  EXPECT_THAT(load(saved.size() + 1, {saved}), has_wrong_size);
+  EXPECT_THAT(load(size, {saved, "more"}), has_wrong_size(size, size + 4));
+  EXPECT_THAT(load(size - 1, {saved}), has_wrong_size(size - 1, size));
+  EXPECT_THAT(load(size + 1, {saved}), has_wrong_size(size + 1, size));
   EXPECT_THAT(load(0, {}), fails(grpc::INVALID_ARGUMENT, "environment_id: is required"));
 
   EXPECT_FALSE(has_copy());
