@@ -1,7 +1,7 @@
 #include "server/engine/path/smoothing/finish.hpp"
 
 #include "server/engine/geometry/polyline.hpp"
-#include "server/engine/nav/features/sweep.hpp"
+#include "server/engine/nav/features/endpoints.hpp"
 #include "server/engine/nav/medial_axis/axis_walk.hpp"
 #include "server/engine/path/cost/measure.hpp"
 #include "server/engine/path/search/lanes.hpp"
@@ -65,7 +65,9 @@ Trail smoothed(const QueryContext& context, const AgentParams& params, const Wal
 /// A point-sized body rounds a wall's corner on a negligibly small arc. Keeps only the middle of
 /// each such arc, unless that would cut through the corner.
 Polyline without_specks(const NavQuery& nav, const Body& body, const Polyline& line) {
-  const auto joins = [&](Vec2 a, Vec2 b) { return nav.clear(a, b, 2 * grazing_gap(body)); };
+  // A corner as given can stick out of its rounded wall by half a lattice cell's diagonal.
+  const double gap = 0.75 * (body.radius - body.least);
+  const auto joins = [&](Vec2 a, Vec2 b) { return nav.clear(a, b, gap); };
   Polyline kept{line.front()};
   for (std::size_t first = 1, last = 1; last < line.size(); ++last) {
     const bool ends = last + 1 == line.size();
