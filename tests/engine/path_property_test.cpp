@@ -60,6 +60,22 @@ TEST(AnyPath, FitsIsSmoothAndTellsTheTruth) {
   EXPECT_GT(paths, 600);
 }
 
+// A tip lies between lattice points, so the tip as given can stick out of its rounded wall.
+TEST(AnyPath, OfAPointClearsASharpTip) {
+  for (std::uint32_t seed = 0; seed < seeds(60); ++seed) {
+    SCOPED_TRACE(testing::Message() << "seed " << seed);
+    Random random(seed);
+    const Vec2 tip = random.within({{4, 4}, {6, 6}});
+    const double half_width = random.between(0.01, 1);
+    const double aside = half_width + random.between(0.01, 2);
+    const LevelSpec level =
+        room({{.shape = {{{tip.x - half_width, -1}, {tip.x + half_width, -1}, tip}}}});
+    const Path path = snapshot_of(level)->plan({{tip.x - aside, 0.5}, {tip.x + aside, 0.5}});
+    ASSERT_EQ(path.status, PathStatus::kFound);
+    EXPECT_GT(oracle::clearance(level, path.points), 0);
+  }
+}
+
 TEST(AnyPath, ReportsWhatEachObserverSeesOfIt) {
   for (std::uint32_t seed = 0; seed < seeds(15); ++seed) {
     Random random(seed);
