@@ -168,6 +168,36 @@ double seconds_to_find(std::uint32_t seed, bool by_map) {
   return world.crowd().state().time;
 }
 
+TEST(ProbabilityMaps, CanBeCancelledBetweenAnyTwoMapsAndEndTheSame) {
+  World seen(environment_of(yard(30, 10)));
+  CrowdChanges crowd{.set_teams = {with_map("watch")}, .set_agents = {sentry("g", {10, 5})}};
+  for (const Vec2 place : formation({15, 3}, 4, 4))
+    crowd.set_bodies.push_back({std::to_string(crowd.set_bodies.size()), place, kWalkerRadius});
+  seen.update_crowd(crowd);
+  seen.step(0.3);
+  seen.update_crowd({.remove = {"g"}});
+  const std::unique_ptr<World> unbroken = seen.clone({});
+  unbroken->step(0.1);
+
+  int stops = 0;
+  for (int poll = 0;; ++poll) {
+    const std::unique_ptr<World> world = seen.clone({});
+    std::atomic<int> polls_left = poll;
+    bool has_begun = false;
+    try {
+      world->step(
+          0.1, {}, [&] { has_begun = true; }, [&] { return has_begun && polls_left-- == 0; });
+      break;
+    } catch (const Cancelled&) {
+      ++stops;
+    }
+    world->crowd().finish_step({});
+    world->move_eyes();
+    ASSERT_TRUE(world->save() == unbroken->save()) << poll;
+  }
+  EXPECT_GT(stops, 2 * 16) << "each enemy's map is made, and then spread";
+}
+
 TEST(ProbabilityMaps, LetGuardsFindAHiddenAgentSoonerThanWanderingDoes) {
   double by_map = 0;
   double wandering = 0;

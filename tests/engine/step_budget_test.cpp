@@ -2,10 +2,13 @@
 
 #include <gmock/gmock.h>
 
+#include <future>
+
 #include "server/engine/core/sliced_job.hpp"
 #include "server/engine/crowd/agent/neighbours.hpp"
 #include "server/engine/level/predicted_visibility.hpp"
 #include "server/engine/nav/graph/nav_data.hpp"
+#include "server/engine/path/timed/forecast_reader.hpp"
 #include "server/engine/path/timed/timed_planner.hpp"
 #include "tests/support/minds.hpp"
 #include "tests/support/patrols.hpp"
@@ -232,6 +235,30 @@ TEST(TimedWork, GrowsLittleAsTheWalkerGetsSlowerThanThePatrols) {
     return meter.spent();
   };
   EXPECT_LT(work_at(0.003), 3 * work_at(0.3));
+}
+
+TEST(TimedWork, LeavesALargeForecastToAnotherThreadToFree) {
+  const SnapshotPtr snapshot = snapshot_of(yard(10, 10));
+  const auto freed_on = std::make_shared<std::promise<std::thread::id>>();
+  std::future<std::thread::id> thread = freed_on->get_future();
+  // The first view reports the thread that frees it.
+  auto cast = [&, is_first = true](Observer observer) mutable {
+    auto view = snapshot->level_state().view_of(std::move(observer), Stance::kStanding);
+    if (!std::exchange(is_first, false)) return view;
+    return std::shared_ptr<const View>(view.get(), [view, freed_on](const View* /*view*/) {
+      freed_on->set_value(std::this_thread::get_id());
+    });
+  };
+  const Observer camera = turning("camera", {5, 5}, 0, 12, 60, 20);
+  const Forecast forecast(
+      std::vector<Mover>(250, {{.fov_degrees = 60, .range = 20}, *camera.patrol}),
+      {{}, 1, &snapshot->overlay(), std::identity(), cast});
+  {
+    ForecastReader reader(forecast, 0, 1000);
+    for (std::size_t chunk = 0; chunk < 4; ++chunk)
+      std::ignore = reader.visibility_on_time({1, 1}, chunk * ForecastChunk::kFrames, {});
+  }
+  EXPECT_NE(thread.get(), std::this_thread::get_id());
 }
 
 TEST(TimedWork, IsGivenUpOnceItsSecondsHavePassed) {

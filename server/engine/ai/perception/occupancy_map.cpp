@@ -29,11 +29,16 @@ OccupancyMap::OccupancyMap(const OccupancyGrid& occupancy_grid)
   add_up();
 }
 
-OccupancyMap::OccupancyMap(const OccupancyGrid& occupancy_grid, int cell, Vec2 velocity)
+OccupancyMap::OccupancyMap(const OccupancyGrid& occupancy_grid, int cell, Vec2 velocity,
+                           std::span<const int> others)
     : probabilities_(occupancy_grid.grid().size()), totals_(occupancy_grid.grid().size()) {
   const auto way = std::lround(degrees_of(velocity) / 45 + kWays) % kWays;
-  probabilities_[cell].fill(1);
-  probabilities_[cell][velocity == Vec2{} ? kRest : way] += kWays;
+  const auto add = [&](int at, float share) {
+    for (float& fraction : probabilities_[at]) fraction += share;
+    probabilities_[at][velocity == Vec2{} ? kRest : way] += share * kWays;
+  };
+  add(cell, 1);
+  for (const int other : others) add(other, 1 / static_cast<float>(others.size()));
   add_up();
 }
 

@@ -18,8 +18,9 @@ class OccupancyMap {
   OccupancyMap() = default;
   /// The enemy may be anywhere.
   explicit OccupancyMap(const OccupancyGrid& occupancy_grid);
-  /// The enemy is in this free cell, with this velocity.
-  OccupancyMap(const OccupancyGrid& occupancy_grid, int cell, Vec2 velocity);
+  /// The enemy has this velocity. It is in the free cell `cell` or, as likely, in one of `others`.
+  OccupancyMap(const OccupancyGrid& occupancy_grid, int cell, Vec2 velocity,
+               std::span<const int> others = {});
 
   /// A cell's probability. The probabilities add up to 1, unless no cell is free.
   [[nodiscard]] float at(int cell) const { return totals_[cell]; }

@@ -160,6 +160,8 @@ struct PerceptionSystem::Round {
   bool is_reported = false;
   std::size_t next_team = 0;
   bool has_new_map = false;  ///< The next team's knowledge was made in this round.
+  /// The enemies that the next team did not see before this round. Unset until that team's turn.
+  std::optional<std::vector<std::string>> unseen;
   WorkUnits spent = 0;
 };
 
@@ -353,11 +355,12 @@ WorkUnits PerceptionSystem::learn(TeamState& team_state, Round& round, const Sub
     throw_if_cancelled(cancelled);
     survey.views.push_back(look.view(some_crouch ? Stance::kCrouched : Stance::kStanding, world));
   }
-  const std::vector<std::string> unseen =
-      belief_of(team_state.spec.id, substep.pool, world.origin).unseen;
+  if (!round.unseen)
+    round.unseen = belief_of(team_state.spec.id, substep.pool, world.origin).unseen;
   const WorkUnits work =
       team_state.knowledge->take(survey, team_state.stale_seconds, world, substep.pool,
                                  substep.budget.probability_maps(), cancelled);
+  const std::vector<std::string> unseen = *std::exchange(round.unseen, std::nullopt);
   const double seconds = std::exchange(team_state.stale_seconds, 0);
   const bool first = round.has_new_map;
   if (first || seconds > since_look_ || looks_ % kLooksPerPhantoms == 0 ||

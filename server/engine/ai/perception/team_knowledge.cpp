@@ -41,14 +41,15 @@ TeamKnowledge::TeamKnowledge(const LevelView& world, ProbabilityMapSpec spec,
       occupancy_grid_(world, spec_, cancelled),
       untracked_(occupancy_grid_) {}
 
-WorkUnits TeamKnowledge::take(const Survey& survey, double seconds, const LevelView& world,
-                              const AgentPool& pool, WorkUnits budget,
-                              const CancelCheck& cancelled) {
+TeamKnowledge::Update TeamKnowledge::begin_update(const Survey& survey, const LevelView& world,
+                                                  const AgentPool& pool,
+                                                  const CancelCheck& cancelled) {
   const bool new_level = level_state_ != world.level_state;
   std::optional<OccupancyGrid> refitted;
   if (new_level) refitted.emplace(world, spec_, cancelled);
-  const std::vector<int> empty =
-      cells_in_sight(refitted ? *refitted : occupancy_grid_, survey, world.overlay, cancelled);
+  Update update{
+      cells_in_sight(refitted ? *refitted : occupancy_grid_, survey, world.overlay, cancelled),
+      new_level};
   level_state_ = world.level_state;
   if (refitted) refit(std::move(*refitted));
   enemies_ = survey.enemies;
@@ -61,29 +62,45 @@ WorkUnits TeamKnowledge::take(const Survey& survey, double seconds, const LevelV
   std::erase_if(trails_,
                 [&](const auto& trail) { return sees(trail.first) || !is_enemy(trail.first); });
   for (const auto& [enemy, last] : before) {
-    if (!sees(enemy) && is_enemy(enemy)) lose(enemy, last);
+    if (!sees(enemy) && is_enemy(enemy)) update.lost.emplace(enemy, last);
+  }
+  return update;
+}
+
+WorkUnits TeamKnowledge::take(const Survey& survey, double seconds, const LevelView& world,
+                              const AgentPool& pool, WorkUnits budget,
+                              const CancelCheck& cancelled) {
+  if (!update_) update_ = begin_update(survey, world, pool, cancelled);
+  while (!update_->lost.empty()) {
+    throw_if_cancelled(cancelled);
+    const auto next = update_->lost.extract(update_->lost.begin());
+    lose(next.key(), next.mapped());
   }
 
   const WorkUnits pass_work = occupancy_grid_.grid().size() / kCellsPerUnit + 1;
-  WorkUnits passes = trails_.size() + 1;
+  const WorkUnits maps = trails_.size() + 1;
   const auto most_strides =
-      static_cast<int>(std::clamp<WorkUnits>(budget / (passes * pass_work), 2, kMostStrides));
-  for (auto& [enemy, trail] : trails_) {
+      static_cast<int>(std::clamp<WorkUnits>(budget / (maps * pass_work), 2, kMostStrides));
+  for (; update_->trails_done < trails_.size(); ++update_->trails_done) {
+    throw_if_cancelled(cancelled);
+    auto& [enemy, trail] = *std::next(trails_.begin(), static_cast<int>(update_->trails_done));
     // The enemy's last cell may still be in sight, so first spread by at least two cells.
     const bool fresh = std::exchange(trail.age, trail.age + seconds) == 0;
     const double way = speed_of(enemy, world, pool) * seconds;
-    passes += trail.occupancy.spread(
+    update_->strides += trail.occupancy.spread(
         occupancy_grid_, fresh ? std::max(way, 2 * occupancy_grid_.grid().cell_size) : way,
         most_strides);
-    trail.occupancy.rule_out(occupancy_grid_, empty);
+    trail.occupancy.rule_out(occupancy_grid_, update_->empty);
   }
   double speed = 0;
   for (const Handle enemy : enemies_) {
     if (!is_tracked(enemy)) speed = std::max(speed, speed_of(enemy, world, pool));
   }
-  passes += untracked_.spread(occupancy_grid_, speed * seconds, most_strides);
-  untracked_.rule_out(occupancy_grid_, empty);
-  return passes * pass_work + empty.size() / 2 + (new_level ? grid_work() : 0);
+  const Update done = *std::exchange(update_, std::nullopt);
+  const WorkUnits passes =
+      maps + done.strides + untracked_.spread(occupancy_grid_, speed * seconds, most_strides);
+  untracked_.rule_out(occupancy_grid_, done.empty);
+  return passes * pass_work + done.empty.size() / 2 + (done.new_level ? grid_work() : 0);
 }
 
 void TeamKnowledge::refit(OccupancyGrid occupancy_grid) {
@@ -106,16 +123,16 @@ void TeamKnowledge::lose(Handle enemy, const Sighting& last) {
     untracked_.blend(oldest->second.occupancy, 1 / untracked);
     trails_.erase(oldest);
   }
-  OccupancyMap occupancy(occupancy_grid_, *last.cell, last.velocity);
   // An enemy that vanished near a link may well have taken the link.
   const double reach = 2 * occupancy_grid_.grid().cell_size + last.reach;
+  std::vector<int> landings;
   for (const OccupancyGrid::Jump& jump : occupancy_grid_.jumps()) {
     if (!jump.is_link ||
         distance(occupancy_grid_.node(jump.from), occupancy_grid_.node(*last.cell)) > reach)
       continue;
-    occupancy.blend(OccupancyMap(occupancy_grid_, jump.to, last.velocity), 0.5F);
+    landings.push_back(jump.to);
   }
-  trails_.emplace(enemy, Trail{std::move(occupancy)});
+  trails_.emplace(enemy, Trail{{occupancy_grid_, *last.cell, last.velocity, landings}});
 }
 
 double TeamKnowledge::speed_of(Handle enemy, const LevelView& world, const AgentPool& pool) const {

@@ -31,7 +31,8 @@ class TeamKnowledge {
   TeamKnowledge(const LevelView& world, ProbabilityMapSpec spec, const CancelCheck& cancelled);
 
   /// Updates the maps. `seconds` is the time since the last survey. Large maps spread more slowly,
-  /// to stay near `budget`. Returns the work done. Throws Cancelled, with nothing changed.
+  /// to stay near `budget`. Returns the work done. Throws Cancelled. The same call must then be
+  /// made again, and goes on where it stopped.
   WorkUnits take(const Survey& survey, double seconds, const LevelView& world,
                  const AgentPool& pool, WorkUnits budget, const CancelCheck& cancelled);
   /// The work of the constructor.
@@ -63,6 +64,18 @@ class TeamKnowledge {
     double age = 0;  ///< Seconds since the enemy was lost.
   };
 
+  /// What is left to do for a survey whose sightings have been noted.
+  struct Update {
+    std::vector<int> empty;  ///< The cells in sight.
+    bool new_level = false;
+    std::map<Handle, Sighting> lost;  ///< The enemies that have left sight, and have no trail yet.
+    std::size_t trails_done = 0;
+    WorkUnits strides = 0;
+  };
+
+  /// Throws Cancelled, with nothing changed.
+  [[nodiscard]] Update begin_update(const Survey& survey, const LevelView& world,
+                                    const AgentPool& pool, const CancelCheck& cancelled);
   void refit(OccupancyGrid occupancy_grid);
   void lose(Handle enemy, const Sighting& last);
   [[nodiscard]] double speed_of(Handle enemy, const LevelView& world, const AgentPool& pool) const;
@@ -77,6 +90,7 @@ class TeamKnowledge {
   std::map<Handle, Sighting> in_sight_;
   std::map<Handle, Trail> trails_;
   OccupancyMap untracked_;
+  std::optional<Update> update_;  ///< Set while take() is unfinished.
 };
 
 }  // namespace skulk

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "server/engine/core/background_free.hpp"
 #include "server/engine/path/timed/forecast_chunk.hpp"
 
 namespace skulk {
@@ -31,6 +32,13 @@ double frame_seconds_for(const std::vector<Mover>& movers, double detail) {
 
 }  // namespace
 
+HeldChunks::~HeldChunks() {
+  constexpr std::size_t kQuickBytes = std::size_t{16} << 20;  // Freed in under 10 ms.
+  std::size_t bytes = 0;
+  for (const auto& chunk : *this) bytes += chunk.use_count() == 1 ? chunk->bytes() : 0;
+  if (bytes > kQuickBytes) free_in_background<vector>(std::move(*this));
+}
+
 Forecast::Forecast(std::vector<Mover> movers, Setting setting, Target target)
     : movers_(std::move(movers)),
       setting_(std::move(setting)),
@@ -49,7 +57,7 @@ double Forecast::cycle_from(double time) const {
 
 std::shared_ptr<const ForecastChunk> Forecast::chunk(double frame_seconds,
                                                      std::int64_t index) const {
-  std::list<std::shared_ptr<const ForecastChunk>> dropped;  // Freed after the lock is released.
+  HeldChunks dropped;  // Freed after the lock is released.
   const std::scoped_lock lock(mutex_);
   const auto found = std::ranges::find_if(chunks_, [&](const auto& chunk) {
     return chunk->index() == index && chunk->frame_seconds() == frame_seconds;
@@ -61,7 +69,8 @@ std::shared_ptr<const ForecastChunk> Forecast::chunk(double frame_seconds,
   std::size_t bytes = 0;
   const auto surplus = std::ranges::find_if(
       chunks_, [&](const auto& chunk) { return (bytes += chunk->bytes()) > kBytes; });
-  dropped.splice(dropped.end(), chunks_, surplus, chunks_.end());
+  dropped.assign(surplus, chunks_.end());
+  chunks_.erase(surplus, chunks_.end());
   chunks_.push_front(std::make_shared<const ForecastChunk>(*this, frame_seconds, index));
   std::erase_if(alive_, [](const auto& chunk) { return chunk.expired(); });
   alive_.emplace_back(chunks_.front());

@@ -15,6 +15,17 @@ namespace skulk {
 
 class ForecastChunk;
 
+/// Chunks that are held for a while. Freeing many views would delay the end of a cancelled query,
+/// so the destructor leaves that to another thread.
+struct HeldChunks : std::vector<std::shared_ptr<const ForecastChunk>> {
+  HeldChunks() = default;
+  HeldChunks(const HeldChunks&) = default;
+  HeldChunks(HeldChunks&&) = default;
+  HeldChunks& operator=(const HeldChunks&) = delete;
+  HeldChunks& operator=(HeldChunks&&) = delete;
+  ~HeldChunks();
+};
+
 /// What the moving observers will see, in a level's local frame. Each chunk of time is computed
 /// when a query first needs it, and cached. Thread-safe.
 class Forecast {
@@ -54,7 +65,7 @@ class Forecast {
   [[nodiscard]] double cycle_from(double time) const;
 
   /// The chunk that begins at `index * ForecastChunk::kFrames * frame_seconds`. The chunk must not
-  /// outlive the forecast.
+  /// be read once the forecast is gone.
   [[nodiscard]] std::shared_ptr<const ForecastChunk> chunk(double frame_seconds,
                                                            std::int64_t index) const;
   /// Empties the cache of chunks, and frees the views of those that queries still hold.

@@ -139,7 +139,7 @@ class ForecastReader {
   unsigned reads_ = 0;
   double frame_seconds_;
   std::int64_t first_chunk_ = 0;
-  std::vector<std::shared_ptr<const ForecastChunk>> chunks_;
+  HeldChunks chunks_;
 };
 
 }  // namespace skulk
