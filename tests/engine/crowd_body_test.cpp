@@ -2,11 +2,34 @@
 
 #include <gtest/gtest.h>
 
+#include "server/engine/crowd/agent/agent_nav_context.hpp"
+#include "server/engine/path/planner.hpp"
 #include "tests/support/layout.hpp"
 #include "tests/support/oracle.hpp"
 
 namespace skulk::test {
 namespace {
+
+TEST(Bodies, APlanRoundThemChangesNoLaterPath) {
+  for (std::uint32_t seed = 0; seed < seeds(6); ++seed) {
+    Random random(seed);
+    const LevelSpec level{{{-15, -10}, {15, 10}}};
+    const std::vector<Observer> observers = random_observers(random, level, 8);
+    const Profile profile = with_map_radius({}, kWalkerRadius);
+    const PathQuery query{.start = {-14, 0}, .goal = {14, 0}, .radius = kWalkerRadius};
+    const auto path_after = [&](bool plans_round_body) {
+      const AgentNavContext open(
+          snapshot_of(level, observers)->prediction(profile.observer_filter, 0).still, nullptr,
+          profile, 0);
+      const std::array outlines{block(-2, -3, 2, 3).shape.outline};
+      const AgentNavContext blocked(
+          open, std::make_shared<const Overlay>(open.nav().overlay().with_barriers(outlines)));
+      if (plans_round_body) std::ignore = plan_path(blocked.context(), query, {});
+      return plan_path(open.context(), query, {}).points;
+    };
+    EXPECT_TRUE(path_after(true) == path_after(false)) << seed;
+  }
+}
 
 TEST(Bodies, AnAgentGoesRoundAWideBoxThatStandsSquareInItsWay) {
   const BodySpec cart{.id = "cart", .position = {15, 10}, .size = Vec2{2, 8}};

@@ -54,7 +54,8 @@ QueryContext ExposureData::context(Layer layer, const NavQuery& nav, const Sight
           nav_data.fits,
           visibility_field_,
           *exposures_[static_cast<int>(layer)],
-          lanes_,
+          &lanes_,
+          &level_state_->link_cache(),
           visibility_field_.bodies(),
           nav,
           disc};

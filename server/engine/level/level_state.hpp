@@ -9,6 +9,7 @@
 #include "server/engine/level/level_occluders.hpp"
 #include "server/engine/nav/features/overlay.hpp"
 #include "server/engine/path/query/probe.hpp"
+#include "server/engine/path/search/usable_links.hpp"
 #include "server/engine/visibility/visibility_field.hpp"
 
 namespace skulk {
@@ -28,6 +29,7 @@ class LevelState {
   /// In the world's frame.
   [[nodiscard]] const Features& features() const { return feature_data_->features; }
   [[nodiscard]] const Overlay& overlay() const { return feature_data_->overlay; }
+  [[nodiscard]] const LinkCache& link_cache() const { return link_cache_; }
 
   /// `stance`, or standing if no low obstacle makes the two stances differ.
   [[nodiscard]] Stance effective(Stance stance) const;
@@ -71,6 +73,7 @@ class LevelState {
   std::shared_ptr<const FeatureData> feature_data_;
   std::shared_ptr<const GainMap> gains_;  ///< Null if no zone scales V.
   std::vector<LevelOccluders> occluders_;
+  LinkCache link_cache_;
 };
 
 using LevelStatePtr = std::shared_ptr<const LevelState>;

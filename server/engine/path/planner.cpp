@@ -28,9 +28,9 @@ class Planner {
     const std::optional<Endpoint> start = place(query_.start);
     if (!start) return {.status = PathStatus::kStartBlocked, .blockers = zones_at(query_.start)};
 
-    link_arcs_ = usable_link_arcs(context_.nav, query_.radius);
+    links_ = usable_links(context_, query_.radius, cancelled_);
     const bool any_fits = place_goals(start->place);
-    const SearchRequest request{*start, goals_, link_arcs_};
+    const SearchRequest request{*start, goals_, links_};
     if (!goals_.empty()) {
       Path path = go(request, PathStatus::kFound, Method::kUsual);
       if (path.status != PathStatus::kUnreachable) return path;
@@ -39,7 +39,7 @@ class Planner {
     Path path{.status = any_fits ? PathStatus::kUnreachable : PathStatus::kGoalBlocked};
     if (!any_fits) path.blockers = zones_at(query_.goal);
     if (goals_.empty() && !query_.allow_partial) return path;
-    Reachability reach(context_.nav, params_.body, start->place, link_arcs_,
+    Reachability reach(context_.nav, params_.body, start->place, links_,
                        Reachability::Bounds::kAll);
     if (std::ranges::any_of(goals_,
                             [&](const Endpoint& goal) { return reach.contains(goal.place); })) {
@@ -80,7 +80,7 @@ class Planner {
 
   /// Keeps the goals that no wall cuts off. Returns whether the body fits at any goal.
   bool place_goals(const Location& start) {
-    Reachability rooms(context_.nav, params_.body, start, link_arcs_, Reachability::Bounds::kWalls);
+    Reachability rooms(context_.nav, params_.body, start, links_, Reachability::Bounds::kWalls);
     bool any_fits = false;
     for (std::size_t index = 0; index <= query_.other_goals.size(); ++index) {
       const std::optional<Endpoint> goal = place(asked_goal(index));
@@ -107,7 +107,7 @@ class Planner {
       goal_indices_[0] = index;
     }
     for (const Method method : {Method::kUsual, Method::kAmongBarriers}) {
-      Path path = go({start, goals_, link_arcs_}, PathStatus::kPartial, method);
+      Path path = go({start, goals_, links_}, PathStatus::kPartial, method);
       if (path.status != PathStatus::kUnreachable) return path;
     }
     return go({start, {&here, 1}}, PathStatus::kPartial, Method::kUsual);
@@ -126,7 +126,7 @@ class Planner {
     const double room = std::max(params_.body.least, params_.preferred_clearance);
     if (away >= context_.corridors.axis().step() &&
         (!context_.nav.clear(from, line.back(), room) ||
-         std::ranges::any_of(request.link_arcs, may_gain) ||
+         (request.links.outruns() && std::ranges::any_of(request.links.arcs(), may_gain)) ||
          !costs_nothing_extra(context_, params_, line))) {
       return std::nullopt;
     }
@@ -178,7 +178,7 @@ class Planner {
   const CancelCheck& cancelled_;
   AgentParams params_;
   BudgetLeft budget_left_;
-  std::vector<OffMeshArc> link_arcs_;
+  UsableLinks links_;
   std::vector<Endpoint> goals_;
   std::vector<std::size_t> goal_indices_;  ///< For each of `goals_`, its index in the query.
 };

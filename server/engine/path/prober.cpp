@@ -71,8 +71,8 @@ bool Prober::answer(const ask::Reachable& question) const {
   const auto start = snap_endpoint(nav_, body, question.from, 2 * radius_);
   const auto goal = snap_endpoint(nav_, body, question.to, 2 * radius_);
   if (!start || !goal) return false;
-  const std::vector<OffMeshArc> link_arcs = usable_link_arcs(nav_, radius_);
-  return Reachability(nav_, body, start->place, link_arcs, Reachability::Bounds::kAll)
+  const UsableLinks links = usable_links(context_, radius_, cancelled_);
+  return Reachability(nav_, body, start->place, links, Reachability::Bounds::kAll)
       .contains(goal->place);
 }
 
@@ -80,8 +80,8 @@ PlaceAnswer Prober::answer(const ask::RandomPoint& question) const {
   const auto start = snap_endpoint(nav_, params_.body, question.from, 2 * radius_);
   if (!start) return {};
   const AgentGraph agent_graph(context_, params_);
-  const std::vector<OffMeshArc> link_arcs = usable_link_arcs(nav_, radius_);
-  Reachability reach(nav_, params_.body, start->place, link_arcs, Reachability::Bounds::kAll);
+  const UsableLinks links = usable_links(context_, radius_, cancelled_);
+  Reachability reach(nav_, params_.body, start->place, links, Reachability::Bounds::kAll);
 
   std::mt19937_64 bits(question.seed);
   const auto fraction = [&] { return std::ldexp(static_cast<double>(bits() >> 11U), -53); };
@@ -93,7 +93,7 @@ PlaceAnswer Prober::answer(const ask::RandomPoint& question) const {
                    Box{grid.origin, grid.center(grid.size() - 1)}.grown(grid.cell_size));
   for (int draw = 0; draw < kMostDraws; ++draw) {
     if (draw == kWideDraws)
-      box = cut_to(box, box_in_reach(agent_graph, start->place, link_arcs, reach));
+      box = cut_to(box, box_in_reach(agent_graph, start->place, links.arcs(), reach));
     if (draw % 1024 == 0) throw_if_cancelled(cancelled_);
     const Vec2 point{std::lerp(box.min.x, box.max.x, fraction()),
                      std::lerp(box.min.y, box.max.y, fraction())};

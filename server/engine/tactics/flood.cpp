@@ -17,42 +17,29 @@ double length_from(Vec2 place, const Connector& way) {
 
 }  // namespace
 
-Flood::Flood(const AgentGraph& agent_graph, const Endpoint& start,
-             std::span<const OffMeshArc> link_arcs, Rules rules, const CancelCheck& cancelled)
+Flood::Flood(const AgentGraph& agent_graph, const Endpoint& start, const UsableLinks& links,
+             Rules rules, const CancelCheck& cancelled)
     : agent_graph_(agent_graph),
-      request_{start, {&goal_, 1}, link_arcs},
+      start_(start),
+      around_start_(agent_graph.tree_at(start.place)),
       rules_(std::move(rules)),
       cancelled_(cancelled),
-      no_shortcut_(std::ranges::none_of(link_arcs, &OffMeshArc::outruns)),
-      graph_(agent_graph, SearchRequest{start}, rules_.lanes),
-      tree_(context_.corridors, request_, origins_, kFirstSource,
-            [this](const Origin& move, Polyline& line) {
-              graph_.trace_back(move.from, move.by, line);
-            }) {
+      has_links_(!links.empty()),
+      no_shortcut_(!links.outruns()),
+      graph_(agent_graph, {start, {}, links}, cancelled, rules_.lanes) {
   make_room();
-  tree_.exits.emplace_back();
-  for (std::uint32_t link_arc = 0; link_arc < link_arcs.size(); ++link_arc) {
-    throw_if_cancelled(cancelled);
-    for (Connector& way : connectors(agent_graph.tree_at(link_arcs[link_arc].from.place),
-                                     AgentGraph::kNarrowReach)) {
-      const std::uint32_t next = std::exchange(first_exits_[way.node], tree_.exits.size());
-      tree_.exits.push_back({std::move(way), link_arc, next});
-    }
-  }
   labels_[0].cost = 0;
-  open_.emplace(priority(kFirstSource), kFirstSource);
+  open_.emplace(priority(kStart), kStart);
   advance();
 }
 
 void Flood::make_room() {
-  const std::size_t count = graph_.size();
-  labels_.resize(tree_.sources.size() + count);
-  origins_.resize(count);
-  if (!request_.link_arcs.empty()) first_exits_.resize(count);
+  labels_.resize(1 + graph_.size());
+  origins_.resize(graph_.size());
 }
 
-std::vector<Connector> Flood::connectors(const AxisTree& tree, double reach) {
-  std::vector<Connector> ways = graph_.connectors(tree, reach);
+std::vector<Connector> Flood::connectors(const AxisTree& tree) {
+  std::vector<Connector> ways = graph_.connectors(tree, AgentGraph::kWideReach);
   make_room();
   if (!rules_.line_surcharge) return ways;
   for (Connector& way : ways) {
@@ -66,8 +53,7 @@ double Flood::direct_cost(const Polyline& line) const {
 }
 
 Vec2 Flood::point(NodeId stop) const {
-  if (is_source(stop)) return tree_.start_of(stop - kFirstSource).place.point;
-  return graph_.point(stop);
+  return stop == kStart ? start_.place.point : graph_.point(stop);
 }
 
 float Flood::priority(NodeId stop) const {
@@ -75,14 +61,13 @@ float Flood::priority(NodeId stop) const {
   return label(stop).cost + static_cast<float>(ahead);
 }
 
-bool Flood::offer(NodeId stop, double cost, double effort, const Origin& origin) {
+void Flood::offer(NodeId stop, double cost, double effort, const Origin& origin) {
   Label& known = labels_[index_of(stop)];
   const auto total = static_cast<float>(this->cost(origin.from) + price(cost, effort));
-  if (known.settled || total >= known.cost) return false;
+  if (known.settled || total >= known.cost) return;
   known = {total, static_cast<float>(this->effort(origin.from) + effort)};
-  (is_source(stop) ? tree_.sources[stop - kFirstSource].origin : origins_[stop]) = origin;
+  origins_[stop] = origin;
   open_.emplace(priority(stop), stop);
-  return true;
 }
 
 bool Flood::advance(double limit) {
@@ -91,7 +76,8 @@ bool Flood::advance(double limit) {
     open_.pop();
     Label& known = labels_[index_of(stop)];
     if (known.settled || queued_at != priority(stop)) continue;
-    if (!is_source(stop) && rules_.admits && !rules_.admits(stop, known.effort)) {
+    if (stop != kStart && !graph_.is_link_end(stop) && rules_.admits &&
+        !rules_.admits(stop, known.effort)) {
       known = {};  // A costlier but shorter way may still be admitted.
       hemmed_in_ = true;
       continue;
@@ -102,8 +88,8 @@ bool Flood::advance(double limit) {
       context_.spend(kStopsPerPoll);
       throw_if_cancelled(cancelled_);
     }
-    if (is_source(stop)) {
-      depart(stop - kFirstSource);
+    if (stop == kStart) {
+      depart();
     } else {
       expand(stop);
     }
@@ -137,87 +123,98 @@ void Flood::expand_graph(NodeId node, double rate) {
   }
 }
 
+// The rules know no end of a link, so an entrance has the rate of the stop before it.
+double Flood::rate_at(NodeId stop) const {
+  if (!rules_.surcharge) return 0;
+  while (is_entrance(stop)) stop = origins_[stop].from;
+  return begins_walk(stop) ? 0 : rules_.surcharge(stop, point(stop), effort(stop));
+}
+
 void Flood::expand(NodeId node) {
-  const double rate = rules_.surcharge ? rules_.surcharge(node, point(node), effort(node)) : 0;
+  const double rate = rate_at(node);
+  const bool is_end = graph_.is_link_end(node);
+  if (is_end) {
+    if (const OffMeshArc* link_arc = graph_.link_from(node)) {
+      offer(graph_.other_end(node), (1 + rate) * link_arc->cost, link_arc->cost,
+            {node, SearchGraph::kByLink});
+    }
+    if (!graph_.walks_on(node, origins_[node].by)) return;
+  }
   if (is_node(node)) expand_graph(node, rate);
   graph_.visit_lane_moves(node, [&](NodeId to, std::uint32_t move, double size) {
     if (to >= origins_.size()) make_room();
     if (cost(node) + size >= cost(to)) return;
-    offer(to, (1 + rate) * size + graph_.surcharge(node, move), size, {node, move});
+    double price = (1 + rate) * size + graph_.surcharge(node, move);
+    if (price == kInfinity) return;
+    if (rules_.line_surcharge && (is_end || graph_.is_link_end(to))) {
+      Polyline line;
+      graph_.trace_back(node, move, line);
+      price += rules_.line_surcharge(line);
+    }
+    offer(to, price, size, {node, move});
   });
-  if (first_exits_.empty()) return;
-  for (std::uint32_t i = first_exits_[node]; i != 0; i = tree_.exits[i].next) {
-    const SearchTree::Exit& exit = tree_.exits[i];
-    const OffMeshArc& link_arc = request_.link_arcs[exit.link_arc];
-    offer(kFirstSource + 1 + exit.link_arc, exit.cost + (1 + rate) * link_arc.cost,
-          length_from(link_arc.from.place.point, exit) + link_arc.cost, {node, i});
+}
+
+void Flood::depart() {
+  start_ways_ = connectors(around_start_);
+  for (std::uint32_t i = 0; i < start_ways_.size(); ++i) {
+    const Connector& way = start_ways_[i];
+    offer(way.node, way.cost, length_from(start_.place.point, way), {kStart, i});
   }
 }
 
-void Flood::depart(std::uint32_t source) {
-  const NodeId stop = kFirstSource + source;
-  departed_.push_back(stop);
-  const AxisTree& around =
-      departures_.emplace_back(agent_graph_.tree_at(tree_.start_of(source).place));
-  tree_.sources[source].cost = label(stop).cost;
-  std::vector<Connector>& ways = tree_.sources[source].connectors;
-  ways = connectors(around, AgentGraph::kWideReach);
-  for (std::uint32_t i = 0; i < ways.size(); ++i) {
-    offer(ways[i].node, ways[i].cost, length_from(point(stop), ways[i]), {stop, i});
-  }
-  for (std::uint32_t i = 0; i < request_.link_arcs.size(); ++i) {
-    const OffMeshArc& link_arc = request_.link_arcs[i];
-    auto line = agent_graph_.direct(around, link_arc.from.place);
-    const Origin origin{stop, static_cast<std::uint32_t>(tree_.direct_lines.size())};
-    if (line && offer(kFirstSource + 1 + i, direct_cost(*line) + link_arc.cost,
-                      length(*line) + link_arc.cost, origin)) {
-      tree_.direct_lines.push_back(std::move(*line));
-    }
-  }
+std::vector<NodeId> Flood::beyond_links(NodeId node) const {
+  std::vector<NodeId> nodes;
+  graph_.visit_lane_moves(node, [&](NodeId end, std::uint32_t on, double /*size*/) {
+    if (!graph_.is_link_end(end) || graph_.link_from(end) == nullptr) return;
+    const NodeId landing = graph_.other_end(end);
+    if (!settled(landing) || !begins_walk(landing) || graph_.surcharge(node, on) == kFar) return;
+    graph_.visit_lane_moves(landing, [&](NodeId next, std::uint32_t off, double /*size*/) {
+      if (is_node(next) && graph_.surcharge(landing, off) < kFar) nodes.push_back(next);
+    });
+  });
+  return nodes;
 }
 
 std::optional<Flood::Way> Flood::way_to(const Location& place, double limit) {
-  const std::vector<Connector> ways =
-      connectors(agent_graph_.tree_at(place), AgentGraph::kWideReach);
+  const std::vector<Connector> ways = connectors(agent_graph_.tree_at(place));
   std::optional<Way> best;
-  const auto improves = [&](NodeId stop, std::uint32_t by, double rest_cost, double rest_length) {
+  const auto improves = [&](NodeId stop, double rest_cost, double rest_length) {
     const double total = cost(stop) + price(rest_cost, rest_length);
     if (total >= limit) return false;
     limit = total;
-    best = Way{total, effort(stop) + rest_length, {stop, by}};
+    best = Way{total, effort(stop) + rest_length, stop};
     return true;
   };
   const auto try_node = [&](const Connector& way) {
-    if (improves(way.node, tree_.exits.size(), way.cost, length_from(place.point, way))) {
-      tree_.exits.push_back({way});
-    }
-  };
-  const auto try_source = [&](std::size_t i) {
-    auto line = agent_graph_.direct(departures_[i], place);
-    if (line &&
-        improves(departed_[i], tree_.direct_lines.size(), direct_cost(*line), length(*line))) {
-      tree_.direct_lines.push_back(std::move(*line));
-    }
+    if (improves(way.node, way.cost, length_from(place.point, way)))
+      best->rest.assign(way.via.rbegin(), way.via.rend());
   };
 
   for (const Connector& way : ways) {
     if (settled(way.node)) try_node(way);
   }
-  for (std::size_t i = 0; i < departed_.size(); ++i) try_source(i);
+  if (auto line = agent_graph_.direct(around_start_, place);
+      line && improves(kStart, direct_cost(*line), length(*line))) {
+    best->rest = std::move(*line);
+  }
   while (advance(limit)) {
-    if (is_source(stops_.back())) {
-      try_source(departed_.size() - 1);
-    } else if (const auto way = std::ranges::find(ways, stops_.back(), &Connector::node);
-               way != ways.end()) {
-      try_node(*way);
-    }
+    const auto way = std::ranges::find(ways, stops_.back(), &Connector::node);
+    if (way != ways.end()) try_node(*way);
   }
   return best;
 }
 
-Route Flood::route(const Way& way, const Endpoint& end) {
-  goal_ = end;
-  return tree_.route_to_goal(0, way.arrival, static_cast<float>(way.cost));
+Route Flood::route(const Way& way, const Endpoint& end) const {
+  const SearchTree tree{graph_,
+                        origins_,
+                        [this](NodeId node) { return label(node).cost; },
+                        {&start_, 1},
+                        {&start_ways_, 1}};
+  return {
+      joined(way.stop == kStart ? Backtrace::along({}, start_) : Backtrace::from(tree, way.stop),
+             Backtrace::along(way.rest, end), static_cast<float>(way.cost)),
+      0};
 }
 
 }  // namespace skulk::tactics

@@ -5,24 +5,27 @@
 #include <queue>
 #include <vector>
 
+#include "server/engine/nav/graph/open_list.hpp"
+#include "server/engine/path/search/backtrace.hpp"
 #include "server/engine/path/search/search_graph.hpp"
-#include "server/engine/path/search/search_tree.hpp"
 
 namespace skulk::tactics {
 
 /// A lazy Dijkstra search: the best ways from a start to everywhere, found cheapest first and only
 /// as far as needed. A way's *effort* is its length, with each link counted at its cost. A *stop*
-/// is a node of the level's graph, a lane node, or one of a SearchTree's sources.
+/// is a node of the SearchGraph, or the start.
 class Flood {
  public:
   struct Rules {
     bool priced = true;  ///< False: a way costs just its effort.
     bool lanes = false;
-    /// Whether a way may pass a node, which may be a lane node. Empty: always.
+    /// Whether a way may pass a node, which may be a lane node but is no end of a link. Empty:
+    /// always.
     std::function<bool(NodeId, double effort)> admits;
     /// An extra cost for each unit of length from a node. Empty: none.
     std::function<double(NodeId, Vec2 point, double effort)> surcharge;
-    /// An extra cost for each line except lane arcs, for where nodes are too sparse. Empty: none.
+    /// An extra cost for each line except the arcs of lanes, for where nodes are too sparse. Empty:
+    /// none.
     std::function<double(const Polyline&)> line_surcharge;
     std::optional<Vec2> goal;  ///< If set, this is the only destination that will be queried.
   };
@@ -31,11 +34,12 @@ class Flood {
   struct Way {
     double cost = 0;
     double effort = 0;
-    Origin arrival;
+    NodeId stop = kNoNode;  ///< The last stop.
+    Polyline rest;          ///< The line on from that stop.
   };
 
-  Flood(const AgentGraph& agent_graph, const Endpoint& start, std::span<const OffMeshArc> link_arcs,
-        Rules rules, const CancelCheck& cancelled);
+  Flood(const AgentGraph& agent_graph, const Endpoint& start, const UsableLinks& links, Rules rules,
+        const CancelCheck& cancelled);
   Flood(const Flood&) = delete;
   Flood& operator=(const Flood&) = delete;
 
@@ -54,7 +58,14 @@ class Flood {
   [[nodiscard]] bool settled(NodeId stop) const { return label(stop).settled; }
   /// Whether a stop is a node of the level's graph.
   [[nodiscard]] bool is_node(NodeId stop) const { return stop < nodes_; }
-  [[nodiscard]] static bool is_source(NodeId stop) { return stop >= kFirstSource; }
+  /// Whether a walk begins at a settled stop: at the start, or where a link has led.
+  [[nodiscard]] bool begins_walk(NodeId stop) const {
+    return stop == kStart || origins_[stop].by == SearchGraph::kByLink;
+  }
+  /// Whether a settled stop is an end of a link that was reached on foot.
+  [[nodiscard]] bool is_entrance(NodeId stop) const {
+    return graph_.is_link_end(stop) && !begins_walk(stop);
+  }
 
   // Here and in cost() and effort(), `stop` must be settled.
   [[nodiscard]] Vec2 point(NodeId stop) const;
@@ -70,17 +81,13 @@ class Flood {
          ++arc) {
       visit(context_.graph.arcs()[arc].to, [&] { return passes(node, arc); });
     }
-    if (first_exits_.empty()) return;
-    for (std::uint32_t i = first_exits_[node]; i != 0; i = tree_.exits[i].next) {
-      for (const Connector& way : tree_.sources[1 + tree_.exits[i].link_arc].connectors) {
-        visit(way.node, [] { return true; });
-      }
-    }
+    if (!has_links_) return;
+    for (const NodeId other : beyond_links(node)) visit(other, [] { return true; });
   }
 
   /// Advances as far as needed. Returns nullopt if no way costs less than `limit`.
   [[nodiscard]] std::optional<Way> way_to(const Location& place, double limit = kInfinity);
-  [[nodiscard]] Route route(const Way& way, const Endpoint& end);
+  [[nodiscard]] Route route(const Way& way, const Endpoint& end) const;
 
  private:
   struct Label {
@@ -90,13 +97,11 @@ class Flood {
   };
   using Entry = std::pair<float, NodeId>;
 
-  static constexpr NodeId kFirstSource = 1U << 31U;
+  static constexpr NodeId kStart = kFirstSource;
 
-  [[nodiscard]] std::size_t index_of(NodeId stop) const {
-    return is_source(stop) ? stop - kFirstSource : tree_.sources.size() + stop;
-  }
+  [[nodiscard]] std::size_t index_of(NodeId stop) const { return stop == kStart ? 0 : 1 + stop; }
   [[nodiscard]] const Label& label(NodeId stop) const { return labels_[index_of(stop)]; }
-  [[nodiscard]] std::vector<Connector> connectors(const AxisTree& tree, double reach);
+  [[nodiscard]] std::vector<Connector> connectors(const AxisTree& tree);
   [[nodiscard]] double direct_cost(const Polyline& line) const;
   /// Grows the arrays to cover the lane nodes built so far.
   void make_room();
@@ -104,28 +109,28 @@ class Flood {
   [[nodiscard]] double price(double cost, double effort) const {
     return rules_.priced ? cost : effort;
   }
-  /// Offers a way that goes on from a settled stop. Returns whether it is the best so far.
-  bool offer(NodeId stop, double cost, double effort, const Origin& origin);
+  /// Offers a way that goes on from a settled stop.
+  void offer(NodeId stop, double cost, double effort, const Origin& origin);
   void expand(NodeId node);
   void expand_graph(NodeId node, double rate);
-  void depart(std::uint32_t source);
+  void depart();
+  [[nodiscard]] double rate_at(NodeId stop) const;
+  /// The nodes of the level's graph that are one link beyond such a node.
+  [[nodiscard]] std::vector<NodeId> beyond_links(NodeId node) const;
 
   const AgentGraph& agent_graph_;
   const QueryContext& context_ = agent_graph_.context();
-  Endpoint goal_;  ///< The end of the route that was last requested.
-  SearchRequest request_;
+  Endpoint start_;
+  AxisTree around_start_;
   Rules rules_;
   const CancelCheck& cancelled_;
   NodeId nodes_ = context_.graph.node_count();
-  bool no_shortcut_ = true;
+  bool has_links_, no_shortcut_;
   bool hemmed_in_ = false;
-  SearchGraph graph_;
-  std::vector<Label> labels_;  ///< The sources' labels come first.
+  mutable SearchGraph graph_;  ///< Reading a node's arcs notes the lanes that they lead to.
+  std::vector<Label> labels_;  ///< The start's label comes first.
   std::vector<Origin> origins_;
-  SearchTree tree_;
-  std::vector<std::uint32_t> first_exits_;  ///< For each node. Empty without link arcs.
-  std::vector<AxisTree> departures_;        ///< The axis tree at each settled source.
-  std::vector<NodeId> departed_;            ///< The stop of each settled source.
+  std::vector<Connector> start_ways_;
   std::priority_queue<Entry, std::vector<Entry>, std::greater<>> open_;
   std::vector<NodeId> stops_;
 };

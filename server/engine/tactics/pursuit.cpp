@@ -19,15 +19,15 @@ Pursuit::Chaser::Chaser(const TacticalContext& tactical, const Threat& threat)
               tactical.context.visibility_field,
               tactical.context.exposures,
               tactical.context.lanes,
+              tactical.context.link_cache,
               {},
               nav,
               {}},
       agent_graph(context, {context.corridors.body(threat.radius)}),
-      link_arcs(usable_link_arcs(nav, threat.radius)),
       start(snap_endpoint(nav, agent_graph.params().body, threat.position, kInfinity)) {
-  if (start)
-    flood.emplace(agent_graph, *start, link_arcs, Flood::Rules{.priced = false},
-                  tactical.cancelled);
+  if (!start) return;
+  flood.emplace(agent_graph, *start, usable_links(context, threat.radius, tactical.cancelled),
+                Flood::Rules{.priced = false}, tactical.cancelled);
 }
 
 bool Pursuit::Chaser::surely_beyond(Vec2 point, double enough) const {

@@ -55,7 +55,6 @@ class Pursuit {
     NavQuery nav;
     QueryContext context;
     AgentGraph agent_graph;
-    std::vector<OffMeshArc> link_arcs;
     std::optional<Endpoint> start;
     std::optional<Flood> flood;
   };

@@ -33,7 +33,7 @@ std::optional<Spots::Spot> Spots::next() {
     const NodeId stop = flood_.stops()[known_stops_];
     if (flood_.cost(stop) > limit) break;
     ++known_stops_;
-    offer_round(stop);
+    if (!flood_.is_entrance(stop)) offer_round(stop);
   }
   if (open_.empty()) return std::nullopt;
   const Spot spot = open_.top();
@@ -57,7 +57,7 @@ void Spots::offer_round(NodeId stop) {
     edge = context_.graph.layout().nodes[stop].half_cell;
     clearance = distance(point, context_.graph.foot(stop));
     if (clearance < snug_ + context_.graph.spacing()) offer_wall(stop);
-  } else if (Flood::is_source(stop)) {
+  } else if (flood_.begins_walk(stop)) {
     open_.push({point, flood_.cost(stop), flood_.effort(stop)});
   }
   offer_lattice(stop, context_.nav.has_barriers() ? 0 : clearance);
@@ -72,8 +72,8 @@ void Spots::offer_round(NodeId stop) {
 }
 
 Box Spots::reach_of(NodeId stop) const {
-  // A source has direct lines that no node covers.
-  const double reach = Flood::is_source(stop) ? AgentGraph::kWideReach : kLatticeReach;
+  // The start of a walk has direct lines that no node covers.
+  const double reach = flood_.begins_walk(stop) ? AgentGraph::kWideReach : kLatticeReach;
   return Box{flood_.point(stop), flood_.point(stop)}.grown(reach * context_.graph.spacing());
 }
 

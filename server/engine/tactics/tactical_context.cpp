@@ -21,7 +21,7 @@ TacticalContext::TacticalContext(const TacticalInputs& given, const TacticalQuer
       stealth_weight_(
           context.visibility_field.views().empty() && !among_movers() ? 0 : query.stealth_weight),
       departure_(query.timing ? query.timing->depart_time.value_or(inputs.now) : inputs.now),
-      link_arcs_(usable_link_arcs(context.nav, query.radius)),
+      links_(usable_links(context, query.radius, cancelled)),
       patrols_(among_movers() ? short_patrols(context, *inputs.forecast)
                               : std::vector<PatrolArea>()),
       patrolled_(context) {
@@ -63,7 +63,7 @@ Flood TacticalContext::flood(double weight, Flood::Rules rules) const {
       return weight * visibility + (other ? other(node, point, effort) : 0);
     };
   }
-  return {agent_graph, start_, link_arcs_, std::move(rules), cancelled};
+  return {agent_graph, start_, links_, std::move(rules), cancelled};
 }
 
 PathQuery TacticalContext::query_to(Vec2 goal) const {
@@ -84,8 +84,7 @@ Path TacticalContext::smoothed(Flood& flood, const Flood::Way& way, const Endpoi
 
 bool TacticalContext::relax(Path& path, double weight, const Endpoint& end) const {
   constexpr double kLeastGain = 1e-3;
-  Route route =
-      resume(context.nav, body_, {start_, {&end, 1}, link_arcs_}, {path.points, path.links});
+  Route route = resume(context.nav, body_, {start_, {&end, 1}, links_}, {path.points, path.links});
   if (route.walks.empty()) return false;
   for (Walk& walk : route.walks) walk.dark = true;  // So that the taut line is tried.
   BudgetLeft budget_left({}, cancelled);

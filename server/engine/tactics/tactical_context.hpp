@@ -70,7 +70,7 @@ class TacticalContext {
   Body body_;
   double stealth_weight_;
   double departure_;
-  std::vector<OffMeshArc> link_arcs_;
+  UsableLinks links_;
   std::vector<PatrolArea> patrols_;
   QueryContext patrolled_;                      ///< `context` with `patrols_` set.
   mutable std::list<AgentGraph> agent_graphs_;  ///< One for each flood.

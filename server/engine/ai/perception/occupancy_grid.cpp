@@ -90,7 +90,7 @@ OccupancyGrid::OccupancyGrid(const LevelView& world, const ProbabilityMapSpec& s
   std::ranges::sort(order);
   for (const auto& [place, cell] : order) free_cells_.push_back(cell);
 
-  for (const OffMeshArc& link_arc : usable_link_arcs(nav, radius)) {
+  for (const OffMeshArc& link_arc : usable_link_arcs(nav, radius, cancelled)) {
     const std::optional<int> from = cell_of(link_arc.from.place.point, world.corridors);
     const std::optional<int> to = cell_of(link_arc.to.place.point, world.corridors);
     if (from && to) jumps_.push_back({*from, *to, link_arc.cost});

@@ -38,8 +38,10 @@ class AgentNavContext {
   [[nodiscard]] const QueryContext& context() const { return context_; }
   /// For work on the exact views, which depends on an agent's size.
   [[nodiscard]] QueryContext context_for(double radius, double sight_radius) const {
-    return exposure_->context(profile_.layer, nav_,
-                              level_state()->disc_of(profile_, radius, sight_radius));
+    QueryContext made = exposure_->context(profile_.layer, nav_,
+                                           level_state()->disc_of(profile_, radius, sight_radius));
+    if (barriers_) std::tie(made.lanes, made.link_cache) = std::pair(&lanes_, &link_cache_);
+    return made;
   }
   [[nodiscard]] const NavQuery& nav() const { return nav_; }
   [[nodiscard]] const LevelStatePtr& level_state() const { return exposure_->level_state(); }
@@ -72,6 +74,9 @@ class AgentNavContext {
   Profile profile_;
   std::uint64_t level_change_;
   NavQuery nav_;
+  // Lanes and links follow the overlay, so `barriers_` has its own.
+  LaneGraphs lanes_;
+  LinkCache link_cache_;
   QueryContext context_;
 };
 

@@ -109,9 +109,13 @@ void append_link_arcs(const NavQuery& nav, const Link& link, double radius,
   if (!link.one_way) link_arcs.push_back({&link, *to, *from, cost});
 }
 
-std::vector<OffMeshArc> usable_link_arcs(const NavQuery& nav, double radius) {
+std::vector<OffMeshArc> usable_link_arcs(const NavQuery& nav, double radius,
+                                         const CancelCheck& cancelled) {
   std::vector<OffMeshArc> link_arcs;
-  for (const Link& link : nav.overlay().links()) append_link_arcs(nav, link, radius, link_arcs);
+  for (const Link& link : nav.overlay().links()) {
+    throw_if_cancelled(cancelled);
+    append_link_arcs(nav, link, radius, link_arcs);
+  }
   return link_arcs;
 }
 

@@ -53,7 +53,8 @@ struct OffMeshArc {
 /// Appends the arcs by which an agent of this radius can take a link: none, one or two.
 void append_link_arcs(const NavQuery& nav, const Link& link, double radius,
                       std::vector<OffMeshArc>& link_arcs);
-/// The arcs of all off-mesh links that an agent of this radius can take.
-[[nodiscard]] std::vector<OffMeshArc> usable_link_arcs(const NavQuery& nav, double radius);
+/// The arcs of all off-mesh links that an agent of this radius can take. Throws Cancelled.
+[[nodiscard]] std::vector<OffMeshArc> usable_link_arcs(const NavQuery& nav, double radius,
+                                                       const CancelCheck& cancelled);
 
 }  // namespace skulk

@@ -24,7 +24,7 @@ double filtered(double price, const Tags& tags, const Filter& filter) {
 }  // namespace
 
 NavQuery::NavQuery(const CorridorMap& map, const Overlay& overlay, const Profile& profile)
-    : map_(map), overlay_(overlay), filter_(profile.filter) {
+    : map_(map), overlay_(overlay), profile_(profile) {
   const auto note = [&](double price, double usual, bool& tolls) {
     (price == kInfinity ? has_barriers_ : tolls) |= price > usual;
     return price;
@@ -33,11 +33,11 @@ NavQuery::NavQuery(const CorridorMap& map, const Overlay& overlay, const Profile
     const bool opens = door.state == DoorState::kOpen ||
                        (door.state == DoorState::kLocked && shares_a_name(door.keys, profile.keys));
     door_prices_.push_back(
-        note(opens ? filtered(door.cost, door.tags, filter_) : kInfinity, 0, door_tolls_));
+        note(opens ? filtered(door.cost, door.tags, profile.filter) : kInfinity, 0, door_tolls_));
   }
   for (const Zone& zone : overlay.zones()) {
     zone_prices_.push_back(
-        note(std::max(filtered(zone.cost_factor, zone.tags, filter_), 1.0), 1, zone_tolls_));
+        note(std::max(filtered(zone.cost_factor, zone.tags, profile.filter), 1.0), 1, zone_tolls_));
   }
   plain_ = !has_barriers_ && !door_tolls_ && !zone_tolls_;
 }
@@ -124,7 +124,7 @@ double NavQuery::toll(Vec2 a, Vec2 b) const {
 }
 
 double NavQuery::link_price(const Link& link) const {
-  return filtered(link.cost.value_or(distance(link.from, link.to)), link.tags, filter_);
+  return filtered(link.cost.value_or(distance(link.from, link.to)), link.tags, profile_.filter);
 }
 
 }  // namespace skulk

@@ -19,6 +19,7 @@ class NavQuery {
 
   [[nodiscard]] const CorridorMap& map() const { return map_; }
   [[nodiscard]] const Overlay& overlay() const { return overlay_; }
+  [[nodiscard]] const Profile& profile() const { return profile_; }
 
   /// Whether there is any barrier.
   [[nodiscard]] bool has_barriers() const { return has_barriers_; }
@@ -72,7 +73,7 @@ class NavQuery {
 
   const CorridorMap& map_;
   const Overlay& overlay_;
-  const Filter& filter_;
+  const Profile& profile_;
   std::vector<double> door_prices_, zone_prices_;  ///< Infinite for a barrier.
   bool has_barriers_ = false;
   bool door_tolls_ = false;

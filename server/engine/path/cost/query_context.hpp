@@ -16,6 +16,7 @@
 namespace skulk {
 
 class LaneGraphs;
+class LinkCache;
 
 /// The area that a moving observer may see: within `range` of one leg of its patrol.
 struct PatrolArea {
@@ -33,7 +34,8 @@ struct QueryContext {
   const FittedGraphs& fits;
   const VisibilityField& visibility_field;
   const EdgeExposures& exposures;
-  const LaneGraphs& lanes;
+  const LaneGraphs* lanes;               ///< For these views and the overlay of `nav`.
+  const LinkCache* link_cache;           ///< For the overlay of `nav`.
   std::span<const ObserverBody> bodies;  ///< The bodies that paths keep clear of, sorted by x.
   // Filtered for the querying agent.
   const NavQuery& nav;

@@ -157,20 +157,8 @@ std::optional<Polyline> AgentGraph::direct(const AxisTree& tree, const Location&
   if (!near && !tree.off_graph()) return std::nullopt;
   Polyline line{from.point, to.point};
   if (bend_around_barriers(context_.nav, params_.body, line)) return line;
-
-  const MedialAxis& axis = context_.corridors.axis();
-  for (std::size_t step = 0; step < tree.size(); ++step) {
-    if (tree.vertex(step) != axis.wider_end(to.edge)) continue;
-    line.assign(1, from.point);
-    tree.append_line(step, line);
-    const bool forward = axis.to(to.edge) == tree.vertex(step);
-    Polyline back{to.point};
-    axis.append_line(forward ? to.edge : twin(to.edge), forward ? to.fraction : 1 - to.fraction,
-                     back);
-    extend_backwards(line, back);
-    if (gets_along(line)) return line;
-  }
-  return std::nullopt;
+  std::optional<Polyline> on_axis = tree.line_to(to);
+  return on_axis && gets_along(*on_axis) ? on_axis : std::nullopt;
 }
 
 }  // namespace skulk

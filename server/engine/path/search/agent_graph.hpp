@@ -32,7 +32,6 @@ class AgentGraph {
  public:
   /// In spacings: how far a straight connector may go.
   static constexpr double kWideReach = 2.2;
-  static constexpr double kNarrowReach = 1.3;
 
   AgentGraph(const QueryContext& context, const AgentParams& params);
 
@@ -67,14 +66,14 @@ class AgentGraph {
 
   /// The exact cost of a line, without the penalty for overlapping observers.
   [[nodiscard]] double cost(std::span<const Vec2> line) const;
+  /// The views that cost the agent anything in a box. Valid until the thread's next call.
+  [[nodiscard]] const NearViews& views_in(const Box& box) const;
 
   /// Bends a line that fits between the walls round the barriers. Returns false if that fails.
   [[nodiscard]] bool gets_along(Polyline& line) const;
 
  private:
   [[nodiscard]] double cost(std::span<const Vec2> line, const NearViews& views) const;
-  /// The views that cost the agent anything in a box. Valid until the thread's next call.
-  [[nodiscard]] const NearViews& views_in(const Box& box) const;
 
   const QueryContext& context_;
   AgentParams params_;  ///< Without the preferred clearance, which does not affect route choice.

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "server/engine/geometry/polyline.hpp"
+
 namespace skulk {
 
 AxisTree::AxisTree(const QueryContext& context, const Body& body, const Location& root)
@@ -32,6 +34,21 @@ void AxisTree::append_line(std::size_t step, Polyline& line) const {
   double fraction = edges.back() == root_.edge ? root_.fraction : 1 - root_.fraction;
   std::ranges::reverse(edges);
   for (const EdgeId edge : edges) axis_.append_line(edge, std::exchange(fraction, 0), line);
+}
+
+std::optional<Polyline> AxisTree::line_to(const Location& place) const {
+  for (std::size_t step = 0; step < size(); ++step) {
+    if (vertex(step) != axis_.wider_end(place.edge)) continue;
+    Polyline line{root_.point};
+    append_line(step, line);
+    const bool forward = axis_.to(place.edge) == vertex(step);
+    Polyline back{place.point};
+    axis_.append_line(forward ? place.edge : twin(place.edge),
+                      forward ? place.fraction : 1 - place.fraction, back);
+    extend_backwards(line, back);
+    return line;
+  }
+  return std::nullopt;
 }
 
 }  // namespace skulk

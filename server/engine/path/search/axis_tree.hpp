@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "server/engine/path/cost/query_context.hpp"
@@ -21,6 +22,8 @@ class AxisTree {
 
   /// Appends the line from the root's retraction to the vertex of a step.
   void append_line(std::size_t step, Polyline& line) const;
+  /// The line from the root along the axis to a place, if that place retracts to the tree.
+  [[nodiscard]] std::optional<Polyline> line_to(const Location& place) const;
 
  private:
   static constexpr std::size_t kRoot = ~std::size_t{0};

@@ -13,18 +13,23 @@ namespace skulk {
 /// loss is mostly zigzag that refinement removes.
 class Heuristic {
  public:
-  Heuristic(const QueryContext& context, const SearchRequest& request, double stealth_weight)
+  /// The search takes the links against their direction if `backwards`.
+  Heuristic(const QueryContext& context, std::span<const Endpoint> goals, const UsableLinks& links,
+            bool backwards, double stealth_weight)
       : spacing_(context.graph.spacing()),
         landmarks_(context.landmarks),
         weight_(stealth_weight > 0 ? 1.08F : 1.1F) {
     beyond_.fill(kFar);
     before_.fill(-kFar);
-    for (const Endpoint& goal : request.goals) goals_.add(goal.place.point);
-    for (const OffMeshArc& link_arc : request.link_arcs) {
-      entrances_.add(link_arc.from.place.point);
-      least_link_cost_ = std::min(least_link_cost_, static_cast<float>(link_arc.cost) +
-                                                        away(link_arc.to.place.point, goals_));
-      outruns_ = outruns_ || link_arc.outruns();
+    for (const Endpoint& goal : goals) goals_.add(goal.place.point);
+    if (links.empty()) return;
+    entrances_ = backwards ? links.landings() : links.entrances();
+    outruns_ = links.outruns();
+    for (const OffMeshArc& link_arc : links.arcs()) {
+      const auto cost = static_cast<float>(link_arc.cost);
+      if (cost >= least_link_cost_) break;
+      const Vec2 landing = (backwards ? link_arc.from : link_arc.to).place.point;
+      least_link_cost_ = std::min(least_link_cost_, cost + away(landing, goals_));
     }
   }
 
@@ -36,6 +41,14 @@ class Heuristic {
     double rate = kInfinity;
     for (const Connector& way : ways) {
       if (way.point != goal) rate = std::min(rate, way.cost / distance(way.point, goal));
+    }
+    const auto is_link_end = [&](const Connector& way) { return graph.is_link_end(way.node); };
+    if (!ways.empty() && std::ranges::all_of(ways, is_link_end)) {
+      // In a room without nodes, the landmarks give no bound.
+      for (int i = 0; i < Landmarks::kCount; ++i) {
+        beyond_[i] = std::min(beyond_[i], 2 * Landmarks::kUnreached);
+        before_[i] = std::max(before_[i], 0.0F);
+      }
     }
     for (const Connector& way : ways) {
       if (graph.is_lane(way.node)) continue;

@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 
+#include "server/engine/geometry/polyline.hpp"
 #include "server/engine/nav/graph/node_grid.hpp"
 #include "server/engine/path/cost/exact_cost.hpp"
 
@@ -11,6 +12,8 @@ namespace skulk {
 namespace {
 
 constexpr double kLaneBlockSide = 5;  ///< In spacings.
+/// An end has straight arcs to at most this many other ends.
+constexpr std::size_t kMostNearEnds = 32;
 
 /// Which of 16 equal sectors a direction points into. Two consecutive sectors make an octant.
 unsigned sector_of(Vec2 way) {
@@ -107,13 +110,22 @@ class Neighbourhood {
 
 }  // namespace
 
-LaneGraph::LaneGraph(const AgentGraph& agent_graph)
-    : margin_(safety_margin(agent_graph.context())),
+LaneGraph::LaneGraph(const AgentGraph& agent_graph, std::shared_ptr<const LinkEnds> ends,
+                     bool with_lanes)
+    : with_lanes_(with_lanes),
+      ends_(std::move(ends)),
+      end_nodes_(ends_ ? ends_->places().size() : 0),
+      margin_(safety_margin(agent_graph.context())),
       grid_(grid_over(agent_graph.context().corridors,
                       kLaneBlockSide * agent_graph.context().graph.spacing())),
       blocks_(grid_.size()),
       entries_(agent_graph.context().graph.node_count()),
-      next_id_(entries_.size()) {
+      next_id_(entries_.size() + end_nodes_.size()) {
+  for (NodeId end = 0; end < end_nodes_.size(); ++end) {
+    end_nodes_[end].point = ends_->places()[end].point;
+    end_nodes_[end].clearance = ends_->places()[end].clearance;
+    end_nodes_[end].id = entries_.size() + end;
+  }
   const QueryContext& context = agent_graph.context();
   const auto is_short = [&](const auto& view) {
     return lane_pitch(context, view->observer().range) < context.graph.spacing();
@@ -133,10 +145,12 @@ const LaneGraph::Block& LaneGraph::block(const AgentGraph& agent_graph, int inde
       box.max.x += context.corridors.walls().grid().cell_size;
     if (index / grid_.columns == grid_.rows - 1)
       box.max.y += context.corridors.walls().grid().cell_size;
-    const std::span<const LanePoint> points = lane_points(context, agent_graph.params(), box);
+    const std::span<const LanePoint> points = with_lanes_
+                                                  ? lane_points(context, agent_graph.params(), box)
+                                                  : std::span<const LanePoint>();
     auto made = std::make_unique<Block>(
         Block{{}, std::vector<LaneNode>(points.size()), Polyline(points.size())});
-    if (points.empty()) return made;
+    if (points.empty() && !ends_) return made;
     if (agent_graph.params().stealth_weight > 0) {
       thread_local NearViews views;  // Gather here, so that the copy allocates only what it needs.
       views.gather(context.visibility_field.views(), steering_disc(context, 0),
@@ -169,10 +183,10 @@ const Head& LaneGraph::keep(std::atomic<const Head*>& slot, LaneArcs arcs, const
 LaneArcs LaneGraph::find_entries(const AgentGraph& agent_graph, NodeId node) const {
   static constexpr LaneArcs kNone;
   const Vec2 point = agent_graph.fitted().point(node);
+  const LanePoint from{.point = point,
+                       .clearance = distance(point, agent_graph.context().graph.foot(node))};
   const LaneArcs arcs =
-      wire(agent_graph,
-           {.point = point, .clearance = distance(point, agent_graph.context().graph.foot(node))},
-           sectors_, false);
+      with_ends(agent_graph, node, from, wire(agent_graph, from, sectors_, false));
   if (!arcs.empty()) return keep(entries_[node], arcs, std::identity());
   entries_[node].store(&kNone, std::memory_order_release);
   return kNone;
@@ -180,7 +194,8 @@ LaneArcs LaneGraph::find_entries(const AgentGraph& agent_graph, NodeId node) con
 
 const LaneAdjacency& LaneGraph::find_links(const AgentGraph& agent_graph,
                                            const LaneNode& node) const {
-  const LaneArcs arcs = wire(agent_graph, node, sectors_, true);
+  const LaneArcs arcs =
+      with_ends(agent_graph, node.id, node, wire(agent_graph, node, sectors_, true));
   // Beside a wall, a nearby node of the level's graph may lie on the wall's other side.
   const QueryContext& context = agent_graph.context();
   const auto is_sure = [](const LaneArc& arc) { return arc.lane == nullptr && !arc.tight; };
@@ -246,10 +261,44 @@ LaneArcs LaneGraph::wire(const AgentGraph& agent_graph, const LanePoint& from, S
   return {arcs.data(), count};
 }
 
+LaneArcs LaneGraph::with_ends(const AgentGraph& agent_graph, NodeId node, const LanePoint& from,
+                              LaneArcs arcs) const {
+  if (!ends_) return arcs;
+  thread_local std::vector<LaneArc> all;
+  all.assign(arcs.begin(), arcs.end());
+  const NodeId first = entries_.size();
+  const auto is_end = [&](NodeId id) { return id - first < end_nodes_.size(); };
+  const double room = from.clearance - agent_graph.params().body.least;
+  for (const std::uint32_t end :
+       ends_->near(from.point, kLaneReach * agent_graph.context().graph.spacing(),
+                   is_end(node) ? kMostNearEnds : end_nodes_.size())) {
+    if (first + end == node) continue;
+    const double size = distance(from.point, end_nodes_[end].point);
+    all.push_back({.lane = &end_nodes_[end],
+                   .to = first + end,
+                   .length = static_cast<float>(size),
+                   .tight = size > room});
+  }
+  for (const LinkEnds::Way& way : ends_->ways_from(node)) {
+    LaneArc& arc =
+        all.emplace_back(LaneArc{is_end(way.to) ? &end_nodes_[way.to - first] : nullptr, way.to});
+    arc.way = 1 + (&way - ends_->ways().data());
+    thread_local Polyline line;
+    line.clear();
+    append_line(agent_graph, from.point, arc, line);
+    arc.length = static_cast<float>(length(line));
+  }
+  return all;
+}
+
 void LaneGraph::append_line(const AgentGraph& agent_graph, Vec2 from, const LaneArc& arc,
-                            Polyline& line) {
+                            Polyline& line) const {
   const Vec2 to = arc.lane != nullptr ? arc.lane->point : agent_graph.fitted().point(arc.to);
   line.push_back(from);
+  if (arc.way != 0) {
+    for (const Vec2 point : ends_->ways()[arc.way - 1].line) extend(line, point);
+    if (line.size() > 1 && line.back() == to) return;
+  }
   if (arc.lane == nullptr || !arc.round) return line.push_back(to);
   append_round(*arc.lane->center, from, to, safety_margin(agent_graph.context()), line);
 }
@@ -261,8 +310,11 @@ float LaneGraph::exposure(const AgentGraph& agent_graph, Vec2 from, const LaneAr
   thread_local Polyline line;
   line.clear();
   append_line(agent_graph, from, arc, line);
-  const NearViews& views =
-      arc.lane != nullptr ? *arc.lane->views : block(agent_graph, grid_.index_at(from)).views;
+  // A way may leave the area that a block has gathered views for.
+  const NearViews& views = arc.way != 0 ? agent_graph.views_in(Box::around(line))
+                           : arc.lane != nullptr && arc.lane->views != nullptr
+                               ? *arc.lane->views
+                               : block(agent_graph, grid_.index_at(from)).views;
   const QueryContext& context = agent_graph.context();
   const double least = agent_graph.params().body.least;
   seen = 0;
@@ -276,24 +328,21 @@ float LaneGraph::exposure(const AgentGraph& agent_graph, Vec2 from, const LaneAr
   return seen;
 }
 
-std::shared_ptr<const LaneGraph> LaneGraphs::get(const AgentGraph& agent_graph) const {
+std::shared_ptr<const LaneGraph> LaneGraphs::get(const AgentGraph& agent_graph,
+                                                 const std::shared_ptr<const LinkEnds>& ends,
+                                                 bool with_lanes) const {
   const QueryContext& context = agent_graph.context();
   const Key key{&context.graph,
                 context.disc.occluders,
                 agent_graph.params().body.radius,
                 context.disc.radius,
                 agent_graph.params().stealth_weight > 0,
+                with_lanes,
                 {context.bodies.begin(), context.bodies.end()},
-                {context.patrols.begin(), context.patrols.end()}};
-  std::list<Entry> dropped;  // Freed after the lock is released.
-  const std::scoped_lock lock(mutex_);
-  if (const auto found = std::ranges::find(entries_, key, &Entry::first); found != entries_.end()) {
-    entries_.splice(entries_.begin(), entries_, found);
-  } else {
-    if (entries_.size() == kEntries) dropped.splice(dropped.end(), entries_, --entries_.end());
-    entries_.emplace_front(key, std::make_shared<const LaneGraph>(agent_graph));
-  }
-  return entries_.front().second;
+                {context.patrols.begin(), context.patrols.end()},
+                {ends}};
+  return entries_.get(
+      key, [&] { return std::make_shared<const LaneGraph>(agent_graph, ends, with_lanes); });
 }
 
 }  // namespace skulk

@@ -1,15 +1,16 @@
 #pragma once
 
 #include <atomic>
-#include <list>
 #include <memory>
 #include <memory_resource>
 #include <mutex>
 #include <vector>
 
 #include "server/engine/core/lazy.hpp"
+#include "server/engine/core/lru_cache.hpp"
 #include "server/engine/path/search/agent_graph.hpp"
 #include "server/engine/path/search/lanes.hpp"
+#include "server/engine/path/search/link_ends.hpp"
 #include "server/engine/visibility/near_views.hpp"
 
 namespace skulk {
@@ -23,8 +24,9 @@ struct LaneArc {
   float length = 0;
   /// EdgeExposures::kUnknown until a search needs it. Read and write it through std::atomic_ref.
   mutable float exposure = EdgeExposures::kUnknown;
-  bool round = false;  ///< The arc follows the round lane that both ends are on.
-  bool tight = false;  ///< A wall may block the arc; this is tested when its exposure is computed.
+  std::uint32_t way : 30 = 0;  ///< 1 + the index of the LinkEnds::Way that the arc follows, or 0.
+  bool round : 1 = false;      ///< The arc follows the round lane that both ends are on.
+  bool tight : 1 = false;      ///< A wall may block the arc, which is tested with its exposure.
 
   /// The exposure of an arc that the body does not fit along.
   static constexpr float kBlocked = 1e20F;
@@ -38,23 +40,27 @@ struct LaneAdjacency {
   Landmarks::Distances least, most;
 };
 
+/// A point of a lane, or one of the LinkEnds.
 struct LaneNode : LanePoint {
-  NodeId id = 0;  ///< Lane ids follow the level graph's ids, in order of creation.
-  const NearViews* views = nullptr;  ///< The views that the node's arcs may meet.
+  NodeId id = 0;  ///< Lane ids follow those of the LinkEnds, in order of creation.
+  const NearViews* views = nullptr;  ///< The views that the node's arcs may meet. Null for an end.
   mutable std::atomic<const LaneAdjacency*> links = nullptr;  ///< Null until a search gets there.
 };
 
-/// The lanes of one query context for one body size, joined to each other and to the level's graph.
-/// Each part is built when a search first reaches it. Thread-safe. Every call must pass an
-/// AgentGraph of that query context and size.
+/// The lanes and the ends of links, for one query context and one body size. They are joined to
+/// each other and to the level's graph. Each part is built when a search first reaches it.
+/// Thread-safe. Every call must pass an AgentGraph of that query context and size.
 class LaneGraph {
  public:
-  explicit LaneGraph(const AgentGraph& agent_graph);
+  /// `ends` is null if there is no link.
+  LaneGraph(const AgentGraph& agent_graph, std::shared_ptr<const LinkEnds> ends, bool with_lanes);
+
+  [[nodiscard]] std::span<const LaneNode> end_nodes() const { return end_nodes_; }
 
   /// An upper bound (exclusive) on the ids of the nodes built so far.
   [[nodiscard]] NodeId size() const { return next_id_.load(std::memory_order_relaxed); }
 
-  /// The arcs from a node of the level's graph to lanes.
+  /// The arcs from a node of the level's graph to lanes and ends.
   [[nodiscard]] LaneArcs arcs(const AgentGraph& agent_graph, NodeId node) const {
     const LaneArcs* known = entries_[node].load(std::memory_order_acquire);
     return known != nullptr ? *known : find_entries(agent_graph, node);
@@ -75,8 +81,8 @@ class LaneGraph {
   }
 
   /// Adds the line of an arc that begins at `from`, both ends included.
-  static void append_line(const AgentGraph& agent_graph, Vec2 from, const LaneArc& arc,
-                          Polyline& line);
+  void append_line(const AgentGraph& agent_graph, Vec2 from, const LaneArc& arc,
+                   Polyline& line) const;
   /// An arc's exact exposure, cached. For a stealth weight of 0 it is 0, unless the arc is blocked.
   [[nodiscard]] float exposure(const AgentGraph& agent_graph, Vec2 from, const LaneArc& arc) const;
 
@@ -100,7 +106,13 @@ class LaneGraph {
   const Head& keep(std::atomic<const Head*>& slot, LaneArcs arcs, const Make& make) const;
   [[nodiscard]] LaneArcs wire(const AgentGraph& agent_graph, const LanePoint& from, Sectors sectors,
                               bool to_graph) const;
+  /// A node's `arcs`, followed by its arcs to the ends nearby and along its LinkEnds::Ways.
+  [[nodiscard]] LaneArcs with_ends(const AgentGraph& agent_graph, NodeId node,
+                                   const LanePoint& from, LaneArcs arcs) const;
 
+  bool with_lanes_;
+  std::shared_ptr<const LinkEnds> ends_;
+  std::vector<LaneNode> end_nodes_;
   Sectors sectors_ = Sectors::kEight;
   double margin_;
   Grid grid_;
@@ -117,23 +129,32 @@ class LaneGraphs {
  public:
   static constexpr std::size_t kEntries = 8;
 
-  [[nodiscard]] std::shared_ptr<const LaneGraph> get(const AgentGraph& agent_graph) const;
+  [[nodiscard]] std::shared_ptr<const LaneGraph> get(const AgentGraph& agent_graph,
+                                                     const std::shared_ptr<const LinkEnds>& ends,
+                                                     bool with_lanes) const;
 
  private:
+  /// Compares by value, so that profiles with the same links share their lanes.
+  struct Ends {
+    std::shared_ptr<const LinkEnds> all;
+
+    friend bool operator==(const Ends& a, const Ends& b) {
+      return a.all && b.all ? *a.all == *b.all : a.all == b.all;
+    }
+  };
   struct Key {
     const Graph* graph = nullptr;
     const Occluders* occluders = nullptr;
     double radius = 0, sight_radius = 0;
-    bool stealthy = false;
+    bool stealthy = false, with_lanes = false;
     std::vector<ObserverBody> bodies;
     std::vector<PatrolArea> patrols;
+    Ends ends;
 
     friend bool operator==(const Key&, const Key&) = default;
   };
-  using Entry = std::pair<Key, std::shared_ptr<const LaneGraph>>;
 
-  mutable std::mutex mutex_;
-  mutable std::list<Entry> entries_;  ///< Most recently used first.
+  LruCache<Key, std::shared_ptr<const LaneGraph>, kEntries> entries_;
 };
 
 }  // namespace skulk

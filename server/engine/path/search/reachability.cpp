@@ -35,8 +35,8 @@ std::vector<Obstruction> obstructions_of(std::span<const Overlay::Line* const> b
 }  // namespace
 
 Reachability::Reachability(const NavQuery& nav, const Body& body, const Location& start,
-                           std::span<const OffMeshArc> link_arcs, Bounds bounds)
-    : nav_(nav), body_(body), start_(start), link_arcs_(link_arcs) {
+                           UsableLinks links, Bounds bounds)
+    : nav_(nav), body_(body), start_(start), links_(std::move(links)) {
   if (bounds == Bounds::kAll && nav.has_barriers()) enclosures_.emplace(nav, body);
   find_regions();
 }
@@ -47,8 +47,13 @@ Reachability::Region Reachability::region_of(const Location& place) {
 
 void Reachability::find_regions() {
   std::multimap<Region, Region> joins;
-  for (const OffMeshArc& link_arc : link_arcs_)
-    joins.emplace(region_of(link_arc.from.place), region_of(link_arc.to.place));
+  if (enclosures_) {
+    for (const OffMeshArc& link_arc : links_.arcs())
+      joins.emplace(region_of(link_arc.from.place), region_of(link_arc.to.place));
+  } else if (!links_.empty()) {
+    for (const auto& [from, to] : links_.joined_rooms())
+      joins.emplace(Region{from, 0}, Region{to, 0});
+  }
   regions_.assign(1, region_of(start_));
   for (std::size_t i = 0; i < regions_.size(); ++i) {
     while (const auto join = joins.extract(regions_[i])) regions_.push_back(join.mapped());

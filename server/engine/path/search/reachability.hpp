@@ -8,6 +8,7 @@
 #include "server/engine/nav/features/endpoints.hpp"
 #include "server/engine/path/query/path.hpp"
 #include "server/engine/path/search/agent_graph.hpp"
+#include "server/engine/path/search/usable_links.hpp"
 
 namespace skulk {
 
@@ -15,12 +16,12 @@ namespace skulk {
 class Reachability {
  public:
   enum class Bounds {
-    kWalls,  ///< Ignores barriers. Cost: O(link arcs * log walls).
+    kWalls,  ///< Ignores barriers. Cost: O(log walls + rooms that links join).
     kAll,    ///< Includes barriers. Adds the cost of Enclosures, if there are any barriers.
   };
 
-  Reachability(const NavQuery& nav, const Body& body, const Location& start,
-               std::span<const OffMeshArc> link_arcs, Bounds bounds);
+  Reachability(const NavQuery& nav, const Body& body, const Location& start, UsableLinks links,
+               Bounds bounds);
 
   /// The body must fit at `place`.
   [[nodiscard]] bool contains(const Location& place);
@@ -39,7 +40,7 @@ class Reachability {
   const NavQuery& nav_;
   Body body_;
   Location start_;
-  std::span<const OffMeshArc> link_arcs_;
+  UsableLinks links_;
   std::optional<Enclosures> enclosures_;
   std::vector<Region> regions_;  ///< The reachable regions, sorted.
 };

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "server/engine/nav/features/endpoints.hpp"
+#include "server/engine/path/search/usable_links.hpp"
 
 namespace skulk {
 
@@ -11,7 +11,7 @@ namespace skulk {
 struct SearchRequest {
   Endpoint start;
   std::span<const Endpoint> goals;
-  std::span<const OffMeshArc> link_arcs;
+  UsableLinks links;
 };
 
 /// An unsmoothed line that the body fits along, with no off-mesh link in it.

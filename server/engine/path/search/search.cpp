@@ -4,18 +4,15 @@
 #include <utility>
 
 #include "server/engine/geometry/polyline.hpp"
+#include "server/engine/path/search/backtrace.hpp"
 #include "server/engine/path/search/heuristic.hpp"
-#include "server/engine/path/search/link_entrances.hpp"
 #include "server/engine/path/search/search_graph.hpp"
-#include "server/engine/path/search/search_tree.hpp"
 
 namespace skulk {
 namespace {
 constexpr std::uint32_t kExpansionsPerPoll = 32;
 /// With this many views between the ends, a bidirectional search expands fewer nodes.
 constexpr std::ptrdiff_t kManyViews = 8;
-/// The forward sources are the start and the off-mesh arcs. The backward sources are the goals.
-constexpr NodeId kFirstSource = 1U << 31U;
 
 /// The state of one direction of the search.
 struct Frontier {
@@ -33,66 +30,65 @@ struct Scratch {
       for (const NodeId node : side->reached) side->costs[node] = kFar;
       side->reached.clear();
     }
-    for (const NodeId node : with_exits) first_exits[node] = 0;
-    with_exits.clear();
     return *this;
   }
 
   void make_room(std::size_t nodes) {
-    if (first_exits.size() >= nodes) return;
+    if (forwards.costs.size() >= nodes) return;
     for (Frontier* side : {&forwards, &backwards}) {
       side->origins.resize(nodes);
       side->costs.resize(nodes, kFar);
     }
-    first_exits.resize(nodes);
   }
 
   Frontier forwards, backwards;
-  std::vector<std::uint32_t> first_exits;  ///< Each node's first exit; 0 if it has none.
-  std::vector<NodeId> with_exits;
 };
 
 /// A* from the start, or from both ends. A one-way search never expands its backward frontier,
 /// which then holds just the nodes beside the goals.
 class Search {
  public:
-  Search(const AgentGraph& agent_graph, const SearchRequest& request, bool two_way,
-         Scratch& scratch, const CancelCheck& cancelled)
-      : graph_(agent_graph, request),
+  enum class Sides {
+    kForwards,
+    kBoth,
+    kTurnedRound,  ///< Forwards, for a request whose start and goal have been swapped.
+  };
+
+  Search(const AgentGraph& agent_graph, const SearchRequest& request, Sides sides, Scratch& scratch,
+         const CancelCheck& cancelled)
+      : graph_(agent_graph, request, cancelled),
         request_(request),
-        two_way_(two_way),
-        to_goal_(context_, request, agent_graph.params().stealth_weight),
-        to_start_(context_, {.goals = {&request.start, 1}}, agent_graph.params().stealth_weight),
-        scratch_(scratch.cleared()),
-        cancelled_(cancelled) {
-    tree_.exits.emplace_back();
-    if (!request.link_arcs.empty()) entrances_.emplace(agent_graph, request.link_arcs, cancelled);
+        two_way_(sides == Sides::kBoth),
+        turned_round_(sides == Sides::kTurnedRound),
+        to_goal_(context_, request.goals, request.links, turned_round_,
+                 agent_graph.params().stealth_weight),
+        to_start_(context_, {&request.start, 1}, two_way_ ? request.links : UsableLinks(), true,
+                  agent_graph.params().stealth_weight),
+        scratch_(scratch.cleared()) {
     for (const Endpoint& goal : request.goals) {
       throw_if_cancelled(cancelled);
       goal_ways_.push_back(connectors(agent_graph.tree_at(goal.place), &to_goal_));
     }
     const auto spacing = static_cast<float>(context_.graph.spacing());
-    const float least = to_goal_.least_from(request.start.place.point) / (two_way ? 4.0F : 1.0F);
+    const float least = to_goal_.least_from(request.start.place.point) / (two_way_ ? 4.0F : 1.0F);
     forwards_.open.reset(std::max(least, spacing / 16));
     backwards_.open.reset(std::max(least, spacing / 16));
-    tree_.sources[0].cost = 0;
-    depart(0);
+    const AxisTree around = agent_graph.tree_at(request.start.place);
+    start_ways_ = connectors(around, two_way_ ? &to_start_ : nullptr);
+    set_out(forwards_, start_ways_, 0);
+    try_direct_lines(around);
     for (std::size_t goal = 0; goal < request.goals.size(); ++goal) {
-      set_out(backwards_, goal_ways_[goal], goal, 0);
+      set_out(backwards_, goal_ways_[goal], goal);
     }
   }
 
   Route run(bool may_stop_short, BudgetLeft& budget_left) {
     std::uint32_t expansions = 0;
-    for (NodeId node = 0; !backwards_.reached.empty() || !request_.link_arcs.empty();) {
+    for (NodeId node = 0; !backwards_.reached.empty();) {
       Frontier& side =
           two_way_ && backwards_.open.size() < forwards_.open.size() ? backwards_ : forwards_;
       const float beyond = two_way_ ? opposite(side).open.least() : 0;
       if (beyond >= best_cost_ || !side.open.pop(best_cost_ - beyond, node)) break;
-      if (node >= kFirstSource) {
-        if (budget_left.has_time()) depart(node - kFirstSource);
-        continue;
-      }
       if (std::signbit(side.costs[node])) continue;
       if (expansions == budget_left.max_expansions()) budget_left.run_out();
       if (++expansions % kExpansionsPerPoll == 0) {
@@ -102,10 +98,11 @@ class Search {
       if (budget_left.ran_out()) break;
       expand(side, node);
     }
-    if (best_.from < kFirstSource) return route_through(best_.from);
-    if (best_.from != kNoNode) return tree_.route_to_goal(direct_goal_, best_, best_cost_);
-    return budget_left.ran_out() && may_stop_short ? tree_.route_to_node(most_promising())
-                                                   : Route{};
+    if (meeting_ != kNoNode) {
+      return route_by(backtrace(forwards_, meeting_), backtrace(backwards_, meeting_));
+    }
+    if (direct_) return route_by(Backtrace::along({}, request_.start), *direct_);
+    return budget_left.ran_out() && may_stop_short ? route_short_of_goal() : Route{};
   }
 
  private:
@@ -119,19 +116,6 @@ class Search {
     scratch_.make_room(graph_.size());
     if (estimate != nullptr) estimate->add_goal(graph_, around.root().point, ways);
     return ways;
-  }
-
-  void add_exits(std::uint32_t link_arc) {
-    throw_if_cancelled(cancelled_);
-    std::vector<Connector> ways =
-        graph_.connectors(graph_.agent_graph().tree_at(request_.link_arcs[link_arc].from.place),
-                          AgentGraph::kNarrowReach);
-    scratch_.make_room(graph_.size());
-    for (Connector& way : ways) {
-      scratch_.with_exits.push_back(way.node);
-      const std::uint32_t next = std::exchange(scratch_.first_exits[way.node], tree_.exits.size());
-      tree_.exits.push_back({std::move(way), link_arc, next});
-    }
   }
 
   /// The heuristic that the open list adds to a node's cost. In a two-way search the two sides add
@@ -159,22 +143,19 @@ class Search {
     origin.by = by;
     if (const float whole = cost + std::abs(opposite(side).costs[node]); whole < best_cost_) {
       best_cost_ = whole;
-      best_ = {node};
+      meeting_ = node;
     }
   }
 
   void expand(Frontier& side, NodeId node) {
     const float so_far = side.costs[node];
     side.costs[node] = -so_far;
-    if (entrances_) {
-      entrances_->visit_new(graph_.is_lane(node) ? graph_.point(node) : context_.graph.point(node),
-                            [&](std::uint32_t link_arc) { add_exits(link_arc); });
-    }
-    for (std::uint32_t i = scratch_.first_exits[node]; i != 0; i = tree_.exits[i].next) {
-      take_link_arc(tree_.exits[i].link_arc, so_far + tree_.exits[i].cost, {node, i});
-    }
     // If the other side has expanded this node, the best path onward is already known.
     if (std::signbit(opposite(side).costs[node])) return;
+    if (graph_.is_link_end(node)) {
+      take_link(side, node, so_far);
+      if (!graph_.walks_on(node, side.origins[node].by)) return;
+    }
     const auto costs = [&] {
       scratch_.make_room(graph_.size());
       return side.costs.data();
@@ -184,115 +165,73 @@ class Search {
     });
   }
 
-  void set_out(Frontier& side, std::span<const Connector> ways, std::uint32_t source,
-               float so_far) {
+  void take_link(Frontier& side, NodeId end, float so_far) {
+    const NodeId other = graph_.other_end(end);
+    const bool against = (&side == &backwards_) != turned_round_;
+    const OffMeshArc* link_arc = graph_.link_from(against ? other : end);
+    if (link_arc == nullptr) return;
+    const float cost = so_far + static_cast<float>(link_arc->cost);
+    if (cost < side.costs[other]) reach(side, other, cost, end, SearchGraph::kByLink);
+  }
+
+  void set_out(Frontier& side, std::span<const Connector> ways, std::uint32_t source) {
     for (std::uint32_t i = 0; i < ways.size(); ++i) {
-      const float cost = so_far + ways[i].cost;
-      if (cost < side.costs[ways[i].node])
-        reach(side, ways[i].node, cost, kFirstSource + source, i);
+      if (ways[i].cost < side.costs[ways[i].node])
+        reach(side, ways[i].node, ways[i].cost, kFirstSource + source, i);
     }
   }
 
-  /// Most links lead where the search has been more cheaply, so most connectors need no price.
-  void add_gainful_connectors(SearchTree::Source& source, const AxisTree& around) {
-    const auto may_gain = [&](NodeId node) {
-      return node >= forwards_.costs.size() ||
-             source.cost + distance(around.root().point, graph_.point(node)) <
-                 forwards_.costs[node];
-    };
-    std::ranges::move(graph_.connectors(around, AgentGraph::kWideReach, may_gain),
-                      std::back_inserter(source.connectors));
-    scratch_.make_room(graph_.size());
-  }
-
-  void depart(std::uint32_t index) {
-    SearchTree::Source& source = tree_.sources[index];
-    if (source.cost == source.departed_at) return;
-    const AxisTree around = graph_.agent_graph().tree_at(tree_.start_of(index).place);
-    source.departed_at = source.cost;
-    if (index == 0) {
-      source.connectors = connectors(around, two_way_ ? &to_start_ : nullptr);
-    } else {
-      add_gainful_connectors(source, around);
-    }
-    set_out(forwards_, source.connectors, index, source.cost);
-
-    const auto try_direct = [&](const Endpoint& end, const auto& arrive) {
-      auto line = graph_.agent_graph().direct(around, end.place);
-      const Origin by{kFirstSource + index, static_cast<std::uint32_t>(tree_.direct_lines.size())};
-      if (line && arrive(source.cost + graph_.cost(*line), by))
-        tree_.direct_lines.push_back(std::move(*line));
-    };
+  void try_direct_lines(const AxisTree& around) {
     for (std::size_t goal = 0; goal < request_.goals.size(); ++goal) {
-      try_direct(request_.goals[goal], [&](float cost, const Origin& by) {
-        if (cost >= best_cost_) return false;
-        std::tie(best_cost_, best_, direct_goal_) = std::tuple(cost, by, goal);
-        return true;
-      });
+      const auto line = graph_.agent_graph().direct(around, request_.goals[goal].place);
+      const float cost = line ? graph_.cost(*line) : kFar;
+      if (!line || cost >= best_cost_) continue;
+      best_cost_ = cost;
+      direct_ = Backtrace::along(*line, request_.goals[goal]);
+      direct_->source = goal;
     }
-    if (!entrances_) return;
-    const Vec2 here = around.root().point;
-    const double reach =
-        around.off_graph() ? kInfinity : AgentGraph::kWideReach * context_.graph.spacing();
-    entrances_->visit_near(here, reach, [&](std::uint32_t link_arc) {
-      const OffMeshArc& next = request_.link_arcs[link_arc];
-      const double least = source.cost + distance(here, next.from.place.point) + next.cost;
-      if (least >= tree_.sources[1 + link_arc].cost) return;
-      try_direct(next.from,
-                 [&](float cost, const Origin& by) { return take_link_arc(link_arc, cost, by); });
-    });
   }
 
-  /// Returns whether this is the cheapest path to the off-mesh arc so far.
-  bool take_link_arc(std::size_t link_arc, float cost, const Origin& origin) {
-    SearchTree::Source& source = tree_.sources[1 + link_arc];
-    cost += static_cast<float>(request_.link_arcs[link_arc].cost);
-    if (cost >= source.cost) return false;
-    source.cost = cost;
-    source.origin = origin;
-    forwards_.open.push(cost + to_goal_.least_from(request_.link_arcs[link_arc].to.place.point),
-                        kFirstSource + 1 + link_arc);
-    return true;
+  [[nodiscard]] Backtrace backtrace(const Frontier& side, NodeId node) const {
+    const bool ahead = &side == &backwards_;
+    return Backtrace::from(
+        {graph_, side.origins, [&](NodeId at) { return std::abs(side.costs[at]); },
+         ahead ? request_.goals : std::span(&request_.start, 1),
+         ahead ? std::span(goal_ways_) : std::span(&start_ways_, 1)},
+        node);
   }
 
-  /// The backward frontier's path from the meeting node becomes that node's exit to a goal.
-  [[nodiscard]] Route route_through(NodeId meeting) {
-    SearchTree::Exit exit;
-    const Origin* move = &backwards_.origins[meeting];
-    for (; move->from < kFirstSource; move = &backwards_.origins[move->from]) {
-      graph_.trace_back(move->from, move->by, exit.via);
+  [[nodiscard]] Route route_by(Backtrace behind, Backtrace ahead) const {
+    const std::size_t goal = ahead.source;
+    return {joined(std::move(behind), std::move(ahead), best_cost_), goal};
+  }
+
+  /// The route to the node that seems nearest to a goal, or one that stays at the start.
+  [[nodiscard]] Route route_short_of_goal() const {
+    if (!forwards_.reached.empty()) {
+      const auto estimate = [&](NodeId node) { return forwards_.origins[node].estimate; };
+      Backtrace behind = backtrace(forwards_, std::ranges::min(forwards_.reached, {}, estimate));
+      if (const auto place = context_.corridors.locate(behind.walks[0].points[0]))
+        return {joined(std::move(behind), Backtrace::along({}, {*place, place->point}), kFar)};
     }
-    const std::size_t goal = move->from - kFirstSource;
-    extend(exit.via, goal_ways_[goal][move->by].point);
-    extend_backwards(exit.via, goal_ways_[goal][move->by].via);
-    std::ranges::reverse(exit.via);
-    tree_.exits.push_back(std::move(exit));
-    const Origin arrival{meeting, static_cast<std::uint32_t>(tree_.exits.size() - 1)};
-    return tree_.route_to_goal(goal, arrival, best_cost_);
-  }
-
-  [[nodiscard]] NodeId most_promising() const {
-    const auto estimate = [&](NodeId node) { return forwards_.origins[node].estimate; };
-    return forwards_.reached.empty() ? kNoNode : std::ranges::min(forwards_.reached, {}, estimate);
+    const Backtrace stay = Backtrace::along({}, request_.start);
+    return {joined(stay, stay, kFar)};
   }
 
   SearchGraph graph_;
   const QueryContext& context_ = graph_.agent_graph().context();
   const SearchRequest& request_;
-  bool two_way_;
+  bool two_way_, turned_round_;
   Heuristic to_goal_, to_start_;
   Scratch& scratch_;
-  const CancelCheck& cancelled_;
-  std::optional<LinkEntrances> entrances_;  ///< Unset if there is no off-mesh arc.
   Frontier& forwards_ = scratch_.forwards;
   Frontier& backwards_ = scratch_.backwards;
-  SearchTree tree_{
-      context_.corridors, request_, forwards_.origins, kFirstSource,
-      [this](const Origin& move, Polyline& line) { graph_.trace_back(move.from, move.by, line); }};
+  std::vector<Connector> start_ways_;
   std::vector<std::vector<Connector>> goal_ways_;
   float best_cost_ = kFar;
-  Origin best_;  ///< The best path's meeting node, or its direct line to a goal.
-  std::size_t direct_goal_ = 0;
+  NodeId meeting_ = kNoNode;  ///< Where the two sides of the best path meet.
+  std::optional<Backtrace>
+      direct_;  ///< The best line from the start to a goal that passes no node.
 };
 
 }  // namespace
@@ -300,10 +239,12 @@ class Search {
 Route search(const AgentGraph& agent_graph, const SearchRequest& request, bool may_stop_short,
              BudgetLeft& budget_left) {
   thread_local Scratch scratch;
-  if (agent_graph.params().stealth_weight == 0 || may_stop_short || !request.link_arcs.empty()) {
-    return Search(agent_graph, request, false, scratch, budget_left.cancelled())
+  using enum Search::Sides;
+  const auto run = [&](const SearchRequest& asked, Search::Sides sides) {
+    return Search(agent_graph, asked, sides, scratch, budget_left.cancelled())
         .run(may_stop_short, budget_left);
-  }
+  };
+  if (agent_graph.params().stealth_weight == 0 || may_stop_short) return run(request, kForwards);
   // No heuristic foresees exposure near the goal, while exposure near the start is paid at once. So
   // the search starts from each end that is in view.
   const VisibilityField& visibility_field = agent_graph.context().visibility_field;
@@ -314,16 +255,10 @@ Route search(const AgentGraph& agent_graph, const SearchRequest& request, bool m
   const bool two_way = busy || visibility_field.map().sample(ends.to) > 0;
   if (busy || !two_way || request.goals.size() > 1 ||
       visibility_field.map().sample(ends.from) > 0) {
-    return Search(agent_graph, request, two_way, scratch, budget_left.cancelled())
-        .run(false, budget_left);
+    return run(request, two_way ? kBoth : kForwards);
   }
-  const SearchRequest back{goal, {&request.start, 1}};
-  Route route =
-      Search(agent_graph, back, false, scratch, budget_left.cancelled()).run(false, budget_left);
-  for (Walk& walk : route.walks) {
-    std::swap(walk.from, walk.to);
-    std::ranges::reverse(walk.points);
-  }
+  Route route = run({goal, {&request.start, 1}, request.links}, kTurnedRound);
+  turn_round(route.walks);
   return route;
 }
 

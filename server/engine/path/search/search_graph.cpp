@@ -5,6 +5,9 @@
 namespace skulk {
 namespace {
 
+/// A place has connectors to at most this many ends of links.
+constexpr std::size_t kMostEndConnectors = 64;
+
 std::vector<Vec2> ends_of(const SearchRequest& request) {
   std::vector<Vec2> ends{request.start.place.point};
   for (const Endpoint& goal : request.goals) ends.push_back(goal.place.point);
@@ -14,15 +17,23 @@ std::vector<Vec2> ends_of(const SearchRequest& request) {
 }  // namespace
 
 SearchGraph::SearchGraph(const AgentGraph& agent_graph, const SearchRequest& request,
-                         bool with_lanes)
-    : agent_graph_(agent_graph), bodies_(context_, agent_graph.params(), ends_of(request), 0) {
+                         const CancelCheck& cancelled, bool with_lanes)
+    : agent_graph_(agent_graph),
+      bodies_(context_, agent_graph.params(), ends_of(request), 0),
+      cancelled_(cancelled),
+      links_(request.links) {
   const bool watched = !context_.visibility_field.views().empty() || !context_.patrols.empty();
-  if (with_lanes && ((weight_ > 0 && watched) || !plain_)) lanes_ = context_.lanes.get(agent_graph);
+  has_lanes_ = with_lanes && ((weight_ > 0 && watched) || !plain_);
+  if (!has_lanes_ && !ends_) return;
+  lanes_ = context_.lanes->get(agent_graph, ends_, has_lanes_);
+  lane_nodes_.reserve(end_count_);
+  for (const LaneNode& end : lanes_->end_nodes()) lane_nodes_.push_back(&end);
 }
 
 float SearchGraph::surcharge(NodeId from, std::uint32_t move) const {
   const LaneArc* lane = (move & kByLane) != 0 ? &lane_arcs(from)[move - kByLane] : nullptr;
-  if (context_.nav.has_barriers()) {
+  const bool bends = lane != nullptr && (is_link_end(from) || is_link_end(lane->to));
+  if (context_.nav.has_barriers() && !bends) {
     const Polyline& line = lane != nullptr ? line_of(point(from), *lane) : line_of(from, move);
     for (std::size_t i = 1; i < line.size(); ++i) {
       if (!context_.nav.clear(line[i - 1], line[i], least_)) return kFar;
@@ -32,20 +43,41 @@ float SearchGraph::surcharge(NodeId from, std::uint32_t move) const {
   return arc_cost(from, move) - graph_.arcs()[move].length;
 }
 
-std::vector<Connector> SearchGraph::connectors(const AxisTree& tree, double reach,
-                                               const std::function<bool(NodeId)>& wanted) {
+std::vector<Connector> SearchGraph::connectors(const AxisTree& tree, double reach) {
   const Vec2 place = tree.root().point;
-  std::vector<Connector> ways = agent_graph_.connectors(tree, reach, wanted);
+  std::vector<Connector> ways = agent_graph_.connectors(tree, reach);
   for (Connector& way : ways) way.cost += overlap_price(std::array{place, way.point});
-  for (const LaneArc& arc : lanes_ ? lanes_->arcs_from(agent_graph_, place) : LaneArcs()) {
+  if (ends_) add_link_connectors(tree, reach, ways);
+  for (const LaneArc& arc : has_lanes_ ? lanes_->arcs_from(agent_graph_, place) : LaneArcs()) {
     note_end(arc);
-    if (wanted && !wanted(arc.to)) continue;
     const float cost = lane_cost(place, arc);
     Polyline& line = line_of(place, arc);
     if (std::isinf(cost) || !agent_graph_.gets_along(line)) continue;
     ways.push_back({arc.to, line.back(), {line.begin() + 1, line.end() - 1}, cost});
   }
   return ways;
+}
+
+void SearchGraph::add_link_connectors(const AxisTree& tree, double reach,
+                                      std::vector<Connector>& ways) const {
+  const auto connect = [&](std::uint32_t end) {
+    throw_if_cancelled(cancelled_);
+    const std::optional<Polyline> line = agent_graph_.direct(tree, ends_->places()[end]);
+    if (line)
+      ways.push_back(
+          {nodes_ + end, line->back(), {line->begin() + 1, line->end() - 1}, cost(*line)});
+  };
+  if (!tree.off_graph()) {
+    std::ranges::for_each(
+        ends_->near(tree.root().point, reach * graph_.spacing(), kMostEndConnectors), connect);
+    return;
+  }
+  const auto room = [&](const Location& place) {
+    return context_.corridors.room(place, agent_graph_.params().body);
+  };
+  for (std::uint32_t end = 0; end < end_count_; ++end) {
+    if (ends_->off_graph(end) && room(ends_->places()[end]) == room(tree.root())) connect(end);
+  }
 }
 
 void SearchGraph::trace_back(NodeId from, std::uint32_t move, Polyline& line) const {
@@ -88,7 +120,7 @@ Polyline& SearchGraph::line_of(NodeId from, ArcId arc) const {
 Polyline& SearchGraph::line_of(Vec2 from, const LaneArc& arc) const {
   thread_local Polyline line;
   line.clear();
-  LaneGraph::append_line(agent_graph_, from, arc, line);
+  lanes_->append_line(agent_graph_, from, arc, line);
   return line;
 }
 

@@ -13,17 +13,37 @@
 
 namespace skulk {
 
-/// The level's graph and the lanes as one graph, with the costs of one search. A *move* identifies
-/// one of a node's arcs in either graph. Lane nodes are built as the search nears them, so the
-/// graph grows. The path search, the timed search and the floods of tactics all take their prices
-/// from here.
+/// The level's graph, the lanes and the links as one graph, with the costs of one search. A *move*
+/// identifies one of a node's arcs, or its link. Lane nodes are built as the search nears them, so
+/// the graph grows. The path search, the timed search and the floods of tactics all take their
+/// prices from here.
 class SearchGraph {
  public:
-  SearchGraph(const AgentGraph& agent_graph, const SearchRequest& request, bool with_lanes = true);
+  /// The move from one end of a link to the other.
+  static constexpr std::uint32_t kByLink = ~0U;
+
+  /// Members that visit or connect many nodes throw Cancelled.
+  SearchGraph(const AgentGraph& agent_graph, const SearchRequest& request,
+              const CancelCheck& cancelled, bool with_lanes = true);
 
   [[nodiscard]] const AgentGraph& agent_graph() const { return agent_graph_; }
-  [[nodiscard]] bool has_lanes() const { return lanes_ != nullptr; }
+  [[nodiscard]] bool has_lanes() const { return has_lanes_; }
+  /// True for the end of a link too.
   [[nodiscard]] bool is_lane(NodeId node) const { return node >= nodes_; }
+  [[nodiscard]] bool is_link_end(NodeId node) const { return node - nodes_ < end_count_; }
+
+  // In the next three, `end` must be the end of a link.
+  [[nodiscard]] NodeId other_end(NodeId end) const { return nodes_ + ((end - nodes_) ^ 1U); }
+  /// Null at the far end of a one-way link.
+  [[nodiscard]] const OffMeshArc* link_from(NodeId end) const {
+    return links_.arc_from(end - nodes_);
+  }
+  /// Whether a search should walk on from an end that it reached by the move `by`. Otherwise the
+  /// search came on foot, and the other nodes offer the same walks.
+  [[nodiscard]] bool walks_on(NodeId end, std::uint32_t by) const {
+    return by == kByLink || ends_->off_graph(end - nodes_);
+  }
+
   /// An upper bound (exclusive) on the ids of the nodes built so far.
   [[nodiscard]] NodeId size() const { return lanes_ ? lanes_->size() : nodes_; }
 
@@ -43,18 +63,23 @@ class SearchGraph {
     __builtin_prefetch(graph_.arcs().data() + (first + graph_.first_arc(node + 1)) / 2);
   }
 
-  /// Calls `visit(to, cost, move)` for each move from `node`, reached at cost `so_far`, that
-  /// improves on `costs()[to]`. `costs()` must cover `size()` nodes.
+  /// Calls `visit(to, cost, move)` for each move on foot from `node`, reached at cost `so_far`,
+  /// that improves on `costs()[to]`. `costs()` must cover `size()` nodes.
   template <typename Costs, typename Visit>
   void visit_gains(NodeId node, float so_far, const Costs& costs, const Visit& visit) {
     if (!is_lane(node)) visit_graph_gains(node, so_far, costs(), visit);
     if (!lanes_) return;
     const LaneArcs arcs = lane_arcs(node);
-    if (!arcs.empty()) visit_lane_gains(node, arcs, so_far, costs(), visit);
+    for (std::size_t first = 0; first < arcs.size(); first += kBatch) {
+      if (first > 0) throw_if_cancelled(cancelled_);
+      visit_lane_gains(node,
+                       arcs.subspan(first, std::min<std::size_t>(kBatch, arcs.size() - first)),
+                       kByLane + first, so_far, costs(), visit);
+    }
   }
 
-  /// Calls `visit(to, move, length)` for each move from a node, unless it is known to be too
-  /// narrow.
+  /// Calls `visit(to, move, length)` for each move on foot from a node, unless it is known to be
+  /// too narrow.
   template <typename Visit>
   void visit_moves(NodeId node, const Visit& visit) {
     if (!is_lane(node)) {
@@ -65,41 +90,41 @@ class SearchGraph {
     }
     visit_lane_moves(node, visit);
   }
-  /// Like visit_moves(), but only for the moves to or from a lane.
+  /// Like visit_moves(), but only for the moves to or from a lane or an end.
   template <typename Visit>
   void visit_lane_moves(NodeId node, const Visit& visit) {
     std::uint32_t move = kByLane;
     for (const LaneArc& arc : lanes_ ? lane_arcs(node) : LaneArcs()) {
       note_end(arc);
       visit(arc.to, move++, arc.length);
+      if (move % kBatch == 0) throw_if_cancelled(cancelled_);
     }
   }
   /// What an arc of the level's graph costs: its length, exposure and tolls, and its overlap with
   /// observers' bodies. Infinite if the arc cannot be bent round the barriers.
   [[nodiscard]] float arc_cost(NodeId from, ArcId arc) const;
-  /// A move's cost beyond its length. Infinite if a wall or a barrier blocks the move, which is not
-  /// bent round barriers.
+  /// A move's cost beyond its length. Infinite if a wall or a barrier blocks the move, which is
+  /// bent round barriers only if it leads to or from a link.
   [[nodiscard]] float surcharge(NodeId from, std::uint32_t move) const;
 
-  /// AgentGraph::connectors(), plus connectors to lanes.
-  [[nodiscard]] std::vector<Connector> connectors(const AxisTree& tree, double reach,
-                                                  const std::function<bool(NodeId)>& wanted = {});
+  /// AgentGraph::connectors(), plus connectors to lanes and to the ends of links.
+  [[nodiscard]] std::vector<Connector> connectors(const AxisTree& tree, double reach);
   /// The cost of any line that the body can walk.
   [[nodiscard]] float cost(std::span<const Vec2> line) const {
     return static_cast<float>(agent_graph_.cost(line)) + overlap_price(line);
   }
 
-  /// Adds the line of a move, from its last point to its first.
+  /// Adds the line of a move on foot, from its last point to its first.
   void trace_back(NodeId from, std::uint32_t move, Polyline& line) const;
 
  private:
   /// Marks a move by one of a node's lane arcs, whose index is in the other bits.
   static constexpr std::uint32_t kByLane = 1U << 31U;
+  static constexpr std::uint32_t kBatch = 32;  ///< The arcs that one bit mask holds.
 
   // Few arcs lower a cost, and that test predicts poorly, so the arcs are filtered first.
   template <typename Visit>
   void visit_graph_gains(NodeId node, float so_far, const float* costs, const Visit& visit) {
-    constexpr std::uint32_t kBatch = 32;
     const ArcId first = graph_.first_arc(node);
     const std::uint32_t count = graph_.first_arc(node + 1) - first;
     const Arc* arcs = graph_.arcs().data() + first;
@@ -126,8 +151,8 @@ class SearchGraph {
   }
 
   template <typename Visit>
-  void visit_lane_gains(NodeId node, LaneArcs arcs, float so_far, const float* costs,
-                        const Visit& visit) {
+  void visit_lane_gains(NodeId node, LaneArcs arcs, std::uint32_t first_move, float so_far,
+                        const float* costs, const Visit& visit) {
     const auto exposure = [](const LaneArc& arc) {
       return std::atomic_ref(arc.exposure).load(std::memory_order_relaxed);
     };
@@ -145,7 +170,7 @@ class SearchGraph {
                                        : lane_cost(point(node), arc));
       if (cost >= costs[arc.to]) continue;
       note_end(arc);
-      visit(arc.to, cost, kByLane + i);
+      visit(arc.to, cost, first_move + i);
     }
   }
 
@@ -165,6 +190,7 @@ class SearchGraph {
       lane_nodes_.resize(std::size_t{2} * (size() - nodes_));
     lane_nodes_[arc.to - nodes_] = arc.lane;
   }
+  void add_link_connectors(const AxisTree& tree, double reach, std::vector<Connector>& ways) const;
   [[nodiscard]] float lane_cost(Vec2 from, const LaneArc& arc) const;
   [[nodiscard]] float overlap_price(std::span<const Vec2> line) const;
   /// The result of either overload is valid until the thread's next call.
@@ -180,7 +206,12 @@ class SearchGraph {
   float least_ = static_cast<float>(agent_graph_.params().body.least);
   bool plain_ = context_.nav.plain() && context_.bodies.empty();
   ObserverBodies bodies_;
-  std::shared_ptr<const LaneGraph> lanes_;   ///< Null if nothing has a lane.
+  const CancelCheck& cancelled_;
+  UsableLinks links_;
+  std::shared_ptr<const LinkEnds> ends_ = links_.ends();
+  NodeId end_count_ = ends_ ? ends_->places().size() : 0;
+  bool has_lanes_ = false;
+  std::shared_ptr<const LaneGraph> lanes_;   ///< Null if there is neither a lane nor a link.
   std::vector<const LaneNode*> lane_nodes_;  ///< The lane nodes reached so far, by id.
 };
 

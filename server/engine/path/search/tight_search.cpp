@@ -1,6 +1,7 @@
 #include "server/engine/path/search/tight_search.hpp"
 
 #include "server/engine/nav/graph/nav_data.hpp"
+#include "server/engine/path/search/lane_graph.hpp"
 #include "server/engine/path/search/search.hpp"
 
 namespace skulk {
@@ -38,13 +39,15 @@ Route search_among_barriers(const QueryContext& context, const Body& body,
   const Overlay bare({}, {}, {});
   const Profile anyone;
   const NavQuery nav(map, bare, anyone);
+  const LaneGraphs lanes;
   const QueryContext walled{map,
                             nav_data.graph,
                             nav_data.landmarks,
                             nav_data.fits,
                             context.visibility_field,
                             context.exposures,
-                            context.lanes,
+                            &lanes,
+                            nullptr,
                             {},
                             nav};
   const Body slimmer = map.body(body.radius - 2 * kSlab * step);
@@ -68,7 +71,7 @@ Route search_among_barriers(const QueryContext& context, const Body& body,
     goal_indices.push_back(i);
   }
   std::vector<OffMeshArc> link_arcs;
-  for (const OffMeshArc& link_arc : request.link_arcs) {
+  for (const OffMeshArc& link_arc : request.links.arcs()) {
     const std::optional<Endpoint> from = moved(link_arc.from);
     const std::optional<Endpoint> to = moved(link_arc.to);
     if (from && to) link_arcs.push_back({link_arc.link, *from, *to, link_arc.cost});
@@ -76,7 +79,8 @@ Route search_among_barriers(const QueryContext& context, const Body& body,
   if (goals.empty()) return {};
 
   BudgetLeft all({}, cancelled);
-  Route route = search(AgentGraph(walled, {slimmer}), {*start, goals, link_arcs}, false, all);
+  const UsableLinks links(walled, slimmer, std::move(link_arcs), cancelled);
+  Route route = search(AgentGraph(walled, {slimmer}), {*start, goals, links}, false, all);
   if (!route.goal) return {};
   route.goal = goal_indices[*route.goal];
   for (Walk& walk : route.walks) {

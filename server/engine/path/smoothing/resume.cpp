@@ -60,7 +60,7 @@ Route resume(const NavQuery& nav, const Body& body, const SearchRequest& request
   for (std::size_t i = on->index; i < off->index; ++i) {
     const auto use = std::ranges::find(previous.links, i, &LinkUse::point_index);
     if (use != previous.links.end()) {
-      const OffMeshArc* link_arc = link_arc_of(request.link_arcs, previous, *use);
+      const OffMeshArc* link_arc = link_arc_of(request.links.arcs(), previous, *use);
       if (link_arc == nullptr) return {};
       route.walks.back().to = link_arc->from;
       route.walks.back().then = link_arc->link;

@@ -9,23 +9,20 @@ TimedGraph::TimedGraph(const TimedContext& timed, const SearchRequest& request, 
       request_(request),
       layer_(layer),
       agent_graph_(timed.context, timed.params),
-      graph_(agent_graph_, request),
-      estimate_(timed.context, request, timed.params.stealth_weight),
+      graph_(agent_graph_, request, timed.reader.cancelled()),
+      estimate_(timed.context, request.goals, request.links, false, timed.params.stealth_weight),
       stops_{&request.start} {
   for (const Endpoint& goal : request.goals) stops_.push_back(&goal);
-  for (const OffMeshArc& link_arc : request.link_arcs) stops_.push_back(&link_arc.from);
-  for (const OffMeshArc& link_arc : request.link_arcs) stops_.push_back(&link_arc.to);
-  for (NodeId stop = kStart + 1; stop < first_landing(); ++stop) add_exits(stop);
+  for (NodeId stop = kStart + 1; stop < first_node_; ++stop) add_exits(stop);
 }
 
 void TimedGraph::add_exits(NodeId stop) {
   throw_if_cancelled(timed_.reader.cancelled());
   const Location& place = stops_[stop]->place;
-  const bool is_goal = stop < first_entrance();
-  const std::vector<Connector> exits = graph_.connectors(
-      agent_graph_.tree_at(place), is_goal ? AgentGraph::kWideReach : AgentGraph::kNarrowReach);
+  const std::vector<Connector> exits =
+      graph_.connectors(agent_graph_.tree_at(place), AgentGraph::kWideReach);
   throw_if_cancelled(timed_.reader.cancelled());
-  if (is_goal) estimate_.add_goal(graph_, place.point, exits);
+  estimate_.add_goal(graph_, place.point, exits);
   has_exits_.resize(size());
   for (const Connector& exit : exits) {
     Polyline line = exit.line_from(place.point);
@@ -36,14 +33,14 @@ void TimedGraph::add_exits(NodeId stop) {
   }
 }
 
-void TimedGraph::add_departures(NodeId stop, std::vector<Way>& ways) {
-  const Location& place = stops_[stop]->place;
+void TimedGraph::add_departures(std::vector<Way>& ways) {
+  const Location& place = request_.start.place;
   const AxisTree around = agent_graph_.tree_at(place);
   for (const Connector& way : graph_.connectors(around, AgentGraph::kWideReach)) {
     const Polyline line = way.line_from(place.point);
     ways.push_back({first_node_ + way.node, length(line), way.cost, line});
   }
-  for (NodeId other = kStart + 1; other < first_landing(); ++other) {
+  for (NodeId other = kStart + 1; other < first_node_; ++other) {
     // A long line would leave no place to wait on the way.
     if (distance(place.point, point(other)) > kEdgeReach * timed_.detail) continue;
     if (const auto line = agent_graph_.direct(around, stops_[other]->place)) {
@@ -56,13 +53,7 @@ std::span<const TimedGraph::Way> TimedGraph::ways(NodeId node) {
   if (!is_stop(node))
     return node < has_exits_.size() && has_exits_[node] ? ways_[node] : std::span<const Way>();
   const auto [entry, is_new] = ways_.try_emplace(node);
-  if (is_new && (node == kStart || node >= first_landing())) {
-    add_departures(node, entry->second);
-  } else if (is_new && node >= first_entrance()) {
-    const NodeId index = node - first_entrance();
-    const OffMeshArc& link_arc = request_.link_arcs[index];
-    entry->second.push_back({first_landing() + index, link_arc.cost, link_arc.cost, {}, &link_arc});
-  }
+  if (is_new && node == kStart) add_departures(entry->second);
   return entry->second;
 }
 

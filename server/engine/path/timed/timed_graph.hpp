@@ -9,24 +9,25 @@
 namespace skulk {
 
 /// The graph of one timed search, and the visibility on it over time. The first ids are the *stops*
-/// of the SearchRequest: the start, the goals, and both ends of each off-mesh arc. The nodes of a
+/// of the SearchRequest: the start and the goals. The nodes of a
 /// SearchGraph follow.
 class TimedGraph {
  public:
   /// An arc from or to a stop.
   struct Way {
     NodeId to = kNoNode;
-    double length = 0;  ///< For a link, its price.
-    double cost = 0;    ///< Includes tolls and exposure to stationary observers.
-    Polyline line;      ///< Empty for a link.
-    const OffMeshArc* link_arc = nullptr;
+    double length = 0;
+    double cost = 0;  ///< Includes tolls and exposure to stationary observers.
+    Polyline line;
   };
   /// A move of the SearchGraph, or a way.
   struct Move {
     NodeId to = kNoNode;
     std::uint32_t by = 0;  ///< The move, or an index into the node's ways.
-    double length = 0;
+    double length = 0;     ///< For a link, its price.
     const Way* way = nullptr;
+
+    [[nodiscard]] bool is_link() const { return by == SearchGraph::kByLink; }
   };
 
   static constexpr NodeId kStart = 0;
@@ -37,7 +38,7 @@ class TimedGraph {
   [[nodiscard]] std::size_t size() const { return first_node_ + graph_.size(); }
   /// The node's index in SearchRequest::goals, if the node is a goal.
   [[nodiscard]] std::optional<std::size_t> goal_at(NodeId node) const {
-    const bool is_goal = node > kStart && node < first_entrance();
+    const bool is_goal = node > kStart && node < first_node_;
     return is_goal ? std::optional<std::size_t>(node - 1) : std::nullopt;
   }
   [[nodiscard]] Vec2 point(NodeId node) const {
@@ -58,18 +59,28 @@ class TimedGraph {
         visit(Move{first_node_ + to, move, size});
       });
     }
+    if (const OffMeshArc* link_arc = link_from(node)) {
+      visit(Move{first_node_ + graph_.other_end(node - first_node_), SearchGraph::kByLink,
+                 link_arc->cost});
+    }
     std::uint32_t index = 0;
     for (const Way& way : ways(node)) visit(Move{way.to, index++, way.length, &way});
+  }
+  /// Null unless a link begins at the node.
+  [[nodiscard]] const OffMeshArc* link_from(NodeId node) const {
+    const bool is_end = !is_stop(node) && graph_.is_link_end(node - first_node_);
+    return is_end ? graph_.link_from(node - first_node_) : nullptr;
   }
   /// The ways that leave a node. Their addresses are stable.
   [[nodiscard]] std::span<const Way> ways(NodeId node);
   /// The cost that tolls and stationary observers add to a move. Infinite if a wall or a barrier
   /// blocks the move.
   [[nodiscard]] double surcharge(NodeId from, const Move& move) const {
+    if (move.is_link()) return 0;
     return move.way != nullptr ? move.way->cost - move.length
                                : graph_.surcharge(from - first_node_, move.by);
   }
-  /// The line of a SearchGraph move.
+  /// The line of a SearchGraph move on foot.
   [[nodiscard]] Polyline line(NodeId from, std::uint32_t move) const;
 
   /// The visibility from the movers at a node, in one of the reader's chunks.
@@ -98,12 +109,8 @@ class TimedGraph {
     const ForecastChunk::Slot& slot = traces_[chunk].shared[node - first_node_];
     return slot.trace.load(std::memory_order_acquire) != nullptr ? &slot : nullptr;
   }
-  [[nodiscard]] NodeId first_entrance() const { return 1 + request_.goals.size(); }
-  [[nodiscard]] NodeId first_landing() const {
-    return first_entrance() + request_.link_arcs.size();
-  }
   void add_exits(NodeId stop);
-  void add_departures(NodeId stop, std::vector<Way>& ways);
+  void add_departures(std::vector<Way>& ways);
   [[nodiscard]] const ForecastChunk::Trace& find_trace(NodeId node, std::size_t chunk);
 
   const TimedContext& timed_;
@@ -112,7 +119,7 @@ class TimedGraph {
   AgentGraph agent_graph_;
   SearchGraph graph_;
   Heuristic estimate_;
-  NodeId first_node_ = first_landing() + request_.link_arcs.size();
+  NodeId first_node_ = 1 + request_.goals.size();
   NodeId shared_count_ = timed_.context.graph.node_count();
   std::vector<const Endpoint*> stops_;
   std::vector<bool> has_exits_;

@@ -106,6 +106,7 @@ class TimedPlanner {
                             context_.visibility_field,
                             context_.exposures,
                             context_.lanes,
+                            context_.link_cache,
                             bodies,
                             nav,
                             context_.disc,

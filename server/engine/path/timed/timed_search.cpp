@@ -208,7 +208,8 @@ class TimedSearch {
     ++departures_;
     const double arrival = time + move.length * frames_per_length_ + 1e-9;
     const double cost = from.label.cost + waiting + move.length;
-    const double seen = move.way == nullptr ? weight_ * move.length * visibility_left / 2 : 0;
+    const double seen =
+        move.way == nullptr && !move.is_link() ? weight_ * move.length * visibility_left / 2 : 0;
     if (arrival > last_ || is_beaten(move.to, arrival, cost + seen)) return;
     arrive(from, move, visibility_left,
            {.time = arrival,
@@ -232,7 +233,7 @@ class TimedSearch {
   /// Adds the move's cost beyond its length. This is the slow part, and few moves get this far.
   [[gnu::noinline]] void arrive(const Departure& from, const Move& move, double visibility_left,
                                 Label label) {
-    const bool walks = move.way == nullptr || move.way->link_arc == nullptr;
+    const bool walks = !move.is_link();
     const double price = walks ? weight_ * move.length : 0;
     const double visibility_met = visibility(move.to, label.time);
     const double at_ends = price * (visibility_left + visibility_met) / 2;
@@ -345,13 +346,14 @@ class TimedSearch {
       const double arrived = timed_.reader.time_at(label.time);
       std::vector<Visit>& visits = timed.visits.back();
       if (label.departed > labels_[label.parent].time) visits.back().depart = departed;
-      const Polyline line = line_to(label);
-      if (line.empty()) {
-        const OffMeshArc& link_arc = *graph_.ways(labels_[label.parent].node)[label.by].link_arc;
+      if (label.by == SearchGraph::kByLink) {
+        const OffMeshArc& link_arc = *graph_.link_from(labels_[label.parent].node);
         timed.route.walks.back().to = link_arc.from;
         timed.route.walks.back().then = link_arc.link;
         begin_walk(link_arc.to, arrived);
+        continue;
       }
+      const Polyline line = line_to(label);
       const double whole = length(line);
       double along = 0;
       for (std::size_t i = 1; i < line.size(); ++i) {
