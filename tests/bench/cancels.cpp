@@ -233,29 +233,6 @@ double longest_silence(const Extremes::Request& request, double milliseconds) {
   return longest;
 }
 
-Row overrun_of_budgets(const Workload& workload) {
-  constexpr double kSeconds = 0.002;
-  std::vector<Observer> cameras = guards(*workload.level, 32);
-  for (Observer& camera : cameras) {
-    const Vec2 at = camera.position;
-    camera.patrol = Patrol{{{0, at, 0}, {3, at, 120}, {6, at, 240}, {9, at, 0}}, true};
-  }
-  const SnapshotPtr snapshot = workload.environment(cameras)->snapshot();
-  Row row{.what = "timed query or alternatives with a budget of 2,000 us"};
-  for (PathQuery query : workload.batch(std::size_t{20} * workload.rounds)) {
-    query.timing = {.speed = workload.level->spec().bounds.longer_side() / 200};
-    query.budget.max_seconds = kSeconds;
-    row.ours.time([&] { std::ignore = snapshot->plan(query); });
-    const TacticalQuery tactic{.question = ask::Alternatives{query.goal},
-                               .start = query.start,
-                               .radius = query.radius,
-                               .timing = query.timing,
-                               .max_seconds = kSeconds};
-    row.ours.time([&] { std::ignore = snapshot->run_tactic(tactic); });
-  }
-  return row;
-}
-
 }  // namespace
 
 void measure_cancels(const Workload& workload, Report& report) {
@@ -284,7 +261,34 @@ void measure_cancels(const Workload& workload, Report& report) {
     row.note = fmt::format("worst {:.0f} ms", std::ranges::max(row.ours.values));
     report.rows.push_back(std::move(row));
   }
-  report.rows.push_back(overrun_of_budgets(workload));
+}
+
+void measure_budgets(const Workload& workload, Report& report) {
+  const ThreadLimit one(1);
+  constexpr double kSeconds = 0.002;
+  std::vector<Observer> cameras = guards(*workload.level, 32);
+  for (Observer& camera : cameras) {
+    const Vec2 at = camera.position;
+    camera.patrol = Patrol{{{0, at, 0}, {3, at, 120}, {6, at, 240}, {9, at, 0}}, true};
+  }
+  const SnapshotPtr snapshot = workload.environment(cameras)->snapshot();
+  Row row{.what = "timed query or alternatives with a budget of 2,000 us"};
+  Row plain{.what = "stealth query with a budget of 200 us"};
+  std::ignore = snapshot->plan(workload.queries[0]);  // Draws the map for the body.
+  for (PathQuery query : workload.batch(std::size_t{20} * workload.rounds)) {
+    query.budget.max_seconds = kSeconds / 10;
+    plain.ours.time([&] { std::ignore = snapshot->plan(query); });
+    query.timing = {.speed = workload.level->spec().bounds.longer_side() / 200};
+    query.budget.max_seconds = kSeconds;
+    row.ours.time([&] { std::ignore = snapshot->plan(query); });
+    const TacticalQuery tactic{.question = ask::Alternatives{query.goal},
+                               .start = query.start,
+                               .radius = query.radius,
+                               .timing = query.timing,
+                               .max_seconds = kSeconds};
+    row.ours.time([&] { std::ignore = snapshot->run_tactic(tactic); });
+  }
+  report.rows.insert(report.rows.end(), {row, plain});
 }
 
 }  // namespace skulk::bench

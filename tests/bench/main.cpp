@@ -51,6 +51,7 @@ int run(int argc, char** argv) {
       {"trees", measure_trees},
       {"saves", measure_saves},
       {"cancels", measure_cancels},
+      {"budgets", measure_budgets},
       {"memory", measure_memory},
       {"scaling", measure_scaling}};
 

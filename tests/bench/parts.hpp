@@ -43,8 +43,10 @@ void measure_trees(const Workload& workload, Report& report);
 void measure_guards(const Workload& workload, Report& report);
 /// Saving and loading a world, beside its steps.
 void measure_saves(const Workload& workload, Report& report);
-/// How long extreme requests go on after they are cancelled, or after their budget.
+/// How long extreme requests go on after they are cancelled.
 void measure_cancels(const Workload& workload, Report& report);
+/// How long queries go on after their budget.
+void measure_budgets(const Workload& workload, Report& report);
 /// What a level and a further environment take.
 void measure_memory(const Workload& workload, Report& report);
 /// Ten times the walls, observers and queries.

@@ -85,8 +85,12 @@ void add_glimpses(const View& view, const SightDisc& disc, const Stride& stride,
 }
 
 MoverVisibility::MoverVisibility(const Mover& mover, const LevelState& level_state, Stance stance,
-                                 const SightDisc& disc)
-    : mover_(mover), level_state_(level_state), stance_(stance), disc_(disc) {
+                                 const SightDisc& disc, const CancelCheck& cancelled)
+    : mover_(mover),
+      level_state_(level_state),
+      stance_(stance),
+      disc_(disc),
+      cancelled_(cancelled) {
   const Level& level = *level_state.level();
   Vec2 last = mover.patrol.keyframes.front().position;
   for (const Keyframe& keyframe : mover.patrol.keyframes) {
@@ -198,6 +202,7 @@ double MoverVisibility::gap_at(const Stride& part, double fraction, bool stands)
       BodyView(*all_round_, disc_, all_round_->border().edges, {}).gap(center) > 0) {
     return to_cone;  // No shadow falls on the disc.
   }
+  throw_if_cancelled(cancelled_);
   const auto view = level_state_.view_of({.position = pose.position,
                                           .heading_degrees = pose.heading_degrees,
                                           .fov_degrees = fov,

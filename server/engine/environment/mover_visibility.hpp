@@ -36,14 +36,14 @@ void add_glimpses(const View& view, const SightDisc& disc, const Stride& stride,
 class MoverVisibility {
  public:
   MoverVisibility(const Mover& mover, const LevelState& level_state, Stance stance,
-                  const SightDisc& disc);
+                  const SightDisc& disc, const CancelCheck& cancelled);
 
   /// A box round everything that the observer ever sees.
   [[nodiscard]] const Box& reach() const { return reach_; }
 
   /// The end time of the longest part of `stride` from `time` on that add_glimpses() can take.
   [[nodiscard]] double part_end(const Stride& stride, double time) const;
-  /// Appends what the observer sees of a part from part_end(), in order.
+  /// Appends what the observer sees of a part from part_end(), in order. Throws Cancelled.
   void add_glimpses(const Stride& part, std::vector<Glimpse>& glimpses);
 
  private:
@@ -63,6 +63,7 @@ class MoverVisibility {
   const LevelState& level_state_;
   Stance stance_;
   SightDisc disc_;
+  const CancelCheck& cancelled_;
   Box reach_;
   /// The 360-degree view from where the observer last stood still.
   std::shared_ptr<const View> all_round_;

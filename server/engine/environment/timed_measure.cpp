@@ -58,7 +58,7 @@ void visit_parts(const MoverVisibility& mover_visibility, const std::vector<Span
     const Stride& stride = span.stride;
     const double seconds = stride.to_time - stride.from_time;
     for (double time = stride.from_time; time < stride.to_time;) {
-      if (count++ % 16 == 0) throw_if_cancelled(cancelled);
+      if (count++ % 4 == 0) throw_if_cancelled(cancelled);
       const double end = mover_visibility.part_end(stride, time);
       visit(span,
             stride.part({(time - stride.from_time) / seconds, (end - stride.from_time) / seconds}));
@@ -119,6 +119,7 @@ void measure_in_time(const PredictedVisibility& prediction, const PathQuery& que
   std::vector<Glimpse> glimpses;
   for (const auto& view : prediction.still->visibility_field().views()) {
     if (!view->box().meets(whole) || view->observer().intensity == 0) continue;
+    throw_if_cancelled(cancelled);
     for (const Span& span : spans) {
       glimpses.clear();
       if (view->box().meets(span.box.grown(disc.radius)))
@@ -130,7 +131,7 @@ void measure_in_time(const PredictedVisibility& prediction, const PathQuery& que
   std::size_t parts = 0;
   for (const Mover& mover :
        prediction.moving ? prediction.moving->movers() : std::span<const Mover>()) {
-    MoverVisibility mover_visibility(mover, level_state, observer_filter.stance, disc);
+    MoverVisibility mover_visibility(mover, level_state, observer_filter.stance, disc, cancelled);
     // Counting is far quicker than measuring, so check the limit first.
     visit_parts(
         mover_visibility, spans, cancelled, [&](const Span& /*span*/, const Stride& /*part*/) {

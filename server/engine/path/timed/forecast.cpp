@@ -33,7 +33,8 @@ double frame_seconds_for(const std::vector<Mover>& movers, double detail) {
 }  // namespace
 
 HeldChunks::~HeldChunks() {
-  constexpr std::size_t kQuickBytes = std::size_t{16} << 20;  // Freed in under 10 ms.
+  constexpr std::size_t kQuickBytes = std::size_t{512}
+                                      << 10;  // Freed in about a quarter of a millisecond.
   std::size_t bytes = 0;
   for (const auto& chunk : *this) bytes += chunk.use_count() == 1 ? chunk->bytes() : 0;
   if (bytes > kQuickBytes) free_in_background<vector>(std::move(*this));

@@ -15,8 +15,8 @@ namespace skulk {
 
 class ForecastChunk;
 
-/// Chunks that are held for a while. Freeing many views would delay the end of a cancelled query,
-/// so the destructor leaves that to another thread.
+/// Chunks that are held for a while. Freeing many views would take a query far past its budget or
+/// its cancellation, so the destructor leaves that to another thread.
 struct HeldChunks : std::vector<std::shared_ptr<const ForecastChunk>> {
   HeldChunks() = default;
   HeldChunks(const HeldChunks&) = default;

@@ -52,6 +52,7 @@ class Scheduler {
                                    path.length / kMostStations, efforts_.back() * 1e-15});
     spare_ = std::min(pitch / (2 * timed.speed), timed.reader.forecast().target().time_margin);
     const Polyline& points = path.points;
+    places_.reserve(static_cast<std::size_t>(path.length / pitch) + points.size());
     add_station(0, 0, false);
     for (std::size_t leg = 0; leg + 1 < points.size(); ++leg) {
       const double end = efforts_[leg + 1];

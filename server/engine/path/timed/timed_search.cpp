@@ -14,7 +14,8 @@ constexpr std::size_t kMostLabels = 2'000'000;
 constexpr int kMostRestarts = 3;
 /// A thread frees its memory after a search with more labels.
 constexpr std::size_t kLabelsKept = 100'000;
-constexpr std::uint32_t kLabelsPerPoll = 16;
+constexpr std::uint32_t kLabelsPerPoll = 4;
+constexpr std::uint32_t kLabelsPerSpend = 16;
 /// Only this many of the cheapest arrivals at a node are expanded. A slow walker sees the views
 /// come and go many times on each edge, and would otherwise try ever more times of arrival.
 constexpr std::uint32_t kMostVisits = 6;
@@ -97,10 +98,8 @@ class TimedSearch {
       const Label& next = labels_[id];
       if (next.beaten || (next.chunks == 0 && ++scratch_.visits[next.node] > kMostVisits)) continue;
       if (expansions == budget_left.max_expansions()) budget_left.run_out();
-      if (++expansions % kLabelsPerPoll == 0) {
-        timed_.context.spend(std::exchange(departures_, 0));
-        static_cast<void>(budget_left.has_time());
-      }
+      if (++expansions % kLabelsPerSpend == 0) timed_.context.spend(std::exchange(departures_, 0));
+      if (expansions % kLabelsPerPoll == 0) static_cast<void>(budget_left.has_time());
       if (budget_left.ran_out() || is_full()) break;
       expand(id);
     }
