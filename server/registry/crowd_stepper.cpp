@@ -42,7 +42,11 @@ void CrowdStepper::keep_stepping(const LoadedPtr& loaded) {
         const LiveCrowd::Lock lock = crowd.lock({});
         if (!wanted() || !alive->lease()->holds()) return;
         metrics_.count_dropped_steps(dropped);
-        step_and_count(*alive, length.count(), {}, {});
+        try {
+          step_and_count(*alive, length.count(), {}, {});
+        } catch (const Unavailable&) {
+          if (alive->open()) throw;  // A deletion in mid-step is no failure.
+        }
       });
     }
     // A closed environment opens again if the store refuses its deletion.

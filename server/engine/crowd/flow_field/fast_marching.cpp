@@ -1,17 +1,34 @@
 #include "server/engine/crowd/flow_field/fast_marching.hpp"
 
 namespace skulk {
+namespace {
+
+/// The first write to fresh memory is slow, so a large field fills its arrays in slices.
+template <typename Item>
+std::vector<Item> filled(std::size_t size, const CancelCheck& cancelled) {
+  constexpr std::size_t kItemsPerPoll = 65'536;
+  std::vector<Item> items;
+  items.reserve(size);
+  while (items.size() < size) {
+    throw_if_cancelled(cancelled);
+    items.resize(std::min(items.size() + kItemsPerPoll, size));
+  }
+  return items;
+}
+
+}  // namespace
 
 FastMarching::FastMarching(NavContextPtr nav_context, bool has_bodies, const AgentParams& params,
                            std::shared_ptr<const FieldMesh> mesh,
-                           std::shared_ptr<const Congestion> congestion)
+                           std::shared_ptr<const Congestion> congestion,
+                           const CancelCheck& cancelled)
     : nav_context_(std::move(nav_context)),
       has_bodies_(has_bodies),
       params_(params),
       mesh_(std::move(mesh)),
       congestion_(std::move(congestion)),
-      flow_nodes_(mesh_->node_count()),
-      upwinds_(mesh_->grid().size()) {}
+      flow_nodes_(filled<FlowNode>(mesh_->node_count(), cancelled)),
+      upwinds_(filled<std::array<Upwind, 2>>(mesh_->grid().size(), cancelled)) {}
 
 void FastMarching::add_source(Vec2 place, std::uint16_t goal) {
   const CostField costs(nav_context_->context(), params_);

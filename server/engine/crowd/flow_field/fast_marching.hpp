@@ -27,8 +27,10 @@ struct FlowNode {
 class FastMarching {
  public:
   /// `congestion` may be null. `has_bodies`: the nav context has barriers that the mesh lacks.
+  /// Throws Cancelled.
   FastMarching(NavContextPtr nav_context, bool has_bodies, const AgentParams& params,
-               std::shared_ptr<const FieldMesh> mesh, std::shared_ptr<const Congestion> congestion);
+               std::shared_ptr<const FieldMesh> mesh, std::shared_ptr<const Congestion> congestion,
+               const CancelCheck& cancelled);
 
   /// Seeds the nodes round a free position. Add all sources before the first `advance`.
   void add_source(Vec2 place, std::uint16_t goal);

@@ -29,7 +29,7 @@ bool FlowField::needs_mesh() const {
   return !solution_ || solution_->nav_context->level_state() != inputs_.nav_context->level_state();
 }
 
-void FlowField::start_solver(std::shared_ptr<const FieldMesh> mesh) {
+void FlowField::start_solver(std::shared_ptr<const FieldMesh> mesh, const CancelCheck& cancelled) {
   const AgentNavContext& nav_context = *inputs_.nav_context;
   const NavQuery& nav = nav_context.nav();
   const bool has_bodies = !inputs_.outlines.empty();
@@ -41,7 +41,7 @@ void FlowField::start_solver(std::shared_ptr<const FieldMesh> mesh) {
           : inputs_.nav_context;
   solver_.emplace(std::move(with_bodies), has_bodies,
                   nav_context.params(radius_, spec_.stealth_weight), std::move(mesh),
-                  inputs_.congestion);
+                  inputs_.congestion, cancelled);
 
   next_goals_.clear();
   for (const Vec2 goal : spec_.goals) {
@@ -56,20 +56,23 @@ void FlowField::start_solver(std::shared_ptr<const FieldMesh> mesh) {
   }
 }
 
-void FlowField::advance(WorkUnits work) {
+void FlowField::advance(WorkUnits work, const CancelCheck& cancelled) {
   const WorkUnits for_mesh = mesh_work();
   const WorkUnits before = std::max(*progress_, for_mesh);
-  *progress_ += work;
+  const WorkUnits after = *progress_ + work;
   if (!solver_ && for_mesh > 0) {
     const NavQuery& nav = inputs_.nav_context->nav();
     if (!next_mesh_)
       next_mesh_ = std::make_shared<FieldMesh>(nav, grid_, radius_, spec_.wall_repulsion);
-    next_mesh_->build(
-        nav, std::min(static_cast<double>(*progress_) / static_cast<double>(for_mesh), 1.0));
+    next_mesh_->build(nav,
+                      std::min(static_cast<double>(after) / static_cast<double>(for_mesh), 1.0));
   }
-  if (*progress_ <= for_mesh) return;
-  if (!solver_) start_solver(for_mesh > 0 ? std::move(next_mesh_) : solution_->mesh);
-  if (!solver_->advance(*progress_ - before)) return;
+  if (!solver_ && after > for_mesh) {
+    start_solver(for_mesh > 0 ? next_mesh_ : solution_->mesh, cancelled);
+    next_mesh_.reset();
+  }
+  progress_ = after;
+  if (after <= for_mesh || !solver_->advance(after - before)) return;
   solution_ = std::make_shared<const Solution>(Solution{
       inputs_, solver_->nav_context(), solver_->mesh(), std::move(*solver_).take(), next_goals_});
   solver_.reset();
@@ -77,11 +80,11 @@ void FlowField::advance(WorkUnits work) {
 }
 
 void FlowField::solve(WorkUnits& work, const CancelCheck& cancelled) {
-  constexpr WorkUnits kWorkPerPoll = 32'768;
+  constexpr WorkUnits kWorkPerPoll = 16'384;
   while (progress_ && work > 0) {
     throw_if_cancelled(cancelled);
     const WorkUnits part = std::min(work, kWorkPerPoll);
-    advance(part);
+    advance(part, cancelled);
     work -= part;
   }
 }

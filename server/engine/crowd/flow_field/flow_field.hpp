@@ -92,8 +92,9 @@ class FlowField {
   /// Starts a solution if the inputs have changed.
   void refresh(const WorldStamp& world, const Neighbours& neighbours, std::span<const Agent> agents,
                const StandingBodies& bodies);
-  void advance(WorkUnits work);
-  void start_solver(std::shared_ptr<const FieldMesh> mesh);
+  /// Throws Cancelled, with the progress unchanged.
+  void advance(WorkUnits work, const CancelCheck& cancelled);
+  void start_solver(std::shared_ptr<const FieldMesh> mesh, const CancelCheck& cancelled);
   void serialize(Archive& archive, Inputs& inputs) const;
   /// The bodies that followers go round: all on their layer, except enemies and bodies on a goal.
   [[nodiscard]] std::vector<Ring> outlines_of(const StandingBodies& bodies) const;

@@ -64,7 +64,8 @@ class Search {
                  agent_graph.params().stealth_weight),
         to_start_(context_, {&request.start, 1}, two_way_ ? request.links : UsableLinks(), true,
                   agent_graph.params().stealth_weight),
-        scratch_(scratch.cleared()) {
+        scratch_(scratch.cleared()),
+        cancelled_(cancelled) {
     for (const Endpoint& goal : request.goals) {
       throw_if_cancelled(cancelled);
       goal_ways_.push_back(connectors(agent_graph.tree_at(goal.place), &to_goal_));
@@ -176,6 +177,7 @@ class Search {
 
   void set_out(Frontier& side, std::span<const Connector> ways, std::uint32_t source) {
     for (std::uint32_t i = 0; i < ways.size(); ++i) {
+      if (graph_.is_lane(ways[i].node)) throw_if_cancelled(cancelled_);  // Wiring a lane is slow.
       if (ways[i].cost < side.costs[ways[i].node])
         reach(side, ways[i].node, ways[i].cost, kFirstSource + source, i);
     }
@@ -224,6 +226,7 @@ class Search {
   bool two_way_, turned_round_;
   Heuristic to_goal_, to_start_;
   Scratch& scratch_;
+  const CancelCheck& cancelled_;
   Frontier& forwards_ = scratch_.forwards;
   Frontier& backwards_ = scratch_.backwards;
   std::vector<Connector> start_ways_;
