@@ -3,6 +3,7 @@
 #include <google/protobuf/message.h>
 
 #include <cstddef>
+#include <deque>
 #include <fstream>
 #include <istream>
 #include <string>
@@ -20,6 +21,8 @@ class JsonLines {
 
   /// Waits for the next line that is neither blank nor a // comment; false at the end.
   bool next();
+  /// Whether next() has a whole line to return, and so will not wait.
+  [[nodiscard]] bool has_next() const { return !arrived_.empty(); }
 
   /// Throws BadInput with the file, the line and the cause.
   void parse(google::protobuf::Message& message) const;
@@ -28,11 +31,21 @@ class JsonLines {
   [[nodiscard]] std::string place() const;
 
  private:
+  struct Line {
+    std::string text;
+    std::size_t number = 0;
+  };
+
+  /// Waits for any input, and takes what has arrived. False at the end.
+  bool read_some();
+  void end_line();
+
   std::string name_;
   std::ifstream file_;
   std::istream& in_;
-  std::string line_;
-  std::size_t number_ = 0;
+  Line line_;
+  std::deque<Line> arrived_;
+  Line partial_{.number = 1};  ///< What has arrived after the last whole line.
 };
 
 }  // namespace skulk::cli

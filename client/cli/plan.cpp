@@ -114,14 +114,21 @@ void answer_batch(const Session& session, const Options& options) {
 
 void answer_queries(const Session& session, const std::string& file, const Options& options) {
   std::vector<Trip> to_draw;
-  const auto answer = [&](const v1::PathQuery& query) {
-    v1::Path path = session.environment().plan_path(query).path();
-    if (!options.image.empty()) to_draw.push_back({query, path});
-    return path;
-  };
-  v1::Path refusal;
-  refusal.set_status(v1::PATH_STATUS_INVALID_QUERY);
-  const std::size_t refused = answer_lines<v1::PathQuery>(file, answer, refusal);
+  LineAnswerer<v1::PathQuery, v1::Path> answerer{
+      .ask_one =
+          [&](const v1::PathQuery& query) { return session.environment().plan_path(query).path(); },
+      .ask_all =
+          [&](const auto& queries) {
+            v1::PlanPathsRequest request;
+            *request.mutable_queries() = queries;
+            return session.environment().plan_paths(std::move(request)).paths();
+          },
+      .on_reply =
+          [&](const v1::PathQuery& query, const v1::Path& path) {
+            if (!options.image.empty()) to_draw.push_back({query, path});
+          }};
+  answerer.refusal.set_status(v1::PATH_STATUS_INVALID_QUERY);
+  const std::size_t refused = answerer.answer(file);
   draw(session, to_draw, options);
   throw_if_refused(refused);
 }

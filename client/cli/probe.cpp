@@ -81,10 +81,15 @@ void probe(const Options& options) {
   const std::string lines = lines_to_answer(options, options.probe.has_value(), kFlags);
   const Session session(options);
   if (lines.empty()) return answer_probes(session, options);
-  const auto answer = [&](const v1::Probe& asked) {
-    return session.environment().run_probe(asked);
-  };
-  throw_if_refused(answer_lines<v1::Probe>(lines, answer, v1::ProbeResult()));
+  const LineAnswerer<v1::Probe, v1::ProbeResult> answerer{
+      .ask_one = [&](const v1::Probe& asked) { return session.environment().run_probe(asked); },
+      .ask_all =
+          [&](const auto& probes) {
+            v1::RunProbesRequest request;
+            *request.mutable_probes() = probes;
+            return session.environment().run_probes(std::move(request)).results();
+          }};
+  throw_if_refused(answerer.answer(lines));
 }
 
 }  // namespace skulk::cli

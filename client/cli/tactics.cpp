@@ -128,14 +128,19 @@ void tactics(const Options& options) {
   const Session session(options);
   if (lines.empty()) return answer_tactics(session, options);
   Sketch sketch(options);
-  const auto answer = [&](const v1::TacticalQuery& query) {
-    v1::TacticalResult result = session.environment().run_tactic(query);
-    sketch.add(query.id(), query, result);
-    return result;
-  };
-  v1::TacticalResult refusal;
-  refusal.set_status(v1::TACTICAL_STATUS_INVALID_QUERY);
-  const std::size_t refused = answer_lines<v1::TacticalQuery>(lines, answer, refusal);
+  LineAnswerer<v1::TacticalQuery, v1::TacticalResult> answerer{
+      .ask_one =
+          [&](const v1::TacticalQuery& query) { return session.environment().run_tactic(query); },
+      .ask_all =
+          [&](const auto& queries) {
+            v1::RunTacticsRequest request;
+            *request.mutable_tactics() = queries;
+            return session.environment().run_tactics(std::move(request)).results();
+          },
+      .on_reply = [&](const v1::TacticalQuery& query,
+                      const v1::TacticalResult& result) { sketch.add(query.id(), query, result); }};
+  answerer.refusal.set_status(v1::TACTICAL_STATUS_INVALID_QUERY);
+  const std::size_t refused = answerer.answer(lines);
   sketch.draw(session);
   throw_if_refused(refused);
 }

@@ -1,6 +1,7 @@
 #include <google/protobuf/struct.pb.h>
 #include <google/protobuf/util/json_util.h>
 
+#include "skulk/v1/service.pb.h"
 #include "tests/e2e/outcomes.hpp"
 #include "tests/e2e/restartable.hpp"
 
@@ -73,6 +74,18 @@ TEST_F(Load, PlaysEveryFrameOfEveryMatchAndLeavesNothing) {
               number_at(run.out, {"operations", operation, "p50_ms"}));
   }
   EXPECT_THAT(environments(), prints(R"("summaries":[])"));
+}
+
+TEST_F(Load, StepsTheAgentsOfEachMatch) {
+  Process load(command({"--seconds", "600", "--agents", "3", "--change-seconds", "0"}));
+  await_frames(load);
+
+  const auto all = reply<v1::ListEnvironmentsResponse>(environments());
+  const auto& match = *all.summaries().rbegin();
+  EXPECT_GT(match.revision().time(), 0);
+  EXPECT_THAT(daemon.skulk({"crowd", "get", "--env", match.id()}), prints("load-agent-2"));
+  load.signal(SIGINT);
+  EXPECT_EQ(number_at(load.finish().out, {"errors"}), 0);
 }
 
 TEST_F(Load, CountsErrorsByCodeAndFails) {

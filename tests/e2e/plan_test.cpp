@@ -113,6 +113,34 @@ TEST_F(Plan, AnswersEachPipedLineBeforeTheNextArrives) {
   EXPECT_EQ(process.finish().status, 0);
 }
 
+TEST_F(Plan, AnswersTheWholeLinesBeforeOneThatHasPartlyArrived) {
+  Process process({SKULK, "plan", room, "--queries", "-"});
+
+  process.write(kAcross + "\n" + kAcross + "\n" + kAcross + "\n" + kAcross.substr(0, 9));
+  for (int line = 0; line < 3; ++line)
+    EXPECT_EQ(from_json<v1::Path>(process.read_line()).id(), "a");
+  process.write(kAcross.substr(9) + "\n");
+
+  EXPECT_EQ(from_json<v1::Path>(process.read_line()).id(), "a");
+  EXPECT_EQ(process.finish().status, 0);
+}
+
+TEST_F(Plan, AnswersManyLinesAsItDoesOneAtATime) {
+  Process one_by_one({SKULK, "plan", room, "--queries", "-"});
+  std::string lines;
+  std::string replies;
+  for (int i = 0; i < 150; ++i) {
+    const std::string radius = i % 23 == 7 ? "-1" : i % 31 == 9 ? "" : std::to_string(i / 400.0);
+    const std::string line = replaced(kAcross, "}}", "}, \"radius\": " + radius + "}") + "\n";
+    one_by_one.write(line);
+    lines += line;
+    replies += to_json(from_json<v1::Path>(one_by_one.read_line())) + "\n";
+  }
+
+  EXPECT_THAT(skulk({"plan", room, "--queries", "-"}, lines),
+              testing::FieldsAre(2, replies, HasSubstr("refused 12 lines")));
+}
+
 TEST_F(Plan, ReadsLinesTheSameHoweverTheyWereSaved) {
   const Outcome clean = skulk({"plan", room, "--queries", "-"}, kAcross + "\n" + kAcross + "\n");
   const std::string untidy =

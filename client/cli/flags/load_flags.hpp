@@ -21,6 +21,7 @@ inline void add_load_flags(CLI::App& app, Options& options) {
   add("--fps", load.fps, 0.1, 1000, "Frames a second in each match");
   add("--seconds", load.seconds, 1e-3, 1e6, "Length of each match");
   add("--guards", load.guards, 0, 1e5, "Extra guards that move in each frame");
+  add("--agents", load.agents, 0, 1e5, "Agents that sneak about, and are stepped in each frame");
   add("--queries-per-frame", load.queries, 0, 1e4, "Path queries in each frame");
   add("--change-seconds", load.change_seconds, 0, 1e6,
       "Seconds between changes to a match's level; 0 for none");

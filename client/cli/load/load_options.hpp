@@ -23,6 +23,7 @@ struct Options {
   double fps = 30;
   double seconds = 10;        ///< The length of each match.
   std::uint32_t guards = 8;   ///< Moving guards in each match.
+  std::uint32_t agents = 0;   ///< In the crowd that each frame steps.
   std::uint32_t queries = 2;  ///< In each frame.
   double change_seconds = 2;  ///< Between changes to a match's level. 0: none.
   std::uint64_t seed = 0;

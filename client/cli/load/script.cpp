@@ -11,9 +11,10 @@ namespace {
 
 constexpr int kPlaces = 256;
 constexpr std::size_t kPatrolPaths = 32;
+constexpr double kTripSeconds = 20;  // After this an agent starts again, somewhere else.
 
 // Fractions of the level's diagonal.
-constexpr double kGuardSpeed = 0.02;  // Per second.
+constexpr double kSpeed = 0.02;  // Of guards and agents, per second.
 constexpr double kGuardRange = 0.15;
 constexpr double kCrateHalfSide = 0.005;
 
@@ -106,16 +107,16 @@ Script::Script(const LevelInfo& level_info, const Options& options, std::uint32_
     patrol_paths_.push_back(&any_of(level_info.patrol_paths));
 }
 
-v1::TickRequest Script::frame(std::uint64_t number, bool set_guards) {
+v1::TickRequest Script::frame(std::uint64_t number, bool is_first) {
   const double time = number / options_.fps;
   v1::TickRequest frame;
   frame.set_frame(number);
   for (std::size_t i = 0; i < patrol_paths_.size(); ++i) {
     const double head_start = 10.0 * i;  // Seconds. Separates guards that share a path.
     v1::ObserverMove pose =
-        pose_along(*patrol_paths_[i], (time + head_start) * kGuardSpeed * level_info_.size);
+        pose_along(*patrol_paths_[i], (time + head_start) * kSpeed * level_info_.size);
     pose.set_id("load-guard-" + std::to_string(i));
-    if (!set_guards) {
+    if (!is_first) {
       *frame.mutable_observer_changes()->add_move() = std::move(pose);
       continue;
     }
@@ -130,11 +131,26 @@ v1::TickRequest Script::frame(std::uint64_t number, bool set_guards) {
     const v1::Point& start = any_of(level_info_.places);
     *frame.add_queries() = trip_between(start, any_of(level_info_.places), level_info_.radius);
   }
+  if (options_.agents > 0) step_agents(number, is_first, frame);
   if (options_.change_seconds > 0 && time >= next_change_at_) {
     next_change_at_ += options_.change_seconds;
     change_level(*frame.mutable_level_changes());
   }
   return frame;
+}
+
+void Script::step_agents(std::uint64_t number, bool is_first, v1::TickRequest& frame) {
+  frame.set_step_seconds(1 / options_.fps);
+  const auto trip_frames = static_cast<std::uint64_t>(std::ceil(kTripSeconds * options_.fps));
+  for (std::uint32_t i = 0; i < options_.agents; ++i) {
+    if (!is_first && (number + i * trip_frames / options_.agents) % trip_frames != 0) continue;
+    v1::Agent& agent = *frame.mutable_crowd_changes()->add_set_agents();
+    agent.set_id("load-agent-" + std::to_string(i));
+    *agent.mutable_position() = any_of(level_info_.places);
+    *agent.mutable_goal() = any_of(level_info_.places);
+    agent.set_radius(level_info_.radius);
+    agent.set_max_speed(kSpeed * level_info_.size);
+  }
 }
 
 /// Alternately toggles a door and moves a crate.

@@ -29,8 +29,9 @@ class Script {
  public:
   Script(const LevelInfo& level_info, const Options& options, std::uint32_t match);
 
-  /// Call with rising frame numbers. With `set_guards`, the guards are set instead of moved.
-  [[nodiscard]] v1::TickRequest frame(std::uint64_t number, bool set_guards);
+  /// Call with rising frame numbers. If `is_first` on its stream, a frame sets every guard and
+  /// agent.
+  [[nodiscard]] v1::TickRequest frame(std::uint64_t number, bool is_first);
 
  private:
   template <class Item>
@@ -38,6 +39,7 @@ class Script {
     return items[random_() % items.size()];
   }
 
+  void step_agents(std::uint64_t number, bool is_first, v1::TickRequest& frame);
   void change_level(v1::LevelChanges& changes);
 
   const LevelInfo& level_info_;
