@@ -6,6 +6,8 @@ namespace skulk {
 namespace {
 
 constexpr double kShortcutSeconds = 1;
+/// While views keep moving, a path that looks better seldom stays so, and is sought less often.
+constexpr double kRecheckSeconds = 4;
 /// While the world keeps changing, only one review in this many looks at the whole path.
 constexpr int kReviewsPerLook = 4;
 /// An agent that has lost this long in a jam looks for a wider route, every `kDetourSeconds`.
@@ -89,9 +91,13 @@ ReplanReason need_of_other_way(const Agent& agent, const Guidance& guidance, con
   const ReplanReason need = is_jammed(agent, guidance, nearby) && substep.due(agent, kDetourSeconds)
                                 ? ReplanReason::kDetour
                                 : ReplanReason::kNone;
-  if (!substep.due(agent, kShortcutSeconds)) return need;
-  if (is_held_by_body(agent, substep, nearby)) return ReplanReason::kUrgent;
-  return std::max(need, look_for_shortcut(agent, guidance, substep.world));
+  const bool looks = substep.due(agent, kShortcutSeconds);
+  const bool rechecks =
+      agent.move_task.changed_reviews > 0 ? substep.due(agent, kRecheckSeconds) : looks;
+  if (!looks && !rechecks) return need;
+  if (looks && is_held_by_body(agent, substep, nearby)) return ReplanReason::kUrgent;
+  const ReplanReason shortcut = look_for_shortcut(agent, guidance, substep.world);
+  return (shortcut == ReplanReason::kRecheck ? rechecks : looks) ? std::max(need, shortcut) : need;
 }
 
 }  // namespace skulk
