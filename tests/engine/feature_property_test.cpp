@@ -101,6 +101,25 @@ TEST(AnyBarriers, StopExactlyWhatWallsInTheirPlaceWould) {
   EXPECT_GT(parted, 50);
 }
 
+// An arc that is bent round a barrier can cost less than the straight arc that is cached.
+TEST(AnyBarriers, GiveTheSamePathWhateverIsCached) {
+  for (std::uint32_t seed = 0; seed < seeds(25); ++seed) {
+    Random random(seed);
+    const LevelSpec level = room();
+    const Features features{.zones = {patch("pond", {{3, 3}, {7, 7}}, 1, 1, {"wet"})}};
+    const LevelSpec walled = walled_up(level, features);
+    const SnapshotPtr snapshot = snapshot_of(level, random_observers(random, walled, 3), features);
+    for (int i = 0; i < 4; ++i) {
+      const PathQuery query{.start = free_point(random, walled, 0.31),
+                            .goal = free_point(random, walled, 0.31),
+                            .radius = 0.3,
+                            .profile = kKeepsDry};
+      const Path first = snapshot->plan(query);
+      EXPECT_TRUE(snapshot->plan(query).points == first.points) << seed << ", " << i;
+    }
+  }
+}
+
 TEST(AnyFeatures, ArePricedAsTheyAreMet) {
   std::size_t links = 0;
   std::size_t doors = 0;

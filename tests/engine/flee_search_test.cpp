@@ -3,6 +3,19 @@
 namespace skulk::test {
 namespace {
 
+TEST(FleeSearch, GivesTheSameAnswerAgainBesideAnExcludedZone) {
+  const Zone pond{"pond", block(13, 3, 17, 7).shape, 2, 1, {"wet"}};
+  const SnapshotPtr snapshot = snapshot_of(
+      {{{0, 0}, {30, 20}}, {block(9.8, 0, 10.2, 10)}},
+      {{"a", {14.979, 1.5}, 8.508447947515343, 90}, {"b", {14.06, 1.5}, 93.03149997557853, 90}},
+      {.zones = {pond}});
+  TacticalQuery query{
+      .question = ask::Flee{{{{5, 5}}}, 30}, .start = {17.077, 7.125}, .radius = 0.3};
+  query.profile.filter.exclude_tags = {"wet"};
+  const Polyline first = snapshot->run_tactic(query).options.at(0).path.points;
+  EXPECT_TRUE(snapshot->run_tactic(query).options.at(0).path.points == first);
+}
+
 TEST(FleeSearch, GainsGroundAndNeverLeadsPastAThreat) {
   int found = 0;
   for (std::uint32_t seed = 0; seed < seeds(16); ++seed) {

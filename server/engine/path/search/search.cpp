@@ -237,10 +237,8 @@ class Search {
       direct_;  ///< The best line from the start to a goal that passes no node.
 };
 
-}  // namespace
-
-Route search(const AgentGraph& agent_graph, const SearchRequest& request, bool may_stop_short,
-             BudgetLeft& budget_left) {
+Route search_once(const AgentGraph& agent_graph, const SearchRequest& request, bool may_stop_short,
+                  BudgetLeft& budget_left) {
   thread_local Scratch scratch;
   using enum Search::Sides;
   const auto run = [&](const SearchRequest& asked, Search::Sides sides) {
@@ -262,6 +260,33 @@ Route search(const AgentGraph& agent_graph, const SearchRequest& request, bool m
   }
   Route route = run({goal, {&request.start, 1}, request.links}, kTurnedRound);
   turn_round(route.walks);
+  return route;
+}
+
+/// A search tells costs apart only by a fraction of the whole, so a huge price blurs the walks.
+bool is_dwarfed_by_links(const Route& route, const NavQuery& nav) {
+  constexpr double kMostPricePerLength = 10;
+  if (route.walks.size() < 2) return false;
+  double surplus = 0;
+  for (const Walk& walk : route.walks) {
+    if (walk.then != nullptr) surplus += nav.link_price(*walk.then);
+    surplus -= kMostPricePerLength * length(walk.points);
+  }
+  return surplus > 0;
+}
+
+}  // namespace
+
+Route search(const AgentGraph& agent_graph, const SearchRequest& request, bool may_stop_short,
+             BudgetLeft& budget_left) {
+  Route route = search_once(agent_graph, request, may_stop_short, budget_left);
+  if (!route.goal || !is_dwarfed_by_links(route, agent_graph.context().nav)) return route;
+  for (Walk& walk : route.walks) {
+    Route alone = search_once(agent_graph, {walk.from, {&walk.to, 1}}, false, budget_left);
+    if (!alone.goal) continue;
+    alone.walks[0].then = walk.then;
+    walk = std::move(alone.walks[0]);
+  }
   return route;
 }
 

@@ -122,7 +122,9 @@ class SearchGraph {
   static constexpr std::uint32_t kByLane = 1U << 31U;
   static constexpr std::uint32_t kBatch = 32;  ///< The arcs that one bit mask holds.
 
-  // Few arcs lower a cost, and that test predicts poorly, so the arcs are filtered first.
+  // Few arcs lower a cost, and that test predicts poorly, so the arcs are filtered first. The
+  // filter knows only the exposures that are cached. So an arc must pass it again once priced, or
+  // the search would depend on the cache.
   template <typename Visit>
   void visit_graph_gains(NodeId node, float so_far, const float* costs, const Visit& visit) {
     const ArcId first = graph_.first_arc(node);
@@ -133,11 +135,13 @@ class SearchGraph {
     const auto exposure = [&](std::uint32_t i) {
       return slots ? std::atomic_ref(slots[i]).load(std::memory_order_relaxed) : 0;
     };
+    const auto may_gain = [&](std::uint32_t i) {
+      return so_far + arcs[i].length + weight * exposure(i) < costs[arcs[i].to];
+    };
     for (std::uint32_t batch = 0; batch < count; batch += kBatch) {
       std::uint32_t gains = 0;
       for (std::uint32_t i = std::min(count, batch + kBatch); i-- > batch;) {
-        const float cost = so_far + arcs[i].length + weight * exposure(i);
-        gains = 2 * gains + std::uint32_t{cost < costs[arcs[i].to]};
+        gains = 2 * gains + std::uint32_t{may_gain(i)};
       }
       for (; gains != 0; gains &= gains - 1) {
         const std::uint32_t i = batch + std::countr_zero(gains);
@@ -145,7 +149,7 @@ class SearchGraph {
         const float seen = exposure(i);
         const float cost = so_far + (plain_ && !std::signbit(seen) ? arcs[i].length + weight * seen
                                                                    : arc_cost(node, first + i));
-        if (cost < costs[arcs[i].to]) visit(arcs[i].to, cost, first + i);
+        if (cost < costs[arcs[i].to] && may_gain(i)) visit(arcs[i].to, cost, first + i);
       }
     }
   }
@@ -156,11 +160,12 @@ class SearchGraph {
     const auto exposure = [](const LaneArc& arc) {
       return std::atomic_ref(arc.exposure).load(std::memory_order_relaxed);
     };
+    const auto may_gain = [&](const LaneArc& arc) {
+      return so_far + arc.length + weight_ * exposure(arc) < costs[arc.to];
+    };
     std::uint32_t gains = 0;
-    for (std::size_t i = arcs.size(); i-- > 0;) {
-      const float cost = so_far + arcs[i].length + weight_ * exposure(arcs[i]);
-      gains = 2 * gains + std::uint32_t{cost < costs[arcs[i].to]};
-    }
+    for (std::size_t i = arcs.size(); i-- > 0;)
+      gains = 2 * gains + std::uint32_t{may_gain(arcs[i])};
     for (; gains != 0; gains &= gains - 1) {
       const std::uint32_t i = std::countr_zero(gains);
       const LaneArc& arc = arcs[i];
@@ -168,7 +173,7 @@ class SearchGraph {
       const float cost = so_far + (plain_ && !std::signbit(seen) && seen < LaneArc::kBlocked
                                        ? arc.length + weight_ * seen
                                        : lane_cost(point(node), arc));
-      if (cost >= costs[arc.to]) continue;
+      if (cost >= costs[arc.to] || !may_gain(arc)) continue;
       note_end(arc);
       visit(arc.to, cost, first_move + i);
     }
