@@ -62,8 +62,8 @@ LinkEnds::LinkEnds(const QueryContext& context, const Body& body, std::vector<Lo
 }
 
 std::span<const LinkEnds::Way> LinkEnds::ways_from(NodeId node) const {
-  const auto found = std::ranges::equal_range(ways_, node, {}, &Way::from);
-  return {found.begin(), found.end()};
+  return {std::ranges::lower_bound(ways_, node, {}, &Way::from),
+          std::ranges::upper_bound(ways_, node, {}, &Way::from)};
 }
 
 std::span<const std::uint32_t> LinkEnds::near(Vec2 point, double reach, std::size_t most) const {
