@@ -56,7 +56,7 @@ skulk_library(path
   SOURCES path/cost/edge_exposures.cpp path/cost/exact_cost.cpp path/cost/measure.cpp
 
           path/search/agent_graph.cpp path/search/axis_tree.cpp path/search/lane_graph.cpp
-          path/search/lanes.cpp path/search/link_ends.cpp
+          path/search/high_prices.cpp path/search/lanes.cpp path/search/link_ends.cpp
           path/search/reachability.cpp path/search/search.cpp
           path/search/search_graph.cpp path/search/tight_search.cpp path/search/backtrace.cpp
           path/search/usable_links.cpp

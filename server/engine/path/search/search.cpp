@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "server/engine/geometry/polyline.hpp"
 #include "server/engine/path/search/backtrace.hpp"
 #include "server/engine/path/search/heuristic.hpp"
+#include "server/engine/path/search/high_prices.hpp"
 #include "server/engine/path/search/search_graph.hpp"
 
 namespace skulk {
@@ -263,30 +263,15 @@ Route search_once(const AgentGraph& agent_graph, const SearchRequest& request, b
   return route;
 }
 
-/// A search tells costs apart only by a fraction of the whole, so a huge price blurs the walks.
-bool is_dwarfed_by_links(const Route& route, const NavQuery& nav) {
-  constexpr double kMostPricePerLength = 10;
-  if (route.walks.size() < 2) return false;
-  double surplus = 0;
-  for (const Walk& walk : route.walks) {
-    if (walk.then != nullptr) surplus += nav.link_price(*walk.then);
-    surplus -= kMostPricePerLength * length(walk.points);
-  }
-  return surplus > 0;
-}
-
 }  // namespace
 
 Route search(const AgentGraph& agent_graph, const SearchRequest& request, bool may_stop_short,
              BudgetLeft& budget_left) {
   Route route = search_once(agent_graph, request, may_stop_short, budget_left);
-  if (!route.goal || !is_dwarfed_by_links(route, agent_graph.context().nav)) return route;
-  for (Walk& walk : route.walks) {
-    Route alone = search_once(agent_graph, {walk.from, {&walk.to, 1}}, false, budget_left);
-    if (!alone.goal) continue;
-    alone.walks[0].then = walk.then;
-    walk = std::move(alone.walks[0]);
-  }
+  const auto between = [&](const Endpoint& from, const Endpoint& to) {
+    return search_once(agent_graph, {from, {&to, 1}, request.links}, false, budget_left);
+  };
+  if (route.goal) search_between_high_prices(agent_graph.context().nav, between, route.walks);
   return route;
 }
 
