@@ -324,7 +324,7 @@ const std::string& CrowdSystem::id_of(Handle handle) const {
 
 std::size_t CrowdSystem::bytes_for(const CrowdChanges& changes) const {
   constexpr double kMapBytes = 40 * (TeamKnowledge::kMostMaps + 2);  // For each cell.
-  constexpr double kCellBytes = 140;  // Two meshes and two solutions during a refresh.
+  constexpr double kCellBytes = 160;  // Two meshes and two solutions during a refresh.
   std::size_t bytes = minds_->bytes_for(changes, crowd_->pool(), limits::kTreeNodes);
   for (const AgentSpec& agent : changes.set_agents) {
     if (handle_of(agent.id) == 0) bytes += kMemberBytes;

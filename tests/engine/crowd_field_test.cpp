@@ -64,6 +64,19 @@ TEST(Fields, EachFollowerLeavesATrapForTheNearestGoal) {
   EXPECT_EQ(crowd.count(EventKind::kArrived), 2);
 }
 
+TEST(Fields, AHugePriceOnTheOnlyDoorLeavesTheWayAsGood) {
+  for (const double price : {1e4, 1e8, 1e12}) {
+    const Door door{.id = "door", .from = {20, 9}, .to = {20, 11}, .cost = price};
+    CrowdHarness crowd(yard(30, 20, {block(19, 0, 21, 9), block(19, 11, 21, 20)}),
+                       followers(field_to({{25, 10}}), {{2, 18}, {2, 2}}), {}, {.doors = {door}});
+    const FieldMap map = map_of(crowd);
+    const Vec2 place{5, 17};
+    EXPECT_GT(dot(map.flows[map.grid.index_at(place)], unit(Vec2{19, 10.6} - place)), 0.99)
+        << price;
+    EXPECT_TRUE(crowd.settles_within(30)) << price;
+  }
+}
+
 TEST(Fields, FollowersPassADoorThatIsHardlyWiderThanThey) {
   for (const double cell_size : {0.5, 3.0}) {
     FieldSpec field = field_to({{25, 4}});

@@ -56,16 +56,16 @@ Vec2 Flood::point(NodeId stop) const {
   return stop == kStart ? start_.place.point : graph_.point(stop);
 }
 
-float Flood::priority(NodeId stop) const {
+double Flood::priority(NodeId stop) const {
   const double ahead = rules_.goal && no_shortcut_ ? distance(point(stop), *rules_.goal) : 0;
-  return label(stop).cost + static_cast<float>(ahead);
+  return label(stop).cost + ahead;
 }
 
 void Flood::offer(NodeId stop, double cost, double effort, const Origin& origin) {
   Label& known = labels_[index_of(stop)];
-  const auto total = static_cast<float>(this->cost(origin.from) + price(cost, effort));
+  const double total = this->cost(origin.from) + price(cost, effort);
   if (known.settled || total >= known.cost) return;
-  known = {total, static_cast<float>(this->effort(origin.from) + effort)};
+  known = {total, this->effort(origin.from) + effort};
   origins_[stop] = origin;
   open_.emplace(priority(stop), stop);
 }
@@ -106,7 +106,7 @@ bool Flood::passes(NodeId from, ArcId arc) const {
 void Flood::expand_graph(NodeId node, double rate) {
   const Graph& graph = context_.graph;
   const double least = agent_graph_.params().body.least;
-  const float so_far = label(node).cost;
+  const double so_far = label(node).cost;
   const ArcId first = graph.first_arc(node);
   for (ArcId id = first; id < graph.first_arc(node + 1); ++id) {
     const Arc& arc = graph.arcs()[id];
@@ -208,7 +208,7 @@ std::optional<Flood::Way> Flood::way_to(const Location& place, double limit) {
 Route Flood::route(const Way& way, const Endpoint& end) const {
   const SearchTree tree{graph_,
                         origins_,
-                        [this](NodeId node) { return label(node).cost; },
+                        [this](NodeId node) { return static_cast<float>(cost(node)); },
                         {&start_, 1},
                         {&start_ways_, 1}};
   return {

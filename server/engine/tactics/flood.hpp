@@ -91,11 +91,11 @@ class Flood {
 
  private:
   struct Label {
-    float cost = kFar;
-    float effort = 0;
+    double cost = kInfinity;  ///< A float would lose the steps behind a huge price.
+    double effort = 0;
     bool settled = false;
   };
-  using Entry = std::pair<float, NodeId>;
+  using Entry = std::pair<double, NodeId>;
 
   static constexpr NodeId kStart = kFirstSource;
 
@@ -105,7 +105,7 @@ class Flood {
   [[nodiscard]] double direct_cost(const Polyline& line) const;
   /// Grows the arrays to cover the lane nodes built so far.
   void make_room();
-  [[nodiscard]] float priority(NodeId stop) const;
+  [[nodiscard]] double priority(NodeId stop) const;
   [[nodiscard]] double price(double cost, double effort) const {
     return rules_.priced ? cost : effort;
   }

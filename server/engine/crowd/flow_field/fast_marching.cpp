@@ -38,7 +38,7 @@ void FastMarching::add_source(Vec2 place, std::uint16_t goal) {
   mesh_->visit_nodes(Box{place, place}.grown(reach), [&](int id) {
     const Vec2 node = mesh_->node(id);
     if (!costs.clear(node, place)) return;
-    const auto cost = static_cast<float>(costs.cost(node, place, costs.cell()));
+    const double cost = costs.cost(node, place, costs.cell());
     if (cost >= flow_nodes_[id].cost) return;
     flow_nodes_[id] = {cost, static_cast<float>(distance(node, place)),
                        SmallVec2(unit(place - node)), goal};
@@ -72,8 +72,7 @@ void FastMarching::relax_straight(int settled, int node) {
       costs.may_cost_extra(box_of({here, there})) ? costs.cost(here, there, costs.cell()) : size;
   if (congestion_) step *= congestion_->delay(mesh_->grid().index_at(there), unit(there - here));
   // Costs must fall strictly along the flow, even between nodes that nearly coincide.
-  const float cost =
-      std::max(static_cast<float>(from.cost + step), std::nextafter(from.cost, FlowNode().cost));
+  const double cost = std::max(from.cost + step, std::nextafter(from.cost, kInfinity));
   if (cost >= flow_nodes_[node].cost || !costs.clear(here, there)) return;
   flow_nodes_[node] = {cost, static_cast<float>(from.length + size),
                        size > 0 ? SmallVec2(unit(there - here)) : from.flow, from.goal};
@@ -116,8 +115,8 @@ void FastMarching::relax(int cell, int side) {
   const int other = fraction < 1 ? across.cell : cell;
   const Vec2 way = lerp(mesh_->node(other), there, fraction) - here;
   const double before = std::lerp(flow_nodes_[other].length, flow_nodes_[cell].length, fraction);
-  flow_nodes_[next] = {static_cast<float>(cost), static_cast<float>(before + length(way)),
-                       SmallVec2(unit(way)), flow_nodes_[fraction < 0.5 ? other : cell].goal};
+  flow_nodes_[next] = {cost, static_cast<float>(before + length(way)), SmallVec2(unit(way)),
+                       flow_nodes_[fraction < 0.5 ? other : cell].goal};
   front_.emplace(flow_nodes_[next].cost, next);
 }
 

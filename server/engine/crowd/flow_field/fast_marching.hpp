@@ -14,7 +14,7 @@ namespace skulk {
 struct FlowNode {
   static constexpr std::uint16_t kNoGoal = 0xffff;
 
-  float cost = std::numeric_limits<float>::infinity();
+  double cost = kInfinity;  ///< A float would lose the steps behind a door with a huge price.
   float length = 0;
   SmallVec2 flow;  ///< The route's first direction.
   std::uint16_t goal = kNoGoal;
@@ -46,11 +46,11 @@ class FastMarching {
  private:
   /// The cheaper of a node's two settled neighbours along one axis.
   struct Upwind {
-    float cost = std::numeric_limits<float>::infinity();  ///< The neighbour's cost.
-    float step = 0;                                       ///< The cost of the move there.
+    double cost = kInfinity;  ///< The neighbour's cost.
+    float step = 0;           ///< The cost of the move there.
     int cell = 0;
   };
-  using Front = std::pair<float, int>;
+  using Front = std::pair<double, int>;
 
   void relax(int cell, int side);
   /// Relaxes `node` along the straight line to the node `settled`.

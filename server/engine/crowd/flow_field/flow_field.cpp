@@ -199,7 +199,7 @@ std::optional<FlowField::Flow> FlowField::blended_flow(Vec2 position, double rad
 std::optional<FlowField::Flow> FlowField::flow_to_node(Vec2 position, double radius) const {
   const FieldMesh& mesh = *solution_->mesh;
   const std::vector<FlowNode>& flow_nodes = solution_->flow_nodes;
-  thread_local std::vector<std::pair<float, int>> near;
+  thread_local std::vector<std::pair<double, int>> near;
   near.clear();
   mesh.visit_nodes(Box{position, position}.grown(1.5 * grid_.cell_size + radius_), [&](int node) {
     if (flow_nodes[node].known) near.emplace_back(flow_nodes[node].cost, node);
@@ -249,11 +249,12 @@ std::optional<Guidance> FlowField::guidance(Vec2 position, double radius,
 }
 
 FieldMap FlowField::map(const Neighbours& neighbours, const CancelCheck& cancelled) const {
-  FieldMap map{grid_, std::vector(grid_.size(), FlowNode().cost), std::vector<Vec2>(grid_.size())};
+  FieldMap map{grid_, std::vector(grid_.size(), std::numeric_limits<float>::infinity()),
+               std::vector<Vec2>(grid_.size())};
   for (int cell = 0; solution_ && cell < grid_.size(); ++cell) {
     if (cell % grid_.columns == 0) throw_if_cancelled(cancelled);
     if (!solution_->flow_nodes[cell].known) continue;
-    map.costs[cell] = solution_->flow_nodes[cell].cost;
+    map.costs[cell] = static_cast<float>(solution_->flow_nodes[cell].cost);
     const std::optional<Guidance> way = guidance(solution_->mesh->node(cell), radius_, neighbours);
     if (way && way->remaining > way->slack) map.flows[cell] = way->direction;
   }

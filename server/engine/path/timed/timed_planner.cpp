@@ -22,6 +22,17 @@ constexpr double kWaryWeight = 320;
 /// Exposure to movers is a glimpse if it is less than that of a walk in full view for this long.
 constexpr double kGlimpseSeconds = 0.5;
 
+/// The part of a path's cost that doors and zones charge. Tolerances leave that part out, since a
+/// huge price would make them too loose.
+double tolls_of(const NavQuery& nav, const Path& path) {
+  double tolls = 0;
+  for (std::size_t i = 1; !nav.plain() && i < path.points.size(); ++i) {
+    if (std::ranges::count(path.links, i - 1, &LinkUse::point_index) == 0)
+      tolls += nav.toll(path.points[i - 1], path.points[i]);
+  }
+  return tolls;
+}
+
 /// Improves on the path that is best without the moving observers.
 class TimedPlanner {
  public:
@@ -33,6 +44,7 @@ class TimedPlanner {
         request_(request),
         budget_left_(budget_left),
         depart_(*query.timing->depart_time),
+        tolls_(tolls_of(context.nav, plain)),
         most_wait_(std::min(2 * forecast.cycle_from(depart_),
                             kMostFramesWaited * forecast.frame_seconds())),
         seconds_(3 * seconds_for(plain) + most_wait_),
@@ -44,7 +56,7 @@ class TimedPlanner {
   Path plan(const Path& plain) {
     Path best = timed(plain, 0);
     // Movers only add cost, so nothing beats the plain path if they add nothing to it.
-    if (!in_time(best) || best.cost > plain.cost * (1 + 1e-6))
+    if (!in_time(best) || best.cost - plain.cost > 1e-6 * (plain.cost - tolls_))
       best = improved(plain, std::move(best));
     if (query_.previous) keep_previous(best);
     best.status =
@@ -115,11 +127,7 @@ class TimedPlanner {
     const Route route = search(AgentGraph(free, hurried), request_, false, budget_left_);
     if (!route.goal) return std::nullopt;
     Path path = path_of(free, hurried, query_, route, budget_left_);
-    if (context_.nav.plain()) return path;
-    for (std::size_t i = 1; i < path.points.size(); ++i) {
-      if (std::ranges::count(path.links, i - 1, &LinkUse::point_index) > 0) continue;
-      path.cost += context_.nav.toll(path.points[i - 1], path.points[i]);
-    }
+    path.cost += tolls_of(context_.nav, path);
     return path;
   }
 
@@ -171,7 +179,8 @@ class TimedPlanner {
     if (arrival > timed_.latest_arrival + slack()) return Outcome::kLate;
     const double effort = timed.speed * (arrival - depart_);
     // The schedule finds more exposure than the search, which samples fewer places.
-    const double promise = 1.15 * effort + 1.8 * (found->cost - effort);
+    const double tolls = std::min(tolls_, found->cost - effort);
+    const double promise = 1.15 * effort + tolls + 1.8 * (found->cost - effort - tolls);
     Outcome outcome = Outcome::kLate;
     for (const StraightenOptions leeway :
          {StraightenOptions{true, true}, {true, false}, {false, true}, {false, false}}) {
@@ -205,6 +214,7 @@ class TimedPlanner {
   const SearchRequest& request_;
   BudgetLeft& budget_left_;
   double depart_;
+  double tolls_;  ///< Those of the plain path.
   double most_wait_;
   double seconds_;  ///< An upper bound on any path's duration.
   double detail_;
@@ -233,10 +243,11 @@ double margin_exposure(Path path, double margin, const MeasureInTime& measure) {
 }
 
 /// The search samples fewer places than the schedule does, and so can miss a glimpse.
-bool has_dear_glimpse(const Path& path, const Path& plain, const PathQuery& query) {
+bool has_dear_glimpse(const NavQuery& nav, const Path& path, const Path& plain,
+                      const PathQuery& query) {
   const double added = path.exposure - plain.exposure;
   return added < kGlimpseSeconds * query.timing->speed &&
-         query.stealth_weight * added > path.cost / 10;
+         query.stealth_weight * added > (path.cost - tolls_of(nav, path)) / 10;
 }
 
 }  // namespace
@@ -265,7 +276,7 @@ Path plan_timed(const QueryContext& still, const Forecast* forecast, const PathQ
       if (!wary) wary = plan_with(std::max(kWaryWeight, 8 * query.stealth_weight));
       return *wary;
     };
-    if (has_dear_glimpse(path, plain, query) && wary_path().status == path.status &&
+    if (has_dear_glimpse(context.nav, path, plain, query) && wary_path().status == path.status &&
         wary->cost < path.cost) {
       path = *wary;
     }
