@@ -12,9 +12,15 @@ namespace skulk {
 namespace {
 
 constexpr GLuint kSumsBinding = 4;
+/// GL promises that a range of a buffer can be bound at any multiple of this.
+constexpr GLintptr kAlignment = 256;
 /// GL promises 65,535 work groups along each side of a dispatch.
 constexpr GLuint kGroupsPerRow = 32'768;
 constexpr std::chrono::nanoseconds kLongestDraw = std::chrono::seconds(20);
+
+GLsizeiptr bytes_of(std::size_t tiles) {
+  return static_cast<GLsizeiptr>(tiles * sizeof(FanPipeline::TileSums));
+}
 
 void wait_for_device() {
   GLsync fence = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
@@ -27,17 +33,31 @@ void wait_for_device() {
 }  // namespace
 
 template <typename Item>
-void FanPipeline::Input::upload(GLuint binding, const std::vector<Item>& items) {
-  const std::size_t bytes = items.size() * sizeof(Item);
-  if (bytes > capacity) {
-    capacity = 0;
-    const std::size_t roomy = bytes + bytes / 2;
-    glNamedBufferData(buffer.id(), static_cast<GLsizeiptr>(roomy), nullptr, GL_DYNAMIC_DRAW);
-    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, binding, buffer.id());
-    gl::check_errors("allocate a buffer");
-    capacity = roomy;
+void FanPipeline::Input::upload(std::span<const PageBatch* const> batches,
+                                std::vector<Item> PageBatch::*array) {
+  ranges_.clear();
+  GLintptr end = 0;
+  for (const PageBatch* batch : batches) {
+    const auto bytes = static_cast<GLsizeiptr>(std::span(batch->*array).size_bytes());
+    ranges_.push_back({end, bytes});
+    end += (bytes + kAlignment - 1) / kAlignment * kAlignment;
   }
-  glNamedBufferSubData(buffer.id(), 0, static_cast<GLsizeiptr>(bytes), items.data());
+  if (end > capacity_) {
+    capacity_ = 0;
+    const GLsizeiptr roomy = end + end / 2;
+    glNamedBufferData(buffer_.id(), roomy, nullptr, GL_DYNAMIC_DRAW);
+    gl::check_errors("allocate a buffer");
+    capacity_ = roomy;
+  }
+  for (std::size_t i = 0; i < batches.size(); ++i) {
+    glNamedBufferSubData(buffer_.id(), ranges_[i].offset, ranges_[i].bytes,
+                         (batches[i]->*array).data());
+  }
+}
+
+void FanPipeline::Input::bind(GLuint binding, std::size_t batch) const {
+  glBindBufferRange(GL_SHADER_STORAGE_BUFFER, binding, buffer_.id(), ranges_[batch].offset,
+                    ranges_[batch].bytes);
 }
 
 FanPipeline::FanPipeline()
@@ -47,33 +67,47 @@ FanPipeline::FanPipeline()
           {"range.comp", GL_COMPUTE_SHADER, shaders::kRangeComp},
           {"intensity.comp", GL_COMPUTE_SHADER, shaders::kIntensityComp},
       })) {
-  constexpr GLsizeiptr kPageBytes = PageBatch::kTiles * sizeof(TileSums);
   constexpr GLbitfield kMapped = GL_MAP_READ_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
+  const GLsizeiptr bytes = bytes_of(PageBatch::kTiles);
   glUseProgram(program_.id());
-  glNamedBufferStorage(sums_.id(), kPageBytes, nullptr, 0);
-  glBindBufferBase(GL_SHADER_STORAGE_BUFFER, kSumsBinding, sums_.id());
-  glNamedBufferStorage(readback_.id(), kPageBytes, nullptr, kMapped | GL_CLIENT_STORAGE_BIT);
-  mapped_ =
-      static_cast<const TileSums*>(glMapNamedBufferRange(readback_.id(), 0, kPageBytes, kMapped));
+  glNamedBufferStorage(sums_.id(), bytes, nullptr, 0);
+  for (auto& [buffer, mapped] : readbacks_) {
+    glNamedBufferStorage(buffer.id(), bytes, nullptr, kMapped | GL_CLIENT_STORAGE_BIT);
+    mapped = static_cast<const TileSums*>(glMapNamedBufferRange(buffer.id(), 0, bytes, kMapped));
+  }
   gl::check_errors("set up drawing");
 }
 
-std::span<const FanPipeline::TileSums> FanPipeline::draw(const PageBatch& batch) {
-  const auto bytes = static_cast<GLsizeiptr>(batch.tiles.size() * sizeof(TileSums));
-  glClearNamedBufferSubData(sums_.id(), GL_R32I, 0, bytes, GL_RED_INTEGER, GL_INT, nullptr);
-  fans_.upload(0, batch.fans);
-  slots_.upload(1, batch.slots);
-  rings_.upload(2, batch.first_edges);
-  edges_.upload(3, batch.edges);
-  glUniform1ui(0, batch.fans.size());
-  glUniform1ui(1, batch.groups);
-  glUniform2i(2, batch.map.columns, batch.map.rows);
-  const GLuint rows = (batch.groups - 1) / kGroupsPerRow + 1;
-  glDispatchCompute((batch.groups - 1) / rows + 1, rows, 1);
+std::span<const FanPipeline::TileSums> FanPipeline::draw(std::span<const PageBatch* const> batches,
+                                                         std::size_t readback) {
+  fans_.upload(batches, &PageBatch::fans);
+  slots_.upload(batches, &PageBatch::slots);
+  rings_.upload(batches, &PageBatch::first_edges);
+  edges_.upload(batches, &PageBatch::edges);
+  std::size_t tiles = 0;
+  for (const PageBatch* batch : batches) tiles += batch->tiles.size();
+  glClearNamedBufferSubData(sums_.id(), GL_R32I, 0, bytes_of(tiles), GL_RED_INTEGER, GL_INT,
+                            nullptr);
+
+  for (std::size_t i = 0, first_tile = 0; i < batches.size(); ++i) {
+    const PageBatch& batch = *batches[i];
+    fans_.bind(0, i);
+    slots_.bind(1, i);
+    rings_.bind(2, i);
+    edges_.bind(3, i);
+    glBindBufferRange(GL_SHADER_STORAGE_BUFFER, kSumsBinding, sums_.id(), bytes_of(first_tile),
+                      bytes_of(batch.tiles.size()));
+    first_tile += batch.tiles.size();
+    glUniform1ui(0, batch.fans.size());
+    glUniform1ui(1, batch.groups);
+    glUniform2i(2, batch.map.columns, batch.map.rows);
+    const GLuint rows = (batch.groups - 1) / kGroupsPerRow + 1;
+    glDispatchCompute((batch.groups - 1) / rows + 1, rows, 1);
+  }
   glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
-  glCopyNamedBufferSubData(sums_.id(), readback_.id(), 0, 0, bytes);
+  glCopyNamedBufferSubData(sums_.id(), readbacks_[readback].buffer.id(), 0, 0, bytes_of(tiles));
   wait_for_device();
-  return {mapped_, batch.tiles.size()};
+  return {readbacks_[readback].mapped, tiles};
 }
 
 }  // namespace skulk

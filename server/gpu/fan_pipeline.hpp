@@ -17,27 +17,45 @@ class FanPipeline {
   /// Quanta, row by row.
   using TileSums = std::array<std::int32_t, std::tuple_size_v<VisibilityMap::Tile>>;
 
+  static constexpr std::size_t kReadbacks = 2;
+
   FanPipeline();
 
-  /// The sums of the signed fans for each of the batch's tiles, from one dispatch and one copy.
-  /// Any thread may read them until the next call.
-  [[nodiscard]] std::span<const TileSums> draw(const PageBatch& batch);
+  /// The sums of the signed fans for the tiles of each batch in turn, from one copy and one wait.
+  /// The batches have at most PageBatch::kTiles tiles in all. Any thread may read the sums until
+  /// the next call with the same `readback`, which is below kReadbacks.
+  [[nodiscard]] std::span<const TileSums> draw(std::span<const PageBatch* const> batches,
+                                               std::size_t readback);
 
  private:
-  /// A shader storage buffer whose storage is replaced only to grow.
-  struct Input {
+  /// A shader storage buffer with one array of each batch. Its storage is replaced only to grow.
+  class Input {
+   public:
     template <typename Item>
-    void upload(GLuint binding, const std::vector<Item>& items);
+    void upload(std::span<const PageBatch* const> batches, std::vector<Item> PageBatch::*array);
+    void bind(GLuint binding, std::size_t batch) const;
 
+   private:
+    struct Range {
+      GLintptr offset;
+      GLsizeiptr bytes;
+    };
+
+    gl::Buffer buffer_;
+    GLsizeiptr capacity_ = 0;
+    std::vector<Range> ranges_;
+  };
+
+  /// In the host's memory, and always mapped.
+  struct Readback {
     gl::Buffer buffer;
-    std::size_t capacity = 0;
+    const TileSums* mapped = nullptr;
   };
 
   gl::Program program_;
   Input fans_, slots_, rings_, edges_;
-  gl::Buffer sums_;      ///< In the device's memory.
-  gl::Buffer readback_;  ///< In the host's memory, and always mapped.
-  const TileSums* mapped_ = nullptr;
+  gl::Buffer sums_;  ///< In the device's memory.
+  std::array<Readback, kReadbacks> readbacks_;
 };
 
 }  // namespace skulk

@@ -7,7 +7,6 @@
 
 #include "server/engine/core/parallel.hpp"
 #include "server/engine/visibility/cpu_renderer.hpp"
-#include "server/gpu/fan_pipeline.hpp"
 
 namespace skulk {
 namespace {
@@ -43,22 +42,6 @@ void add(std::span<const FanPipeline::TileSums> sums, const std::vector<PageBatc
 
 }  // namespace
 
-struct GlRenderer::Device {
-  explicit Device(gl::Devices devices) : context(devices) {}
-
-  gl::Context context;
-  FanPipeline pipeline;
-  PageBatch batch;
-};
-
-GlRenderer::GlRenderer(gl::Devices devices) {
-  thread_.run([&] { device_ = std::make_unique<Device>(devices); });
-}
-
-GlRenderer::~GlRenderer() {
-  thread_.run([this] { device_.reset(); });
-}
-
 void GlRenderer::draw(std::span<const Fan> fans, MapCanvas& canvas) {
   constexpr int kSide = PageBatch::kSide;
   const Grid pages{{},
@@ -76,17 +59,15 @@ void GlRenderer::draw(std::span<const Fan> fans, MapCanvas& canvas) {
       });
     }
   }
-  const std::scoped_lock lock(turn_);
-  PageBatch& batch = device_->batch;
   for (const auto& [page, page_fans] : paged) {
     canvas.poll();
-    batch.fill(page_fans, {page % pages.columns * kSide, page / pages.columns * kSide}, canvas);
-    std::span<const FanPipeline::TileSums> sums;
-    thread_.run([&] { sums = device_->pipeline.draw(batch); });
-    add(sums, batch.tiles, canvas);
+    const PageBatch batch(page_fans, {page % pages.columns * kSide, page / pages.columns * kSide},
+                          canvas);
+    const DrawQueue::Sums sums = queue_.draw(batch);
+    add(sums.tiles, batch.tiles, canvas);
   }
 }
 
-std::string GlRenderer::description() const { return "gl (" + device_->context.renderer() + ")"; }
+std::string GlRenderer::description() const { return "gl (" + queue_.renderer() + ")"; }
 
 }  // namespace skulk

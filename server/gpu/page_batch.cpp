@@ -18,12 +18,10 @@ int tile_at(double place, int first, int map_tiles) {
 
 }  // namespace
 
-void PageBatch::fill(std::span<const Fan* const> page_fans, Tile first, const MapCanvas& canvas) {
+PageBatch::PageBatch(std::span<const Fan* const> page_fans, Tile first, const MapCanvas& canvas)
+    : map(canvas.grid()), first_edges{0}, slots(kTiles) {
   const Grid& tile_grid = canvas.tile_grid();
-  map = canvas.grid();
-  groups = 0;
-  fans.clear();
-  first_edges.assign(1, 0);
+  fans.reserve(page_fans.size());
   std::array<std::uint64_t, kSide> met{};  // For each row of the page, a bit for each tile.
   for (const Fan* fan : page_fans) {
     const int left = tile_at(fan->box.min.x, first.column, tile_grid.columns);
@@ -64,8 +62,6 @@ void PageBatch::fill(std::span<const Fan* const> page_fans, Tile first, const Ma
     }
   });
 
-  tiles.clear();
-  slots.resize(kTiles);
   for (int row = 0; row < kSide; ++row) {
     for (int column = 0; column < kSide && met[row] >> column != 0; ++column) {
       if ((met[row] >> column & 1U) == 0) continue;
@@ -73,6 +69,11 @@ void PageBatch::fill(std::span<const Fan* const> page_fans, Tile first, const Ma
       tiles.push_back({first.column + column, first.row + row});
     }
   }
+}
+
+std::size_t PageBatch::input_bytes() const {
+  return std::span(fans).size_bytes() + std::span(slots).size_bytes() +
+         std::span(first_edges).size_bytes() + std::span(edges).size_bytes();
 }
 
 }  // namespace skulk

@@ -30,8 +30,11 @@ struct PageBatch {
     int column, row;
   };
 
-  /// Replaces the contents, and keeps the storage. `first` is the page's first tile.
-  void fill(std::span<const Fan* const> page_fans, Tile first, const MapCanvas& canvas);
+  /// `first` is the page's first tile.
+  PageBatch(std::span<const Fan* const> page_fans, Tile first, const MapCanvas& canvas);
+
+  /// The size of the arrays that the shaders read.
+  [[nodiscard]] std::size_t input_bytes() const;
 
   Grid map;
   std::uint32_t groups = 0;

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <bit>
+#include <thread>
 
 #include "server/engine/core/parallel.hpp"
 #include "server/engine/visibility/tile_row_mask.hpp"
@@ -93,18 +94,40 @@ Row race(const Workload& workload, std::size_t count, const std::shared_ptr<Rend
   return row;
 }
 
-/// The time for a frame of 64 environments, which the threads share.
-Row race_many(const Workload& workload, const std::shared_ptr<Renderer>& renderer, Row row) {
+using Loop = std::function<void(std::size_t, const std::function<void(std::size_t)>&)>;
+
+void on_shared_threads(std::size_t count, const std::function<void(std::size_t)>& body) {
+  parallel_for(count, body);
+}
+
+/// A loop with a thread for each item, as a server has for each call.
+void on_own_threads(std::size_t count, const std::function<void(std::size_t)>& body) {
+  std::vector<std::jthread> threads(count);
+  for (std::size_t i = 0; i < count; ++i) threads[i] = std::jthread(body, i);
+}
+
+/// The time for a frame of 64 environments.
+Row race_many(const Workload& workload, const std::shared_ptr<Renderer>& renderer, const Loop& loop,
+              Row row) {
   const std::vector<Observer> observers = guards(*workload.level, 32);
+  const auto* gl = dynamic_cast<const GlRenderer*>(renderer.get());
   for (Samples* times : {&row.ours, &row.theirs}) {
     std::vector<std::shared_ptr<Environment>> all(64);
     for (auto& one : all)
       one = workload.environment(observers, times == &row.ours ? renderer : nullptr);
-    for (int frame = 1; frame <= 2 * workload.rounds; ++frame) {
+    const DrawCounts before = gl != nullptr ? gl->counts() : DrawCounts();
+    const int frames = 2 * workload.rounds;
+    for (int frame = 1; frame <= frames; ++frame) {
       const ObserverChanges changes = patrol(observers, observers.size(), frame);
-      times->time(
-          [&] { parallel_for(all.size(), [&](std::size_t i) { all[i]->update(changes); }); });
+      times->time([&] { loop(all.size(), [&](std::size_t i) { all[i]->update(changes); }); });
     }
+    if (gl == nullptr || times != &row.ours) continue;
+    const auto each = [&, after = gl->counts()](std::size_t DrawCounts::*count) {
+      return static_cast<double>(after.*count - before.*count) / frames;
+    };
+    row.note = fmt::format("a frame has {:.1f} submissions, sends {:.1f} MB and reads {:.1f} MB",
+                           each(&DrawCounts::submissions), each(&DrawCounts::bytes_sent) / 1e6,
+                           each(&DrawCounts::bytes_read) / 1e6);
   }
   return row;
 }
@@ -163,10 +186,14 @@ void measure_gl_ticks(const Workload& workload, Report& report) {
     report.rows.push_back(race(workload, 8, renderer, nullptr, row("8 observers")));
     report.rows.push_back(race(workload, 1024, renderer, nullptr, row("1024 observers")));
     report.rows.push_back(race(fine, 1024, renderer, nullptr, row("1024, 2048 map")));
-    report.rows.push_back(race_many(workload, renderer, row("64 x 32 observers")));
+    report.rows.push_back(
+        race_many(workload, renderer, on_shared_threads, row("64 x 32 observers")));
   };
   measure(gl, "GL");
   if (hardware) measure(std::make_shared<AutoRenderer>(gl), "auto");
+  report.rows.push_back(
+      race_many(workload, gl, on_own_threads,
+                {.what = "64 x 32 observers, GL, 64 threads", .peer = "CPU back end"}));
   const ThreadLimit one(1);
   measure(gl, "GL, 1 thread");
   if (hardware) measure(std::make_shared<AutoRenderer>(gl), "auto, 1 thread");

@@ -3,10 +3,14 @@
 #include <gmock/gmock.h>
 
 #include <cmath>
+#include <future>
 #include <random>
+#include <thread>
 #include <vector>
 
+#include "server/engine/core/error.hpp"
 #include "server/engine/visibility/cpu_renderer.hpp"
+#include "tests/gpu/driver_fault.hpp"
 
 namespace skulk {
 namespace {
@@ -148,6 +152,66 @@ TEST_F(GlDrawing, TakesFansBackExactlyInAnyCompany) {
   for (int cell = 0; cell < kGrid.size(); ++cell) {
     ASSERT_EQ(map.at(cell % kGrid.columns, cell / kGrid.columns), 0);
   }
+}
+
+/// Draws on several threads, each onto a map of its own size.
+class WaitingDraws : public testing::Test {
+ protected:
+  /// Holds the first draw on the device until the others wait, and then calls `then`. Each result
+  /// says whether a map equals the CPU's.
+  std::vector<std::future<bool>> draw_behind_one(int count, int side,
+                                                 const std::function<void()>& then) {
+    std::promise<void> holding;
+    fault.in_next_draw(test::DriverFault::Moment::kAfterDrawing, [&] {
+      holding.set_value();
+      while (renderer.counts().batches < static_cast<std::size_t>(count)) std::this_thread::yield();
+      then();
+    });
+    std::vector<std::future<bool>> results(count);
+    for (int i = 0; i < count; ++i) {
+      results[i] =
+          std::async(std::launch::async, [=, this] { return draws_right(i, side + 9 * i); });
+      if (i == 0) holding.get_future().wait();
+    }
+    for (const std::future<bool>& result : results) result.wait();
+    return results;
+  }
+
+  bool draws_right(int seed, int side) {
+    std::mt19937 random(seed);
+    std::vector<Fan> fans{square_fan({0, 0}, side)};
+    for (int i = 0; i < seed; ++i) fans.push_back(ragged_fan(random, {20.0 * i, 50}, 5, 40, 9 + i));
+    const VisibilityMap dark({.columns = side, .rows = side});
+    MapCanvas drawn(dark, 1);
+    MapCanvas expected(dark, 1);
+    renderer.draw(fans, drawn);
+    CpuRenderer().draw(fans, expected);
+    const int columns = dark.tile_grid().columns;
+    return drawn.opened_tiles() == expected.opened_tiles() &&
+           std::ranges::all_of(expected.opened_tiles(), [&](int tile) {
+             return drawn.tile(tile % columns, tile / columns) ==
+                    expected.tile(tile % columns, tile / columns);
+           });
+  }
+
+  test::DriverFault fault;
+  GlRenderer renderer{gl::Devices::kAny};
+};
+
+TEST_F(WaitingDraws, ShareOneSubmission) {
+  for (std::future<bool>& right : draw_behind_one(9, 100, [] {})) EXPECT_TRUE(right.get());
+  EXPECT_EQ(renderer.counts().submissions, 2U);
+}
+
+TEST_F(WaitingDraws, AreSplitWhereTheirTilesDoNotFitInOne) {
+  // Two maps of this size fit in a submission, and three do not.
+  for (std::future<bool>& right : draw_behind_one(5, 1200, [] {})) EXPECT_TRUE(right.get());
+  EXPECT_EQ(renderer.counts().submissions, 3U);
+}
+
+TEST_F(WaitingDraws, AllLearnThatTheContextIsGone) {
+  for (std::future<bool>& right : draw_behind_one(6, 100, test::destroy_current_context))
+    EXPECT_THROW(std::ignore = right.get(), GpuError);
 }
 
 }  // namespace
