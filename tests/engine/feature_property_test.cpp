@@ -147,6 +147,43 @@ TEST(AnyFeatures, ArePricedAsTheyAreMet) {
   EXPECT_GT(doors, 3U);
 }
 
+// The goal lies in a zone of a huge price, so the stretches of every route are searched again.
+TEST(AnyFeatures, WithHugePricesGiveWholePathsThatFit) {
+  std::size_t links = 0;
+  for (std::uint32_t seed = 0; seed < seeds(12); ++seed) {
+    Random random(seed);
+    const LevelSpec level = any_level(random);
+    Features features{random_doors(random, level, 10), random_links(random, level, 4, 0.3),
+                      random_zones(random, level, 4)};
+    for (Door& door : features.doors) door.cost = std::pow(door.cost, 6);
+    const LevelSpec walled = walled_up(level, features);
+    const Vec2 goal = free_point(random, walled, 0.3);
+    features.zones.push_back(patch("moat", Box{goal, goal}.grown(1), 1e5));
+    const SnapshotPtr snapshot = snapshot_of(level, random_observers(random, walled, 3), features);
+    for (int i = 0; i < 8; ++i) {
+      SCOPED_TRACE(testing::Message() << "seed " << seed << ", query " << i);
+      const PathQuery query{.start = free_point(random, walled, 0.3),
+                            .goal = goal,
+                            .radius = 0.2,
+                            .profile = kKeepsDry};
+      const Path path = snapshot->plan(query);
+      ASSERT_EQ(path.status == PathStatus::kFound,
+                std::get<bool>(
+                    snapshot->probe({ask::Reachable{query.start, goal}, query.radius, kKeepsDry})));
+      if (path.points.empty()) continue;
+      EXPECT_EQ(path.points.front(), query.start);
+      EXPECT_EQ(path.points.back(), goal);
+      const auto check = std::get<PathCheckAnswer>(
+          snapshot->probe({ask::CheckPath{path.points, path.links, query.stealth_weight},
+                           query.radius, kKeepsDry}));
+      EXPECT_FALSE(check.block);
+      EXPECT_GE(path.least_clearance, query.radius - 2 * kRounding);
+      links += path.links.size();
+    }
+  }
+  EXPECT_GT(links, 10U);
+}
+
 TEST(AnyFeatures, LeavePathsAboutAsCheapAsTheBestOnAFineLattice) {
   double sum = 0;
   int count = 0;
