@@ -65,7 +65,9 @@ TEST_F(Cluster, AReplicaThatWakesUpNeverAnswersFromItsOldCopy) {
   const Caller sleeper = at(1);
   const Caller match = at(1, "match");
   sleeper.call(&Stub::CreateEnvironment, kHall);
-  match.call(&Stub::CloneEnvironment, "source_id: 'hall'");
+  // With checkpoints, the match would survive whenever its first one came before the freeze.
+  match.call(&Stub::CloneEnvironment,
+             "source_id: 'hall' retention {durability: DURABILITY_EPHEMERAL}");
   sleeper.call(&Stub::UpdateObservers, as_changes(moving_guard(2)));
   const std::string old_epoch = in_epoch_of(sleeper);
   const std::string match_epoch = in_epoch_of(match);
