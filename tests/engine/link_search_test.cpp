@@ -111,6 +111,18 @@ TEST(Links, EachOfManyFromOnePlaceCanBeTaken) {
   }
 }
 
+TEST(Links, AHugePriceLeavesTheWalksAsGood) {
+  const LevelSpec level{{{0, 0}, {20, 10}}, {block(9, 0, 11, 10)}};
+  for (const double price : {1.0, 1e4, 1e6, 1e8, 1e12}) {
+    const Path path =
+        snapshot_of(level, {{"guard", {15, 1}, 90, 60}},
+                    {.links = {{.id = "vent", .from = {8, 5}, .to = {12, 5}, .cost = price}}})
+            ->plan({{2, 5}, {18, 5}, 0.3});
+    EXPECT_EQ(path.exposure, 0) << price;
+    EXPECT_NEAR(path.cost - price, 16.58, 0.01) << price;
+  }
+}
+
 TEST(Links, AgentsOfOtherProfilesAndSizesDoNotShareThem) {
   const Link hatch{"hatch", {2, 5}, {8, 5}, false, 1, 0.3, {"low"}};
   const SnapshotPtr snapshot = snapshot_of(room(), {}, {.links = {hatch}});
