@@ -12,7 +12,8 @@ target_compile_definitions(cli_test PRIVATE SCENARIOS="${PROJECT_SOURCE_DIR}/sce
 
 find_package(nlohmann_json CONFIG REQUIRED)
 skulk_test(crowd_client
-  SOURCES ../client/crowd_test.cpp guards_test.cpp simulate_test.cpp timed_test.cpp
+  SOURCES ../client/crowd_crash_test.cpp ../client/crowd_cut_off_test.cpp ../client/crowd_test.cpp
+          guards_test.cpp simulate_test.cpp timed_test.cpp
   LIBRARIES skulk::test_process skulk::levels skulk::sdk nlohmann_json::nlohmann_json
             PkgConfig::cairo
   LABEL e2e)
