@@ -94,11 +94,7 @@ Row race(const Workload& workload, std::size_t count, const std::shared_ptr<Rend
   return row;
 }
 
-using Loop = std::function<void(std::size_t, const std::function<void(std::size_t)>&)>;
-
-void on_shared_threads(std::size_t count, const std::function<void(std::size_t)>& body) {
-  parallel_for(count, body);
-}
+using Loop = void (*)(std::size_t, const std::function<void(std::size_t)>&);
 
 /// A loop with a thread for each item, as a server has for each call.
 void on_own_threads(std::size_t count, const std::function<void(std::size_t)>& body) {
@@ -107,7 +103,7 @@ void on_own_threads(std::size_t count, const std::function<void(std::size_t)>& b
 }
 
 /// The time for a frame of 64 environments.
-Row race_many(const Workload& workload, const std::shared_ptr<Renderer>& renderer, const Loop& loop,
+Row race_many(const Workload& workload, const std::shared_ptr<Renderer>& renderer, Loop loop,
               Row row) {
   const std::vector<Observer> observers = guards(*workload.level, 32);
   const auto* gl = dynamic_cast<const GlRenderer*>(renderer.get());
@@ -186,8 +182,7 @@ void measure_gl_ticks(const Workload& workload, Report& report) {
     report.rows.push_back(race(workload, 8, renderer, nullptr, row("8 observers")));
     report.rows.push_back(race(workload, 1024, renderer, nullptr, row("1024 observers")));
     report.rows.push_back(race(fine, 1024, renderer, nullptr, row("1024, 2048 map")));
-    report.rows.push_back(
-        race_many(workload, renderer, on_shared_threads, row("64 x 32 observers")));
+    report.rows.push_back(race_many(workload, renderer, parallel_for, row("64 x 32 observers")));
   };
   measure(gl, "GL");
   if (hardware) measure(std::make_shared<AutoRenderer>(gl), "auto");

@@ -4,6 +4,7 @@
 
 #include "server/engine/tactics/tactical_query.hpp"
 #include "tests/support/feature_levels.hpp"
+#include "tests/support/patrols.hpp"
 
 namespace skulk::test {
 namespace {
@@ -66,9 +67,7 @@ TEST_P(HighPrices, LeaveAShortcutTakenAndADearLinkAlone) {
 }
 
 TEST_P(HighPrices, LeaveATimedPathHidden) {
-  Observer camera{.id = "camera", .fov_degrees = 90, .range = 9, .patrol = Patrol{.loop = true}};
-  for (int turn = 0; turn <= 4; ++turn)
-    camera.patrol->keyframes.push_back({3.0 * turn, {23, 5}, 90.0 * turn});
+  const Observer camera = turning("camera", {23, 5}, 0, 12, 90, 9);
   for (const double price : kPrices) {
     const Path path =
         gated(GetParam(), price, {}, {block(20, 7, 22, 8)}, {camera})

@@ -17,17 +17,6 @@ constexpr int kMostRounds = 12;
 /// In spacings: a shorter route consists mostly of the connectors at its ends.
 constexpr double kShortRoute = 16;
 
-using Legs = std::vector<Segment>;
-
-Legs walked_legs(const Path& path) {
-  Legs legs;
-  for (std::size_t i = 0; i + 1 < path.points.size(); ++i) {
-    if (std::ranges::count(path.links, i, &LinkUse::point_index) > 0) continue;
-    legs.push_back({path.points[i], path.points[i + 1]});
-  }
-  return legs;
-}
-
 /// Points `step` apart along the walked legs of a path, from half a step on.
 Polyline samples_of(const Path& path, double step) {
   Polyline samples;
@@ -72,7 +61,7 @@ class RouteSearch {
  private:
   /// The area near a known route.
   struct RouteArea {
-    Legs legs;
+    std::vector<Segment> legs;
     double reach = 0;
   };
 

@@ -1,9 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
-#include "server/engine/geometry/vec2.hpp"
+#include "server/engine/geometry/segment.hpp"
 #include "server/engine/nav/medial_axis/axis_point.hpp"
 
 namespace skulk {
@@ -63,5 +64,15 @@ struct Path {
   std::vector<double> times;
   Blockers blockers;
 };
+
+/// The legs of a path that are not links.
+[[nodiscard]] inline std::vector<Segment> walked_legs(const Path& path) {
+  std::vector<Segment> legs;
+  for (std::size_t i = 0; i + 1 < path.points.size(); ++i) {
+    if (std::ranges::count(path.links, i, &LinkUse::point_index) > 0) continue;
+    legs.push_back({path.points[i], path.points[i + 1]});
+  }
+  return legs;
+}
 
 }  // namespace skulk

@@ -25,11 +25,9 @@ constexpr double kGlimpseSeconds = 0.5;
 /// The part of a path's cost that doors and zones charge. Tolerances leave that part out, since a
 /// huge price would make them too loose.
 double tolls_of(const NavQuery& nav, const Path& path) {
+  if (nav.plain()) return 0;
   double tolls = 0;
-  for (std::size_t i = 1; !nav.plain() && i < path.points.size(); ++i) {
-    if (std::ranges::count(path.links, i - 1, &LinkUse::point_index) == 0)
-      tolls += nav.toll(path.points[i - 1], path.points[i]);
-  }
+  for (const Segment& leg : walked_legs(path)) tolls += nav.toll(leg.from, leg.to);
   return tolls;
 }
 
