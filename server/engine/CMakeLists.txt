@@ -10,7 +10,9 @@ if(SKULK_SANITIZE)
   add_compile_options(-O1 -Wno-pass-failed)
 endif()
 
-skulk_library(core SOURCES core/archive.cpp core/sliced_job.cpp PUBLIC fmt::fmt Threads::Threads)
+skulk_library(core
+  SOURCES core/archive.cpp core/low_priority_pool.cpp core/sliced_job.cpp
+  PUBLIC fmt::fmt Threads::Threads)
 if(SKULK_SANITIZE STREQUAL thread)
   target_sources(skulk_core PRIVATE core/parallel_tsan.cpp)
 else()

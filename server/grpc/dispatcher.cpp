@@ -150,12 +150,23 @@ class Dispatcher::AsyncCall {
     return session_->end(reply_.get()) ? Next::kReplyAndFinish : Next::kFinish;
   }
 
-  /// Does the work, which may take long, and sends its reply.
   void answer() {
+    if (!dispatcher_.was_slow(type_)) return answer_here(false);
+    try {
+      dispatcher_.slow_pool_.run([event = expect(in_slow_pool_)] { handle(*event, true); });
+    } catch (...) {
+      --pending_;
+      throw;
+    }
+  }
+
+  /// Does the work, which may take long, and sends its reply.
+  void answer_here(bool in_slow_pool) {
     Throttle throttle;
-    const bool was_slow = dispatcher_.begin_work(type_);
+    if (!in_slow_pool) dispatcher_.begin_work();
     // A watch lasts, and mostly sleeps.
-    if (dispatcher_.lowers_priority_ && method_.kind != CallKind::kWatch) throttle.begin(was_slow);
+    if (dispatcher_.lowers_priority_ && method_.kind != CallKind::kWatch)
+      throttle.begin(in_slow_pool);
     throttle_ = &throttle;
     Next next = Next::kFinish;
     grpc::ByteBuffer bytes;
@@ -174,8 +185,8 @@ class Dispatcher::AsyncCall {
     } else {
       finish(failure, bytes);
     }
-    const bool is_slow = throttle.end();
-    dispatcher_.end_work(type_, throttle.has_lowered_caller(), is_slow);
+    dispatcher_.record(type_, throttle.end());
+    if (!in_slow_pool) dispatcher_.end_work(throttle.has_lowered_caller());
     if (!goes_on) return;
     if (next == Next::kRead) return read();
     stream_.Write(bytes, expect(replied_));
@@ -240,6 +251,7 @@ class Dispatcher::AsyncCall {
   Event accepted_{this, &AsyncCall::on_accepted};
   Event read_{this, &AsyncCall::on_read};
   Event woken_{this, &AsyncCall::on_woken};
+  Event in_slow_pool_{this, &AsyncCall::answer_here};
   Event replied_{this, &AsyncCall::on_replied};
   Event written_{this, &AsyncCall::on_written};
   Event finished_{this, &AsyncCall::on_finished};
@@ -248,7 +260,10 @@ class Dispatcher::AsyncCall {
 
 Dispatcher::Dispatcher(gate::Gate& gate, std::unique_ptr<grpc::ServerCompletionQueue> events,
                        bool lowers_priority)
-    : gate_(gate), events_(std::move(events)), lowers_priority_(lowers_priority) {}
+    : gate_(gate),
+      events_(std::move(events)),
+      lowers_priority_(lowers_priority),
+      slow_pool_(kIdleTime) {}
 
 Dispatcher::~Dispatcher() { stop(); }
 
@@ -262,34 +277,38 @@ void Dispatcher::start(std::vector<Method> methods) {
 void Dispatcher::stop() {
   std::unique_lock lock(mutex_);
   call_ended_.wait(lock, [this] { return calls_ == 0; });
-  const std::list<std::future<void>> threads = std::exchange(threads_, {});
+  const Threads threads = std::exchange(threads_, {});
   lock.unlock();
   events_->Shutdown();
 }
 
-bool Dispatcher::begin_work(const CallType& type) {
+bool Dispatcher::was_slow(const CallType& type) {
   const std::scoped_lock lock(mutex_);
-  --idle_threads_;
-  add_threads();
   return std::ranges::find(slow_calls_, type) != slow_calls_.end();
 }
 
-void Dispatcher::end_work(const CallType& type, bool lowered, bool slow) {
+void Dispatcher::record(const CallType& type, bool slow) {
   const std::scoped_lock lock(mutex_);
-  is_lowered = lowered;
-  if (!lowered) ++idle_threads_;
   std::erase(slow_calls_, type);
   if (slow) slow_calls_.push_back(type);
   if (slow_calls_.size() > kMostSlowCalls) slow_calls_.pop_front();
 }
 
+void Dispatcher::begin_work() {
+  const std::scoped_lock lock(mutex_);
+  --idle_threads_;
+  add_threads();
+}
+
+void Dispatcher::end_work(bool lowered) {
+  const std::scoped_lock lock(mutex_);
+  is_lowered = lowered;
+  if (!lowered) ++idle_threads_;
+}
+
 void Dispatcher::add_threads() {
-  for (; idle_threads_ < kLeastIdleThreads; ++idle_threads_) {
-    threads_.remove_if([](const std::future<void>& thread) {
-      return thread.wait_for(std::chrono::seconds()) == std::future_status::ready;
-    });
-    threads_.push_back(std::async(std::launch::async, [this] { poll(); }));
-  }
+  for (; idle_threads_ < kLeastIdleThreads; ++idle_threads_)
+    add_thread(threads_, [this] { poll(); });
 }
 
 void Dispatcher::poll() {

@@ -4,12 +4,11 @@
 
 #include <condition_variable>
 #include <deque>
-#include <future>
-#include <list>
 #include <memory>
 #include <mutex>
 #include <vector>
 
+#include "server/engine/core/low_priority_pool.hpp"
 #include "server/grpc/method.hpp"
 
 namespace skulk::service {
@@ -20,7 +19,7 @@ namespace skulk::service {
 class Dispatcher {
  public:
   /// With `lowers_priority`, a request that has run for kSlowWork goes on at a low priority. The
-  /// next request of that method on that environment begins at a low priority.
+  /// next request of that method on that environment runs on a thread of a LowPriorityPool.
   Dispatcher(gate::Gate& gate, std::unique_ptr<grpc::ServerCompletionQueue> events,
              bool lowers_priority);
   /// The gRPC server must have shut down, or never have started.
@@ -36,9 +35,12 @@ class Dispatcher {
   /// A method and an environment's id.
   using CallType = std::pair<const Method*, std::string>;
 
-  /// Returns whether the last call of this type was slow.
-  [[nodiscard]] bool begin_work(const CallType& type);
-  void end_work(const CallType& type, bool lowered, bool slow);
+  /// Whether the last call of this type was slow.
+  [[nodiscard]] bool was_slow(const CallType& type);
+  void record(const CallType& type, bool slow);
+  /// A polling thread calls these two round its work.
+  void begin_work();
+  void end_work(bool lowered);
   void poll();
   /// Keeps threads free to poll while the calling thread is busy. Needs the lock.
   void add_threads();
@@ -53,7 +55,8 @@ class Dispatcher {
   std::size_t calls_ = 0;  ///< Including one for each method that waits to be accepted.
   std::size_t idle_threads_ = 0;
   std::deque<CallType> slow_calls_;  ///< The types whose last call was slow, oldest first.
-  std::list<std::future<void>> threads_;
+  Threads threads_;
+  LowPriorityPool slow_pool_;
 };
 
 }  // namespace skulk::service

@@ -27,10 +27,7 @@ void Pacer::repeat(Clock::duration period, Work work) {
 
 void Pacer::add_thread_if_none_is_idle() {
   if (stopping_ || idle_threads_ > 0) return;
-  threads_.remove_if([](const std::future<void>& thread) {
-    return thread.wait_for(Clock::duration()) == std::future_status::ready;
-  });
-  threads_.push_back(std::async(std::launch::async, [this] { keep_working(); }));
+  add_thread(threads_, [this] { keep_working(); });
   ++idle_threads_;
 }
 

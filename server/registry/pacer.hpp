@@ -5,10 +5,11 @@
 #include <chrono>
 #include <condition_variable>
 #include <functional>
-#include <future>
 #include <list>
 #include <map>
 #include <mutex>
+
+#include "server/engine/core/threads.hpp"
 
 namespace skulk::service {
 
@@ -62,7 +63,7 @@ class Pacer {
   std::list<Run> runs_;    ///< In order of start.
   std::size_t idle_threads_ = 0;
   bool stopping_ = false;
-  std::list<std::future<void>> threads_;
+  Threads threads_;
 };
 
 }  // namespace skulk::service
