@@ -1,7 +1,6 @@
 # The linker holds the order of dependencies between these targets.
 find_package(Boost CONFIG REQUIRED)
 find_package(PkgConfig REQUIRED)
-find_package(TBB CONFIG REQUIRED)
 pkg_check_modules(GEOS REQUIRED IMPORTED_TARGET geos)
 
 # Under a sanitiser the rest is not optimised, but this would be too slow to test. The checks keep
@@ -11,14 +10,9 @@ if(SKULK_SANITIZE)
 endif()
 
 skulk_library(core
-  SOURCES core/archive.cpp core/low_priority_pool.cpp core/sliced_job.cpp
-  PUBLIC fmt::fmt Threads::Threads)
-if(SKULK_SANITIZE STREQUAL thread)
-  target_sources(skulk_core PRIVATE core/parallel_tsan.cpp)
-else()
-  target_sources(skulk_core PRIVATE core/parallel.cpp)
-  target_link_libraries(skulk_core PRIVATE TBB::tbb)
-endif()
+  SOURCES core/archive.cpp core/low_priority_pool.cpp core/parallel.cpp core/sliced_job.cpp
+  PUBLIC fmt::fmt Threads::Threads
+  PRIVATE Boost::headers)
 
 skulk_library(geometry
   SOURCES geometry/cell_mesh.cpp geometry/geos.cpp geometry/margin.cpp geometry/outlines.cpp

@@ -1,85 +1,112 @@
 #include "server/engine/core/parallel.hpp"
 
-#include <tbb/global_control.h>
-#include <tbb/parallel_for.h>
-#include <tbb/task_arena.h>
-#include <tbb/task_group.h>
+#include <sched.h>
 
 #include <atomic>
-#include <chrono>
-#include <thread>
-#include <vector>
+#include <boost/asio/post.hpp>
+#include <boost/asio/thread_pool.hpp>
+#include <condition_variable>
+#include <exception>
+#include <memory>
+#include <mutex>
 
 #include "server/engine/core/priority.hpp"
 
 namespace skulk {
 namespace {
 
-std::size_t thread_count() {
-  return std::min<std::size_t>(
-      tbb::info::default_concurrency(),
-      tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism));
+std::size_t usable_cores() {
+  static const std::size_t cores = [] {
+    cpu_set_t allowed;
+    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : CPU_SETSIZE;
+  }();
+  return cores;
 }
 
-/// An arena whose only workers have a low priority. oneTBB's own workers would run slow work at a
-/// normal priority, and share their heaps' locks with it.
-class LowPriorityArena {
- public:
-  explicit LowPriorityArena(int workers) : arena_(workers + kCallers, workers + kCallers) {
-    arena_.initialize();
-    while (std::ssize(workers_) < workers) {
-      workers_.emplace_back([this] {
-        lower_priority();
-        arena_.execute([this] { group_.wait(); });
-      });
-    }
-  }
-  ~LowPriorityArena() { unfinished_ = {}; }
+std::atomic<std::size_t> thread_limit = CPU_SETSIZE;
 
-  void execute(const std::function<void()>& work) { arena_.execute(work); }
+/// The workers that help the calling thread. They inherit the priority of the first such caller.
+boost::asio::thread_pool& workers() {
+  if (has_low_priority()) {
+    static boost::asio::thread_pool low(usable_cores() - 1);
+    return low;
+  }
+  static boost::asio::thread_pool normal(usable_cores() - 1);
+  return normal;
+}
+
+/// The items of one loop, which its threads take in ever shorter ranges.
+///
+/// A thread that has to wait sleeps. On a busy core, a thread that yields instead, as
+/// oneTBB's do, loses a whole time slice to work of any priority.
+class Loop : public std::enable_shared_from_this<Loop> {
+ public:
+  Loop(std::size_t count, const std::function<void(std::size_t)>& body, std::size_t threads)
+      : count_(count), body_(body), threads_(threads) {}
+
+  /// Does not wait for a worker that has taken no item.
+  void run() {
+    take_part(0);
+    std::unique_lock lock(mutex_);
+    ended_.wait(lock, [this] { return done_ == count_; });
+    if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
+  }
 
  private:
-  static constexpr int kCallers = 128;  ///< Any more wait for a place in the arena.
+  static constexpr std::size_t kRangesPerThread = 8;
 
-  tbb::task_arena arena_;
-  tbb::task_group group_;
-  /// A thread runs the arena's tasks while it waits for this task, which is never run.
-  tbb::task_handle unfinished_ = group_.defer([] {});
-  std::vector<std::jthread> workers_;
+  /// The threads are numbered as in a binary heap, and each wakes its two children.
+  void take_part(std::size_t thread) {
+    for (const std::size_t child : {2 * thread + 1, 2 * thread + 2}) {
+      if (child >= threads_ || next_ >= count_) break;
+      boost::asio::post(workers_, [loop = shared_from_this(), child] { loop->take_part(child); });
+    }
+    std::size_t taken = 0;
+    for (std::size_t first = next_; first < count_; first = next_) {
+      const std::size_t size = (count_ - first) / (kRangesPerThread * threads_) + 1;
+      if (!next_.compare_exchange_weak(first, first + size)) continue;
+      run_range(first, first + size);
+      taken += size;
+    }
+    if (taken > 0 && (done_ += taken) == count_) {
+      { const std::scoped_lock lock(mutex_); }
+      ended_.notify_one();
+    }
+  }
+
+  void run_range(std::size_t first, std::size_t end) {
+    try {
+      for (std::size_t item = first; item < end && !failed_; ++item) body_(item);
+    } catch (...) {
+      if (!failed_.exchange(true)) failure_ = std::current_exception();
+    }
+  }
+
+  const std::size_t count_;
+  const std::function<void(std::size_t)>& body_;  ///< Valid until all items are done.
+  const std::size_t threads_;
+  boost::asio::thread_pool& workers_ = workers();
+  std::atomic<bool> failed_ = false;
+  std::exception_ptr failure_;
+  std::mutex mutex_;
+  std::condition_variable ended_;
+  std::atomic<std::size_t> next_ = 0;
+  std::atomic<std::size_t> done_ = 0;
 };
-
-std::atomic<LowPriorityArena*> low_priority_arena = nullptr;
 
 }  // namespace
 
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body) {
-  if (count == 0) return;
-  if (count == 1) return body(0);
-  const auto loop = [&] {
-    // By default, an exception in an outer loop would end this loop early without an error.
-    tbb::task_group_context own(tbb::task_group_context::isolated);
-    // Isolated, or a waiting caller might steal a task that needs a lock that the caller holds.
-    tbb::this_task_arena::isolate([&] { tbb::parallel_for(std::size_t{0}, count, body, own); });
-  };
-  LowPriorityArena* arena = low_priority_arena;
-  return arena != nullptr && has_low_priority() ? arena->execute(loop) : loop();
+  const std::size_t threads = std::min({count, usable_cores(), thread_limit.load()});
+  if (threads > 1) return std::make_shared<Loop>(count, body, threads)->run();
+  for (std::size_t item = 0; item < count; ++item) body(item);
 }
 
-void start_workers() {
-  const std::size_t threads = thread_count();
-  static LowPriorityArena arena(static_cast<int>(threads) - 1);
-  low_priority_arena = &arena;
-
-  const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(1);
-  std::atomic<std::size_t> arrived = 0;
-  parallel_for(threads, [&](std::size_t /*task*/) {
-    for (++arrived; arrived < threads && std::chrono::steady_clock::now() < deadline;)
-      std::this_thread::yield();
-  });
-}
+void start_workers() { workers(); }
 
 ThreadLimit::ThreadLimit(std::size_t threads)
-    : control_(std::make_shared<tbb::global_control>(tbb::global_control::max_allowed_parallelism,
-                                                     threads)) {}
+    : before_(thread_limit.exchange(std::min(threads, thread_limit.load()))) {}
+
+ThreadLimit::~ThreadLimit() { thread_limit = before_; }
 
 }  // namespace skulk

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstddef>
 #include <functional>
-#include <memory>
 
 namespace skulk {
 
@@ -19,17 +18,21 @@ void parallel_for(std::size_t count, std::size_t grain, const Body& body) {
                [&](std::size_t task) { body(task * grain, std::min((task + 1) * grain, count)); });
 }
 
-/// Starts the workers now. They would otherwise inherit the priority of whoever first needs them.
-/// From then on, a caller with a low priority is helped only by workers with a low priority.
+/// Starts the workers now, so that they have the caller's priority. Callers with a low priority
+/// have workers of their own.
 void start_workers();
 
 /// Limits each `parallel_for` to `threads` threads, including the caller's, until destroyed.
+/// Limits must end in the reverse order of their making.
 class ThreadLimit {
  public:
   explicit ThreadLimit(std::size_t threads);
+  ThreadLimit(const ThreadLimit&) = delete;
+  ThreadLimit& operator=(const ThreadLimit&) = delete;
+  ~ThreadLimit();
 
  private:
-  std::shared_ptr<void> control_;
+  std::size_t before_;
 };
 
 }  // namespace skulk
