@@ -1,6 +1,6 @@
 # skulk_shaders gives "shaders/sources.hpp", which holds each file as a string: fan.comp is
 # skulk::shaders::kFanComp. Editing a shader makes the next build write it again.
-set(files fan.comp field_of_view.comp intensity.comp range.comp
+set(files changed_tiles.comp fan.comp field_of_view.comp intensity.comp range.comp
           view/camera.vert view/fill.frag view/fill.vert view/mark.frag view/mark.vert
           view/raster.frag view/raster.vert)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})

@@ -30,10 +30,13 @@ DrawQueue::Sums DrawQueue::draw(const PageBatch& batch) {
   std::future<Sums> sums = waiting_.emplace_back(Request{&batch}).sums.get_future();
   ++counts_.batches;
   counts_.bytes_sent += batch.input_bytes();
-  counts_.bytes_read += batch.tiles.size() * sizeof(FanPipeline::TileSums);
   lock.unlock();
   changed_.notify_one();
-  return sums.get();
+  Sums drawn = sums.get();
+  const std::size_t changed = drawn.changed.size() - std::ranges::count(drawn.changed, 0U);
+  lock.lock();
+  counts_.bytes_read += drawn.changed.size_bytes() + changed * sizeof(VisibilityMap::Tile);
+  return drawn;
 }
 
 DrawCounts DrawQueue::counts() const {
@@ -74,19 +77,21 @@ void DrawQueue::submit(FanPipeline& pipeline, std::size_t readback, std::vector<
     held_[readback] = false;
     changed_.notify_one();
   });
-  std::span<const FanPipeline::TileSums> rest;
+  const FanPipeline::Readback* drawn = nullptr;
   try {
     std::vector<const PageBatch*> batches(requests.size());
     std::ranges::transform(requests, batches.begin(), &Request::batch);
-    rest = pipeline.draw(batches, readback);
+    drawn = &pipeline.draw(batches, readback);
   } catch (...) {
     for (Request& request : requests) request.sums.set_exception(std::current_exception());
     return;
   }
+  std::size_t first = 0;
   for (Request& request : requests) {
     const std::size_t tiles = request.batch->tiles.size();
-    request.sums.set_value({rest.first(tiles), hold});
-    rest = rest.subspan(tiles);
+    request.sums.set_value({std::span(drawn->changed).subspan(first, tiles),
+                            std::span(drawn->sums).subspan(first, tiles), hold});
+    first += tiles;
   }
 }
 

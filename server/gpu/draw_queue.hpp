@@ -30,7 +30,8 @@ class DrawQueue {
   /// A batch's sums, in the order of its tiles. Drop them soon, since later draws wait for the
   /// room.
   struct Sums {
-    std::span<const FanPipeline::TileSums> tiles;
+    std::span<const std::uint32_t> changed;  ///< Where this is 0, so are all of the tile's sums.
+    std::span<const VisibilityMap::Tile> tiles;  ///< Only the changed tiles may be read.
     std::shared_ptr<const void> hold;
   };
 

@@ -12,6 +12,7 @@ namespace skulk {
 namespace {
 
 constexpr GLuint kSumsBinding = 4;
+constexpr GLuint kReadbackBinding = 5;
 /// GL promises that a range of a buffer can be bound at any multiple of this.
 constexpr GLintptr kAlignment = 256;
 /// GL promises 65,535 work groups along each side of a dispatch.
@@ -19,7 +20,7 @@ constexpr GLuint kGroupsPerRow = 32'768;
 constexpr std::chrono::nanoseconds kLongestDraw = std::chrono::seconds(20);
 
 GLsizeiptr bytes_of(std::size_t tiles) {
-  return static_cast<GLsizeiptr>(tiles * sizeof(FanPipeline::TileSums));
+  return static_cast<GLsizeiptr>(tiles * sizeof(VisibilityMap::Tile));
 }
 
 void wait_for_device() {
@@ -61,53 +62,58 @@ void FanPipeline::Input::bind(GLuint binding, std::size_t batch) const {
 }
 
 FanPipeline::FanPipeline()
-    : program_(gl::link_program({
+    : sum_fans_(gl::link_program({
           {"fan.comp", GL_COMPUTE_SHADER, shaders::kFanComp},
           {"field_of_view.comp", GL_COMPUTE_SHADER, shaders::kFieldOfViewComp},
           {"range.comp", GL_COMPUTE_SHADER, shaders::kRangeComp},
           {"intensity.comp", GL_COMPUTE_SHADER, shaders::kIntensityComp},
-      })) {
+      })),
+      write_changed_tiles_(gl::link_program(
+          {{"changed_tiles.comp", GL_COMPUTE_SHADER, shaders::kChangedTilesComp}})) {
   constexpr GLbitfield kMapped = GL_MAP_READ_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
-  const GLsizeiptr bytes = bytes_of(PageBatch::kTiles);
-  glUseProgram(program_.id());
-  glNamedBufferStorage(sums_.id(), bytes, nullptr, 0);
+  glNamedBufferStorage(sums_.id(), bytes_of(PageBatch::kTiles), nullptr, 0);
+  glClearNamedBufferData(sums_.id(), GL_R32I, GL_RED_INTEGER, GL_INT, nullptr);
   for (auto& [buffer, mapped] : readbacks_) {
-    glNamedBufferStorage(buffer.id(), bytes, nullptr, kMapped | GL_CLIENT_STORAGE_BIT);
-    mapped = static_cast<const TileSums*>(glMapNamedBufferRange(buffer.id(), 0, bytes, kMapped));
+    glNamedBufferStorage(buffer.id(), sizeof(Readback), nullptr, kMapped | GL_CLIENT_STORAGE_BIT);
+    mapped = static_cast<const Readback*>(
+        glMapNamedBufferRange(buffer.id(), 0, sizeof(Readback), kMapped));
   }
   gl::check_errors("set up drawing");
 }
 
-std::span<const FanPipeline::TileSums> FanPipeline::draw(std::span<const PageBatch* const> batches,
-                                                         std::size_t readback) {
+const FanPipeline::Readback& FanPipeline::draw(std::span<const PageBatch* const> batches,
+                                               std::size_t readback) {
   fans_.upload(batches, &PageBatch::fans);
   slots_.upload(batches, &PageBatch::slots);
   rings_.upload(batches, &PageBatch::first_edges);
   edges_.upload(batches, &PageBatch::edges);
-  std::size_t tiles = 0;
-  for (const PageBatch* batch : batches) tiles += batch->tiles.size();
-  glClearNamedBufferSubData(sums_.id(), GL_R32I, 0, bytes_of(tiles), GL_RED_INTEGER, GL_INT,
-                            nullptr);
 
-  for (std::size_t i = 0, first_tile = 0; i < batches.size(); ++i) {
+  glUseProgram(sum_fans_.id());
+  GLuint tiles = 0;
+  for (std::size_t i = 0; i < batches.size(); ++i) {
     const PageBatch& batch = *batches[i];
     fans_.bind(0, i);
     slots_.bind(1, i);
     rings_.bind(2, i);
     edges_.bind(3, i);
-    glBindBufferRange(GL_SHADER_STORAGE_BUFFER, kSumsBinding, sums_.id(), bytes_of(first_tile),
+    glBindBufferRange(GL_SHADER_STORAGE_BUFFER, kSumsBinding, sums_.id(), bytes_of(tiles),
                       bytes_of(batch.tiles.size()));
-    first_tile += batch.tiles.size();
+    tiles += batch.tiles.size();
     glUniform1ui(0, batch.fans.size());
     glUniform1ui(1, batch.groups);
     glUniform2i(2, batch.map.columns, batch.map.rows);
     const GLuint rows = (batch.groups - 1) / kGroupsPerRow + 1;
     glDispatchCompute((batch.groups - 1) / rows + 1, rows, 1);
   }
-  glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
-  glCopyNamedBufferSubData(sums_.id(), readbacks_[readback].buffer.id(), 0, 0, bytes_of(tiles));
+
+  glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT);
+  glUseProgram(write_changed_tiles_.id());
+  glBindBufferBase(GL_SHADER_STORAGE_BUFFER, kSumsBinding, sums_.id());
+  glBindBufferBase(GL_SHADER_STORAGE_BUFFER, kReadbackBinding, readbacks_[readback].buffer.id());
+  glDispatchCompute(tiles, 1, 1);
+  glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT | GL_CLIENT_MAPPED_BUFFER_BARRIER_BIT);
   wait_for_device();
-  return {readbacks_[readback].mapped, tiles};
+  return *readbacks_[readback].mapped;
 }
 
 }  // namespace skulk

@@ -14,18 +14,21 @@ namespace skulk {
 /// on that context's thread. Any member may throw GpuError.
 class FanPipeline {
  public:
-  /// Quanta, row by row.
-  using TileSums = std::array<std::int32_t, std::tuple_size_v<VisibilityMap::Tile>>;
+  /// A draw's result, as changed_tiles.comp writes it into the host's memory.
+  struct Readback {
+    std::array<std::uint32_t, PageBatch::kTiles> changed;  ///< 0 for a tile that was not written.
+    std::array<VisibilityMap::Tile, PageBatch::kTiles> sums;
+  };
 
   static constexpr std::size_t kReadbacks = 2;
 
   FanPipeline();
 
-  /// The sums of the signed fans for the tiles of each batch in turn, from one copy and one wait.
+  /// The sums of the signed fans for the tiles of each batch in turn, from one wait.
   /// The batches have at most PageBatch::kTiles tiles in all. Any thread may read the sums until
   /// the next call with the same `readback`, which is below kReadbacks.
-  [[nodiscard]] std::span<const TileSums> draw(std::span<const PageBatch* const> batches,
-                                               std::size_t readback);
+  [[nodiscard]] const Readback& draw(std::span<const PageBatch* const> batches,
+                                     std::size_t readback);
 
  private:
   /// A shader storage buffer with one array of each batch. Its storage is replaced only to grow.
@@ -46,16 +49,15 @@ class FanPipeline {
     std::vector<Range> ranges_;
   };
 
-  /// In the host's memory, and always mapped.
-  struct Readback {
+  struct MappedReadback {
     gl::Buffer buffer;
-    const TileSums* mapped = nullptr;
+    const Readback* mapped = nullptr;
   };
 
-  gl::Program program_;
+  gl::Program sum_fans_, write_changed_tiles_;
   Input fans_, slots_, rings_, edges_;
-  gl::Buffer sums_;  ///< In the device's memory.
-  std::array<Readback, kReadbacks> readbacks_;
+  gl::Buffer sums_;  ///< In the device's memory. All 0 between draws.
+  std::array<MappedReadback, kReadbacks> readbacks_;
 };
 
 }  // namespace skulk

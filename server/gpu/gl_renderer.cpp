@@ -1,7 +1,6 @@
 #include "server/gpu/gl_renderer.hpp"
 
 #include <algorithm>
-#include <cstdint>
 #include <map>
 #include <vector>
 
@@ -20,22 +19,14 @@ bool has_too_many_edges(const Fan& fan) {
   return edges > kMostEdges;
 }
 
-void add(const FanPipeline::TileSums& sums, PageBatch::Tile place, MapCanvas& canvas) {
-  std::int32_t any = 0;
-  for (const std::int32_t sum : sums) any |= sum;
-  if (any == 0) return;
-  VisibilityMap::Tile& tile = canvas.tile(place.column, place.row);
-  for (std::size_t cell = 0; cell < tile.size(); ++cell)
-    tile[cell] += static_cast<float>(sums[cell]);
-}
-
-void add(std::span<const FanPipeline::TileSums> sums, const std::vector<PageBatch::Tile>& tiles,
+void add(const DrawQueue::Sums& sums, const std::vector<PageBatch::Tile>& tiles,
          MapCanvas& canvas) {
   parallel_for(tiles.back().row - tiles.front().row + 1, [&](std::size_t nth) {
     const int row = tiles.front().row + static_cast<int>(nth);
     auto tile = std::ranges::lower_bound(tiles, row, {}, &PageBatch::Tile::row);
     for (; tile != tiles.end() && tile->row == row; ++tile) {
-      add(sums[tile - tiles.begin()], *tile, canvas);
+      const std::size_t index = tile - tiles.begin();
+      if (sums.changed[index] != 0) canvas.add(tile->column, row, sums.tiles[index]);
     }
   });
 }
@@ -64,7 +55,7 @@ void GlRenderer::draw(std::span<const Fan> fans, MapCanvas& canvas) {
     const PageBatch batch(page_fans, {page % pages.columns * kSide, page / pages.columns * kSide},
                           canvas);
     const DrawQueue::Sums sums = queue_.draw(batch);
-    add(sums.tiles, batch.tiles, canvas);
+    add(sums, batch.tiles, canvas);
   }
 }
 

@@ -8,7 +8,8 @@
 namespace skulk {
 
 /// Draws with OpenGL, on its own thread; calls from several threads share submissions. Keeps no
-/// map: a call draws only the given fans, and adds the tiles that they touch to the canvas.
+/// map, since a reset of the device loses its buffers: a call draws only the given fans, and copies
+/// the tiles that they change to the canvas.
 class GlRenderer final : public Renderer {
  public:
   /// Throws GpuError if none of `devices` is usable.

@@ -103,6 +103,7 @@ TEST_F(GlDrawing, OpensOnlyTheTilesThatChange) {
   renderer.draw(std::vector{square_fan({200, 150}, 30), dot, Fan{}, taken_back}, canvas);
 
   EXPECT_THAT(canvas.opened_tiles(), testing::ElementsAre(canvas.tile_grid().index(2, 1)));
+  EXPECT_EQ(renderer.counts().bytes_read / sizeof(VisibilityMap::Tile), 1U);
 }
 
 TEST_F(GlDrawing, EqualsTheCpuBackEndForFansOfAnySizeStrengthAndNumberOfEdges) {

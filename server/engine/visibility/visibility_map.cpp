@@ -175,13 +175,25 @@ MapCanvas::Slot& MapCanvas::slot(int column, int row) {
   return rows_[row][column];
 }
 
+MapCanvas::Slot MapCanvas::copy_of(const VisibilityMap::Tile& tile) {
+  auto copy = std::make_shared<VisibilityMap::Tile>(tile);
+  VisibilityMap::Tile* open = copy.get();
+  return {std::move(copy), open};
+}
+
 VisibilityMap::Tile& MapCanvas::tile(int column, int row) {
   Slot& place = slot(column, row);
-  if (place.open == nullptr) {
-    auto copy = std::make_shared<VisibilityMap::Tile>(*map_.tile(column, row));
-    place = {copy, copy.get()};
-  }
+  if (place.open == nullptr) place = copy_of(*map_.tile(column, row));
   return *place.open;
+}
+
+void MapCanvas::add(int column, int row, const VisibilityMap::Tile& cells) {
+  if (Slot& place = slot(column, row); place.open == nullptr && !map_.lit(column, row)) {
+    place = copy_of(cells);
+  } else {
+    VisibilityMap::Tile& sums = tile(column, row);
+    std::ranges::transform(sums, cells, sums.begin(), std::plus());
+  }
 }
 
 void MapCanvas::share(int column, int row, const VisibilityMap& from) {

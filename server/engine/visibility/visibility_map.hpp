@@ -79,7 +79,7 @@ class VisibilityMap {
   using Block = std::array<std::shared_ptr<const Tile>, std::size_t{kBlockSide} * kBlockSide>;
   static const Tile kZeroTile;
 
-  /// The block whose tiles are all kDarkTile. Pointers to this block and to kDarkTile have no
+  /// The block whose tiles are all kZeroTile. Pointers to this block and to kZeroTile have no
   /// owner, so copying them updates no reference count.
   [[nodiscard]] static const std::shared_ptr<const Block>& dark_block();
   /// The block that contains a tile.
@@ -115,6 +115,8 @@ class MapCanvas {
 
   /// Opens a tile for writing.
   [[nodiscard]] VisibilityMap::Tile& tile(int column, int row);
+  /// Adds to each cell of a tile, and opens the tile. For a dark tile, that is one copy.
+  void add(int column, int row, const VisibilityMap::Tile& cells);
   /// Shares a tile of `from`, which has the same grid and quantum. The tile must not be open.
   void share(int column, int row, const VisibilityMap& from);
 
@@ -128,6 +130,7 @@ class MapCanvas {
     VisibilityMap::Tile* open = nullptr;  ///< Points to `tile` if this canvas owns it.
   };
   [[nodiscard]] Slot& slot(int column, int row);
+  [[nodiscard]] static Slot copy_of(const VisibilityMap::Tile& tile);
 
   VisibilityMap map_;
   CancelCheck cancelled_;
