@@ -60,7 +60,7 @@ sdk::Client connect_briefly(const Options& options) {
 }  // namespace
 
 void create_environment(const Options& options) {
-  const sdk::Client client = connect(options);
+  const sdk::Client client = connect_briefly(options);
   const v1::Scenario scenario = import_level(options.input, options.level);
   const std::string& id =
       options.environment_id.empty() ? scenario.environment().id() : options.environment_id;

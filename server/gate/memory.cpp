@@ -16,6 +16,8 @@ std::size_t resident_bytes() {
   return resident * sysconf(_SC_PAGESIZE);
 }
 
+void trim_heaps() { malloc_trim(0); }
+
 void separate_heaps() {
   constexpr int kMostHeaps = 1024;
   mallopt(M_ARENA_MAX, kMostHeaps);

@@ -8,6 +8,10 @@ namespace skulk::gate {
 /// The resident memory of this process. Cost: reading a small file of /proc.
 [[nodiscard]] std::size_t resident_bytes();
 
+/// Returns freed memory to the system, which counts as resident until then. Locks each heap in
+/// turn.
+void trim_heaps();
+
 /// Gives each thread a heap of its own. With a shared heap, a thread of low priority that is
 /// preempted while it allocates holds up the others for tens of milliseconds. Call before any
 /// thread starts.

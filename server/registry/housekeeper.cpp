@@ -2,6 +2,8 @@
 
 #include <spdlog/spdlog.h>
 
+#include "server/gate/memory.hpp"
+
 namespace skulk::service {
 namespace {
 
@@ -42,6 +44,7 @@ Housekeeper::Housekeeper(LoadedEnvironments& environments, MemoryBudget& memory,
     if (store_ != nullptr) expire_stored();
   });
   tasks_.emplace_back("free caches", 50ms, [&memory] { memory.relieve(); });
+  tasks_.emplace_back("give back freed memory", 10s, gate::trim_heaps);
   tasks_.emplace_back("compact edited levels", 100ms, [this] { compact_levels(); });
   if (store_ == nullptr) return;
   tasks_.emplace_back("store observers", 250ms, [this] { write_behind(); });

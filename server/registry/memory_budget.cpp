@@ -1,7 +1,6 @@
 #include "server/registry/memory_budget.hpp"
 
 #include <fmt/core.h>
-#include <malloc.h>
 
 #include "server/gate/memory.hpp"
 
@@ -28,7 +27,7 @@ bool MemoryBudget::caches_may_have_grown(std::size_t resident) const {
 
 void MemoryBudget::give_back(bool with_caches) {
   if (with_caches) drop_caches_();
-  malloc_trim(0);  // Freed memory counts as resident until it is given back.
+  gate::trim_heaps();
   if (with_caches) after_relief_ = gate::resident_bytes();
 }
 
