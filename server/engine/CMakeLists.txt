@@ -15,8 +15,9 @@ skulk_library(core
   PRIVATE Boost::headers)
 
 skulk_library(geometry
-  SOURCES geometry/cell_mesh.cpp geometry/geos.cpp geometry/margin.cpp geometry/outlines.cpp
-          geometry/intersection_count.cpp geometry/snap_rounding.cpp geometry/wall_repair.cpp
+  SOURCES geometry/cell_mesh.cpp geometry/geos.cpp geometry/intersection_count.cpp
+          geometry/lone_areas.cpp geometry/margin.cpp geometry/outlines.cpp
+          geometry/snap_rounding.cpp geometry/wall_repair.cpp
   PUBLIC skulk::core
   PRIVATE PkgConfig::GEOS)
 

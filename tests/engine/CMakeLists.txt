@@ -18,6 +18,7 @@ skulk_test(features LABEL engine
 skulk_test(engine
   SOURCES corridor_test.cpp endpoints_test.cpp environment_test.cpp input_test.cpp map_test.cpp
           outline_test.cpp parallel_test.cpp path_property_test.cpp path_test.cpp sight_test.cpp
+          voronoi_test.cpp
   LIBRARIES skulk::test_support)
 
 skulk_library(observed_level SOURCES ../support/observed_level.cpp PUBLIC skulk::test_support)

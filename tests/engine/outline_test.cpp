@@ -27,6 +27,23 @@ struct TiledSolids {
   std::vector<std::vector<bool>> solid{kSide, std::vector<bool>(kSide)};
 };
 
+template <typename IsFree>
+void expect_outline_of_cells(const Walls& walls, const IsFree& is_free) {
+  constexpr int kSide = TiledSolids::kSide;
+  int cells = 0;
+  int sides = 0;
+  for (int y = -1; y < kSide; ++y) {
+    for (int x = -1; x < kSide; ++x) {
+      cells += int{is_free(x, y)};
+      sides += int{is_free(x, y) != is_free(x + 1, y)} + int{is_free(x, y) != is_free(x, y + 1)};
+    }
+  }
+  double whole_length = 0;
+  for (const Segment& wall : walls) whole_length += distance(wall.from, wall.to);
+  EXPECT_EQ(enclosed_area(walls), cells);
+  EXPECT_EQ(whole_length, sides);
+}
+
 TEST(Outlines, OfThousandsOfSolidsHaveTheAreaAndLengthOfTheFreeCells) {
   constexpr int kSide = TiledSolids::kSide;
   for (std::uint32_t seed = 0; seed < seeds(2); ++seed) {
@@ -58,18 +75,42 @@ TEST(Outlines, OfThousandsOfSolidsHaveTheAreaAndLengthOfTheFreeCells) {
       return std::min(x, y) >= 0 && std::max(x, y) < kSide && !solids.solid[y][x] &&
              !(has_pit && std::min(x, y) >= 100 && std::max(x, y) < 160);
     };
-    int cells = 0;
-    int sides = 0;
-    for (int y = -1; y < kSide; ++y) {
-      for (int x = -1; x < kSide; ++x) {
-        cells += int{is_free(x, y)};
-        sides += int{is_free(x, y) != is_free(x + 1, y)} + int{is_free(x, y) != is_free(x, y + 1)};
-      }
+    expect_outline_of_cells(walls, is_free);
+  }
+}
+
+TEST(Outlines, OfNestedFramesAndHooksHaveTheAreaAndLengthOfTheFreeCells) {
+  const Box bounds{{0, 0}, {TiledSolids::kSide, TiledSolids::kSide}};
+  for (std::uint32_t seed = 0; seed < seeds(40); ++seed) {
+    SCOPED_TRACE(seed);
+    Random random(seed);
+    // Shapes round a few centres mostly nest, and seldom cross.
+    const auto ring_round = [&](Vec2 center, bool hooked) -> Ring {
+      const double size = 1 + random.below(150);
+      Ring ring =
+          block(center.x - size, center.y - size, center.x + size, center.y + size).shape.outline;
+      if (!hooked) return ring;
+      const Vec2 corner = ring.back();
+      const Vec2 inner = center + (ring[1] - center) / size * random.below(static_cast<int>(size));
+      ring.back() = {inner.x, corner.y};
+      ring.insert(ring.end(), {inner, {corner.x, inner.y}});
+      return ring;
+    };
+    std::vector<Polygon> shapes(1 + random.below(6));
+    Polygons solids;
+    for (Polygon& shape : shapes) {
+      const Vec2 center = Vec2{128, 128} + Vec2{90, 70} * (random.below(4) / 3);
+      shape.outline = ring_round(center, random.below(3) == 0);
+      for (int i = random.below(4); i > 0; --i) shape.holes.push_back(ring_round(center, i == 2));
+      solids.push_back(&shape);
     }
-    double whole_length = 0;
-    for (const Segment& wall : walls) whole_length += distance(wall.from, wall.to);
-    EXPECT_EQ(enclosed_area(walls), cells);
-    EXPECT_EQ(whole_length, sides);
+
+    expect_outline_of_cells(outline_outside(bounds, solids), [&](int x, int y) {
+      const Vec2 middle{x + 0.5, y + 0.5};
+      return bounds.contains(middle) && std::ranges::none_of(shapes, [&](const Polygon& shape) {
+               return encloses(shape, middle);
+             });
+    });
   }
 }
 

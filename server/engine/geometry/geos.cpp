@@ -131,6 +131,15 @@ Geos::Area Geos::united(std::vector<Area> areas) const {
   return polygons_only(run(GEOSUnaryUnion_r, all.get()));
 }
 
+Geos::Area Geos::gathered(std::span<const Area> areas) const {
+  std::vector<Area> parts;
+  for (const Area& area : areas) {
+    for (const GEOSGeometry* polygon : polygons(area.get()))
+      parts.push_back(own(GEOSGeom_clone_r(context_, polygon)));
+  }
+  return collection(GEOS_MULTIPOLYGON, std::move(parts));
+}
+
 Geos::Area Geos::common(const Area& a, const Area& b) const {
   return polygons_only(run(GEOSIntersection_r, a.get(), b.get()));
 }
@@ -155,6 +164,8 @@ int Geos::exact_side(const Segment& line, Vec2 point) const {
 
 bool Geos::empty(const Area& area) const { return GEOSisEmpty_r(context_, area.get()) == 1; }
 
+bool Geos::is_one_piece(const Area& area) const { return polygons(area.get()).size() == 1; }
+
 std::vector<Ring> Geos::boundaries(const Area& area) const {
   std::vector<Ring> rings;
   for (const GEOSGeometry* polygon : polygons(area.get())) {
@@ -174,11 +185,7 @@ Geos::Area Geos::own(GEOSGeometry* shape) const {
 Geos::Area Geos::polygons_only(Area shape) const {
   const int type = GEOSGeomTypeId_r(context_, shape.get());
   if (type == GEOS_POLYGON || type == GEOS_MULTIPOLYGON) return shape;
-  std::vector<Area> parts;
-  for (const GEOSGeometry* polygon : polygons(shape.get())) {
-    parts.push_back(own(GEOSGeom_clone_r(context_, polygon)));
-  }
-  return collection(GEOS_MULTIPOLYGON, std::move(parts));
+  return gathered({&shape, 1});
 }
 
 std::vector<const GEOSGeometry*> Geos::polygons(const GEOSGeometry* shape) const {

@@ -39,6 +39,8 @@ class Geos {
   [[nodiscard]] Area bounded_by(std::span<const Segment> segments) const;
   [[nodiscard]] Area rectangle(const Box& box) const;
   [[nodiscard]] Area united(std::vector<Area> areas) const;
+  /// The union of areas that do not meet.
+  [[nodiscard]] Area gathered(std::span<const Area> areas) const;
   [[nodiscard]] Area common(const Area& a, const Area& b) const;
   [[nodiscard]] Area without(const Area& whole, const Area& part) const;
 
@@ -48,7 +50,9 @@ class Geos {
   [[nodiscard]] int exact_side(const Segment& line, Vec2 point) const;
 
   [[nodiscard]] bool empty(const Area& area) const;
-  /// Every boundary, with the area on its left. No ring repeats its first point.
+  [[nodiscard]] bool is_one_piece(const Area& area) const;
+  /// Every boundary, with the area on its left. A piece's shell comes before its holes. No ring
+  /// repeats its first point.
   [[nodiscard]] std::vector<Ring> boundaries(const Area& area) const;
 
  private:

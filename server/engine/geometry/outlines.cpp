@@ -5,8 +5,7 @@
 #include <utility>
 
 #include "server/engine/geometry/geos.hpp"
-#include "server/engine/geometry/grid.hpp"
-#include "server/engine/geometry/ring.hpp"
+#include "server/engine/geometry/lone_areas.hpp"
 #include "server/engine/geometry/snap_rounding.hpp"
 
 namespace skulk {
@@ -15,67 +14,18 @@ namespace {
 constexpr int kLatticeBits = 25;
 constexpr double kPastWindow = 16;  // Lattice steps.
 
-/// For each area, given by its rings, whether no other area's outline comes near its box.
-std::vector<bool> find_lone(const std::vector<std::vector<Ring>>& areas, const Box& bounds,
-                            const CancelCheck& cancelled) {
-  constexpr double kCellsPerArea = 256;
-  constexpr double kMostCellsAcross = 2048;
-  constexpr int kNoOne = -1;
-  constexpr int kSeveral = -2;
-  const double across =
-      std::min(std::sqrt(kCellsPerArea * static_cast<double>(areas.size())), kMostCellsAcross);
-  const Grid grid = Grid::covering(bounds, bounds.longer_side() / across);
-  std::vector<int> owners(grid.size(), kNoOne);
-  std::vector<Box> boxes(areas.size());
-  for (int area = 0; area < std::ssize(areas); ++area) {
-    throw_if_cancelled(cancelled);
-    for (const Ring& ring : areas[area]) {
-      boxes[area].add_box(Box::around(ring));
-      for (std::size_t i = 0; i < ring.size(); ++i) {
-        const Segment edge = edge_of(ring, i);
-        grid.visit_segment(edge.from, edge.to, [&](int cell) {
-          owners[cell] = owners[cell] == kNoOne || owners[cell] == area ? area : kSeveral;
-          return true;
-        });
-      }
-    }
-  }
-  std::vector<bool> is_lone(areas.size());
-  for (int area = 0; area < std::ssize(areas); ++area) {
-    is_lone[area] = !areas[area].empty() && grid.visit_box(boxes[area].grown(1), [&](int cell) {
-      return owners[cell] == kNoOne || owners[cell] == area;
-    });
-  }
-  return is_lone;
-}
-
-/// The boundary of `whole` minus `solids`. A solid that stands alone is simply a hole, and is kept
-/// from GEOS, whose operations take longer and are seldom open to cancelling.
+/// The boundary of `whole` minus `solids`. A lone solid is simply a hole.
 std::vector<Ring> boundary_of(const Geos& geos, const Geos::Area& whole,
                               std::vector<Geos::Area> solids, const CancelCheck& cancelled) {
-  std::vector<std::vector<Ring>> outlines;
-  outlines.reserve(solids.size() + 1);
-  for (const Geos::Area& solid : solids) {
-    throw_if_cancelled(cancelled);
-    outlines.push_back(geos.boundaries(solid));
-  }
-  Box bounds;
-  for (const Ring& ring : outlines.emplace_back(geos.boundaries(whole)))
-    bounds.add_box(Box::around(ring));
-  if (outlines.back().empty()) return {};
-  const std::vector<bool> is_lone = find_lone(outlines, bounds, cancelled);
-
-  std::vector<Geos::Area> joined;
-  for (std::size_t i = 0; i < solids.size(); ++i) {
-    if (!is_lone[i]) joined.push_back(std::move(solids[i]));
-  }
-  const Geos::Area rest = geos.without(whole, geos.united(std::move(joined)));
+  if (geos.empty(whole)) return {};
+  const std::vector<LoneArea> lone = take_lone(solids, geos.boundaries(whole), geos, cancelled);
+  const Geos::Area rest = geos.without(whole, union_of(std::move(solids), geos, cancelled));
   std::vector<Ring> rings = geos.boundaries(rest);
   const std::function<bool(Vec2)> is_free = geos.inside_test(rest);
-  for (std::size_t i = 0; i < solids.size(); ++i) {
+  for (const LoneArea& solid : lone) {
     throw_if_cancelled(cancelled);
-    if (!is_lone[i] || !is_free(outlines[i].front().front())) continue;
-    for (const Ring& ring : outlines[i]) rings.emplace_back(ring.rbegin(), ring.rend());
+    if (!is_free(solid.corner())) continue;
+    for (const Ring& ring : solid.rings) rings.emplace_back(ring.rbegin(), ring.rend());
   }
   return rings;
 }
@@ -108,7 +58,7 @@ class Cleaner {
   [[nodiscard]] Geos::Area bounds() const { return geos_.rectangle(bounds_); }
 
   [[nodiscard]] Geos::Area within_bounds(const Polygons& polygons) const {
-    return geos_.common(geos_.united(areas_of(polygons)), bounds());
+    return geos_.common(union_of(areas_of(polygons), geos_, cancelled_), bounds());
   }
 
   [[nodiscard]] Walls walls(const Geos::Area& whole, const Polygons& solids) const {
@@ -147,7 +97,7 @@ class Cleaner {
         if (is_near(hole)) holes.push_back(enclosed_by(hole));
       }
       if (holes.empty()) continue;
-      areas.back() = geos_.without(areas.back(), geos_.united(std::move(holes)));
+      areas.back() = geos_.without(areas.back(), union_of(std::move(holes), geos_, cancelled_));
     }
     return areas;
   }

@@ -105,14 +105,22 @@ class RowBuilder {
   /// Adds a node, unless a node in line of sight is within `gap` spacings. Returns whether it did.
   bool offer(const Location& place, double gap) {
     if (++offers_ % kOffersPerPoll == 0) throw_if_cancelled(cancelled_);
-    const bool alone = grid_.visit_near({place.point, place.point}, gap * spacing_, [&](NodeId id) {
-      return !in_sight(corridors_, nodes_[id], {place.point, place.clearance});
-    });
-    if (!alone) return false;
+    if (!has_room({place.point, place.clearance}, gap * spacing_)) return false;
+    blocker_ = nodes_.size();
     const Vec2 foot = axis_.point_at(place.edge, place.fraction).left;
     nodes_.push_back({place.point, place.clearance, foot, place.edge});
     grid_.take_in_new_nodes();
     return true;
+  }
+
+  bool has_room(const GraphLayout::Node& node, double gap) {
+    const auto is_hidden = [&](NodeId id) {
+      return !in_sight(corridors_, nodes_[blocker_ = id], node);
+    };
+    const bool is_near =
+        blocker_ != kNoNode && squared(nodes_[blocker_].point - node.point) < squared(gap);
+    return (!is_near || is_hidden(blocker_)) &&
+           grid_.visit_near({node.point, node.point}, gap, is_hidden);
   }
 
   const CorridorMap& corridors_;
@@ -121,6 +129,8 @@ class RowBuilder {
   double spacing_;
   std::vector<GraphLayout::Node>& nodes_;
   NodeGrid grid_;
+  /// Offers run along a row, so the node that was in the way of the last one mostly is again.
+  NodeId blocker_ = kNoNode;
   unsigned offers_ = 0;
 };
 

@@ -1,6 +1,7 @@
 #include "server/engine/nav/graph/graph_wiring.hpp"
 
 #include <algorithm>
+#include <optional>
 
 #include "server/engine/nav/graph/node_grid.hpp"
 
@@ -45,20 +46,16 @@ class Wiring {
           add(std::min(piece.from, piece.to), std::max(piece.from, piece.to));
       }
     });
-    std::vector<Neighbour> near;
     const std::vector<double> reaches = find_reaches(cancelled);
     for (const NodeId from : layout_.rewired) {
       if (from % 1024 == 0) throw_if_cancelled(cancelled);
       const GraphLayout::Node& node = layout_.nodes[from];
-      near.clear();
-      std::ranges::copy_if(find_neighbours(node.point, reaches[from]), std::back_inserter(near),
-                           [&](const Neighbour& other) {
-                             return in_sight(corridors_, node, layout_.nodes[other.node]);
-                           });
-      for (const Neighbour& to : near) {
+      const std::span near = find_neighbours(node.point, reaches[from]);
+      for (Neighbour& other : near) other.away = std::sqrt(other.away);
+      for (Neighbour& to : near) {
         // Of two nodes, the one with the longer reach adds the edge.
         if (std::pair(reaches[to.node], from) >= std::pair(reaches[from], to.node) ||
-            is_rewired_[to.node] == 0 || has_stopover(node, to, near) ||
+            is_rewired_[to.node] == 0 || !sees(node, to) || has_stopover(node, to, near) ||
             std::ranges::count(joined[std::min(from, to.node)], std::max(from, to.node)) > 0) {
           continue;
         }
@@ -72,33 +69,43 @@ class Wiring {
  private:
   struct Neighbour {
     NodeId node;
+    std::optional<bool> in_sight;  ///< Unset until `sees` is asked.
     Vec2 point;
     double away;
   };
 
-  /// Calls `visit(node, point)` for the nodes in the cells that meet a box.
+  [[nodiscard]] bool sees(const GraphLayout::Node& from, Neighbour& other) const {
+    if (!other.in_sight) other.in_sight = in_sight(corridors_, from, layout_.nodes[other.node]);
+    return *other.in_sight;
+  }
+
+  /// Calls `visit(first, end)` with the range of `points_` for each row of cells that meet a box.
   template <typename Visit>
-  void visit_candidates(const Box& box, const Visit& visit) const {
+  void visit_rows(const Box& box, const Visit& visit) const {
     const int first = grid_.index_at(box.min);
     const int last = grid_.index_at(box.max);
     const int columns = last % grid_.columns - first % grid_.columns + 1;
-    for (int cell = first; cell <= last; cell += grid_.columns) {
-      const std::uint32_t end = cells_.start(cell + columns);
-      for (std::uint32_t i = cells_.start(cell); i < end; ++i) visit(cells_.items()[i], points_[i]);
-    }
+    for (int cell = first; cell <= last; cell += grid_.columns)
+      visit(cells_.start(cell), cells_.start(cell + columns));
   }
 
-  /// The result is valid until the next call.
+  /// Calls `visit(node, point)` for the nodes in the cells that meet a box.
+  template <typename Visit>
+  void visit_candidates(const Box& box, const Visit& visit) const {
+    visit_rows(box, [&](std::uint32_t first, std::uint32_t end) {
+      for (std::uint32_t i = first; i < end; ++i) visit(cells_.items()[i], points_[i]);
+    });
+  }
+
+  /// Their `away` is squared. The result is valid until the next call.
   std::span<Neighbour> find_neighbours(Vec2 from, double reach) {
     std::size_t count = 0;
     visit_candidates(Box{from, from}.grown(reach), [&](NodeId node, Vec2 point) {
       // Branchless, because the test predicts poorly.
-      near_[count] = {node, point, squared(point - from)};
+      near_[count] = {node, {}, point, squared(point - from)};
       count += std::size_t{near_[count].away < squared(reach)};
     });
-    const std::span found = std::span(near_).first(count);
-    for (Neighbour& other : found) other.away = std::sqrt(other.away);
-    return found;
+    return std::span(near_).first(count);
   }
 
   /// For each rewired node, how far it looks for neighbours.
@@ -106,25 +113,29 @@ class Wiring {
     std::vector<double> reaches(layout_.nodes.size(), kEdgeReach * spacing_);
     for (const NodeId node : layout_.rewired) {
       if (node % 1024 == 0) throw_if_cancelled(cancelled);
-      const std::span near = find_neighbours(layout_.nodes[node].point, reaches[node]);
+      const Vec2 point = layout_.nodes[node].point;
+      std::size_t candidates = 0;
+      visit_rows(Box{point, point}.grown(reaches[node]),
+                 [&](std::uint32_t first, std::uint32_t end) { candidates += end - first; });
+      if (candidates <= kMostNeighbours) continue;
+      const std::span near = find_neighbours(point, reaches[node]);
       if (near.size() <= kMostNeighbours) continue;
       std::ranges::nth_element(near, near.begin() + kMostNeighbours, {}, &Neighbour::away);
-      reaches[node] = near[kMostNeighbours].away;
+      reaches[node] = std::sqrt(near[kMostNeighbours].away);
     }
     return reaches;
   }
 
-  /// Whether a detour through a nearer node is barely longer, and has as much clearance. `near`
-  /// holds only nodes in line of sight of `from`.
+  /// Whether a detour through a nearer node is barely longer, and has as much clearance.
   [[nodiscard]] bool has_stopover(const GraphLayout::Node& from, const Neighbour& to,
-                                  const std::vector<Neighbour>& near) const {
+                                  std::span<Neighbour> near) const {
     const GraphLayout::Node& end = layout_.nodes[to.node];
     const double room = 0.9 * std::min(from.clearance, end.clearance);
-    return std::ranges::any_of(near, [&](const Neighbour& other) {
+    return std::ranges::any_of(near, [&](Neighbour& other) {
       const double rest = std::min(kDetour * to.away - other.away, 0.9 * to.away);
       if (squared(to.point - other.point) >= squared(rest)) return false;
       const GraphLayout::Node& middle = layout_.nodes[other.node];
-      return other.away < 0.9 * to.away && middle.clearance >= room &&
+      return other.away < 0.9 * to.away && middle.clearance >= room && sees(from, other) &&
              in_sight(corridors_, middle, end);
     });
   }

@@ -49,6 +49,7 @@ template <typename Distance>
 void spread(const Graph& graph, std::span<const NodeId> sources, float stretch,
             const CancelCheck& cancelled, const Distance& distance) {
   std::vector<float> expanded(graph.node_count(), kFar);  // Distance at the last expansion.
+  std::vector<NodeId> nearer;
   thread_local OpenList open;
   open.reset(static_cast<float>(graph.spacing()));
   for (const NodeId source : sources) {
@@ -58,10 +59,17 @@ void spread(const Graph& graph, std::span<const NodeId> sources, float stretch,
     if (node % 4096 == 0) throw_if_cancelled(cancelled);
     const float so_far = distance(node);
     if (std::exchange(expanded[node], so_far) == so_far) continue;
-    for (const Arc& arc : arcs_from(graph, node)) {
+    const std::span<const Arc> arcs = arcs_from(graph, node);
+    if (nearer.size() < arcs.size()) nearer.resize(arcs.size());
+    std::size_t count = 0;
+    for (const Arc& arc : arcs) {  // Branchless, because the test predicts poorly.
       const float cost = so_far + stretch * arc.length;
-      if (cost < distance(arc.to)) open.push(distance(arc.to) = cost, arc.to);
+      float& best = distance(arc.to);
+      nearer[count] = arc.to;
+      count += std::size_t{cost < best};
+      best = std::min(best, cost);
     }
+    for (const NodeId to : std::span(nearer).first(count)) open.push(distance(to), to);
   }
 }
 

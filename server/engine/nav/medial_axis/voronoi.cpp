@@ -1,9 +1,9 @@
 // Builds the medial axis from the Voronoi diagram of the walls.
 
 #include <bit>
-#include <boost/polygon/voronoi.hpp>
 
 #include "server/engine/nav/medial_axis/medial_axis.hpp"
+#include "server/engine/nav/medial_axis/voronoi_builder.hpp"
 
 namespace skulk {
 
@@ -26,7 +26,7 @@ class AxisBuilder {
  public:
   AxisBuilder(MedialAxis& axis, std::size_t complete, const CancelCheck& cancelled)
       : axis_(axis), complete_(complete), diagram_(cancelled) {
-    boost::polygon::default_voronoi_builder builder;
+    VoronoiBuilder builder;
     const auto whole = [&](double coordinate) { return static_cast<int>(coordinate / unit_); };
     for (const Segment& wall : axis.walls_) {
       builder.insert_segment(whole(wall.from.x), whole(wall.from.y), whole(wall.to.x),

@@ -11,6 +11,18 @@ constexpr double kCellsPerWall = 4;
 constexpr double kLeastCells = 1024;
 constexpr unsigned kItemsPerPoll = 4096;
 
+/// A wall lies in several cells. This remembers most of the walls that a query has met.
+class SeenWalls {
+ public:
+  SeenWalls() { walls_.fill(~0U); }
+
+  /// False only if the wall was added before.
+  bool add(std::uint32_t wall) { return std::exchange(walls_[wall % walls_.size()], wall) != wall; }
+
+ private:
+  std::array<std::uint32_t, 32> walls_;
+};
+
 Grid grid_for(const MedialAxis& axis) {
   Box box;
   for (const Segment& wall : axis.walls()) box.add(wall.from);
@@ -142,9 +154,11 @@ void WallIndex::add_near_walls(const MedialAxis& axis, int cell, std::vector<int
 }
 
 double WallIndex::clearance(Vec2 a, Vec2 b, double enough) const {
+  SeenWalls seen;
   grid_.visit_segment(a, b, [&](int cell) {
     for (const NearWall& near : near_walls_[cell]) {
       if (near.distance >= enough) break;
+      if (!seen.add(near.wall)) continue;
       const double gap = squared_gap(walls_[near.wall], {a, b}, squared(enough));
       if (gap < squared(enough)) enough = std::sqrt(gap);
     }
@@ -166,12 +180,11 @@ double WallIndex::gather(Vec2 a, Vec2 b, double least, double shift, Walls& foun
   found.clear();
   const double reach = least + shift;
   double nearest = squared(reach + shift);
-  std::array<std::uint32_t, 32> seen;  // A wall lies in several cells.
-  seen.fill(~0U);
+  SeenWalls seen;
   grid_.visit_box(box_of({a, b}).grown(shift), [&](int cell) {
     for (const NearWall& near : near_walls_[cell]) {
       if (near.distance >= reach + shift) break;
-      if (std::exchange(seen[near.wall % seen.size()], near.wall) == near.wall) continue;
+      if (!seen.add(near.wall)) continue;
       const double gap = squared_gap(walls_[near.wall], {a, b}, std::max(nearest, squared(reach)));
       nearest = std::min(nearest, gap);
       if (gap < squared(reach)) found.push_back(walls_[near.wall]);
