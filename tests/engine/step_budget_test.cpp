@@ -113,6 +113,29 @@ TEST(LongPlans, TakeAnAgentToAGoalThatMovesInEveryStep) {
   }
 }
 
+TEST(LongPlans, ReportAGoalThatMovesInEveryStepOnlyWhileItIsUnreachable) {
+  for (const bool leaves_the_pen : {false, true}) {
+    Vec2 goal{38, 2};
+    CrowdHarness crowd(
+        yard(40, 30, {block(18, 0, 22, 20), block(35, 0, 36, 6), block(35, 5, 40, 6)}),
+        {.settings = budget_of(30), .set_agents = {walker("a", {2, 2}, goal)}},
+        {{.id = "guard", .position = {20, 28}, .range = 6}});
+    crowd.run(1.0 / 30);
+    ASSERT_EQ(crowd["a"].status, AgentStatus::kPlanning);
+    if (leaves_the_pen) goal.x = 34;
+
+    const bool reported = crowd.run_until(10, [&] {
+      if (crowd["a"].status == AgentStatus::kUnreachable) return true;
+      goal.y += 0.002;
+      crowd.change({.set_goals = {{"a", goal}}});
+      return false;
+    });
+
+    EXPECT_EQ(reported, !leaves_the_pen);
+    EXPECT_EQ(crowd.count(EventKind::kUnreachable), leaves_the_pen ? 0 : 1);
+  }
+}
+
 TEST(LongPlans, GiveATimedAgentAPathThatIsHiddenWhenItSetsOut) {
   for (const std::uint32_t work : {10, 30, 100}) {
     AgentSpec agent = walker("a", {1, 1}, Vec2{23, 1});

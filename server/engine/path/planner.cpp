@@ -41,8 +41,7 @@ class Planner {
     if (goals_.empty() && !query_.allow_partial) return path;
     Reachability reach(context_.nav, params_.body, start->place, links_,
                        Reachability::Bounds::kAll);
-    if (std::ranges::any_of(goals_,
-                            [&](const Endpoint& goal) { return reach.contains(goal.place); })) {
+    if (holds_a_goal(reach)) {
       if (!context_.nav.has_barriers())
         throw Error("the search missed a way that the corridor map has");
       Path found = go(request, PathStatus::kFound, Method::kAmongBarriers);
@@ -56,8 +55,24 @@ class Planner {
     return partial;
   }
 
+  bool can_reach() {
+    const std::optional<Endpoint> start = place(query_.start);
+    if (!start) return false;
+    links_ = usable_links(context_, query_.radius, cancelled_);
+    place_goals(start->place);
+    if (goals_.empty()) return false;
+    Reachability reach(context_.nav, params_.body, start->place, links_,
+                       Reachability::Bounds::kAll);
+    return holds_a_goal(reach);
+  }
+
  private:
   enum class Method { kUsual, kAmongBarriers };
+
+  [[nodiscard]] bool holds_a_goal(Reachability& reach) const {
+    return std::ranges::any_of(goals_,
+                               [&](const Endpoint& goal) { return reach.contains(goal.place); });
+  }
 
   /// The excluded zones that hold a point.
   [[nodiscard]] Blockers zones_at(Vec2 point) const {
@@ -189,6 +204,10 @@ Path plan_path(const QueryContext& context, const PathQuery& query, const Cancel
                const Revise& revise) {
   throw_if_cancelled(cancelled);
   return Planner(context, query, cancelled, revise).plan();
+}
+
+bool can_reach(const QueryContext& context, const PathQuery& query, const CancelCheck& cancelled) {
+  return Planner(context, query, cancelled, {}).can_reach();
 }
 
 }  // namespace skulk

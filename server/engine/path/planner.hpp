@@ -18,4 +18,8 @@ using Revise = std::function<Path(const SearchRequest&, BudgetLeft&, const Path&
 [[nodiscard]] Path plan_path(const QueryContext& context, const PathQuery& query,
                              const CancelCheck& cancelled, const Revise& revise = {});
 
+/// Whether a query has a path to one of its goals. Exact, and needs no search. Throws Cancelled.
+[[nodiscard]] bool can_reach(const QueryContext& context, const PathQuery& query,
+                             const CancelCheck& cancelled);
+
 }  // namespace skulk

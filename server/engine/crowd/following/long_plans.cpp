@@ -2,6 +2,7 @@
 
 #include "server/engine/crowd/following/pursuit.hpp"
 #include "server/engine/crowd/following/timed_following.hpp"
+#include "server/engine/path/planner.hpp"
 
 namespace skulk {
 namespace {
@@ -15,6 +16,11 @@ std::optional<Vec2> place_on_path(const Agent& agent, double now, double later) 
   if (!follower.timetable().empty()) return follower.place_due(later);
   return follower.place_at(follower.along(agent.self.position) +
                            agent.cruise_speed() * (later - now));
+}
+
+bool can_reach_goal(const Agent& agent, const CancelCheck& cancelled) {
+  return can_reach(agent.nav_context().context_for(agent.self.radius, agent.sight_radius),
+                   request_of(agent, 0).query, cancelled);
 }
 
 }  // namespace
@@ -41,7 +47,7 @@ LongPlans::Finished LongPlans::advance(AgentPool& pool, const Substep& substep,
     // The second test holds if the clock has been set back.
     const bool due = early < substep.seconds / 2 || early > running_->lead * kLongestSubstep;
     if (done && due) {
-      finished = {agent, deliver(*agent)};
+      finished = {agent, deliver(*agent, cancelled)};
     } else if (due && running_->lead > 0) {
       begin(*agent, running_->for_pursuit, std::min(2 * running_->lead, kLongestLead), substep,
             bodies);
@@ -92,16 +98,20 @@ void LongPlans::begin(Agent& agent, bool for_pursuit, std::uint32_t lead, const 
 }
 
 // The path counts as reviewed in the world of its request, so it is checked if that has changed.
-ReplanOutcome LongPlans::deliver(Agent& agent) const {
+ReplanOutcome LongPlans::deliver(Agent& agent, const CancelCheck& cancelled) const {
   const auto take = [&] {
     MoveTask& task = agent.move_task;
+    const bool goal_moved =
+        task.goal && task.overshoot.value_or(*task.goal) != running_->request.query.goal;
+    const bool still_unreachable = goal_moved && running_->plan.path.status != PathStatus::kFound &&
+                                   !can_reach_goal(agent, cancelled);
     task.long_plan = LongPlanState::kNone;
     const ReplanOutcome outcome = adopt(running_->plan, agent, running_->world);
     task.planned_long = true;
-    if (!task.goal || task.overshoot.value_or(*task.goal) == running_->request.query.goal)
-      return outcome;
+    if (!goal_moved) return outcome;
     task.outdate();
-    return ReplanOutcome::kDone;
+    task.unreachable = still_unreachable;
+    return still_unreachable ? outcome : ReplanOutcome::kDone;
   };
   return running_->for_pursuit ? on_pursuit(agent, take) : take();
 }

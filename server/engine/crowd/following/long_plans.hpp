@@ -55,7 +55,7 @@ class LongPlans {
   void begin(Agent& agent, bool for_pursuit, std::uint32_t lead, const Substep& substep,
              const StandingBodies& bodies);
   void begin_next(AgentPool& pool, const Substep& substep, const StandingBodies& bodies);
-  [[nodiscard]] ReplanOutcome deliver(Agent& agent) const;
+  [[nodiscard]] ReplanOutcome deliver(Agent& agent, const CancelCheck& cancelled) const;
 
   std::deque<Handle> waiting_;
   std::unique_ptr<Running> running_;
