@@ -1,12 +1,16 @@
 #include "server/registry/memory_budget.hpp"
 
 #include <gtest/gtest.h>
+#include <malloc.h>
+
+#include <thread>
 
 #include "server/engine/environment/environment.hpp"
 #include "server/engine/level/predicted_visibility.hpp"
 #include "server/engine/path/timed/forecast_chunk.hpp"
 #include "server/engine/visibility/cpu_renderer.hpp"
 #include "server/gate/memory.hpp"
+#include "server/registry/registry.hpp"
 
 namespace skulk::test {
 namespace {
@@ -21,6 +25,23 @@ TEST(MemoryBudgets, DropTheCachesOnlyWhenMemoryIsShort) {
   service::MemoryBudget tight(gate::resident_bytes() / 2, [&] { ++drops; });
   EXPECT_THROW(std::ignore = tight.reserve(1000), LimitExceeded);
   EXPECT_EQ(drops, 1);
+}
+
+TEST(FreedMemory, GoesBackToTheSystemWithoutPressure) {
+  constexpr std::size_t kMegabyte = 1 << 20;
+  const service::Registry registry(std::make_shared<CpuRenderer>(), {}, {});
+  std::vector<std::vector<char>> blocks(2048, std::vector<char>(kMegabyte / 16, 1));
+  const std::size_t full = gate::resident_bytes();
+  // The blocks that stay keep the heap from shrinking by itself.
+  for (std::size_t i = 0; i < blocks.size(); ++i) {
+    if (i % 32 != 31) blocks[i] = std::vector<char>();
+  }
+  if (mallinfo2().fordblks < 100 * kMegabyte) GTEST_SKIP() << "a sanitiser has replaced the heap";
+
+  for (int tenths = 0; tenths < 600 && gate::resident_bytes() > full - 100 * kMegabyte; ++tenths)
+    std::this_thread::sleep_for(std::chrono::milliseconds(100));
+
+  EXPECT_LE(gate::resident_bytes(), full - 100 * kMegabyte);
 }
 
 TEST(MemoryBudgets, CanFreeAnEnvironmentsMapsAndForecasts) {

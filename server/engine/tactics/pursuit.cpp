@@ -145,7 +145,7 @@ bool Pursuit::beaten_along(const Path& path, double step, double least_pace, dou
   for (std::size_t i = 1; i < efforts.size(); ++i) {
     const Vec2 from = path.points[i - 1];
     const Vec2 to = path.points[i];
-    if (from == to || std::ranges::count(path.links, i - 1, &LinkUse::point_index) > 0) {
+    if (from == to || is_link(path.links, i - 1)) {
       if (!beaten_at(to, efforts[i])) return false;
       continue;
     }

@@ -103,7 +103,7 @@ std::optional<Vec2> PathFollower::place_at(double along) const {
       std::ranges::upper_bound(points_, along, {}, &Waypoint::along) - points_.begin();
   if (next == points_.size()) return end_;
   const double from = points_[next - 1].along;
-  const bool in_link = std::ranges::find(links_, next - 1, &LinkUse::point_index) != links_.end();
+  const bool in_link = is_link(links_, next - 1);
   if (in_link && along > from) return std::nullopt;
   return lerp(point(next - 1), point(next), (along - from) / (points_[next].along - from));
 }

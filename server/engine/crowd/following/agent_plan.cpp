@@ -20,8 +20,7 @@ void add_bodies_near(const Path& path, double reach, const NavGroup& nav_group,
                      std::set<std::uint32_t>& bodies) {
   const std::size_t first_body = nav_group.now->nav().overlay().zones().size();
   for (std::size_t i = 0; i < path.points.size(); ++i) {
-    const bool walks_on =
-        i + 1 < path.points.size() && std::ranges::count(path.links, i, &LinkUse::point_index) == 0;
+    const bool walks_on = i + 1 < path.points.size() && !is_link(path.links, i);
     const Segment leg{path.points[i], path.points[walks_on ? i + 1 : i]};
     const NavQuery& nav = nav_group.with_bodies->nav();
     nav.overlay().visit_lines_near(leg, reach, [&](const Overlay::Line& line) {

@@ -65,11 +65,16 @@ struct Path {
   Blockers blockers;
 };
 
+/// Whether the leg that starts at a point is one of `links`.
+[[nodiscard]] inline bool is_link(const std::vector<LinkUse>& links, std::size_t point_index) {
+  return std::ranges::find(links, point_index, &LinkUse::point_index) != links.end();
+}
+
 /// The legs of a path that are not links.
 [[nodiscard]] inline std::vector<Segment> walked_legs(const Path& path) {
   std::vector<Segment> legs;
   for (std::size_t i = 0; i + 1 < path.points.size(); ++i) {
-    if (std::ranges::count(path.links, i, &LinkUse::point_index) > 0) continue;
+    if (is_link(path.links, i)) continue;
     legs.push_back({path.points[i], path.points[i + 1]});
   }
   return legs;

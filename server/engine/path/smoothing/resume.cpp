@@ -20,8 +20,7 @@ std::optional<Joint> join(const NavQuery& nav, const PreviousPath& path, std::si
                           Vec2 place) {
   std::optional<Joint> best;
   for (std::size_t i = first; i < path.points.size(); ++i) {
-    const bool walked = i + 1 < path.points.size() &&
-                        std::ranges::find(path.links, i, &LinkUse::point_index) == path.links.end();
+    const bool walked = i + 1 < path.points.size() && !is_link(path.links, i);
     const Vec2 foot = Segment{path.points[i], path.points[walked ? i + 1 : i]}.nearest(place);
     if (best && squared(foot - place) >= squared(best->point - place)) continue;
     // A path of radius 0 may touch a wall, so the raycast stops a little short of the path.
