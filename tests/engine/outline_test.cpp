@@ -99,7 +99,7 @@ TEST(Outlines, OfNestedFramesAndHooksHaveTheAreaAndLengthOfTheFreeCells) {
     std::vector<Polygon> shapes(1 + random.below(6));
     Polygons solids;
     for (Polygon& shape : shapes) {
-      const Vec2 center = Vec2{128, 128} + Vec2{90, 70} * (random.below(4) / 3);
+      const Vec2 center = random.below(4) < 3 ? Vec2{128, 128} : Vec2{218, 198};
       shape.outline = ring_round(center, random.below(3) == 0);
       for (int i = random.below(4); i > 0; --i) shape.holes.push_back(ring_round(center, i == 2));
       solids.push_back(&shape);
