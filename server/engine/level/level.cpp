@@ -99,7 +99,8 @@ void Level::build(const Level* before, const CancelCheck& cancelled) {
   throw_if_cancelled(cancelled);
   parallel_for(2, [&](std::size_t job) {
     throw_if_cancelled(cancelled);
-    job == 0 ? build_nav_data(plan, built, cancelled) : build_sights(before, plan, built);
+    job == 0 ? build_nav_data(plan, built, cancelled)
+             : build_sights(before, plan, built, cancelled);
   });
 }
 
@@ -143,7 +144,8 @@ void Level::build_nav_data(const AreaPlan& plan, const BuiltAreas& built,
   }
 }
 
-void Level::build_sights(const Level* before, const AreaPlan& plan, const BuiltAreas& built) {
+void Level::build_sights(const Level* before, const AreaPlan& plan, const BuiltAreas& built,
+                         const CancelCheck& cancelled) {
   for (int stance = 0; stance < kStanceCount; ++stance) {
     const std::array areas{open_air_area(stance), screen_area(stance)};
     const auto stays = [&](int area) { return maps_[area] == before->maps_[area]; };
@@ -156,7 +158,7 @@ void Level::build_sights(const Level* before, const AreaPlan& plan, const BuiltA
         const int owner = plan.owner(area);
         auto cells = before != nullptr ? before->cells_after(owner, *maps_[area], built[owner].edit)
                                        : nullptr;
-        if (!cells) cells = std::make_shared<const SightCells>(maps_[area]->axis());
+        if (!cells) cells = std::make_shared<const SightCells>(maps_[area]->axis(), cancelled);
         sight->add_area(maps_[area], std::move(cells));
       }
       sights_[stance] = std::move(sight);

@@ -107,7 +107,8 @@ class Level {
   void build(const Level* before, const CancelCheck& cancelled);
   BuiltAreas build_maps(const AreaPlan& plan, const CancelCheck& cancelled);
   void build_nav_data(const AreaPlan& plan, const BuiltAreas& built, const CancelCheck& cancelled);
-  void build_sights(const Level* before, const AreaPlan& plan, const BuiltAreas& built);
+  void build_sights(const Level* before, const AreaPlan& plan, const BuiltAreas& built,
+                    const CancelCheck& cancelled);
   /// The cells of the next level's map of an area, if this level's can be kept or repaired.
   [[nodiscard]] std::shared_ptr<const SightCells> cells_after(
       int area, const CorridorMap& map, const std::optional<AxisEdit>& edit) const;

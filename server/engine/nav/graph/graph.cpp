@@ -8,14 +8,14 @@
 namespace skulk {
 
 Graph::Graph(const CorridorMap& corridors, double spacing, const CancelCheck& cancelled)
-    : Graph(lay_out_graph(corridors, spacing, {}, {}, cancelled), spacing, nullptr) {}
+    : Graph(lay_out_graph(corridors, spacing, {}, {}, cancelled), spacing, nullptr, cancelled) {}
 
 Graph::Graph(const Graph& before, const CorridorMap& corridors, const AxisEdit& edit,
              const CancelCheck& cancelled)
     : Graph(lay_out_graph(corridors, before.spacing_, before.layout_, edit, cancelled),
-            before.spacing_, &before) {}
+            before.spacing_, &before, cancelled) {}
 
-Graph::Graph(GraphLayout layout, double spacing, const Graph* before)
+Graph::Graph(GraphLayout layout, double spacing, const Graph* before, const CancelCheck& cancelled)
     : spacing_(spacing), layout_(std::move(layout)) {
   points_.reserve(layout_.nodes.size());
   feet_.reserve(layout_.nodes.size());
@@ -26,7 +26,9 @@ Graph::Graph(GraphLayout layout, double spacing, const Graph* before)
   grid_ = Grid::covering(points_.empty() ? Box{{}, {}} : Box::around(points_), 2 * spacing);
   cell_nodes_ = nodes_by_cell(grid_, layout_.nodes);
   pack_pieces();
+  throw_if_cancelled(cancelled);
   pack_arcs(before);
+  throw_if_cancelled(cancelled);
   find_page_boxes();
 }
 

@@ -81,7 +81,7 @@ class Graph {
 
  private:
   /// `before` is null for a first build.
-  Graph(GraphLayout layout, double spacing, const Graph* before);
+  Graph(GraphLayout layout, double spacing, const Graph* before, const CancelCheck& cancelled);
 
   void pack_pieces();
   void pack_arcs(const Graph* before);

@@ -108,6 +108,7 @@ void Landmarks::renew_next(const Graph& graph, std::span<const NodeId> part,
   const int renewed = std::exchange(next_, (next_ + 1) % kCount);
   wear_ = 0;
   if (part.empty()) return;
+  throw_if_cancelled(cancelled);
   NodeId landmark = 0;
   float farthest = 0;
   for (const NodeId node : part) {

@@ -17,15 +17,15 @@ void join(CellMesh& mesh, std::uint32_t side, std::uint32_t other) {
 
 }  // namespace
 
-SightCells::SightCells(const MedialAxis& axis)
+SightCells::SightCells(const MedialAxis& axis, const CancelCheck& cancelled)
     : vertex_sides_(axis.edges().size(), kGone), edge_sides_(axis.edges().size(), kGone) {
-  add_missing_cells(axis);
+  add_missing_cells(axis, cancelled);
 }
 
 SightCells::SightCells(const SightCells& before, const MedialAxis& axis, const AxisEdit& edit)
     : vertex_sides_(axis.edges().size(), kGone), edge_sides_(axis.edges().size(), kGone) {
   keep_cells(before, axis, edit);
-  add_missing_cells(axis);
+  add_missing_cells(axis, {});
 }
 
 // A merged cell is dropped whole if it contains the cell of a removed edge, or of that edge's ends.
@@ -58,9 +58,10 @@ void SightCells::keep_cells(const SightCells& before, const MedialAxis& axis,
 }
 
 // Until they are merged, the new cells lie in a separate mesh, whose ids follow those of `mesh_`.
-void SightCells::add_missing_cells(const MedialAxis& axis) {
+void SightCells::add_missing_cells(const MedialAxis& axis, const CancelCheck& cancelled) {
   const std::uint32_t kept = mesh_.size();
   CellMesh added = missing_cells(axis);
+  throw_if_cancelled(cancelled);
   std::vector<EdgeId> seams;  // Edges whose chord has one side in an old cell.
   std::vector<EdgeId> chords;
   for (EdgeId edge = 0; edge < axis.edges().size(); ++edge) {
@@ -75,7 +76,9 @@ void SightCells::add_missing_cells(const MedialAxis& axis) {
     }
   }
 
+  throw_if_cancelled(cancelled);
   const std::vector<std::uint32_t> merged_ids = merge_cells(added);
+  throw_if_cancelled(cancelled);
   for (CellSide side : added) {
     side.next += kept;
     if (side.twin != CellSide::kSolid) side.twin += kept;

@@ -17,7 +17,7 @@ class SightCells {
     std::uint32_t side = 0;  ///< Any side of the cell.
   };
 
-  explicit SightCells(const MedialAxis& axis);
+  SightCells(const MedialAxis& axis, const CancelCheck& cancelled);
   /// Repairs `before`. `edit` leads from its axis to `axis`. Cost: O(n) to copy unchanged cells.
   SightCells(const SightCells& before, const MedialAxis& axis, const AxisEdit& edit);
 
@@ -28,7 +28,7 @@ class SightCells {
 
  private:
   void keep_cells(const SightCells& before, const MedialAxis& axis, const AxisEdit& edit);
-  void add_missing_cells(const MedialAxis& axis);
+  void add_missing_cells(const MedialAxis& axis, const CancelCheck& cancelled);
   /// Builds a cell for each vertex and edge that has none yet. All the new sides are solid.
   CellMesh missing_cells(const MedialAxis& axis);
 
