@@ -253,10 +253,11 @@ void measure_cancels(const Workload& workload, Report& report) {
   std::uint32_t seed = 0;
   for (const auto& [name, make] : kinds) {
     Row row{.what = "longest work without a poll: " + name, .unit = "ms"};
+    // Each stage of a build runs once, so a build needs time to reach the last.
+    const double milliseconds = 30 * std::pow(workload.rounds, make == &Extremes::build ? 4 : 2);
     for (int round = 0; round < 2 * workload.rounds - 1; ++round) {
       Extremes extremes(workload, ++seed);
-      row.ours.values.push_back(
-          longest_silence((extremes.*make)(), 30.0 * workload.rounds * workload.rounds));
+      row.ours.values.push_back(longest_silence((extremes.*make)(), milliseconds));
     }
     row.note = fmt::format("worst {:.0f} ms", std::ranges::max(row.ours.values));
     report.rows.push_back(std::move(row));

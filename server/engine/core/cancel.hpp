@@ -13,4 +13,9 @@ inline void throw_if_cancelled(const CancelCheck& cancelled) {
   if (cancelled && cancelled()) throw Cancelled();
 }
 
+/// For a loop whose items are too quick to poll at each.
+inline void poll_at(std::size_t item, const CancelCheck& cancelled) {
+  if (item % 4096 == 0) throw_if_cancelled(cancelled);
+}
+
 }  // namespace skulk

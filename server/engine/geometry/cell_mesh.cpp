@@ -7,12 +7,14 @@ constexpr std::uint32_t kGone = ~0U;
 
 class CellMerger {
  public:
-  explicit CellMerger(CellMesh& mesh) : mesh_(mesh), previous_(mesh.size()) {
+  CellMerger(CellMesh& mesh, const CancelCheck& cancelled)
+      : mesh_(mesh), cancelled_(cancelled), previous_(mesh.size()) {
     for (std::uint32_t id = 0; id < mesh.size(); ++id) previous_[mesh[id].next] = id;
   }
 
   void merge_where_convex() {
     for (std::uint32_t id = 0; id < mesh_.size(); ++id) {
+      poll_at(id, cancelled_);
       const std::uint32_t other = mesh_[id].twin;
       if (other == CellSide::kSolid || other < id) continue;
       if (flat(id) || flat(other) ||
@@ -30,6 +32,7 @@ class CellMerger {
     packed.reserve(mesh_.size() / 2);
     std::vector<std::uint32_t> new_ids(mesh_.size(), kGone);
     for (std::uint32_t first = 0; first < mesh_.size(); ++first) {
+      poll_at(first, cancelled_);
       if (previous_[first] == kGone || new_ids[first] != kGone) continue;
       const std::size_t start = packed.size();
       for (std::uint32_t id = first; new_ids[id] == kGone; id = mesh_[id].next) {
@@ -73,13 +76,14 @@ class CellMerger {
   }
 
   CellMesh& mesh_;
+  const CancelCheck& cancelled_;
   std::vector<std::uint32_t> previous_;  ///< kGone for a side that was taken out.
 };
 
 }  // namespace
 
-std::vector<std::uint32_t> merge_cells(CellMesh& mesh) {
-  CellMerger merger(mesh);
+std::vector<std::uint32_t> merge_cells(CellMesh& mesh, const CancelCheck& cancelled) {
+  CellMerger merger(mesh, cancelled);
   merger.merge_where_convex();
   return std::move(merger).pack();
 }

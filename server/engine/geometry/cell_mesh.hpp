@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "server/engine/core/cancel.hpp"
 #include "server/engine/geometry/segment.hpp"
 
 namespace skulk {
@@ -22,6 +23,6 @@ using CellMesh = std::vector<CellSide>;
 
 /// Merges neighbouring cells wherever the result is convex, and merges each zero-area cell into a
 /// neighbour. Returns, for each old side, a side of the merged cell that contains its old cell.
-[[nodiscard]] std::vector<std::uint32_t> merge_cells(CellMesh& mesh);
+[[nodiscard]] std::vector<std::uint32_t> merge_cells(CellMesh& mesh, const CancelCheck& cancelled);
 
 }  // namespace skulk

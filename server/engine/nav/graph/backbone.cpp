@@ -87,9 +87,10 @@ bool Backbone::keep(GraphLayout::Piece piece, std::span<const Vec2> via, EdgeId 
 }
 
 // Chains start at junctions, ends and nodes, and then anywhere on the loops left over.
-void Backbone::complete() {
+void Backbone::complete(const CancelCheck& cancelled) {
   for (const bool loops : {false, true}) {
     for (EdgeId edge = 0; edge < axis_.edges().size(); ++edge) {
+      poll_at(edge, cancelled);
       if (open_[edge / 2] != 0 && (loops || ends_chains(axis_.from(edge)))) add_chain(edge);
     }
   }

@@ -23,7 +23,7 @@ class Backbone {
             const Box& changed);
 
   /// Adds pieces and their nodes wherever the backbone is not yet covered.
-  void complete();
+  void complete(const CancelCheck& cancelled);
 
  private:
   void prune_twigs();

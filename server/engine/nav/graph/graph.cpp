@@ -26,8 +26,7 @@ Graph::Graph(GraphLayout layout, double spacing, const Graph* before, const Canc
   grid_ = Grid::covering(points_.empty() ? Box{{}, {}} : Box::around(points_), 2 * spacing);
   cell_nodes_ = nodes_by_cell(grid_, layout_.nodes);
   pack_pieces();
-  throw_if_cancelled(cancelled);
-  pack_arcs(before);
+  pack_arcs(before, cancelled);
   throw_if_cancelled(cancelled);
   find_page_boxes();
 }
@@ -47,9 +46,11 @@ void Graph::pack_pieces() {
   }
 }
 
-void Graph::pack_arcs(const Graph* before) {
+void Graph::pack_arcs(const Graph* before, const CancelCheck& cancelled) {
   const Buckets<Arc> fresh(node_count(), [&](const auto& add) {
+    std::size_t added = 0;
     for (const GraphLayout::Edge& edge : layout_.straight_edges) {
+      poll_at(added++, cancelled);
       const auto size = static_cast<float>(distance(points_[edge.from], points_[edge.to]));
       add(edge.from, {edge.to, size, edge.clearance});
       add(edge.to, {edge.from, size, edge.clearance});
@@ -64,6 +65,7 @@ void Graph::pack_arcs(const Graph* before) {
   arcs_.reserve(node_count(), piece_arcs_.items().size() + old_count + fresh.items().size());
   NodeId copied = 0;
   for (const NodeId node : layout_.rewired) {
+    poll_at(node, cancelled);
     if (before != nullptr) copy_arcs(*before, std::exchange(copied, node + 1), node);
     for (const std::uint32_t id : piece_arcs_[node]) arcs_.add(piece_arc(id));
     const NodeId formerly = layout_.nodes[node].formerly;

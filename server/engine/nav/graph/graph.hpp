@@ -84,7 +84,7 @@ class Graph {
   Graph(GraphLayout layout, double spacing, const Graph* before, const CancelCheck& cancelled);
 
   void pack_pieces();
-  void pack_arcs(const Graph* before);
+  void pack_arcs(const Graph* before, const CancelCheck& cancelled);
   /// Copies the arcs of the nodes in [first, end), none of which was rewired.
   void copy_arcs(const Graph& before, NodeId first, NodeId end);
   /// `id` is an item of `piece_arcs_`.

@@ -27,10 +27,11 @@ class LayoutBuilder {
   GraphLayout build(const CancelCheck& cancelled) && {
     keep_nodes();
     throw_if_cancelled(cancelled);
-    lay_backbone();
+    lay_backbone(cancelled);
     throw_if_cancelled(cancelled);
     add_row_nodes(corridors_, spacing_, edit_.first_new_edge, layout_.nodes, cancelled);
     sort_nodes();
+    throw_if_cancelled(cancelled);
     add_straight_edges(corridors_, spacing_, changed_, layout_, cancelled);
     throw_if_cancelled(cancelled);
     return std::move(layout_);
@@ -62,7 +63,7 @@ class LayoutBuilder {
     }
   }
 
-  void lay_backbone() {
+  void lay_backbone(const CancelCheck& cancelled) {
     const MedialAxis& axis = corridors_.axis();
     Box all;
     for (EdgeId edge = edit_.first_new_edge; edge < axis.edges().size(); edge += 2) {
@@ -78,7 +79,7 @@ class LayoutBuilder {
       ends.insert(ends.end(), {piece.from, piece.to});
     }
     const std::size_t kept = layout_.pieces.size();
-    backbone_.complete();
+    backbone_.complete(cancelled);
     for (const GraphLayout::Piece& piece : std::span(layout_.pieces).subspan(kept)) {
       ends.insert(ends.end(), {piece.from, piece.to});
     }

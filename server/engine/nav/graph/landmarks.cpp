@@ -23,7 +23,7 @@ std::span<const Arc> arcs_from(const Graph& graph, NodeId node) {
 }
 
 /// The nodes of the largest connected component, in breadth-first order.
-std::vector<NodeId> largest_part(const Graph& graph) {
+std::vector<NodeId> largest_part(const Graph& graph, const CancelCheck& cancelled) {
   std::vector<std::uint8_t> unseen(graph.node_count(), 1);
   std::vector<NodeId> flooded(graph.node_count() + 1);
   std::span<const NodeId> largest;
@@ -33,6 +33,7 @@ std::vector<NodeId> largest_part(const Graph& graph) {
     NodeId* const part = end;
     *end++ = first;
     for (const NodeId* next = part; next != end; ++next) {
+      poll_at(*next, cancelled);
       for (const Arc& arc : arcs_from(graph, *next)) {
         *end = arc.to;  // Branchless, because the test predicts poorly.
         end += std::exchange(unseen[arc.to], 0);
@@ -56,7 +57,7 @@ void spread(const Graph& graph, std::span<const NodeId> sources, float stretch,
     if (distance(source) < Landmarks::kUnreached) open.push(distance(source), source);
   }
   for (NodeId node = 0; open.pop(kFar, node);) {
-    if (node % 4096 == 0) throw_if_cancelled(cancelled);
+    poll_at(node, cancelled);
     const float so_far = distance(node);
     if (std::exchange(expanded[node], so_far) == so_far) continue;
     const std::span<const Arc> arcs = arcs_from(graph, node);
@@ -83,7 +84,7 @@ Landmarks::Distances unreached() {
 
 Landmarks::Landmarks(const Graph& graph, const CancelCheck& cancelled)
     : distances_(graph.node_count(), unreached()) {
-  const std::vector<NodeId> part = largest_part(graph);
+  const std::vector<NodeId> part = largest_part(graph, cancelled);
   for (int i = 0; i < kCount; ++i) renew_next(graph, part, cancelled);
 }
 
@@ -99,7 +100,7 @@ Landmarks::Landmarks(const Landmarks& before, const Graph& graph, const CancelCh
   }
   const bool small = graph.layout().rewired.size() <= kSmallEditFraction * graph.node_count();
   if (wear_ > (small ? kEarlyWearFraction : kWearFraction) * graph.node_count()) {
-    renew_next(graph, largest_part(graph), cancelled);
+    renew_next(graph, largest_part(graph, cancelled), cancelled);
   }
 }
 

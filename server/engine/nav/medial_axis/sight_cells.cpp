@@ -76,8 +76,7 @@ void SightCells::add_missing_cells(const MedialAxis& axis, const CancelCheck& ca
     }
   }
 
-  throw_if_cancelled(cancelled);
-  const std::vector<std::uint32_t> merged_ids = merge_cells(added);
+  const std::vector<std::uint32_t> merged_ids = merge_cells(added, cancelled);
   throw_if_cancelled(cancelled);
   for (CellSide side : added) {
     side.next += kept;
