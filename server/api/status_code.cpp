@@ -22,7 +22,8 @@ StatusCode code_of(const std::exception& error) {
   if (is<StaleLevel>(error)) return StatusCode::kAborted;
   if (is<Unavailable>(error)) return StatusCode::kUnavailable;
   if (is<Unreadable>(error)) return StatusCode::kDataLoss;
-  if (is<LimitExceeded>(error) || is<std::bad_alloc>(error)) return StatusCode::kResourceExhausted;
+  if (is<LimitExceeded>(error) || is<OutOfMemory>(error) || is<std::bad_alloc>(error))
+    return StatusCode::kResourceExhausted;
   if (is<Unauthenticated>(error)) return StatusCode::kUnauthenticated;
   if (is<PermissionDenied>(error)) return StatusCode::kPermissionDenied;
   if (is<Cancelled>(error)) return StatusCode::kCancelled;

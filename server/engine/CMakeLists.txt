@@ -10,7 +10,8 @@ if(SKULK_SANITIZE)
 endif()
 
 skulk_library(core
-  SOURCES core/archive.cpp core/low_priority_pool.cpp core/parallel.cpp core/sliced_job.cpp
+  SOURCES core/archive.cpp core/growth.cpp core/low_priority_pool.cpp core/parallel.cpp
+          core/sliced_job.cpp
   PUBLIC fmt::fmt Threads::Threads
   PRIVATE Boost::headers)
 
@@ -69,6 +70,7 @@ skulk_library(timed
   SOURCES path/timed/forecast.cpp path/timed/forecast_chunk.cpp path/timed/mover.cpp
           path/timed/schedule.cpp path/timed/straighten.cpp path/timed/timed_context.cpp
           path/timed/timed_graph.cpp path/timed/timed_planner.cpp path/timed/timed_search.cpp
+          path/timed/trace_table.cpp
   PUBLIC skulk::path)
 
 skulk_library(tactics

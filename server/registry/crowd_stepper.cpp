@@ -39,10 +39,10 @@ void CrowdStepper::keep_stepping(const LoadedPtr& loaded) {
     const auto wanted = [&] { return alive && alive->open() && crowd.pace_version() == pace; };
     if (wanted()) {
       attempts.make([&] {
-        const LiveCrowd::Lock lock = crowd.lock({});
-        if (!wanted() || !alive->lease()->holds()) return;
-        metrics_.count_dropped_steps(dropped);
         try {
+          const LiveCrowd::Lock lock = crowd.lock({});
+          if (!wanted() || !alive->lease()->holds()) return;
+          metrics_.count_dropped_steps(dropped);
           step_and_count(*alive, length.count(), {}, {});
         } catch (const Unavailable&) {
           if (alive->open()) throw;  // A deletion in mid-step is no failure.

@@ -2,9 +2,19 @@
 
 #include <fmt/core.h>
 
+#include <thread>
+
+#include "server/engine/core/priority.hpp"
+#include "server/engine/core/wait.hpp"
 #include "server/gate/memory.hpp"
 
 namespace skulk::service {
+namespace {
+
+/// About the longest that stopped work takes to free its memory.
+constexpr std::chrono::milliseconds kTimeToFree{250};
+
+}  // namespace
 
 LimitExceeded out_of_memory(std::size_t bytes, std::size_t taken, std::string_view name,
                             std::size_t limit) {
@@ -17,7 +27,33 @@ void MemoryBudget::relieve() {
   if (limit_ == 0) return;
   const std::size_t resident = gate::resident_bytes();
   if (resident < after_relief_) after_relief_ = resident;
-  if (resident > limit_ / 10 * 8 && caches_may_have_grown(resident)) give_back(true);
+  if (resident <= limit_ / 10 * 8 || !caches_may_have_grown(resident)) return;
+  give_back(true);
+}
+
+// Slow work waits while the caches are dropped, so it cannot fill them faster than they are freed.
+// It leaves the last part of the memory to quick work. Once one piece of work has been stopped, the
+// others wait for its memory.
+void MemoryBudget::admit_growth(std::size_t bytes, const CancelCheck& cancelled) {
+  const bool slow = has_low_priority();
+  const auto must_wait = [&] {
+    return slow && (relieving_ > 0 || Clock::now() < freed_by_.load());
+  };
+  do {
+    for (; must_wait(); std::this_thread::sleep_for(kCancelPoll)) throw_if_cancelled(cancelled);
+    if (make_room(bytes + (slow ? limit_ / 16 : 0))) return;
+  } while (must_wait());
+  freed_by_ = Clock::now() + kTimeToFree;
+  throw OutOfMemory(fmt::format(
+      "memory: a timed search would take the server past its limit of {} MiB (max-memory)",
+      limit_ >> 20U));
+}
+
+bool MemoryBudget::make_room(std::size_t bytes) {
+  const std::size_t resident = gate::resident_bytes();
+  if (limit_ == 0 || resident + reserved_ + bytes <= limit_) return true;
+  give_back(caches_may_have_grown(resident));
+  return gate::resident_bytes() + reserved_ + bytes <= limit_;
 }
 
 // A server that is full of levels keeps a few caches, or each query would have to fill them again.
@@ -26,6 +62,8 @@ bool MemoryBudget::caches_may_have_grown(std::size_t resident) const {
 }
 
 void MemoryBudget::give_back(bool with_caches) {
+  ++relieving_;
+  const std::shared_ptr<void> done(nullptr, [this](void*) { --relieving_; });
   if (with_caches) drop_caches_();
   gate::trim_heaps();
   if (with_caches) after_relief_ = gate::resident_bytes();
@@ -33,15 +71,10 @@ void MemoryBudget::give_back(bool with_caches) {
 
 MemoryBudget::Reservation MemoryBudget::reserve(std::size_t bytes) {
   if (limit_ == 0 || bytes == 0) return nullptr;
-  const std::size_t reserved = reserved_ += bytes;
+  reserved_ += bytes;
   Reservation reservation(nullptr, [this, bytes](void*) { reserved_ -= bytes; });
-  const std::size_t resident = gate::resident_bytes();
-  if (resident + reserved <= limit_) return reservation;
-
-  give_back(caches_may_have_grown(resident));
-  const std::size_t taken = gate::resident_bytes() + reserved - bytes;
-  if (taken + bytes <= limit_) return reservation;
-  throw out_of_memory(bytes, taken, "the limit", limit_);
+  if (make_room(0)) return reservation;
+  throw out_of_memory(bytes, gate::resident_bytes() + reserved_ - bytes, "the limit", limit_);
 }
 
 }  // namespace skulk::service

@@ -1,12 +1,14 @@
 #pragma once
 
 #include <atomic>
+#include <chrono>
 #include <cstddef>
 #include <functional>
 #include <memory>
 #include <string_view>
 
 #include "server/engine/core/error.hpp"
+#include "server/engine/core/growth.hpp"
 
 namespace skulk::service {
 
@@ -14,7 +16,8 @@ namespace skulk::service {
 [[nodiscard]] LimitExceeded out_of_memory(std::size_t bytes, std::size_t taken,
                                           std::string_view name, std::size_t limit);
 
-/// Refuses work whose memory would take the process past a limit. Thread-safe.
+/// Refuses work whose memory would take the process past a limit, and stops work that reports such
+/// growth. Thread-safe.
 class MemoryBudget {
  public:
   /// Counts against the budget until it is dropped. Drop it once the work has allocated its memory.
@@ -30,6 +33,11 @@ class MemoryBudget {
   void relieve();
 
  private:
+  using Clock = std::chrono::steady_clock;
+
+  void admit_growth(std::size_t bytes, const CancelCheck& cancelled);
+  /// Whether `bytes` fit beside the reservations, if need be once the caches are dropped.
+  [[nodiscard]] bool make_room(std::size_t bytes);
   [[nodiscard]] bool caches_may_have_grown(std::size_t resident) const;
   /// Returns freed memory to the system, which locks each heap of the process in turn.
   void give_back(bool with_caches);
@@ -39,6 +47,10 @@ class MemoryBudget {
   std::atomic<std::size_t> reserved_ = 0;
   /// The resident bytes when the caches were last empty.
   std::atomic<std::size_t> after_relief_ = 0;
+  std::atomic<int> relieving_ = 0;  ///< The threads in give_back().
+  std::atomic<Clock::time_point>
+      freed_by_;  ///< When the last work that was stopped should be gone.
+  GrowthGuard guard_{std::bind_front(&MemoryBudget::admit_growth, this)};
 };
 
 }  // namespace skulk::service

@@ -55,6 +55,6 @@ skulk_test(crowd_motion LABEL engine
   LIBRARIES skulk::crowd_harness)
 
 skulk_test(behaviour LABEL engine
-  SOURCES detection_test.cpp guard_test.cpp knowledge_test.cpp step_budget_test.cpp tree_test.cpp
-          unnoticed_test.cpp
+  SOURCES detection_test.cpp forecast_test.cpp guard_test.cpp knowledge_test.cpp
+          step_budget_test.cpp tree_test.cpp unnoticed_test.cpp
   LIBRARIES skulk::crowd_harness skulk::observed_level)

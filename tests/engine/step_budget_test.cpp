@@ -49,6 +49,22 @@ TEST(SlicedJobs, EndWithTheGrantThatCoversTheirWorkOnAnyThread) {
   EXPECT_EQ(done, 4);
 }
 
+TEST(SlicedJobs, RunAgainFromTheStartAfterAFailure) {
+  int runs = 0;
+  SlicedJob job(
+      [&](WorkMeter& meter, const CancelCheck& /*dropped*/) {
+        meter.spend(2);
+        if (++runs == 1) throw OutOfMemory("full");
+        meter.spend(2);
+      },
+      3);
+  EXPECT_THROW(std::ignore = job.finishes({}), OutOfMemory);
+  EXPECT_FALSE(job.finishes({}));
+  job.grant(1);
+  EXPECT_TRUE(job.finishes({}));
+  EXPECT_EQ(runs, 2);
+}
+
 TEST(LongPlans, KeepAnAgentWaitingForLongerTheSmallerTheBudgetIs) {
   const auto steps_with = [](std::uint32_t work) {
     CrowdHarness crowd =
@@ -272,15 +288,15 @@ TEST(TimedWork, LeavesALargeForecastToAnotherThreadToFree) {
       freed_on->set_value(std::this_thread::get_id());
     });
   };
-  const Observer camera = turning("camera", {5, 5}, 0, 12, 60, 20);
-  const Forecast forecast(
-      std::vector<Mover>(250, {{.fov_degrees = 60, .range = 20}, *camera.patrol}),
-      {{}, 1, &snapshot->overlay(), std::identity(), cast});
+  const Observer guard = pacing("guard", {5, 1}, {5, 9}, 1000, 20);
+  const Forecast forecast(std::vector<Mover>(250, {{.range = 20}, *guard.patrol}),
+                          {{}, 1, &snapshot->overlay(), std::identity(), cast});
   {
     ForecastReader reader(forecast, 0, 1000);
     for (std::size_t chunk = 0; chunk < 4; ++chunk)
       std::ignore = reader.visibility_on_time({1, 1}, chunk * ForecastChunk::kFrames, {});
   }
+  ASSERT_EQ(thread.wait_for(std::chrono::minutes(1)), std::future_status::ready);
   EXPECT_NE(thread.get(), std::this_thread::get_id());
 }
 

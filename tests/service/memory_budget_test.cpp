@@ -69,7 +69,7 @@ TEST(MemoryBudgets, CanFreeTheViewsOfAForecastThatAQueryHolds) {
   const auto chunk = forecast->chunk(0.5, 0);
   const Vec2 point = Vec2{6, 5} - forecast->setting().origin;
   const std::size_t empty = chunk->bytes();
-  const ForecastChunk::Trace before = chunk->trace(point, {});
+  const Trace before = chunk->trace(point, {});
   ASSERT_NE(before.masks.lit, 0);
   ASSERT_GT(chunk->bytes(), empty);
 

@@ -133,6 +133,25 @@ TEST_F(Quotas, RefuseFieldsThatTheirClientsDoNotRead) {
   EXPECT_THAT(readers.back()->Finish(), is_past("the reply would take the server past"));
 }
 
+TEST_F(Quotas, StopATimedSearchThatFillsTheMemory) {
+  options.limits.memory_bytes = gate::resident_bytes() + (200 << 20);
+  start();
+  std::string guards;
+  for (int i = 0; i < 10'000; ++i) {
+    guards += fmt::format(
+        "observers {{id: '{}' fov_degrees: 20 range: 20 patrol {{speed: 0.1 "
+        "waypoints {{position {{x: 5 y: 1}}}} waypoints {{position {{x: 5 y: 9}}}}}}}}",
+        i);
+  }
+  call(&Stub::CreateEnvironment, room("hall") + guards);
+  environment_id = "hall";
+  const std::string trip = "query {start {x: 1 y: 5} goal {x: 9 y: 5} radius: 0.2 ";
+
+  EXPECT_THAT(status_of(&Stub::PlanPath, trip + "speed: 1}"),
+              is_past("memory: a timed search would take the server past its limit"));
+  EXPECT_TRUE(status_of(&Stub::ListObservers, "").ok());
+}
+
 TEST_F(Quotas, RefuseAReplyOrAStepBeforeItFillsTheMemory) {
   constexpr std::size_t kSpare = 200 << 20;
   options.limits.memory_bytes = gate::resident_bytes() + kSpare;

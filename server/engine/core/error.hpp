@@ -131,6 +131,15 @@ class PermissionDenied : public Error {
 class Cancelled : public Error {
  public:
   Cancelled() : Error("cancelled") {}
+
+ protected:
+  explicit Cancelled(std::string reason) : Error(std::move(reason)) {}
+};
+
+/// The host has cancelled work that was filling its memory. A retry may succeed.
+class OutOfMemory : public Cancelled {
+ public:
+  explicit OutOfMemory(std::string reason) : Cancelled(std::move(reason)) {}
 };
 
 /// OpenGL is missing or has failed.

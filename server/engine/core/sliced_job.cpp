@@ -6,19 +6,21 @@
 namespace skulk {
 
 SlicedJob::SlicedJob(Body body, WorkUnits granted)
-    : granted_(granted), thread_([this, body = std::move(body)] {
-        lower_priority();
-        std::exception_ptr failure;
-        try {
-          body(*this, [this] { return dropped_.load(); });
-        } catch (...) {
-          failure = std::current_exception();
-        }
-        const std::scoped_lock lock(mutex_);
-        failure_ = std::move(failure);
-        ended_ = true;
-        changed_.notify_all();
-      }) {}
+    : body_(std::move(body)), granted_(granted), thread_([this] { run(); }) {}
+
+void SlicedJob::run() {
+  lower_priority();
+  std::exception_ptr failure;
+  try {
+    body_(*this, [this] { return dropped_.load(); });
+  } catch (...) {
+    failure = std::current_exception();
+  }
+  const std::scoped_lock lock(mutex_);
+  failure_ = std::move(failure);
+  ended_ = true;
+  changed_.notify_all();
+}
 
 SlicedJob::~SlicedJob() {
   const std::scoped_lock lock(mutex_);
@@ -34,8 +36,14 @@ void SlicedJob::grant(WorkUnits more) {
 
 bool SlicedJob::finishes(const CancelCheck& cancelled) {
   std::unique_lock lock(mutex_);
+  if (run_again_) {
+    spent_ = 0;
+    thread_ = std::jthread([this] { run(); });
+    ended_ = run_again_ = false;
+  }
   wait_until(changed_, lock, cancelled, [&] { return ended_ || spent_ > granted_; });
-  if (failure_) std::rethrow_exception(failure_);
+  run_again_ = ended_ && failure_;
+  if (run_again_) std::rethrow_exception(failure_);
   return ended_;
 }
 

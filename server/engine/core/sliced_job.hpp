@@ -28,17 +28,21 @@ class SlicedJob final : private WorkMeter {
   [[nodiscard]] WorkUnits granted() const { return granted_; }
 
   /// Waits until the function has used up its grants or ended, and returns whether it has ended.
-  /// Throws Cancelled, which leaves the job running, and what the function threw.
+  /// Throws Cancelled, which leaves the job running, and what the function threw. After such a
+  /// failure, the next call runs the function again from its start.
   [[nodiscard]] bool finishes(const CancelCheck& cancelled);
 
  private:
+  void run();
   void spend(WorkUnits units) override;
 
+  const Body body_;
   std::mutex mutex_;
   std::condition_variable changed_;
   WorkUnits granted_;
   WorkUnits spent_ = 0;
   bool ended_ = false;
+  bool run_again_ = false;
   std::exception_ptr failure_;
   std::atomic<bool> dropped_ = false;
   std::jthread thread_;

@@ -6,19 +6,34 @@
 #include "server/engine/geometry/polyline.hpp"
 
 namespace skulk {
+namespace {
+
+/// The angle of the cone's right side, in radians.
+double first_angle_of(const Observer& observer) {
+  return radians(std::remainder(observer.heading_degrees, 360) - observer.fov_degrees / 2);
+}
+
+}  // namespace
+
+ViewCone cone_of(const Observer& observer, Vec2 eye) {
+  ViewCone cone{.eye = eye, .range = observer.range, .wide = observer.fov_degrees > 180};
+  if (observer.fov_degrees < 360) {
+    const double first_angle = first_angle_of(observer);
+    cone.right = direction(first_angle);
+    cone.left = direction(first_angle + radians(observer.fov_degrees));
+  }
+  return cone;
+}
 
 View::View(Observer observer, const Eye& eye, double step,
            std::span<const DoorOccluder> door_occluders, const OpenBehind& open_behind)
-    : observer_(std::move(observer)), eye_(eye.point), eye_moved_(eye.moved), step_(step) {
-  const double first_angle =
-      radians(std::remainder(observer_.heading_degrees, 360) - observer_.fov_degrees / 2);
-  cone_ = {.eye = eye_, .range = observer_.range, .wide = observer_.fov_degrees > 180};
-  if (!full_turn()) {
-    cone_.right = direction(first_angle);
-    cone_.left = direction(first_angle + radians(observer_.fov_degrees));
-  }
-  wedges_ = push_cone(*eye.mesh,
-                      {eye_, eye.cell_side, first_angle, radians(observer_.fov_degrees), reach()});
+    : observer_(std::move(observer)),
+      eye_(eye.point),
+      eye_moved_(eye.moved),
+      step_(step),
+      cone_(cone_of(observer_, eye_)) {
+  wedges_ = push_cone(*eye.mesh, {eye_, eye.cell_side, first_angle_of(observer_),
+                                  radians(observer_.fov_degrees), reach()});
   index_wedges();
   // The box of a view that reaches its range has a diagonal of at least that range.
   extent_ = box_.grown(kOvershoot * std::min(observer_.range, length(box_.size())));
@@ -26,6 +41,11 @@ View::View(Observer observer, const Eye& eye, double step,
   const auto open_at = [&](Vec2 ray) { return open_behind(eye_ + ray); };
   border_ = border_of(wedges_, observer_.range, full_turn(), step,
                       open_behind ? OpenBehind(open_at) : nullptr);
+}
+
+std::size_t View::bytes() const {
+  return sizeof(View) + wedges_.capacity() * sizeof(Wedge) + bearings_.capacity() * sizeof(double) +
+         border_.edges.capacity() * sizeof(OpenEdge) + border_.arcs.capacity() * sizeof(OpenArc);
 }
 
 void View::stop_at(std::span<const DoorOccluder> door_occluders) {

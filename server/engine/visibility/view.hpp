@@ -46,6 +46,14 @@ struct ViewCone {
     return (int{depth(center) >= -radius} &
             int{squared(center - eye) <= squared(range + radius)}) != 0;
   }
+  /// Whether a disc overlaps one of the two sides.
+  [[nodiscard]] bool has_side_in(Vec2 center, double radius) const {
+    const auto is_near = [&](Vec2 side) {
+      return squared(eye + side * std::clamp(dot(center - eye, side), 0.0, range) - center) <
+             squared(radius);
+    };
+    return is_near(right) || is_near(left);
+  }
   /// False only if a disc stays outside the cone's sides on a whole move.
   [[nodiscard]] bool may_meet(const Segment& move, double radius) const {
     const double first = std::max(cross(right, move.from - eye), cross(right, move.to - eye));
@@ -53,6 +61,8 @@ struct ViewCone {
     return (wide ? std::max(first, second) : std::min(first, second)) >= -radius;
   }
 };
+
+[[nodiscard]] ViewCone cone_of(const Observer& observer, Vec2 eye);
 
 /// The exact visibility polygon of one observer. It tests points; BodyView tests bodies. Immutable.
 /// Positions are in the frame of the mesh.
@@ -74,6 +84,9 @@ class View {
   [[nodiscard]] const Box& box() const { return box_; }
   /// How far the cone is cast: a little past the range, which leaves room for drawing its arcs.
   [[nodiscard]] double reach() const { return observer_.range * (1 + kOvershoot); }
+
+  /// The view's approximate memory use.
+  [[nodiscard]] std::size_t bytes() const;
 
   /// False only if no change to the door occluders within `box` can alter the view.
   [[nodiscard]] bool depends_on(const Box& box) const { return extent_.meets(box); }

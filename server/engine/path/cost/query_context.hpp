@@ -101,6 +101,8 @@ auto within_seconds(double seconds, const CancelCheck& cancelled, const Work& wo
   if (is_late()) return std::nullopt;
   try {
     return work([&] { return is_late() || (cancelled && cancelled()); });
+  } catch (const OutOfMemory&) {
+    throw;
   } catch (const Cancelled&) {
     throw_if_cancelled(cancelled);
     return std::nullopt;

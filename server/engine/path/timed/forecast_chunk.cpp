@@ -4,11 +4,13 @@
 #include <optional>
 #include <utility>
 
+#include "server/engine/core/growth.hpp"
+
 namespace skulk {
 namespace {
 
-constexpr ForecastChunk::Trace kAlwaysDark;
-constexpr std::size_t kUsualViewBytes = 1200;
+/// A view of the full turn takes about as long to cast as this many narrow ones.
+constexpr std::size_t kViewsPerTurn = 4;
 /// Between two frames, a moving view sees a little beyond both.
 constexpr double kRangeMargin = 1.01;
 
@@ -26,17 +28,6 @@ ForecastChunk::ForecastChunk(const Forecast& forecast, double frame_seconds, std
     reaches_.push_back({eyes, kRangeMargin * mover.observer.range});
   }
   bytes_ += reaches_.size() * (sizeof(Reach) + sizeof(Once<std::unique_ptr<Track>>));
-}
-
-ForecastChunk::~ForecastChunk() {
-  for (const auto& layer : traces_) {
-    for (const auto& size_class : layer) {
-      if (size_class.peek() == nullptr) continue;
-      for (const Slot& slot : **size_class.peek()) {
-        if (slot.trace != &kAlwaysDark) delete slot.trace;
-      }
-    }
-  }
 }
 
 double ForecastChunk::time_of(int frame) const {
@@ -60,33 +51,70 @@ std::shared_ptr<const ForecastChunk::Tracks> ForecastChunk::tracks() const {
   return tracks_;
 }
 
+Observer ForecastChunk::posed(std::size_t mover, std::size_t index) const {
+  Observer observer = forecast_.movers()[mover].at(time_of(static_cast<int>(index) - 1));
+  if (observer.falloff == Falloff::kNone) observer.range *= kRangeMargin;
+  return observer;
+}
+
+std::unique_ptr<ForecastChunk::Track> ForecastChunk::cast_track(
+    std::size_t mover, const CancelCheck& cancelled) const {
+  auto made = std::make_unique<Track>();
+  std::vector<Observer> poses;
+  poses.reserve(made->views.size());
+  for (std::size_t i = 0; i < made->views.size(); ++i) poses.push_back(posed(mover, i));
+  for (std::size_t first = 0, end = 0; first < poses.size(); first = end) {
+    std::size_t headings = 1;
+    for (++end; end < poses.size() && poses[end].position == poses[first].position; ++end)
+      headings += poses[end] != poses[end - 1] ? 1 : 0;
+    const bool turns = headings > kViewsPerTurn;
+    for (std::size_t i = first; i < end; ++i) {
+      if (i == first || (!turns && poses[i] != poses[i - 1])) {
+        throw_if_cancelled(cancelled);
+        Observer observer = poses[i];
+        if (turns) observer.fov_degrees = 360;
+        made->views[i] = forecast_.setting().cast(std::move(observer));
+        made->bytes += made->views[i]->bytes();
+      } else {
+        made->views[i] = made->views[i - 1];
+      }
+      made->cones[i] = turns ? cone_of(poses[i], made->views[i]->eye()) : made->views[i]->cone();
+    }
+  }
+  return made;
+}
+
 const ForecastChunk::Track& ForecastChunk::track(const Tracks& all, std::size_t mover,
                                                  const CancelCheck& cancelled) const {
-  return *all.of_mover[mover].get([&] {
-    auto made = std::make_unique<Track>();
-    std::size_t bytes = sizeof(Track);
-    made->radius = forecast_.movers()[mover].observer.radius;
-    for (int i = 0; i < kFrames + 2; ++i) {
-      throw_if_cancelled(cancelled);
-      Observer posed = forecast_.movers()[mover].at(time_of(i - 1));
-      if (posed.falloff == Falloff::kNone) posed.range *= kRangeMargin;
-      const bool unmoved = i > 0 && made->views[i - 1]->observer() == posed;
-      made->views[i] = unmoved ? made->views[i - 1] : forecast_.setting().cast(std::move(posed));
-      made->cones[i] = made->views[i]->cone();
-      if (!unmoved) bytes += kUsualViewBytes;
-    }
-    all.bytes += bytes;
-    return made;
+  if (const auto* known = all.of_mover[mover].peek()) return **known;
+  const Track& made = *all.of_mover[mover].get([&] {
+    std::unique_ptr<Track> cast = cast_track(mover, cancelled);
+    all.bytes += cast->bytes;
+    return cast;
   });
+  report_growth(made.bytes, cancelled);
+  return made;
 }
 
 void ForecastChunk::find_views(const Box& box, int frame, Views& views,
                                const CancelCheck& cancelled) const {
   const std::shared_ptr<const Tracks> all = tracks();
+  const std::size_t index = frame + 1;
   for (std::size_t mover = 0; mover < reaches_.size(); ++mover) {
     const auto& [eyes, range] = reaches_[mover];
-    if (eyes.grown(range).meets(box))
-      views.push_back(track(*all, mover, cancelled).views[frame + 1]);
+    if (!eyes.grown(range).meets(box)) continue;
+    const Track& seen = track(*all, mover, cancelled);
+    if (seen.views[index]->cone().right == seen.cones[index].right) {
+      views.push_back(seen.views[index]);
+      continue;
+    }
+    const auto& narrow = seen.narrow_views.get(
+        [] { return std::vector<Once<std::shared_ptr<const View>>>(kFrames + 2); });
+    views.push_back(narrow[index].get([&] {
+      std::shared_ptr<const View> view = forecast_.setting().cast(posed(mover, index));
+      all->bytes += view->bytes();
+      return view;
+    }));
   }
 }
 
@@ -102,22 +130,30 @@ void ForecastChunk::find_visibilities(Vec2 point, const SightDisc& disc, int fir
     if (squared(eyes.nearest(point) - point) > squared(range + disc.radius)) continue;
     if (!all) all = tracks();
     const Track& seen = track(*all, mover, cancelled);
-    const double touching = seen.radius > 0 ? squared(seen.radius + disc.radius) : 0;
+    const Observer& observer = forecast_.movers()[mover].observer;
+    const double touching = observer.radius > 0 ? squared(observer.radius + disc.radius) : 0;
     // A view that only rotates gives the same visibility while the body stays within its sides.
     const ViewCone* held_in = nullptr;
     double held = 0;
     for (std::size_t i = 0, index = first + 1; i < visibilities.size(); ++i, ++index) {
       const ViewCone& cone = seen.cones[index];
-      const auto exactly = [&] { return BodyView(*seen.views[index], disc).visibility(point); };
       if (squared(point - cone.eye) < touching) {
-        visibilities[i] += kOverlap * seen.views[index]->observer().intensity;
-      } else if (cone.holds(point, disc.radius)) {
-        if (held_in == nullptr || held_in->eye != cone.eye) held = exactly();
-        held_in = &cone;
-        visibilities[i] += held;
-      } else if (cone.may_meet(point, disc.radius)) {
-        visibilities[i] += exactly();
+        visibilities[i] += kOverlap * observer.intensity;
+        continue;
       }
+      if (!cone.may_meet(point, disc.radius)) continue;
+      const View& view = *seen.views[index];
+      if (!cone.holds(point, disc.radius)) {
+        if (!view.full_turn()) {
+          visibilities[i] += BodyView(view, disc).visibility(point);
+          continue;
+        }
+        if (cone.depth(point) <= 0 && !cone.has_side_in(point, disc.radius)) continue;
+      }
+      if (held_in == nullptr || held_in->eye != cone.eye)
+        held = BodyView(view, disc).visibility(point);
+      held_in = &cone;
+      visibilities[i] += held;
     }
   }
   const Overlay& overlay = *forecast_.setting().overlay;
@@ -126,7 +162,7 @@ void ForecastChunk::find_visibilities(Vec2 point, const SightDisc& disc, int fir
   for (double& visibility : visibilities) visibility *= factor;
 }
 
-ForecastChunk::Trace ForecastChunk::trace(Vec2 point, const CancelCheck& cancelled) const {
+Trace ForecastChunk::trace(Vec2 point, const CancelCheck& cancelled) const {
   std::array<double, kFrames + 2> sums;
   find_visibilities(point, {forecast_.target().sight_radius}, -1, sums, cancelled);
   if (sums == decltype(sums){}) return {};
@@ -153,28 +189,20 @@ ForecastChunk::Trace ForecastChunk::trace(Vec2 point, const CancelCheck& cancell
   return made;
 }
 
-ForecastChunk::Traces& ForecastChunk::traces(Layer layer, const FittedGraph& fitted,
-                                             std::size_t nodes) const {
+TraceTable& ForecastChunk::traces(Layer layer, const FittedGraph& fitted, std::size_t nodes) const {
   return *traces_[static_cast<int>(layer)][fitted.size_class()].get([&] {
-    bytes_ += nodes * sizeof(Traces::value_type);
-    return std::make_unique<Traces>(nodes);
+    auto table = std::make_unique<TraceTable>(nodes);
+    bytes_ += table->bytes_when_empty();
+    return table;
   });
 }
 
-const ForecastChunk::Trace& ForecastChunk::trace_into(Slot& slot, Vec2 point,
-                                                      const CancelCheck& cancelled) const {
-  const Trace made = trace(point, cancelled);
-  if (made.masks.lit == 0 && made.masks.dips == 0) {
-    slot.trace.store(&kAlwaysDark, std::memory_order_release);
-    return kAlwaysDark;
-  }
-  slot.lit.store(made.masks.lit, std::memory_order_relaxed);
-  slot.dips.store(made.masks.dips, std::memory_order_relaxed);
-  auto mine = std::make_unique<const Trace>(made);
-  const Trace* theirs = nullptr;
-  if (!slot.trace.compare_exchange_strong(theirs, mine.get())) return *theirs;
-  bytes_ += sizeof(Trace);
-  return *mine.release();
+void ForecastChunk::trace_into(TraceTable& table, std::size_t node, Vec2 point,
+                               const CancelCheck& cancelled) const {
+  const std::size_t added = table.add(node, trace(point, cancelled));
+  if (added == 0) return;
+  bytes_ += added;
+  report_growth(added, cancelled);
 }
 
 }  // namespace skulk

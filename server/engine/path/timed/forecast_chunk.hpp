@@ -13,6 +13,7 @@
 #include "server/engine/nav/features/profile.hpp"
 #include "server/engine/nav/graph/fitted_graph.hpp"
 #include "server/engine/path/timed/forecast.hpp"
+#include "server/engine/path/timed/trace_table.hpp"
 #include "server/engine/visibility/body_view.hpp"
 
 namespace skulk {
@@ -26,30 +27,9 @@ inline constexpr double kOffTimeFraction = 0.75;
 /// Thread-safe.
 class ForecastChunk {
  public:
-  static constexpr int kFrames = 64;
-
-  /// A bit for each frame.
-  struct Masks {
-    std::uint64_t lit = 0;   ///< V is above 0 in this frame or the next.
-    std::uint64_t dips = 0;  ///< V has a local minimum: it has just fallen, and falls no further.
-  };
-  /// V at one place, frame by frame.
-  struct Trace {
-    Masks masks;
-    std::array<float, kFrames + 1> visibility{};
-  };
-  /// A node's trace. The masks are stored inline, as a search reads little else.
-  struct Slot {
-    std::atomic<const Trace*> trace;  ///< Null until computed. Written after the masks.
-    std::atomic<std::uint64_t> lit, dips;
-  };
-  /// One slot for each node of a fitted graph.
-  using Traces = std::vector<Slot>;
+  static constexpr int kFrames = Trace::kFrames;
 
   ForecastChunk(const Forecast& forecast, double frame_seconds, std::int64_t index);
-  ForecastChunk(const ForecastChunk&) = delete;
-  ForecastChunk& operator=(const ForecastChunk&) = delete;
-  ~ForecastChunk();
 
   [[nodiscard]] double frame_seconds() const { return frame_seconds_; }
   [[nodiscard]] std::int64_t index() const { return index_; }
@@ -57,7 +37,8 @@ class ForecastChunk {
   [[nodiscard]] std::size_t bytes() const;
 
   /// Fills `visibilities` with V, including zone factors, for consecutive frames from `first` on.
-  /// Valid frames are -1 to kFrames.
+  /// Valid frames are -1 to kFrames. A disc that overlaps both a shadow's edge and the side of a
+  /// view that turns on the spot counts as seen.
   void find_visibilities(Vec2 point, const SightDisc& disc, int first,
                          std::span<double> visibilities, const CancelCheck& cancelled) const;
   /// Appends the views of one frame that may reach into a box.
@@ -67,17 +48,21 @@ class ForecastChunk {
   /// The trace at a point for the forecast's target, with its time margin in whole frames.
   [[nodiscard]] Trace trace(Vec2 point, const CancelCheck& cancelled) const;
 
-  /// `fitted` must belong to the layer's own graph.
-  [[nodiscard]] Traces& traces(Layer layer, const FittedGraph& fitted, std::size_t nodes) const;
-  /// Computes the trace for one slot of traces().
-  const Trace& trace_into(Slot& slot, Vec2 point, const CancelCheck& cancelled) const;
+  /// The traces that all queries share. `fitted` must belong to the layer's own graph.
+  [[nodiscard]] TraceTable& traces(Layer layer, const FittedGraph& fitted, std::size_t nodes) const;
+  /// Computes a node's trace for one of traces().
+  void trace_into(TraceTable& table, std::size_t node, Vec2 point,
+                  const CancelCheck& cancelled) const;
 
  private:
   /// One mover's views, from the frame before the first to that after the last.
   struct Track {
+    /// While the mover turns on the spot, its frames share one view of the full turn.
     std::array<std::shared_ptr<const View>, kFrames + 2> views;
-    std::array<ViewCone, kFrames + 2> cones;  ///< The views' cones, contiguous in memory.
-    double radius = 0;                        ///< The radius of the mover's body.
+    std::array<ViewCone, kFrames + 2> cones;  ///< The mover's own cone in each frame.
+    /// The mover's own views in frames that share one. Made when first needed.
+    Once<std::vector<Once<std::shared_ptr<const View>>>> narrow_views;
+    std::size_t bytes = sizeof(Track);
   };
 
   struct Tracks {
@@ -94,6 +79,10 @@ class ForecastChunk {
   };
 
   [[nodiscard]] double time_of(int frame) const;
+  /// The mover in the frame at an index of a track.
+  [[nodiscard]] Observer posed(std::size_t mover, std::size_t index) const;
+  [[nodiscard]] std::unique_ptr<Track> cast_track(std::size_t mover,
+                                                  const CancelCheck& cancelled) const;
   [[nodiscard]] std::shared_ptr<const Tracks> tracks() const;
   [[nodiscard]] const Track& track(const Tracks& all, std::size_t mover,
                                    const CancelCheck& cancelled) const;
@@ -104,7 +93,7 @@ class ForecastChunk {
   std::vector<Reach> reaches_;  ///< For each mover.
   mutable std::mutex mutex_;    ///< Guards the pointer to the tracks.
   mutable std::shared_ptr<const Tracks> tracks_;
-  std::array<std::array<Once<std::unique_ptr<Traces>>, FittedGraph::kSizeClasses>, 3> traces_;
+  std::array<std::array<Once<std::unique_ptr<TraceTable>>, FittedGraph::kSizeClasses>, 3> traces_;
   mutable std::atomic<std::size_t> bytes_ = sizeof(ForecastChunk);
 };
 

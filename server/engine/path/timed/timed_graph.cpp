@@ -1,5 +1,6 @@
 #include "server/engine/path/timed/timed_graph.hpp"
 
+#include "server/engine/core/growth.hpp"
 #include "server/engine/geometry/polyline.hpp"
 
 namespace skulk {
@@ -64,13 +65,14 @@ Polyline TimedGraph::line(NodeId from, std::uint32_t move) const {
   return points;
 }
 
-const ForecastChunk::Trace& TimedGraph::find_trace(NodeId node, std::size_t chunk) {
+const Trace& TimedGraph::find_trace(NodeId node, std::size_t chunk) {
   if (chunk >= traces_.size()) traces_.resize(chunk + 1);
   ChunkTraces& traces = traces_[chunk];
   if (!is_shared(node)) {
     const NodeId index = is_stop(node) ? node : node - shared_count_;
     if (index >= traces.own.size()) traces.own.resize(size() - shared_count_);
     if (traces.own[index] == nullptr) {
+      report_growth(sizeof(Trace), timed_.reader.cancelled());
       traces.own[index] = &own_traces_.emplace_back(
           timed_.reader.chunk(chunk).trace(point(node), timed_.reader.cancelled()));
     }
@@ -78,10 +80,10 @@ const ForecastChunk::Trace& TimedGraph::find_trace(NodeId node, std::size_t chun
   }
   const ForecastChunk& frames = timed_.reader.chunk(chunk);
   if (traces.shared == nullptr)
-    traces.shared = frames.traces(layer_, agent_graph_.fitted(), shared_count_).data();
-  ForecastChunk::Slot& slot = traces.shared[node - first_node_];
-  const ForecastChunk::Trace* made = slot.trace.load(std::memory_order_acquire);
-  return made != nullptr ? *made : frames.trace_into(slot, point(node), timed_.reader.cancelled());
+    traces.shared = &frames.traces(layer_, agent_graph_.fitted(), shared_count_);
+  if (known(node, chunk) == nullptr)
+    frames.trace_into(*traces.shared, node - first_node_, point(node), timed_.reader.cancelled());
+  return *known(node, chunk)->trace.load(std::memory_order_relaxed);
 }
 
 }  // namespace skulk

@@ -84,34 +84,32 @@ class TimedGraph {
   [[nodiscard]] Polyline line(NodeId from, std::uint32_t move) const;
 
   /// The visibility from the movers at a node, in one of the reader's chunks.
-  [[nodiscard]] const ForecastChunk::Trace& trace(NodeId node, std::size_t chunk) {
-    const ForecastChunk::Slot* slot = known(node, chunk);
+  [[nodiscard]] const Trace& trace(NodeId node, std::size_t chunk) {
+    const TraceTable::Slot* slot = known(node, chunk);
     return slot != nullptr ? *slot->trace.load(std::memory_order_relaxed) : find_trace(node, chunk);
   }
-  [[nodiscard]] ForecastChunk::Masks masks(NodeId node, std::size_t chunk) {
-    const ForecastChunk::Slot* slot = known(node, chunk);
-    if (slot == nullptr) return find_trace(node, chunk).masks;
-    return {slot->lit.load(std::memory_order_relaxed), slot->dips.load(std::memory_order_relaxed)};
+  [[nodiscard]] Trace::Masks masks(NodeId node, std::size_t chunk) {
+    const TraceTable::Slot* slot = known(node, chunk);
+    return slot != nullptr ? slot->masks() : find_trace(node, chunk).masks;
   }
 
  private:
   /// The traces in one chunk.
   struct ChunkTraces {
-    ForecastChunk::Slot* shared = nullptr;  ///< For the level's graph. Null until first read.
-    std::vector<const ForecastChunk::Trace*> own;  ///< Traces of the stops, then of the lane nodes.
+    TraceTable* shared = nullptr;   ///< For the level's graph. Null until first read.
+    std::vector<const Trace*> own;  ///< Traces of the stops, then of the lane nodes.
   };
 
   [[nodiscard]] bool is_stop(NodeId node) const { return node < first_node_; }
   [[nodiscard]] bool is_shared(NodeId node) const { return node - first_node_ < shared_count_; }
-  [[nodiscard]] const ForecastChunk::Slot* known(NodeId node, std::size_t chunk) const {
+  [[nodiscard]] const TraceTable::Slot* known(NodeId node, std::size_t chunk) const {
     if (chunk >= traces_.size() || traces_[chunk].shared == nullptr || !is_shared(node))
       return nullptr;
-    const ForecastChunk::Slot& slot = traces_[chunk].shared[node - first_node_];
-    return slot.trace.load(std::memory_order_acquire) != nullptr ? &slot : nullptr;
+    return traces_[chunk].shared->find(node - first_node_);
   }
   void add_exits(NodeId stop);
   void add_departures(std::vector<Way>& ways);
-  [[nodiscard]] const ForecastChunk::Trace& find_trace(NodeId node, std::size_t chunk);
+  [[nodiscard]] const Trace& find_trace(NodeId node, std::size_t chunk);
 
   const TimedContext& timed_;
   const SearchRequest& request_;
@@ -125,7 +123,7 @@ class TimedGraph {
   std::vector<bool> has_exits_;
   std::unordered_map<NodeId, std::vector<Way>> ways_;
   std::vector<ChunkTraces> traces_;
-  std::deque<ForecastChunk::Trace> own_traces_;
+  std::deque<Trace> own_traces_;
 };
 
 }  // namespace skulk

@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "server/engine/core/growth.hpp"
 #include "server/engine/geometry/polyline.hpp"
 #include "server/engine/path/timed/timed_graph.hpp"
 
@@ -126,13 +127,13 @@ class TimedSearch {
     const auto whole = static_cast<std::size_t>(time);
     const std::size_t frame = whole % kFrames;
     if ((graph_.masks(node, whole / kFrames).lit >> frame & 1U) == 0) return 0;
-    const ForecastChunk::Trace& trace = graph_.trace(node, whole / kFrames);
+    const Trace& trace = graph_.trace(node, whole / kFrames);
     const double fraction = time - static_cast<double>(whole);
     return trace.visibility[frame] * (1 - fraction) + trace.visibility[frame + 1] * fraction;
   }
 
   /// The first frame from `frame` on with a bit in `mask`, or the end of the last chunk.
-  [[nodiscard]] std::size_t first_with(std::uint64_t ForecastChunk::Masks::*mask, NodeId node,
+  [[nodiscard]] std::size_t first_with(std::uint64_t Trace::Masks::*mask, NodeId node,
                                        std::size_t frame, std::size_t last_chunk) {
     for (std::size_t chunk = frame / kFrames; chunk <= last_chunk; ++chunk) {
       const std::uint64_t bits = graph_.masks(node, chunk).*mask & from_frame(frame, chunk);
@@ -178,8 +179,10 @@ class TimedSearch {
     const double early = timed_.hurried ? detail_ * frames_per_length_ + 1e-3 : kInfinity;
     label.since =
         static_cast<float>(std::max(label.time - std::min(early, kMostEarlier), last_dip));
-    label.until = static_cast<float>(
-        first_with(&ForecastChunk::Masks::dips, label.node, frame + 1, chunk + 1));
+    label.until =
+        static_cast<float>(first_with(&Trace::Masks::dips, label.node, frame + 1, chunk + 1));
+    const std::size_t copied = labels_.size() == labels_.capacity() ? labels_.size() : 0;
+    report_growth((copied + 1) * sizeof(Label), timed_.reader.cancelled());
     std::uint32_t* link = &scratch_.first_labels[label.node];
     while (*link != 0) {
       Label& other = labels_[*link];
@@ -294,9 +297,9 @@ class TimedSearch {
     const auto frame = static_cast<std::size_t>(label.time);
     from.chunk = frame / kFrames + labels_[id].chunks++;
     from.visibility = visibility(label.node, label.time);
-    from.dark_until = std::max(
-        static_cast<double>(first_with(&ForecastChunk::Masks::lit, label.node, frame, from.chunk)),
-        label.time);
+    from.dark_until =
+        std::max(static_cast<double>(first_with(&Trace::Masks::lit, label.node, frame, from.chunk)),
+                 label.time);
 
     graph_.visit_moves(label.node, [&](const Move& move) {
       if (move.to >= scratch_.first_labels.size()) make_room();
