@@ -44,9 +44,9 @@ void MemoryBudget::admit_growth(std::size_t bytes, const CancelCheck& cancelled)
     if (make_room(bytes + (slow ? limit_ / 16 : 0))) return;
   } while (must_wait());
   freed_by_ = Clock::now() + kTimeToFree;
-  throw OutOfMemory(fmt::format(
-      "memory: a timed search would take the server past its limit of {} MiB (max-memory)",
-      limit_ >> 20U));
+  throw OutOfMemory(
+      fmt::format("memory: a search would take the server past its limit of {} MiB (max-memory)",
+                  limit_ >> 20U));
 }
 
 bool MemoryBudget::make_room(std::size_t bytes) {

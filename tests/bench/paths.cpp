@@ -138,16 +138,21 @@ void measure_frames(const Workload& workload, Report& report) {
     std::ignore = first->plan(queries[0]);
 
     int frame = 0;
-    for (const std::size_t count : {1, 16, 256}) {
-      Row row{.what = fmt::format("frame of {} queries, {} views", count, views),
+    for (const auto& [count, by_cost] :
+         {std::pair(1, false), {16, false}, {256, false}, {256, true}}) {
+      std::vector<PathQuery> asked = queries;
+      for (PathQuery& query : asked) query.cost_landmarks = by_cost;
+      const std::size_t size = count;
+      Row row{.what = fmt::format("frame of {} queries{}, {} views", size,
+                                  by_cost ? " with cost landmarks" : "", views),
               .peer = "grid A*"};
-      for (std::size_t next = 0; next < queries.size() * workload.rounds; next += count) {
+      for (std::size_t next = 0; next < queries.size() * workload.rounds; next += size) {
         const ObserverChanges changes = patrol(observers, observers.size(), ++frame);
         double& peer_time = row.theirs.values.emplace_back();
         row.ours.time([&] {
           const SnapshotPtr snapshot = environment->update(changes);
-          for (std::size_t i = next; i < next + count; ++i) {
-            std::ignore = snapshot->plan(queries[i % queries.size()]);
+          for (std::size_t i = next; i < next + size; ++i) {
+            std::ignore = snapshot->plan(asked[i % asked.size()]);
             peer_time += theirs.values[i % queries.size()];
           }
         });

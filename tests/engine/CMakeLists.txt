@@ -10,7 +10,8 @@ skulk_library(test_support
   PUBLIC skulk::runtime)
 
 skulk_test(features LABEL engine
-  SOURCES ../support/feature_levels.cpp feature_path_test.cpp feature_property_test.cpp
+  SOURCES ../support/feature_levels.cpp cost_landmarks_test.cpp feature_path_test.cpp
+          feature_property_test.cpp
           enclosure_test.cpp high_price_test.cpp lane_test.cpp link_search_test.cpp probe_test.cpp
           zone_seam_test.cpp
   LIBRARIES skulk::test_support)

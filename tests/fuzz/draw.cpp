@@ -193,6 +193,7 @@ PathQuery Draw::query() {
   made.snap_distance = span();
   made.preferred_clearance = span();
   made.include_corridor = true;
+  made.cost_landmarks = made.allow_partial;
   if (below(4) == 3) made.budget.max_expansions = 1 + below(32);
   made.other_goals = some(2, [&](const auto&) { return point(); });
   return made;

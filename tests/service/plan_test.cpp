@@ -1,6 +1,7 @@
 #include <chrono>
 #include <utility>
 
+#include "server/api/convert/path.hpp"
 #include "tests/service/fixture.hpp"
 
 namespace skulk::test {
@@ -47,6 +48,8 @@ TEST_F(Planning, HonoursEachOptionOfAQuery) {
   EXPECT_EQ(careless.cost(), careless.length());
   EXPECT_GT(plan(kCrossing + "preferred_clearance: 4").least_clearance(), 3);
   EXPECT_GT(plan(kCrossing + "include_corridor: true").corridor_size(), 1);
+  EXPECT_TRUE(
+      service::from_proto(parse<v1::PathQuery>(kCrossing + "cost_landmarks: true")).cost_landmarks);
 
   const v1::Path snapped = plan("start {x: 44.9 y: 10} goal {x: 10 y: 10} radius: 1");
   EXPECT_TRUE(snapped.start_snapped());

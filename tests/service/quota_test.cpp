@@ -148,7 +148,7 @@ TEST_F(Quotas, StopATimedSearchThatFillsTheMemory) {
   const std::string trip = "query {start {x: 1 y: 5} goal {x: 9 y: 5} radius: 0.2 ";
 
   EXPECT_THAT(status_of(&Stub::PlanPath, trip + "speed: 1}"),
-              is_past("memory: a timed search would take the server past its limit"));
+              is_past("memory: a search would take the server past its limit"));
   EXPECT_TRUE(status_of(&Stub::ListObservers, "").ok());
 }
 

@@ -70,6 +70,7 @@ PathQuery from_proto(const v1::PathQuery& message) {
                   .budget = within({"budget"}, [&] { return from_proto(message.budget()); })};
   if (message.has_stealth_weight()) query.stealth_weight = message.stealth_weight();
   if (message.has_snap_distance()) query.snap_distance = message.snap_distance();
+  query.cost_landmarks = message.cost_landmarks();
   query.profile = profile_of(message);
   query.other_goals = from_proto(message.other_goals());
   if (message.has_previous()) {

@@ -59,6 +59,7 @@ class Buckets {
     return {items_.data() + starts_[key], items_.data() + starts_[key + 1]};
   }
 
+  [[nodiscard]] std::size_t key_count() const { return starts_.size() - 1; }
   /// Where a key's items begin in `items()`. The count of keys gives the end.
   [[nodiscard]] std::uint32_t start(std::size_t key) const { return starts_[key]; }
   [[nodiscard]] const std::vector<Item>& items() const { return items_; }

@@ -30,7 +30,8 @@ class Planner {
 
     links_ = usable_links(context_, query_.radius, cancelled_);
     const bool any_fits = place_goals(start->place);
-    const SearchRequest request{*start, goals_, links_};
+    const SearchRequest request{*start, goals_, links_,
+                                query_.cost_landmarks && query_.budget.max_seconds == kInfinity};
     if (!goals_.empty()) {
       Path path = go(request, PathStatus::kFound, Method::kUsual);
       if (path.status != PathStatus::kUnreachable) return path;

@@ -46,6 +46,7 @@ class Graph {
   /// A node's arcs are the range [first_arc(node), first_arc(node + 1)).
   [[nodiscard]] ArcId first_arc(NodeId node) const { return arcs_.start(node); }
   [[nodiscard]] const std::vector<Arc>& arcs() const { return arcs_.items(); }
+  [[nodiscard]] const Buckets<Arc>& arcs_by_node() const { return arcs_; }
   /// The points between an arc's nodes; none if it is straight.
   [[nodiscard]] std::span<const Vec2> via(NodeId from, ArcId arc) const {
     const std::uint32_t key = piece_arcs_.start(from) + (arc - first_arc(from));

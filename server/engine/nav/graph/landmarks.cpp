@@ -17,24 +17,19 @@ constexpr double kWearFraction = 0.5;
 constexpr double kEarlyWearFraction = 0.35;
 constexpr double kSmallEditFraction = 0.015;  ///< A small edit rewires at most this fraction.
 
-std::span<const Arc> arcs_from(const Graph& graph, NodeId node) {
-  return {graph.arcs().data() + graph.first_arc(node),
-          graph.arcs().data() + graph.first_arc(node + 1)};
-}
-
 /// The nodes of the largest connected component, in breadth-first order.
-std::vector<NodeId> largest_part(const Graph& graph, const CancelCheck& cancelled) {
-  std::vector<std::uint8_t> unseen(graph.node_count(), 1);
-  std::vector<NodeId> flooded(graph.node_count() + 1);
+std::vector<NodeId> largest_part(const Buckets<Arc>& graph, const CancelCheck& cancelled) {
+  std::vector<std::uint8_t> unseen(graph.key_count(), 1);
+  std::vector<NodeId> flooded(graph.key_count() + 1);
   std::span<const NodeId> largest;
   NodeId* end = flooded.data();
-  for (NodeId first = 0; first < graph.node_count(); ++first) {
+  for (NodeId first = 0; first < graph.key_count(); ++first) {
     if (std::exchange(unseen[first], 0) == 0) continue;
     NodeId* const part = end;
     *end++ = first;
     for (const NodeId* next = part; next != end; ++next) {
       poll_at(*next, cancelled);
-      for (const Arc& arc : arcs_from(graph, *next)) {
+      for (const Arc& arc : graph[*next]) {
         *end = arc.to;  // Branchless, because the test predicts poorly.
         end += std::exchange(unseen[arc.to], 0);
       }
@@ -47,12 +42,12 @@ std::vector<NodeId> largest_part(const Graph& graph, const CancelCheck& cancelle
 /// Lowers each `distance(node)` to the distance via `sources`, with arc lengths scaled by
 /// `stretch`.
 template <typename Distance>
-void spread(const Graph& graph, std::span<const NodeId> sources, float stretch,
-            const CancelCheck& cancelled, const Distance& distance) {
-  std::vector<float> expanded(graph.node_count(), kFar);  // Distance at the last expansion.
+void spread(const Buckets<Arc>& graph, double spacing, std::span<const NodeId> sources,
+            float stretch, const CancelCheck& cancelled, const Distance& distance) {
+  std::vector<float> expanded(graph.key_count(), kFar);  // Distance at the last expansion.
   std::vector<NodeId> nearer;
   thread_local OpenList open;
-  open.reset(static_cast<float>(graph.spacing()));
+  open.reset(static_cast<float>(spacing));
   for (const NodeId source : sources) {
     if (distance(source) < Landmarks::kUnreached) open.push(distance(source), source);
   }
@@ -60,7 +55,7 @@ void spread(const Graph& graph, std::span<const NodeId> sources, float stretch,
     poll_at(node, cancelled);
     const float so_far = distance(node);
     if (std::exchange(expanded[node], so_far) == so_far) continue;
-    const std::span<const Arc> arcs = arcs_from(graph, node);
+    const std::span<const Arc> arcs = graph[node];
     if (nearer.size() < arcs.size()) nearer.resize(arcs.size());
     std::size_t count = 0;
     for (const Arc& arc : arcs) {  // Branchless, because the test predicts poorly.
@@ -82,10 +77,10 @@ Landmarks::Distances unreached() {
 
 }  // namespace
 
-Landmarks::Landmarks(const Graph& graph, const CancelCheck& cancelled)
-    : distances_(graph.node_count(), unreached()) {
+Landmarks::Landmarks(const Buckets<Arc>& graph, double spacing, const CancelCheck& cancelled)
+    : distances_(graph.key_count(), unreached()) {
   const std::vector<NodeId> part = largest_part(graph, cancelled);
-  for (int i = 0; i < kCount; ++i) renew_next(graph, part, cancelled);
+  for (int i = 0; i < kCount; ++i) renew_next(graph, spacing, part, cancelled);
 }
 
 Landmarks::Landmarks(const Landmarks& before, const Graph& graph, const CancelCheck& cancelled)
@@ -95,16 +90,17 @@ Landmarks::Landmarks(const Landmarks& before, const Graph& graph, const CancelCh
     distances_.push_back(node.formerly == kNoNode ? unreached() : before.of(node.formerly));
   }
   for (int i = 0; i < kCount; ++i) {
-    spread(graph, graph.layout().rewired, kRepairSlack, cancelled,
+    spread(graph.arcs_by_node(), graph.spacing(), graph.layout().rewired, kRepairSlack, cancelled,
            [&](NodeId node) -> float& { return distances_[node][i]; });
   }
   const bool small = graph.layout().rewired.size() <= kSmallEditFraction * graph.node_count();
   if (wear_ > (small ? kEarlyWearFraction : kWearFraction) * graph.node_count()) {
-    renew_next(graph, largest_part(graph, cancelled), cancelled);
+    renew_next(graph.arcs_by_node(), graph.spacing(), largest_part(graph.arcs_by_node(), cancelled),
+               cancelled);
   }
 }
 
-void Landmarks::renew_next(const Graph& graph, std::span<const NodeId> part,
+void Landmarks::renew_next(const Buckets<Arc>& graph, double spacing, std::span<const NodeId> part,
                            const CancelCheck& cancelled) {
   const int renewed = std::exchange(next_, (next_ + 1) % kCount);
   wear_ = 0;
@@ -119,10 +115,11 @@ void Landmarks::renew_next(const Graph& graph, std::span<const NodeId> part,
     farthest = nearest;
     landmark = node;
   }
-  std::vector<float> found(graph.node_count(), kUnreached);
+  std::vector<float> found(graph.key_count(), kUnreached);
   found[landmark] = 0;
-  spread(graph, {&landmark, 1}, 1, cancelled, [&](NodeId node) -> float& { return found[node]; });
-  for (NodeId node = 0; node < graph.node_count(); ++node) distances_[node][renewed] = found[node];
+  spread(graph, spacing, {&landmark, 1}, 1, cancelled,
+         [&](NodeId node) -> float& { return found[node]; });
+  for (NodeId node = 0; node < graph.key_count(); ++node) distances_[node][renewed] = found[node];
 }
 
 }  // namespace skulk

@@ -54,6 +54,9 @@ struct PathQuery {
   std::optional<PreviousPath> previous;
   std::optional<Timing> timing;  ///< Unset: observers count as they stand now.
   bool name_blockers = true;
+  /// Guides the search by landmarks on the present costs, which the first such query prepares.
+  /// Ignored with a time budget.
+  bool cost_landmarks = false;
 };
 
 }  // namespace skulk

@@ -33,6 +33,18 @@ class Heuristic {
     }
   }
 
+  /// Like add_goal(), for the only goal, with SearchGraph::cost_landmarks(). Returns false if the
+  /// landmarks do not reach the goal.
+  bool add_goal(const Landmarks& by_cost, std::span<const Connector> ways) {
+    for (const Connector& way : ways) {
+      if (!by_cost.reach(way.node)) continue;
+      by_cost_ = &by_cost;
+      weight_ = 1;  // This bound is so near the truth that inflating it would cost quality.
+      add_exit(by_cost.of(way.node), way.cost);
+    }
+    return by_cost_ != nullptr;
+  }
+
   /// Registers a goal's connectors. All goals must be added before from() is called.
   void add_goal(const SearchGraph& graph, Vec2 goal, std::span<const Connector> ways) {
     // In spacings: roughly what lanes save by cutting the corners of the landmarks' paths.
@@ -55,10 +67,7 @@ class Heuristic {
       const double least = way.point == goal ? 0 : rate * distance(way.point, goal);
       const float cost =
           graph.has_lanes() ? static_cast<float>(least - kLaneGain * spacing_) : way.cost;
-      for (int i = 0; i < Landmarks::kCount; ++i) {
-        beyond_[i] = std::min(beyond_[i], landmarks_.of(way.node)[i] + cost);
-        before_[i] = std::max(before_[i], landmarks_.of(way.node)[i] - cost);
-      }
+      add_exit(landmarks_.of(way.node), cost);
     }
   }
 
@@ -68,12 +77,24 @@ class Heuristic {
   }
 
   [[nodiscard, gnu::always_inline]] float from(const SearchGraph& graph, NodeId node) const {
+    if (by_cost_ != nullptr) {
+      if (!by_cost_->reach(node)) return least_from(graph.point(node));
+      return from(graph.point(node), by_cost_->of(node), by_cost_->of(node));
+    }
     const LaneAdjacency* links = graph.is_lane(node) ? &graph.lane_links(node) : nullptr;
     const Landmarks::Distances& least = links != nullptr ? links->least : landmarks_.of(node);
     return from(graph.point(node), least, links != nullptr ? links->most : least);
   }
 
  private:
+  /// Notes a node from which a goal costs `cost`.
+  void add_exit(const Landmarks::Distances& distances, float cost) {
+    for (int i = 0; i < Landmarks::kCount; ++i) {
+      beyond_[i] = std::min(beyond_[i], distances[i] + cost);
+      before_[i] = std::max(before_[i], distances[i] - cost);
+    }
+  }
+
   /// The estimate for a point whose landmark distances lie between `at_least` and `at_most`.
   [[nodiscard, gnu::always_inline]] float from(Vec2 point, const Landmarks::Distances& at_least,
                                                const Landmarks::Distances& at_most) const {
@@ -100,6 +121,7 @@ class Heuristic {
 
   double spacing_;
   const Landmarks& landmarks_;
+  const Landmarks* by_cost_ = nullptr;  ///< Replaces `landmarks_`.
   float weight_;
   Box goals_, entrances_;
   Landmarks::Distances beyond_, before_;

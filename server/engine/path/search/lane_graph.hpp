@@ -86,6 +86,11 @@ class LaneGraph {
   /// An arc's exact exposure, cached. For a stealth weight of 0 it is 0, unless the arc is blocked.
   [[nodiscard]] float exposure(const AgentGraph& agent_graph, Vec2 from, const LaneArc& arc) const;
 
+  /// The place for the landmarks on the costs of one stealth weight.
+  [[nodiscard]] std::shared_ptr<const Once<Landmarks>> cost_landmarks(double stealth_weight) const {
+    return cost_landmarks_.get(stealth_weight, [] { return std::make_shared<Once<Landmarks>>(); });
+  }
+
  private:
   /// A node has an arc to the nearest node in each sector round it. Eight sectors are enough where
   /// the level's graph is as fine as the lanes.
@@ -120,6 +125,7 @@ class LaneGraph {
   mutable std::vector<std::atomic<const LaneArcs*>>
       entries_;  ///< For each node of the level's graph.
   mutable std::atomic<NodeId> next_id_;
+  LruCache<double, std::shared_ptr<const Once<Landmarks>>, 4> cost_landmarks_;
   mutable std::mutex keeping_;
   mutable std::pmr::monotonic_buffer_resource kept_{std::size_t{1} << 15U};
 };

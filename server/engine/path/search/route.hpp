@@ -12,6 +12,7 @@ struct SearchRequest {
   Endpoint start;
   std::span<const Endpoint> goals;
   UsableLinks links;
+  bool cost_landmarks = false;  ///< As in PathQuery.
 };
 
 /// An unsmoothed line that the body fits along, with no off-mesh link in it.

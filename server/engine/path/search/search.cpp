@@ -64,6 +64,8 @@ class Search {
                  agent_graph.params().stealth_weight),
         to_start_(context_, {&request.start, 1}, two_way_ ? request.links : UsableLinks(), true,
                   agent_graph.params().stealth_weight),
+        by_cost_(request.cost_landmarks && request.goals.size() == 1 ? graph_.cost_landmarks()
+                                                                     : nullptr),
         scratch_(scratch.cleared()),
         cancelled_(cancelled) {
     for (const Endpoint& goal : request.goals) {
@@ -115,7 +117,8 @@ class Search {
   [[nodiscard]] std::vector<Connector> connectors(const AxisTree& around, Heuristic* estimate) {
     std::vector<Connector> ways = graph_.connectors(around, AgentGraph::kWideReach);
     scratch_.make_room(graph_.size());
-    if (estimate != nullptr) estimate->add_goal(graph_, around.root().point, ways);
+    if (estimate != nullptr && !(by_cost_ && estimate->add_goal(*by_cost_, ways)))
+      estimate->add_goal(graph_, around.root().point, ways);
     return ways;
   }
 
@@ -225,6 +228,7 @@ class Search {
   const SearchRequest& request_;
   bool two_way_, turned_round_;
   Heuristic to_goal_, to_start_;
+  std::shared_ptr<const Landmarks> by_cost_;  ///< May be null.
   Scratch& scratch_;
   const CancelCheck& cancelled_;
   Frontier& forwards_ = scratch_.forwards;
@@ -258,7 +262,8 @@ Route search_once(const AgentGraph& agent_graph, const SearchRequest& request, b
       visibility_field.map().sample(ends.from) > 0) {
     return run(request, two_way ? kBoth : kForwards);
   }
-  Route route = run({goal, {&request.start, 1}, request.links}, kTurnedRound);
+  Route route =
+      run({goal, {&request.start, 1}, request.links, request.cost_landmarks}, kTurnedRound);
   turn_round(route.walks);
   return route;
 }

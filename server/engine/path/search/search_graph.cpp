@@ -1,5 +1,8 @@
 #include "server/engine/path/search/search_graph.hpp"
 
+#include <numeric>
+
+#include "server/engine/core/growth.hpp"
 #include "server/engine/nav/graph/open_list.hpp"
 
 namespace skulk {
@@ -7,6 +10,9 @@ namespace {
 
 /// A place has connectors to at most this many ends of links.
 constexpr std::size_t kMostEndConnectors = 64;
+/// For landmarks, an arc costs at most this many times its length. Larger sums would round off the
+/// lengths of unseen arcs.
+constexpr float kMostLandmarkRate = 100;
 
 std::vector<Vec2> ends_of(const SearchRequest& request) {
   std::vector<Vec2> ends{request.start.place.point};
@@ -41,6 +47,51 @@ float SearchGraph::surcharge(NodeId from, std::uint32_t move) const {
   }
   if (lane != nullptr) return lane_cost(point(from), *lane) - lane->length;
   return arc_cost(from, move) - graph_.arcs()[move].length;
+}
+
+// Lane nodes are listed in the order of discovery, since their ids depend on earlier queries.
+Buckets<Arc> SearchGraph::priced_arcs() {
+  std::vector<Buckets<Arc>::Entry> arcs;
+  arcs.reserve(2 * graph_.arcs().size());
+  const auto add = [&](NodeId from, NodeId to, float size, float cost) {
+    arcs.push_back({from, {to, std::min(cost, kMostLandmarkRate * size)}});
+  };
+  std::vector<NodeId> found(nodes_);
+  std::iota(found.begin(), found.end(), 0);
+  std::vector<bool> is_found;
+  for (std::size_t next = 0; next < found.size(); ++next) {
+    if (next % kBatch == 0) throw_if_cancelled(cancelled_);
+    const NodeId node = found[next];
+    if (!is_lane(node)) {
+      if (distance(point(node), graph_.foot(node)) <= least_) continue;
+      for (ArcId id = graph_.first_arc(node); id < graph_.first_arc(node + 1); ++id) {
+        const Arc& arc = graph_.arcs()[id];
+        if (arc.clearance > least_)
+          add(node, arc.to, arc.length, agent_graph_.usual_cost(node, id));
+      }
+    }
+    for (const LaneArc& arc : lane_arcs(node)) {
+      const float seen = lanes_->exposure(agent_graph_, point(node), arc);
+      if (seen == LaneArc::kBlocked) continue;
+      add(node, arc.to, arc.length, arc.length + weight_ * seen);
+      add(arc.to, node, arc.length, arc.length + weight_ * seen);
+      note_end(arc);
+      is_found.resize(size());
+      if (!is_lane(arc.to) || is_found[arc.to]) continue;
+      is_found[arc.to] = true;
+      found.push_back(arc.to);
+    }
+  }
+  return {size(), arcs};
+}
+
+std::shared_ptr<const Landmarks> SearchGraph::cost_landmarks() {
+  constexpr std::size_t kBytesPerArc = 64;  // While the landmarks are made, with the lanes' share.
+  if (!has_lanes_ || weight_ == 0) return nullptr;
+  const auto place = lanes_->cost_landmarks(weight_);
+  if (place->peek() == nullptr) report_growth(graph_.arcs().size() * kBytesPerArc, cancelled_);
+  return {place,
+          &place->get([&] { return Landmarks(priced_arcs(), graph_.spacing(), cancelled_); })};
 }
 
 std::vector<Connector> SearchGraph::connectors(const AxisTree& tree, double reach) {

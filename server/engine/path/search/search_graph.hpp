@@ -107,6 +107,10 @@ class SearchGraph {
   /// bent round barriers only if it leads to or from a link.
   [[nodiscard]] float surcharge(NodeId from, std::uint32_t move) const;
 
+  /// Landmarks whose distances are costs: length and exposure, without tolls or barriers. The first
+  /// call for these views, body and weight prices every arc. Null if exposure costs nothing.
+  [[nodiscard]] std::shared_ptr<const Landmarks> cost_landmarks();
+
   /// AgentGraph::connectors(), plus connectors to lanes and to the ends of links.
   [[nodiscard]] std::vector<Connector> connectors(const AxisTree& tree, double reach);
   /// The cost of any line that the body can walk.
@@ -195,6 +199,8 @@ class SearchGraph {
       lane_nodes_.resize(std::size_t{2} * (size() - nodes_));
     lane_nodes_[arc.to - nodes_] = arc.lane;
   }
+  /// Every arc on foot in both directions, with its length and exposure as its length.
+  [[nodiscard]] Buckets<Arc> priced_arcs();
   void add_link_connectors(const AxisTree& tree, double reach, std::vector<Connector>& ways) const;
   [[nodiscard]] float lane_cost(Vec2 from, const LaneArc& arc) const;
   [[nodiscard]] float overlap_price(std::span<const Vec2> line) const;
