@@ -30,7 +30,6 @@ class ClosePairs {
 
  private:
   static constexpr std::size_t kLeafSides = 8;
-  static constexpr std::size_t kNodesPerPoll = 4096;
 
   struct Node {
     std::span<Side> sides;
@@ -83,9 +82,7 @@ class ClosePairs {
            visit_between(high, &a == &b ? high : b, visit);
   }
 
-  void poll() {
-    if (++polls_ % kNodesPerPoll == 0) throw_if_cancelled(cancelled_);
-  }
+  void poll() { poll_at(++polls_, cancelled_); }
 
   std::vector<Node> nodes_;
   const CancelCheck& cancelled_;

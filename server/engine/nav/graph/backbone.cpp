@@ -20,6 +20,7 @@ Backbone::Backbone(const CorridorMap& corridors, double spacing, GraphLayout& la
       degrees_(axis_.vertices().size()),
       open_(axis_.edges().size() / 2, 1) {
   layout_.vertex_nodes.assign(axis_.vertices().size(), kNoNode);
+  layout_.edge_pieces.assign(open_.size(), kGone);
   prune_twigs();
 }
 
@@ -64,26 +65,60 @@ bool Backbone::ends_chains(VertexId vertex) const {
   return degrees_[vertex] != 2 || layout_.vertex_nodes[vertex] != kNoNode;
 }
 
-bool Backbone::keep(GraphLayout::Piece piece, std::span<const Vec2> via, EdgeId first_new_edge,
-                    const Box& changed) {
-  if (piece.from == kNoNode || piece.to == kNoNode || piece.first == kGone) return false;
-  EdgeId last = piece.first;
-  while (last < first_new_edge && open_[last / 2] != 0 && !ends_chains(axis_.to(last))) {
-    last = onward_from(last);
+std::vector<std::uint8_t> Backbone::find_broken(const GraphLayout& before, const AxisEdit& edit) {
+  std::vector<std::uint8_t> broken(before.pieces.size());
+  for (std::size_t pair = 0; pair < before.edge_pieces.size(); ++pair) {
+    const std::uint32_t piece = before.edge_pieces[pair];
+    if (piece == kGone) continue;
+    const EdgeId edge = edit.edges[2 * pair];
+    if (edge == kGone || open_[edge / 2] == 0) {
+      broken[piece] = 1;
+    } else {
+      layout_.edge_pieces[edge / 2] = piece;
+    }
   }
-  if (last >= first_new_edge || open_[last / 2] == 0) return false;
-  if (layout_.vertex_nodes[axis_.to(last)] != piece.to) return false;
+  for (EdgeId pair = 0; pair < open_.size() && !broken.empty(); ++pair) {
+    if ((open_[pair] & int{layout_.edge_pieces[pair] == kGone}) == 0) continue;
+    for (const VertexId end : {axis_.from(2 * pair), axis_.to(2 * pair)}) {
+      if (layout_.vertex_nodes[end] != kNoNode) continue;
+      axis_.visit_edges_from(end, [&](EdgeId edge) {
+        if (const std::uint32_t piece = layout_.edge_pieces[edge / 2]; piece != kGone)
+          broken[piece] = 1;
+      });
+    }
+  }
+  return broken;
+}
 
+std::vector<NodeId> Backbone::keep(const GraphLayout& before, const AxisEdit& edit,
+                                   const Box& changed) {
   // A straight piece may cross cells outside its stretch of the axis.
-  const Segment line{layout_.nodes[piece.from].point, layout_.nodes[piece.to].point};
-  if (via.empty() && box_of(line).grown(piece.clearance).meets(changed) &&
-      !walls_.clear(line.from, line.to, piece.clearance * kSameRoom)) {
-    return false;
+  const auto is_cramped = [&](const GraphLayout::Piece& piece) {
+    const Segment line{layout_.nodes[piece.from].point, layout_.nodes[piece.to].point};
+    return box_of(line).grown(piece.clearance).meets(changed) && piece.via_count == 0 &&
+           !walls_.clear(line.from, line.to, piece.clearance * kSameRoom);
+  };
+  const std::vector<std::uint8_t> broken = find_broken(before, edit);
+  std::vector<NodeId> loose_ends;
+  // The last entry takes the edges without a piece, which saves a branch.
+  std::vector<std::uint32_t> new_ids(before.pieces.size() + 1, kGone);
+  for (std::size_t old = 0; old < before.pieces.size(); ++old) {
+    GraphLayout::Piece piece = before.pieces[old];
+    piece.from = layout_.new_ids[piece.from];
+    piece.to = layout_.new_ids[piece.to];
+    if (broken[old] != 0 || piece.from == kNoNode || piece.to == kNoNode || is_cramped(piece)) {
+      loose_ends.insert(loose_ends.end(), {piece.from, piece.to});
+    } else {
+      new_ids[old] = layout_.pieces.size();
+      add_piece(piece, before.via(piece));
+    }
   }
-  for (EdgeId edge = piece.first; edge != last; edge = onward_from(edge)) open_[edge / 2] = 0;
-  open_[last / 2] = 0;
-  add_piece(piece, via);
-  return true;
+  for (std::size_t pair = 0; pair < open_.size(); ++pair) {
+    std::uint32_t& piece = layout_.edge_pieces[pair];
+    piece = new_ids[std::min<std::size_t>(piece, before.pieces.size())];
+    open_[pair] &= int{piece == kGone};
+  }
+  return loose_ends;
 }
 
 // Chains start at junctions, ends and nodes, and then anywhere on the loops left over.
@@ -108,21 +143,21 @@ NodeId Backbone::node_at(VertexId vertex) {
 
 void Backbone::add_chain(EdgeId edge) {
   node_at(axis_.from(edge));
-  EdgeId first = edge;
+  std::vector<EdgeId> edges;
   Polyline line;
   double clearance = kInfinity;
   for (;;) {
     open_[edge / 2] = 0;
+    edges.push_back(edge);
     axis_.append_line(edge, 0, line);
     clearance = std::min(clearance, axis_.least_clearance(edge));
-    const VertexId vertex = axis_.to(edge);
-    if (ends_chains(vertex)) return add_stretch(first, vertex, line, clearance);
+    if (ends_chains(axis_.to(edge))) return add_stretch(edges, line, clearance);
     edge = onward_from(edge);
     // Also place a node before a long edge, so that a doorway has a node in each mouth.
     const Vec2 onward = axis_.vertices()[axis_.to(edge)].center - line.back();
     if (length(line) >= spacing_ || length(onward) >= spacing_) {
-      add_stretch(first, vertex, line, clearance);
-      first = edge;
+      add_stretch(edges, line, clearance);
+      edges.clear();
       line.clear();
       clearance = kInfinity;
     }
@@ -130,10 +165,11 @@ void Backbone::add_chain(EdgeId edge) {
 }
 
 // The piece is straight where that loses no clearance.
-void Backbone::add_stretch(EdgeId first, VertexId last, const Polyline& line, double clearance) {
-  const GraphLayout::Piece piece{
-      {node_at(axis_.from(first)), node_at(last), rounded_down(clearance)}, first};
+void Backbone::add_stretch(std::span<const EdgeId> edges, const Polyline& line, double clearance) {
+  const GraphLayout::Piece piece{{node_at(axis_.from(edges.front())),
+                                  node_at(axis_.to(edges.back())), rounded_down(clearance)}};
   if (piece.from == piece.to) return;
+  for (const EdgeId edge : edges) layout_.edge_pieces[edge / 2] = layout_.pieces.size();
   const bool straight =
       line.size() <= 2 || walls_.clear(line.front(), line.back(), clearance * kSameRoom);
   add_piece(piece,

@@ -16,25 +16,27 @@ class Backbone {
   /// Whether the backbone goes through a vertex.
   [[nodiscard]] bool has(VertexId vertex) const { return degrees_[vertex] > 0; }
 
-  /// Keeps an old piece, given with its new ids, if it still covers the same stretch of the axis
-  /// with the same clearance. Edges from `first_new_edge` on are new, and all new walls lie in
-  /// `changed`. Returns whether the piece was kept.
-  bool keep(GraphLayout::Piece piece, std::span<const Vec2> via, EdgeId first_new_edge,
-            const Box& changed);
+  /// Keeps each old piece that still covers the same stretch of the axis with the same clearance.
+  /// The layout must have its `new_ids`, and all new walls must lie in `changed`. Returns the new
+  /// ids of the other pieces' ends.
+  std::vector<NodeId> keep(const GraphLayout& before, const AxisEdit& edit, const Box& changed);
 
   /// Adds pieces and their nodes wherever the backbone is not yet covered.
   void complete(const CancelCheck& cancelled);
 
  private:
   void prune_twigs();
+  /// Gives each surviving edge its old piece. Returns a flag for each old piece: whether it has
+  /// lost an edge or gained a branch.
+  std::vector<std::uint8_t> find_broken(const GraphLayout& before, const AxisEdit& edit);
   /// The open edge that continues from the end of `edge`, other than its twin.
   [[nodiscard]] EdgeId onward_from(EdgeId edge) const;
   [[nodiscard]] bool ends_chains(VertexId vertex) const;
   NodeId node_at(VertexId vertex);
   void add_chain(EdgeId edge);
   void add_piece(GraphLayout::Piece piece, std::span<const Vec2> via);
-  /// `line` runs along the axis from the start of `first` to `last`.
-  void add_stretch(EdgeId first, VertexId last, const Polyline& line, double clearance);
+  /// `line` runs along the axis, from the start of the first edge to the end of the last.
+  void add_stretch(std::span<const EdgeId> edges, const Polyline& line, double clearance);
 
   const MedialAxis& axis_;
   const WallIndex& walls_;

@@ -70,14 +70,8 @@ class LayoutBuilder {
       all.add_box(changed_.emplace_back(axis.cell_box(edge)));
     }
     layout_.pieces.reserve(before_.pieces.size() * 9 / 8);
-    std::vector<NodeId> ends;  // The ends of removed and added pieces.
-    for (const GraphLayout::Piece& old : before_.pieces) {
-      const GraphLayout::Piece piece{
-          {layout_.new_ids[old.from], layout_.new_ids[old.to], old.clearance},
-          edit_.edges[old.first]};
-      if (backbone_.keep(piece, before_.via(old), edit_.first_new_edge, all)) continue;
-      ends.insert(ends.end(), {piece.from, piece.to});
-    }
+    // The ends of removed and added pieces.
+    std::vector<NodeId> ends = backbone_.keep(before_, edit_, all);
     const std::size_t kept = layout_.pieces.size();
     backbone_.complete(cancelled);
     for (const GraphLayout::Piece& piece : std::span(layout_.pieces).subspan(kept)) {

@@ -31,7 +31,6 @@ struct GraphLayout {
   };
   /// An edge that stands for a stretch of the medial axis.
   struct Piece : Edge {
-    EdgeId first = 0;  ///< The first axis edge of the stretch.
     std::uint32_t via_start = 0;
     std::uint32_t via_count = 0;
   };
@@ -47,8 +46,9 @@ struct GraphLayout {
   /// Graph clears this list after packing it.
   std::vector<Edge> straight_edges;
   std::vector<Vec2> vias;
-  std::vector<NodeId> vertex_nodes;  ///< For each vertex of the axis, its node or kNoNode.
-  std::vector<NodeId> rewired;       ///< Sorted. Includes the ends of removed and added edges.
+  std::vector<NodeId> vertex_nodes;        ///< For each vertex of the axis, its node or kNoNode.
+  std::vector<std::uint32_t> edge_pieces;  ///< For each edge pair of the axis, its piece or kGone.
+  std::vector<NodeId> rewired;  ///< Sorted. Includes the ends of removed and added edges.
   std::vector<NodeId> new_ids;  ///< For each node of the previous layout, its new id or kNoNode.
 };
 

@@ -14,8 +14,6 @@ constexpr double kCornerGap = 0.55;   ///< Replaces kNodeGap at corners, where p
 constexpr double kTryEvery = 0.25;    ///< Between the candidate positions along a row.
 constexpr double kSmallObstacle = 2;  ///< Rows alone give a smaller obstacle too few nodes.
 
-constexpr unsigned kOffersPerPoll = 4096;
-
 /// For each edge from `first` on, the diagonal of the box round the ring of walls on its left.
 std::vector<double> ring_sizes(const MedialAxis& axis, EdgeId first) {
   std::vector<double> sizes(axis.edges().size() - first, -1);
@@ -104,7 +102,7 @@ class RowBuilder {
 
   /// Adds a node, unless a node in line of sight is within `gap` spacings. Returns whether it did.
   bool offer(const Location& place, double gap) {
-    if (++offers_ % kOffersPerPoll == 0) throw_if_cancelled(cancelled_);
+    poll_at(++offers_, cancelled_);
     if (!has_room({place.point, place.clearance}, gap * spacing_)) return false;
     blocker_ = nodes_.size();
     const Vec2 foot = axis_.point_at(place.edge, place.fraction).left;
@@ -115,7 +113,8 @@ class RowBuilder {
 
   bool has_room(const GraphLayout::Node& node, double gap) {
     const auto is_hidden = [&](NodeId id) {
-      return !in_sight(corridors_, nodes_[blocker_ = id], node);
+      blocker_ = id;
+      return !in_sight(corridors_, nodes_[id], node);
     };
     const bool is_near =
         blocker_ != kNoNode && squared(nodes_[blocker_].point - node.point) < squared(gap);

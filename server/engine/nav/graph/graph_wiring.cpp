@@ -30,8 +30,11 @@ class Wiring {
   void find_rewired(std::span<const Box> changed) {
     for (const Box& box : changed) {
       const double reach = kEdgeReach * spacing_;
-      visit_candidates(box.grown(reach), [&](NodeId node, Vec2 point) {
-        if (squared(box.nearest(point) - point) < squared(reach)) is_rewired_[node] = 1;
+      visit_rows(box.grown(reach), [&](std::uint32_t first, std::uint32_t end) {
+        for (std::uint32_t i = first; i < end; ++i) {
+          if (squared(box.nearest(points_[i]) - points_[i]) < squared(reach))
+            is_rewired_[cells_.items()[i]] = 1;
+        }
       });
     }
     for (NodeId node = 0; node < layout_.nodes.size(); ++node) {
@@ -89,21 +92,16 @@ class Wiring {
       visit(cells_.start(cell), cells_.start(cell + columns));
   }
 
-  /// Calls `visit(node, point)` for the nodes in the cells that meet a box.
-  template <typename Visit>
-  void visit_candidates(const Box& box, const Visit& visit) const {
-    visit_rows(box, [&](std::uint32_t first, std::uint32_t end) {
-      for (std::uint32_t i = first; i < end; ++i) visit(cells_.items()[i], points_[i]);
-    });
-  }
-
   /// Their `away` is squared. The result is valid until the next call.
   std::span<Neighbour> find_neighbours(Vec2 from, double reach) {
     std::size_t count = 0;
-    visit_candidates(Box{from, from}.grown(reach), [&](NodeId node, Vec2 point) {
-      // Branchless, because the test predicts poorly.
-      near_[count] = {node, {}, point, squared(point - from)};
-      count += std::size_t{near_[count].away < squared(reach)};
+    visit_rows(Box{from, from}.grown(reach), [&](std::uint32_t first, std::uint32_t end) {
+      if (near_.size() < count + end - first) near_.resize(count + end - first);
+      for (std::uint32_t i = first; i < end; ++i) {
+        // Branchless, because the test predicts poorly.
+        near_[count] = {cells_.items()[i], {}, points_[i], squared(points_[i] - from)};
+        count += std::size_t{near_[count].away < squared(reach)};
+      }
     });
     return std::span(near_).first(count);
   }
@@ -158,7 +156,7 @@ class Wiring {
   Grid grid_;
   Buckets<NodeId> cells_;
   Polyline points_;  ///< In the order of `cells_`.
-  std::vector<Neighbour> near_{layout_.nodes.size() + 1};
+  std::vector<Neighbour> near_;
   std::vector<std::uint8_t> is_rewired_;
 };
 

@@ -9,7 +9,6 @@ namespace {
 
 constexpr double kCellsPerWall = 4;
 constexpr double kLeastCells = 1024;
-constexpr unsigned kItemsPerPoll = 4096;
 
 /// A wall lies in several cells. This remembers most of the walls that a query has met.
 class SeenWalls {
@@ -60,7 +59,7 @@ Buckets<EdgeId> half_cells_from(EdgeId first, const MedialAxis& axis, const Grid
   std::vector<Buckets<EdgeId>::Entry> covered;
   Polyline outline;
   for (EdgeId edge = first; edge < axis.edges().size(); ++edge) {
-    if (edge % kItemsPerPoll == 0) throw_if_cancelled(cancelled);
+    poll_at(edge, cancelled);
     const AxisEdge& left = axis.edges()[edge];
     outline.assign({left.left_to, left.left_from});
     axis.append_line(edge, 0, outline);
@@ -104,7 +103,7 @@ void WallIndex::fill(const MedialAxis& axis, const CancelCheck& cancelled) {
   near_walls_.reserve(grid_.size(), half_cells_.items().size());
   std::vector<int> last_cells(walls_.size(), -1);
   for (int cell = 0; cell < grid_.size(); ++cell) {
-    if (cell % kItemsPerPoll == 0) throw_if_cancelled(cancelled);
+    poll_at(cell, cancelled);
     add_near_walls(axis, cell, last_cells);
   }
 }
