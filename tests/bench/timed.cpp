@@ -37,6 +37,7 @@ void measure_timed(const Workload& workload, Report& report) {
   const SnapshotPtr snapshot = workload.environment(observers)->snapshot();
   Row warm{.what = "timed query", .peer = "plain query"};
   Row cold{.what = "timed query, first after a change", .peer = warm.peer};
+  Samples timed_costs;
   Samples timed_exposures;
   Samples plain_exposures;
   for (PathQuery timed : workload.queries) {
@@ -46,7 +47,9 @@ void measure_timed(const Workload& workload, Report& report) {
     const Path first = snapshot->plan(plain);
     if (first.status != PathStatus::kFound) continue;
     plain_exposures.values.push_back(exposure_when_walked(*snapshot, timed, first));
-    timed_exposures.values.push_back(snapshot->plan(timed).exposure);
+    const Path path = snapshot->plan(timed);
+    timed_exposures.values.push_back(path.exposure);
+    timed_costs.values.push_back(path.cost);
     for (int round = 0; round < workload.rounds; ++round) {
       warm.ours.time([&] { static_cast<void>(snapshot->plan(timed)); });
       warm.theirs.time([&] { static_cast<void>(snapshot->plan(plain)); });
@@ -55,8 +58,9 @@ void measure_timed(const Workload& workload, Report& report) {
     cold.ours.time([&] { static_cast<void>(fresh->plan(timed)); });
   }
   check(timed_exposures.mean() <= plain_exposures.mean(), "timed paths are seen more");
-  warm.note = fmt::format("mean exposure {:.2f}, and {:.2f} when the plain paths are walked",
-                          timed_exposures.mean(), plain_exposures.mean());
+  warm.note = fmt::format(
+      "mean cost {:.1f}; mean exposure {:.2f}, and {:.2f} when the plain paths are walked",
+      timed_costs.mean(), timed_exposures.mean(), plain_exposures.mean());
   cold.theirs = warm.theirs;
   report.rows.insert(report.rows.end(), {warm, cold});
 }
