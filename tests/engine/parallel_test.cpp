@@ -53,6 +53,20 @@ TEST(ThreadLoops, RunEveryItemOfAnInnerLoopWhileTheOuterLoopIsCancelled) {
   EXPECT_EQ(done, kItems);
 }
 
+TEST(ThreadLoops, ShareTheirLimitWithInnerLoops) {
+  for (const int threads : {1, 2, 3}) {
+    const ThreadLimit limit(threads);
+    std::atomic<int> running = 0;
+    parallel_for(8, [&](std::size_t /*item*/) {
+      parallel_for(8, [&](std::size_t /*item*/) {
+        EXPECT_LE(++running, threads);
+        std::this_thread::sleep_for(std::chrono::microseconds(100));
+        --running;
+      });
+    });
+  }
+}
+
 TEST(ThreadLoops, RunEachItemOnceForManyCallersAtOnce) {
   std::vector<std::jthread> callers;
   for (const std::size_t count : {0, 1, 2, 3, 17, 1000, 20'011}) {

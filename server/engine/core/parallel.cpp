@@ -55,12 +55,18 @@ class Loop : public std::enable_shared_from_this<Loop> {
  private:
   static constexpr std::size_t kRangesPerThread = 8;
 
+  void help(std::size_t thread) {
+    if (++*helpers_ < thread_limit) take_part(thread);
+    --*helpers_;
+  }
+
   /// The threads are numbered as in a binary heap, and each wakes its two children.
   void take_part(std::size_t thread) {
     for (const std::size_t child : {2 * thread + 1, 2 * thread + 2}) {
       if (child >= threads_ || next_ >= count_) break;
-      boost::asio::post(workers_, [loop = shared_from_this(), child] { loop->take_part(child); });
+      boost::asio::post(workers_, [loop = shared_from_this(), child] { loop->help(child); });
     }
+    const Loop* const outer = std::exchange(innermost_, this);
     std::size_t taken = 0;
     for (std::size_t first = next_; first < count_; first = next_) {
       const std::size_t size = (count_ - first) / (kRangesPerThread * threads_) + 1;
@@ -68,6 +74,7 @@ class Loop : public std::enable_shared_from_this<Loop> {
       run_range(first, first + size);
       taken += size;
     }
+    innermost_ = outer;
     if (taken > 0 && (done_ += taken) == count_) {
       { const std::scoped_lock lock(mutex_); }
       ended_.notify_one();
@@ -82,6 +89,11 @@ class Loop : public std::enable_shared_from_this<Loop> {
     }
   }
 
+  static inline thread_local const Loop* innermost_ = nullptr;
+
+  /// The workers in this loop and in the loops round it or in it.
+  const std::shared_ptr<std::atomic<std::size_t>> helpers_ =
+      innermost_ != nullptr ? innermost_->helpers_ : std::make_shared<std::atomic<std::size_t>>();
   const std::size_t count_;
   const std::function<void(std::size_t)>& body_;  ///< Valid until all items are done.
   const std::size_t threads_;

@@ -22,8 +22,8 @@ void parallel_for(std::size_t count, std::size_t grain, const Body& body) {
 /// have workers of their own.
 void start_workers();
 
-/// Limits each `parallel_for` to `threads` threads, including the caller's, until destroyed.
-/// Limits must end in the reverse order of their making.
+/// Until destroyed, limits each `parallel_for` with the loops in it to `threads` threads at a time,
+/// including the caller's. Limits must end in the reverse order of their making.
 class ThreadLimit {
  public:
   explicit ThreadLimit(std::size_t threads);
