@@ -32,8 +32,8 @@ void MemoryBudget::relieve() {
 }
 
 // Slow work waits while the caches are dropped, so it cannot fill them faster than they are freed.
-// It leaves the last part of the memory to quick work. Once one piece of work has been stopped, the
-// others wait for its memory.
+// It stops short of the limit. Quick work needs little, and may go a little past the limit. Once
+// one piece of work has been stopped, the others wait for its memory.
 void MemoryBudget::admit_growth(std::size_t bytes, const CancelCheck& cancelled) {
   const bool slow = has_low_priority();
   const auto must_wait = [&] {
@@ -41,7 +41,7 @@ void MemoryBudget::admit_growth(std::size_t bytes, const CancelCheck& cancelled)
   };
   do {
     for (; must_wait(); std::this_thread::sleep_for(kCancelPoll)) throw_if_cancelled(cancelled);
-    if (make_room(bytes + (slow ? limit_ / 16 : 0))) return;
+    if (make_room(bytes, limit_ / 16 * (slow ? 15 : 17))) return;
   } while (must_wait());
   freed_by_ = Clock::now() + kTimeToFree;
   throw OutOfMemory(
@@ -49,11 +49,11 @@ void MemoryBudget::admit_growth(std::size_t bytes, const CancelCheck& cancelled)
                   limit_ >> 20U));
 }
 
-bool MemoryBudget::make_room(std::size_t bytes) {
+bool MemoryBudget::make_room(std::size_t bytes, std::size_t most) {
   const std::size_t resident = gate::resident_bytes();
-  if (limit_ == 0 || resident + reserved_ + bytes <= limit_) return true;
+  if (limit_ == 0 || resident + reserved_ + bytes <= most) return true;
   give_back(caches_may_have_grown(resident));
-  return gate::resident_bytes() + reserved_ + bytes <= limit_;
+  return gate::resident_bytes() + reserved_ + bytes <= most;
 }
 
 // A server that is full of levels keeps a few caches, or each query would have to fill them again.
@@ -73,7 +73,7 @@ MemoryBudget::Reservation MemoryBudget::reserve(std::size_t bytes) {
   if (limit_ == 0 || bytes == 0) return nullptr;
   reserved_ += bytes;
   Reservation reservation(nullptr, [this, bytes](void*) { reserved_ -= bytes; });
-  if (make_room(0)) return reservation;
+  if (make_room(0, limit_)) return reservation;
   throw out_of_memory(bytes, gate::resident_bytes() + reserved_ - bytes, "the limit", limit_);
 }
 

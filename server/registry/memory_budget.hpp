@@ -36,8 +36,9 @@ class MemoryBudget {
   using Clock = std::chrono::steady_clock;
 
   void admit_growth(std::size_t bytes, const CancelCheck& cancelled);
-  /// Whether `bytes` fit beside the reservations, if need be once the caches are dropped.
-  [[nodiscard]] bool make_room(std::size_t bytes);
+  /// Whether the process stays within `most` with `bytes` and the reservations. May drop the
+  /// caches.
+  [[nodiscard]] bool make_room(std::size_t bytes, std::size_t most);
   [[nodiscard]] bool caches_may_have_grown(std::size_t resident) const;
   /// Returns freed memory to the system, which locks each heap of the process in turn.
   void give_back(bool with_caches);

@@ -179,6 +179,24 @@ TEST_F(Simulate, MissesNoSightingInLargeBounds) {
   EXPECT_NEAR(summary({"--seconds", "6"})["exposure"]["max"], 2 * (2 + 0.3), 0.4);
 }
 
+TEST_F(Simulate, CountsNoExposureInALink) {
+  const std::string duct = R"({
+    "environment": {"id": "duct", "bounds": {"max": {"x": 20, "y": 2}},
+                    "links": [{"id": "duct", "from": {"x": 4, "y": 1}, "to": {"x": 16, "y": 1}}]},
+    "observers": [{"id": "guard", "position": {"x": 10, "y": 1.9}, "range": 4}],
+    "agents": [{"id": "thief", "position": {"x": 1, "y": 1}, "goal": {"x": 19, "y": 1},
+                "radius": 0.3, "max_speed": 2}]})";
+  scratch.write("room.json", duct);
+  const json hidden = summary({"--seconds", "12"});
+  EXPECT_EQ(hidden["arrived"], 1);
+  EXPECT_EQ(hidden["seen"], 0);
+  EXPECT_EQ(hidden["exposure"]["max"], 0);
+
+  // The guard now sees the last 2 units before the link, and the first 2 after it.
+  scratch.write("room.json", replaced(duct, R"("range": 4)", R"("range": 7.75)"));
+  EXPECT_NEAR(summary({"--seconds", "12"})["exposure"]["max"], 4, 0.7);
+}
+
 TEST_F(Simulate, CountsOnlyTheSightThatAnAgentHidesFrom) {
   scratch.write("room.json", replaced(kYard, R"("handle": 9)", R"("hide_from": {})"));
 

@@ -131,6 +131,43 @@ TEST(Unnoticed, IsATimedAgentAmongPatrols) {
   EXPECT_GT(waits, 8);
 }
 
+TEST(Unnoticed, IsATimedAgentThatBendsAndBrakesBesideWideCameras) {
+  int passes = 0;
+  // With the last three, the path has no room to cut a bend or to stop late.
+  for (const std::uint32_t seed : seeds_and(60, {103, 357, 651})) {
+    SCOPED_TRACE(seed);
+    Random random(seed);
+    const LevelSpec level = untidy_level(random);
+    std::vector<Observer> cameras;
+    for (const char* id : {"a", "b", "c"}) {
+      cameras.push_back(turning(id, free_point(random, level, 0.2), random.between(0, 360),
+                                random.between(4, 8), random.between(180, 300), 6));
+    }
+    AgentSpec agent =
+        walker("thief", free_point(random, level, 0.35), free_point(random, level, 0.35));
+    agent.radius = 0.3;
+    agent.max_speed = 4;
+    agent.stealth_weight = 200;
+    agent.timed = true;
+    const PathQuery query{.start = *agent.position,
+                          .goal = *agent.goal,
+                          .radius = agent.radius,
+                          .stealth_weight = 200,
+                          .timing = Timing{.speed = 3.6, .margin = 0.35}};
+    // The ends are out of range, so that only the way between them counts.
+    const auto is_near_an_end = [&](const Observer& camera) {
+      const Vec2 eye = camera.patrol->keyframes[0].position;
+      return std::min(distance(eye, query.start), distance(eye, query.goal)) < 6.5;
+    };
+    if (std::ranges::any_of(cameras, is_near_an_end) ||
+        !is_unseen_by_stealth(*snapshot_of(level, cameras), query))
+      continue;
+    ++passes;
+    EXPECT_TRUE(arrives_unnoticed(level, cameras, agent));
+  }
+  EXPECT_GT(passes, 3);
+}
+
 TEST(Unnoticed, IsATimedAgentThatRoundsTheEyeOfItsOnlyObserverATurningCamera) {
   int passes = 0;
   // With 74, the view passes the agent's place one step after the agent has left it.

@@ -5,6 +5,7 @@
 
 #include <thread>
 
+#include "server/engine/core/priority.hpp"
 #include "server/engine/environment/environment.hpp"
 #include "server/engine/level/predicted_visibility.hpp"
 #include "server/engine/path/timed/forecast_chunk.hpp"
@@ -25,6 +26,19 @@ TEST(MemoryBudgets, DropTheCachesOnlyWhenMemoryIsShort) {
   service::MemoryBudget tight(gate::resident_bytes() / 2, [&] { ++drops; });
   EXPECT_THROW(std::ignore = tight.reserve(1000), LimitExceeded);
   EXPECT_EQ(drops, 1);
+}
+
+TEST(MemoryBudgets, StopSlowSearchesAtTheLimitAndLetQuickOnesFinish) {
+  if (has_low_priority()) GTEST_SKIP() << "the test itself runs at a low priority";
+  const std::vector<char> levels(200 << 20, 1);
+  gate::trim_heaps();
+  const service::MemoryBudget full(gate::resident_bytes(), [] {});
+  EXPECT_NO_THROW(report_growth(GrowthGuard::kBytes, {}));
+  std::jthread([] {
+    lower_priority();
+    EXPECT_THROW(report_growth(GrowthGuard::kBytes, {}), OutOfMemory);
+  }).join();
+  EXPECT_THROW(report_growth(levels.size(), {}), OutOfMemory);
 }
 
 TEST(FreedMemory, GoesBackToTheSystemWithoutPressure) {

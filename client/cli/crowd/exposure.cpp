@@ -29,14 +29,17 @@ ExposureMeter::ExposureMeter(sdk::Environment environment, const v1::Scenario& s
   }
 }
 
-void ExposureMeter::add(std::span<const Vec2> places) {
+void ExposureMeter::add(std::span<const Vec2> places, const std::vector<bool>& in_link) {
   for (std::size_t i = 0; i < walkers_.size(); ++i) {
     Walker& walker = walkers_[i];
     const Vec2 last = std::exchange(walker.place, places[i]);
     const double step = begun_ ? distance(last, places[i]) : 0;
     walker.walk.distance += step;
-    walker.unsampled += step;
-    if (!begun_ || follows_clock_ || walker.unsampled >= walker.spacing) sample(i);
+    const bool was_in_link = std::exchange(walker.in_link, in_link[i]);
+    if (!was_in_link) walker.unsampled += step;
+    if (!begun_ || follows_clock_ || was_in_link != walker.in_link ||
+        walker.unsampled >= walker.spacing)
+      sample(i);
   }
   begun_ = true;
   if (!follows_clock_) return;
@@ -60,7 +63,7 @@ void ExposureMeter::sample(std::size_t index) {
   v1::Point& point = *batch.request.add_points();
   point.set_x(walker.place.x);
   point.set_y(walker.place.y);
-  batch.samples.push_back({index, std::exchange(walker.unsampled, 0)});
+  batch.samples.push_back({index, std::exchange(walker.unsampled, 0), walker.in_link});
   if (batch.samples.size() == kBatchSize) ask(batch);
 }
 
@@ -74,7 +77,7 @@ void ExposureMeter::ask(Batch& batch) {
     }
     const double before = std::exchange(walker.visibility, now);
     walker.walk.exposure += batch.samples[i].stretch * (before + now) / 2;
-    if (now > 0) walker.walk.seen = true;
+    if (now > 0 && !batch.samples[i].in_link) walker.walk.seen = true;
   }
   batch.request.clear_points();
   batch.samples.clear();

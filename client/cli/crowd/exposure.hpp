@@ -28,8 +28,9 @@ class ExposureMeter {
   /// Whether visibility changes with time, so that the environment must not step during `add`.
   [[nodiscard]] bool follows_clock() const { return follows_clock_; }
 
-  /// Call for each step. `places` starts with the agents' positions.
-  void add(std::span<const Vec2> places);
+  /// Call for each step. Both arguments start with the agents. No one sees an agent that is in a
+  /// link.
+  void add(std::span<const Vec2> places, const std::vector<bool>& in_link);
 
   /// One for each agent.
   [[nodiscard]] std::vector<Walk> finish();
@@ -40,6 +41,7 @@ class ExposureMeter {
     std::string own_eyes;  ///< The id of the observer that the agent carries. Empty: none.
     std::size_t batch = 0;
     Vec2 place;
+    bool in_link = false;
     double spacing = 0;     ///< The distance between samples.
     double unsampled = 0;   ///< The distance walked since the last sample.
     double visibility = 0;  ///< At the last sample that has been answered.
@@ -49,7 +51,8 @@ class ExposureMeter {
   struct Batch {
     struct Sample {
       std::size_t walker = 0;
-      double stretch = 0;  ///< The distance walked since the previous sample.
+      double stretch = 0;  ///< The distance walked since the previous sample, outside links.
+      bool in_link = false;
     };
     v1::GetVisibilityRequest request;
     std::vector<Sample> samples;

@@ -78,8 +78,8 @@ v1::UpdateCrowdResponse start_crowd(const Session& session, const Options& optio
   return crowd;
 }
 
-/// Calls `take(step, places, reply)` for time 0 and after each step. `places` is in the order of
-/// `crowd.members()`. The service may run up to `steps_ahead` steps ahead.
+/// Calls `take(step, places, in_link, reply)` for time 0 and after each step. The lists are in the
+/// order of `crowd.members()`. The service may run up to `steps_ahead` steps ahead.
 template <class Take>
 void run_steps(const sdk::Environment& environment, const v1::UpdateCrowdResponse& crowd,
                std::int64_t steps, std::int64_t steps_ahead, const Take& take) {
@@ -92,6 +92,7 @@ void run_steps(const sdk::Environment& environment, const v1::UpdateCrowdRespons
   }
 
   std::vector<Vec2> places(slots.size());
+  std::vector<bool> in_link(slots.size());
   take_steps(environment, steps, steps_ahead,
              [&](std::int64_t step, const v1::TickResponse& reply) {
                if (!std::ranges::equal(reply.crowd_state().handles(), handles)) {
@@ -100,8 +101,9 @@ void run_steps(const sdk::Environment& environment, const v1::UpdateCrowdRespons
                const auto& positions = reply.crowd_state().positions();
                for (std::size_t i = 0; i < slots.size(); ++i) {
                  places[i] = {positions[2 * slots[i]], positions[2 * slots[i] + 1]};
+                 in_link[i] = reply.crowd_state().statuses(slots[i]) == v1::AGENT_STATUS_ON_LINK;
                }
-               take(step, places, reply);
+               take(step, places, in_link, reply);
                return true;
              });
 }
@@ -168,12 +170,13 @@ void simulate(const Options& options) {
   {
     ProgressLine progress;
     run_steps(session.environment(), crowd, steps, meter.follows_clock() ? 0 : kStepsAhead,
-              [&](std::int64_t step, std::span<const Vec2> places, const v1::TickResponse& reply) {
+              [&](std::int64_t step, std::span<const Vec2> places, const std::vector<bool>& in_link,
+                  const v1::TickResponse& reply) {
                 const double time = step / kStepsPerSecond;
                 if (trace)
                   trace->draft.write(lines.line((first_step + step) / kStepsPerSecond, places));
                 if (image && step >= steps - trail_steps) lengthen(trails, crowd, places, spacing);
-                meter.add(places);
+                meter.add(places, in_link);
                 report.add(reply.events(), time);
                 if (step == steps) report.end = reply.crowd_state();
                 progress.show([&] {

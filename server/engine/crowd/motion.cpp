@@ -152,8 +152,10 @@ std::optional<EventKind> move_agent(Agent& agent, const Substep& substep,
     return std::nullopt;
   }
   Views moving_views;
+  double seen_side = 0;
   if (!agent.move_task.follower.timetable().empty()) {
     moving_views = moving_views_near(agent, substep.time, cancelled);
+    seen_side = seen_side_of_bend(agent, substep.time, cancelled);
     review_forecast(agent, substep, cancelled);
   }
   depenetrate_if_needed(agent, substep.world);
@@ -162,6 +164,7 @@ std::optional<EventKind> move_agent(Agent& agent, const Substep& substep,
 
   NearbyMembers nearby = find_nearby(agent, substep);
   nearby.moving_views = moving_views;
+  nearby.seen_side = seen_side;
   const Intent intent = intent_of(agent, substep, nearby);
   if (agent.traversal && agent.traversal->link != nullptr) {
     self.motion = MotionState::kAbsent;

@@ -39,6 +39,7 @@ struct NearbyMembers {
   std::span<const Neighbour> unnoticed;
   /// For an agent on a timed path, the views of the moving observers.
   std::span<const std::shared_ptr<const View>> moving_views;
+  double seen_side = 0;  ///< From seen_side_of_bend().
 };
 
 /// What an agent wants to do in one substep, before avoidance.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 #include <vector>
 
 namespace skulk {
@@ -45,6 +46,14 @@ class Timetable {
       if (entry[-1].along == entry->along) return entry->along;
     }
     return along_at(time + lead);
+  }
+
+  /// When a wait or the path's end is reached at exactly this distance. Unset if there is none.
+  [[nodiscard]] std::optional<double> stop_time(double along) const {
+    const auto entry = std::ranges::lower_bound(entries_, along, {}, &Entry::along);
+    const bool stops = entry != entries_.end() && entry->along == along &&
+                       (entry + 1 == entries_.end() || entry[1].along == along);
+    return stops ? std::optional(entry->time) : std::nullopt;
   }
 
   [[nodiscard]] bool waits_after(double time) const {

@@ -57,13 +57,14 @@ void keep_to_timetable(Agent& agent, const Substep& substep, Guidance& guidance)
   if (move_task.follower.on_leash()) {
     const double away = distance(agent.self.position, move_task.follower.attraction());
     const Timetable& timetable = move_task.follower.timetable();
-    const bool stands =
-        timetable.along_at(substep.time) == timetable.aim(substep.time, lead_seconds(agent));
-    // A place to wait at may lie just outside a view, so the agent goes right up to it.
-    move_task.waiting = stands && away < agent.self.radius / 1024;
-    guidance.speed = move_task.waiting ? 0
-                     : stands          ? stopping_speed(agent, away, substep.seconds)
-                                       : away / (lead_seconds(agent) + substep.seconds);
+    const std::optional<double> stop =
+        timetable.stop_time(timetable.aim(substep.time, lead_seconds(agent)));
+    // A place to wait at may lie just outside a view, so the agent goes right up to it, on time.
+    move_task.waiting = stop && *stop <= substep.time && away < agent.self.radius / 1024;
+    const double seconds = stop ? std::max(*stop - substep.time, 0.0) : lead_seconds(agent);
+    guidance.speed = move_task.waiting ? 0 : away / (seconds + substep.seconds);
+    if (stop)
+      guidance.speed = std::min(guidance.speed, stopping_speed(agent, away, substep.seconds));
     if (away < agent.self.radius + agent.max_speed * lead_seconds(agent)) move_task.stalled = 0;
   }
   if (substep.due(agent, kReviewSeconds) && is_off_schedule(agent, substep.time)) {
@@ -124,6 +125,8 @@ std::optional<Guidance> guidance_of_follower(Agent& agent, const Substep& subste
     guidance.straight = distance(position, follower.attraction());
   }
   if (timed) keep_to_timetable(agent, substep, guidance);
+  if (timed && nearby.seen_side != 0)
+    guidance.direction = kept_off(agent, nearby.seen_side, guidance.direction);
   return guidance;
 }
 

@@ -31,6 +31,37 @@ bool is_off_schedule(const Agent& agent, double time) {
          (time > timetable.first_time() + 1 && behind > agent.self.radius && !follower.at_end());
 }
 
+double seen_side_of_bend(const Agent& agent, double time, const CancelCheck& cancelled) {
+  if (!agent.nav_context().forecast() || agent.stealth_weight == 0) return 0;
+  const PathFollower& follower = agent.move_task.follower;
+  const double lead = lead_seconds(agent);
+  for (const double soon : {time, time + lead}) {
+    const auto from = follower.place_due(soon - lead);
+    const auto bend = follower.place_due(soon);
+    const auto to = follower.place_due(soon + lead);
+    if (!from || !bend || !to) continue;
+    const Vec2 cut = Segment{*from, *to}.nearest(*bend) - *bend;
+    if (squared(cut) < squared(agent.self.radius / 64)) continue;
+    ForecastReader reader(*agent.nav_context().forecast(), time, lead, cancelled);
+    if (reader.visibility(*bend + cut, soon) > reader.visibility(*bend - cut, soon))
+      return cross(*to - *from, cut) > 0 ? 1 : -1;
+  }
+  return 0;
+}
+
+Vec2 kept_off(const Agent& agent, double side, Vec2 direction) {
+  const PathFollower& follower = agent.move_task.follower;
+  const Vec2 position = agent.self.position;
+  const double reach = distance(position, follower.attraction()) / 2;
+  const double along = follower.along(position);
+  const auto here = follower.place_at(along);
+  const auto next = follower.place_at(along + reach / 2);
+  if (!here || !next || here == next) return direction;
+  const Vec2 way = unit(*next - *here);
+  const Vec2 tightest = unit(*here + way * reach - position);
+  return side * cross(tightest, direction) > 0 ? tightest : direction;
+}
+
 void review_forecast(Agent& agent, const Substep& substep, const CancelCheck& cancelled) {
   MoveTask& move_task = agent.move_task;
   const std::uint64_t forecast = agent.nav_context().forecast_fingerprint();

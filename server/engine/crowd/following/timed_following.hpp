@@ -19,6 +19,14 @@ inline constexpr double kLagSeconds = 0.1;
 /// Whether the agent is more than a second off its timetable.
 [[nodiscard]] bool is_off_schedule(const Agent& agent, double time);
 
+/// Aiming ahead cuts the bends of a path. Returns 1 for left, or -1 for right, if the path is about
+/// to bend that way round a moving view, and otherwise 0. Throws Cancelled.
+[[nodiscard]] double seen_side_of_bend(const Agent& agent, double time,
+                                       const CancelCheck& cancelled);
+
+/// Turns a unit direction so that it does not take the agent to that side of its path.
+[[nodiscard]] Vec2 kept_off(const Agent& agent, double side, Vec2 direction);
+
 /// Compares the agent's timed path with the forecast, and asks for a better path if the forecast
 /// has changed for the worse. Throws Cancelled, and can then be called again.
 void review_forecast(Agent& agent, const Substep& substep, const CancelCheck& cancelled);
