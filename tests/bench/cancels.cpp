@@ -52,6 +52,8 @@ class Extremes {
     PathQuery query{place(), place(), radius(), between(1, limits::kStealthWeight)};
     for (auto goals = count(limits::kOtherGoals); goals > 1; --goals)
       query.other_goals.push_back(place());
+    query.cost_landmarks = query.other_goals.size() % 2 == 0;
+    if (query.cost_landmarks) query.other_goals.clear();
     return [this, query](const CancelCheck& cancelled) {
       std::ignore = world_.snapshot()->plan(query, cancelled);
     };
