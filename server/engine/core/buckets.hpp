@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <numeric>
 #include <span>
@@ -22,8 +23,16 @@ class Buckets {
   Buckets(std::size_t keys, const List& list) : starts_(keys + 2) {
     list([&](std::size_t key, const Item&) { ++starts_[key + 2]; });
     std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
-    items_.resize(starts_.back());
-    list([&](std::size_t key, const Item& item) { items_[starts_[key + 1]++] = item; });
+    // The items grow as they are reached, so that `list` can poll while their memory is touched.
+    constexpr std::size_t kGrowth = 1 << 16;
+    const std::size_t count = starts_.back();
+    items_.reserve(count);
+    list([&](std::size_t key, const Item& item) {
+      const std::size_t index = starts_[key + 1]++;
+      if (index >= items_.size()) [[unlikely]]
+        items_.resize(std::min(index + kGrowth, count));
+      items_[index] = item;
+    });
     starts_.pop_back();
   }
 
